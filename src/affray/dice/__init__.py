@@ -1,0 +1,1 @@
+"""Pools, faces, exact weights and random sources. Nothing here knows a game."""

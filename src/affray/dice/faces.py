@@ -1,0 +1,30 @@
+"""Faces typed in from real dice."""
+
+import re
+from collections.abc import Sequence
+
+from affray.dice.pools import show_pool
+from affray.errors import Malformed
+from affray.words import count, prose, quoted, whole
+
+Faces = tuple[int, ...]
+
+
+def read_faces(typed: object, dice: Sequence[int]) -> Faces:
+    """One face for each die, in the pool's order, each checked against its die."""
+    if not isinstance(typed, (list, tuple)):
+        typed = [face for face in re.split(r"[\s,;+]+", prose(typed, "The faces")) if face]
+    if len(typed) != len(dice):
+        raise Malformed(
+            f"{show_pool(dice) or 'An empty pool'} needs {count(len(dice), 'face')}, not {len(typed)}. "
+            "Give the faces in the order of the pool, one for each die."
+        )
+    faces = []
+    for place, (face, size) in enumerate(zip(typed, dice, strict=True), 1):
+        try:
+            faces.append(whole(face, "A face", 1, size))
+        except Malformed:
+            raise Malformed(
+                f"Die {place} is a d{size} and cannot show {quoted(face)}. Its faces are 1 to {size}."
+            ) from None
+    return tuple(faces)

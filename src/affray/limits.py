@@ -1,0 +1,17 @@
+"""The sizes past which Affray refuses quickly. docs/limits.md states them for users."""
+
+POOL_DICE = 60
+D6 = 300
+ENERGY = 10_000
+CHARACTERS = 100
+ITEMS = 200
+NUMBER = 1_000_000
+NAME_CHARS = 120
+TEXT_CHARS = 20_000
+FILE_BYTES = 2_000_000
+NESTING = 20
+OPEN_EXCHANGES = 50
+LOG_ENTRIES = 200_000
+EXPORT_BYTES = 400_000_000
+UNDO_DEPTH = 500
+RUNS = 1_000_000_000

@@ -1,0 +1,161 @@
+"""Reading words as people type them, and writing them back."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+
+from affray import limits
+from affray.errors import Ambiguous, Malformed, TooLarge, Unknown
+
+_GAPS = re.compile(r"[\s_\-]+")
+_WHOLE = re.compile(r"[+-]?\d{1,19}(?:\.0+)?", re.ASCII)
+# Controls and direction overrides: what could move a cursor or reorder a line.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_YES, _NO = {"true", "yes", "y", "on", "1"}, {"false", "no", "n", "off", "0"}
+_LISTED = 12
+
+
+def fold(word: str) -> str:
+    """The form in which words are compared: case, width and the kind of gap do not count."""
+    return _GAPS.sub(" ", unicodedata.normalize("NFKC", word).casefold().replace("\u2019", "'")).strip()
+
+
+def _bare(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", fold(word)) if not unicodedata.combining(c))
+
+
+def matches(word: str, valid: Iterable[str], *, loose: bool = False) -> list[str]:
+    """The best tier of valid words that `word` could mean. `loose` lets the start of a word stand for it."""
+    valid = list(valid)
+    if word in valid:
+        return [word]
+    folded = fold(word)
+    found = [v for v in valid if fold(v) == folded]
+    if found or not folded:
+        return found
+    bare = _bare(word)
+    forms = [(v, _bare(v).lstrip("#")) for v in valid]
+    found = [v for v, form in forms if form == bare.lstrip("#")]
+    if found or not loose or not bare[0].isalpha():
+        return found
+    return [v for v, form in forms if form.startswith(bare)] or [v for v, form in forms if f" {bare}" in form]
+
+
+def match(word: str, valid: Iterable[str], what: str, *, loose: bool = False) -> str:
+    """The one valid word meant, or a refusal that suggests the nearest."""
+    valid = list(valid)
+    found = matches(word, valid, loose=loose)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Ambiguous(f"{quoted(word)} could mean {series(found[:_LISTED], 'or')}. Spell it out.")
+    raise Unknown(f"Unknown {what} {quoted(word)}. {suggestion(word, valid)}")
+
+
+def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
+    from difflib import get_close_matches  # only refusals pay for the import
+
+    folded = {fold(v): v for v in valid}
+    close = get_close_matches(fold(word[: limits.NAME_CHARS]), folded, n=1, cutoff=cutoff)
+    return folded[close[0]] if close else None
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    valid = list(valid)
+    if not valid:
+        return "There is none to choose from."
+    close = nearest(word, valid)
+    hint = f"Did you mean {quoted(close)}? " if close else ""
+    return hint + choices(valid)
+
+
+def choices(valid: Iterable[str]) -> str:
+    valid = list(valid)
+    more = f" and {len(valid) - _LISTED} more" if len(valid) > _LISTED else ""
+    return f"Choose from: {', '.join(valid[:_LISTED])}{more}."
+
+
+def quoted(value: object) -> str:
+    """A user's value inside a message, cut short if it is long."""
+    if isinstance(value, int) and abs(value) > 10**40:
+        return "a huge number"
+    if isinstance(value, (list, tuple, dict)):
+        return "a table" if isinstance(value, dict) else "a list"
+    shown = str(value)
+    return f"'{plain(shown if len(shown) <= 60 else shown[:57] + '...')}'"
+
+
+def whole(value: object, what: str, low: int = 0, high: int = limits.NUMBER) -> int:
+    """A whole number in range, however it was written: 3, 3.0 or " 3 "."""
+    number = None
+    if isinstance(value, str):
+        typed = unicodedata.normalize("NFKC", value).strip().replace("\u2212", "-")
+        number = int(typed.partition(".")[0]) if _WHOLE.fullmatch(typed) else None
+    elif isinstance(value, float):
+        number = int(value) if value.is_integer() else None
+    elif not isinstance(value, bool) and hasattr(value, "__index__"):
+        number = value.__index__()
+    if number is None or not low <= number <= high:
+        raise Malformed(f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}.")
+    return number
+
+
+def truth(value: object, what: str) -> bool:
+    word = fold(str(value)) if isinstance(value, str) or value in (0, 1) else ""
+    if word not in _YES | _NO:
+        raise Malformed(f"{what} must be true or false, not {quoted(value)}.")
+    return word in _YES
+
+
+def prose(value: object, what: str, most: int = limits.TEXT_CHARS) -> str:
+    """Text as the user wrote it, trimmed and with one kind of line end."""
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= limits.NUMBER:
+        value = str(value)
+    if not isinstance(value, str):
+        raise Malformed(f"{what} must be text, not {quoted(value)}.")
+    if len(value) > most:
+        raise TooLarge(f"{what} has {len(value):,} characters; the limit is {most:,}. Shorten it.")
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise Malformed(f"{what} holds bytes that are not text. Type it again.") from None
+    return unicodedata.normalize("NFC", value).replace("\r\n", "\n").strip()
+
+
+def name(value: object, what: str) -> str:
+    """A short text on one line."""
+    return " ".join(prose(value, what, limits.NAME_CHARS).split())
+
+
+def fresh_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, numbered if that is what it takes to tell it from the others."""
+    used = {fold(other) for other in taken}
+    fresh, number = wanted, 1
+    while fold(fresh) in used:
+        number += 1
+        fresh = f"{wanted[: limits.NAME_CHARS - 4]} {number}"
+    return fresh
+
+
+def plain(text: str) -> str:
+    """Text that a terminal, a chart or a document shows and does not obey."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def series(items: Iterable[str], last: str = "and") -> str:
+    items = list(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def percent(chance: float | Fraction) -> str:
+    """A chance for people. Rounding never turns the possible into 0% or 100%."""
+    if chance <= 0 or chance >= 1:
+        return "0%" if chance <= 0 else "100%"
+    if chance < 0.00005 or chance > 0.99995:
+        return "<0.01%" if chance < 0.5 else ">99.99%"
+    return f"{float(chance):.2%}" if chance < 0.001 or chance > 0.999 else f"{float(chance):.1%}"
