@@ -1,0 +1,1 @@
+"""What every game is made of: moves, exchanges, prompts, events and rulings."""

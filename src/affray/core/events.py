@@ -1,0 +1,55 @@
+"""What happened, in words and dice, for people to read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Mark = Literal["counted", "spare", "bad", "special", "replaced"]
+
+
+@dataclass(frozen=True)
+class Face:
+    """One die as it fell. `mark` says how to draw it and `note` names its part in the game's words."""
+
+    size: int
+    face: int
+    mark: Mark = "spare"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Event:
+    """One sentence of the record.
+
+    `about` names the characters whose numbers it shows, and players do not get it while one of them is
+    hidden. So a result goes in one event, and the numbers behind it in others.
+    """
+
+    kind: str
+    text: str
+    dice: tuple[Face, ...] = ()
+    outcome: str = ""
+    rulings: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    secret: bool = False
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        """What readers get, without the fields that are empty."""
+        extras = {
+            "dice": [vars(face).copy() for face in self.dice],
+            "outcome": self.outcome,
+            "rulings": list(self.rulings),
+            "data": dict(self.data),
+        }
+        return {"kind": self.kind, "text": self.text} | {key: value for key, value in extras.items() if value}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Event":
+        dice = tuple(Face(**face) for face in data.get("dice", ()))
+        return cls(**{**data, "dice": dice, "rulings": tuple(data.get("rulings", ()))})
+
+
+def show_faces(dice: Sequence[Face]) -> str:
+    """Dice in plain text: "d10:7 (total), d8:1 (hitch)"."""
+    return ", ".join(f"d{die.size}:{die.face}" + (f" ({die.note})" if die.note else "") for die in dice)

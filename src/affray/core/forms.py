@@ -1,0 +1,169 @@
+"""From what a seat typed or tapped to a checked move, and from a move to the form that asks for it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import MISSING, dataclass, fields
+from typing import Any, get_type_hints
+
+from affray import words
+from affray.core.caching import per_class
+from affray.core.moves import Move, S
+from affray.core.params import One, Param, Pick
+from affray.core.prompts import Option
+from affray.core.sight import GM_SIGHT, Sight
+from affray.errors import AffrayError, Forbidden, Illegal, Missing
+
+_EMPTY: tuple[object, ...] = (None, "", (), [], {})
+_SHOWN = ("low", "high", "write_in", "repeat", "helpers", "dice", "names")
+
+
+@dataclass(frozen=True)
+class Field:
+    """One field of a move as it stands for one seat. `problem` is why its value, or the lack of one, fails."""
+
+    key: str
+    param: Param
+    value: Any
+    options: tuple[Option, ...] = ()
+    applies: bool = True
+    problem: AffrayError | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        param = self.param
+        return {
+            "key": self.key,
+            "kind": param.kind,
+            "label": param.label,
+            "value": self.value,
+            "required": param.required,
+            "more": param.more,
+            "options": [option_to_json(option) for option in self.options],
+            **{name: getattr(param, name) for name in _SHOWN if hasattr(param, name)},
+        }
+
+
+def option_to_json(option: Option) -> dict[str, Any]:
+    return {key: value for key, value in vars(option).items() if value}
+
+
+@per_class
+def params(kind: type[Move[Any]]) -> Mapping[str, tuple[Param, Any]]:
+    """Each field's Param and default, in order."""
+    hints = get_type_hints(kind, include_extras=True)
+    found = {}
+    for field in fields(kind):
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        found[field.name] = (hints[field.name].__metadata__[0], None if default is MISSING else default)
+    return found
+
+
+def help_line(kind: type[Move[Any]]) -> str:
+    return (kind.__doc__ or "").strip().partition("\n")[0]
+
+
+def describe(move: Move[Any]) -> str:
+    """A move in a few words, for a list of advice: "Assault: Orrenath, Sylvaine, dice 3"."""
+    parts = []
+    for key, (param, default) in params(type(move)).items():
+        value = getattr(move, key)
+        if value not in _EMPTY and (value != default or param.kind == "number") and not param.more:
+            shown = ", ".join(value) if isinstance(value, tuple) else str(value)
+            parts += {"text": [], "flag": [key], "number": [f"{key} {shown}"]}.get(param.kind, [shown])
+    return f"{move.title}: {', '.join(parts)}" if parts else move.title
+
+
+def given_values(move: Move[Any]) -> dict[str, Any]:
+    """What the maker of a move gave. An empty field is left for the table to fill."""
+    return {key: value for key, value in vars(move).items() if value not in _EMPTY}
+
+
+def move_to_json(move: Move[Any]) -> dict[str, Any]:
+    values = {key: list(value) if isinstance(value, tuple) else value for key, value in vars(move).items()}
+    return {"verb": move.verb, "values": {key: value for key, value in values.items() if value is not None}}
+
+
+def form(kind: type[Move[S]], state: S, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Iterator[Field]:
+    """Every field in turn. One with a problem takes its default, so that the later ones can still be shown."""
+    given: dict[str, Any] = {}
+    for key, (param, default) in params(kind).items():
+        actor = key == "who" and kind.open_to == "actor"
+        field = _field(key, param, default, raw.get(key), state, given, sight, actor)
+        given[key] = field.value
+        yield field
+
+
+def bind(kind: type[Move[S]], state: S, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Move[S]:
+    """The move that `raw` asks for, with every field checked and filled."""
+    if kind.open_to == "gm" and not sight.gm:
+        raise Forbidden(f"Only the GM can {kind.verb}. Ask them.")
+    kind.allow(state)
+    raw = {words.match(key, params(kind), f"key for {kind.verb}"): value for key, value in raw.items()}
+    values = {}
+    for field in form(kind, state, raw, sight):
+        if field.problem:
+            raise field.problem
+        values[field.key] = field.value
+    return kind(**values)
+
+
+def _field(
+    key: str,
+    param: Param,
+    default: Any,
+    raw: Any,
+    state: Any,
+    given: dict[str, Any],
+    sight: Sight,
+    actor: bool,
+) -> Field:
+    try:
+        relevant = param.when is None or param.when(state, given)
+        offered = param.offered(state, given) if relevant else ()
+    except AffrayError as error:
+        # Options that hang on an earlier field cannot be listed until that one is right.
+        return Field(key, param, default, applies=False, problem=error)
+    seen = tuple(filter(None, map(sight.option, offered)))
+    options = tuple(option for option in seen if sight.owns(option.value)) if actor else seen
+    nothing_to_pick = isinstance(param, Pick) and not options and not param.write_in
+    settable = relevant and (sight.gm or not param.gm)
+    applies = settable and not nothing_to_pick
+    try:
+        if raw is not None and (settable or not (raw in _EMPTY or raw == default)):
+            if not settable:
+                raise _not_settable(key, param, relevant)
+            value = sight.unmask(param.read(raw, seen)) if isinstance(param, Pick) else param.read(raw)
+        else:
+            value = _filled(param, default, state, given, options) if relevant else default
+            if actor and not sight.owns(value):
+                value = options[0].value if options else default
+            elif isinstance(param, One):
+                value = sight.unmask(value)
+        if actor and value and not sight.owns(value):
+            raise Forbidden(f"{value} is not your character. Their player or the GM acts for them.")
+        if relevant and param.required and value in _EMPTY:
+            raise _missing(key, param, options)
+    except AffrayError as error:
+        return Field(key, param, default, options, applies, error)
+    return Field(key, param, value, options, applies)
+
+
+def _filled(
+    param: Param, default: Any, state: Any, given: dict[str, Any], options: tuple[Option, ...]
+) -> Any:
+    filled = param.fill(state, given) if param.fill else None
+    if filled not in _EMPTY:
+        return filled
+    sole = isinstance(param, One) and param.required and len(options) == 1 and default in _EMPTY
+    return options[0].value if sole else default
+
+
+def _not_settable(key: str, param: Param, relevant: bool) -> AffrayError:
+    if relevant:
+        return Forbidden(f"Only the GM can set {key} ({param.label}). Leave it out.")
+    return Illegal(f"{key} ({param.label}) does not apply to this move now. Leave it out.")
+
+
+def _missing(key: str, param: Param, options: tuple[Option, ...]) -> AffrayError:
+    if isinstance(param, Pick) and not options and not param.write_in:
+        return Illegal(f"{param.label}: there is none to choose from now.")
+    listed = f" {words.choices(option.value for option in options)}" if options else ""
+    return Missing(f"Missing {key}: {param.label}.{listed}", key)

@@ -1,0 +1,75 @@
+"""The two things that a game writes: moves, which open exchanges, and the exchanges that they open."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Generic, Literal, TypeVar
+
+from affray.core.display import Bars
+from affray.core.events import Event
+from affray.core.prompts import Answer, Prompt
+
+S = TypeVar("S")
+Group = Literal["act", "scene", "recover", "cast", "record"]
+OpenTo = Literal["gm", "actor", "players"]
+
+
+@dataclass(frozen=True)
+class Step(Generic[S]):
+    """The next state, what happened on the way, and what the exchange waits for, if it is not over."""
+
+    state: S
+    events: tuple[Event, ...] = ()
+    then: "Exchange[S] | None" = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(Generic[S]):
+    """Something that a seat decides to do. The first line of a subclass's docstring is its help.
+
+    Each field is annotated with a `Param`, and `begin` sees values that have passed it. The GM may make any
+    move. One that is `open_to` the "actor" has a first field `who`, and belongs to that character's player.
+    """
+
+    verb: ClassVar[str]
+    title: ClassVar[str]
+    group: ClassVar[Group] = "act"
+    open_to: ClassVar[OpenTo] = "gm"
+
+    @classmethod
+    def allow(cls, state: S) -> None:
+        """Raise Illegal, with the reason, if nobody can make this move now."""
+
+    def begin(self, state: S) -> Step[S]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange(Generic[S]):
+    """An exchange that waits for one answer. It is saved under `kind`, so that name is for ever.
+
+    Other seats go on playing meanwhile. If that makes the exchange pointless, say because its character
+    has left, `ask` raises an AffrayError and the exchange is dropped.
+    """
+
+    kind: ClassVar[str]
+
+    def ask(self, state: S) -> Prompt:
+        raise NotImplementedError
+
+    def step(self, state: S, answer: Answer) -> Step[S]:
+        raise NotImplementedError
+
+    def holds(self) -> tuple[str, ...]:
+        """What no other open exchange may hold at the same time, such as a character or "the turn"."""
+        return ()
+
+    def odds(self, state: S) -> Bars | None:
+        """Before a roll, the chance of each `Event.outcome`, if every later choice takes its default."""
+        return None
+
+    def own_odds(self, state: S) -> Bars | None:
+        """What players see in place of `odds` when it `involves` a hidden character: their own dice alone."""
+        return None
+
+    def involves(self, state: S) -> tuple[str, ...]:
+        """The characters whose numbers `odds` rests on."""
+        return ()

@@ -1,0 +1,51 @@
+"""One roll or one question of odds, with no table and no campaign.
+
+`affray roll` starts in the time that these imports take, so they stay clear of Pydantic and NumPy.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from affray import words
+from affray.core.display import Bars, OddsSheet
+from affray.core.events import Event
+from affray.core.params import Param
+
+
+class Rolled(Protocol):
+    @property
+    def events(self) -> tuple[Event, ...]: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+class Odds(Protocol):
+    def charts(self) -> tuple[Bars, ...]:
+        """What to draw, the answer that people came for first. Its title echoes the pool as understood."""
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True)
+class OneOff:
+    """A game's `roll` and `odds`, and what the terminal and the page need to know to offer them.
+
+    Both take the pool, the `options` as keywords, and `rulings`. `roll` also takes `seed`, `faces` and the
+    `roll_options`. `example` holds a pool and options that a newcomer can start from.
+    """
+
+    rulings: type[Any]
+    pool: Param
+    options: Mapping[str, Param]
+    roll: Callable[..., Rolled]
+    odds: Callable[..., Odds]
+    sheet: Callable[[Any], OddsSheet]
+    example: Mapping[str, Any]
+    roll_options: Mapping[str, Param] = field(default_factory=dict)
+
+    def read(self, raw: Mapping[str, object], *, rolling: bool) -> dict[str, Any]:
+        """Checked keywords from options as they were typed."""
+        known = {**self.options, **(self.roll_options if rolling else {})}
+        keys = {words.match(key, known, "option"): value for key, value in raw.items()}
+        return {key: known[key].read(value, known[key].offered(None, {})) for key, value in keys.items()}

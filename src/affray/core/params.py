@@ -1,0 +1,195 @@
+"""The kinds of value that a move takes.
+
+A move annotates each field with one of these. From that alone come its checks, its completion and help at
+the terminal, and its form on the page.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar
+
+from affray import limits, words
+from affray.core.prompts import Option
+from affray.dice.pools import read_die, read_labelled_pool, show_pool
+from affray.errors import Malformed, TooLarge
+
+Given = Mapping[str, Any]
+"""The values of the fields that come before this one."""
+
+Options = Sequence[str | Option] | Callable[[Any, Given], Sequence[str | Option]]
+
+_RATING = re.compile(r"(.*?[^\s=:])[\s=:]+([+-]?\d+|\d*d\d+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Param:
+    """`fill` works out a value that was left out, and `when` says whether the field applies at all.
+
+    A form keeps `more` fields folded away, and only the GM may set a `gm` one.
+    """
+
+    kind: ClassVar[str]
+    label: str
+    _: KW_ONLY
+    fill: Callable[[Any, Given], object] | None = None
+    when: Callable[[Any, Given], bool] | None = None
+    required: bool = False
+    more: bool = False
+    gm: bool = False
+
+    def offered(self, state: Any, given: Given) -> tuple[Option, ...]:
+        return ()
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Name(Param):
+    """A few words on one line."""
+
+    kind = "name"
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        return words.name(raw, self.label)
+
+
+@dataclass(frozen=True)
+class Text(Param):
+    """Prose. At the terminal it is quoted, unless it takes the `rest` of the line."""
+
+    kind = "text"
+    rest: bool = False
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        return words.prose(raw, self.label)
+
+
+@dataclass(frozen=True)
+class Number(Param):
+    kind = "number"
+    low: int = 0
+    high: int = limits.NUMBER
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> int:
+        return words.whole(raw, self.label, self.low, self.high)
+
+
+@dataclass(frozen=True)
+class Flag(Param):
+    kind = "flag"
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> bool:
+        return words.truth(raw, self.label)
+
+
+@dataclass(frozen=True)
+class Pool(Param):
+    """Dice from d4 to d12, kept in the form "d10 2d8"."""
+
+    kind = "pool"
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        dice, labels = read_labelled_pool(raw)
+        if labels and not dice:
+            raise Malformed(
+                f"{self.label}: there are no dice in {words.quoted(raw)}. Write them as 'd10 2d8'."
+            )
+        return show_pool(dice)
+
+
+@dataclass(frozen=True)
+class Pick(Param):
+    """A value from `options` or, with `write_in`, the user's own. `noun` names it in a refusal."""
+
+    options: Options = ()
+    write_in: bool = False
+    noun: str = ""
+
+    def offered(self, state: Any, given: Given) -> tuple[Option, ...]:
+        options = self.options(state, given) if callable(self.options) else self.options
+        return tuple(Option(option) if isinstance(option, str) else option for option in options)
+
+    def pick(self, raw: object, options: Sequence[Option]) -> str:
+        word, valid = words.prose(raw, self.label), [option.value for option in options]
+        if self.write_in:
+            return next(iter(words.matches(word, valid)), None) or words.name(word, self.label)
+        return words.match(word, valid, self.noun or self.label.lower(), loose=True)
+
+
+@dataclass(frozen=True)
+class One(Pick):
+    """One of the options. If it is `required` and there is only one, that one is understood."""
+
+    kind = "one"
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        return "" if raw == "" else self.pick(raw, options)
+
+
+@dataclass(frozen=True)
+class Some(Pick):
+    """Any of the options, each once unless they may `repeat`. `helpers` may add their own to a draft."""
+
+    kind = "some"
+    repeat: bool = False
+    helpers: bool = False
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> tuple[str, ...]:
+        one = isinstance(raw, str) and words.matches(raw, [option.value for option in options])
+        picks = [self.pick(item, options) for item in ([raw] if one else read_items(raw, self.label))]
+        return tuple(filter(None, picks if self.repeat else dict.fromkeys(picks)))
+
+
+@dataclass(frozen=True)
+class Ratings(Param):
+    """Names, each with a number or with one of the `dice`: "Fervor 3, Vigor 2". A form starts from `names`."""
+
+    kind = "ratings"
+    low: int = 0
+    high: int = limits.NUMBER
+    dice: bool = False
+    names: tuple[str, ...] = ()
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> dict[str, int]:
+        return {
+            name: read_die(value) if self.dice else words.whole(value, name, self.low, self.high)
+            for name, value in read_pairs(raw, self.label, self.names).items()
+        }
+
+
+def read_items(raw: object, what: str) -> list[Any]:
+    """A list, or text parted by semicolons or line ends or, failing those, by commas."""
+    if isinstance(raw, (list, tuple)):
+        items = list(raw)
+    else:
+        typed = words.prose(raw, what)
+        items = [item.strip() for item in re.split("[;\n]" if re.search("[;\n]", typed) else ",", typed)]
+    if len(items) > limits.ITEMS:
+        raise TooLarge(f"{what} has {len(items):,} items; the limit is {limits.ITEMS}.")
+    return [item for item in items if item != ""]
+
+
+def read_pairs(raw: object, what: str, known: Sequence[str] = ()) -> dict[str, Any]:
+    """Names with values, from a table or from text. Names in `known` get that spelling."""
+    items = read_items(list(raw.items()), what) if isinstance(raw, Mapping) else None
+    pairs: dict[str, Any] = {}
+    for key, value in items if items is not None else (_pair(item, what) for item in read_items(raw, what)):
+        name = words.name(key, f"A name in {what}")
+        if not name:
+            raise Malformed(f"{what} has a value with no name. Name it or take it out.")
+        if any(words.fold(name) == words.fold(other) for other in pairs):
+            raise Malformed(f"{what} gives {words.quoted(name)} twice. Keep one.")
+        pairs[next(iter(words.matches(name, known)), name)] = value
+    return pairs
+
+
+def _pair(item: object, what: str) -> tuple[str, str]:
+    typed = words.prose(item, what, 2 * limits.NAME_CHARS + 3)
+    if found := _RATING.fullmatch(typed):
+        return found[1], found[2]
+    key, *value = re.split("[=:]", typed, maxsplit=1)
+    if not value:
+        raise Malformed(f"{what}: {words.quoted(typed)} has no value. Write each as 'Name = value'.")
+    return key, value[0].strip()

@@ -1,0 +1,131 @@
+"""A table at one moment, and the pure steps from it. Play, simulation and undo all go through here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic
+
+from affray import limits, words
+from affray.core.events import Event
+from affray.core.forms import bind, given_values
+from affray.core.game import Game, Outcome
+from affray.core.moves import Exchange, Move, S, Step
+from affray.core.prompts import Answer, Choice, Prompt
+from affray.core.record_moves import RECORD_MOVES
+from affray.core.rulings import amend
+from affray.core.sight import GM_SIGHT, Sight
+from affray.errors import AffrayError, Illegal, Malformed, TooLarge
+
+
+@dataclass(frozen=True)
+class Position(Generic[S]):
+    """A game's state and its open exchanges, each under the number that it was opened with."""
+
+    game: Game[S]
+    state: S
+    open: Mapping[int, Exchange[S]] = field(default_factory=dict)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.game.outcome(self.state)
+
+    @property
+    def moves(self) -> dict[str, type[Move[Any]]]:
+        return {kind.verb: kind for kind in (*self.game.moves, *RECORD_MOVES)}
+
+    def offered(self, sight: Sight = GM_SIGHT) -> list[type[Move[Any]]]:
+        """The moves that this seat could make now."""
+        offered = []
+        for kind in self.moves.values():
+            if sight.gm or kind.open_to == "players" or (kind.open_to == "actor" and sight.own):
+                try:
+                    kind.allow(self.state)
+                except AffrayError:
+                    continue
+                offered.append(kind)
+        return offered
+
+    def bind(self, verb: str, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Move[S]:
+        moves = self.moves
+        return bind(moves[words.match(verb, moves, "move")], self.state, raw, sight)
+
+    def check(self, move: Move[S], sight: Sight = GM_SIGHT) -> Move[S]:
+        """A move that was made in code, with its fields checked and filled."""
+        if self.moves.get(move.verb) is not type(move):
+            raise Illegal(
+                f"{type(move).__name__} is a move of another game. This table plays {self.game.name}."
+            )
+        return bind(type(move), self.state, given_values(move), sight)
+
+    def ask(self, number: int) -> Prompt:
+        if number not in self.open:
+            raise Illegal(f"Exchange {number} is not waiting for anything.")
+        return self.open[number].ask(self.state)
+
+    def begin(self, move: Move[S], number: int) -> "Turn[S]":
+        """Make a move that `bind` or `check` gave. If it opens an exchange, that is kept under `number`."""
+        step = move.begin(self.state)
+        if step.then:
+            self._require_room(step.then)
+        return self._after(step, number)
+
+    def answer(self, number: int, answer: Answer) -> "Turn[S]":
+        return self._after(self.open[number].step(self.state, answer), number)
+
+    def enter(self, scenario: Any) -> "Turn[S]":
+        """Bring a checked scenario file to this table."""
+        state: Any = self.state
+        ruled = replace(state, rulings=amend(state.rulings, scenario.rulings))
+        return self._after(self.game.enter(ruled, scenario), 0)
+
+    def _require_room(self, opened: Exchange[S]) -> None:
+        if len(self.open) >= limits.OPEN_EXCHANGES:
+            raise TooLarge(f"{limits.OPEN_EXCHANGES} exchanges are open already. Finish or undo some first.")
+        for number, other in self.open.items():
+            if held := [thing for thing in opened.holds() if thing in other.holds()]:
+                raise Illegal(
+                    f"Exchange {number} is still open and needs {held[0]}. Finish or undo it first."
+                )
+
+    def _after(self, step: Step[S], number: int) -> "Turn[S]":
+        state, events, waiting = step.state, step.events, dict(self.open)
+        if step.then:
+            waiting[number] = step.then
+        else:
+            waiting.pop(number, None)
+            settled = self.game.settle(state)
+            state, events = settled.state, events + settled.events
+        position, dropped = Position(self.game, state, waiting).pruned(keep=number)
+        return position, events + dropped
+
+    def pruned(self, keep: int = 0) -> "Turn[S]":
+        """Without the exchanges that have lost their point."""
+        waiting, events = dict(self.open), []
+        for number in self.open.keys() - {keep}:
+            try:
+                self.ask(number)
+            except AffrayError as error:
+                del waiting[number]
+                events.append(Event("dropped", f"Exchange {number} is dropped. {error}", secret=True))
+        return replace(self, open=waiting) if events else self, tuple(events)
+
+
+Turn = tuple[Position[S], tuple[Event, ...]]
+
+
+def read_picks(choice: Choice, typed: Sequence[object] | None, sight: Sight = GM_SIGHT) -> tuple[str, ...]:
+    """The picks that answer a choice; None takes its default."""
+    if typed is None:
+        return choice.default
+    if not choice.least <= len(typed) <= choice.most:
+        wanted = str(choice.most) if choice.least == choice.most else f"{choice.least} to {choice.most}"
+        raise Malformed(f"Pick {wanted}, not {len(typed)}.")
+    valid = [option.value for option in filter(None, map(sight.option, choice.options))]
+    picks = []
+    for word in (words.prose(item, "The answer") for item in typed):
+        if not word:
+            raise Malformed("The answer is empty. Pick or write something, or take the default.")
+        own_words = choice.write_in and not words.matches(word, valid)
+        picks.append(word if own_words else sight.unmask(words.match(word, valid, "choice", loose=True)))
+    if len(set(picks)) < len(picks):
+        raise Malformed("The same thing is picked twice. Pick each once.")
+    return tuple(picks)

@@ -1,0 +1,120 @@
+"""Rulings: the named choices where a game's text is silent. Each game has one frozen record of them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_type_hints
+
+from affray import limits, words
+from affray.core.caching import per_class
+from affray.errors import Malformed
+
+R = TypeVar("R")
+Value = str | int | bool
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Annotates a field of a rulings record with the open point and the values allowed.
+
+    Words are `choices`, each with its meaning. A ruling with a `document` is a file: the record keeps what
+    that function makes of its text and name, never the path.
+    """
+
+    about: str
+    choices: Mapping[str, str] | None = None
+    low: int = 0
+    high: int = limits.NUMBER
+    document: Callable[[str, str], str] | None = None
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A ruling as the docs, `affray rules` and the settings form show it."""
+
+    key: str
+    kind: Literal["choice", "flag", "number", "document"]
+    default: Value
+    ruling: Ruling
+
+    def read(self, raw: object, folder: Path | None = None) -> Value:
+        ruling, what = self.ruling, f"The ruling {self.key}"
+        if ruling.document:
+            return self._read_document(ruling.document, words.prose(raw, what, limits.FILE_BYTES), folder)
+        if ruling.choices:
+            return words.match(words.name(raw, what), ruling.choices, f"value for {self.key}")
+        return (
+            words.truth(raw, what) if self.kind == "flag" else words.whole(raw, what, ruling.low, ruling.high)
+        )
+
+    def _read_document(self, document: Callable[[str, str], str], raw: str, folder: Path | None) -> str:
+        from affray.core.documents import read_text
+
+        if words.fold(raw) in ("", "default"):
+            return ""
+        if "\n" in raw:
+            return document(raw, self.key)
+        if folder is None:
+            raise Malformed(f"The ruling {self.key} names the file {words.quoted(raw)}. Upload it as well.")
+        return document(read_text(folder / raw), raw)
+
+    def show(self, value: Value) -> str:
+        if self.kind == "document":
+            return "your own" if value else "default"
+        return str(value).lower()
+
+    def allowed(self) -> str:
+        if self.kind == "number":
+            return f"{self.ruling.low} to {self.ruling.high}"
+        return ", ".join(
+            self.ruling.choices or (["true", "false"] if self.kind == "flag" else ["a file's path"])
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        span = {"low": self.ruling.low, "high": self.ruling.high} if self.kind == "number" else {}
+        described = {"key": self.key, "kind": self.kind, "default": self.default, "about": self.ruling.about}
+        return described | {"choices": dict(self.ruling.choices or {})} | span
+
+
+@per_class
+def settings(record: type[Any]) -> Mapping[str, Setting]:
+    hints = get_type_hints(record, include_extras=True)
+    found = {}
+    for field in fields(record):
+        ruling: Ruling = hints[field.name].__metadata__[0]
+        default: Any = field.default
+        plain: Literal["flag", "number"] = "flag" if isinstance(default, bool) else "number"
+        found[field.name] = Setting(
+            field.name,
+            "document" if ruling.document else "choice" if ruling.choices else plain,
+            default,
+            ruling,
+        )
+    return found
+
+
+def read_rulings(
+    record: type[Any], raw: Mapping[str, object], folder: Path | None = None
+) -> dict[str, Value]:
+    """Checked values under their proper keys. Files are looked for in `folder`, and only if there is one."""
+    known = settings(record)
+    keys = {words.match(str(key), known, "ruling"): value for key, value in raw.items()}
+    return {key: known[key].read(value, folder) for key, value in keys.items()}
+
+
+def amend(rulings: R, changes: Mapping[str, object] | None, folder: Path | None = None) -> R:
+    if not changes:
+        return rulings
+    record: Any = rulings
+    amended: R = replace(record, **read_rulings(type(record), changes, folder))
+    return amended
+
+
+def shown_rulings(rulings: object) -> dict[str, str]:
+    return {key: setting.show(getattr(rulings, key)) for key, setting in settings(type(rulings)).items()}
+
+
+def leaned_on(rulings: object, *keys: str) -> tuple[str, ...]:
+    """Rulings as an event cites them: ("hitch_cp=each",)."""
+    known = settings(type(rulings))
+    return tuple(f"{key}={known[key].show(getattr(rulings, key))}" for key in keys)

@@ -1,0 +1,50 @@
+"""A position as JSON, and back with every bound checked."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from affray.core.caching import per_class
+from affray.core.game import Game
+from affray.core.moves import S
+from affray.core.position import Position
+from affray.errors import Illegal
+from affray.words import quoted
+
+
+@per_class
+def _adapter(record: type[Any]) -> TypeAdapter[Any]:
+    return TypeAdapter(record)
+
+
+def _dump(record: object) -> Any:
+    return _adapter(type(record)).dump_python(record, mode="json", warnings=False)
+
+
+def save(position: Position[Any]) -> dict[str, Any]:
+    waiting = {
+        str(n): {"kind": exchange.kind, "values": _dump(exchange)} for n, exchange in position.open.items()
+    }
+    return {"state": _dump(position.state), "open": waiting}
+
+
+def restore(game: Game[S], saved: Mapping[str, Any]) -> Position[S]:
+    """The position that was saved. One that the game could not hold is refused as Illegal."""
+    kinds = {exchange.kind: exchange for exchange in game.exchanges}
+    try:
+        waiting = {int(n): _load(kinds[item["kind"]], item["values"]) for n, item in saved["open"].items()}
+        return Position(game, _load(game.state, saved["state"]), waiting)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = " ".join(str(part) for part in first["loc"] if part != "characters")
+        reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it must").rstrip(".")
+        raise Illegal(
+            f"That would make {where or 'the table'} {quoted(first['input'])}, and {reason}."
+        ) from None
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise Illegal(f"That is not a table of {game.name}.") from None
+
+
+def _load(record: Any, data: object) -> Any:
+    return _adapter(record).validate_python(data, extra="forbid")

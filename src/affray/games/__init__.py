@@ -1,0 +1,35 @@
+"""The games. Each is a folder with `one_off.py`, `game.py`, `example.toml` and `template.toml`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from affray import words
+
+if TYPE_CHECKING:
+    from affray.core.game import Game
+    from affray.core.one_off import OneOff
+
+TITLES = {
+    "dawn": "Dawn of the Merciless",
+    "dragons": "Age of Dragons",
+    "donjons": "Donjons & Dragoons",
+    "medievalien": "MedievAlien",
+}
+
+
+def game_name(typed: object) -> str:
+    """A game's short name, from that or its full title."""
+    word = words.name(typed, "The game")
+    spelt = words.fold(word).replace(" and ", " & ").replace(" ", "")
+    titled = (name for name, title in TITLES.items() if words.fold(title).replace(" ", "") == spelt)
+    return next(titled, None) or words.match(word, TITLES, "game")
+
+
+def find_game(typed: object) -> "Game[Any]":
+    found: Game[Any] = import_module(f"{__name__}.{game_name(typed)}.game").GAME
+    return found
+
+
+def find_one_off(typed: object) -> "OneOff":
+    found: OneOff = import_module(f"{__name__}.{game_name(typed)}.one_off").ONE_OFF
+    return found
