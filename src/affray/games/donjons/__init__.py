@@ -1,0 +1,1 @@
+"""Donjons & Dragoons, from the Jabberwocky Media blog."""

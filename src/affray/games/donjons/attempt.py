@@ -1,0 +1,150 @@
+"""Attempting a task at the table: the roll, a Trade's rerolls, the result and the Misfortunes' story."""
+
+from dataclasses import dataclass, replace
+
+from affray import words
+from affray.core.display import Bars
+from affray.core.events import Event
+from affray.core.game import sheet_of
+from affray.core.moves import Exchange, Step
+from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.dice.faces import Faces
+from affray.errors import Illegal
+from affray.games.donjons.one_off import Odds
+from affray.games.donjons.state import Done, Table, Task
+from affray.games.donjons.table_file import table_of
+from affray.games.donjons.task import Terms, dice_shown, explain, reading, terms_of
+from affray.games.donjons.task_list import settle
+from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
+
+
+def task_terms(table: Table, task: Task) -> Terms:
+    sheet = sheet_of(table.characters, task.who)
+    rating = sheet.attributes[words.match(task.attribute, sheet.attributes, f"Attribute of {task.who}")]
+    advantage = task.advantage + sum(name in sheet.advantages for name in task.circumstances)
+    disadvantage = task.disadvantage + sum(name in sheet.disadvantages for name in task.circumstances)
+    return terms_of(
+        rating, task.level, advantage, disadvantage, sheet.trades.get(task.trade, 0), table.rulings
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt(Exchange[Table]):
+    """A task under way. `listed` is its place in the list of tasks, if it is on it."""
+
+    who: str
+    terms: Terms
+    listed: int | None = None
+
+    def holds(self) -> tuple[str, ...]:
+        return (self.who or "the Judge's dice", *(() if self.listed is None else ("the list of tasks",)))
+
+    def involves(self, state: Table) -> tuple[str, ...]:
+        return (self.who,)
+
+    def require_standing(self, table: Table) -> None:
+        if self.who:
+            sheet_of(table.characters, self.who)
+        if self.listed is not None and not (
+            table.conflict and table.to_go and len(table.conflict.done) == self.listed
+        ):
+            raise Illegal("Its task is no longer next on the list.")
+        if not table_of(table.rulings.table).stand_in:
+            table_of(table.rulings.table).require_level(self.terms.level)
+
+    def conclude(self, table: Table, faces: Faces, before: tuple[Event, ...] = ()) -> Step[Table]:
+        rolled, told = explain(self.who, faces, self.terms, table.rulings)
+        misfortunes = reading(faces, self.terms)[1]
+        if self.listed is not None and table.conflict:
+            passed = told.outcome in table_of(table.rulings.table).passing
+            done = (*table.conflict.done, Done(result=told.outcome, passed=passed, misfortunes=misfortunes))
+            table = replace(table, conflict=replace(table.conflict, done=done))
+        settled = settle(table)
+        story = TellMisfortunes(who=self.who, count=misfortunes) if misfortunes else None
+        return Step(settled.state, (*before, rolled, told, *settled.events), story)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Attempt):
+    kind = "throw"
+
+    def ask(self, state: Table) -> Roll:
+        self.require_standing(state)
+        name = self.who or "The Judge"
+        return Roll(f"{name} rolls.", self.who, (Hand(name, self.who, (6,) * self.terms.dice),))
+
+    def odds(self, state: Table) -> Bars:
+        return Odds(self.terms, table_of(state.rulings.table)).result_bars()
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        (faces,) = answer.faces
+        if not worth_rerolling(faces, self.terms):
+            return self.conclude(state, faces)
+        first = Event("roll", "The first throw.", dice_shown(faces, self.terms), about=(self.who,))
+        return Step(state, (first,), PickRerolls(**vars(self), faces=faces))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickRerolls(Attempt):
+    kind = "pick_rerolls"
+    faces: Faces
+
+    def ask(self, state: Table) -> Choice:
+        self.require_standing(state)
+        return Choice(
+            f"Which dice does the Trade reroll? Up to {self.terms.rerolls}.",
+            self.who,
+            tuple(
+                Option(str(place), f"Die {place}", f"shows {face}")
+                for place, face in enumerate(self.faces, 1)
+            ),
+            default=tuple(str(place + 1) for place in worth_rerolling(self.faces, self.terms)),
+            least=0,
+            most=self.terms.rerolls,
+            about=(self.who,),
+        )
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        places = tuple(sorted(int(pick) - 1 for pick in answer.picks))
+        if not places:
+            return self.conclude(state, self.faces)
+        return Step(state, then=Reroll(**vars(self), places=places))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reroll(Attempt):
+    kind = "reroll"
+    faces: Faces
+    places: tuple[int, ...]
+
+    def ask(self, state: Table) -> Roll:
+        self.require_standing(state)
+        return Roll("The Trade's reroll.", self.who, (Hand("Reroll", self.who, (6,) * len(self.places)),))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        picked = explain_reroll(self.who, self.faces, self.places, self.terms)
+        return self.conclude(state, rerolled(self.faces, self.places, answer.faces[0]), (picked,))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TellMisfortunes(Exchange[Table]):
+    """The Judge may attach a line of story to each Misfortune. They leave the result alone."""
+
+    kind = "tell_misfortunes"
+    who: str
+    count: int
+    told: int = 0
+
+    def ask(self, state: Table) -> Choice:
+        which = f"Misfortune {self.told + 1} of {self.count}" if self.count > 1 else "A Misfortune"
+        return Choice(
+            f"{which}: what goes awry? Write a line, or skip.", GM, least=0, write_in=True, about=(self.who,)
+        )
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        if not answer.picks:
+            return Step(state)
+        story = Event("misfortune", f"Misfortune: {answer.pick}", about=(self.who,))
+        return Step(
+            state, (story,), replace(self, told=self.told + 1) if self.told + 1 < self.count else None
+        )

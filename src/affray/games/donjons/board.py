@@ -1,0 +1,84 @@
+"""The table as people see it."""
+
+from typing import Any
+
+from affray.core.display import Panel, Row
+from affray.games.donjons.cast_moves import describe
+from affray.games.donjons.resolution_table import SHORT, result_name
+from affray.games.donjons.state import Table, TaskList
+from affray.games.donjons.table_file import table_of
+
+
+def panels(table: Table) -> list[Panel]:
+    cast = tuple(
+        Row(name, describe(sheet) + " (hidden)" * sheet.hidden) for name, sheet in table.characters.items()
+    )
+    shown = [Panel("Characters", cast)]
+    if table.conflict:
+        rows = tuple(
+            Row(
+                f"{place}. {task['deed']}",
+                f"{task['who']}, {task['attribute']}, Level {task['level']}"
+                + f": {task['result']}" * task["done"],
+                tone=task["tone"],
+                acting=task["next"],
+            )
+            for place, task in enumerate(_tasks(table, table.conflict, gm=True), 1)
+        )
+        stand_in = " (results from the stand-in table)" if table_of(table.rulings.table).stand_in else ""
+        shown.append(Panel(f"Tasks{stand_in}", rows))
+    return shown
+
+
+def board(table: Table, gm: bool) -> dict[str, Any]:
+    lookup = table_of(table.rulings.table)
+    return {
+        "characters": [
+            {
+                "name": name,
+                "party": sheet.party,
+                "hidden": sheet.hidden,
+                "attributes": [{"name": key, "rating": rating} for key, rating in sheet.attributes.items()],
+                "advantages": list(sheet.advantages),
+                "disadvantages": list(sheet.disadvantages),
+                "trades": [{"name": key, "rerolls": rerolls} for key, rerolls in sheet.trades.items()],
+            }
+            for name, sheet in table.characters.items()
+            if gm or not sheet.hidden
+        ],
+        "tasks": _tasks(table, table.conflict, gm) if table.conflict else [],
+        "table": {
+            "note": lookup.note,
+            "levels": list(lookup.levels),
+            "results": [
+                {"name": result_name(key), "short": SHORT.get(key, key), "tone": lookup.tone(key)}
+                for key in lookup.results
+            ],
+            "rows": [
+                [lookup.results.index(lookup.result(successes, level)) for level in lookup.levels]
+                for successes in range(lookup.row(10**6) + 1)
+            ],
+        },
+    }
+
+
+def _tasks(table: Table, tasks: TaskList, gm: bool) -> list[dict[str, Any]]:
+    shown = []
+    for place, task in enumerate(tasks.tasks):
+        done = tasks.done[place] if place < len(tasks.done) else None
+        if gm or not (task.who in table.characters and table.characters[task.who].hidden):
+            passed = "mixed" if done and done.result == "partial" else "good"
+            shown.append(
+                {
+                    "deed": task.deed or task.attribute,
+                    "who": task.who or "someone who left",
+                    "attribute": task.attribute,
+                    "level": task.level,
+                    "next": bool(tasks.to_go) and place == len(tasks.done),
+                    "done": bool(done),
+                    "result": result_name(done.result) if done else "",
+                    "misfortunes": done.misfortunes if done else 0,
+                    "tone": "plain" if not done else passed if done.passed else "bad",
+                }
+            )
+    return shown

@@ -1,0 +1,166 @@
+"""One task's roll or odds, with no campaign."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from affray import limits, words
+from affray.core.display import Bar, Bars, OddsSheet
+from affray.core.events import Event
+from affray.core.one_off import OneOff
+from affray.core.params import Name, Number
+from affray.core.rulings import amend
+from affray.dice.pools import read_d6
+from affray.dice.sources import Dice
+from affray.dice.weights import Distribution, show_fraction
+from affray.games.donjons import weights
+from affray.games.donjons.resolution_table import HIGHEST_LEVEL, ResolutionTable, result_name
+from affray.games.donjons.rulings import Rulings
+from affray.games.donjons.table_file import table_of
+from affray.games.donjons.task import MOST_REROLLS, Terms, explain, reading, terms_of
+from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
+
+OPTIONS = {
+    "level": Number("Challenge Level", 0, HIGHEST_LEVEL),
+    "advantage": Number("Advantage", 0, limits.D6),
+    "disadvantage": Number("Disadvantage", 0, limits.D6),
+    "rerolls": Number("Rerolls from a Trade", 0, MOST_REROLLS),
+}
+
+
+@dataclass(frozen=True)
+class Rolled:
+    faces: tuple[int, ...]
+    successes: int
+    misfortunes: int
+    outcome: str
+    passes: bool
+    stand_in: bool
+    events: tuple[Event, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"events": [event.to_json() for event in self.events]}
+
+
+@dataclass(frozen=True)
+class Odds:
+    _terms: Terms
+    _table: ResolutionTable
+
+    @cached_property
+    def outcomes(self) -> Distribution[str]:
+        return weights.results(self._terms, self._table)
+
+    @cached_property
+    def joint(self) -> Distribution[tuple[int, int]]:
+        """(successes, misfortunes) -> chance."""
+        return weights.joint(self._terms)
+
+    @cached_property
+    def successes(self) -> Distribution[int]:
+        return weights.successes(self._terms)
+
+    @cached_property
+    def misfortunes(self) -> Distribution[int]:
+        return self.joint.map(lambda counts: counts[1])
+
+    @property
+    def passes(self) -> Fraction:
+        return self.outcomes.chance(self._table.passing.__contains__)
+
+    def result_bars(self) -> Bars:
+        table = self._table
+        bars = tuple(Bar(result_name(key), p, table.tone(key), key) for key, p in self.outcomes.items())
+        return Bars(str(self._terms), bars, f"Passes {words.percent(self.passes)}. {table.note}")
+
+    def charts(self) -> tuple[Bars, ...]:
+        return (
+            self.result_bars(),
+            Bars.of("Successes", self.successes),
+            Bars.of("Misfortunes", self.misfortunes),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "dice": self._terms.dice,
+            "outcomes": self.outcomes.to_json(),
+            "passes": show_fraction(self.passes),
+            "successes": self.successes.to_json(),
+            "misfortunes": self.misfortunes.to_json(),
+            "stand_in": self._table.stand_in,
+        }
+
+
+def odds(
+    rating: int | str,
+    *,
+    level: int = 1,
+    advantage: int = 0,
+    disadvantage: int = 0,
+    rerolls: int = 0,
+    rulings: Mapping[str, object] | None = None,
+) -> Odds:
+    """The exact chances of one task."""
+    terms, ruled = _terms(rating, (level, advantage, disadvantage, rerolls), rulings)
+    return Odds(terms, table_of(ruled.table))
+
+
+def roll(
+    rating: int | str,
+    *,
+    level: int = 1,
+    advantage: int = 0,
+    disadvantage: int = 0,
+    rerolls: int = 0,
+    rulings: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    faces: str | Sequence[int] | None = None,
+    reroll_faces: str | Sequence[int] | None = None,
+) -> Rolled:
+    """Roll one task, or read real dice from `faces`. A Trade rerolls 1s first, then other misses."""
+    terms, ruled = _terms(rating, (level, advantage, disadvantage, rerolls), rulings)
+    dice, table = Dice(seed), table_of(ruled.table)
+    first = dice.faces((6,) * terms.dice, faces)
+    places = worth_rerolling(first, terms)
+    final = rerolled(first, places, dice.faces((6,) * len(places), reroll_faces))
+    before = (explain_reroll("", first, places, terms),) if places else ()
+    successes, misfortunes = reading(final, terms)
+    result = table.result(successes, terms.level)
+    events = (*before, *explain("", final, terms, ruled))
+    return Rolled(final, successes, misfortunes, result, result in table.passing, table.stand_in, events)
+
+
+def _terms(
+    rating: int | str, given: tuple[int, ...], changes: Mapping[str, object] | None
+) -> tuple[Terms, Rulings]:
+    rulings = amend(Rulings(), changes, Path())
+    level, advantage, disadvantage, rerolls = (
+        p.read(n) for p, n in zip(OPTIONS.values(), given, strict=True)
+    )
+    return terms_of(read_d6(rating, "the rating"), level, advantage, disadvantage, rerolls, rulings), rulings
+
+
+def sheet(rulings: Rulings) -> OddsSheet:
+    table, ratings = table_of(rulings.table), range(1, 11)
+    levels = table.levels[:7] if table.stand_in else table.levels
+    chances = tuple(
+        tuple(Odds(terms_of(rating, level, 0, 0, 0, rulings), table).passes for level in levels)
+        for rating in ratings
+    )
+    rows, columns = tuple(f"{rating}d6" for rating in ratings), tuple(map(str, levels))
+    return OddsSheet("Chance to pass", "Attribute", "Challenge Level", rows, columns, chances, table.note)
+
+
+ONE_OFF = OneOff(
+    rulings=Rulings,
+    pool=Number("Attribute rating", 0, limits.D6),
+    options=OPTIONS,
+    roll_options={"reroll_faces": Name("Real dice for the Trade's rerolls")},
+    roll=roll,
+    odds=odds,
+    sheet=sheet,
+    example={"pool": 4, "level": 2},
+)

@@ -1,0 +1,29 @@
+"""Where the text of Donjons & Dragoons is silent."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from affray.core.rulings import Ruling
+from affray.games.donjons.table_file import tidy_table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulings:
+    table: Annotated[
+        str,
+        Ruling(
+            "The Task Resolution Table is lost. Ours is a stand-in; give yours as a CSV", document=tidy_table
+        ),
+    ] = ""
+    advantage: Annotated[
+        Literal["die", "face", "level"],
+        Ruling(
+            "What Advantage and Disadvantage do, after cancelling one for one",
+            {
+                "die": "each net point adds or removes a die",
+                "face": "net Advantage also counts 4s, net Disadvantage only 6s",
+                "level": "each net point moves the Challenge Level",
+            },
+        ),
+    ] = "die"
+    min_dice: Annotated[int, Ruling("The smallest pool", low=0, high=1)] = 1

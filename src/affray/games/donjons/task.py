@@ -1,0 +1,93 @@
+"""One task: the pool, the count of Successes and Misfortunes, and the result."""
+
+from dataclasses import dataclass
+
+from affray import limits, words
+from affray.core.events import Event, Face
+from affray.core.rulings import leaned_on
+from affray.dice.faces import Faces
+from affray.errors import TooLarge
+from affray.games.donjons.resolution_table import ResolutionTable, result_name
+from affray.games.donjons.rulings import Rulings
+from affray.games.donjons.table_file import table_of
+
+MISFORTUNE = 1
+SUCCESS_ON = 5
+MOST_REROLLS = 20
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A roll as it is made, once Advantage and Disadvantage have had their say."""
+
+    dice: int
+    level: int
+    success_on: int = SUCCESS_ON
+    rerolls: int = 0
+    rulings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        faces = "" if self.success_on == SUCCESS_ON else f", Successes on {self.success_on}+"
+        rerolls = f", up to {words.count(self.rerolls, 'reroll')}" if self.rerolls else ""
+        return f"{self.dice}d6 at Challenge Level {self.level}{faces}{rerolls}"
+
+
+def terms_of(
+    rating: int, level: int, advantage: int, disadvantage: int, rerolls: int, rulings: Rulings
+) -> Terms:
+    table = table_of(rulings.table)
+    table.require_level(level)
+    net, success_on = advantage - disadvantage, SUCCESS_ON
+    if rulings.advantage == "die":
+        rating += net
+    elif rulings.advantage == "face":
+        success_on -= (net > 0) - (net < 0)
+    else:
+        level -= net
+        # The stand-in goes by margin, so it has an answer beyond its edges.
+        if not table.stand_in:
+            table.require_level(level, ", where Advantage or Disadvantage moves this one")
+    if rating > limits.D6:
+        raise TooLarge(f"That is {rating:,} dice; a pool holds at most {limits.D6}.")
+    leaned = ["advantage"] * bool(advantage or disadvantage) + ["min_dice"] * (rating < 1)
+    return Terms(max(rating, rulings.min_dice), level, success_on, rerolls, leaned_on(rulings, *leaned))
+
+
+def reading(faces: Faces, terms: Terms) -> tuple[int, int]:
+    """Successes and Misfortunes."""
+    return sum(face >= terms.success_on for face in faces), faces.count(MISFORTUNE)
+
+
+def dice_shown(faces: Faces, terms: Terms) -> tuple[Face, ...]:
+    def shown(face: int) -> Face:
+        if face >= terms.success_on:
+            return Face(6, face, "counted", "Success")
+        return Face(6, face, "bad", "Misfortune") if face == MISFORTUNE else Face(6, face)
+
+    return tuple(map(shown, faces))
+
+
+def explain(who: str, faces: Faces, terms: Terms, rulings: Rulings) -> tuple[Event, Event]:
+    """The dice, and then their result."""
+    table: ResolutionTable = table_of(rulings.table)
+    successes, misfortunes = reading(faces, terms)
+    result = table.result(successes, terms.level)
+    counted = f"{words.count(successes, 'Success', 'Successes')} and {words.count(misfortunes, 'Misfortune')}"
+    about = (who,) if who else ()
+    rolled = Event(
+        "roll",
+        f"{who}{': ' if who else ''}{counted} on {terms}.",
+        dice_shown(faces, terms),
+        rulings=terms.rulings,
+        about=about,
+        data={"row": table.row(successes), "level": terms.level},
+    )
+    verdict = "passes" if result in table.passing else "does not pass"
+    told = Event(
+        "outcome",
+        f"{result_name(result)}: the task {verdict}. {table.note}",
+        outcome=result,
+        rulings=leaned_on(rulings, "table"),
+        data={"tone": table.tone(result)},
+    )
+    return rolled, told

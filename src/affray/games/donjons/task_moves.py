@@ -1,0 +1,197 @@
+"""The moves that set and attempt tasks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+from affray import limits
+from affray.core.events import Event
+from affray.core.game import sheet_of
+from affray.core.moves import Move, OpenTo, Step
+from affray.core.params import Given, Name, Number, One, Some
+from affray.core.prompts import GM, Option
+from affray.errors import Illegal, TooLarge
+from affray.games.donjons.attempt import Throw, task_terms
+from affray.games.donjons.resolution_table import HIGHEST_LEVEL
+from affray.games.donjons.state import Table, Task, TaskList
+from affray.games.donjons.table_file import table_of
+from affray.games.donjons.task import terms_of
+from affray.games.donjons.task_list import settle
+from affray.words import count
+
+
+def everyone(table: Table, given: Given) -> list[str]:
+    return list(table.characters)
+
+
+def require_somebody(table: Table) -> None:
+    if not table.characters:
+        raise Illegal("Nobody is at the table yet. Add a character with join.")
+
+
+def _attributes(table: Table, given: Given) -> list[Option]:
+    sheet = sheet_of(table.characters, given["who"])
+    return [Option(name, hint=f"{rating}d6") for name, rating in sheet.attributes.items()]
+
+
+def _circumstances(table: Table, given: Given) -> list[Option]:
+    sheet = sheet_of(table.characters, given["who"])
+    helping = [Option(name, hint="Advantage") for name in sheet.advantages]
+    return helping + [Option(name, hint="Disadvantage") for name in sheet.disadvantages]
+
+
+def _trades(table: Table, given: Given) -> list[Option]:
+    sheet = sheet_of(table.characters, given["who"])
+    return [Option(name, hint=count(rerolls, "reroll")) for name, rerolls in sheet.trades.items()]
+
+
+def _usual_level(table: Table, given: Given) -> int:
+    levels = table_of(table.rulings.table).levels
+    return 1 if 1 in levels else levels[0]
+
+
+def _as_listed(key: str) -> Callable[[Table, Given], object]:
+    """A value of the next task, unless it names something that has since left the sheet."""
+
+    def fill(table: Table, given: Given) -> object:
+        value = getattr(table.to_go[0], key)
+        still = {"attribute": _attributes, "circumstances": _circumstances, "trade": _trades}.get(key)
+        if still is None:
+            return value
+        names = [option.value for option in still(table, given)]
+        if isinstance(value, tuple):
+            return tuple(name for name in value if name in names)
+        return value if value in names else names[0] if key == "attribute" else ""
+
+    return fill
+
+
+_WHO = One(
+    "Who", everyone, noun="character", required=True, fill=lambda table, _: next(iter(table.characters))
+)
+_ATTRIBUTE = One(
+    "Attribute", _attributes, required=True, fill=lambda t, given: _attributes(t, given)[0].value
+)
+_LEVEL = Number("Challenge Level", 0, HIGHEST_LEVEL, fill=_usual_level)
+_CIRCUMSTANCES = Some("Circumstances", _circumstances, noun="circumstance")
+_TRADE = One("Trade", _trades)
+_ADVANTAGE = Number("Other Advantage", 0, limits.D6, more=True)
+_DISADVANTAGE = Number("Other Disadvantage", 0, limits.D6, more=True)
+_DEED = Name("The deed", more=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TryTask(Move[Table]):
+    """Attempt a deed that is not on the list: a quick roll from a sheet."""
+
+    verb = "task"
+    title = "Try a task"
+    open_to: ClassVar[OpenTo] = "actor"
+
+    who: Annotated[str, _WHO] = ""
+    attribute: Annotated[str, _ATTRIBUTE] = ""
+    level: Annotated[int | None, _LEVEL] = None
+    circumstances: Annotated[tuple[str, ...], _CIRCUMSTANCES] = ()
+    trade: Annotated[str, _TRADE] = ""
+    advantage: Annotated[int | None, _ADVANTAGE] = 0
+    disadvantage: Annotated[int | None, _DISADVANTAGE] = 0
+    deed: Annotated[str, _DEED] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_somebody(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        return _attempt(state, Task(**vars(self)), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NextTask(TryTask):
+    """Attempt the next task on the list. The Judge has the last word on its Attribute and Level."""
+
+    verb = "next"
+    title = "Next task"
+
+    who: Annotated[str, replace(_WHO, options=lambda table, _: [table.to_go[0].who], fill=None)] = ""
+    attribute: Annotated[str, replace(_ATTRIBUTE, fill=_as_listed("attribute"), gm=True, more=True)] = ""
+    level: Annotated[int | None, replace(_LEVEL, fill=_as_listed("level"), gm=True, more=True)] = None
+    circumstances: Annotated[tuple[str, ...], replace(_CIRCUMSTANCES, fill=_as_listed("circumstances"))] = ()
+    trade: Annotated[str, replace(_TRADE, fill=_as_listed("trade"))] = ""
+    advantage: Annotated[int | None, replace(_ADVANTAGE, fill=_as_listed("advantage"))] = None
+    disadvantage: Annotated[int | None, replace(_DISADVANTAGE, fill=_as_listed("disadvantage"))] = None
+    deed: Annotated[str, replace(_DEED, fill=_as_listed("deed"), gm=True)] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if not state.to_go:
+            raise Illegal("No task is waiting on the list. Add one with plan, or roll one with task.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        return _attempt(state, Task(**vars(self)), len(state.conflict.done) if state.conflict else None)
+
+
+def _attempt(table: Table, task: Task, listed: int | None) -> Step[Table]:
+    using = ", ".join(filter(None, (task.attribute, *task.circumstances, task.trade)))
+    said = Event("action", f"{task.who}: {task.deed or 'a task'} ({using}).", about=(task.who,))
+    return Step(table, (said,), Throw(who=task.who, terms=task_terms(table, task), listed=listed))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanTask(TryTask):
+    """Put a task at the end of the list, or start a new list with it."""
+
+    verb = "plan"
+    title = "Add to the list"
+    group = "scene"
+    open_to = "gm"
+
+    deed: Annotated[str, replace(_DEED, more=False)] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        task = Task(**vars(self))
+        task_terms(state, task)
+        tasks = state.conflict if state.conflict and state.to_go else TaskList()
+        if len(tasks.tasks) >= limits.ITEMS:
+            raise TooLarge(f"A list holds at most {limits.ITEMS} tasks. Play some first.")
+        place = f"Task {len(tasks.tasks) + 1}"
+        said = f"{place}: {task.deed or task.attribute}, for {task.who}, at Challenge Level {task.level}."
+        planned = replace(state, conflict=replace(tasks, tasks=(*tasks.tasks, task)))
+        return Step(planned, (Event("scene", said, about=(task.who,)),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuickRoll(Move[Table]):
+    """Roll some dice for someone who has no sheet."""
+
+    verb = "quick"
+    title = "Roll without a sheet"
+
+    rating: Annotated[int, Number("Attribute rating", 0, limits.D6)] = 3
+    level: Annotated[int | None, _LEVEL] = None
+    advantage: Annotated[int, _ADVANTAGE] = 0
+    disadvantage: Annotated[int, _DISADVANTAGE] = 0
+
+    def begin(self, state: Table) -> Step[Table]:
+        terms = terms_of(self.rating, self.level or 0, self.advantage, self.disadvantage, 0, state.rulings)
+        return Step(state, (Event("action", "The Judge calls for a roll."),), Throw(who=GM, terms=terms))
+
+
+@dataclass(frozen=True, kw_only=True)
+class EndList(Move[Table]):
+    """Set the rest of the list aside. It is lost if a task has failed, and otherwise a draw."""
+
+    verb = "end"
+    title = "End the list"
+    group = "scene"
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        NextTask.allow(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        tasks = state.conflict or TaskList()
+        cut = replace(tasks, tasks=tasks.tasks[: len(tasks.done)])
+        if not all(done.passed for done in tasks.done):
+            return settle(replace(state, conflict=cut))
+        ended = Event("end", "The Judge sets the rest of the list aside.", data={"result": "draw"})
+        return Step(replace(state, conflict=replace(cut, outcome="draw")), (ended,))
