@@ -1,0 +1,199 @@
+"""A campaign in play. Every command is committed before anyone learns its result."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from affray import limits, words
+from affray.campaign.changes import Mismatch
+from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
+from affray.campaign.database import Database
+from affray.campaign.entries import Entry
+from affray.campaign.log import Log
+from affray.campaign.moments import Moment
+from affray.campaign.recap import recap
+from affray.campaign.referee import Referee
+from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
+from affray.core.display import Bars
+from affray.core.events import Event
+from affray.core.forms import given_values
+from affray.core.game import Outcome
+from affray.core.lines import read_line
+from affray.core.moves import Move
+from affray.core.position import Position
+from affray.core.prompts import Prompt
+from affray.dice.sources import Dice
+from affray.errors import AffrayError, Illegal, StorageError, TooLarge
+from affray.games import find_game
+from affray.scenarios.scenario import Scenario
+
+_SNAPSHOT_EVERY = 50
+
+
+class Campaign:
+    """Get one from `Campaigns`. Other processes may play the same campaign at the same time.
+
+    `do`, `roll`, `choose`, `bring`, `undo` and `redo` act as the GM and return what happened.
+    """
+
+    def __init__(self, database: Database, id: str, seed: int | None = None) -> None:
+        self.id = id
+        self._log = Log(database, id)
+        self._dice = Dice(seed)
+        with database.transaction(writing=False) as connection:
+            self.name, self.game, self.created, snapshot, self.revision = connection.execute(
+                "SELECT name, game, created, snapshot, snapshot_at FROM campaigns WHERE id = ?", (id,)
+            ).fetchone()
+            try:
+                self._now = Moment(find_game(self.game), json.loads(snapshot))
+                self.refresh()
+                _ = self.position
+            except StorageError:
+                raise
+            except (AffrayError, ValueError):
+                raise self._log.damaged() from None
+
+    @property
+    def position(self) -> Position[Any]:
+        return self._now.position
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the latest conflict ended for the party; None while it runs, or before the first."""
+        return self.position.outcome
+
+    @property
+    def board(self) -> dict[str, Any]:
+        """The characters and the conflict as the GM sees them, as JSON."""
+        return self.position.game.board(self.position.state, True)
+
+    @property
+    def waiting(self) -> dict[int, Prompt]:
+        """What each open exchange asks for, by its number."""
+        return {number: self.position.ask(number) for number in self.position.open}
+
+    @property
+    def moves(self) -> list[str]:
+        """The verbs of the moves that can be made now."""
+        return [kind.verb for kind in self.position.offered()]
+
+    def odds(self, exchange: int | None = None) -> Bars | None:
+        """The exact odds of the roll that is waiting."""
+        return self.position.open[self._latest(exchange)].odds(self.position.state)
+
+    def do(self, move: Move[Any] | str, *, private: bool = False) -> list[Event]:
+        """Make a move, given as an object or as it would be typed at the terminal."""
+        self.refresh()
+        if isinstance(move, str):
+            return self._as_gm(Make(*read_line(self.position, move), private))
+        return self._as_gm(Make(self.position.check(move).verb, given_values(move), private))
+
+    def roll(self, *faces: str | Sequence[int] | None, exchange: int | None = None) -> list[Event]:
+        """Throw the dice that are waiting. Give the faces of real dice for any of its pools, in order."""
+        return self._as_gm(Throw(self._latest(exchange), faces))
+
+    def choose(self, picks: str | Sequence[str] | None = None, *, exchange: int | None = None) -> list[Event]:
+        """Answer the choice that is waiting; with no picks, by its default."""
+        return self._as_gm(Choose(self._latest(exchange), [picks] if isinstance(picks, str) else picks))
+
+    def bring(self, scenario: Scenario) -> list[Event]:
+        """Bring in a scenario's characters and start its conflict. Nobody's sheet is overwritten."""
+        return self._as_gm(Bring(scenario))
+
+    def undo(self, exchange: int | None = None) -> list[Event]:
+        return self._as_gm(Undo(exchange))
+
+    def redo(self) -> list[Event]:
+        return self._as_gm(Redo())
+
+    def entries(self, last: int | None = None, *, before: int | None = None) -> list[Entry]:
+        """The log, oldest first: all of it, or the `last` few, perhaps `before` some entry."""
+        return self._log.before(before or self.revision + 1, -1 if last is None else last)
+
+    def recap(self, *, players: bool = False) -> str:
+        """The log as Markdown: the GM's, or with every secret left out."""
+        return recap(self, self._log.all(self.revision), ONLOOKER if players else GM_SEAT)
+
+    def export(self) -> str:
+        """The whole campaign as one JSON document, secrets included."""
+        from affray.campaign.export import export
+
+        with self._log.database.transaction(writing=False):
+            self.refresh()
+            return export(self, self._log.all(self.revision), self._now.saved)
+
+    def refresh(self) -> list[Entry]:
+        """Catch up with what other processes have played, and return it."""
+        entries = self._log.after(self.revision)
+        try:
+            self._now = self._now.after([change for entry in entries for change in entry.changes])
+        except (Mismatch, KeyError, TypeError):
+            raise self._log.damaged() from None
+        self.revision += len(entries)
+        return entries
+
+    def submit(
+        self, command: Command, seat: Seat = GM_SEAT, *, retry: str | None = None, seen: int | None = None
+    ) -> list[Entry]:
+        """Carry out a seat's command, all or nothing.
+
+        A second command with the same `retry` gets the first one's entries. `seen` is the revision that the
+        sender was looking at: the command is refused only if it would now do something else.
+        """
+        retry = retry and f"{seat.id}:{retry}"
+        with self._log.database.transaction() as connection:
+            self.refresh()
+            if retry and (earlier := self._log.retried(retry)):
+                return earlier
+            if connection.execute("SELECT deleted FROM campaigns WHERE id = ?", (self.id,)).fetchone()[0]:
+                raise Illegal(f"{self.name} has been deleted. Restore it to play on.")
+            if self.revision >= limits.LOG_ENTRIES:
+                raise TooLarge(
+                    f"This log is full at {limits.LOG_ENTRIES:,} entries. Go on in a new campaign."
+                )
+            referee = Referee(self._log, self._now, self.revision, seat, self._dice, seen)
+            try:
+                referee.handle(command)
+            except AffrayError as error:
+                error.args = seat.sight(self.position).mask(error.args)
+                raise
+            self._write(referee, retry or None)
+        self._now, self.revision = referee.now, referee.entries[-1].number
+        return referee.entries
+
+    @property
+    def settings(self) -> Settings:
+        with self._log.database.transaction(writing=False) as connection:
+            (saved,) = connection.execute(
+                "SELECT settings FROM campaigns WHERE id = ?", (self.id,)
+            ).fetchone()
+        settings = Settings(**json.loads(saved))
+        return replace(settings, handed=tuple(settings.handed))
+
+    def change_settings(self, **changes: Any) -> Settings:
+        with self._log.database.transaction() as connection:
+            settings = replace(self.settings, **changes)
+            connection.execute(
+                "UPDATE campaigns SET settings = ? WHERE id = ?", (json.dumps(asdict(settings)), self.id)
+            )
+        return settings
+
+    def _write(self, referee: Referee, retry: str | None) -> None:
+        last = referee.entries[-1]
+        self._log.append(referee.entries, retry)
+        if last.kind in ("undo", "redo"):
+            self._log.mark(last.exchange, undone=last.kind == "undo")
+        if last.number // _SNAPSHOT_EVERY > self.revision // _SNAPSHOT_EVERY:
+            self._log.keep_snapshot(referee.now.saved, last.number)
+
+    def _as_gm(self, command: Command) -> list[Event]:
+        return [event for entry in self.submit(command) for event in entry.events]
+
+    def _latest(self, exchange: int | None) -> int:
+        self.refresh()
+        if not self.position.open:
+            raise Illegal(f"Nothing is waiting. Make a move first: {words.series(self.moves[:4], 'or')}.")
+        number = max(self.position.open) if exchange is None else exchange
+        self.position.ask(number)
+        return number

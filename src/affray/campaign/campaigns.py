@@ -1,0 +1,161 @@
+"""All the campaigns in one data folder."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from affray import limits, words
+from affray.campaign.campaign import Campaign
+from affray.campaign.changes import Saved, difference
+from affray.campaign.commands import Bring
+from affray.campaign.database import Database, data_folder
+from affray.campaign.entries import Entry
+from affray.campaign.log import Log
+from affray.campaign.moments import Moment
+from affray.campaign.referee import Referee, timestamp
+from affray.campaign.seats import GM_SEAT, Settings
+from affray.core.position import Position
+from affray.core.saving import save
+from affray.dice.sources import Dice
+from affray.errors import Unknown
+from affray.games import find_game
+from affray.scenarios.scenario import Scenario, check
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A campaign in the list. `origin` is the file or example that it was started from."""
+
+    id: str
+    name: str
+    game: str
+    origin: str
+    played: str
+    entries: int
+    deleted: bool = False
+
+
+class Campaigns:
+    """The saved campaigns: in `folder`, or in AFFRAY_DATA, or in the user's data directory."""
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self.database = Database(data_folder(folder))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def start(
+        self, scenario: Scenario | str, *, name: str = "", seed: int | None = None, origin: str = ""
+    ) -> Campaign:
+        """A new campaign from a scenario, or a blank one from a game's name. `seed` makes its dice repeatable."""
+        if isinstance(scenario, str):
+            scenario = check({"game": find_game(scenario).name}, scenario)
+        game, id = find_game(scenario.game), _new_id()
+        blank = Moment(game, save(Position(game, game.state())))
+        referee = Referee(Log(self.database, id), blank, 0, GM_SEAT, Dice(seed))
+        referee.handle(Bring(scenario))
+        saved = referee.now.saved
+        first = replace(referee.entries[0], kind="start", changes=list(difference({}, saved)))
+        self._insert(id, name or scenario.title, game.name, origin, timestamp(), Settings(), [first], saved)
+        return Campaign(self.database, id, seed)
+
+    def open(self, name: str, *, seed: int | None = None) -> Campaign:
+        """A campaign by its id or name, or by enough of its name to tell."""
+        return Campaign(self.database, self._find(name, deleted=False), seed)
+
+    def list(self, *, deleted: bool = False) -> list[Listing]:
+        """The campaigns, last played first; or those that were deleted."""
+        with self.database.transaction(writing=False) as connection:
+            rows = connection.execute(
+                """SELECT id, name, game, origin, time, number FROM campaigns JOIN entries ON campaign = id
+                AND number = (SELECT max(number) FROM entries WHERE campaign = id)
+                WHERE deleted = ? ORDER BY time DESC, entries.rowid DESC""",
+                (deleted,),
+            ).fetchall()
+        return [replace(Listing(*row), deleted=deleted) for row in rows]
+
+    def delete(self, name: str) -> None:
+        """Put a campaign out of sight. Nothing is erased, and `restore` brings it back."""
+        self._set_deleted(self._find(name, deleted=False), True)
+
+    def restore(self, name: str) -> None:
+        self._set_deleted(self._find(name, deleted=True), False)
+
+    def import_(self, text: str, source: str = "the export") -> Campaign:
+        """Add an exported campaign, all or nothing. It gets a new id and so never overwrites one."""
+        from affray.campaign.export import read_export
+
+        read, id = read_export(text, source), _new_id()
+        self._insert(id, read.name, read.game, "", read.created, read.settings, read.entries, read.position)
+        return Campaign(self.database, id)
+
+    def backup(self, target: str | os.PathLike[str]) -> Path:
+        """Copy every campaign to a new file, safely even during play. A folder gets a dated name."""
+        path = Path(target)
+        if os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            path /= f"affray-{timestamp()[:19].replace(':', '')}.sqlite3"
+        self.database.backup(path)
+        return path
+
+    def _find(self, name: str, *, deleted: bool) -> str:
+        with self.database.transaction(writing=False) as connection:
+            if connection.execute(
+                "SELECT 1 FROM campaigns WHERE id = ? AND deleted = ?", (words.plain(name), deleted)
+            ).fetchone():
+                return name
+        ids = {listing.name: listing.id for listing in self.list(deleted=deleted)}
+        if not ids:
+            raise Unknown(
+                f"There is no campaign {words.quoted(name)}: none is {'deleted' if deleted else 'saved'} here."
+            )
+        return ids[words.match(name, ids, "deleted campaign" if deleted else "campaign", loose=True)]
+
+    def _set_deleted(self, id: str, deleted: bool) -> None:
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE campaigns SET deleted = ? WHERE id = ?", (deleted, id))
+
+    def _insert(
+        self,
+        id: str,
+        name: str,
+        game: str,
+        origin: str,
+        created: str,
+        settings: Settings,
+        entries: Iterable[Entry],
+        saved: Saved,
+    ) -> None:
+        entries = tuple(entries)
+        wanted = words.name(name[: limits.NAME_CHARS], "A campaign's name") or game
+        with self.database.transaction() as connection:
+            name = words.fresh_name(
+                wanted, (row[0] for row in connection.execute("SELECT name FROM campaigns"))
+            )
+            connection.execute(
+                "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
+                (
+                    id,
+                    name,
+                    game,
+                    words.plain(origin),
+                    created,
+                    json.dumps(asdict(settings)),
+                    json.dumps(saved),
+                    len(entries),
+                ),
+            )
+            Log(self.database, id).append(entries)
+
+
+def _new_id() -> str:
+    return secrets.token_hex(5)

@@ -1,0 +1,55 @@
+"""What a seat can ask of a campaign."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from affray.scenarios.scenario import Scenario
+
+Typed = Sequence[str | Sequence[int] | None]
+"""Real dice for each hand of a roll, in order. Affray rolls any hand that is None or left off the end."""
+
+
+@dataclass(frozen=True)
+class Make:
+    """Make a move and, with `roll`, throw the dice that it calls for, all or nothing."""
+
+    verb: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+    private: bool = False
+    roll: bool = False
+    faces: Typed = ()
+
+
+@dataclass(frozen=True)
+class Throw:
+    exchange: int
+    faces: Typed = ()
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Answer a choice; with None, by its default."""
+
+    exchange: int
+    picks: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Bring:
+    scenario: Scenario
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back an exchange; with None, the latest."""
+
+    exchange: int | None = None
+
+
+@dataclass(frozen=True)
+class Redo:
+    pass
+
+
+Command = Make | Throw | Choose | Bring | Undo | Redo

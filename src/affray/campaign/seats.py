@@ -1,0 +1,40 @@
+"""Who is at the table, and what the GM lets them see."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from affray.core.position import Position
+from affray.core.sight import GM_SIGHT, Sight
+
+Role = Literal["gm", "player", "screen"]
+
+
+@dataclass(frozen=True)
+class Seat:
+    """`id` is no secret; it only tells seats apart in the log. A "screen" watches and does nothing."""
+
+    id: str
+    role: Role
+    name: str
+    characters: tuple[str, ...] = ()
+
+    def sight(self, position: Position[Any]) -> Sight:
+        if self.role == "gm":
+            return GM_SIGHT
+        cast = position.game.cast(position.state)
+        own = frozenset(m.name for m in cast if m.party and not m.hidden and m.name in self.characters)
+        return Sight(gm=False, own=own, cast=cast)
+
+
+GM_SEAT = Seat("gm", "gm", "GM")
+ONLOOKER = Seat("", "screen", "Onlooker")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the GM has switched at this table. These are no part of the game, so undo leaves them alone."""
+
+    show_odds: bool = True
+    show_advice: bool = False
+    handed: tuple[str, ...] = ()
+    """The characters whose moves Affray makes."""
