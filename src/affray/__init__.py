@@ -1,0 +1,56 @@
+"""Affray: a referee for tabletop role-playing conflicts.
+
+What is named here, in `affray.errors` and in the four games' modules is the public library. The rest may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from affray.analysis.advise import Advisor as Advisor
+    from affray.analysis.advise import advise as advise
+    from affray.analysis.simulate import simulate as simulate
+    from affray.analysis.solve import solve as solve
+    from affray.campaign.campaign import Campaign as Campaign
+    from affray.campaign.campaigns import Campaigns as Campaigns
+    from affray.core.events import Event as Event
+    from affray.core.prompts import Choice as Choice
+    from affray.core.prompts import Roll as Roll
+    from affray.core.solving import Advice as Advice
+    from affray.core.solving import Solution as Solution
+    from affray.errors import AffrayError as AffrayError
+    from affray.scenarios.reading import load as load
+    from affray.scenarios.reading import loads as loads
+    from affray.scenarios.scenario import Scenario as Scenario
+
+# Imported on first use, so that one roll does not wait for NumPy, Pydantic or SQLite.
+_HOMES = {
+    "Advice": "core.solving",
+    "Advisor": "analysis.advise",
+    "AffrayError": "errors",
+    "Campaign": "campaign.campaign",
+    "Campaigns": "campaign.campaigns",
+    "Choice": "core.prompts",
+    "Event": "core.events",
+    "Roll": "core.prompts",
+    "Scenario": "scenarios.scenario",
+    "Solution": "core.solving",
+    "advise": "analysis.advise",
+    "load": "scenarios.reading",
+    "loads": "scenarios.reading",
+    "simulate": "analysis.simulate",
+    "solve": "analysis.solve",
+}
+__all__ = list(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'affray' has no attribute {name!r}")
+        return getattr(import_module(f"affray.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

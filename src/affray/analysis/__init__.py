@@ -1,0 +1,1 @@
+"""Questions about whole conflicts: solve, advise, simulate and sweep. Nothing here knows a game."""

@@ -1,0 +1,20 @@
+"""What can be asked about: a scenario, or a campaign as it stands."""
+
+from typing import Any, Protocol
+
+from affray.core.position import Position
+from affray.errors import Illegal
+
+
+class Subject(Protocol):
+    @property
+    def position(self) -> Position[Any]: ...
+
+
+def under_way(position: Position[Any]) -> bool:
+    return position.outcome is None and bool(position.game.candidates(position.state))
+
+
+def require_conflict(position: Position[Any]) -> None:
+    if not under_way(position):
+        raise Illegal("No conflict is under way. Start one, or give a scenario that has a `conflict`.")
