@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from affray.scenarios.reading import load as load
     from affray.scenarios.reading import loads as loads
     from affray.scenarios.scenario import Scenario as Scenario
+    from affray.unattended import autoplay as autoplay
 
 # Imported on first use, so that one roll does not wait for NumPy, Pydantic or SQLite.
 _HOMES = {
@@ -38,6 +39,7 @@ _HOMES = {
     "Scenario": "scenarios.scenario",
     "Solution": "core.solving",
     "advise": "analysis.advise",
+    "autoplay": "unattended",
     "load": "scenarios.reading",
     "loads": "scenarios.reading",
     "simulate": "analysis.simulate",

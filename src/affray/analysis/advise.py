@@ -22,10 +22,13 @@ class Advisor:
     def __init__(self) -> None:
         self._planners: dict[str, Planner] = {}
 
+    def planner(self, position: Position[Any]) -> Planner:
+        return self._planners.setdefault(position.game.name, Planner())
+
     def advise(self, subject: Subject) -> Advice:
         """Rank the answers to the choice that is waiting, if the solver knows it, or else the next moves."""
         position = subject.position
-        planner = self._planners.setdefault(position.game.name, Planner())
+        planner = self.planner(position)
         require_conflict(position)
         for number in sorted(position.open, reverse=True):
             if isinstance(position.ask(number), Choice) and (advice := planner.advice(position, number)):

@@ -31,7 +31,7 @@ class Simulation:
         require_conflict(position)
         self._notes = open_exchange_notes(position)
         self._position, self._planner = replace(position, open={}), planner or Planner()
-        self.policy = POLICIES[POLICIES.index(words.match(policy, POLICIES, "policy"))]
+        self.policy = read_policy(policy)
         self._plan = self._planner.plan(position) if self.policy == "best" else None
         if self.policy == "best" and self._plan is None:
             self.policy = "simple"
@@ -88,6 +88,10 @@ def simulate(
     """Play a scenario, or the rest of a campaign's conflict, `runs` times. `progress` hears the runs done."""
     runs, seed = read_runs(runs, seed)
     return Simulation(subject.position, policy).run(runs, seed, progress)
+
+
+def read_policy(typed: str) -> Policy:
+    return POLICIES[POLICIES.index(words.match(typed, POLICIES, "policy"))]
 
 
 def read_runs(runs: object, seed: object) -> tuple[int, int]:

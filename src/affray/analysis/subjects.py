@@ -1,5 +1,6 @@
 """What can be asked about: a scenario, or a campaign as it stands."""
 
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from affray.core.position import Position
@@ -9,6 +10,13 @@ from affray.errors import Illegal
 class Subject(Protocol):
     @property
     def position(self) -> Position[Any]: ...
+
+
+@dataclass(frozen=True)
+class Supposed:
+    """A position that is nobody's table, such as a campaign's under other rulings."""
+
+    position: Position[Any]
 
 
 def under_way(position: Position[Any]) -> bool:

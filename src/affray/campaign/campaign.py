@@ -80,7 +80,8 @@ class Campaign:
 
     def odds(self, exchange: int | None = None) -> Bars | None:
         """The exact odds of the roll that is waiting."""
-        return self.position.open[self._latest(exchange)].odds(self.position.state)
+        number = self._latest(exchange)
+        return self.position.odds(number)
 
     def do(self, move: Move[Any] | str, *, private: bool = False) -> list[Event]:
         """Make a move, given as an object or as it would be typed at the terminal."""

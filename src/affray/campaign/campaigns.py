@@ -23,7 +23,8 @@ from affray.core.saving import save
 from affray.dice.sources import Dice
 from affray.errors import Unknown
 from affray.games import find_game
-from affray.scenarios.scenario import Scenario, check
+from affray.scenarios.reading import blank_scenario
+from affray.scenarios.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Campaigns:
     ) -> Campaign:
         """A new campaign from a scenario, or a blank one from a game's name. `seed` makes its dice repeatable."""
         if isinstance(scenario, str):
-            scenario = check({"game": find_game(scenario).name}, scenario)
+            scenario = blank_scenario(scenario)
         game, id = find_game(scenario.game), _new_id()
         blank = Moment(game, save(Position(game, game.state())))
         referee = Referee(Log(self.database, id), blank, 0, GM_SEAT, Dice(seed))
@@ -71,7 +72,7 @@ class Campaigns:
 
     def open(self, name: str, *, seed: int | None = None) -> Campaign:
         """A campaign by its id or name, or by enough of its name to tell."""
-        return Campaign(self.database, self._find(name, deleted=False), seed)
+        return Campaign(self.database, self.find(name).id, seed)
 
     def list(self, *, deleted: bool = False) -> list[Listing]:
         """The campaigns, last played first; or those that were deleted."""
@@ -84,12 +85,23 @@ class Campaigns:
             ).fetchall()
         return [replace(Listing(*row), deleted=deleted) for row in rows]
 
-    def delete(self, name: str) -> None:
-        """Put a campaign out of sight. Nothing is erased, and `restore` brings it back."""
-        self._set_deleted(self._find(name, deleted=False), True)
+    def find(self, name: str, *, deleted: bool = False) -> Listing:
+        listed = self.list(deleted=deleted)
+        what = "deleted campaign" if deleted else "campaign"
+        if not listed:
+            raise Unknown(
+                f"There is no {what} {words.quoted(name)} in {self.database.path.parent}, nor any other."
+            )
+        named = {listing.name: listing for listing in listed}
+        by_id = next((listing for listing in listed if listing.id == name), None)
+        return by_id or named[words.match(name, named, what, loose=True)]
 
-    def restore(self, name: str) -> None:
-        self._set_deleted(self._find(name, deleted=True), False)
+    def delete(self, name: str) -> Listing:
+        """Put a campaign out of sight. Nothing is erased, and `restore` brings it back."""
+        return self._set_deleted(self.find(name), True)
+
+    def restore(self, name: str) -> Listing:
+        return self._set_deleted(self.find(name, deleted=True), False)
 
     def import_(self, text: str, source: str = "the export") -> Campaign:
         """Add an exported campaign, all or nothing. It gets a new id and so never overwrites one."""
@@ -107,22 +119,10 @@ class Campaigns:
         self.database.backup(path)
         return path
 
-    def _find(self, name: str, *, deleted: bool) -> str:
-        with self.database.transaction(writing=False) as connection:
-            if connection.execute(
-                "SELECT 1 FROM campaigns WHERE id = ? AND deleted = ?", (words.plain(name), deleted)
-            ).fetchone():
-                return name
-        ids = {listing.name: listing.id for listing in self.list(deleted=deleted)}
-        if not ids:
-            raise Unknown(
-                f"There is no campaign {words.quoted(name)}: none is {'deleted' if deleted else 'saved'} here."
-            )
-        return ids[words.match(name, ids, "deleted campaign" if deleted else "campaign", loose=True)]
-
-    def _set_deleted(self, id: str, deleted: bool) -> None:
+    def _set_deleted(self, listing: Listing, deleted: bool) -> Listing:
         with self.database.transaction() as connection:
-            connection.execute("UPDATE campaigns SET deleted = ? WHERE id = ?", (deleted, id))
+            connection.execute("UPDATE campaigns SET deleted = ? WHERE id = ?", (deleted, listing.id))
+        return replace(listing, deleted=deleted)
 
     def _insert(
         self,

@@ -57,10 +57,11 @@ class Name(Param):
 
 @dataclass(frozen=True)
 class Text(Param):
-    """Prose. At the terminal it is quoted, unless it takes the `rest` of the line."""
+    """Prose. At the terminal it is quoted, unless it takes the `rest` of the line; `ask` prompts for it."""
 
     kind = "text"
     rest: bool = False
+    ask: bool = False
 
     def read(self, raw: object, options: Sequence[Option] = ()) -> str:
         return words.prose(raw, self.label)

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Generic
 
 from affray import limits, words
+from affray.core.display import Bars
 from affray.core.events import Event
 from affray.core.forms import bind, given_values
 from affray.core.game import Game, Outcome
@@ -61,6 +63,22 @@ class Position(Generic[S]):
             raise Illegal(f"Exchange {number} is not waiting for anything.")
         return self.open[number].ask(self.state)
 
+    def odds(self, number: int, sight: Sight = GM_SIGHT) -> Bars | None:
+        """The odds of an exchange's roll. Against someone hidden, a player gets those of their own dice alone."""
+        exchange = self.open.get(number)
+        if exchange is None:
+            return None
+        return (
+            exchange.odds(self.state)
+            if sight.sees(exchange.involves(self.state))
+            else exchange.own_odds(self.state)
+        )
+
+    def under(self, rulings: Mapping[str, object], folder: Path | None = None) -> "Position[S]":
+        """The same table with some rulings switched."""
+        state: Any = self.state
+        return replace(self, state=replace(state, rulings=amend(state.rulings, rulings, folder)))
+
     def begin(self, move: Move[S], number: int) -> "Turn[S]":
         """Make a move that `bind` or `check` gave. If it opens an exchange, that is kept under `number`."""
         step = move.begin(self.state)
@@ -73,9 +91,7 @@ class Position(Generic[S]):
 
     def enter(self, scenario: Any) -> "Turn[S]":
         """Bring a checked scenario file to this table."""
-        state: Any = self.state
-        ruled = replace(state, rulings=amend(state.rulings, scenario.rulings))
-        return self._after(self.game.enter(ruled, scenario), 0)
+        return self._after(self.game.enter(self.under(scenario.rulings).state, scenario), 0)
 
     def _require_room(self, opened: Exchange[S]) -> None:
         if len(self.open) >= limits.OPEN_EXCHANGES:

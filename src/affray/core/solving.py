@@ -19,6 +19,12 @@ class OutOfReach(AffrayError):
     """No exact method applies, or it would pass the state budget. The message says which, in a sentence."""
 
 
+def _method_text(method: Method, error: float) -> str:
+    if method == "sampled":
+        return f"sampled: within {100 * error:.2g} points at 95%"
+    return f"bounded to within {max(error, 1e-15):.0e}" if method == "bounded" else method
+
+
 @dataclass(frozen=True)
 class Solution:
     """How a conflict ends for the party, and what it costs on average.
@@ -40,6 +46,12 @@ class Solution:
     runs: int = 0
     policy: Policy = "best"
     seed: int | None = None
+
+    @property
+    def method_text(self) -> str:
+        """How far to trust the figures, in words."""
+        sample = f", {self.runs:,} runs of {self.policy} play, seed {self.seed}" if self.runs else ""
+        return _method_text(self.method, self.error) + sample
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"assumptions": list(self.assumptions)}
@@ -73,6 +85,11 @@ class Advice:
     @property
     def approximate(self) -> bool:
         return bool(self.ignored)
+
+    @property
+    def method_text(self) -> str:
+        method = _method_text(self.method, self.error)
+        return f"approximate; {method} for what it models" if self.ignored else method
 
     def to_json(self) -> dict[str, Any]:
         from affray.core.forms import move_to_json

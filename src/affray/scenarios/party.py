@@ -16,9 +16,7 @@ def read_party(game: Game[Any], text: str, source: str) -> list[tuple[int, dict[
     """Each row's line, and its sheet as a scenario would hold it."""
     sheet: type[FileModel] = get_args(game.scenario.model_fields["party"].annotation)[0]
     rows = read_rows(text, source)
-    start = next(
-        (i for i, (_, row) in enumerate(rows) if any(words.fold(c) in _NAME_HEADINGS for c in row)), None
-    )
+    start = header_place(rows)
     if start is None:
         raise BadFile([f"{source}: no row has a 'name' column. Add a header row such as: name, ..."])
     (header_line, header), body = rows[start], rows[start + 1 :]
@@ -46,6 +44,14 @@ def read_party(game: Game[Any], text: str, source: str) -> list[tuple[int, dict[
     if problems:
         raise BadFile(problems)
     return party
+
+
+def header_place(rows: list[tuple[int, list[str]]]) -> int | None:
+    """Which row is the header. Whatever stands above it is a title."""
+    headers = (
+        i for i, (_, row) in enumerate(rows) if any(words.fold(cell) in _NAME_HEADINGS for cell in row)
+    )
+    return next(headers, None)
 
 
 def _path(sheet: type[FileModel], heading: str) -> tuple[str, ...]:

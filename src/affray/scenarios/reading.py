@@ -8,19 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from affray import words
-from affray.core.documents import read_text
+from affray.core.documents import read_rows, read_text
 from affray.core.files import Where
 from affray.core.rulings import settings
 from affray.errors import BadFile, Malformed
 from affray.games import TITLES, find_game, find_one_off, game_name
 from affray.scenarios import toml
-from affray.scenarios.party import read_party
+from affray.scenarios.party import header_place, read_party
 from affray.scenarios.scenario import Scenario, check, game_of, pop_key
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 
 
 def load(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = None) -> Scenario:
     """Read a scenario file or, by its name, one of the examples. `rulings` win over the file's."""
     file = Path(path)
+    if file.suffix.lower() == ".json":
+        raise BadFile(
+            [f"{file.name} is JSON, and a scenario is TOML. Bring in an export with affray import."]
+        )
     if name := None if os.path.isfile(file) else _example_named(str(path)):  # noqa: PTH113 (it never raises)
         scenario = loads(examples()[name], name)
     else:
@@ -66,6 +72,15 @@ def loads(
         pop_key(data, "party")
         data["party"] = [sheet for _, sheet in party]
     return check(data, source, folder, locate)
+
+
+def blank_scenario(game: str, rulings: Mapping[str, object] | None = None) -> Scenario:
+    return check({"game": game_name(game), "rulings": dict(rulings or {})}, "the blank table", Path())
+
+
+def is_party(text: str, source: str) -> bool:
+    """Whether a CSV holds characters, and not some other table."""
+    return header_place(read_rows(text, source)) is not None
 
 
 def loads_party(game: str, text: str, source: str) -> Scenario:

@@ -1,0 +1,102 @@
+"""The interactive side of `affray play`: line editing, completion, and asking for what a move lacks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, DummyCompleter, WordCompleter
+from prompt_toolkit.document import Document
+
+from affray import words
+from affray.campaign.commands import Make
+from affray.cli.output import say
+from affray.cli.referee import Terminal
+from affray.cli.table_view import asked
+from affray.core.forms import form, help_line
+from affray.core.lines import open_fields, read_line
+from affray.core.params import Flag, Text
+from affray.core.prompts import Choice, Roll
+from affray.errors import AffrayError, Missing
+
+
+class Moves(Completer):
+    """Offers the verbs that are legal now, and then whatever the move's open fields can take."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        before, _, word = document.text_before_cursor.lstrip().rpartition(" ")
+        first, _, rest = before.partition(" ")
+        try:
+            offers = list(self._offers(rest if first in ("odds", "private") else before, word))
+        except AffrayError:
+            return
+        begun = words.fold(word.replace('"', ""))
+        for text, about in dict(offers).items():
+            if f" {begun}" in f" {words.fold(text.replace(chr(34), ''))}":
+                yield Completion(words.plain(text), -len(word), display_meta=words.plain(about))
+
+    def _offers(self, before: str, word: str) -> Iterable[tuple[str, str]]:
+        terminal, position = self._terminal, self._terminal.campaign.position
+        waiting = asked(terminal.campaign)
+        if before in ("", "choose") and waiting and isinstance(waiting[1], Choice):
+            yield from ((option.value, option.hint) for option in waiting[1].options)
+        if before in ("", "help"):
+            yield from ((kind.verb, help_line(kind)) for kind in position.offered())
+            yield from ((verb, getattr(terminal, verb).__doc__) for verb in terminal.VERBS)
+        elif before == "hand":
+            yield from ((name, "") for name in position.state.characters)
+        elif before.partition(" ")[0] not in terminal.VERBS:
+            verb, values = read_line(position, before)
+            fields = open_fields(position.moves[verb], position.state, values)
+            for field in fields:
+                key = f"{field.key}=" if "=" in word else ""
+                for option in field.options:
+                    value = f'"{option.value}"' if " " in option.value else option.value
+                    yield key + value, f"{field.param.label} {option.hint}"
+            yield from ((f.key + "=" * (not isinstance(f.param, Flag)), f.param.label) for f in fields)
+
+
+def converse(terminal: Terminal) -> None:
+    session: PromptSession[str] = PromptSession(completer=Moves(terminal), reserve_space_for_menu=6)
+    terminal.ask_for = lambda command: _completed(terminal, command)
+    while True:
+        waiting = asked(terminal.campaign)
+        prompt = "" if waiting is None else "roll" if isinstance(waiting[1], Roll) else "choose"
+        try:
+            if not terminal.obey(session.prompt(f"{prompt}> ")):
+                return
+        except AffrayError as error:
+            say(error, "red")
+        except KeyboardInterrupt:
+            say("Stopped. Type quit or press Ctrl-D to leave.", "dim")
+        except EOFError:
+            return
+
+
+def _completed(terminal: Terminal, command: Make) -> Make:
+    """The move, after asking for each value that it needs and for prose that its game wants."""
+    position, values = terminal.campaign.position, dict(command.values)
+    kind = position.moves[command.verb]
+    session: PromptSession[str] = PromptSession()
+    while True:
+        fields = list(form(kind, position.state, values))
+        field = next((each for each in fields if each.problem), None)
+        if field and not (isinstance(field.problem, Missing) and field.key not in values):
+            break
+        field = field or next(
+            (
+                f
+                for f in fields
+                if isinstance(f.param, Text) and f.param.ask and f.applies and f.key not in values
+            ),
+            None,
+        )
+        if field is None:
+            break
+        options = [words.plain(option.value) for option in field.options]
+        listed = f" ({', '.join(options)})" if 0 < len(options) <= 6 else ""
+        completer = WordCompleter(options, ignore_case=True, sentence=True) if options else DummyCompleter()
+        values[field.key] = session.prompt(f"{field.param.label}{listed}: ", completer=completer)
+    return replace(command, values=values)

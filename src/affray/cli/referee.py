@@ -1,0 +1,264 @@
+"""The terminal referee: what each typed line does."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from affray import words
+from affray.analysis.advise import Advisor
+from affray.analysis.solve import solve
+from affray.analysis.subjects import require_conflict
+from affray.campaign.campaign import Campaign
+from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
+from affray.campaign.entries import Entry
+from affray.cli import table_view
+from affray.cli.output import say, show_bars, show_events
+from affray.cli.scenarios import show_rulings
+from affray.cli.solutions import show_advice, show_solution
+from affray.core.documents import read_text
+from affray.core.events import Event
+from affray.core.lines import read_line, tokens, unquoted
+from affray.core.prompts import Choice, Roll
+from affray.core.rulings import read_rulings
+from affray.errors import Illegal, Malformed, Missing, Stale
+from affray.games import TITLES
+from affray.scenarios.reading import TABLE_SUFFIXES, load, loads_party
+from affray.unattended import play_on
+
+_FACES = re.compile(r"[\d\s,/|-]*\d[\d\s,/|-]*")
+
+
+class Terminal:
+    """Each public method with a docstring is a command, and takes the rest of the line."""
+
+    VERBS = (
+        *("roll", "choose", "skip", "undo", "redo", "odds", "advise", "solve", "auto", "hand"),
+        *("private", "state", "log", "load", "rules", "help", "quit"),
+    )
+
+    def __init__(self, campaign: Campaign, *, keep_events: bool = False) -> None:
+        self.campaign = campaign
+        self.events: list[Event] = []
+        self.ask_for: Callable[[Make], Make] = lambda command: command
+        self._keep_events = keep_events
+        self._advisor = Advisor()
+        self._view = table_view.TableView()
+        self._playing = True
+
+    def open(self, rulings: Mapping[str, str]) -> None:
+        campaign = self.campaign
+        say(f"{campaign.name} - {TITLES[campaign.game]}", "bold")
+        for entry in campaign.entries(4):
+            self._tell([entry], "dim" if campaign.revision > 1 else "")
+        now = campaign.position.state.rulings
+        for key, value in read_rulings(type(now), rulings, Path()).items():
+            if value != getattr(now, key):
+                self._submit(Make("rule", {"ruling": key, "to": str(value) or "default"}))
+        self.state()
+
+    def close(self) -> None:
+        say(f"Saved. Go on with: affray play --campaign {self.campaign.id}", "dim")
+
+    def obey(self, line: str) -> bool:
+        """Carry out one line. False means quit."""
+        seen = self.campaign.revision
+        if news := self.campaign.refresh():
+            before = self._view.asked
+            say("Meanwhile, at the shared table:", "dim")
+            self._tell(news)
+            if before != table_view.asked(self.campaign) and self._is_answer(line, before):
+                self._view.show(self.campaign)
+                raise Stale("What you were asked has changed. Look again, then answer.")
+        verb, _, rest = line.strip().partition(" ")
+        waiting = table_view.asked(self.campaign)
+        if self._is_answer(line, waiting):
+            (self.roll if waiting and isinstance(waiting[1], Roll) else self.choose)(line.strip())
+        elif verb:
+            verb = words.match({"exit": "quit", "?": "help"}.get(verb, verb), self.verbs(), "command")
+            if verb in self.VERBS:
+                getattr(self, verb)(rest.strip())
+            else:
+                self._make(line)
+        if self.campaign.revision != seen:
+            if verb not in ("undo", "redo"):
+                self._play_handed()
+            self._view.show(self.campaign)
+        return self._playing
+
+    def verbs(self) -> list[str]:
+        return [*self.campaign.position.moves, *self.VERBS]
+
+    def roll(self, rest: str) -> None:
+        """Roll the dice that wait, or type real ones: roll 5 3 1. Part pools with /; Affray rolls an empty one."""
+        hands = [hand.strip().strip("-") or None for hand in re.split("[/|]", unquoted(rest))]
+        self._submit(Throw(self._waiting(Roll, "No roll is waiting. Make a move first."), hands))
+
+    def choose(self, rest: str) -> None:
+        """Answer the choice that waits, by name or number. Alone, it takes the default."""
+        number = self._waiting(Choice, "No choice is waiting.")
+        choice = self.campaign.waiting[number]
+        assert isinstance(choice, Choice)
+        self._submit(Choose(number, _picks(choice, rest) if rest else None))
+
+    def skip(self, rest: str) -> None:
+        """Answer the choice that waits with nothing, where that is allowed."""
+        self._submit(Choose(self._waiting(Choice, "No choice is waiting."), ()))
+
+    def undo(self, rest: str) -> None:
+        """Take back the latest exchange, or an earlier one by its number in the log: undo 12."""
+        self._submit(Undo(words.whole(rest.lstrip("#"), "The exchange's number", 1) if rest else None))
+
+    def redo(self, rest: str) -> None:
+        """Bring back what was just undone, with the same dice."""
+        self._submit(Redo())
+
+    def odds(self, rest: str) -> None:
+        """The exact odds of a move without making it: odds MOVE. Alone, those of the roll that waits."""
+        position, number = self.campaign.position, 0
+        if rest:
+            position, _ = position.begin(position.bind(*read_line(position, rest)), number)
+        else:
+            number = self._waiting(Roll, "No roll is waiting. Name a move after odds.")
+        bars = position.odds(number)
+        if bars is None:
+            raise Illegal("That rolls nothing yet, so it has no odds.")
+        show_bars(bars)
+
+    def advise(self, rest: str) -> None:
+        """Rank the next moves, or the answers to a choice, by the chance to win."""
+        show_advice(self._advisor.advise(self.campaign))
+
+    def solve(self, rest: str) -> None:
+        """The odds of the whole conflict from here."""
+        show_solution(solve(self.campaign))
+
+    def auto(self, rest: str) -> None:
+        """Let Affray play one exchange by best play, or the rest of the conflict: auto all."""
+        if not self.campaign.position.open:
+            require_conflict(self.campaign.position)
+        most: dict[str, Any] = (
+            {} if rest and words.match(rest, ["all"], "word after auto") else {"exchanges": 1}
+        )
+        self._tell(play_on(self.campaign, self._advisor.planner(self.campaign.position), **most))
+
+    def hand(self, rest: str) -> None:
+        """Hand a character to Affray to play from now on, or take them back: hand NAME."""
+        handed = self.campaign.settings.handed
+        if rest:
+            name = words.match(
+                unquoted(rest), self.campaign.position.state.characters, "character", loose=True
+            )
+            handed = tuple(other for other in handed if other != name) if name in handed else (*handed, name)
+            self.campaign.change_settings(handed=handed)
+        say(f"Affray plays {words.series(handed) or 'nobody'}.")
+        self._play_handed()
+
+    def private(self, rest: str) -> None:
+        """Make a move that players at the shared table are not told of: private MOVE."""
+        if not rest:
+            raise Missing("Name the move to keep private, after the word private.")
+        self._make(rest, private=True)
+
+    def state(self, rest: str = "") -> None:
+        """Show the whole table and the moves on offer."""
+        self._view.show(self.campaign, whole=True)
+
+    def log(self, rest: str) -> None:
+        """Show the latest entries with their exchange numbers, undone ones too: log 50."""
+        table_view.show_log(
+            self.campaign.entries(words.whole(rest, "The number of entries", 1) if rest else 20)
+        )
+
+    def load(self, rest: str) -> None:
+        """Bring in another scenario, an example or a party CSV. Characters who are here keep their sheets."""
+        if not rest:
+            raise Missing("Name the scenario file, example or party CSV to load.")
+        path = Path(unquoted(rest))
+        party = path.suffix.lower() in TABLE_SUFFIXES
+        self._submit(
+            Bring(loads_party(self.campaign.game, read_text(path), path.name) if party else load(path))
+        )
+
+    def rules(self, rest: str) -> None:
+        """List the rulings as they stand. Switch one with: rule KEY VALUE."""
+        show_rulings(self.campaign.position.state.rulings)
+
+    def help(self, rest: str) -> None:
+        """List the commands, or explain one: help VERB."""
+        own = {verb: getattr(self, verb).__doc__ or "" for verb in self.VERBS}
+        verb = rest and words.match(rest, self.verbs(), "command")
+        if verb in own:
+            say(own[verb])
+        elif verb:
+            table_view.show_move(self.campaign.position, verb)
+        else:
+            table_view.show_help(self.campaign.position, own)
+
+    def quit(self, rest: str) -> None:
+        """Leave. Everything is saved already, even in the middle of a choice."""
+        self._playing = False
+
+    def _is_answer(self, line: str, waiting: table_view.Asked | None) -> bool:
+        """Whether a line answers the prompt. In a choice, only a lower-case verb starts a command."""
+        if waiting is None:
+            return False
+        typed, prompt = line.strip(), waiting[1]
+        if isinstance(prompt, Roll):
+            return not typed or bool(_FACES.fullmatch(typed))
+        verb = typed.partition(" ")[0]
+        listed = words.matches(typed, (option.value for option in prompt.options))
+        return bool(listed) or verb not in (*self.verbs(), "exit", "?")
+
+    def _make(self, line: str, *, private: bool = False) -> None:
+        position = self.campaign.position
+        verb, values = read_line(position, line)
+        if verb == "rule" and "ruling" in values and "to" in values:
+            # Only here can a ruling name a file, because only here is the user's own disk at hand.
+            (value,) = read_rulings(
+                type(position.state.rulings), {values["ruling"]: values["to"]}, Path()
+            ).values()
+            values["to"] = str(value) or "default"
+        self._submit(self.ask_for(Make(verb, values, private)))
+
+    def _waiting(self, kind: type[Roll | Choice], refusal: str) -> int:
+        numbers = [number for number, prompt in self.campaign.waiting.items() if isinstance(prompt, kind)]
+        if not numbers:
+            raise Illegal(refusal)
+        return max(numbers)
+
+    def _play_handed(self) -> None:
+        if handed := self.campaign.settings.handed:
+            self._tell(play_on(self.campaign, self._advisor.planner(self.campaign.position), handed))
+
+    def _submit(self, command: Command) -> None:
+        self._tell(self.campaign.submit(command, seen=self.campaign.revision))
+
+    def _tell(self, entries: Iterable[Entry], style: str = "") -> None:
+        for entry in entries:
+            events = entry.events
+            show_events((e for e in events if (e.kind, e.text) != ("title", self.campaign.name)), style)
+            if self._keep_events:
+                self.events += events
+
+
+def _picks(choice: Choice, typed: str) -> list[str]:
+    """Picks from a line: one name as it stands, or several parted by commas or spaces. A number is a place."""
+    values = [option.value for option in choice.options]
+    whole = unquoted(typed)
+    if choice.most == 1 or words.matches(whole, values):
+        parts = [whole]
+    elif "," in typed and '"' not in typed:
+        parts = [part.strip() for part in typed.split(",") if part.strip()]
+    else:
+        parts = [token.text for token in tokens(typed)]
+    if not table_view.numbered(choice):
+        return parts
+    return [_by_place(part, values) if part.isdecimal() else part for part in parts]
+
+
+def _by_place(typed: str, values: list[str]) -> str:
+    try:
+        return values[words.whole(typed, "", 1, len(values)) - 1]
+    except Malformed:
+        raise Malformed(f"There is no option {words.quoted(typed)}. Pick from 1 to {len(values)}.") from None

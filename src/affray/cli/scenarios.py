@@ -1,0 +1,129 @@
+"""The commands for writing scenarios: `rules`, `examples`, `new`, `check` and `schema`."""
+
+import json as json_text
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from affray import words
+from affray.cli.options import GameName, Json, Out, Rules, read_rules, write_new
+from affray.cli.output import print_json, say, show_table
+from affray.core.rulings import amend, settings, shown_rulings
+from affray.errors import BadFile, Missing
+from affray.games import TITLES, find_one_off, game_name
+
+
+def rules(game: GameName, rule: Rules = None, json: Json = False) -> None:
+    """List a game's rulings: the points that its text leaves open, and what Affray does about each."""
+    rulings = amend(find_one_off(game).rulings(), read_rules(rule), Path())
+    if json:
+        listed = [
+            each.to_json() | {"value": getattr(rulings, key)} for key, each in settings(type(rulings)).items()
+        ]
+        print_json({"game": game_name(game), "rulings": listed})
+        return
+    say(f"{TITLES[game_name(game)]}: these rulings are Affray's, not the author's.", "bold")
+    show_rulings(rulings)
+    say("\nSwitch one with --rule KEY=VALUE, under `rulings` in a scenario, or with `rule` in play.", "dim")
+
+
+def show_rulings(rulings: Any) -> None:
+    now = shown_rulings(rulings)
+    for key, setting in settings(type(rulings)).items():
+        say(f"\n{key} = {now[key]}", "bold cyan")
+        say(f"  {setting.ruling.about}.")
+        if setting.ruling.choices:
+            show_table(setting.ruling.choices.items(), first="cyan")
+        else:
+            say(f"  One of: {setting.allowed()}.", "dim")
+
+
+def examples(json: Json = False) -> None:
+    """List the ready scenarios, which any command takes by name in place of a file."""
+    from affray.scenarios import reading
+
+    listed = {name: reading.loads(text, name) for name, text in reading.examples().items()}
+    if json:
+        print_json(
+            {"examples": [{"name": name, "game": s.game, "title": s.title} for name, s in listed.items()]}
+        )
+    else:
+        show_table([(name, s.title, TITLES[s.game]) for name, s in listed.items()], ("Name", "Title", "Game"))
+
+
+def new(
+    game: GameName,
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="Where to write it; else it is printed.")
+    ] = None,
+    out: Out = None,
+) -> None:
+    """Write a commented scenario to edit."""
+    from affray.scenarios.reading import template
+
+    write_new(file or out, template(game))
+
+
+def check(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A scenario, an export, a party or a Judge's table.")
+    ],
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="For a party CSV: its game.")
+    ] = None,
+    rule: Rules = None,
+    json: Json = False,
+) -> None:
+    """Report every problem in a file at once, and change nothing."""
+    found = _checked(file, game, read_rules(rule))
+    if json:
+        print_json({"file": file, "ok": True, "found": found})
+    else:
+        say(f"{file} is fine: {found}.", "green")
+
+
+def _checked(file: str, game: str | None, rulings: dict[str, str]) -> str:
+    from affray import limits
+    from affray.core.documents import read_text
+    from affray.scenarios import reading
+
+    path = Path(file)
+    if path.suffix.lower() == ".json":
+        from affray.campaign.export import read_export
+
+        export = read_export(read_text(path, limits.EXPORT_BYTES), path.name)
+        return (
+            f"a campaign of {TITLES[export.game]} with {words.count(len(export.entries), 'entry', 'entries')}"
+        )
+    if path.suffix.lower() not in reading.TABLE_SUFFIXES:
+        scenario = reading.load(file, rulings)
+    elif reading.is_party(text := read_text(path), path.name):
+        if game is None:
+            raise Missing(f"{path.name} looks like a party. Say whose with --game. {words.choices(TITLES)}")
+        scenario = reading.loads_party(game_name(game), text, path.name)
+    else:
+        return _checked_document(text, path.name)
+    cast = scenario.position.game.cast(scenario.position.state)
+    return f"{TITLES[scenario.game]}, with {words.series(member.name for member in cast) or 'nobody yet'}"
+
+
+def _checked_document(text: str, source: str) -> str:
+    problems: list[str] = []
+    for game, title in TITLES.items():
+        for key, setting in settings(find_one_off(game).rulings).items():
+            if setting.ruling.document:
+                try:
+                    setting.ruling.document(text, source)
+                except BadFile as error:
+                    problems += error.problems
+                else:
+                    return f"a {key} for {title}"
+    raise BadFile(problems)
+
+
+def schema(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, out: Out = None) -> None:
+    """Print the JSON Schema of scenarios, for one game or all, so that an editor can complete them."""
+    from affray.scenarios.schema import json_schema
+
+    write_new(out, json_text.dumps(json_schema([game_name(game)] if game else list(TITLES)), indent=2) + "\n")
