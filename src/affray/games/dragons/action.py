@@ -1,0 +1,155 @@
+"""Steps 6 to 8: a declared action is rolled, takes effect and is paid for."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from affray import words
+from affray.core.display import Bar, Bars
+from affray.core.events import Event, Face
+from affray.core.moves import Step
+from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.dice.weights import Distribution
+from affray.games.dragons import exertion, modifiers
+from affray.games.dragons.alteration import Alteration
+from affray.games.dragons.conflict import put_out, rivals, with_participant
+from affray.games.dragons.energy import energy_of, lose_energy
+from affray.games.dragons.exertion import Reading
+from affray.games.dragons.state import ACTIONS, Judgement, Modifier, Table
+from affray.games.dragons.technique import Working, show_parts, work_out
+from affray.games.dragons.turn import Turn, conclude
+
+_DEFEAT = "defeat"
+
+
+def finishes(read: Reading, energy: int) -> bool:
+    """Whether a Finisher defeats a target who has so much Energy."""
+    return read.success and read.effect >= energy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Turn):
+    """`grants` is a Buff's or a Debuff's modifier, for each point of its size."""
+
+    kind = "throw"
+    grants: Modifier | None = None
+
+    def ask(self, state: Table) -> Roll:
+        self.require_standing(state)
+        action = self.action
+        text = f"{action.who} rolls {exertion.show_dice(action.dice)} for the {self.title}."
+        return Roll(text, action.who, (Hand(action.who, action.who, (6,) * action.dice),))
+
+    @property
+    def title(self) -> str:
+        return ACTIONS.get(self.action.type, self.source)
+
+    def _working(self, table: Table) -> Working:
+        conflict = table.conflicts[self.conflict]
+        return work_out(table, conflict, self.action, conflict.judgement or Judgement())
+
+    def _outcome(self, table: Table, read: Reading) -> str:
+        if self.action.type == "finisher":
+            energy = energy_of(table.characters[self.action.target], table.conflicts[self.conflict].type)
+            return _DEFEAT if finishes(read, energy) else read.outcome
+        return read.outcome
+
+    def involves(self, state: Table) -> tuple[str, ...]:
+        return tuple(filter(None, (self.action.who, self._working(state).defender)))
+
+    def odds(self, state: Table) -> Bars:
+        terms, rulings = self._working(state).terms, state.rulings
+        readings = exertion.readings(terms, rulings)
+        chances = readings.map(lambda read: self._outcome(state, read), (_DEFEAT, *exertion.OUTCOMES))
+        bars: tuple[Bar, ...] = (Bar("success", chances["success"], "good"),)
+        if self.action.type == "finisher":
+            bars = (
+                Bar("defeats the target", chances[_DEFEAT], "good", _DEFEAT),
+                Bar("succeeds, but too weak", chances["success"], "mixed", "success"),
+            )
+        sizes = [read.effect for read in readings if read.success]
+        note = f"{rulings.size_word} {_span(sizes)} on a success. " if sizes else ""
+        note += f"Cost {_span([read.cost for read in readings])}."
+        return Bars(
+            exertion.show_terms(terms, rulings), (*bars, Bar("failure", chances["failure"], "bad")), note
+        )
+
+    def own_odds(self, state: Table) -> Bars | None:
+        if state.characters[self.action.who].hidden:
+            return None
+        dice = self.action.dice
+        highest = Distribution(Counter({face: face**dice - (face - 1) ** dice for face in range(1, 7)}))
+        return Bars.of(f"The highest of {dice}d6", highest, note="The target number is hidden.")
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        (faces,), working, who = answer.faces, self._working(state), self.action.who
+        read, involved = exertion.reading(faces, working.terms, state.rulings), self.involves(state)
+        events = [
+            *_show_working(state, working),
+            exertion.explain(faces, working.terms, state.rulings, involved),
+        ]
+        if working.defender and state.characters[working.defender].hidden:
+            # The marked dice would give the target number away, so players get them bare.
+            events.insert(
+                0, Event("roll", f"{who} rolls.", tuple(Face(6, face) for face in faces), about=(who,))
+            )
+        events.append(
+            replace(exertion.verdict(read, f"The {self.title}"), outcome=self._outcome(state, read))
+        )
+        if self.action.type == "finisher" and self._outcome(state, read) == "success":
+            wasted = f"The Finisher lands, but is too weak to defeat {self.action.target}."
+            events[-1] = replace(events[-1], text=wasted, data={"tone": "mixed"})
+        if read.success and self.action.type in ("alter", "invented"):
+            return Step(state, tuple(events), Alteration(**self.turn, size=read.effect, cost=read.cost))
+        return conclude(state, self.conflict, who, read.cost, events, lambda table: self._apply(table, read))
+
+    def _apply(self, table: Table, read: Reading) -> Step[Table]:
+        action, conflict = self.action, table.conflicts[self.conflict]
+        if not read.success:
+            return Step(table)
+        if action.type == "assault":
+            return lose_energy(table, action.target, conflict.type, read.effect)
+        if action.type == "escape":
+            return put_out(table, self.conflict, action.who, "escaped")
+        if self._outcome(table, read) == _DEFEAT:
+            return put_out(table, self.conflict, action.target, "defeated")
+        if self.grants is None or not read.effect:
+            return Step(table)
+        buff, name = replace(self.grants, amount=self.grants.amount * read.effect), self.source or self.title
+        buffs = modifiers.added(conflict.participants[action.target].buffs, name, buff)
+        told = f"{name} gives {action.target} {modifiers.describe(buff, table.rulings)}."
+        return Step(
+            with_participant(table, self.conflict, action.target, buffs=buffs),
+            (Event("modifier", told, about=(action.target,)),),
+        )
+
+
+def _span(values: list[int]) -> str:
+    return f"{min(values)} to {max(values)}" if min(values) < max(values) else str(values[0])
+
+
+def _show_working(table: Table, working: Working) -> list[Event]:
+    who, parts = working.action.who, working.parts
+    against = f"{working.defender}: " * bool(working.defender) + show_parts(parts["vs"])
+    sentences = [f"{who}: {show_parts(parts['technique'])}.", f"Against {against}."]
+    for stat in ("effect", "cost", "need"):
+        if parts[stat]:
+            changes = words.series(f"{name} {amount:+}" for name, amount in parts[stat])
+            sentences.append(f"To {modifiers.stat_name(stat, table.rulings)}: {changes}.")
+    return [Event("technique", " ".join(sentences), about=(who, working.defender))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickOpposer(Turn):
+    """The GM says who stands in the way of an Escape."""
+
+    kind = "pick_opposer"
+
+    def ask(self, state: Table) -> Choice:
+        conflict, who = self.require_standing(state), self.action.who
+        others = rivals(state, conflict, who)
+        freshest = max(others, key=lambda other: energy_of(state.characters[other], conflict.type))
+        return Choice(f"Who opposes the Escape of {who}?", GM, tuple(map(Option, others)), (freshest,))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        throw = replace(Throw(**self.turn), action=replace(self.action, target=answer.pick))
+        return Step(state, (Event("action", f"{answer.pick} opposes the Escape."),), throw)

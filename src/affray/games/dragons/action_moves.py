@@ -1,0 +1,271 @@
+"""Step 4: the holder of the initiative describes an action, and picks its type and exertion."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, cast
+
+from affray.core.events import Event
+from affray.core.game import sheet_of
+from affray.core.moves import Move, OpenTo, Step
+from affray.core.params import Given, Name, One, Some
+from affray.core.prompts import Option
+from affray.errors import Illegal
+from affray.games.dragons import fields, modifiers
+from affray.games.dragons.action import PickOpposer, Throw
+from affray.games.dragons.conflict import as_sentence, require_conflict, rivals, standing, with_conflict
+from affray.games.dragons.energy import energy_of
+from affray.games.dragons.exertion import EFFORTS, require_exertion, show_dice
+from affray.games.dragons.state import ACTIONS, Judgement, Modifier, On, Stat, Table
+from affray.games.dragons.technique import Action
+from affray.games.dragons.turn import Turn
+
+_JUDGED = ("quality", "need", "difficulty", "automatic", "waive")
+
+
+def _targets(table: Table, given: Given, names: list[str]) -> list[Option]:
+    conflict = fields.conflict_in(table, given)
+    return [Option(who, hint=f"{energy_of(table.characters[who], conflict.type)} Energy") for who in names]
+
+
+def _rivals(table: Table, given: Given) -> list[Option]:
+    return _targets(table, given, rivals(table, fields.acting_in(table, given), given["who"]))
+
+
+def _anyone(table: Table, given: Given) -> list[Option]:
+    return _targets(table, given, standing(table, fields.acting_in(table, given)))
+
+
+def _first_rival(table: Table, given: Given) -> str:
+    return next(iter(rivals(table, fields.acting_in(table, given), given["who"])), "")
+
+
+def _sole_rival(table: Table, given: Given) -> str:
+    others = rivals(table, fields.acting_in(table, given), given["who"])
+    return others[0] if len(others) == 1 else ""
+
+
+def _usual_themes(table: Table, given: Given) -> tuple[str, ...]:
+    return sheet_of(table.characters, given["who"]).themes
+
+
+def _has_target(table: Table, given: Given) -> bool:
+    return given["target"] not in ("", given["who"])
+
+
+def narrate(who: str, deed: str, description: str) -> Event:
+    """The declaration. The story is the point of this game, so the log always accounts for it."""
+    story = f"\u201c{description}\u201d" if description else "Described aloud."
+    return Event("action", f"{who}: {as_sentence(deed)} {story}")
+
+
+_TARGET = One("Target", _rivals, required=True, fill=_first_rival)
+_THEMES = Some("Themes, such as fire", fields.themes_in_play, write_in=True, more=True)
+_DEFENCE = One(
+    "The target's Skill Edge",
+    lambda table, given: fields.skills_of(table, given["target"]),
+    when=_has_target,
+    gm=True,
+    more=True,
+)
+_DEFENCE_SPHERE = fields.Term(
+    "The target's Sphere",
+    lambda table, given: fields.spheres_of(table, given["target"]),
+    when=_has_target,
+    gm=True,
+    more=True,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Act(Move[Table]):
+    open_to: ClassVar[OpenTo] = "actor"
+
+    who: Annotated[str, fields.HOLDER] = ""
+    conflict: Annotated[str, fields.HELD_CONFLICT] = ""
+    target: Annotated[str, _TARGET] = ""
+    dice: Annotated[int | None, fields.DICE] = None
+    description: Annotated[str, fields.DESCRIPTION] = ""
+    sphere: Annotated[str, replace(fields.SPHERE, more=True)] = ""
+    skill: Annotated[str, replace(fields.SKILL, more=True)] = ""
+    themes: Annotated[tuple[str, ...], _THEMES] = ()
+    defence: Annotated[str, _DEFENCE] = ""
+    defence_sphere: Annotated[str, _DEFENCE_SPHERE] = ""
+    quality: Annotated[int | None, replace(fields.QUALITY, gm=True, more=True)] = None
+    need: Annotated[int | None, replace(fields.NEED, gm=True, more=True)] = None
+    difficulty: Annotated[int | None, replace(fields.DIFFICULTY, gm=True, more=True)] = None
+    automatic: Annotated[bool, replace(fields.AUTOMATIC, gm=True, more=True)] = False
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_conflict(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        name, dice = fields.conflict_name(state, self.conflict), self.dice or 1
+        require_exertion(dice, state.rulings)
+        judged = {key: value for key in _JUDGED if (value := getattr(self, key, None)) is not None}
+        if judged := {key: value for key, value in judged.items() if value is not False}:
+            judgement = replace(state.conflicts[name].judgement or Judgement(), **judged)
+            state = with_conflict(state, name, judgement=judgement)
+        chosen = ("who", "target", "sphere", "skill", "themes", "defence", "defence_sphere")
+        action = Action(type=self.verb, dice=dice, **{key: getattr(self, key) for key in chosen})
+        throw = Throw(conflict=name, action=action, refusals=state.conflicts[name].refusals)
+        effort = show_dice(dice) + (f" ({EFFORTS[dice]} exertion)" if dice in EFFORTS else "")
+        said = narrate(self.who, f"{self._deed()}, {effort}", self.description)
+        return Step(state, (said,), self._turn(state, throw))
+
+    def _deed(self) -> str:
+        return ACTIONS[self.verb] + f" on {self.target}" * bool(self.target)
+
+    def _turn(self, table: Table, throw: Throw) -> Turn:
+        return throw
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assault(Act):
+    """Press an enemy: their Energy drops by the size of the success."""
+
+    verb = "assault"
+    title = "Assault"
+
+    themes: Annotated[tuple[str, ...], replace(_THEMES, fill=_usual_themes)] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finisher(Act):
+    """Defeat an enemy, if the size of the success is at least their Energy."""
+
+    verb = "finisher"
+    title = "Finisher"
+
+    themes: Annotated[tuple[str, ...], replace(_THEMES, fill=_usual_themes)] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Escape(Act):
+    """Leave the conflict for good, without the Defeat Condition. The GM picks who opposes it."""
+
+    verb = "escape"
+    title = "Escape"
+
+    target: Annotated[str, One("Opposed by", _rivals, fill=_sole_rival, gm=True)] = ""
+
+    def _deed(self) -> str:
+        return "Escape" + f" from {self.target}" * bool(self.target)
+
+    def _turn(self, table: Table, throw: Throw) -> Turn:
+        judgement = table.conflicts[throw.conflict].judgement or Judgement()
+        return throw if self.target or judgement.difficulty is not None else PickOpposer(**throw.turn)
+
+
+def _sources(table: Table, given: Given) -> list[Option]:
+    sheet = sheet_of(table.characters, given["who"])
+    return [Option(source, owner=given["who"]) for source in dict.fromkeys((*sheet.sources, *sheet.skills))]
+
+
+def _needs_source(table: Table, given: Given) -> bool:
+    return not (given["waive"] or (fields.conflict_in(table, given).judgement or Judgement()).waive)
+
+
+_SOURCE = One(
+    "Its source, such as a spell or an Edge",
+    _sources,
+    write_in=True,
+    required=True,
+    when=_needs_source,
+    fill=lambda table, given: next(iter(sheet_of(table.characters, given["who"]).sources), ""),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sourced(Act):
+    """An action that not just anyone can try."""
+
+    waive: Annotated[bool, replace(fields.WAIVE, gm=True, more=True)] = False
+    source: Annotated[str, _SOURCE] = ""
+
+    def _deed(self) -> str:
+        return super()._deed() + (f", by {self.source}" if self.source else ", with no source needed")
+
+    def _turn(self, table: Table, throw: Throw) -> Turn:
+        return replace(throw, source=self.source)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Buff(Sourced):
+    """Raise someone's Technique or Effect by the size of the success, for a themed group of actions."""
+
+    verb = "buff"
+    title = "Buff"
+    sign: ClassVar[int] = 1
+
+    target: Annotated[str, replace(_TARGET, options=_anyone, fill=lambda _, given: given["who"])] = ""
+    stat: Annotated[str, fields.stat_field("technique", "effect", "arete")] = "technique"
+    edge: Annotated[str, fields.edge_field("target")] = ""
+    theme: Annotated[str, fields.THEME] = ""
+    action: Annotated[str, replace(fields.ACTION, more=True)] = ""
+    on: Annotated[
+        str,
+        One(
+            "When",
+            fields.WAYS,
+            more=True,
+            fill=lambda _, given: "outgoing" if given["stat"] == "effect" else "always",
+        ),
+    ] = ""
+    lasts: Annotated[int | None, fields.LASTS] = None
+
+    def _turn(self, table: Table, throw: Throw) -> Turn:
+        grants = Modifier(
+            stat=cast("Stat", self.stat),
+            # Helping someone against what comes in means making it smaller.
+            amount=-self.sign if self.on == "incoming" else self.sign,
+            on=cast("On", self.on or "outgoing"),
+            action=self.action,
+            theme=self.theme,
+            skill=self.edge,
+            actions_left=self.lasts,
+        )
+        modifiers.require_sense(grants)
+        modifiers.require_room(table.conflicts[throw.conflict].participants[self.target].buffs)
+        return replace(throw, source=self.source, grants=grants)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Debuff(Buff):
+    """Lower someone's Technique or Effect by the size of the success, for a themed group of actions."""
+
+    verb = "debuff"
+    title = "Debuff"
+    sign = -1
+
+    target: Annotated[str, replace(_TARGET, options=_anyone)] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlterSituation(Sourced):
+    """Change the whole conflict. After a success the GM decides how, guided by its size."""
+
+    verb = "alter"
+    title = "Alter Situation"
+
+    target: Annotated[str, One("Resisted by", _rivals)] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Invent(Act):
+    """Roll an action of a type that the GM invents. After a success the GM decides what it does."""
+
+    verb = "invent"
+    title = "Invent an action"
+    open_to = "gm"
+
+    target: Annotated[str, One("Target", _anyone)] = ""
+    name: Annotated[str, Name("What this type of action is called", required=True)] = ""
+
+    def _deed(self) -> str:
+        return self.name + f" on {self.target}" * bool(self.target)
+
+    def _turn(self, table: Table, throw: Throw) -> Turn:
+        if self.name.lower() in ACTIONS:
+            raise Illegal(f"{self.name} is a type of action already. Use the move {self.name.lower()}.")
+        action = replace(throw.action, type="invented", themes=(*self.themes, self.name))
+        return replace(throw, action=action, source=self.name)

@@ -1,0 +1,132 @@
+"""Alter Situation, and action types that the GM invents: the GM decides what a success does."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from affray import limits, words
+from affray.core.events import Event
+from affray.core.moves import Step
+from affray.core.prompts import GM, Answer, Choice, Option
+from affray.games.dragons import modifiers
+from affray.games.dragons.conflict import (
+    put_out,
+    rivals,
+    set_situation,
+    standing,
+    with_conflict,
+    with_participant,
+)
+from affray.games.dragons.energy import lose_energy
+from affray.games.dragons.state import Conflict, Modifier, Stat, Table
+from affray.games.dragons.turn import Turn, conclude
+
+_CHANGES = {
+    "story": "Only the story",
+    "modifier": "A modifier on everyone",
+    "lift": "Lift a modifier from everyone",
+    "wipe": "Wipe buffs and debuffs",
+    "drain": "Drain Energy",
+    "defeat": "Defeat someone",
+}
+_STATS: tuple[Stat, ...] = ("technique", "effect", "cost")
+_SHIFTS = {f"{stat} {way}": (stat, sign) for stat in _STATS for way, sign in (("down", -1), ("up", 1))}
+_HALVES = {"half": 1, "once": 2, "twice": 4, "thrice": 6}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alteration(Turn):
+    """The GM's answers so far: the kind of `change`, what it falls `upon`, and its size."""
+
+    kind = "alteration"
+    size: int
+    cost: int
+    change: str = ""
+    upon: tuple[str, ...] = ()
+    amount: int | None = None
+
+    def ask(self, state: Table) -> Choice:
+        conflict = self.require_standing(state)
+        if self.amount is not None:
+            return Choice("On which theme, such as fire? Skip for every action.", GM, least=0, write_in=True)
+        if self.upon:
+            sizes = tuple(Option(word, hint=str(self.size * n // 2)) for word, n in _HALVES.items())
+            return Choice(f"How much of the {state.rulings.size_word}?", GM, sizes, ("once",))
+        if options := self._subjects(state, conflict, self.change):
+            return self._ask_upon(state, conflict, options)
+        changes = tuple(
+            Option(key, label)
+            for key, label in _CHANGES.items()
+            if key == "story" or self._subjects(state, conflict, key)
+        )
+        question = f"{state.rulings.size_word} {self.size}: what does it change?"
+        return Choice(question, GM, changes, ("story",), about=(self.action.who, self.action.target))
+
+    def _subjects(self, table: Table, conflict: Conflict, change: str) -> list[str]:
+        everyone = standing(table, conflict)
+        return {
+            "modifier": list(_SHIFTS) if len(conflict.situation) < limits.ITEMS else [],
+            "lift": list(conflict.situation),
+            "wipe": [who for who in everyone if conflict.participants[who].buffs],
+            "drain": everyone,
+            "defeat": rivals(table, conflict, self.action.who) if self.action.type == "invented" else [],
+        }.get(change, [])
+
+    def _ask_upon(self, table: Table, conflict: Conflict, subjects: list[str]) -> Choice:
+        options = tuple(map(Option, subjects))
+        if self.change in ("modifier", "lift"):
+            return Choice("Which modifier?", GM, options, (subjects[0],))
+        aimed = [self.action.target] if self.action.target else rivals(table, conflict, self.action.who)
+        default = tuple(who for who in aimed if who in subjects) or (subjects[0],)
+        return Choice(f"{_CHANGES[self.change]}: who?", GM, options, default, most=len(options))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        conflict = state.conflicts[self.conflict]
+        if self.amount is not None:
+            return self._conclude(state, theme=" ".join(answer.pick.split())[: limits.NAME_CHARS])
+        if self.upon:
+            decided = replace(self, amount=self.size * _HALVES[answer.pick] // 2)
+            return decided._conclude(state) if self.change == "drain" else Step(state, then=decided)
+        if self._subjects(state, conflict, self.change):
+            decided = replace(self, upon=answer.picks)
+            return (
+                Step(state, then=decided)
+                if self.change in ("modifier", "drain")
+                else decided._conclude(state)
+            )
+        decided = replace(self, change=answer.pick)
+        return decided._conclude(state) if answer.pick == "story" else Step(state, then=decided)
+
+    def _conclude(self, table: Table, theme: str = "") -> Step[Table]:
+        return conclude(
+            table, self.conflict, self.action.who, self.cost, (), partial(self._apply, theme=theme)
+        )
+
+    def _apply(self, table: Table, theme: str) -> Step[Table]:
+        conflict = table.conflicts[self.conflict]
+        if self.change == "story":
+            return Step(table, (Event("scene", "The GM tells what changes."),))
+        if self.change == "lift":
+            lifted = with_conflict(
+                table, self.conflict, situation=modifiers.without(conflict.situation, self.upon[0])
+            )
+            return Step(lifted, (Event("modifier", f"{self.upon[0]} is lifted."),))
+        if self.change == "modifier":
+            stat, sign = _SHIFTS[self.upon[0]]
+            modifier = Modifier(stat=stat, amount=sign * (self.amount or 0), theme=theme)
+            return set_situation(table, self.conflict, self.source or "Altered situation", modifier)
+        events: list[Event] = []
+        for who in filter(standing(table, conflict).__contains__, self.upon):
+            step = self._befall(table, who)
+            table, events = step.state, [*events, *step.events]
+        return Step(table, tuple(events))
+
+    def _befall(self, table: Table, who: str) -> Step[Table]:
+        conflict = table.conflicts[self.conflict]
+        if self.change == "drain":
+            return lose_energy(table, who, conflict.type, self.amount or 0)
+        if self.change == "defeat":
+            return put_out(table, self.conflict, who, "defeated")
+        wiped = Event(
+            "modifier", f"{who} is rid of {words.series(conflict.participants[who].buffs)}.", about=(who,)
+        )
+        return Step(with_participant(table, self.conflict, who, buffs={}), (wiped,))

@@ -1,0 +1,134 @@
+"""The table as people see it."""
+
+from typing import Any
+
+from affray.core.display import Panel, Row
+from affray.core.game import Member
+from affray.games.dragons import gm_moves, modifiers, sheet
+from affray.games.dragons.conflict import initiative, leaders
+from affray.games.dragons.energy import energy_of, starting_energy
+from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Modifiers, Table
+from affray.games.dragons.technique import arete
+
+
+def cast(table: Table) -> list[Member]:
+    """Those in the conflict that has just ended still count as present, so players are told who won."""
+    conflicts = (
+        *table.conflicts.values(),
+        *([table.last.conflict] if table.last and not table.conflicts else ()),
+    )
+    return [
+        Member(who, each.party, each.hidden, any(who in conflict.participants for conflict in conflicts))
+        for who, each in table.characters.items()
+    ]
+
+
+def _listed(table: Table, held: Modifiers) -> list[str]:
+    return [f"{name}: {modifiers.describe(modifier, table.rulings)}" for name, modifier in held.items()]
+
+
+def panels(table: Table) -> list[Panel]:
+    characters = tuple(
+        Row(
+            who + " (hidden)" * each.hidden,
+            "; ".join([sheet.describe(each), *_listed(table, each.modifiers), *each.conditions]),
+            tone="bad" if each.conditions else "plain",
+        )
+        for who, each in table.characters.items()
+    )
+    return [Panel("Characters", characters), *(_panel(table, *named) for named in table.conflicts.items())]
+
+
+def _panel(table: Table, name: str, conflict: Conflict) -> Panel:
+    rows, acting = [], initiative(table, conflict)
+    for who, part in conflict.participants.items():
+        each = table.characters[who]
+        energy = energy_of(each, conflict.type)
+        facts = [part.side, part.fate or f"risks: {part.defeat}", *_listed(table, part.buffs)]
+        meter = None if part.fate else (energy, max(energy, starting_energy(each, conflict.type)))
+        rows.append(Row(who, "; ".join(facts), meter, "quiet" if part.fate else "plain", who == acting))
+    if conflict.situation:
+        rows.append(Row("Situation", "; ".join(_listed(table, conflict.situation))))
+    if conflict.judgement:
+        rows.append(Row("Next action", gm_moves.describe(conflict.judgement)))
+    return Panel(f"Conflict: {name}, on {SPHERE_OF[conflict.type]} Energy", tuple(rows))
+
+
+def board(table: Table, gm: bool) -> dict[str, Any]:
+    last = table.last
+    return {
+        "edition": table.rulings.edition,
+        "characters": [
+            _character(table, who, each) for who, each in table.characters.items() if gm or not each.hidden
+        ],
+        "conflicts": [_conflict(table, name, conflict, gm) for name, conflict in table.conflicts.items()],
+        "last": {
+            **_conflict(table, last.name, last.conflict, gm),
+            "initiative": "",
+            "tied": [],
+            "outcome": last.outcome,
+        }
+        if last and not table.conflicts
+        else None,
+    }
+
+
+def _modifiers(table: Table, held: Modifiers) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "text": modifiers.describe(modifier, table.rulings),
+            "helps": modifiers.helps(modifier),
+        }
+        for name, modifier in held.items()
+    ]
+
+
+def _character(table: Table, who: str, each: Character) -> dict[str, Any]:
+    return {
+        "name": who,
+        "party": each.party,
+        "hidden": each.hidden,
+        "spheres": [{"name": name, "rating": rating} for name, rating in each.spheres.items()],
+        "skills": [
+            {"name": skill, "lifepath": lifepath, "arete": arete(each, skill)}
+            for skill, lifepath in each.skills.items()
+        ],
+        "attack": each.attack,
+        "defence": each.defence,
+        "sources": list(each.sources),
+        "modifiers": _modifiers(table, each.modifiers),
+        "conditions": list(each.conditions),
+    }
+
+
+def _conflict(table: Table, name: str, conflict: Conflict, gm: bool) -> dict[str, Any]:
+    tied = leaders(table, conflict)
+    return {
+        "name": name,
+        "type": conflict.type,
+        "sphere": SPHERE_OF[conflict.type],
+        "initiative": initiative(table, conflict),
+        "tied": tied if gm and len(tied) > 1 else [],
+        "participants": [_participant(table, conflict, who, gm) for who in conflict.participants],
+        "situation": _modifiers(table, conflict.situation),
+        "judgement": gm_moves.describe(conflict.judgement) if conflict.judgement else "",
+    }
+
+
+def _participant(table: Table, conflict: Conflict, who: str, gm: bool) -> dict[str, Any]:
+    each, part = table.characters[who], conflict.participants[who]
+    known = {
+        "name": who,
+        "side": part.side,
+        "ours": part.side == conflict.party_side,
+        "fate": part.fate or "",
+    }
+    if each.hidden and not gm:
+        return known | {"energy": None, "full": None, "defeat": "", "buffs": []}
+    return known | {
+        "energy": energy_of(each, conflict.type),
+        "full": starting_energy(each, conflict.type),
+        "defeat": part.defeat,
+        "buffs": _modifiers(table, part.buffs),
+    }

@@ -1,0 +1,197 @@
+"""A duel solved for every pair of Energies, from the lowest up.
+
+The higher Energy acts and pays, so above the largest loss that one roll can bring, each state leads only to
+lower ones and one pass settles it. Below that, Energy bounces and play has cycles: see `tangle.py`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from affray.core.solving import OutOfReach
+from affray.dice.weights import Distribution
+from affray.games.dragons.action import finishes
+from affray.games.dragons.energy import after_loss
+from affray.games.dragons.exertion import Reading
+from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, ROUNDING, WIN, Floats, Ints, Tangle
+
+MOST_STATES = 1_500_000
+MOST_TANGLED = 2_500
+MOST_ENERGY_WITH_FREE_ASSAULTS = 200
+PARTY, FOE = 0, 1
+
+# Between moves that are equal to within rounding, each side takes the one that ends things sooner.
+_HASTE = 1e-14
+_MISS = Reading(success=False, effect=0, cost=0)
+
+Attacks = Sequence[tuple[str, Distribution[Reading]]]
+"""One side's moves: each one's type, and how its dice can fall."""
+
+Where = slice | Ints
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One side's distinct results, as (Energy drained, the Finisher's reading, cost), and each move's chances."""
+
+    results: list[tuple[int, Reading, int]]
+    chances: Floats
+
+    @classmethod
+    def of(cls, attacks: Attacks) -> "_Side":
+        columns: dict[tuple[int, Reading, int], list[float]] = {}
+        for move, (action, readings) in enumerate(attacks):
+            for read, ways in readings.weights.items():
+                blow = read if action == "finisher" and read.success else _MISS
+                result = (read.effect if action == "assault" else 0, blow, read.cost)
+                columns.setdefault(result, [0.0] * len(attacks))[move] += ways / readings.total
+        return cls(list(columns), np.array(list(columns.values())).T.copy())
+
+    @cached_property
+    def drains(self) -> list[int]:
+        return [drain for drain, _, _ in self.results]
+
+    @cached_property
+    def costs(self) -> list[int]:
+        return [cost for _, _, cost in self.results]
+
+    @cached_property
+    def has_free_assault(self) -> bool:
+        return any(drain and not cost for drain, _, cost in self.results)
+
+
+class Duel:
+    """Best play for a party of one, who wins ties, against one foe.
+
+    Each side makes the most of its chance to win less its chance to lose, and endless play is a draw. `values`
+    has a row for each cell, and `error` bounds how far that difference is from the true value in any of them.
+    """
+
+    def __init__(self, party: Attacks, foe: Attacks, energies: tuple[int, int]) -> None:
+        self._sides = ours, theirs = _Side.of(party), _Side.of(foe)
+        bounces = max(*ours.costs, *theirs.drains), max(*theirs.costs, *ours.drains)
+        self.most = max(energies[PARTY], bounces[PARTY]), max(energies[FOE], bounces[FOE])
+        self._bounce = max(bounces)
+        self._require_budget()
+        self._tabulate()
+        self.error = 0.0
+        self.stalls = False
+        self._solve_core()
+        for side, party_energy, foe_energy in self._layers():
+            self._solve_layer(side, party_energy, foe_energy)
+
+    def cell(self, party_energy: Ints | int, foe_energy: Ints | int) -> Ints:
+        return np.asarray(party_energy * self._width + foe_energy)
+
+    def prospects(self, side: int, party_energy: int, foe_energy: int) -> Floats:
+        """A row of values for each of a side's moves, with best play after it."""
+        cells = self._successors(
+            side, slice(party_energy, party_energy + 1), slice(foe_energy, foe_energy + 1)
+        )
+        rows: Floats = self._sides[side].chances @ self.values[cells[:, 0]]
+        rows[:, LENGTH] += 1
+        return rows
+
+    def _require_budget(self) -> None:
+        states = (self.most[PARTY] + 1) * (self.most[FOE] + 1)
+        tangled = (min(self._bounce, self.most[PARTY]) + 1) * (min(self._bounce, self.most[FOE]) + 1)
+        if states > MOST_STATES:
+            raise OutOfReach(f"This duel has {states:,} pairs of Energies; the budget is {MOST_STATES:,}.")
+        if tangled > MOST_TANGLED:
+            raise OutOfReach(
+                f"Energy can bounce in {tangled:,} states of this duel; the budget is {MOST_TANGLED:,}."
+            )
+        if (
+            any(side.has_free_assault for side in self._sides)
+            and max(self.most) > MOST_ENERGY_WITH_FREE_ASSAULTS
+        ):
+            raise OutOfReach(
+                f"With Assaults that can cost nothing, the budget is {MOST_ENERGY_WITH_FREE_ASSAULTS} Energy."
+            )
+
+    def _tabulate(self) -> None:
+        """Ask the rules what each result does to each Energy. Two more columns of cells stand for the ends."""
+        losses = sorted({loss for side in self._sides for loss in (*side.drains, *side.costs)})
+        energies = range(max(self.most) + 1)
+        after = np.array([[after_loss(energy, loss) for energy in energies] for loss in losses])
+        self._paid = [after[np.searchsorted(losses, side.costs)] for side in self._sides]
+        self._drained = [after[np.searchsorted(losses, side.drains)] for side in self._sides]
+        blows = dict.fromkeys(blow for side in self._sides for _, blow, _ in side.results)
+        fatal = {blow: np.array([finishes(blow, energy) for energy in energies]) for blow in blows}
+        self._fatal = [np.array([fatal[blow] for _, blow, _ in side.results]) for side in self._sides]
+        self._width = self.most[FOE] + 3
+        grid = np.zeros((self.most[PARTY] + 1, self._width, 4))
+        grid[:, -2, WIN] = grid[:, -1, LOSE] = 1
+        grid[:, -2:, LEFT] = np.arange(len(grid))[:, None]
+        self.values: Floats = grid.reshape(-1, 4)
+        self.choices: NDArray[np.int8] = np.zeros(len(self.values), dtype=np.int8)
+
+    def _successors(self, side: int, party_energy: Where, foe_energy: Where) -> Ints:
+        """The cell that each result leads to, from each of some states."""
+        paid, drained, fatal, width = self._paid[side], self._drained[side], self._fatal[side], self._width
+        if side == PARTY:
+            rows, columns = (
+                paid[:, party_energy],
+                np.where(fatal[:, foe_energy], width - 2, drained[:, foe_energy]),
+            )
+        else:
+            rows, columns = (
+                drained[:, party_energy],
+                np.where(fatal[:, party_energy], width - 1, paid[:, foe_energy]),
+            )
+        return self.cell(rows, columns)
+
+    def _layers(self) -> Iterator[tuple[int, slice, slice]]:
+        """The states in which one side acts on one Energy. At a tie the party acts, and can pass to the foe."""
+        for energy in range(self._bounce + 1, max(self.most) + 1):
+            only = slice(energy, energy + 1)
+            if energy <= self.most[FOE]:
+                yield FOE, slice(0, min(energy - 1, self.most[PARTY]) + 1), only
+            if energy <= self.most[PARTY]:
+                yield PARTY, only, slice(0, min(energy, self.most[FOE]) + 1)
+
+    def _solve_core(self) -> None:
+        self._untangle(*(slice(0, min(self._bounce, most) + 1) for most in self.most))
+
+    def _untangle(self, party_energies: slice, foe_energies: slice) -> None:
+        party_energy, foe_energy = (axis.ravel() for axis in np.mgrid[party_energies, foe_energies])
+        cells, ours = self.cell(party_energy, foe_energy), party_energy >= foe_energy
+        results = max(len(side.results) for side in self._sides)
+        successors = np.tile(cells, (results, 1))
+        chances = np.zeros((2, len(self._sides[PARTY].chances), results))
+        for side, acts in ((PARTY, ours), (FOE, ~ours)):
+            count = len(self._sides[side].results)
+            successors[:count, acts] = self._successors(side, party_energy[acts], foe_energy[acts])
+            chances[side, :, :count] = self._sides[side].chances
+        tangle = Tangle(self.values, cells, successors, chances, ours, party_energy)
+        self.choices[cells], self.values[cells], error = tangle.solve()
+        self.error += error
+        self.stalls = self.stalls or not self.values[cells, LENGTH].all()
+
+    def _solve_layer(self, side: int, party_energy: slice, foe_energy: slice) -> None:
+        if self._sides[side].has_free_assault:
+            self._untangle(party_energy, foe_energy)
+            return
+        chances, successors = self._sides[side].chances, self._successors(side, party_energy, foe_energy)
+        first, count = party_energy.start * self._width + foe_energy.start, successors.shape[1]
+        stride = 1 if side == PARTY else self._width
+        cells = np.arange(first, first + count * stride, stride)
+        after = self.values.take(successors.ravel(), axis=0).reshape(len(successors), -1)
+        rows = (chances @ after).reshape(len(chances), count, 4)
+        rows[:, :, LENGTH] += 1
+        if 0 in self._sides[side].costs:
+            # A result that changes nothing is simply rolled again, so the others share out its chance.
+            moves_on = chances @ (successors != cells)
+            rows /= np.where(moves_on, moves_on, np.inf)[:, :, None]
+            self.stalls = self.stalls or not moves_on.all()
+        scores = rows[:, :, WIN] - rows[:, :, LOSE] if side == PARTY else rows[:, :, LOSE] - rows[:, :, WIN]
+        choices, states = (scores - _HASTE * rows[:, :, LENGTH]).argmax(axis=0), np.arange(count)
+        chosen = rows[choices, states]
+        if self.stalls:
+            endless = chosen[:, WIN] + chosen[:, LOSE] == 0
+            chosen[endless, LENGTH], chosen[endless, LEFT] = 0, cells[endless] // self._width
+        self.choices[cells], self.values[cells] = choices, chosen
+        self.error += float((scores - scores[choices, states]).max()) + ROUNDING

@@ -1,0 +1,163 @@
+"""The fields that several moves share, and the options that they offer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from affray import limits, words
+from affray.core.game import sheet_of
+from affray.core.params import Flag, Given, Number, One, Text
+from affray.core.prompts import Option
+from affray.errors import Illegal, Unknown
+from affray.games.dragons import modifiers, one_off
+from affray.games.dragons.conflict import conflict_of, initiative
+from affray.games.dragons.rulings import MOST_DICE
+from affray.games.dragons.state import ACTIONS, SPHERE_OF, SPHERES, Conflict, Table
+from affray.games.dragons.technique import NO_SKILL, arete
+
+SPELLINGS = {"sophis": "Sophia", "social": "soul", "power": "effect", "alter situation": "alter"}
+
+
+def read_sphere(typed: str) -> str:
+    return words.match(SPELLINGS.get(words.fold(typed), typed), SPHERES, "Sphere")
+
+
+@dataclass(frozen=True)
+class Term(One):
+    """One of the game's own words, under any of its spellings."""
+
+    def pick(self, raw: object, options: Sequence[Option]) -> str:
+        return super().pick(SPELLINGS.get(words.fold(words.prose(raw, self.label)), raw), options)
+
+
+@dataclass(frozen=True)
+class Holder(One):
+    """The character with the initiative. Naming another is a move out of turn."""
+
+    def pick(self, raw: object, options: Sequence[Option]) -> str:
+        try:
+            return super().pick(raw, options)
+        except Unknown:
+            holders = words.series((option.value for option in options), "or")
+            raise Illegal(
+                f"{words.quoted(raw)} does not have the initiative. The highest Energy acts: {holders}."
+            ) from None
+
+
+def everyone(table: Table, given: Given) -> list[str]:
+    return list(table.characters)
+
+
+def require_somebody(table: Table) -> None:
+    if not table.characters:
+        raise Illegal("Nobody is at the table yet. Add a character with join.")
+
+
+def conflict_name(table: Table, named: str) -> str:
+    """The conflict that a move names or, since a lone one needs no naming, the first."""
+    return named or next(iter(table.conflicts), "")
+
+
+def conflict_in(table: Table, given: Given) -> Conflict:
+    return conflict_of(table, conflict_name(table, given["conflict"]))
+
+
+def acting_in(table: Table, given: Given) -> Conflict:
+    """The conflict of a move whose `who` must be in it."""
+    conflict = conflict_in(table, given)
+    if given["who"] not in conflict.participants:
+        raise Illegal("Only the character with the initiative can act.")
+    return conflict
+
+
+def _holders(table: Table, given: Given) -> list[str]:
+    return list(dict.fromkeys(initiative(table, conflict) for conflict in table.conflicts.values()))
+
+
+def _held(table: Table, given: Given) -> list[str]:
+    return [name for name, conflict in table.conflicts.items() if initiative(table, conflict) == given["who"]]
+
+
+def spheres_of(table: Table, who: str) -> list[Option]:
+    sheet = sheet_of(table.characters, who)
+    return [Option(sphere, hint=str(rating), owner=who) for sphere, rating in sheet.spheres.items()]
+
+
+def skills_of(table: Table, who: str) -> list[Option]:
+    sheet = sheet_of(table.characters, who)
+    skills = [Option(skill, hint=f"+{arete(sheet, skill)}", owner=who) for skill in sheet.skills]
+    return [*skills, Option(NO_SKILL, "No skill", owner=who)] if skills else []
+
+
+def usual_skill(table: Table, given: Given) -> str:
+    return sheet_of(table.characters, given["who"]).attack
+
+
+def themes_in_play(table: Table, given: Given) -> list[Option]:
+    """The themes that a modifier or a sheet names, but for those that only the hidden have."""
+    held = [*(conflict.situation for conflict in table.conflicts.values())]
+    themes: list[str] = []
+    for who, sheet in table.characters.items():
+        if not sheet.hidden:
+            themes += sheet.themes
+            held.append(sheet.modifiers)
+            held += (c.participants[who].buffs for c in table.conflicts.values() if who in c.participants)
+    themes += (modifier.theme for group in held for modifier in group.values())
+    return [Option(theme) for theme in dict.fromkeys(themes) if theme]
+
+
+def _several(table: Table, given: Given) -> bool:
+    return len(table.conflicts) > 1
+
+
+HOLDER = Holder(
+    "Who has the initiative", _holders, required=True, fill=lambda t, given: _holders(t, given)[0]
+)
+HELD_CONFLICT = One(
+    "Conflict", _held, when=_several, required=True, fill=lambda t, given: next(iter(_held(t, given)), "")
+)
+CONFLICT = One("Conflict", lambda table, _: list(table.conflicts), when=_several, required=True)
+CHARACTER = One("Who", everyone, noun="character", required=True)
+DICE = Number("Exertion, in dice", 1, MOST_DICE, fill=lambda table, _: min(3, table.rulings.max_exertion))
+DESCRIPTION = Text("Describe it, or say it aloud", ask=True)
+SPHERE = Term(
+    "Sphere",
+    lambda table, given: spheres_of(table, given["who"]),
+    fill=lambda table, given: SPHERE_OF[conflict_in(table, given).type],
+)
+SKILL = One("Skill Edge", lambda table, given: skills_of(table, given["who"]), fill=usual_skill)
+ACTION = Term("For this type of action", tuple(Option(*pair) for pair in ACTIONS.items()), noun="action")
+
+QUALITY = Number("Action Quality, as Technique", -limits.ENERGY, limits.ENERGY)
+NEED = replace(one_off.NEED, when=lambda table, _: table.rulings.edition == "effect")
+DIFFICULTY = Number("Difficulty", 0, limits.ENERGY)
+AUTOMATIC = replace(one_off.AUTOMATIC, when=lambda table, _: table.rulings.edition == "power")
+WAIVE = Flag("No source is needed")
+
+LASTS = Number("Lasts so many actions", 1, limits.ENERGY, gm=True, more=True)
+WAYS = (
+    Option("outgoing", "Their own actions"),
+    Option("incoming", "Actions against them"),
+    Option("always", "Acting and defending"),
+)
+
+
+def stat_field(*stats: str) -> One:
+    def options(table: Table, given: Given) -> list[Option]:
+        offered = (
+            stat for stat in stats if stat != ("need" if table.rulings.edition == "power" else "arete")
+        )
+        return [Option(stat, modifiers.stat_name(stat, table.rulings)) for stat in offered]
+
+    return Term("What it moves", options, noun="stat", required=True)
+
+
+def edge_field(holder: str) -> One:
+    def options(table: Table, given: Given) -> list[Option]:
+        return [
+            Option(skill, owner=given[holder]) for skill in sheet_of(table.characters, given[holder]).skills
+        ]
+
+    return One("The Skill Edge", options, required=True, when=lambda _, given: given["stat"] == "arete")
+
+
+THEME = One("For actions of this theme", themes_in_play, write_in=True)

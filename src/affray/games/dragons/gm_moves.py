@@ -1,0 +1,160 @@
+"""The GM's say in a conflict: judging and refusing actions, ties, the ante, and actions outside the fight."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from affray import limits, words
+from affray.core.events import Event
+from affray.core.moves import Move, Step
+from affray.core.params import Given, Number, One, Some, Text
+from affray.errors import Illegal
+from affray.games.dragons import fields
+from affray.games.dragons.action_moves import narrate
+from affray.games.dragons.conflict import (
+    as_sentence,
+    initiative,
+    leaders,
+    require_conflict,
+    standing,
+    with_conflict,
+    with_participant,
+)
+from affray.games.dragons.exertion import show_dice
+from affray.games.dragons.state import Judgement, Table
+from affray.games.dragons.turn import conclude
+
+
+@dataclass(frozen=True, kw_only=True)
+class InConflict(Move[Table]):
+    group = "scene"
+
+    conflict: Annotated[str, fields.CONFLICT] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_conflict(state)
+
+
+def those_standing(table: Table, given: Given) -> tuple[str, ...]:
+    return tuple(standing(table, fields.conflict_in(table, given)))
+
+
+def describe(judgement: Judgement) -> str:
+    parts = {
+        f"Action Quality {judgement.quality:+}": judgement.quality,
+        f"needs {show_dice(judgement.need)} on target": judgement.need != 1,
+        f"Difficulty {judgement.difficulty}": judgement.difficulty is not None,
+        "automatic at double or half Technique": judgement.automatic,
+        "no source needed": judgement.waive,
+    }
+    return ", ".join(text for text, ruled in parts.items() if ruled) or "nothing out of the ordinary"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judge(InConflict):
+    """Rule on the action about to be rolled, declared or not: its Quality, its difficulty, its source."""
+
+    verb = "judge"
+    title = "Judge the action"
+
+    quality: Annotated[int, fields.QUALITY] = 0
+    need: Annotated[int, fields.NEED] = 1
+    difficulty: Annotated[int | None, fields.DIFFICULTY] = None
+    automatic: Annotated[bool, fields.AUTOMATIC] = False
+    waive: Annotated[bool, fields.WAIVE] = False
+
+    def begin(self, state: Table) -> Step[Table]:
+        judgement = Judgement(**{key: value for key, value in vars(self).items() if key != "conflict"})
+        name = fields.conflict_name(state, self.conflict)
+        judged = with_conflict(state, name, judgement=None if judgement == Judgement() else judgement)
+        return Step(judged, (Event("judgement", f"The GM rules on the next action: {describe(judgement)}."),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refuse(InConflict):
+    """Refuse an action that does not fit the story or the character. Nothing is rolled or paid."""
+
+    verb = "refuse"
+    title = "Refuse the action"
+
+    why: Annotated[str, Text("Why")] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        name = fields.conflict_name(state, self.conflict)
+        conflict = state.conflicts[name]
+        told = f"The GM refuses the action, and {initiative(state, conflict)} may try another. {self.why}"
+        refused = with_conflict(state, name, refusals=conflict.refusals + 1, judgement=None)
+        return Step(refused, (Event("judgement", told.strip()),))
+
+
+def _passed_over(table: Table, given: Given) -> list[str]:
+    conflict = fields.conflict_in(table, given)
+    return [who for who in leaders(table, conflict) if who != initiative(table, conflict)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BreakTie(InConflict):
+    """Give the initiative to someone else who shares the highest Energy."""
+
+    verb = "tie"
+    title = "Break the tie"
+
+    who: Annotated[str, One("Who acts", _passed_over, noun="tied character", required=True)] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if not any(len(leaders(state, conflict)) > 1 for conflict in state.conflicts.values()):
+            raise Illegal("Nobody is tied for the highest Energy.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        broken = with_conflict(state, fields.conflict_name(state, self.conflict), favoured=self.who)
+        return Step(broken, (Event("initiative", f"The GM breaks the tie: {self.who} has the initiative."),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ante(InConflict):
+    """Force up the ante: replace Defeat Conditions with a harsher one. The log keeps both."""
+
+    verb = "ante"
+    title = "Force up the ante"
+
+    who: Annotated[
+        tuple[str, ...],
+        Some("For whom", those_standing, noun="participant", required=True, fill=those_standing),
+    ] = ()
+    defeat: Annotated[str, Text("The new Defeat Condition", required=True)] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        name, events = fields.conflict_name(state, self.conflict), []
+        for who in self.who:
+            old = as_sentence(state.conflicts[name].participants[who].defeat)
+            state = with_participant(state, name, who, defeat=self.defeat)
+            told = f"The ante is up for {who}. Defeat meant: {old} Now it means: {as_sentence(self.defeat)}"
+            events.append(Event("ante", told, about=(who,)))
+        return Step(
+            state, (Event("ante", f"The GM forces up the ante for {words.series(self.who)}."), *events)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aside(Move[Table]):
+    """The holder of the initiative does something outside the conflict, at a cost that the GM names."""
+
+    verb = "aside"
+    title = "Non-conflict action"
+
+    who: Annotated[str, fields.HOLDER] = ""
+    conflict: Annotated[str, fields.HELD_CONFLICT] = ""
+    cost: Annotated[int | None, Number("Energy cost", 0, limits.ENERGY, required=True)] = None
+    description: Annotated[str, fields.DESCRIPTION] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_conflict(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        name = fields.conflict_name(state, self.conflict)
+        # It takes the place of any action that was declared and not yet rolled.
+        state = with_conflict(state, name, refusals=state.conflicts[name].refusals + 1)
+        said = narrate(self.who, "an action outside the conflict", self.description)
+        return conclude(state, name, self.who, self.cost or 0, (said,))

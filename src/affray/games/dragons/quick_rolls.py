@@ -1,0 +1,114 @@
+"""Rolls outside a conflict. No pool is being tracked, so their cost is told and not paid."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray import limits
+from affray.core.display import Bars
+from affray.core.events import Event
+from affray.core.game import sheet_of
+from affray.core.moves import Exchange, Move, Step
+from affray.core.params import Number, Some
+from affray.core.prompts import GM, Answer, Hand, Roll
+from affray.games.dragons import exertion, fields
+from affray.games.dragons.action_moves import narrate
+from affray.games.dragons.exertion import Terms
+from affray.games.dragons.one_off import Odds
+from affray.games.dragons.state import Judgement, Table
+from affray.games.dragons.technique import NO_SKILL, Action, show_parts, work_out
+
+_DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuickThrow(Exchange[Table]):
+    kind = "quick_throw"
+    who: str
+    terms: Terms
+
+    def ask(self, state: Table) -> Roll:
+        if self.who:
+            sheet_of(state.characters, self.who)
+        name = self.who or "The GM"
+        return Roll(f"{name} rolls.", self.who, (Hand(name, self.who, (6,) * self.terms.dice),))
+
+    def holds(self) -> tuple[str, ...]:
+        return (self.who or "the GM's dice",)
+
+    def involves(self, state: Table) -> tuple[str, ...]:
+        return (self.who,)
+
+    def odds(self, state: Table) -> Bars:
+        return Odds(self.terms, state.rulings).charts()[0]
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        (faces,) = answer.faces
+        rolled = exertion.explain(faces, self.terms, state.rulings, (self.who,))
+        result = exertion.verdict(exertion.reading(faces, self.terms, state.rulings))
+        return Step(state, (rolled, replace(result, about=(self.who,))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge(Move[Table]):
+    """Roll from a sheet against a Difficulty, outside the conflict. It costs no Energy."""
+
+    verb = "challenge"
+    title = "Quick challenge"
+    open_to = "actor"
+
+    who: Annotated[str, replace(fields.CHARACTER, fill=lambda table, _: next(iter(table.characters)))] = ""
+    sphere: Annotated[str, replace(fields.SPHERE, fill=None, required=True)] = "Soma"
+    skill: Annotated[str, replace(fields.SKILL, fill=None)] = ""
+    dice: Annotated[int | None, fields.DICE] = None
+    difficulty: Annotated[int | None, _DIFFICULTY] = None
+    description: Annotated[str, replace(fields.DESCRIPTION, ask=False)] = ""
+    themes: Annotated[tuple[str, ...], Some("Themes", fields.themes_in_play, write_in=True, more=True)] = ()
+    need: Annotated[int, replace(fields.NEED, more=True)] = 1
+    quality: Annotated[int, replace(fields.QUALITY, gm=True, more=True)] = 0
+    automatic: Annotated[bool, replace(fields.AUTOMATIC, gm=True, more=True)] = False
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        fields.require_somebody(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        dice, skill = self.dice or 1, self.skill or NO_SKILL
+        exertion.require_exertion(dice, state.rulings)
+        action = Action(
+            type="challenge", who=self.who, dice=dice, sphere=self.sphere, skill=skill, themes=self.themes
+        )
+        judgement = Judgement(
+            quality=self.quality, need=self.need, difficulty=self.difficulty, automatic=self.automatic
+        )
+        working = work_out(state, None, action, judgement)
+        said = narrate(
+            self.who, f"a challenge, with {show_parts(working.parts['technique'])}", self.description
+        )
+        return Step(state, (replace(said, about=(self.who,)),), QuickThrow(who=self.who, terms=working.terms))
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuickRoll(Move[Table]):
+    """Roll some dice for someone who has no sheet."""
+
+    verb = "quick"
+    title = "Roll without a sheet"
+
+    dice: Annotated[int | None, fields.DICE] = None
+    technique: Annotated[
+        int | None, Number("Technique", 0, limits.NUMBER, fill=lambda table, _: table.rulings.average)
+    ] = None
+    difficulty: Annotated[int | None, _DIFFICULTY] = None
+    need: Annotated[int, replace(fields.NEED, more=True)] = 1
+    automatic: Annotated[bool, replace(fields.AUTOMATIC, more=True)] = False
+
+    def begin(self, state: Table) -> Step[Table]:
+        exertion.require_exertion(self.dice or 1, state.rulings)
+        terms = Terms(
+            dice=self.dice or 1,
+            technique=self.technique or 0,
+            vs=self.difficulty or 0,
+            need=self.need,
+            automatic=self.automatic,
+        )
+        return Step(state, (Event("action", "The GM calls for a roll."),), QuickThrow(who=GM, terms=terms))

@@ -1,0 +1,45 @@
+"""Where the text of Age of Dragons is silent, lost, or says two things."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from affray.core.rulings import Ruling
+
+MOST_DICE = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulings:
+    edition: Annotated[
+        Literal["effect", "power"],
+        Ruling(
+            "Which revision of the rules",
+            {
+                "effect": "Spheres near 50, targets 4/5/6, and a success is as big as the sum of the dice",
+                "power": "Spheres near 5, targets 3/4/5, and a success is as big as the dice on target",
+            },
+        ),
+    ] = "effect"
+    cost_on_failure: Annotated[bool, Ruling("Whether an action that fails still costs Energy")] = True
+    max_exertion: Annotated[int, Ruling("The most dice in one action", low=1, high=MOST_DICE)] = 3
+    power_cost: Annotated[
+        Literal["dice", "hits", "sum"],
+        Ruling(
+            "What an action costs in the power edition, where the text is lost",
+            {
+                "dice": "the number of dice",
+                "hits": "the number of dice on target",
+                "sum": "the sum of the dice",
+            },
+        ),
+    ] = "dice"
+
+    @property
+    def average(self) -> int:
+        """An average dragon's Sphere."""
+        return 50 if self.edition == "effect" else 5
+
+    @property
+    def size_word(self) -> str:
+        """What this edition calls the size of a success."""
+        return self.edition.capitalize()

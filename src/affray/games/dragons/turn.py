@@ -1,0 +1,64 @@
+"""What every action shares, from its declaration to its cost."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from affray.core.events import Event
+from affray.core.moves import Exchange, Step
+from affray.errors import Illegal
+from affray.games.dragons.conflict import announce, conflict_of, pass_time, rivals, settle, standing
+from affray.games.dragons.energy import lose_energy
+from affray.games.dragons.state import Conflict, Table
+from affray.games.dragons.technique import Action
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(Exchange[Table]):
+    """A declared action. It stands if the initiative moves meanwhile, but not if the GM refuses it.
+
+    `source` is the spell or Edge behind it, or the name of a type that the GM invented.
+    """
+
+    conflict: str
+    action: Action
+    source: str = ""
+    refusals: int = 0
+
+    @property
+    def turn(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(Turn)}
+
+    def holds(self) -> tuple[str, ...]:
+        return (f"the initiative ({self.conflict})",)
+
+    def require_standing(self, table: Table) -> Conflict:
+        conflict = conflict_of(table, self.conflict)
+        if conflict.refusals != self.refusals:
+            raise Illegal("The GM refused the action.")
+        present = standing(table, conflict)
+        for who in filter(None, (self.action.who, self.action.target)):
+            if who not in present:
+                raise Illegal(f"{who} is out of the conflict.")
+        if not rivals(table, conflict, self.action.who):
+            raise Illegal("No enemy is left.")
+        return conflict
+
+
+def conclude(
+    table: Table,
+    name: str,
+    who: str,
+    cost: int,
+    before: Sequence[Event],
+    effect: Callable[[Table], Step[Table]] = Step,
+) -> Step[Table]:
+    """Steps 7 to 9: the effect, then the cost, then the end or the next initiative."""
+    # Time passes first, so that a new buff does not spend an action on its own making.
+    done = effect(pass_time(table, name))
+    paid = (
+        lose_energy(done.state, who, table.conflicts[name].type, cost, "pays") if cost else Step(done.state)
+    )
+    settled = settle(paid.state)
+    events = (*before, *done.events, *paid.events, *settled.events, *announce(settled.state, name))
+    return Step(settled.state, events)
