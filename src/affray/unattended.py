@@ -9,13 +9,11 @@ from affray.analysis.subjects import require_conflict, under_way
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Choose, Command, Make, Throw
 from affray.campaign.entries import Entry
-from affray.campaign.seats import Seat
+from affray.campaign.seats import AFFRAY_SEAT
 from affray.core.events import Event
 from affray.core.forms import given_values
 from affray.core.position import Position
 from affray.core.prompts import Roll
-
-AFFRAY_SEAT = Seat("affray", "gm", "Affray")
 
 
 def next_command(

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from affray import limits, words
-from affray.campaign.changes import Mismatch
+from affray.campaign.changes import Mismatch, Saved
 from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
 from affray.campaign.database import Database
 from affray.campaign.entries import Entry
@@ -57,6 +57,11 @@ class Campaign:
     @property
     def position(self) -> Position[Any]:
         return self._now.position
+
+    @property
+    def saved(self) -> Saved:
+        """The position as JSON, as an export holds it."""
+        return self._now.saved
 
     @property
     def outcome(self) -> Outcome | None:
@@ -111,6 +116,10 @@ class Campaign:
     def entries(self, last: int | None = None, *, before: int | None = None) -> list[Entry]:
         """The log, oldest first: all of it, or the `last` few, perhaps `before` some entry."""
         return self._log.before(before or self.revision + 1, -1 if last is None else last)
+
+    def opening(self, exchange: int) -> Entry:
+        """The first entry of an exchange."""
+        return self._log.after(exchange - 1, 1)[0]
 
     def recap(self, *, players: bool = False) -> str:
         """The log as Markdown: the GM's, or with every secret left out."""

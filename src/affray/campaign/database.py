@@ -28,6 +28,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             token TEXT PRIMARY KEY, campaign TEXT REFERENCES campaigns, seat TEXT NOT NULL,
             role TEXT NOT NULL, name TEXT NOT NULL, characters TEXT NOT NULL)""",
         "CREATE INDEX links_by_campaign ON links (campaign)",
+        "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
 )
 
@@ -115,6 +116,20 @@ class Database:
                 partial.replace(target)
             finally:
                 partial.unlink(missing_ok=True)
+
+    def preference(self, key: str) -> str:
+        with self.transaction(writing=False) as connection:
+            row = connection.execute("SELECT value FROM preferences WHERE key = ?", (key,)).fetchone()
+        return str(row[0]) if row else ""
+
+    def prefer(self, key: str, value: str) -> None:
+        with self.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?)", (key, value))
+
+    def outside_commits(self) -> int:
+        """A number that changes whenever another connection has written."""
+        with self.explained():
+            return int(self.connection.execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
         while self._connections:

@@ -68,7 +68,14 @@ class Referee:
         made = self.now.to(after)
         if then := self._as_seen():
             self._require_same_move(command, then, made, after.ask(number) if number in after.open else None)
-        self._add("move", number, move_to_json(move), made, events, self.seat.id if command.private else "")
+        # Whatever is done by someone whom the players do not know of is private of itself.
+        unseen = {
+            member.name
+            for member in position.game.cast(position.state)
+            if member.hidden and not member.present
+        }
+        private = command.private or (number in after.open and getattr(move, "who", "") in unseen)
+        self._add("move", number, move_to_json(move), made, events, self.seat.id if private else "")
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
         if isinstance(prompt, Roll) and self.seat.sight(self.now.position).owns(prompt.who):
             self._throw(number, prompt, command.faces)

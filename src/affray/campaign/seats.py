@@ -1,8 +1,10 @@
 """Who is at the table, and what the GM lets them see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from affray.core.game import Member
 from affray.core.position import Position
 from affray.core.sight import GM_SIGHT, Sight
 
@@ -19,14 +21,15 @@ class Seat:
     characters: tuple[str, ...] = ()
 
     def sight(self, position: Position[Any]) -> Sight:
-        if self.role == "gm":
-            return GM_SIGHT
-        cast = position.game.cast(position.state)
+        return GM_SIGHT if self.role == "gm" else self.sight_among(position.game.cast(position.state))
+
+    def sight_among(self, cast: Sequence[Member]) -> Sight:
         own = frozenset(m.name for m in cast if m.party and not m.hidden and m.name in self.characters)
         return Sight(gm=False, own=own, cast=cast)
 
 
 GM_SEAT = Seat("gm", "gm", "GM")
+AFFRAY_SEAT = Seat("affray", "gm", "Affray")
 ONLOOKER = Seat("", "screen", "Onlooker")
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
 
 from affray import limits, words
 from affray.core.display import Bars
 from affray.core.events import Event
-from affray.core.forms import bind, given_values
+from affray.core.forms import bind, given_values, params
 from affray.core.game import Game, Outcome
 from affray.core.moves import Exchange, Move, S, Step
 from affray.core.prompts import Answer, Choice, Prompt
@@ -36,15 +37,33 @@ class Position(Generic[S]):
 
     def offered(self, sight: Sight = GM_SIGHT) -> list[type[Move[Any]]]:
         """The moves that this seat could make now."""
-        offered = []
+        return [
+            kind
+            for kind in self._allowed
+            if sight.gm
+            or kind.open_to == "players"
+            or (kind in self._actors and sight.own & self._actors[kind])
+        ]
+
+    @cached_property
+    def _allowed(self) -> list[type[Move[Any]]]:
+        allowed = []
         for kind in self.moves.values():
-            if sight.gm or kind.open_to == "players" or (kind.open_to == "actor" and sight.own):
-                try:
-                    kind.allow(self.state)
-                except AffrayError:
-                    continue
-                offered.append(kind)
-        return offered
+            try:
+                kind.allow(self.state)
+            except AffrayError:
+                continue
+            allowed.append(kind)
+        return allowed
+
+    @cached_property
+    def _actors(self) -> dict[type[Move[Any]], set[str]]:
+        """Who could make each of the moves that belong to a character."""
+        return {
+            kind: {option.value for option in params(kind)["who"][0].offered(self.state, {})}
+            for kind in self._allowed
+            if kind.open_to == "actor"
+        }
 
     def bind(self, verb: str, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Move[S]:
         moves = self.moves

@@ -1,0 +1,95 @@
+"""What each seat is shown of one position. Everything that reaches a player passes through here."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from affray.campaign.seats import ONLOOKER, Seat, Settings
+from affray.core.forms import option_to_json
+from affray.core.position import Position
+from affray.core.prompts import Choice, Roll
+from affray.core.rulings import shown_rulings
+from affray.core.sight import GM_SIGHT, Sight
+
+
+class Views:
+    """Made once for a position, so that the seats share the work. `private` gives each open exchange's owner."""
+
+    def __init__(self, position: Position[Any], settings: Settings, private: Mapping[int, str]) -> None:
+        self.position = position
+        self._settings = settings
+        self._private = private
+        self._common: dict[bool, dict[str, Any]] = {}
+        self._odds: dict[tuple[int, bool], dict[str, Any] | None] = {}
+
+    def of(self, seat: Seat) -> dict[str, Any]:
+        sight = self.sight(seat)
+        if sight.gm not in self._common:
+            self._common[sight.gm] = self._shared_by_all_with(sight)
+        known = [n for n in self.position.open if sight.gm or self._private.get(n, "") in ("", seat.id)]
+        return self._common[sight.gm] | {
+            "moves": [] if seat.role == "screen" else [kind.verb for kind in self.position.offered(sight)],
+            "waiting": [self.prompt(number, sight) for number in known],
+        }
+
+    def sight(self, seat: Seat) -> Sight:
+        return GM_SIGHT if seat.role == "gm" else seat.sight_among(self._onlooker.cast)
+
+    def prompt(self, number: int, sight: Sight) -> dict[str, Any]:
+        prompt = self.position.ask(number)
+        shown = self._roll(number, prompt, sight) if isinstance(prompt, Roll) else _choice(prompt, sight)
+        masked: dict[str, Any] = sight.mask(
+            {"exchange": number, "who": prompt.who, "mine": sight.owns(prompt.who)} | shown
+        )
+        return masked
+
+    @cached_property
+    def _onlooker(self) -> Sight:
+        return ONLOOKER.sight(self.position)
+
+    @cached_property
+    def _under_way(self) -> bool:
+        return bool(self.position.game.candidates(self.position.state))
+
+    def _shared_by_all_with(self, sight: Sight) -> dict[str, Any]:
+        position = self.position
+        cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
+        return {
+            "board": sight.mask(position.game.board(position.state, sight.gm)),
+            "cast": [{"name": member.name, "party": member.party} for member in cast],
+            "outcome": position.outcome,
+            "under_way": self._under_way,
+            "rulings": shown_rulings(position.state.rulings),
+        }
+
+    def _roll(self, number: int, roll: Roll, sight: Sight) -> dict[str, Any]:
+        position = self.position
+        in_the_open = sight.sees(position.open[number].involves(position.state))
+        party = {member.name for member in self._onlooker.cast if member.party}
+        hands = []
+        for hand in roll.hands:
+            if not (sight.sees([hand.who]) and (in_the_open or hand.who in party)):
+                hand = replace(hand, dice=(), names=())
+            hands.append(vars(hand) | {"mine": sight.owns(hand.who)})
+        if (number, sight.gm) not in self._odds:
+            bars = position.odds(number, sight) if sight.gm or self._settings.show_odds else None
+            self._odds[number, sight.gm] = bars.to_json() if bars else None
+        return {"kind": "roll", "text": roll.text, "hands": hands, "odds": self._odds[number, sight.gm]}
+
+
+def _choice(choice: Choice, sight: Sight) -> dict[str, Any]:
+    """Only the seat that chooses is shown the question, since the GM's may be about a secret."""
+    if not sight.owns(choice.who):
+        return {"kind": "choice", "text": f"{choice.who or 'The GM'} is deciding."}
+    options = list(filter(None, map(sight.option, choice.options)))
+    unseen = {option.value for option in choice.options if sight.option(option) is None}
+    return {
+        "kind": "choice",
+        "text": choice.text,
+        "options": [option_to_json(option) for option in options],
+        "default": [pick for pick in choice.default if pick not in unseen],
+        "least": choice.least,
+        "most": choice.most,
+        "write_in": choice.write_in,
+    }
