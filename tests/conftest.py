@@ -31,3 +31,28 @@ def start(campaigns):
         return campaigns.start(scenario.vary({f"rulings.{k}": v for k, v in rulings.items()}), seed=1)
 
     return start
+
+
+@pytest.fixture
+def server(data_folder):
+    from tests.web.server import Server
+
+    with Server(data_folder) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.web.browser import chromium
+
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def room(browser, server):
+    from tests.web.browser import Room
+
+    people = Room(browser, server)
+    yield people
+    people.close()

@@ -74,7 +74,7 @@ class Odds:
     def result_bars(self) -> Bars:
         table = self._table
         bars = tuple(Bar(result_name(key), p, table.tone(key), key) for key, p in self.outcomes.items())
-        return Bars(str(self._terms), bars, f"Passes {words.percent(self.passes)}. {table.note}")
+        return Bars(str(self._terms), bars, f"Passes {words.percent(self.passes)}, by {table.name}.")
 
     def charts(self) -> tuple[Bars, ...]:
         return (

@@ -34,12 +34,12 @@ class ResolutionTable:
         return not self.rows
 
     @property
+    def name(self) -> str:
+        return "Affray's stand-in table" if self.stand_in else "the Judge's table"
+
+    @property
     def note(self) -> str:
-        return (
-            "From Affray's stand-in table; the author's is lost."
-            if self.stand_in
-            else "From the Judge's table."
-        )
+        return f"Results are from {self.name}" + ("; the author's is lost." if self.stand_in else ".")
 
     def require_level(self, level: int, how: str = "") -> None:
         if level not in self.levels:

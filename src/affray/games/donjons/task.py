@@ -85,7 +85,7 @@ def explain(who: str, faces: Faces, terms: Terms, rulings: Rulings) -> tuple[Eve
     verdict = "passes" if result in table.passing else "does not pass"
     told = Event(
         "outcome",
-        f"{result_name(result)}: the task {verdict}. {table.note}",
+        f"{result_name(result)}: the task {verdict}, by {table.name}.",
         outcome=result,
         rulings=leaned_on(rulings, "table"),
         data={"tone": table.tone(result)},

@@ -1,0 +1,104 @@
+"""The application: its routes, its refusals and its lifetime."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+
+from affray import __version__, words
+from affray.errors import AffrayError, Malformed
+from affray.web import prepare, shapes
+from affray.web.guard import Guard
+from affray.web.hall import Hall
+from affray.web.refusals import refusal, reply
+from affray.web.routes import files, live, lobby, odds, pages, play, seating
+
+_ABOUT = """\
+Send the part of a link after its `#` as `Authorization: Bearer TOKEN`. The token alone says which table and seat.
+
+To play as a bot: `POST /api/seats` with an invitation's token gives a seat's token. `GET /api/table` shows the
+`moves` open to it and the prompts that are `waiting`. `PUT /api/table/draft` lists a move's fields and odds, and
+`POST /api/table/commands` makes the move or answers the prompt.
+
+To follow along, open a WebSocket to `/api/table/live` and send the token as its first text message. The first
+reply is the whole View, with `"type": "view"`. Each later one has a `type` (`update`, `seats` or `drafts`) and the
+keys of the View that it replaces; an `update` also has the new `entries`. Any further message gets a `pong`. Close
+code 4401 means that the link is revoked. After any other, connect again.
+"""
+
+
+def application(hall: Hall) -> FastAPI:
+    @asynccontextmanager
+    async def lifetime(app: FastAPI) -> AsyncIterator[None]:
+        if (
+            remembered := hall.campaigns.database.preference(lobby.LAN_PREFERENCE)
+        ) in hall.network.addresses():
+            await _reopen(hall, app, remembered)
+        watching = asyncio.create_task(hall.keep_watch())
+        yield
+        watching.cancel()
+        await hall.network.close()
+        hall.close()
+
+    app = FastAPI(
+        title="Affray",
+        version=__version__,
+        description=_ABOUT,
+        lifespan=lifetime,
+        docs_url=None,  # those pages load their scripts from the internet
+        redoc_url=None,
+        responses={"4XX": {"model": shapes.Refusal}},
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={
+            AffrayError: _refused,
+            RequestValidationError: _misshapen,
+            HTTPException: _not_here,
+        },
+    )
+    app.state.hall = hall
+    for routes in (play, live, files, seating, lobby, odds, prepare, pages):
+        app.include_router(routes.router)
+    app.mount("/static", GZipMiddleware(StaticFiles(packages=[("affray.web", "static")])))
+    app.add_middleware(Guard, network=hall.network)
+
+    @app.get("/healthz", tags=["host"])
+    async def health() -> dict[str, str]:
+        """Whether the server is up, and its version."""
+        return {"status": "ok", "version": __version__}
+
+    return app
+
+
+async def _reopen(hall: Hall, app: FastAPI, address: str) -> None:
+    """Phones get their seats back after a restart, but only on the address that the host opened."""
+    if not hall.network.fixed:
+        try:
+            await hall.network.open(app, address)
+        except AffrayError as error:
+            print(error, flush=True)
+        else:
+            print(
+                f"Phones can still join, at {hall.network.join_url}. The host's page switches that off.",
+                flush=True,
+            )
+
+
+async def _refused(request: Request, error: AffrayError) -> Response:
+    return refusal(error)
+
+
+async def _misshapen(request: Request, error: RequestValidationError) -> Response:
+    told = (f"{'.'.join(str(part)[:60] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors()[:5])
+    return refusal(Malformed(words.plain(f"{'; '.join(told)}. /openapi.json has the shape of each request.")))
+
+
+async def _not_here(request: Request, error: HTTPException) -> Response:
+    return reply(
+        {"error": "malformed", "message": f"{error.detail}. /openapi.json lists the routes."},
+        error.status_code,
+    )

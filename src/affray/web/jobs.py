@@ -1,0 +1,46 @@
+"""What the worker processes do. Positions travel as their saved JSON, and NumPy loads only here."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from affray.campaign.changes import Saved
+from affray.campaign.commands import Command
+from affray.core.rulings import read_rulings
+from affray.core.saving import restore
+from affray.games import find_game, find_one_off
+
+if TYPE_CHECKING:
+    from affray.analysis.advise import Advisor
+
+
+@lru_cache(maxsize=4)
+def _advisor(campaign: str) -> "Advisor":
+    """The tables that asked last keep their solutions."""
+    from affray.analysis.advise import Advisor
+
+    return Advisor()
+
+
+def advice(campaign: str, game: str, saved: Saved) -> dict[str, Any]:
+    from affray.analysis.subjects import Supposed
+
+    given = _advisor(campaign).advise(Supposed(restore(find_game(game), saved)))
+    return given.to_json() | {"method_text": given.method_text}
+
+
+def best_command(campaign: str, game: str, saved: Saved, only: Collection[str] | None) -> Command | None:
+    from affray.unattended import next_command
+
+    position = restore(find_game(game), saved)
+    return next_command(position, _advisor(campaign).planner(position), only)
+
+
+def odds(
+    game: str, pool: str | int, options: Mapping[str, Any], rulings: Mapping[str, Any]
+) -> dict[str, Any]:
+    one_off = find_one_off(game)
+    # Read here first, with no folder, so that a ruling can never name a file on this computer.
+    ruled = read_rulings(one_off.rulings, rulings)
+    chances = one_off.odds(pool, rulings=ruled, **one_off.read(options, rolling=False))
+    return {"odds": chances.to_json(), "charts": [bars.to_json() for bars in chances.charts()]}

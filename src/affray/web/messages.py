@@ -1,0 +1,115 @@
+"""The JSON that the table's routes take."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, RootModel
+
+from affray import limits
+from affray.campaign import commands
+
+Short = Annotated[str, Field(max_length=2 * limits.NAME_CHARS)]
+Number = Annotated[int, Field(ge=0, le=10**9)]
+Values = Annotated[dict[Short, Any], Field(max_length=50)]
+Faces = Annotated[list[str | list[int] | None], Field(max_length=10)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class _Sent(Body):
+    retry: Annotated[str, Field(max_length=64)] = ""
+    """Any text unique to this command. Sending it again returns the first result and does nothing."""
+    seen: Number | None = None
+    """The revision you were looking at. If the command would now do something else, it is refused as stale."""
+
+
+class MoveCommand(_Sent):
+    """Make a move. PUT /api/table/draft lists its fields and their options."""
+
+    type: Literal["move"]
+    verb: Short
+    values: Values = {}
+    """Fields that are left out take their defaults."""
+    roll: bool = False
+    """Also throw the dice that the move calls for."""
+    faces: Faces = []
+    """With `roll`: real dice for each hand, in order."""
+    private: bool = False
+    """Only this seat and the GM are told of the exchange."""
+
+    def command(self) -> commands.Command:
+        return commands.Make(self.verb, self.values, self.private, self.roll, self.faces)
+
+
+class RollCommand(_Sent):
+    """Throw the dice that an exchange waits for."""
+
+    type: Literal["roll"]
+    exchange: Number
+    faces: Faces = []
+    """Real dice for each hand, in order. The server rolls any hand that is null or left off."""
+
+    def command(self) -> commands.Command:
+        return commands.Throw(self.exchange, self.faces)
+
+
+class ChooseCommand(_Sent):
+    """Answer the choice that an exchange waits for."""
+
+    type: Literal["choose"]
+    exchange: Number
+    picks: Annotated[list[str], Field(max_length=limits.D6)] | None = None
+    """The options' values, or your own words where `write_in` allows. Null takes the default."""
+
+    def command(self) -> commands.Command:
+        return commands.Choose(self.exchange, self.picks)
+
+
+class UndoCommand(_Sent):
+    """Take back an exchange. A player may take back only their own, before its dice are rolled."""
+
+    type: Literal["undo"]
+    exchange: Number | None = None
+    """Null means the latest."""
+
+    def command(self) -> commands.Command:
+        return commands.Undo(self.exchange)
+
+
+class RedoCommand(_Sent):
+    """Bring back what was just undone."""
+
+    type: Literal["redo"]
+
+    def command(self) -> commands.Command:
+        return commands.Redo()
+
+
+class AnyCommand(RootModel[MoveCommand | RollCommand | ChooseCommand | UndoCommand | RedoCommand]):
+    root: Annotated[
+        MoveCommand | RollCommand | ChooseCommand | UndoCommand | RedoCommand, Field(discriminator="type")
+    ]
+
+
+class DraftBody(Body):
+    verb: Short
+    values: Values = {}
+    private: bool = False
+    shared: bool = False
+    """Show the pool to the table as it forms, so that helpers can add to it."""
+
+
+class HelpBody(Body):
+    seat: Short
+    """Whose draft."""
+    key: Short
+    value: Annotated[str, Field(max_length=4 * limits.NAME_CHARS)]
+    on: bool = True
+
+
+class SettingsBody(Body):
+    show_odds: bool | None = None
+    show_advice: bool | None = None
+    handed: Annotated[list[Short], Field(max_length=limits.CHARACTERS)] | None = None
+    """The characters whose moves Affray makes."""

@@ -1,0 +1,114 @@
+"""The host's routes: listing and making tables, and letting phones join."""
+
+from dataclasses import asdict
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from affray import limits
+from affray.campaign.campaign import Campaign
+from affray.core.documents import decode
+from affray.errors import Malformed, TooLarge
+from affray.web import shapes
+from affray.web.access import Host
+from affray.web.hall import Hall
+from affray.web.messages import Body, Short
+from affray.web.refusals import reply
+from affray.web.shapes import gives
+from affray.web.uploads import Source
+
+router = APIRouter(prefix="/api", tags=["host"])
+
+LAN_PREFERENCE = "lan_address"
+
+
+class NewTable(Source):
+    game: Short = ""
+    """Alone, this starts a blank table. A party CSV needs it too."""
+    name: Short = ""
+
+
+class Phones(Body):
+    on: bool
+    address: Short = ""
+    """One of this computer's addresses; by default the likeliest."""
+
+
+def seated(hall: Hall, campaign: Campaign) -> Response:
+    token = hall.links.standing(campaign.id, "gm").token
+    return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": token})
+
+
+@router.get("/tables", responses=gives(shapes.Tables))
+async def list_tables(hall: Host) -> Response:
+    """Every campaign, last played first, each with its GM's token. Deleted ones come last."""
+    with hall.campaigns.database.transaction():
+        tables = [
+            {key: value for key, value in asdict(listing).items() if key != "origin"}
+            | {"token": hall.links.standing(listing.id, "gm").token}
+            for listing in (*hall.campaigns.list(), *hall.campaigns.list(deleted=True))
+        ]
+    return reply({"tables": tables})
+
+
+@router.post("/tables", responses=gives(shapes.Seated))
+async def start_table(body: NewTable, hall: Host) -> Response:
+    """Start a table from an example, from files, or blank."""
+    if not (body.example or body.files or body.game):
+        raise Malformed("Give an example, some files, or a game for a blank table.")
+    scenario = await run_in_threadpool(body.scenario, body.game) if body.example or body.files else body.game
+    return seated(hall, hall.campaigns.start(scenario, name=body.name))
+
+
+@router.post(
+    "/imports",
+    responses=gives(shapes.Seated),
+    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": {}}}},
+)
+async def import_table(request: Request, hall: Host) -> Response:
+    """Start a table from an export, sent as the whole body. It never overwrites one."""
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > limits.EXPORT_BYTES:
+            raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
+    text = decode(bytes(data), "The export", limits.EXPORT_BYTES)
+    return seated(hall, await run_in_threadpool(hall.campaigns.import_, text))
+
+
+@router.delete("/tables/{id}")
+async def delete_table(id: str, hall: Host) -> dict[str, str]:
+    """Put a table out of sight. Its links stop working until it is restored."""
+    listing = hall.campaigns.delete(id)
+    if room := hall.rooms.pop(listing.id, None):
+        room.reseat()
+    return {"id": listing.id}
+
+
+@router.post("/tables/{id}/restore")
+async def restore_table(id: str, hall: Host) -> dict[str, str]:
+    """Bring back a deleted table."""
+    return {"id": hall.campaigns.restore(id).id}
+
+
+@router.get("/network")
+async def network(hall: Host) -> dict[str, Any]:
+    """Whether phones can join (`on`), at which `url`, the `addresses` to pick from, and if that is `fixed`."""
+    found = hall.network
+    on = found.fixed or bool(found.lan)
+    return {
+        "on": on,
+        "fixed": found.fixed,
+        "url": found.join_url,
+        "address": found.lan,
+        "addresses": found.addresses(),
+    }
+
+
+@router.put("/network")
+async def let_phones_join(body: Phones, request: Request, hall: Host) -> dict[str, Any]:
+    """Open the tables to the home network, or close them. It is remembered for this address."""
+    await (hall.network.open(request.app, body.address) if body.on else hall.network.close())
+    hall.campaigns.database.prefer(LAN_PREFERENCE, hall.network.lan)
+    return await network(hall)

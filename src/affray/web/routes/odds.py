@@ -1,0 +1,87 @@
+"""What needs no table and no link: the games, and the odds of one roll."""
+
+from functools import cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field as Limit
+
+from affray.core.forms import Field
+from affray.core.rulings import settings
+from affray.games import TITLES, find_one_off, game_name
+from affray.scenarios.reading import examples, loads
+from affray.web import jobs, shapes
+from affray.web.access import Anyone
+from affray.web.messages import Body, Short, Values
+from affray.web.refusals import reply
+from affray.web.shapes import Shape, gives
+from affray.web.uploads import Upload
+
+router = APIRouter(prefix="/api", tags=["odds"])
+
+
+class Question(Body):
+    pool: str | int
+    options: Values = {}
+    """The game's options, under the keys that /api/games lists."""
+    rulings: Values = {}
+    files: Annotated[dict[Short, Upload], Limit(max_length=2)] = {}
+    """For a ruling that is a file, such as a Judge's table."""
+
+
+class Example(Shape):
+    name: str
+    title: str
+    story: str
+
+
+class Game(Shape):
+    name: str
+    title: str
+    examples: list[Example]
+    odds: list[shapes.Field]
+    """The pool and the options of one roll, with an example's values."""
+    rulings: list[shapes.Ruling]
+
+
+class Games(Shape):
+    games: list[Game]
+
+
+class Odds(Shape):
+    odds: dict[str, Any]
+    """The same fields as `affray odds --json`."""
+    charts: list[shapes.Bars]
+
+
+@cache
+def catalogue() -> list[dict[str, Any]]:
+    ready = {name: loads(text, name) for name, text in examples().items()}
+    games = []
+    for game, title in TITLES.items():
+        one_off = find_one_off(game)
+        fields = [
+            Field(key, param, one_off.example.get(key), param.offered(None, {})).to_json()
+            for key, param in {"pool": one_off.pool, **one_off.options}.items()
+        ]
+        own = [
+            {"name": name, "title": s.title, "story": s.file.story}
+            for name, s in ready.items()
+            if s.game == game
+        ]
+        rulings = [setting.to_json() for setting in settings(one_off.rulings).values()]
+        games.append({"name": game, "title": title, "examples": own, "odds": fields, "rulings": rulings})
+    return games
+
+
+@router.get("/games", responses=gives(Games))
+async def games() -> Response:
+    """The games, with their examples, their rulings and the options of one roll."""
+    return reply({"games": catalogue()})
+
+
+@router.post("/odds/{game}", responses=gives(Odds))
+async def odds(game: str, body: Question, hall: Anyone) -> Response:
+    """The exact odds of one roll."""
+    rulings = body.rulings | {key: file.text for key, file in body.files.items()}
+    return reply(await hall.workers.run("odds", jobs.odds, game_name(game), body.pool, body.options, rulings))

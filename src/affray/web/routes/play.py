@@ -1,0 +1,128 @@
+"""Playing at a table: the view, commands, drafts and advice."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
+
+from affray import words
+from affray.campaign.commands import Make
+from affray.campaign.entries import Entry
+from affray.campaign.seats import ONLOOKER
+from affray.errors import AffrayError, Forbidden, Illegal
+from affray.web import jobs, shapes
+from affray.web.access import GameMaster, Player, Sitting, Watcher
+from affray.web.drafts import Draft
+from affray.web.messages import AnyCommand, DraftBody, HelpBody, SettingsBody
+from affray.web.refusals import reply
+from affray.web.room import seen_by
+from affray.web.shapes import gives
+
+router = APIRouter(prefix="/api/table", tags=["play"])
+
+_STEPS_IN_AN_EXCHANGE = 200
+
+
+def result(at: Sitting, entries: list[Entry]) -> Response:
+    return reply({"revision": at.room.campaign.revision, "entries": seen_by(at.seat, entries)})
+
+
+@router.post("/commands", responses=gives(shapes.Entries))
+async def command(body: AnyCommand, at: Player) -> Response:
+    """Do something. It is saved before this returns, and every seat hears of it on the live channel."""
+    at.hall.commands.spend(at.link.token)
+    sent, cast = body.root, at.room.campaign.position.state.characters
+    made = sent.command()
+    entries = at.room.submit(made, at.seat, sent.retry, sent.seen)
+    if at.seat.role == "player" and isinstance(made, Make):
+        _keep_own_creation(at, entries, set(cast))
+    return result(at, entries)
+
+
+def _keep_own_creation(at: Sitting, entries: list[Entry], before: set[str]) -> None:
+    """A player who makes a character gets to play it."""
+    added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
+    if new := [path[2] for path in added if path[:-1] == ["state", "characters"] and path[2] not in before]:
+        at.hall.links.give(at.link, (*at.seat.characters, *new))
+        at.room.reseat()
+
+
+@router.get("", responses=gives(shapes.View))
+async def view(at: Watcher) -> Response:
+    """All that this seat sees."""
+    return reply(at.room.view(at.seat))
+
+
+@router.get("/log", responses=gives(shapes.Entries))
+async def log(at: Watcher, before: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> Response:
+    """A page of the log, oldest first, ending just `before` an entry or else at the latest."""
+    return reply({"revision": at.room.campaign.revision, "entries": at.room.log(at.seat, before)})
+
+
+@router.put("/draft", responses=gives(shapes.Form))
+async def draft(body: DraftBody, at: Player) -> Response:
+    """Try a move without making it: its fields and their options, what is wrong with it, and its exact odds."""
+    room, earlier = at.room, at.room.drafts.get(at.seat.id)
+    same = earlier and (earlier.verb, earlier.values.get("who")) == (body.verb, body.values.get("who"))
+    kept = earlier.help if earlier and same else {}
+    try:
+        preview = room.preview(Draft(at.seat, body.verb, body.values, kept, body.private, body.shared))
+    except AffrayError as error:
+        error.args = at.seat.sight(room.campaign.position).mask(error.args)
+        raise
+    revision = room.campaign.revision
+    room.keep_draft(at.seat.id, preview)
+    return reply({"revision": revision} | await run_in_threadpool(preview.form))
+
+
+@router.post("/help", status_code=204)
+async def help_out(body: HelpBody, at: Player) -> None:
+    """Add your character's help to a seat's draft, or take it back."""
+    helped = at.room.drafts.get(body.seat)
+    own = helped and helped.seat.id == at.seat.id
+    if helped is None or not (own or (helped.shared and at.room.preview(helped).glimpse(at.seat))):
+        raise Illegal("That pool has been rolled or put away.")
+    changed = at.room.preview(helped).helped(at.seat, body.key, body.value, body.on)
+    at.room.keep_draft(body.seat, at.room.preview(replace(helped, help=changed)))
+
+
+@router.get("/advice", responses=gives(shapes.Advice))
+async def advice(at: Player) -> Response:
+    """The next moves, or the answers to a choice, ranked by the chance to win."""
+    campaign, gm = at.room.campaign, at.seat.role == "gm"
+    revision, onlooker = campaign.revision, ONLOOKER.sight(campaign.position)
+    if not gm and not at.room.settings.show_advice:
+        raise Forbidden("The GM has advice switched off for players.")
+    if not gm and any(member.hidden and member.present for member in onlooker.cast):
+        raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
+    try:
+        given = await at.hall.workers.run("advice", jobs.advice, campaign.id, campaign.game, campaign.saved)
+    except AffrayError as error:
+        error.args = error.args if gm else onlooker.mask(error.args)
+        raise
+    if not gm and not any(member.party and member.name == given["who"] for member in onlooker.cast):
+        raise Illegal("It is not the party's move.")
+    return reply({"revision": revision} | (given if gm else onlooker.mask(given)))
+
+
+@router.post("/auto", responses=gives(shapes.Entries))
+async def auto(at: GameMaster) -> Response:
+    """Let Affray play one exchange by best play, or finish those that are open."""
+    at.hall.commands.spend(at.link.token)
+    entries = await at.hall.play_best(at.room, None)
+    if not entries:
+        raise Illegal("No conflict is under way, so there is nothing for Affray to play.")
+    while at.room.campaign.position.open and len(entries) < _STEPS_IN_AN_EXCHANGE:
+        entries += await at.hall.play_best(at.room, None, begin=False)
+    return result(at, entries)
+
+
+@router.patch("/settings", status_code=204)
+async def change_settings(body: SettingsBody, at: GameMaster) -> None:
+    """Switch odds or advice for the players, or hand characters to Affray."""
+    changes, cast = body.model_dump(exclude_none=True), at.room.campaign.position.state.characters
+    if body.handed is not None:
+        changes["handed"] = tuple(words.match(name, cast, "character") for name in body.handed)
+    at.room.campaign.change_settings(**changes)
+    at.room.reseat()

@@ -1,0 +1,163 @@
+"""Invitations, seats and links."""
+
+from typing import Annotated, Any, Literal
+
+import segno
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+
+from affray import limits, words
+from affray.campaign.links import Link
+from affray.campaign.seats import AFFRAY_SEAT, GM_SEAT, ONLOOKER
+from affray.errors import Forbidden, Illegal, Missing, TooLarge, Unknown
+from affray.games import TITLES
+from affray.web import shapes
+from affray.web.access import GameMaster, Invited, Player, Sitting, hall_of
+from affray.web.messages import Body, Short
+from affray.web.refusals import reply
+from affray.web.room import Room
+from affray.web.shapes import Shape, gives
+
+router = APIRouter(prefix="/api", tags=["seats"])
+
+MOST_PLAYERS = 60
+
+
+class Joining(Body):
+    name: Short = ""
+    """The player's; by default the character's."""
+    character: Short = ""
+
+
+class Characters(Body):
+    characters: Annotated[list[Short], Field(max_length=limits.CHARACTERS)]
+
+
+class Offered(Shape):
+    name: str
+    taken_by: str
+
+
+class Invitation(Shape):
+    id: str
+    name: str
+    game: str
+    title: str
+    characters: list[Offered]
+
+
+class Shared(Shape):
+    token: str
+    url: str
+    qr: str
+    """The URL's QR code, as a data URI."""
+
+
+class AllLinks(Shape):
+    reachable: bool
+    """Whether other devices can reach these addresses."""
+    gm: Shared
+    invite: Shared
+    screen: Shared
+    players: dict[str, Shared]
+
+
+def _party(room: Room) -> dict[str, Link | None]:
+    """Each character that a player could take, and who has it."""
+    holders = {name: link for link in room.players() for name in link.characters}
+    cast = ONLOOKER.sight(room.campaign.position).cast
+    return {member.name: holders.get(member.name) for member in cast if member.party and not member.hidden}
+
+
+def _free(room: Room, wanted: list[str], seat: str | None) -> tuple[str, ...]:
+    """The characters by their proper names. Given a seat, none may be another's."""
+    party = _party(room)
+    names = tuple(dict.fromkeys(words.match(name, party, "character") for name in wanted))
+    for name in names:
+        if seat is not None and (holder := party[name]) and holder.id != seat:
+            raise Illegal(
+                f"{holder.name} is playing {name}. Take another, or ask the GM to move them to you."
+            )
+    return names
+
+
+@router.get("/invitation", responses=gives(Invitation))
+async def invitation(room: Invited) -> Response:
+    """The table that an invitation is to, and the characters on offer."""
+    campaign = room.campaign
+    offered = [{"name": name, "taken_by": link.name if link else ""} for name, link in _party(room).items()]
+    table = {"id": campaign.id, "name": campaign.name, "game": campaign.game, "title": TITLES[campaign.game]}
+    return reply(table | {"characters": offered})
+
+
+@router.post("/seats", responses=gives(shapes.Seated))
+async def join(body: Joining, request: Request, room: Invited) -> Response:
+    """Take a seat with an invitation. Keep the token that comes back: it is the seat."""
+    links, campaign, players = hall_of(request).links, room.campaign, room.players()
+    characters = _free(room, [body.character] * bool(body.character), "")
+    name = words.name(body.name or "".join(characters), "Your name")
+    if not name:
+        raise Missing("Give your name, or take a character.", "name")
+    if len(players) >= MOST_PLAYERS:
+        raise TooLarge(f"This table has {MOST_PLAYERS} seats already. Ask the GM to free one.")
+    with hall_of(request).campaigns.database.transaction():
+        taken = (GM_SEAT.name, AFFRAY_SEAT.name, *(link.name for link in players))
+        link = links.seat_player(campaign.id, words.fresh_name(name, taken))
+        links.give(link, characters)
+    room.reseat()
+    return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": link.token})
+
+
+def _player(at: Sitting, seat: str) -> Link:
+    for link in at.room.players():
+        if link.id == seat:
+            return link
+    raise Unknown(f"There is no seat {words.quoted(seat)} at this table.")
+
+
+@router.put("/table/seats/{seat}", status_code=204)
+async def give_characters(seat: str, body: Characters, at: Player) -> None:
+    """Set a seat's characters. A player may take free ones for their own seat; the GM may move any."""
+    gm = at.seat.role == "gm"
+    if not gm and seat != at.seat.id:
+        raise Forbidden("That is another player's seat.")
+    at.hall.links.give(_player(at, seat), _free(at.room, body.characters, None if gm else seat))
+    at.room.reseat()
+
+
+@router.delete("/table/seats/{seat}", status_code=204)
+async def revoke_seat(seat: str, at: GameMaster) -> None:
+    """Revoke a player's link. Their characters stay at the table."""
+    at.hall.links.revoke(_player(at, seat))
+    at.room.reseat()
+
+
+@router.get("/table/links", responses=gives(AllLinks))
+def links(at: GameMaster) -> Response:
+    """The table's links, each with its QR code."""
+    network, campaign = at.hall.network, at.room.campaign.id
+    base = network.join_url
+
+    def shared(link: Link) -> dict[str, Any]:
+        url = f"{base}/{'join' if link.purpose == 'invite' else 'table'}#{link.token}"
+        return {
+            "token": link.token,
+            "url": url,
+            "qr": segno.make_qr(url).svg_data_uri(light="#fff", omitsize=True),
+        }
+
+    standing = {purpose: shared(at.hall.links.standing(campaign, purpose)) for purpose in _STANDING}
+    players = {link.id: shared(link) for link in at.room.players()}
+    return reply({"reachable": network.fixed or bool(network.lan), **standing, "players": players})
+
+
+Standing = Literal["gm", "invite", "screen"]
+_STANDING: tuple[Standing, ...] = ("gm", "invite", "screen")
+
+
+@router.post("/table/links/{purpose}/renew")
+async def renew(purpose: Standing, at: GameMaster) -> dict[str, str]:
+    """Revoke a link and return the `token` of a new one. Players who have joined keep their seats."""
+    token = at.hall.links.standing(at.room.campaign.id, purpose, renew=True).token
+    at.room.reseat()
+    return {"token": token}

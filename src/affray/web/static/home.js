@@ -1,0 +1,129 @@
+// The front page: the host starts and opens tables; anyone else finds their own seats.
+import { call, hostToken, recall, remember, tableUrl, uploads } from "./lib/api.js";
+import { shape } from "./lib/dice.js";
+import { h } from "./lib/dom.js";
+import { colophon, draw, dress, fileButton, guarded, masthead, plural } from "./lib/page.js";
+import { phonesSwitch } from "./lib/phones.js";
+
+let host = hostToken();
+let games = [];
+let tables = [];
+let network = null;
+let starting = false;
+
+const enter = (table) => location.assign(tableUrl(table.token));
+
+const start = guarded(async (path, body) => {
+  if (starting) return;
+  starting = true;
+  try {
+    enter(await call(host, "POST", path, await body));
+  } catch (error) {
+    starting = false;
+    throw error;
+  }
+});
+
+const startFrom = (game) => (files) =>
+  files[0].name.toLowerCase().endsWith(".json")
+    ? start("/imports", files[0])
+    : start("/tables", uploads(files).then((read) => ({ files: read, game })));
+
+const change = guarded(async (method, path) => {
+  await call(host, method, path);
+  await load();
+});
+
+function gameCard(game) {
+  const example = (each) =>
+    h("button.example", { key: each.name, "data-example": each.name, onclick: () => start("/tables", { example: each.name }) }, h("b", each.title), each.story && h("span", each.story));
+  return h(
+    "section.game",
+    { key: game.name, "data-game": game.name, "aria-label": game.title },
+    h("h3", game.title),
+    game.examples.map(example),
+    h(
+      ".row",
+      h("button", { onclick: () => start("/tables", { game: game.name }) }, "Blank table"),
+      fileButton("From a file", ".toml,.csv,.tsv,.txt,.json", startFrom(game.name)),
+    ),
+  );
+}
+
+function tableRow(table) {
+  const title = games.find((game) => game.name === table.game).title;
+  const facts = h("span.hint", `${title} · ${new Date(table.played).toLocaleDateString()} · ${plural(table.entries, "entry", "entries")}`);
+  const [label, method, path] = table.deleted ? ["Restore", "POST", "/restore"] : ["Delete", "DELETE", ""];
+  return h(
+    "li",
+    { key: table.id, "data-game": table.game },
+    table.deleted ? h(".about", h("b", table.name), facts) : h("a.about", { href: tableUrl(table.token) }, h("b", table.name), facts),
+    h("button.quiet", { "aria-label": `${label} ${table.name}`, onclick: () => change(method, `/tables/${table.id}${path}`) }, label),
+  );
+}
+
+function hosting() {
+  const [live, deleted] = [false, true].map((gone) => tables.filter((table) => table.deleted === gone));
+  const switched = (now) => {
+    network = now;
+    paint();
+  };
+  return [
+    h("section.card", { "aria-label": "Phones" }, phonesSwitch(host, network, switched)),
+    tables.length > 0 &&
+      h(
+        "section.saved",
+        h("h2", "Your tables"),
+        h("ul.tables", live.slice(0, 5).map(tableRow)),
+        live.length > 5 && h("details", { key: "older" }, h("summary", `${live.length - 5} more`), h("ul.tables", live.slice(5).map(tableRow))),
+        deleted.length > 0 && h("details", { key: "deleted" }, h("summary", `Deleted (${deleted.length})`), h("ul.tables", deleted.map(tableRow))),
+      ),
+    h(".row.spread", h("h2", "Start a table"), fileButton("Open an export or a scenario", ".json,.toml,.csv,.tsv,.txt", startFrom(""))),
+    h(".games", games.map(gameCard)),
+  ];
+}
+
+function visiting() {
+  const seats = recall("seats", []);
+  const row = (seat) => h("li", h("a.about", { href: tableUrl(seat.token) }, h("b", seat.table), h("span.hint", `${seat.title} · as ${seat.seat}`)));
+  return [
+    seats.length > 0 && [h("h2", "Your seats"), h("ul.tables", seats.map(row))],
+    h(
+      "section.card",
+      h("h2", "Getting in"),
+      h("p", "To play, open the link or scan the QR code that your GM shows you."),
+      h("p", "To host, open the link that ", h("code", "affray serve"), " printed."),
+      h("p", "The ", h("a", { href: "/odds" }, "page of odds"), " needs neither."),
+    ),
+  ];
+}
+
+const paint = () =>
+  draw(
+    masthead(),
+    h(
+      "main.page",
+      h(".hero", h(".scatter", [12, 8, 10, 4].map((size) => shape(size))), h("h1", "You tell the story. Affray keeps the books."), h("p", "A referee for four indie role-playing games. It rolls or reads your dice, explains each result and knows the odds.")),
+      host ? hosting() : visiting(),
+    ),
+    colophon(),
+  );
+
+async function load() {
+  try {
+    if (host) [{ tables }, { games }, network] = await Promise.all(["/tables", "/games", "/network"].map((path) => call(host, "GET", path)));
+    await Promise.all(games.map((game) => dress(game.name)));
+  } catch (error) {
+    if (error.kind === "no_such_link" || error.kind === "forbidden") remember("host", null);
+    host = "";
+    throw error;
+  } finally {
+    paint();
+  }
+}
+
+// Coming back by the Back button shows the page as it was left, unless it is loaded again.
+addEventListener("pageshow", () => {
+  starting = false;
+  guarded(load)();
+});

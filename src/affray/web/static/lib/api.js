@@ -1,0 +1,85 @@
+// Talking to the server, and the little that the browser remembers.
+// Nothing here needs a secure context, because a home network has no HTTPS.
+
+export class Refusal extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+async function request(token, method, path, body) {
+  const raw = body instanceof Blob;
+  let response;
+  try {
+    response = await fetch(`/api${path}`, {
+      method,
+      headers: {
+        ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
+        ...(body && { "Content-Type": raw ? "application/octet-stream" : "application/json" }),
+      },
+      body: raw ? body : body && JSON.stringify(body),
+    });
+  } catch {
+    throw new Refusal("offline", "Affray cannot be reached. Check that it is running and that you are on its network.");
+  }
+  if (response.ok) return response;
+  const told = await response.json().catch(() => ({}));
+  throw new Refusal(told.error ?? "failed", told.message ?? `Something went wrong (${response.status}). Try again.`);
+}
+
+/** call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal. */
+export async function call(token, method, path, body) {
+  const response = await request(token, method, path, body);
+  return response.status === 204 ? null : response.json();
+}
+
+export async function download(token, path) {
+  const response = await request(token, "GET", path);
+  save(await response.blob(), /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1]);
+}
+
+export function save(blob, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Files as the API takes them: bytes, so that the server can work out their encoding. */
+export const uploads = (files) =>
+  Promise.all(
+    files.map(async (file) => {
+      if (file.size > 2_000_000) throw new Refusal("too_large", `${file.name} is over the limit of 2 MB.`);
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+    }),
+  );
+
+export const uniqueId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+/** Storage may be switched off, and then the link in the address bar is all that is kept. */
+export function recall(key, otherwise = null) {
+  try {
+    return JSON.parse(localStorage.getItem(`affray.${key}`)) ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+export function remember(key, value) {
+  try {
+    localStorage.setItem(`affray.${key}`, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The host's token: from the printed link, which is then taken out of sight, or from an earlier visit. */
+export function hostToken() {
+  const given = location.hash.slice(1);
+  if (given && remember("host", given)) history.replaceState(null, "", location.pathname);
+  return given || recall("host", "");
+}
+
+export const tableUrl = (token) => `/table#${token}`;

@@ -1,0 +1,168 @@
+// A control for each kind of field that the server describes. `set` hears of every change, as it is typed.
+import { shape } from "./dice.js";
+import { h } from "./dom.js";
+
+const SIZES = [4, 6, 8, 10, 12];
+const MOST_CHIPS = 12;
+const rawText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+
+export const control = (field, value, set) => KINDS[field.kind](field, value, set);
+
+const labelled = (field, input, kind = "") => h("label.field", { key: field.key, class: kind }, h("span.label", field.label), input);
+
+const grouped = (field, ...children) =>
+  h(".field", { key: field.key, class: field.kind, role: "group", "aria-label": field.label }, h("span.label", { "aria-hidden": true }, field.label), children);
+
+export const chip = (option, pressed, onclick, extra = {}) =>
+  h(
+    "button.chip",
+    { key: option.value, "aria-pressed": pressed, onclick, ...extra },
+    option.die > 0 && shape(option.die),
+    h("span", option.label || option.value),
+    option.hint && " ",
+    option.hint && h("small", { class: option.hint === `d${option.die}` && "unseen" }, option.hint),
+  );
+
+export const toggle = (label, checked, set) =>
+  h("label.switch", { key: label }, h("input", { type: "checkbox", role: "switch", checked, onchange: ({ target }) => set(target.checked) }), h("span", label));
+
+function byGroup(options) {
+  const groups = new Map();
+  for (const option of options) groups.set(option.group ?? "", [...(groups.get(option.group ?? "") ?? []), option]);
+  return [...groups];
+}
+
+const chipRows = (options, draw) =>
+  byGroup(options).map(([name, members], _, all) =>
+    h(".chips", { key: name }, all.length > 1 && name && h("span.group", name), members.map(draw)),
+  );
+
+function one(field, value, set) {
+  const listed = field.options.some((option) => option.value === value);
+  if (field.options.length > MOST_CHIPS && !field.write_in) {
+    const entry = (option) => h("option", { key: option.value, value: option.value }, option.label || option.value, option.hint && ` (${option.hint})`);
+    const groups = byGroup(field.options).map(([label, members]) => (label ? h("optgroup", { key: label, label }, members.map(entry)) : members.map(entry)));
+    return labelled(field, h("select", { value: value ?? "", onchange: ({ target }) => set(target.value) }, h("option", { value: "" }, "Choose…"), groups));
+  }
+  const pick = (option) => set(option.value === value && !field.required ? "" : option.value);
+  return grouped(
+    field,
+    chipRows(field.options, (option) => chip(option, option.value === value, () => pick(option))),
+    field.write_in &&
+      h("input", {
+        "aria-label": field.options.length ? `${field.label}, in your own words` : field.label,
+        placeholder: field.options.length ? "Or your own words" : null,
+        value: listed && document.activeElement?.value !== value ? "" : (value ?? ""),
+        oninput: ({ target }) => set(target.value),
+      }),
+  );
+}
+
+function some(field, value, set) {
+  const picked = value ?? [];
+  if (field.write_in && !field.options.length) {
+    const text = typeof picked === "string" ? picked : picked.join("; ");
+    return labelled(field, h("input", { value: text, placeholder: "Part several with ;", oninput: ({ target }) => set(target.value) }));
+  }
+  const own = picked.filter((pick) => !field.options.some((option) => option.value === pick));
+  const flip = (pick) => set(picked.includes(pick) ? picked.filter((other) => other !== pick) : [...picked, pick], pick);
+  const draw = (option) => {
+    const times = picked.filter((pick) => pick === option.value).length;
+    const label = `${option.label || option.value}${times > 1 ? ` ×${times}` : ""}`;
+    return [
+      chip({ ...option, label }, times > 0, () => flip(option.value)),
+      field.repeat && times > 0 &&
+        h("button.chip.again", { key: `+${option.value}`, "aria-label": `${option.value} once more`, onclick: () => set([...picked, option.value]) }, "+"),
+    ];
+  };
+  const add = ({ target }) => {
+    const typed = target.value.trim();
+    target.value = "";
+    if (typed) set([...picked, typed]);
+  };
+  const onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    add(event);
+  };
+  return grouped(
+    field,
+    chipRows([...field.options, ...[...new Set(own)].map((pick) => ({ value: pick }))], draw),
+    field.write_in && h("input", { "aria-label": `${field.label}, in your own words`, placeholder: "Or add your own", onchange: add, onkeydown }),
+  );
+}
+
+export function stepper(label, value, low, high, set) {
+  const from = Number.parseInt(value, 10);
+  const step = (by) => set(Math.min(high, Math.max(low, Number.isNaN(from) ? Math.max(by, 0) : from + by)));
+  return h(
+    ".stepper",
+    h("button", { "aria-label": `${label}: one less`, onclick: () => step(-1) }, "−"),
+    h("input", { "aria-label": label, inputmode: low < 0 ? "text" : "numeric", value: value ?? "", oninput: ({ target }) => set(target.value), ...rawText }),
+    h("button", { "aria-label": `${label}: one more`, onclick: () => step(1) }, "+"),
+  );
+}
+
+const number = (field, value, set) =>
+  h(".field.number", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), stepper(field.label, value, field.low, field.high, set));
+
+const pool = (field, value, set) =>
+  h(
+    ".field",
+    { key: field.key },
+    h("span.label", { "aria-hidden": true }, field.label),
+    h(
+      ".tray",
+      h("input", { "aria-label": field.label, placeholder: "d10 2d8", value: value ?? "", oninput: ({ target }) => set(target.value), ...rawText }),
+      SIZES.map((size) =>
+        h("button", { key: size, "aria-label": `${field.label}: add a d${size}`, onclick: () => set(`${value ?? ""} d${size}`.trim()) }, shape(size)),
+      ),
+    ),
+  );
+
+/** While they are edited, ratings are a list of [name, rating], so that a name can be half typed. */
+function ratings(field, value, set) {
+  const given = Array.isArray(value) ? value : Object.entries(value ?? {});
+  const pairs = given.length || Array.isArray(value) ? given : field.names.map((name) => [name, ""]);
+  const change = (place, pair) => set(pairs.map((old, other) => (other === place ? pair : old)));
+  const row = ([name, rating], place) => {
+    const called = name || `${field.label} ${place + 1}`;
+    const die = () =>
+      h(
+        "select",
+        { "aria-label": called, value: String(rating), onchange: ({ target }) => change(place, [name, target.value]) },
+        h("option", { value: "" }, "none"),
+        SIZES.map((size) => h("option", { value: size }, `d${size}`)),
+      );
+    return h(
+      ".rating",
+      { key: place },
+      h("input", { "aria-label": `${field.label} ${place + 1}: name`, placeholder: "Name", value: name, oninput: ({ target }) => change(place, [target.value, rating]) }),
+      field.dice ? die() : stepper(called, rating, field.low, field.high, (next) => change(place, [name, next])),
+      h("button.quiet", { "aria-label": `Remove ${called}`, onclick: () => set(pairs.filter((_, other) => other !== place)) }, "×"),
+    );
+  };
+  const add = () => set([...pairs, ["", field.dice ? 8 : Math.max(field.low, 1)]]);
+  return grouped(field, pairs.map(row), h("button.quiet.add", { "aria-label": `Add to ${field.label}`, onclick: add }, "+ Add"));
+}
+
+/** A control's value as the server takes it. Undefined leaves the field to its default. */
+export function plainValue(field, value) {
+  if (field?.kind === "number" && value === "") return undefined;
+  if (field?.kind !== "ratings" || !Array.isArray(value)) return value;
+  return value.filter(([name, rating]) => name.trim() && rating !== "").map(([name, rating]) => `${name} = ${rating}`);
+}
+
+const typed = (tag, extra) => (field, value, set) =>
+  labelled(field, h(tag, { value: value ?? "", autocomplete: "off", oninput: ({ target }) => set(target.value), ...extra }));
+
+const KINDS = {
+  one,
+  some,
+  number,
+  pool,
+  ratings,
+  name: typed("input"),
+  text: typed("textarea", { rows: 2 }),
+  flag: (field, value, set) => toggle(field.label, Boolean(value), set),
+};

@@ -1,0 +1,48 @@
+// Chances, as bars. They arrive worked out; nothing is calculated here.
+import { h } from "./dom.js";
+
+const likely = (bars) => bars.filter((bar) => bar.chance > 0 && (bar.chance >= 0.00005 || bars.length <= 12));
+
+/** One row for each {label, chance, percent, tone}. With `fill`, the longest takes the whole width. */
+export function rows(bars, fill = false) {
+  const scale = fill ? Math.max(...bars.map((bar) => bar.chance)) : 1;
+  return h(
+    "dl.bars",
+    bars.map((bar) =>
+      h(
+        ".bar",
+        { key: bar.label, class: bar.tone, vars: { share: bar.chance / scale }, title: bar.fraction?.length < 40 ? bar.fraction : null },
+        h("dt", bar.label),
+        h("dd", h("span.track", h("i")), h("b", bar.percent)),
+      ),
+    ),
+  );
+}
+
+const spread = (odds) => odds.bars.every((bar) => bar.tone === "plain");
+
+export const chart = (odds) =>
+  h(
+    "figure.chart",
+    h("figcaption", odds.title, " ", h("span.method", odds.method)),
+    rows(likely(odds.bars), spread(odds)),
+    odds.note && h("p.hint", odds.note),
+  );
+
+/** The same in the height of two lines, to sit above the Roll button. */
+export function strip(odds) {
+  const bars = likely(odds.bars);
+  const tallest = Math.max(...bars.map((bar) => bar.chance));
+  const said = bars.map((bar) => `${bar.label}: ${bar.percent}`).join(", ");
+  const drawn = spread(odds)
+    ? h(
+        ".columns",
+        { role: "img", "aria-label": said },
+        bars.map((bar) => h("span", { vars: { share: bar.chance / tallest }, title: bar.percent }, h("i"), bars.length <= 26 && bar.label)),
+      )
+    : [
+        h(".stack", { "aria-hidden": true }, bars.map((bar) => h("i", { key: bar.label, class: bar.tone, vars: { share: bar.chance } }))),
+        h("ul.legend", bars.map((bar) => h("li", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent)))),
+      ];
+  return h(".strip", drawn, h("p.hint", `${odds.title}: ${odds.method} odds. ${odds.note}`));
+}

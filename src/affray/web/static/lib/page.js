@@ -1,0 +1,90 @@
+// What every page has: the masthead, the theme, alerts and announcements.
+import { recall, remember } from "./api.js";
+import { h, patch } from "./dom.js";
+
+const root = document.documentElement;
+const NEXT_THEME = { auto: "dark", dark: "light", light: "auto" };
+root.dataset.theme = recall("theme", "auto");
+addEventListener("hashchange", () => location.reload());
+
+export const draw = (...children) => patch(document.getElementById("app"), ...children);
+
+export function themeButton() {
+  const label = () => `Theme: ${root.dataset.theme}`;
+  const onclick = ({ currentTarget }) => {
+    root.dataset.theme = NEXT_THEME[root.dataset.theme];
+    remember("theme", root.dataset.theme);
+    currentTarget.textContent = label();
+  };
+  return h("button.quiet", { onclick }, label());
+}
+
+export function masthead() {
+  const link = (href, text) => h("a", { href, "aria-current": location.pathname === href ? "page" : null }, text);
+  return h(
+    "header.masthead",
+    h("a.wordmark", { href: "/" }, h("img", { src: "/static/icon.svg", alt: "", width: 26, height: 26 }), "Affray"),
+    h("nav", { "aria-label": "Pages" }, link("/", "Tables"), link("/odds", "Odds"), recall("host") && link("/prepare", "Prepare")),
+  );
+}
+
+export const colophon = () =>
+  h("footer.colophon", h("p", "Affray is unofficial. Each game belongs to its authors."), themeButton());
+
+/** Load a game's colours and type, which apply inside any element with its data-game. */
+export function dress(game) {
+  const href = `/static/games/${game}.css`;
+  if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
+  return new Promise((done) => document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+}
+
+const alerts = document.getElementById("alerts");
+let alertTimer;
+
+export function warn(message) {
+  // An open dialog covers the page and silences it, so the alert moves inside.
+  const holder = (message && document.querySelector("dialog[open]")) || document.body;
+  if (alerts.parentNode !== holder) holder.append(alerts);
+  clearTimeout(alertTimer);
+  const dismiss = () => patch(alerts);
+  if (!message) return dismiss();
+  patch(alerts, h("p.alert", h("span", message), h("button", { "aria-label": "Dismiss", onclick: dismiss }, "×")));
+  alertTimer = setTimeout(dismiss, 8000 + 60 * message.length);
+}
+
+/** Wrap a handler so that a refusal is shown and not thrown. */
+export const guarded =
+  (action) =>
+  async (...given) => {
+    try {
+      warn("");
+      return await action(...given);
+    } catch (error) {
+      if (!error.kind) throw error;
+      warn(error.message);
+    }
+  };
+
+export function announce(text) {
+  const announcer = document.getElementById("announcer");
+  announcer.append(h("p", text));
+  while (announcer.childElementCount > 6) announcer.firstChild.remove();
+}
+
+export function fileButton(label, accept, take) {
+  const onchange = ({ target }) => {
+    const files = [...target.files];
+    target.value = "";
+    if (files.length) guarded(take)(files);
+  };
+  return h("label.button", { key: label }, label, h("input.unseen", { type: "file", accept, multiple: true, onchange }));
+}
+
+export const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** As the server writes chances: what is possible never shows as 0% or 100%. */
+export function percent(chance) {
+  if (chance <= 0 || chance >= 1) return chance <= 0 ? "0%" : "100%";
+  if (chance < 0.00005 || chance > 0.99995) return chance < 0.5 ? "<0.01%" : ">99.99%";
+  return `${(100 * chance).toFixed(chance < 0.001 || chance > 0.999 ? 2 : 1)}%`;
+}

@@ -1,0 +1,61 @@
+// Best-move advice. It is worked out only while someone has it open.
+import { h } from "../lib/dom.js";
+import { percent } from "../lib/page.js";
+import { openMove } from "./composer.js";
+import { act, acting, ask, isGm, redraw, send, store, watch } from "./store.js";
+
+let wanted = false;
+let asking = false;
+let advice = { revision: -1 };
+
+const allowed = () => store.view.under_way && (isGm() || (store.view.seat.role === "player" && store.view.settings.show_advice));
+
+async function refresh() {
+  const { revision } = store.view;
+  if (!wanted || asking || !allowed() || advice.revision >= revision) return;
+  asking = true;
+  advice = await ask("GET", "/advice").catch((error) => ({ revision, problem: error.message }));
+  asking = false;
+  redraw();
+  refresh();
+}
+
+watch(refresh);
+
+function ranked(each, place) {
+  const choice = store.view.waiting.findLast((prompt) => prompt.mine && prompt.options?.some((option) => option.value === each.picks?.[0]));
+  const current = advice.revision === store.view.revision;
+  const take = each.verb
+    ? store.view.moves.includes(each.verb) && (() => openMove(each.verb, said(each.values)))
+    : choice && (() => send({ type: "choose", exchange: choice.exchange, picks: each.picks }, advice.revision));
+  return h("li", { key: place, vars: { share: each.win } }, h("button", { onclick: take || null, disabled: !take || !current }, h("span", each.label), " ", h("b", percent(each.win))));
+}
+
+// An empty value in advice stands for the field's default.
+const said = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== "" && value?.length !== 0));
+
+function body() {
+  if (advice.problem) return h("p.hint", advice.problem);
+  if (!advice.ranked) return h("p.hint", "Working it out…");
+  return [
+    h("p.hint", `Chance to win${advice.who ? ` for ${advice.who}'s side` : ""} (${advice.method_text})`),
+    h("ol.ranked", advice.ranked.slice(0, 6).map(ranked)),
+    Object.entries(advice.worth).map(([what, win]) => h("p", { key: what }, `${what}: `, h("b", percent(win)))),
+    advice.ignored.length > 0 && h("p.hint", `Ignored: ${advice.ignored.join("; ")}`),
+  ];
+}
+
+export function adviceCard() {
+  if (!allowed()) return null;
+  const ontoggle = ({ target }) => {
+    wanted = target.open;
+    refresh();
+  };
+  return h(
+    "details.advice",
+    { ontoggle, open: wanted },
+    h("summary", "Best move"),
+    body(),
+    isGm() && h("button", acting(() => act(() => ask("POST", "/auto"))), "Let Affray play this one"),
+  );
+}

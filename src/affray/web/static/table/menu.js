@@ -1,0 +1,161 @@
+// The dialog behind Invite and Menu: seats and links, rulings, what players see, and files.
+import { call, download, recall, tableUrl, uploads } from "../lib/api.js";
+import { chip, toggle } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
+import { fileButton, guarded, themeButton, warn } from "../lib/page.js";
+import { phonesSwitch } from "../lib/phones.js";
+import { rulingsForm } from "../lib/rulings.js";
+import { act, acting, ask, isGm, redraw, store, token, watch } from "./store.js";
+
+const host = recall("host", "");
+let page = null;
+let links = null;
+let network = null;
+let examples = [];
+
+const load = guarded(async () => {
+  if (!isGm()) return;
+  const hosted = host ? call(host, "GET", "/network").catch(() => null) : null;
+  const [games, ...loaded] = await Promise.all([call("", "GET", "/games"), ask("GET", "/links"), hosted]);
+  [links, network] = loaded;
+  examples = games.games.find((game) => game.name === store.view.table.game).examples;
+  redraw();
+});
+
+watch((type) => type === "seats" && page === "Invite" && load());
+
+export function openMenu(name) {
+  page = name;
+  redraw();
+  document.querySelector("dialog").showModal();
+  load();
+}
+
+const close = () => document.querySelector("dialog").close();
+
+function shared(label, link, purpose) {
+  const renew = guarded(async () => {
+    const renewed = await ask("POST", `/links/${purpose}/renew`);
+    if (purpose === "gm") location.replace(tableUrl(renewed.token));
+    else await load();
+  });
+  return h(
+    ".shared",
+    { key: label },
+    h("img.qr", { src: link.qr, alt: `QR code: ${label}`, width: 200, height: 200 }),
+    h(
+      ".beside",
+      h("label.field", h("span.label", label), h("input", { readonly: true, value: link.url, onfocus: ({ target }) => target.select() })),
+      h(
+        ".row",
+        purpose !== "gm" && h("a.button", { href: new URL(link.url).pathname + new URL(link.url).hash, target: "_blank" }, "Open here"),
+        purpose && h("button", { onclick: renew }, "Revoke and renew"),
+      ),
+    ),
+  );
+}
+
+function characterChips(seat) {
+  const { cast, seats } = store.view;
+  const flip = (name) =>
+    guarded(() => {
+      const held = seat.characters.filter((other) => other !== name && cast.some((member) => member.name === other));
+      return ask("PUT", `/seats/${seat.id}`, { characters: seat.characters.includes(name) ? held : [...held, name] });
+    });
+  const draw = ({ name }) => {
+    const holder = seats.find((other) => other.id !== seat.id && other.characters.includes(name));
+    return chip({ value: name, hint: holder?.name }, seat.characters.includes(name), flip(name), { disabled: Boolean(holder) && !isGm() });
+  };
+  return h(".chips", { role: "group", "aria-label": `Characters of ${seat.name}` }, cast.filter((member) => member.party).map(draw));
+}
+
+function invite() {
+  if (!links) return null;
+  const seat = (each) =>
+    h(
+      "li.seat",
+      { key: each.id },
+      h(".row.spread", h("b", each.name), h("button.quiet", { "aria-label": `Revoke the seat of ${each.name}`, onclick: guarded(() => ask("DELETE", `/seats/${each.id}`)) }, "Revoke")),
+      characterChips(each),
+      links.players[each.id] && h("details", h("summary", "Their link, for another phone"), shared(`Link of ${each.name}`, links.players[each.id])),
+    );
+  return [
+    network ? phonesSwitch(host, network, load) : !links.reachable && h("p.problem", "Phones cannot reach this table until the host lets them join."),
+    shared("Players' invitation", links.invite, "invite"),
+    h("h3", "Seats"),
+    store.view.seats.length ? h("ul.seats", store.view.seats.map(seat)) : h("p.hint", "Nobody has joined yet."),
+    h("details", { key: "screen" }, h("summary", "A shared screen, which only watches"), shared("Shared screen's link", links.screen, "screen")),
+    h("details", { key: "gm" }, h("summary", "Your own link, which shows every secret"), shared("GM's link", links.gm, "gm")),
+  ];
+}
+
+const bring = async (source) => (await act(() => ask("POST", "/files", source))) && page === "Files" && close();
+
+function rulings() {
+  const set = guarded((ruling, to) => ask("POST", "/commands", { type: "move", verb: "rule", values: { ruling, to } }).finally(redraw));
+  return rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) => bring({ files: await uploads(files) }));
+}
+
+function settings() {
+  const { settings: now, cast } = store.view;
+  const change = guarded((changes) => ask("PATCH", "/settings", changes));
+  const handed = now.handed.filter((name) => cast.some((member) => member.name === name));
+  const hand = ({ name }) => chip({ value: name }, handed.includes(name), () => change({ handed: handed.includes(name) ? handed.filter((other) => other !== name) : [...handed, name] }));
+  return [
+    toggle("Players see the odds", now.show_odds, (on) => change({ show_odds: on })),
+    toggle("Players see best-move advice", now.show_advice, (on) => change({ show_advice: on })),
+    h("h3", "Hand to Affray"),
+    h("p.hint", "Affray makes these characters' moves, by best play, whenever it is their turn."),
+    h(".chips", { role: "group", "aria-label": "Hand to Affray" }, cast.map(hand)),
+  ];
+}
+
+const saver = (label, path) => h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`)) }, label);
+
+const files = () => [
+  h("h3", "Bring in"),
+  h("p.hint", "A scenario or a party CSV. Nobody who is already here loses their sheet."),
+  h(
+    ".row",
+    fileButton("A file", ".toml,.csv,.tsv,.txt", async (picked) => bring({ files: await uploads(picked) })),
+    examples.map((example) => h("button", acting(() => bring({ example: example.name }), { key: example.name }), example.title)),
+  ),
+  h("h3", "Take away"),
+  h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("Export the campaign", "/export")),
+];
+
+const seatPage = () => [
+  store.view.seat.role === "player" && [h("h3", "Your characters"), characterChips(store.view.seat)],
+  h("h3", "Rulings at this table"),
+  h("ul.plain", store.view.table.rulings.map(({ key, about }) => h("li", { key }, `${about}: `, h("b", store.view.rulings[key])))),
+  h(".row", saver("Recap", "/recap")),
+];
+
+export function menu() {
+  const pages = isGm() ? { Invite: invite, Rulings: rulings, Settings: settings, Files: files } : { Seat: seatPage };
+  const turnTo = (name) => () => {
+    page = name;
+    warn("");
+    redraw();
+  };
+  const onclose = () => {
+    page = null;
+    warn("");
+    redraw();
+  };
+  return h(
+    "dialog.menu",
+    { "aria-label": "Menu", onclose, onclick: ({ target, currentTarget }) => void (target === currentTarget && close()) },
+    page &&
+      h(
+        ".sheet",
+        h(
+          ".row.spread",
+          isGm() ? h(".chips", Object.keys(pages).map((name) => chip({ value: name }, name === page, turnTo(name)))) : h("h2", store.view.seat.name),
+          h("button.quiet.close", { "aria-label": "Close", onclick: close }, "×"),
+        ),
+        h(".leaf", { key: page }, pages[page]()),
+        h(".row.spread.foot", h("a", { href: "/" }, "All tables"), h("a", { href: "/odds", target: "_blank" }, "Odds"), themeButton()),
+      ),
+  );
+}
