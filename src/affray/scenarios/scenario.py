@@ -1,21 +1,21 @@
 """A checked scenario, and the changes that can be made to one."""
 
-import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 
 from affray import words
-from affray.core.files import FileModel, Problem, ScenarioFile, Where, attempt, sentence
+from affray.core.files import Problem, ScenarioFile, Where, attempt, sentence
 from affray.core.game import Game
 from affray.core.position import Position
-from affray.core.rulings import read_rulings, settings
-from affray.errors import AffrayError, BadFile, Malformed, Unknown
+from affray.core.rulings import read_rulings
+from affray.errors import AffrayError, BadFile, Malformed
 from affray.games import TITLES, find_game, find_one_off
+from affray.scenarios.varying import varied
 
 _MOST_PROBLEMS = 50
 
@@ -49,16 +49,10 @@ class Scenario:
     def vary(self, changes: Mapping[str, object]) -> "Scenario":
         """A copy with other values under keys such as "clues", "foes.0.lethality" or a ruling's name.
 
-        "party" or "foes" with a number sets how many there are, repeating the sheets if it must.
+        "party" or "foes" with a number sets how many there are, repeating the sheets if it must. In a table of
+        names, such as `attributes`, only a key with a plus adds an entry: "party.0.attributes.+Luck".
         """
-        data = copy.deepcopy(dict(self.data))
-        model = find_game(self.game).scenario
-        # Sizes go first, so that other keys can reach the sheets that they add.
-        for key, value in sorted(changes.items(), key=lambda change: "." in change[0]):
-            if words.matches(key, settings(find_one_off(self.game).rulings)) and not model.key(key):
-                key = f"rulings.{key}"
-            _put(data, model, key.split("."), value)
-        return check(data, self.source, Path())
+        return check(varied(self.data, changes), self.source, Path())
 
     def to_toml(self) -> str:
         import tomli_w
@@ -140,56 +134,3 @@ def _rulings(game: Game[Any], raw: object, folder: Path | None) -> tuple[dict[st
     for key in raw:
         problems += attempt(("rulings", key), lambda key=key: read(key))  # type: ignore[misc]
     return rulings, problems
-
-
-def _put(holder: Any, model: type[FileModel] | None, path: list[str], value: object) -> None:
-    part, rest = path[0], path[1:]
-    if isinstance(holder, list):
-        for place in _places(holder, part):
-            if rest:
-                _put(holder[place], model, rest, value)
-            else:
-                holder[place] = value
-        return
-    if not isinstance(holder, dict):
-        raise Unknown(
-            f"There is no {words.quoted(part)} inside {words.quoted(holder)}. Vary the whole value."
-        )
-    if model:
-        field = model.key(part) or words.match(part, model.model_fields, "key")
-        key = next((typed for typed in holder if model.key(typed) == field), field)
-        model = _inner_model(model.model_fields[field].annotation)
-    else:
-        key = _own_key(holder, part) or part
-    if rest:
-        _put(holder.setdefault(key, {}), model, rest, value)
-    elif model and isinstance(holder.get(key), list) and isinstance(value, (int, str)):
-        holder[key] = _resized(holder[key], words.whole(value, f"The size of {key}", 1, 100))
-    else:
-        holder[key] = value
-
-
-def _places(items: list[Any], part: str) -> list[int]:
-    """The items that a part of a key picks: by place from 0, by name, or all with *."""
-    if part == "*":
-        return list(range(len(items)))
-    names = [str(item.get(_own_key(item, "name"), "")) if isinstance(item, dict) else "" for item in items]
-    if part.isdecimal() or not any(names):
-        return [words.whole(part, "A place in this list", 0, len(items) - 1)]
-    return [names.index(words.match(part, names, "name", loose=True))]
-
-
-def _inner_model(annotation: Any) -> type[FileModel] | None:
-    if isinstance(annotation, type) and issubclass(annotation, FileModel):
-        return annotation
-    return next(filter(None, map(_inner_model, get_args(annotation))), None)
-
-
-def _resized(items: list[Any], size: int) -> list[Any]:
-    resized = items[:size]
-    while items and len(resized) < size:
-        twin = copy.deepcopy(items[len(resized) % len(items)])
-        if key := _own_key(twin, "name"):
-            twin[key] = words.fresh_name(str(twin[key]), (str(pop_key(dict(i), "name")) for i in resized))
-        resized.append(twin)
-    return resized
