@@ -11,8 +11,18 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from affray.analysis.advise import Advisor as Advisor
     from affray.analysis.advise import advise as advise
+    from affray.analysis.balance import Balance as Balance
+    from affray.analysis.balance import Encounter as Encounter
+    from affray.analysis.balance import balance as balance
+    from affray.analysis.compare import Comparison as Comparison
+    from affray.analysis.compare import compare as compare
+    from affray.analysis.grid import Cell as Cell
+    from affray.analysis.odds_table import OddsTable as OddsTable
+    from affray.analysis.odds_table import odds_table as odds_table
     from affray.analysis.simulate import simulate as simulate
     from affray.analysis.solve import solve as solve
+    from affray.analysis.sweep import Sweep as Sweep
+    from affray.analysis.sweep import sweep as sweep
     from affray.campaign.campaign import Campaign as Campaign
     from affray.campaign.campaigns import Campaigns as Campaigns
     from affray.core.events import Event as Event
@@ -31,19 +41,29 @@ _HOMES = {
     "Advice": "core.solving",
     "Advisor": "analysis.advise",
     "AffrayError": "errors",
+    "Balance": "analysis.balance",
     "Campaign": "campaign.campaign",
     "Campaigns": "campaign.campaigns",
+    "Cell": "analysis.grid",
     "Choice": "core.prompts",
+    "Comparison": "analysis.compare",
+    "Encounter": "analysis.balance",
     "Event": "core.events",
+    "OddsTable": "analysis.odds_table",
     "Roll": "core.prompts",
     "Scenario": "scenarios.scenario",
     "Solution": "core.solving",
+    "Sweep": "analysis.sweep",
     "advise": "analysis.advise",
     "autoplay": "unattended",
+    "balance": "analysis.balance",
+    "compare": "analysis.compare",
     "load": "scenarios.reading",
     "loads": "scenarios.reading",
+    "odds_table": "analysis.odds_table",
     "simulate": "analysis.simulate",
     "solve": "analysis.solve",
+    "sweep": "analysis.sweep",
 }
 __all__ = list(_HOMES)
 

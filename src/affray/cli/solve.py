@@ -8,6 +8,7 @@ from affray.cli.options import CampaignName, Data, Json, MaybeFile, Rules, Seed,
 from affray.cli.output import print_json
 from affray.cli.progress import progress_bar
 from affray.cli.solutions import show_solution
+from affray.cli.workbench import Scheduler, Workers
 
 
 def solve(
@@ -19,8 +20,10 @@ def solve(
 ) -> None:
     """Who wins a whole conflict under best play, how long it takes and what it costs."""
     from affray.analysis.solve import solve as solve_subject
+    from affray.analysis.threads import one_thread
 
-    solution = solve_subject(subject_of(file, campaign, rule, data))
+    with one_thread():
+        solution = solve_subject(subject_of(file, campaign, rule, data))
     if json:
         print_json(solution.to_json())
     else:
@@ -34,6 +37,8 @@ def simulate(
     policy: Annotated[
         str, typer.Option(metavar="NAME", help="How everyone plays: best, simple or random.")
     ] = "best",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     campaign: CampaignName = None,
     rule: Rules = None,
     data: Data = None,
@@ -46,7 +51,13 @@ def simulate(
     subject = subject_of(file, campaign, rule, data)
     with progress_bar("Playing", runs) as progress:
         solution = simulate_subject(
-            subject, runs=runs, seed=seed, policy=read_policy(policy), progress=progress
+            subject,
+            runs=runs,
+            seed=seed,
+            policy=read_policy(policy),
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
         )
     if json:
         print_json(solution.to_json())

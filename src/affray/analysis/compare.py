@@ -1,0 +1,160 @@
+"""Two conflicts, or the odds of two rolls, side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import hypot
+from typing import Any, Protocol, runtime_checkable
+
+from affray.analysis.solve import solve
+from affray.analysis.subjects import Subject
+from affray.analysis.threads import one_thread
+from affray.core.display import Bars
+from affray.core.solving import Solution
+from affray.errors import Malformed
+
+
+@runtime_checkable
+class _Charted(Protocol):
+    """What a game's `odds` returns."""
+
+    def charts(self) -> tuple[Bars, ...]: ...
+
+
+Side = Subject | Solution | _Charted
+Figure = float | Fraction
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One figure on each side. An amount that only one side has is None on the other."""
+
+    a: Figure | None
+    b: Figure | None
+
+    @property
+    def difference(self) -> Figure | None:
+        """B less A."""
+        return None if self.a is None or self.b is None else self.b - self.a
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`outcomes` and `details` hold chances, and `averages` amounts. The other tuples are for A and B.
+
+    `error` is how far a difference in `outcomes` may be out: the bounds' widths, or for samples a 95% interval.
+    """
+
+    names: tuple[str, str]
+    methods: tuple[str, str]
+    error: float
+    outcomes: Mapping[str, Pair]
+    averages: Mapping[str, Pair]
+    details: Mapping[str, Mapping[str, Pair]]
+    notes: tuple[tuple[str, ...], tuple[str, ...]]
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(pairs: Mapping[str, Pair]) -> dict[str, Any]:
+            return {
+                label: {key: _number(getattr(pair, key)) for key in ("a", "b", "difference")}
+                for label, pair in pairs.items()
+            }
+
+        details = {title: plain(pairs) for title, pairs in self.details.items()}
+        return vars(self) | {
+            "outcomes": plain(self.outcomes),
+            "averages": plain(self.averages),
+            "details": details,
+        }
+
+
+@dataclass(frozen=True)
+class _Figures:
+    name: str
+    method: str
+    error: float
+    sampled: bool
+    outcomes: Mapping[str, Figure]
+    averages: Mapping[str, Figure]
+    details: Mapping[str, Mapping[str, Figure]]
+    notes: tuple[str, ...]
+
+
+def compare(a: Side, b: Side) -> Comparison:
+    """Two scenarios, campaigns or solutions, or else two results of a game's `odds`."""
+    if isinstance(a, _Charted) != isinstance(b, _Charted):
+        raise Malformed("One roll cannot be compared with a whole conflict. Give two of a kind.")
+    if isinstance(a, _Charted) and isinstance(b, _Charted):
+        first, second = map(_of_a_roll, _titled_alike(a.charts(), b.charts()))
+    else:
+        first, second = _of_a_conflict(a, "A"), _of_a_conflict(b, "B")
+    titles = [title for title in first.details if title in second.details]
+    return Comparison(
+        (first.name, second.name),
+        (first.method, second.method),
+        hypot(first.error, second.error) if first.sampled and second.sampled else first.error + second.error,
+        _paired(first.outcomes, second.outcomes, 0),
+        _paired(first.averages, second.averages, None),
+        {title: _paired(first.details[title], second.details[title], 0) for title in titles},
+        (first.notes, second.notes),
+    )
+
+
+@one_thread()
+def _of_a_conflict(side: Any, letter: str) -> _Figures:
+    solved = side if isinstance(side, Solution) else solve(side)
+    averages = {**({} if solved.length is None else {"Exchanges": solved.length}), **solved.toll}
+    name, sampled = getattr(side, "title", letter), solved.method == "sampled"
+    return _Figures(
+        name,
+        solved.method_text,
+        solved.error,
+        sampled,
+        solved.outcomes,
+        averages,
+        solved.details,
+        solved.assumptions,
+    )
+
+
+def _titled_alike(a: Sequence[Bars], b: Sequence[Bars]) -> tuple[list[Bars], list[Bars]]:
+    """Titles that name their own pool, as "Total of 4d6" and "Total of 3d8" do, are cut to what they share."""
+    first, second = list(a), list(b)
+    for place in range(1, min(len(a), len(b))):
+        subject = a[place].title.partition(" of ")[0]
+        if a[place].title != b[place].title and b[place].title.partition(" of ")[0] == subject:
+            first[place], second[place] = replace(a[place], title=subject), replace(b[place], title=subject)
+    return first, second
+
+
+def _of_a_roll(charts: Sequence[Bars]) -> _Figures:
+    chances = {bars.title: {bar.label: bar.chance for bar in bars.bars} for bars in charts}
+    averages = {
+        title if place else "Result": sum(
+            (int(label) * chance for label, chance in spread.items()), Fraction()
+        )
+        for place, (title, spread) in enumerate(chances.items())
+        if _numbers(spread)
+    }
+    name, notes = charts[0].title, tuple(bars.note for bars in charts if bars.note)
+    return _Figures(name, "exact", 0, False, chances.pop(name), averages, chances, notes)
+
+
+def _paired(a: Mapping[str, Figure], b: Mapping[str, Figure], missing: Figure | None) -> dict[str, Pair]:
+    """Each side's order is kept: what only B has goes after the label that it follows there."""
+    labels, after = list(a), 0
+    for label in b:
+        if label not in a:
+            labels.insert(after, label)
+        after = labels.index(label) + 1
+    if _numbers({**a, **b}):
+        labels.sort(key=int)
+    return {label: Pair(a.get(label, missing), b.get(label, missing)) for label in labels}
+
+
+def _numbers(spread: Mapping[str, Figure]) -> bool:
+    return all(label.removeprefix("-").isdecimal() for label in spread)
+
+
+def _number(figure: Figure | None) -> float | None:
+    return None if figure is None else float(figure)

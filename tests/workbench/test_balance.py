@@ -1,0 +1,113 @@
+"""Tuning an encounter to a target."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray.analysis.balance import read_target
+from affray.analysis.grid import Grid, knobs_of
+from affray.analysis.knobs import knob_grid, standing
+from affray.errors import Malformed
+from affray.games import TITLES
+from affray.scenarios.reading import examples
+from tests.support import run
+
+SMALL = {"tasks.0.level": "0..4", "party.1.attributes.Dexterity": "1..8"}
+
+
+@pytest.mark.parametrize("typed", ["70%", " 70 % ", "70", "0.7", ".7", "70,0%", 0.7, 70, Fraction(7, 10)])
+def test_a_target_is_a_percentage_or_a_share(typed):
+    assert read_target(typed) == 0.7
+
+
+@pytest.mark.parametrize("typed", ["101%", "-5", "most", "", "nan", float("nan"), 10**400, True, None])
+def test_a_target_that_is_no_chance_is_refused(typed):
+    with pytest.raises(Malformed, match="such as 70%"):
+        read_target(typed)
+
+
+def test_a_small_grid_is_solved_whole_and_gives_the_nearest_of_all(ford):
+    found = affray.balance(ford, "40%", vary=SMALL)
+    every = sorted({abs(cell.outcomes["win"] - 0.4) for cell in affray.sweep(ford, SMALL)})
+    assert (found.tried, found.total, found.reached) == (40, 40, True)
+    assert [abs(each.outcomes["win"] - 0.4) for each in found.nearest] == pytest.approx(every[:5])
+
+
+def test_the_search_does_not_suppose_that_more_is_harder(ford, monkeypatch):
+    def valley(grid, number):
+        """Both ends of each knob are easy, and only the middle is hard."""
+        win = sum((place - 17) ** 2 for place in grid.places(number)) / 2000 + 0.3
+        return {"outcomes": {"win": min(win, 1)}, "method": "exact"}
+
+    monkeypatch.setattr(Grid, "solve", valley)
+    vary = {f"party.0.attributes.{name}": "1..40" for name in ("Thews", "Saavy", "Dexterity")}
+    found = affray.balance(ford, 0.3, vary=vary, workers=1)
+    assert found.reached
+    assert found.tried < found.total // 50
+
+
+def test_a_large_grid_gets_a_bounded_search_that_is_the_same_on_any_workers(ford):
+    march = ford.vary({"tasks": 9})
+    alone, shared = (affray.balance(march, "30%", effort=100, workers=count) for count in (1, 2))
+    assert alone == shared
+    assert (alone.total, alone.reached) == (7**9, True)
+    assert alone.tried <= 112
+    assert f"Searched {alone.tried} of 40,353,607" in alone.verdict
+
+
+def test_an_encounter_that_is_already_right_is_left_as_it_stands(ford):
+    found = affray.balance(ford, affray.solve(ford).outcomes["win"], effort=60)
+    assert found.nearest[0].changes == {}
+    assert found.nearest[1].changes
+
+
+def test_an_unreachable_target_says_so_and_gives_the_nearest():
+    printed = run("balance", "donjons", "--target", "95%", "--vary", "tasks.0.level=0..4").stdout
+    assert "95% is out of reach" in printed
+    assert "59.2%" in printed.splitlines()[2]
+
+
+def test_the_chosen_encounter_is_saved_as_a_scenario_with_the_listed_odds():
+    vary = [f"--vary={key}={values}" for key, values in SMALL.items()]
+    command = (
+        "balance",
+        "donjons",
+        "--target=40%",
+        *vary,
+        "--rule=advantage=face",
+        "--out=tuned.toml",
+        "--pick=2",
+    )
+    listed = json.loads(run(*command, "--json").stdout)["nearest"][1]
+    solved = affray.solve(affray.load("tuned.toml"))
+    assert (solved.outcomes, solved.toll) == (listed["outcomes"], listed["toll"])
+    saved = Path("tuned.toml").read_text()
+    assert "already exists" in run(*command, status=2).stderr
+    assert Path("tuned.toml").read_text() == saved
+
+
+@pytest.mark.parametrize("example", examples())
+def test_every_knob_of_an_example_turns_and_includes_its_present_value(example):
+    scenario = affray.load(example)
+    assert None not in standing(knob_grid(scenario))
+    for knob in knobs_of(scenario):
+        assert (
+            scenario.vary({knob.key: knob.values[0]}).data != scenario.vary({knob.key: knob.values[-1]}).data
+        )
+
+
+def test_a_knob_that_the_file_leaves_at_its_default_still_turns():
+    sheets = (
+        'party = { name = "A", spheres = { Soma = 50 } }\nfoes = { name = "B", spheres = { Pneuma = 9 } }'
+    )
+    found = affray.balance(affray.loads(f'game = "dragons"\nconflict = "physical"\n{sheets}'), 1, effort=1)
+    assert list(found.nearest[0].changes) == ["Soma of B"]
+
+
+@pytest.mark.parametrize("game", TITLES)
+def test_a_scenario_with_no_conflict_has_nothing_to_balance(game):
+    with pytest.raises(affray.AffrayError, match="No conflict"):
+        affray.balance(affray.loads(f'game = "{game}"'), 0.5)
