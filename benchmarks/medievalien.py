@@ -1,0 +1,52 @@
+"""MedievAlien: the largest Final Showdown beside plain recursion over the same states."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from math import isclose
+
+import affray
+from benchmarks.measure import Growth, Ratio, cold, faster
+
+
+def showdown(ratings: tuple[int, int, int] = (3, 2, 2)) -> "affray.Scenario":
+    """Five knights and twelve Hits."""
+    text = (
+        'game = "medievalien"\nconflict = "showdown"\nclues = 5\nfoes = [{ name = "Xeno", lethality = 7 }]\n'
+    )
+    for place in range(5):
+        fervor, vigor, wits = (ratings[(part - place) % 3] for part in range(3))
+        text += f'[[party]]\nname = "Knight {place + 1}"\n'
+        text += f"attributes = {{ Fervor = {fervor}, Vigor = {vigor}, Wits = {wits} }}\n"
+    return affray.loads(text)
+
+
+def solved(ratings: tuple[int, int, int] = (3, 2, 2)) -> Callable[[], float]:
+    """All of `affray.solve`: the chance to win, and also the length and the toll, which the oracle leaves out."""
+    scenario, solve = showdown(ratings), affray.solve
+    scenario.position.game.analyst()
+    return lambda: solve(scenario).outcomes["win"]
+
+
+def recursed() -> Callable[[], float]:
+    table, oracle = showdown().position.state, import_module("tests.medievalien.oracle")
+    return lambda: oracle.solve_showdown(table)
+
+
+def simulated(runs: int) -> Callable[[], float]:
+    scenario, simulate = showdown(), affray.simulate
+    scenario.position.game.analyst()
+    return lambda: simulate(scenario, runs=runs, seed=1).outcomes["win"]
+
+
+def rows() -> Iterator[Ratio | Growth]:
+    ours, theirs = cold(solved), cold(recursed, repeats=1)
+    if not isclose(ours.answer, theirs.answer, abs_tol=1e-12):
+        raise AssertionError(f"The solver gives {ours.answer} and the oracle {theirs.answer}.")
+    if ours.megabytes >= 1000:
+        raise AssertionError(f"The solver took {ours.megabytes:.0f} MB.")
+    yield faster("Solve a Showdown of five knights and twelve Hits", "plain recursion", ours, theirs, 50, 200)
+    yield Growth(
+        "Solve that Showdown, and one of 22 times the states", ours, cold(solved, (4, 3, 2), repeats=1)
+    )
+    usual, tenfold = (cold(simulated, runs, repeats=1) for runs in (100_000, 1_000_000))
+    yield Growth("Simulate 100,000 such Showdowns", usual, tenfold)

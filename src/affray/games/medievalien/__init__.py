@@ -1,0 +1,1 @@
+"""MedievAlien, by Mana Project Studio, as its preview of the core rules gives it."""

@@ -1,0 +1,194 @@
+"""The table as people see it."""
+
+from typing import Any
+
+from affray import words
+from affray.core.display import Panel, Row
+from affray.core.game import Member
+from affray.games.medievalien.combat import acting, hits_needed
+from affray.games.medievalien.notation import show_attack, show_weapons, show_zone
+from affray.games.medievalien.sheets import Foe, Knight, Xeno
+from affray.games.medievalien.state import Hunt, Planned, Table
+from affray.games.medievalien.zones import zone_of
+
+
+def cast(table: Table) -> list[Member]:
+    fighting = table.combat.foes if table.combat else ()
+    return [
+        Member(name, c.party, c.hidden, c.party or name in fighting) for name, c in table.characters.items()
+    ]
+
+
+def _knights(table: Table) -> list[str]:
+    return list(dict.fromkeys((*(table.combat.order if table.combat else ()), *table.knights)))
+
+
+def _foes(table: Table) -> dict[str, Foe]:
+    return {name: sheet for name, sheet in table.characters.items() if isinstance(sheet, Foe)}
+
+
+def _heading(table: Table) -> str:
+    combat = table.combat
+    if combat is None:
+        return "The hunt" if table.hunt else ""
+    if combat.surprise:
+        return "Surprise Attack"
+    return f"{'Final Showdown' if combat.xeno else 'Combat'}, round {combat.round}"
+
+
+def _acting(table: Table) -> str:
+    return acting(table) if table.combat else ""
+
+
+def _needed(table: Table, name: str) -> int | None:
+    return hits_needed(table) if table.combat and table.combat.xeno == name else None
+
+
+def panels(table: Table) -> list[Panel]:
+    fighting = table.combat.foes if table.combat else ()
+    scene = [
+        Row(
+            "Seals",
+            "unbroken",
+            (table.seals_left, table.rulings.seals),
+            "plain" if table.seals_left > 1 else "bad",
+        )
+    ]
+    scene += [Row("Season", " ".join(table.season))] if table.season else []
+    if len(table.zones) > 1 or table.zones[0].tags:
+        for zone in table.zones:
+            here = [name for name in (*_knights(table), *fighting) if zone_of(table, name) == zone]
+            scene.append(Row(show_zone(zone), ", ".join(here) or "nobody"))
+    clues = [Row(str(place), text) for place, text in enumerate(table.liber, 1)]
+    prepared = table.xeno().clues if table.quarry else ()
+    clues += (
+        [Row("Prepared", f"{words.count(len(prepared), 'Clue')}, still secret", tone="quiet")]
+        if prepared
+        else []
+    )
+    shown = [
+        Panel(_heading(table) or "The scene", tuple(scene)),
+        Panel("Knights", tuple(_knight_row(table, name) for name in _knights(table))),
+        Panel("Foes", tuple(_foe_row(table, name, foe) for name, foe in _foes(table).items())),
+        Panel(
+            f"Liber Monstrorum: {words.count(table.clues, 'Clue')}",
+            tuple(clues or [Row("", "nothing written", tone="quiet")]),
+        ),
+        Panel("Conflicts ahead", _hunt_rows(table.hunt) if table.hunt and not table.combat else ()),
+    ]
+    return [panel for panel in shown if panel.rows]
+
+
+def _knight_row(table: Table, name: str) -> Row:
+    knight = table.knight(name)
+    ratings = ", ".join(
+        f"{key} {now}" + (f"/{knight.attributes[key]}" if now != knight.attributes[key] else "")
+        for key, now in knight.ratings.items()
+    )
+    tags = " ".join(dict.fromkeys(tag.name for tag in knight.tags))
+    parts = ("KO" * knight.ko, ratings, tags, ", ".join(show_weapons(knight.weapons)))
+    return Row(
+        name,
+        "; ".join(filter(None, parts)),
+        tone="bad" if knight.ko else "plain",
+        acting=name == _acting(table),
+    )
+
+
+def _foe_row(table: Table, name: str, foe: Foe) -> Row:
+    parts = ["defeated" * foe.defeated, "hidden" * foe.hidden]
+    meter = None
+    if isinstance(foe, Xeno) and not foe.defeated:
+        if needed := _needed(table, name):
+            meter = (max(0, needed - foe.hits), needed)
+            parts.insert(0, "Hits to go")
+        parts += [f"Lethality {foe.lethality}", foe.archetype, ", ".join(map(show_attack, foe.attacks))]
+    return Row(name, "; ".join(filter(None, parts)), meter, "quiet" if foe.defeated else "plain")
+
+
+def _hunt_rows(hunt: Hunt) -> tuple[Row, ...]:
+    rows = []
+    for place, each in enumerate(hunt.to_go, hunt.done + 1):
+        net = each.advantage - each.disadvantage
+        parts = (
+            each.who,
+            each.attribute + (f" {net:+}" if net else ""),
+            "no Clue" * (not each.clue),
+            each.question,
+        )
+        rows.append(Row(str(place), "; ".join(filter(None, parts)), acting=place == hunt.done + 1))
+    return tuple(rows)
+
+
+def board(table: Table, gm: bool) -> dict[str, Any]:
+    combat, hunt = table.combat, table.hunt
+    fighting = combat.foes if combat else ()
+    return {
+        "heading": _heading(table),
+        "result": table.outcome,
+        "seals": {"left": table.seals_left, "length": table.rulings.seals},
+        "clues": table.clues,
+        "liber": list(table.liber),
+        "season": list(table.season),
+        "zones": [{"name": zone.name, "tags": list(zone.tags)} for zone in table.zones],
+        "combat": combat
+        and {"showdown": bool(combat.xeno), "round": combat.round, "surprise": bool(combat.surprise)},
+        "knights": [_knight_json(table, name, table.knight(name)) for name in _knights(table)],
+        "foes": [
+            _foe_json(table, name, foe, gm)
+            for name, foe in _foes(table).items()
+            if gm or not foe.hidden or name in fighting
+        ],
+        "hunt": hunt
+        and {
+            "done": hunt.done,
+            "ahead": [_planned_json(each, gm) for each in hunt.to_go[: None if gm else 1]],
+        },
+    }
+
+
+def _planned_json(planned: Planned, gm: bool) -> dict[str, Any]:
+    return {key: value for key, value in vars(planned).items() if gm or key != "clue"}
+
+
+def _knight_json(table: Table, name: str, knight: Knight) -> dict[str, Any]:
+    combat = table.combat
+    return {
+        "name": name,
+        "ko": knight.ko,
+        "acting": name == _acting(table),
+        "acted": bool(combat and name in combat.acted),
+        "zone": zone_of(table, name).name,
+        "attributes": [
+            {
+                "name": key,
+                "rating": now,
+                "full": knight.attributes[key],
+                "tags": [tag.name for tag in knight.tags if tag.attribute == key],
+            }
+            for key, now in knight.ratings.items()
+        ],
+        "tags": [tag.name for tag in knight.tags if not tag.attribute],
+        "weapons": [{"name": key, "distances": list(reach)} for key, reach in knight.weapons.items()],
+    }
+
+
+def _foe_json(table: Table, name: str, foe: Foe, gm: bool) -> dict[str, Any]:
+    fighting = bool(table.combat and name in table.combat.foes)
+    shown: dict[str, Any] = {
+        "name": name,
+        "xeno": isinstance(foe, Xeno),
+        "hidden": foe.hidden,
+        "defeated": foe.defeated,
+        "zone": zone_of(table, name).name if fighting else None,
+    }
+    if isinstance(foe, Xeno) and (gm or not foe.hidden):
+        shown |= {
+            "lethality": foe.lethality,
+            "archetype": foe.archetype,
+            "hits": foe.hits,
+            "needed": _needed(table, name),
+            "attacks": [vars(a) | {"distances": list(a.distances)} for a in foe.attacks if gm or a.revealed],
+            "prepared": list(foe.clues) if gm else [],
+        }
+    return shown

@@ -1,0 +1,145 @@
+"""Discovering a Clue: the Clue Die's reroll, its effect, and the Liber Monstrorum."""
+
+from dataclasses import dataclass, replace
+
+from affray import words
+from affray.core.events import Event, Face
+from affray.core.game import with_sheet
+from affray.core.moves import Exchange, Step
+from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.games.medievalien.clue_die import FINDINGS, explain_clue_die, finding_of, worth_rerolling
+from affray.games.medievalien.deed import after
+from affray.games.medievalien.seals import break_seal
+from affray.games.medievalien.state import MOST_CLUES, Table
+
+CLUE_CHARS = 1_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClueDie:
+    """A Clue Die that has fallen and waits for its Conflict to be resolved."""
+
+    face: int
+    may_reroll: bool = False
+
+
+def prepared(table: Table) -> tuple[str, ...]:
+    return table.xeno().clues if table.quarry else ()
+
+
+def prepared_options(table: Table) -> tuple[Option, ...]:
+    """By number, so that a prepared Clue is quick to pick and its words are in no default or command."""
+    return tuple(Option(str(place), clue, secret=True) for place, clue in enumerate(prepared(table), 1))
+
+
+def count_clue(table: Table) -> Step[Table]:
+    table = replace(table, clues=min(table.clues + 1, MOST_CLUES))
+    return Step(table, (Event("clue", f"The knights have {words.count(table.clues, 'Clue')}."),))
+
+
+def write_clue(table: Table, text: str) -> Step[Table]:
+    """Put words to a Clue that is counted already. A prepared one stops being a secret."""
+    text = words.prose(text, "A Clue", CLUE_CHARS)
+    if text in prepared(table):
+        unrevealed = tuple(clue for clue in prepared(table) if clue != text)
+        table = with_sheet(table, table.quarry, replace(table.xeno(), clues=unrevealed))
+    written = Event("clue", f"Written in the Liber Monstrorum: {text}", data={"tone": "good"})
+    return Step(replace(table, liber=(*table.liber, text)[-MOST_CLUES:]), (written,))
+
+
+def read_clue_die(table: Table, who: str, die: ClueDie | None) -> Step[Table]:
+    """Offer the reroll if there is one, since the die takes effect only after that choice."""
+    if die is None:
+        return Step(table)
+    if die.may_reroll:
+        return Step(table, then=OfferReroll(who=who, face=die.face))
+    finding = finding_of(die.face)
+    effect = break_seal(table) if finding == "no_clue" else count_clue(table)
+    telling = {"no_clue": XenoLearns(who=who), "gm_clue": GiveClue(), "player_clue": InventClue(who=who)}
+    return Step(effect.state, (explain_clue_die(die.face), *effect.events), telling[finding])
+
+
+def _seat(table: Table, who: str) -> str:
+    """A Clue Die outlives its knight, and is then the GM's to answer for."""
+    return who if who in table.characters else GM
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfferReroll(Exchange[Table]):
+    kind = "offer_reroll"
+    who: str
+    face: int
+
+    def ask(self, state: Table) -> Choice:
+        options = (
+            Option("keep", "Keep it", FINDINGS[finding_of(self.face)][0]),
+            Option("reroll", "Reroll it", "the new face stands"),
+        )
+        default = "reroll" if worth_rerolling(self.face) else "keep"
+        text = f"The Clue Die shows {self.face}, and may be rerolled once."
+        return Choice(text, _seat(state, self.who), options, (default,))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        if answer.pick == "reroll":
+            return Step(state, then=RerollClueDie(who=self.who, face=self.face))
+        return read_clue_die(state, self.who, ClueDie(face=self.face))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RerollClueDie(Exchange[Table]):
+    kind = "reroll_clue_die"
+    who: str
+    face: int
+
+    def ask(self, state: Table) -> Roll:
+        who = _seat(state, self.who)
+        return Roll("Reroll the Clue Die.", who, (Hand("the Clue Die", who, (6,), ("Clue Die",)),))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        rerolled = Event(
+            "clue_die", "The Clue Die is rerolled.", (Face(6, self.face, "replaced", "rerolled"),)
+        )
+        return after((rerolled,), read_clue_die(state, self.who, ClueDie(face=answer.faces[0][0])))
+
+
+@dataclass(frozen=True, kw_only=True)
+class XenoLearns(Exchange[Table]):
+    kind = "xeno_learns"
+    who: str
+
+    def ask(self, state: Table) -> Choice:
+        text = "What does the Xeno learn of the knight or the Fortress? Write a line, or skip."
+        return Choice(text, _seat(state, self.who), least=0, write_in=True)
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        return Step(state, (Event("xeno", f"The Xeno learns: {answer.pick}"),) if answer.picks else ())
+
+
+@dataclass(frozen=True, kw_only=True)
+class InventClue(Exchange[Table]):
+    kind = "invent_clue"
+    who: str
+
+    def ask(self, state: Table) -> Choice:
+        text = "Write a Clue of your own, or have the GM reveal one."
+        reveal = Option("reveal", "Have the GM reveal it")
+        return Choice(text, _seat(state, self.who), (reveal,), ("reveal",), write_in=True)
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        return Step(state, then=GiveClue()) if answer.pick == "reveal" else write_clue(state, answer.pick)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GiveClue(Exchange[Table]):
+    kind = "give_clue"
+
+    def ask(self, state: Table) -> Choice:
+        options = prepared_options(state)
+        text = "Give the Clue: pick a prepared one or write a new one. It counts even if you skip."
+        return Choice(text, GM, options, ("1",) if options else (), least=0, write_in=True)
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        if not answer.picks:
+            return Step(state)
+        numbered = {option.value: option.label for option in prepared_options(state)}
+        return write_clue(state, numbered.get(answer.pick, answer.pick))

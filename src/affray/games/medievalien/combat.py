@@ -1,0 +1,204 @@
+"""Combat and the Final Showdown: how one opens, whose turn it is, Hits, and how it ends."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from affray import words
+from affray.core.events import Event
+from affray.core.game import Outcome, with_sheet
+from affray.core.moves import Step
+from affray.core.rulings import leaned_on
+from affray.errors import Illegal
+from affray.games.medievalien.notation import show_zone
+from affray.games.medievalien.sheets import MOST_KNIGHTS, Opponent, XenoAttack
+from affray.games.medievalien.state import Combat, Surprise, Table
+from affray.games.medievalien.zones import disengaged
+
+
+def showdown_party(table: Table) -> tuple[str, ...]:
+    """The knights who face the Xeno unless the players say otherwise: five at most, the standing ones first."""
+    knights = table.knights
+    chosen = sorted(knights, key=lambda name: knights[name].ko)[:MOST_KNIGHTS]
+    return tuple(name for name in knights if name in chosen)
+
+
+def hits_needed(table: Table) -> int:
+    return len(table.fight.order) + table.xeno().lethality
+
+
+def against_xeno(table: Table) -> int:
+    """What the Clues and the Lethality together do to a pool."""
+    return table.clues - table.xeno().lethality
+
+
+def foes_left(table: Table) -> list[str]:
+    return [name for name in table.fight.foes if not table.foe(name).defeated]
+
+
+def to_act(table: Table) -> list[str]:
+    """The knights who still have a turn this round, or a Surprise Attack to defend against."""
+    combat = table.fight
+    waiting = combat.surprise.defenders if combat.surprise else set(combat.order) - set(combat.acted)
+    return [name for name in combat.order if name in waiting and not table.knight(name).ko]
+
+
+def acting(table: Table) -> str:
+    return next(iter(to_act(table)), "")
+
+
+def require_rounds(table: Table) -> None:
+    if surprise := table.fight.surprise:
+        first = "The knights must defend" if surprise.attack else "The GM must declare it, with ambush,"
+        raise Illegal(f"A Surprise Attack is under way. {first} first.")
+
+
+def require_turn(table: Table, who: str) -> None:
+    """Only the Showdown holds the knights to their order."""
+    require_rounds(table)
+    if who not in table.fight.order:
+        raise Illegal(f"{who} is not in this fight.")
+    if table.fight.xeno and who != acting(table):
+        raise Illegal(f"It is not {who}'s turn: {acting(table) or 'nobody'} acts next. They may pass.")
+
+
+def turn_taken(table: Table, who: str) -> Table:
+    combat = table.fight
+    if combat.surprise:
+        left = tuple(name for name in combat.surprise.defenders if name != who)
+        return replace(table, combat=replace(combat, surprise=replace(combat.surprise, defenders=left)))
+    return replace(table, combat=replace(combat, acted=tuple(dict.fromkeys((*combat.acted, who)))))
+
+
+def strike(table: Table, who: str, target: str, *, critical: bool) -> Step[Table]:
+    """A success against the target: a Hit on the Xeno, or the end of anyone else."""
+    if target != table.fight.xeno:
+        beaten = with_sheet(table, target, replace(table.foe(target), defeated=True))
+        return Step(beaten, (Event("hit", f"{who} defeats {target}.", data={"tone": "good"}),))
+    xeno, needed = table.xeno(), hits_needed(table)
+    scored = table.rulings.critical_hits if critical else 1
+    hits = min(xeno.hits + scored, needed)
+    leaned = leaned_on(table.rulings, "critical_hits") if critical else ()
+    events = (
+        Event("hit", f"{who} scores {words.count(scored, 'Hit')}.", rulings=leaned, data={"tone": "good"}),
+        Event("hit", f"{target} has taken {hits} of {needed} Hits.", about=(target,)),
+    )
+    return Step(with_sheet(table, target, replace(xeno, hits=hits)), events)
+
+
+def reveal_attack(table: Table, name: str, attack: XenoAttack) -> Table:
+    xeno = table.xeno(name)
+    attacks = tuple(replace(each, revealed=True) if each == attack else each for each in xeno.attacks)
+    return with_sheet(table, name, replace(xeno, attacks=attacks))
+
+
+def describe_attack(attack: XenoAttack) -> str:
+    reach = f"{attack.name}, at distance {words.series(map(str, attack.distances), 'or')}"
+    return f"{reach}, which inflicts {attack.tag}" if attack.tag else reach
+
+
+def _field(table: Table) -> tuple[Event, ...]:
+    if len(table.zones) == 1 and not table.zones[0].tags:
+        return ()
+    return (Event("scene", f"Zones: {' | '.join(map(show_zone, table.zones))}."),)
+
+
+def open_combat(table: Table, foes: Sequence[str]) -> Step[Table]:
+    combat = Combat(order=tuple(table.knights), foes=tuple(foes))
+    begun = Event("scene", f"Combat with {words.series(foes)}. One success defeats one opponent.")
+    return Step(replace(table, combat=combat, outcome=None), (begun, *_field(table)))
+
+
+def open_showdown(
+    table: Table, name: str, order: Sequence[str], servitors: Sequence[str] = (), *, surprise: bool = False
+) -> Step[Table]:
+    xeno = table.xeno(name)
+    ambush = Surprise(defenders=tuple(order)) if surprise else None
+    combat = Combat(order=tuple(order), foes=(name, *servitors), xeno=name, surprise=ambush)
+    table = with_sheet(table, name, replace(xeno, hits=0))
+    table = replace(table, combat=combat, outcome=None, surprised=table.surprised or surprise)
+    opening = f"Surprise Attack! {name} finds the knights first." if surprise else f"The knights face {name}."
+    terms = (
+        f"It takes {hits_needed(table)} Hits. Every roll against it has {xeno.lethality} Disadvantages for its "
+        f"Lethality and {words.count(table.clues, 'Advantage')} for the Clues."
+    )
+    events = (
+        Event("scene", f"{opening} The Final Showdown begins."),
+        Event("scene", terms, about=(name,)),
+        *_field(table),
+        Event("xeno", f"Its Basic Attack: {describe_attack(xeno.attacks[0])}."),
+    )
+    return Step(reveal_attack(table, name, xeno.attacks[0]), events)
+
+
+def close(table: Table, outcome: Outcome, said: str) -> Step[Table]:
+    """End the fight or, with none on, the hunt. A hunt outlasts an ordinary combat and ends with its Showdown."""
+    hunt = table.hunt if table.combat and not table.combat.xeno else None
+    fallen = [
+        name for name, sheet in table.characters.items() if isinstance(sheet, Opponent) and sheet.defeated
+    ]
+    characters = {name: sheet for name, sheet in disengaged(table).characters.items() if name not in fallen}
+    closed = replace(
+        table, characters=characters, places={}, combat=None, hunt=hunt, outcome=None if hunt else outcome
+    )
+    return Step(closed, (Event("scene", said) if hunt else Event("end", said, data={"result": outcome}),))
+
+
+def settle(table: Table) -> Step[Table]:
+    events: tuple[Event, ...] = ()
+    for consequence in (_end_of_fight, _end_of_hunt, _surprise_attack, _next_round):
+        if step := consequence(table):
+            table, events = step.state, events + step.events
+    return Step(table, events)
+
+
+def _end_of_fight(table: Table) -> Step[Table] | None:
+    combat = table.combat
+    if combat is None:
+        return None
+    if not combat.order or (combat.xeno or next(iter(combat.foes), "")) not in table.characters:
+        return close(table, "draw", "One side has left, and the fight is over.")
+    # The win is looked for first, so a Hit that also KOs the last knight wins.
+    if combat.xeno and (table.xeno().defeated or table.xeno().hits >= hits_needed(table)):
+        slain = with_sheet(table, combat.xeno, replace(table.xeno(), defeated=True))
+        return close(slain, "win", f"{combat.xeno} is brought down. The knights win.")
+    if not foes_left(table):
+        return close(table, "win", "The last opponent is defeated. The knights win.")
+    if all(table.knight(name).ko for name in combat.order):
+        return close(table, "lose", "Every knight in the fight is KO. The knights lose.")
+    return None
+
+
+def _end_of_hunt(table: Table) -> Step[Table] | None:
+    if table.hunt is None or table.combat:
+        return None
+    if not table.knights or not table.quarry:
+        return close(table, "draw", "One side is gone, and the hunt is over.")
+    return None if table.standing else close(table, "lose", "Every knight is KO. The hunt is lost.")
+
+
+def _surprise_attack(table: Table) -> Step[Table] | None:
+    if table.combat:
+        return None
+    if table.seals_left:
+        return Step(replace(table, surprised=False)) if table.surprised else None
+    if table.surprised or not table.quarry or not table.standing:
+        return None
+    return open_showdown(table, table.quarry, showdown_party(table), surprise=True)
+
+
+def rolled_over(table: Table) -> Table:
+    """The table as the next knight will find it, while the last one's exchange is still being finished."""
+    step = _next_round(table)
+    return step.state if step else table
+
+
+def _next_round(table: Table) -> Step[Table] | None:
+    combat = table.combat
+    if combat is None or to_act(table):
+        return None
+    if combat.surprise:
+        over = Event("scene", "The Surprise Attack is spent. Round 1.")
+        return Step(replace(table, combat=replace(combat, surprise=None, acted=())), (over,))
+    may_move = " The GM may move the Xeno." if combat.xeno and len(table.zones) > 1 else ""
+    begun = Event("round", f"Round {combat.round + 1}.{may_move}")
+    return Step(replace(table, combat=replace(combat, round=combat.round + 1, acted=())), (begun,))

@@ -1,0 +1,198 @@
+"""What the knights do on their turns, and how everyone moves between Zones."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+from affray import words
+from affray.core.events import Event
+from affray.core.moves import Move, OpenTo, Step
+from affray.core.params import Given, One, Some
+from affray.core.prompts import Option
+from affray.errors import Illegal
+from affray.games.medievalien.combat import acting, foes_left, require_rounds, require_turn, turn_taken
+from affray.games.medievalien.deed import Deed
+from affray.games.medievalien.fatigue import require_standing
+from affray.games.medievalien.notation import show_distances
+from affray.games.medievalien.pools import ATTRIBUTE, WHO, Acting, Rolling, strongest
+from affray.games.medievalien.state import Table
+from affray.games.medievalien.zones import (
+    distance,
+    moved,
+    out_of_range,
+    require_one_on_one,
+    show_distance,
+    weapon_in_range,
+    zone_of,
+    zone_to_strike_from,
+)
+
+
+def _best_in_a_fight(table: Table, given: Given) -> str:
+    knight = table.knight(given["who"])
+    return strongest(knight, knight.fighting)
+
+
+WHO_IS_NEXT = replace(WHO, fill=lambda table, _: acting(table))
+FIGHTING_ATTRIBUTE = replace(ATTRIBUTE, fill=_best_in_a_fight)
+
+
+def zone_options(table: Table, given: Given) -> list[Option]:
+    return [Option(zone.name, hint=" ".join(zone.tags)) for zone in table.zones]
+
+
+def _targets(table: Table, given: Given) -> list[Option]:
+    several = len(table.zones) > 1
+    return [
+        Option(name, hint=show_distance(distance(table, given["who"], name)) * several)
+        for name in foes_left(table)
+    ]
+
+
+def _weapons(table: Table, given: Given) -> list[Option]:
+    arms = table.knight(given["who"]).arms
+    return [Option(name, hint=f"distance {show_distances(reach)}") for name, reach in arms.items()]
+
+
+def _weapon_to_hand(table: Table, given: Given) -> str:
+    who = given["who"]
+    arms = table.knight(who).arms
+    return weapon_in_range(
+        moved(table, who, given["zone"]) if given["zone"] else table, who, given["target"]
+    ) or next(iter(arms))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Aiming(Acting):
+    who: Annotated[str, WHO_IS_NEXT] = ""
+    attribute: Annotated[str, FIGHTING_ATTRIBUTE] = ""
+    target: Annotated[
+        str, One("Target", _targets, required=True, fill=lambda table, _: next(iter(foes_left(table)), ""))
+    ] = ""
+    zone: Annotated[
+        str, One("Move first to", zone_options, noun="Zone", when=lambda table, _: len(table.zones) > 1)
+    ] = ""
+    weapon: Annotated[str, One("Weapon", _weapons, required=True, fill=_weapon_to_hand)] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack(Rolling, _Aiming):
+    """Attack. A success defeats an ordinary opponent, or scores a Hit on the Xeno."""
+
+    verb = "attack"
+    title = "Attack"
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_rounds(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        require_standing(state, self.who)
+        require_turn(state, self.who)
+        table = moved(state, self.who, self.zone) if self.zone else state
+        reach, apart = table.knight(self.who).arms[self.weapon], distance(table, self.who, self.target)
+        if apart not in reach:
+            other = weapon_in_range(table, self.who, self.target)
+            fix = (
+                f"Use {other}."
+                if other
+                else f"Move to {zone_to_strike_from(table, self.who, self.target)} first."
+            )
+            raise Illegal(f"{out_of_range(self.weapon, reach, self.target, apart)} {fix}")
+        require_one_on_one(table, self.who, self.target, helped=bool(self.helpers))
+        xeno = table.fight.xeno
+        deed = Deed(
+            size=0,
+            purpose="attack",
+            target=self.target,
+            against=xeno * (self.target == xeno),
+            answered_by=xeno,
+        )
+        going = f" moves to {self.zone} and" if table is not state else ""
+        armed = f" with {self.weapon}" if table.knight(self.who).weapons else ""
+        return self.attempt(table, deed, f"{self.who}{going} attacks {self.target}{armed}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pass(Move[Table]):
+    """Let a knight's turn go by."""
+
+    verb = "pass"
+    title = "Pass"
+    open_to: ClassVar[OpenTo] = "actor"
+
+    who: Annotated[str, WHO_IS_NEXT] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_rounds(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        require_standing(state, self.who)
+        require_turn(state, self.who)
+        return Step(turn_taken(state, self.who), (Event("action", f"{self.who} passes."),))
+
+
+def _movers(table: Table, given: Given) -> list[Option]:
+    names = [*table.standing, *(foes_left(table) if table.combat else ())]
+    return [Option(name, hint=zone_of(table, name).name) for name in names]
+
+
+def _other_zones(table: Table, given: Given) -> list[Option]:
+    return [
+        option for option in zone_options(table, given) if option.value != zone_of(table, given["who"]).name
+    ]
+
+
+def _next_to_move(table: Table, given: Given) -> str:
+    return acting(table) if table.combat else next(iter(table.standing), "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeZone(Move[Table]):
+    """Move to another Zone. It takes no turn, but the Xeno moves only between rounds."""
+
+    verb = "move"
+    title = "Change Zone"
+    open_to: ClassVar[OpenTo] = "actor"
+
+    who: Annotated[str, One("Who", _movers, noun="character", required=True, fill=_next_to_move)] = ""
+    zone: Annotated[str, One("To", _other_zones, noun="Zone", required=True)] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if len(state.zones) == 1:
+            raise Illegal("The field is one Zone. The GM can divide it with zones.")
+        if not _movers(state, {}):
+            raise Illegal("There is nobody who can move.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        if state.combat and self.who == state.combat.xeno and state.combat.acted:
+            raise Illegal(f"{self.who} moves only after a full round, and {acting(state)} has yet to act.")
+        return Step(moved(state, self.who, self.zone), (Event("move", f"{self.who} moves to {self.zone}."),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetOrder(Move[Table]):
+    """Set the order in which the knights act, before a round. Those left out follow as they were."""
+
+    verb = "order"
+    title = "Set the order"
+    group = "scene"
+    open_to = "players"
+
+    order: Annotated[
+        tuple[str, ...],
+        Some("First to last", lambda table, _: table.fight.order, noun="knight", required=True),
+    ]
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if len(state.fight.order) < 2:
+            raise Illegal("One knight alone needs no order.")
+        if state.fight.acted:
+            raise Illegal("The round has begun. Set the order before the next one.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        order = tuple(dict.fromkeys((*self.order, *state.fight.order)))
+        said = Event("scene", f"The knights act in this order: {words.series(order, 'then')}.")
+        return Step(replace(state, combat=replace(state.fight, order=order)), (said,))

@@ -1,0 +1,62 @@
+"""Bringing a scenario to the table."""
+
+from dataclasses import replace
+
+from affray import words
+from affray.core.events import Event
+from affray.core.game import admit
+from affray.core.moves import Step
+from affray.errors import Illegal
+from affray.games.medievalien.cast_moves import last_hunt_won
+from affray.games.medievalien.combat import open_combat, open_showdown
+from affray.games.medievalien.deed import after
+from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFile
+from affray.games.medievalien.seals import new_hunt
+from affray.games.medievalien.state import Hunt, Table
+
+
+def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
+    if file.conflict and (table.combat or (table.hunt and file.conflict == "hunt")):
+        raise Illegal(
+            f"A {'fight' if table.combat else 'hunt'} is under way. Finish it, or stop it with end."
+        )
+    xenos = [foe for foe in file.foes if foe.lethality]
+    before = new_hunt(table) if xenos and last_hunt_won(table) and not table.combat else Step(table)
+    party, foes = {k.name: k.sheet() for k in file.party}, {foe.name: foe.sheet() for foe in file.foes}
+    seated, names = admit(before.state, party, foes, conflict=bool(file.conflict))
+    table, events = _set_scene(seated.state, file, names), (*before.events, *seated.events)
+    if not file.conflict:
+        return Step(table, events)
+    knights = [names[name] for name in party]
+    if all(table.knight(name).ko for name in knights):
+        raise Illegal(f"Every knight is KO, so there can be no {file.conflict}. Lift some Fatigue first.")
+    opponents = [names[foe.name] for foe in file.foes if not foe.lethality]
+    if file.conflict == "combat":
+        return after(events, open_combat(table, opponents))
+    if file.conflict == "showdown":
+        surprise = file.surprise or not (table.seals_left or table.surprised)
+        return after(
+            events, open_showdown(table, names[xenos[0].name], knights, opponents, surprise=surprise)
+        )
+    conflicts = tuple(
+        replace(each, who=names.get(each.who, "")) for each in map(file.planned, file.conflicts)
+    )
+    begun = Event("scene", f"The hunt is on, with {words.count(table.seals_left, 'Seal')} unbroken.")
+    return Step(replace(table, hunt=Hunt(conflicts=conflicts), outcome=None), (*events, begun))
+
+
+def _set_scene(table: Table, file: MedievAlienFile, names: dict[str, str]) -> Table:
+    """What the file leaves out stays as it is on the table."""
+    if file.zones:
+        table = replace(table, zones=file.field(), places={})
+    sheets: tuple[KnightFile | FoeFile, ...] = (*file.party, *file.foes)
+    return replace(
+        table,
+        places={**table.places, **{names[sheet.name]: file.place(sheet) for sheet in sheets if sheet.zone}},
+        clues=(len(file.liber) or table.clues) if file.clues is None else file.clues,
+        liber=file.liber or table.liber,
+        seals_broken=table.seals_broken if file.seals_broken is None else file.seals_broken,
+        season=file.season or table.season,
+        surprise_disadvantage=file.surprise_disadvantage
+        or (table.surprise_disadvantage and not file.conflict),
+    )

@@ -1,0 +1,72 @@
+"""The GM's moves on the Liber Monstrorum: preparing a Clue in secret, and writing one in without a roll."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray import words
+from affray.core.events import Event
+from affray.core.game import with_sheet
+from affray.core.moves import Move, Step
+from affray.core.params import Flag, One, Text
+from affray.errors import Illegal, TooLarge
+from affray.games.medievalien.clues import CLUE_CHARS, count_clue, prepared, prepared_options, write_clue
+from affray.games.medievalien.deed import after
+from affray.games.medievalien.state import MOST_CLUES, Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrepareClue(Move[Table]):
+    """Prepare a Clue about the Xeno. The players see nothing until it is revealed."""
+
+    verb = "prepare"
+    title = "Prepare a Clue"
+    group = "scene"
+
+    text: Annotated[str, Text("The Clue", rest=True, required=True)]
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        state.xeno()
+
+    def begin(self, state: Table) -> Step[Table]:
+        xeno, text = state.xeno(), words.prose(self.text, "A Clue", CLUE_CHARS)
+        if text in xeno.clues:
+            raise Illegal("That Clue is prepared already.")
+        if len(xeno.clues) >= MOST_CLUES:
+            raise TooLarge(f"A Xeno has at most {MOST_CLUES} prepared Clues. Reveal some first.")
+        kept = with_sheet(state, state.quarry, replace(xeno, clues=(*xeno.clues, text)))
+        return Step(kept, (Event("clue", f"A Clue is prepared: {text}", secret=True),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RevealClue(Move[Table]):
+    """Give the knights a Clue without a roll: your own words, or a prepared one."""
+
+    verb = "reveal"
+    title = "Reveal a Clue"
+    group = "scene"
+
+    text: Annotated[str, Text("A new Clue")] = ""
+    prepared: Annotated[
+        str,
+        One(
+            "Or a prepared one",
+            lambda table, _: prepared_options(table),
+            noun="prepared Clue",
+            when=lambda table, given: not given["text"],
+            fill=lambda table, _: "1" if prepared(table) else "",
+        ),
+    ] = ""
+    counted: Annotated[
+        bool,
+        Flag(
+            "These are the words for a Clue that is counted already", when=lambda t, _: t.clues > len(t.liber)
+        ),
+    ] = False
+
+    def begin(self, state: Table) -> Step[Table]:
+        text = self.text or (prepared(state)[int(self.prepared) - 1] if self.prepared else "")
+        if not text:
+            raise Illegal('There is no Clue to reveal. Give its words, as in: reveal "It fears bells".')
+        counted = Step(state) if self.counted else count_clue(state)
+        return after(counted.events, write_clue(counted.state, text))

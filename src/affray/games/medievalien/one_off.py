@@ -1,0 +1,191 @@
+"""One Conflict's roll or odds, with no campaign."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal
+
+from affray import limits
+from affray.core.display import Bar, Bars, OddsSheet
+from affray.core.events import Event
+from affray.core.one_off import OneOff
+from affray.core.params import Flag, Number
+from affray.core.prompts import Option
+from affray.core.rulings import amend, leaned_on
+from affray.dice.pools import read_d6
+from affray.dice.sources import Dice
+from affray.dice.weights import Distribution, show_fraction
+from affray.errors import Malformed
+from affray.games.medievalien import weights
+from affray.games.medievalien.clue_die import Finding, explain_clue_die, finding_of
+from affray.games.medievalien.conflict import (
+    LEAST_LETHALITY,
+    MOST_LETHALITY,
+    RESULTS,
+    Pool,
+    Result,
+    best_result,
+    explain,
+    pool_of,
+)
+from affray.games.medievalien.rulings import Rulings
+from affray.words import percent, quoted
+
+
+@dataclass(frozen=True)
+class _Lethality(Number):
+    """A Xeno's, or 0 for none."""
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> int:
+        try:
+            lethality = super().read(raw)
+        except Malformed:
+            lethality = -1
+        if lethality and lethality < LEAST_LETHALITY:
+            raise Malformed(
+                f"Lethality must be a whole number from {LEAST_LETHALITY} to {MOST_LETHALITY}, "
+                f"or 0 for no Xeno, not {quoted(raw)}."
+            )
+        return lethality
+
+
+OPTIONS = {
+    "advantage": Number("Advantages", 0, limits.D6),
+    "disadvantage": Number("Disadvantages", 0, limits.D6),
+    "lethality": _Lethality("The Xeno's Lethality", 0, MOST_LETHALITY),
+    "clues": Number("Clues against the Xeno", 0, limits.D6),
+    "clue_die": Flag("Add the Clue Die"),
+}
+
+
+@dataclass(frozen=True)
+class Rolled:
+    """With a Clue Die, that is the last of the `faces`, and `clue` is what it shows before any reroll."""
+
+    faces: tuple[int, ...]
+    outcome: Result
+    narrator: Literal["gm", "player"]
+    fatigue: Literal["rolled", "any", "none"]
+    clue: Finding | None
+    may_reroll: bool
+    events: tuple[Event, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"events": [event.to_json() for event in self.events]}
+
+
+@dataclass(frozen=True)
+class Odds:
+    _pool: Pool
+
+    @cached_property
+    def outcomes(self) -> Distribution[Result]:
+        return weights.results(self._pool)
+
+    @property
+    def success(self) -> Fraction:
+        return 1 - self.outcomes["failure"]
+
+    @property
+    def clue(self) -> Fraction | None:
+        """The chance that the Clue Die finds a Clue, if a critical rerolls a 1 or a 2."""
+        if not self._pool.clue_die:
+            return None
+        return weights.results_and_clues(self._pool).chance(lambda reading: reading[1])
+
+    def result_bars(self) -> Bars:
+        bars = tuple(Bar(RESULTS[key].title, p, RESULTS[key].tone, key) for key, p in self.outcomes.items())
+        notes = [f"Succeeds {percent(self.success)}."]
+        notes += [f"Finds a Clue {percent(self.clue)}."] if self.clue else []
+        notes += [f"Rulings: {', '.join(self._pool.rulings)}."] if self._pool.rulings else []
+        return Bars(str(self._pool), bars, " ".join(notes))
+
+    def charts(self) -> tuple[Bars, ...]:
+        if self.clue is None:
+            return (self.result_bars(),)
+        found = (Bar("A Clue", self.clue, "good"), Bar("A Seal breaks", 1 - self.clue, "bad"))
+        return self.result_bars(), Bars("The Clue Die", found, "A critical rerolls a 1 or a 2.")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "dice": self._pool.dice,
+            "lowest": self._pool.lowest,
+            "outcomes": self.outcomes.to_json(),
+            "success": show_fraction(self.success),
+            "clue": None if self.clue is None else show_fraction(self.clue),
+        }
+
+
+def odds(
+    rating: int | str,
+    *,
+    advantage: int = 0,
+    disadvantage: int = 0,
+    lethality: int = 0,
+    clues: int = 0,
+    clue_die: bool = False,
+    rulings: Mapping[str, object] | None = None,
+) -> Odds:
+    """The exact chances of one Conflict, when the player chooses the best die."""
+    return Odds(_pool(rating, (advantage, disadvantage, lethality, clues, clue_die), rulings))
+
+
+def roll(
+    rating: int | str,
+    *,
+    advantage: int = 0,
+    disadvantage: int = 0,
+    lethality: int = 0,
+    clues: int = 0,
+    clue_die: bool = False,
+    rulings: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    faces: str | Sequence[int] | None = None,
+) -> Rolled:
+    """Roll one Conflict and choose the best die, or read real dice from `faces`, with the Clue Die last."""
+    pool = _pool(rating, (advantage, disadvantage, lethality, clues, clue_die), rulings)
+    fallen = Dice(seed).faces(pool.thrown, faces)
+    result = best_result(fallen, pool)
+    events: tuple[Event, ...] = explain("", fallen, pool, result)
+    may_reroll = pool.clue_die and result == "critical"
+    if pool.clue_die:
+        events += (explain_clue_die(fallen[-1]),)
+    if may_reroll:
+        events += (
+            Event("clue_die", "The critical allows one reroll of the Clue Die before it takes effect."),
+        )
+    clue = finding_of(fallen[-1]) if pool.clue_die else None
+    return Rolled(fallen, result, RESULTS[result].narrator, RESULTS[result].fatigue, clue, may_reroll, events)
+
+
+def _pool(rating: int | str, given: tuple[object, ...], changes: Mapping[str, object] | None) -> Pool:
+    advantage, disadvantage, lethality, clues, clue_die = (
+        param.read(value) for param, value in zip(OPTIONS.values(), given, strict=True)
+    )
+    size = read_d6(rating, "the rating") + advantage + clues - disadvantage - lethality
+    return pool_of(size, amend(Rulings(), changes), clue_die=clue_die)
+
+
+def sheet(rulings: Rulings) -> OddsSheet:
+    ratings, modifiers = range(1, 7), range(-MOST_LETHALITY, 4)
+    return OddsSheet(
+        "Chance to succeed",
+        "Attribute",
+        "Advantages and Clues, less Disadvantages and Lethality",
+        tuple(f"{rating}d6" for rating in ratings),
+        tuple(f"{net:+}" if net else "0" for net in modifiers),
+        tuple(tuple(Odds(pool_of(rating + net, rulings)).success for net in modifiers) for rating in ratings),
+        f"Pools of 0 or fewer follow {leaned_on(rulings, 'empty_pool')[0]}.",
+    )
+
+
+ONE_OFF = OneOff(
+    rulings=Rulings,
+    pool=Number("Attribute rating", 0, limits.D6),
+    options=OPTIONS,
+    roll=roll,
+    odds=odds,
+    sheet=sheet,
+    example={"pool": 3, "lethality": 4, "clues": 3},
+)

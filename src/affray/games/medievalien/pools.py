@@ -1,0 +1,136 @@
+"""Building a knight's pool: the fields that every rolling move shares, and the sum that they make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+from affray import words
+from affray.core.events import Event
+from affray.core.moves import Move, OpenTo, Step
+from affray.core.params import Flag, Given, Number, One, Some
+from affray.core.prompts import Option
+from affray.core.rulings import leaned_on
+from affray.errors import Illegal
+from affray.games.medievalien.conflict import pool_of
+from affray.games.medievalien.deed import Deed, after
+from affray.games.medievalien.resolution import RequestClue, call_for_roll, require_possible, succeed_unrolled
+from affray.games.medievalien.sheets import Knight
+from affray.games.medievalien.state import MOST_MODIFIER, Table
+from affray.games.medievalien.tags import invocable
+
+
+def knights(table: Table, given: Given) -> list[Option]:
+    """Those who are KO come last, and are there so that a refusal can say why."""
+    options = (Option(name, hint="KO" * knight.ko) for name, knight in table.knights.items())
+    return sorted(options, key=lambda option: bool(option.hint))
+
+
+def require_a_knight(table: Table) -> None:
+    if not table.knights:
+        raise Illegal("There is no knight at the table yet. Add one with join.")
+    if not table.standing:
+        raise Illegal("Every knight is KO. The GM can have someone come to their aid, with rescue.")
+
+
+def strongest(knight: Knight, among: Sequence[str] = ()) -> str:
+    return max(among or knight.attributes, key=knight.ratings.__getitem__)
+
+
+def _attributes(table: Table, given: Given) -> list[Option]:
+    return [Option(name, hint=f"{rating}d6") for name, rating in table.knight(given["who"]).ratings.items()]
+
+
+def _helpers(table: Table, given: Given) -> list[Option]:
+    hint = "+1d6" if table.rulings.assist == "advantage" else ""
+    return [Option(name, hint=hint, owner=name) for name in table.standing if name != given["who"]]
+
+
+WHO = One("Who", knights, noun="knight", required=True, fill=lambda table, _: next(iter(table.standing), ""))
+ATTRIBUTE = One(
+    "Attribute",
+    _attributes,
+    noun="Attribute",
+    required=True,
+    fill=lambda t, given: strongest(t.knight(given["who"])),
+)
+ADVANTAGE = Number("Other Advantages", 0, MOST_MODIFIER, more=True)
+DISADVANTAGE = Number("Other Disadvantages", 0, MOST_MODIFIER, more=True)
+CLUE = Flag("Ask to Discover a Clue")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Acting(Move[Table]):
+    """The fields that come first. A move puts its own between these and those of `Rolling`."""
+
+    open_to: ClassVar[OpenTo] = "actor"
+
+    who: Annotated[str, WHO] = ""
+    attribute: Annotated[str, ATTRIBUTE] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rolling(Acting):
+    clue: Annotated[bool, CLUE] = False
+    helpers: Annotated[tuple[str, ...], Some("Who assists", _helpers, noun="helper", helpers=True)] = ()
+    hinders: Annotated[tuple[str, ...], Some("Tags that hinder", invocable, noun="Tag", gm=True)] = ()
+    helps: Annotated[tuple[str, ...], Some("Tags that help", invocable, noun="Tag", gm=True, more=True)] = ()
+    advantage: Annotated[int, ADVANTAGE] = 0
+    disadvantage: Annotated[int, DISADVANTAGE] = 0
+    accepted: Annotated[
+        bool, Flag("Accept the request now", gm=True, more=True, when=lambda _, given: given["clue"])
+    ] = False
+    reroll: Annotated[
+        bool, Flag("Grant a reroll of the Clue Die", gm=True, more=True, when=lambda _, given: given["clue"])
+    ] = False
+    automatic: Annotated[
+        bool, Flag("Succeeds without a roll", gm=True, more=True, when=lambda _, given: not given["clue"])
+    ] = False
+
+    def attempt(
+        self,
+        table: Table,
+        deed: Deed,
+        said: str,
+        terms: Sequence[tuple[int, str]] = (),
+        leaned: Sequence[str] = (),
+        request: RequestClue | None = None,
+    ) -> Step[Table]:
+        """Open the Conflict. `terms` are its own Advantages and Disadvantages, each with its cause."""
+        deed = replace(deed, who=self.who, attribute=self.attribute, reroll_granted=self.reroll)
+        require_possible(table, deed)
+        assisted = f" Assisted by {words.series(self.helpers)}." if self.helpers else ""
+        opened = Event("action", said + assisted)
+        if self.automatic:
+            return after((opened,), succeed_unrolled(table, deed))
+        rating, terms = table.knight(self.who).ratings[self.attribute], self._terms(table, deed, terms)
+        deed = replace(deed, size=rating + sum(points for points, _ in terms))
+        pool_of(deed.size, table.rulings)
+        summed = "".join(f" {'+' if points > 0 else '-'} {abs(points)} ({cause})" for points, cause in terms)
+        built = Event(
+            "pool",
+            f"Pool: {self.attribute} {rating}" + (f"{summed} = {deed.size}." if terms else "."),
+            rulings=leaned_on(table.rulings, *leaned, *["assist"] * bool(self.helpers)),
+            about=(deed.against,) if deed.against else (),
+        )
+        if self.clue and not self.accepted:
+            return Step(table, (opened, built), replace(request or RequestClue(deed=deed), deed=deed))
+        return after((opened, built), call_for_roll(table, deed, clue_die=self.clue))
+
+    def _terms(self, table: Table, deed: Deed, own: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+        if both := [tag for tag in self.helps if tag in self.hinders]:
+            raise Illegal(f"{both[0]} cannot both help and hinder one roll. Invoke it one way.")
+        xeno = (
+            [(table.clues, "Clues"), (-table.xeno(deed.against).lethality, "Lethality")]
+            if deed.against
+            else []
+        )
+        terms = [
+            *xeno,
+            *own,
+            *((1, name) for name in self.helpers if table.rulings.assist == "advantage"),
+            *((1, tag) for tag in self.helps),
+            *((-1, tag) for tag in self.hinders),
+            (self.advantage, "Advantage"),
+            (-self.disadvantage, "Disadvantage"),
+        ]
+        return [term for term in terms if term[0]]

@@ -1,0 +1,113 @@
+"""Lulls, and tending a knight who is KO."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray import words
+from affray.core.events import Event
+from affray.core.moves import Move, Step
+from affray.core.params import Given, One
+from affray.core.rulings import leaned_on
+from affray.errors import Illegal
+from affray.games.medievalien.combat import acting, require_rounds, turn_taken
+from affray.games.medievalien.deed import Deed, after
+from affray.games.medievalien.fatigue import rested, tend
+from affray.games.medievalien.pools import WHO, Acting, Rolling, require_a_knight
+from affray.games.medievalien.resolution import require_possible
+from affray.games.medievalien.seals import break_seal
+from affray.games.medievalien.state import Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lull(Move[Table]):
+    """Take a Lull: every knight who is not KO is restored, and a Seal breaks."""
+
+    verb = "lull"
+    title = "Take a Lull"
+    group = "recover"
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if state.combat:
+            raise Illegal("There is no safety for a Lull in combat. Finish the fight, or stop it with end.")
+        require_a_knight(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        restored = {name: rested(state.knight(name)) for name in state.standing}
+        said = f"A Lull restores {words.series(restored)} and clears their Fatigue Tags."
+        if down := fallen(state, {}):
+            said += f" It does nothing for {words.series(down)}, who must be tended first."
+        return after(
+            (Event("lull", said),), break_seal(replace(state, characters={**state.characters, **restored}))
+        )
+
+
+def fallen(table: Table, given: Given) -> list[str]:
+    return [name for name, knight in table.knights.items() if knight.ko]
+
+
+def _require_a_patient(table: Table) -> None:
+    if not fallen(table, {}):
+        raise Illegal("Nobody is KO.")
+
+
+def _nurse(table: Table, given: Given) -> str:
+    return acting(table) if table.combat else table.standing[0]
+
+
+_PATIENT = One(
+    "Who is tended", fallen, noun="KO knight", required=True, fill=lambda t, given: fallen(t, given)[0]
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Tending(Acting):
+    who: Annotated[str, replace(WHO, options=lambda table, _: table.standing, fill=_nurse)] = ""
+    patient: Annotated[str, _PATIENT] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tend(Rolling, _Tending):
+    """Tend a KO knight, which lifts their Attributes at 0 to 1. Outside combat it needs no roll."""
+
+    verb = "tend"
+    title = "Tend a knight"
+    group = "recover"
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        _require_a_patient(state)
+        require_a_knight(state)
+        if state.combat:
+            require_rounds(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        deed = Deed(
+            size=0, purpose="tend", target=self.patient, answered_by=state.combat.xeno if state.combat else ""
+        )
+        if state.combat and state.rulings.tending == "conflict":
+            return self.attempt(state, deed, f"{self.who} tries to tend {self.patient}.", leaned=["tending"])
+        if self.clue or self.helpers or self.helps or self.hinders or self.advantage or self.disadvantage:
+            raise Illegal("This tending needs no roll. Leave out the Clue, the helpers and the modifiers.")
+        if not state.combat:
+            return tend(state, self.who, self.patient)
+        require_possible(state, replace(deed, who=self.who, attribute=self.attribute))
+        return tend(turn_taken(state, self.who), self.who, self.patient, leaned_on(state.rulings, "tending"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rescue(Move[Table]):
+    """Have someone who has no sheet tend a KO knight."""
+
+    verb = "rescue"
+    title = "Send aid"
+    group = "recover"
+
+    patient: Annotated[str, _PATIENT] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        _require_a_patient(state)
+
+    def begin(self, state: Table) -> Step[Table]:
+        return tend(state, "Someone", self.patient)

@@ -1,0 +1,159 @@
+"""Resolving a Conflict at the table: the request for a Clue, the roll, the chosen die and what it achieves."""
+
+from dataclasses import dataclass, replace
+
+from affray.core.display import Bars
+from affray.core.events import Event
+from affray.core.game import with_sheet
+from affray.core.moves import Exchange, Step
+from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.core.rulings import leaned_on
+from affray.dice.faces import Faces
+from affray.errors import Illegal
+from affray.games.medievalien.aftermath import follow
+from affray.games.medievalien.clues import ClueDie
+from affray.games.medievalien.combat import foes_left, require_turn, strike, to_act, turn_taken
+from affray.games.medievalien.conflict import RESULTS, Pool, Result, choices, dice_shown, explain, pool_of
+from affray.games.medievalien.deed import Deed, after
+from affray.games.medievalien.fatigue import require_standing, tend
+from affray.games.medievalien.one_off import Odds
+from affray.games.medievalien.state import Table
+from affray.games.medievalien.zones import chokepoint
+
+
+def require_possible(table: Table, deed: Deed) -> None:
+    """One check for starting a deed and for going on with it, since the table may change in between."""
+    if deed.who and deed.attribute not in require_standing(table, deed.who).attributes:
+        raise Illegal(f"{deed.who} has no Attribute {deed.attribute} now.")
+    if deed.planned is not None and (table.combat or not table.hunt or table.hunt.done != deed.planned):
+        raise Illegal("That Conflict is no longer the next of the hunt.")
+    if deed.purpose == "defend" and not (table.fight.surprise and deed.who in to_act(table)):
+        raise Illegal(f"{deed.who} has no Surprise Attack to defend against.")
+    if deed.purpose in ("attack", "tend"):
+        require_turn(table, deed.who)
+    if deed.purpose == "attack" and deed.target not in foes_left(table):
+        raise Illegal(f"{deed.target} is out of the fight.")
+    if deed.purpose == "tend" and not table.knight(deed.target).ko:
+        raise Illegal(f"{deed.target} is not KO.")
+
+
+def call_for_roll(table: Table, deed: Deed, *, clue_die: bool) -> Step[Table]:
+    pool = pool_of(deed.size, table.rulings, clue_die=clue_die)
+    if not pool.thrown:
+        return _resolve(table, deed, pool, (), "failure")
+    return Step(table, then=Throw(deed=deed, pool=pool))
+
+
+def succeed_unrolled(table: Table, deed: Deed) -> Step[Table]:
+    granted = Event(
+        "outcome", "The GM lets it succeed without a roll.", outcome="clean", data={"tone": "good"}
+    )
+    achieved = _achieve(table, deed, "clean")
+    return Step(achieved.state, (granted, *achieved.events))
+
+
+def _resolve(table: Table, deed: Deed, pool: Pool, faces: Faces, result: Result) -> Step[Table]:
+    may_reroll = deed.reroll_granted or result == "critical"
+    clue_die = ClueDie(face=faces[-1], may_reroll=may_reroll) if pool.clue_die else None
+    achieved = _achieve(table, deed, result)
+    told = (*explain(deed.who, faces, pool, result), *achieved.events)
+    return after(told, follow(achieved.state, deed, result, clue_die))
+
+
+def _achieve(table: Table, deed: Deed, result: Result) -> Step[Table]:
+    if table.hunt and deed.planned is not None:
+        table = replace(table, hunt=replace(table.hunt, done=deed.planned + 1))
+    if deed.purpose != "conflict":
+        table = turn_taken(table, deed.who)
+    if deed.purpose == "attack" and chokepoint(table, deed.who, deed.target):
+        table = with_sheet(table, deed.target, replace(table.foe(deed.target), engaged_with=deed.who))
+    if result != "failure" and deed.purpose == "attack":
+        return strike(table, deed.who, deed.target, critical=result == "critical")
+    if result != "failure" and deed.purpose == "tend":
+        return tend(table, deed.who, deed.target, leaned_on(table.rulings, "tending"))
+    return Step(table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt(Exchange[Table]):
+    deed: Deed
+
+    def holds(self) -> tuple[str, ...]:
+        return self.deed.holds()
+
+    def involves(self, state: Table) -> tuple[str, ...]:
+        return (self.deed.against,) if self.deed.against else ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RequestClue(Attempt):
+    """A request made `alone` is a Conflict only if the GM accepts it."""
+
+    kind = "request_clue"
+    alone: bool = False
+    expected: bool = True
+
+    def ask(self, state: Table) -> Choice:
+        require_possible(state, self.deed)
+        options = (
+            Option("accept", "Accept", "add the Clue Die"),
+            Option("refuse", "Refuse", "nothing is rolled" if self.alone else "roll without it"),
+        )
+        default = "accept" if self.expected else "refuse"
+        return Choice(f"{self.deed.who} asks to Discover a Clue.", GM, options, (default,))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        accepted = answer.pick == "accept"
+        said = (Event("clue", f"The GM {'accepts' if accepted else 'refuses'} the request for a Clue."),)
+        if self.alone and not accepted:
+            return Step(state, said)
+        return after(said, call_for_roll(state, self.deed, clue_die=accepted))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Attempt):
+    kind = "throw"
+    pool: Pool
+
+    def ask(self, state: Table) -> Roll:
+        require_possible(state, self.deed)
+        deed, pool = self.deed, self.pool
+        name = deed.who or "The knight"
+        names = (deed.attribute or "Pool",) * pool.dice + ("Clue Die",) if pool.clue_die else ()
+        last = " The Clue Die is the last." if pool.clue_die else ""
+        return Roll(f"{name} rolls {pool}.{last}", deed.who, (Hand(name, deed.who, pool.thrown, names),))
+
+    def odds(self, state: Table) -> Bars:
+        return Odds(self.pool).result_bars()
+
+    def own_odds(self, state: Table) -> Bars:
+        """Nobody else rolls, so the odds tell no more than the dice in the player's hand."""
+        return self.odds(state)
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        (faces,) = answer.faces
+        best, *others = choices(faces, self.pool)
+        if not others:
+            return _resolve(state, self.deed, self.pool, faces, best)
+        fallen = Event("roll", "The dice fall.", dice_shown(faces, self.pool))
+        return Step(state, (fallen,), ChooseDie(deed=self.deed, pool=self.pool, faces=faces))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChooseDie(Attempt):
+    kind = "choose_die"
+    pool: Pool
+    faces: Faces
+
+    def _offered(self) -> dict[str, Result]:
+        return {
+            str(self.faces[places[0]]): result for result, places in choices(self.faces, self.pool).items()
+        }
+
+    def ask(self, state: Table) -> Choice:
+        require_possible(state, self.deed)
+        options = tuple(Option(face, hint=RESULTS[result].title) for face, result in self._offered().items())
+        return Choice("Choose one die.", self.deed.who, options, (options[0].value,))
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        return _resolve(state, self.deed, self.pool, self.faces, self._offered()[answer.pick])

@@ -1,0 +1,51 @@
+"""Where the preview of MedievAlien is silent."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from affray.core.rulings import Ruling
+
+MOST_SEALS = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulings:
+    empty_pool: Annotated[
+        Literal["lowest", "lower_of_two", "one_die", "fail"],
+        Ruling(
+            "A pool of 0 dice or fewer, which is common against a Xeno",
+            {
+                "lowest": "roll 2d6 and one more for each point below 0, take the lowest, no critical",
+                "lower_of_two": "always roll 2d6 and take the lower, no critical",
+                "one_die": "roll one die",
+                "fail": "the Conflict is lost without a roll",
+            },
+        ),
+    ] = "lowest"
+    critical_hits: Annotated[int, Ruling("Hits that a critical scores on the Xeno", low=1, high=2)] = 1
+    seals: Annotated[int, Ruling("The length of the Seal track", low=1, high=MOST_SEALS)] = 5
+    clue_die_in_pool: Annotated[bool, Ruling("Whether the Clue Die can be chosen or make a critical")] = False
+    assist: Annotated[
+        Literal["advantage", "narration"],
+        Ruling(
+            "What assisting adds",
+            {"advantage": "one Advantage for each helper", "narration": "only a say in a critical's story"},
+        ),
+    ] = "advantage"
+    tending: Annotated[
+        Literal["conflict", "turn"],
+        Ruling(
+            "What it takes to tend a KO knight in combat; outside combat it needs no roll",
+            {"conflict": "a turn and a success", "turn": "a turn"},
+        ),
+    ] = "conflict"
+    defending: Annotated[
+        Literal["against_xeno", "plain"],
+        Ruling(
+            "The pool that defends against a Surprise Attack",
+            {
+                "against_xeno": "Lethality and Clues count, as in every roll against the Xeno",
+                "plain": "neither counts",
+            },
+        ),
+    ] = "against_xeno"

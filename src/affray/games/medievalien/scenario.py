@@ -1,0 +1,277 @@
+"""A MedievAlien scenario file."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from affray import words
+from affray.core.files import (
+    FileModel,
+    Name,
+    Problem,
+    Prose,
+    ScenarioFile,
+    Switch,
+    attempt,
+    listed,
+    named,
+    namesakes,
+    whole,
+    word,
+)
+from affray.core.params import read_items, read_pairs
+from affray.errors import TooLarge
+from affray.games.medievalien import notation
+from affray.games.medievalien.cast_moves import require_attributes
+from affray.games.medievalien.clues import CLUE_CHARS
+from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.rulings import MOST_SEALS
+from affray.games.medievalien.sheets import (
+    ATTRIBUTES,
+    BASIC_ATTACK,
+    MOST_KNIGHTS,
+    MOST_RATING,
+    Knight,
+    Opponent,
+    Xeno,
+    XenoAttack,
+)
+from affray.games.medievalien.state import MOST_CLUES, MOST_MODIFIER, OPEN_FIELD, Planned, Zone
+
+
+def _weapons(raw: object) -> Mapping[str, Any]:
+    if isinstance(raw, Mapping):
+        return read_pairs(raw, "The weapons")
+    return notation.read_weapons(read_items(raw, "The weapons"))
+
+
+def _clues(raw: object) -> list[str]:
+    """A Clue is a sentence, so text alone is one Clue, whatever its commas."""
+    items = read_items(raw if isinstance(raw, (list, tuple)) else [raw], "This list of Clues")
+    if len(items) > MOST_CLUES:
+        raise TooLarge(f"There are {len(items)} Clues here; the limit is {MOST_CLUES}.")
+    return [words.prose(item, "A Clue", CLUE_CHARS) for item in items]
+
+
+def _tags(raw: object) -> list[str]:
+    spaced = raw.replace("#", ";#").replace(",", ";") if isinstance(raw, str) else raw
+    return list(dict.fromkeys(map(notation.read_tag, read_items(spaced, "This list of Tags"))))
+
+
+def _zones(raw: object) -> list[Any]:
+    if isinstance(raw, Mapping):
+        return [raw]
+    if not isinstance(raw, (list, tuple)):
+        return [vars(zone) for zone in notation.read_zones(raw)]
+    return [
+        item if isinstance(item, Mapping) else vars(notation.read_zone(item))
+        for item in read_items(raw, "zones")
+    ]
+
+
+def _attack(raw: object) -> object:
+    if isinstance(raw, Mapping):
+        return raw
+    attack = notation.read_attack(raw)
+    return {"name": attack.name, "distances": attack.distances} | ({"tag": attack.tag} if attack.tag else {})
+
+
+Distances = Annotated[
+    tuple[int, ...],
+    BeforeValidator(notation.read_distances),
+    WithJsonSchema({"type": "array", "items": {"enum": [0, 1, 2]}}),
+]
+Tags = Annotated[tuple[str, ...], BeforeValidator(_tags)]
+Clues = Annotated[tuple[str, ...], BeforeValidator(_clues)]
+Modifier = Annotated[int, whole(0, MOST_MODIFIER)]
+
+
+class KnightFile(FileModel):
+    loose_columns = "attributes"
+
+    name: Name
+    attributes: Annotated[dict[str, Annotated[int, whole(1, MOST_RATING)]], named(*ATTRIBUTES)]
+    """Each Attribute's full rating, in d6."""
+    fatigue: Annotated[dict[str, Annotated[int, whole(0, MOST_RATING)]], named()] = Field(
+        default_factory=dict
+    )
+    """Fatigue that is marked already, by Attribute."""
+    weapons: Annotated[dict[str, Distances], BeforeValidator(_weapons)] = Field(default_factory=dict)
+    """Each weapon with the distances that it works at: 0 the same Zone, 1 the next, 2 with one between."""
+    fights_with: Annotated[tuple[Name, ...], listed] = ()
+    """The Attributes that solve, advice and unattended play attack with. Any, if this is left out."""
+    zone: Name = ""
+    """The Zone that the knight starts in, if not the first."""
+
+    def problems(self) -> Iterable[Problem]:
+        yield from attempt(("attributes",), partial(require_attributes, self.attributes))
+        yield from attempt(("fatigue",), self._fatigue)
+        yield from attempt(("fights_with",), self._fights_with)
+
+    def _own(self, attribute: str) -> str:
+        return words.match(attribute, self.attributes, f"Attribute of {self.name}")
+
+    def _fights_with(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self._own, self.fights_with)))
+
+    def _fatigue(self) -> dict[str, int]:
+        marked = {self._own(name): points for name, points in self.fatigue.items()}
+        return {
+            name: words.whole(marked.get(name, 0), f"Fatigue on {name}", 0, full)
+            for name, full in self.attributes.items()
+        }
+
+    def sheet(self) -> Knight:
+        return Knight(
+            attributes=self.attributes,
+            fatigue=self._fatigue(),
+            weapons=self.weapons,
+            fights_with=self._fights_with(),
+        )
+
+
+class AttackFile(FileModel):
+    spellings: ClassVar[Mapping[str, str]] = {"distance": "distances", "range": "distances"}
+
+    name: Name
+    distances: Distances = (0,)
+    """The distances that it works at."""
+    tag: Annotated[str, BeforeValidator(notation.read_tag)] = ""
+    """The Tag that it inflicts."""
+
+
+class FoeFile(FileModel):
+    name: Name
+    lethality: Annotated[int | None, whole(LEAST_LETHALITY, MOST_LETHALITY)] = None
+    """This makes it a Xeno. Without it, one success defeats it."""
+    archetype: Name = ""
+    attacks: Annotated[tuple[Annotated[AttackFile, BeforeValidator(_attack)], ...], listed] = ()
+    """The Xeno's attacks, the Basic one first. The others are secret until they land."""
+    clues: Clues = ()
+    """Prepared Clues, secret until they are revealed."""
+    hidden: Switch = False
+    """Keep the name and the numbers from the players."""
+    zone: Name = ""
+    """The Zone that it starts in, if not the last."""
+
+    def problems(self) -> Iterable[Problem]:
+        if self.lethality is None and (self.archetype or self.attacks or self.clues):
+            yield (
+                ("lethality",),
+                "Only a Xeno has an archetype, attacks or clues. Give it a lethality from 2 to 7.",
+            )
+        yield from attempt(
+            ("attacks",), lambda: notation.require_distinct([a.name for a in self.attacks], "attacks")
+        )
+
+    def sheet(self) -> Opponent | Xeno:
+        if self.lethality is None:
+            return Opponent(hidden=self.hidden)
+        return Xeno(
+            hidden=self.hidden,
+            lethality=self.lethality,
+            archetype=self.archetype,
+            attacks=tuple(XenoAttack(**attack.model_dump()) for attack in self.attacks) or (BASIC_ATTACK,),
+            clues=tuple(dict.fromkeys(self.clues)),
+        )
+
+
+class ZoneFile(FileModel):
+    name: Name
+    tags: Tags = ()
+    """Such as #Fog, #Chokepoint, #Poisonous, or your own."""
+
+    def problems(self) -> Iterable[Problem]:
+        if set(self.name) & set("#;"):
+            yield ("name",), "A Zone's name cannot hold # or a semicolon. Put its Tags under tags."
+
+
+class ConflictFile(FileModel):
+    question: Prose = ""
+    """What is at stake."""
+    attribute: Name
+    """The Attribute that it calls for."""
+    who: Name = ""
+    """The knight who must take it. Any, if this is left out."""
+    advantage: Modifier = 0
+    disadvantage: Modifier = 0
+    clue: Switch = True
+    """Whether the GM would accept a request to Discover a Clue here."""
+
+
+class MedievAlienFile(ScenarioFile):
+    conflict: Annotated[
+        Literal["showdown", "hunt", "combat"] | None,
+        word("showdown", "hunt", "combat", what="conflict", also={"final showdown": "showdown"}),
+    ] = None
+    """A Final Showdown, a hunt that leads to one, or a combat with ordinary opponents."""
+    clues: Annotated[int | None, whole(0, MOST_CLUES)] = None
+    """How many Clues the knights have found."""
+    liber: Clues = ()
+    """The words of the Clues found. They are counted, if clues is left out."""
+    seals_broken: Annotated[int | None, whole(0, MOST_SEALS)] = None
+    """How many Seals are broken already. The ruling seals is the length of the track."""
+    surprise: Switch = False
+    """Open the Showdown with a Surprise Attack."""
+    surprise_disadvantage: Switch = False
+    """The knights defend against a Surprise Attack with a Disadvantage."""
+    season: Tags = ()
+    """Seasonal Tags."""
+    zones: Annotated[tuple[ZoneFile, ...], BeforeValidator(_zones)] = ()
+    """One to three Zones, in a line."""
+    conflicts: Annotated[tuple[ConflictFile, ...], listed] = ()
+    """A hunt's Conflicts, in order."""
+    party: Annotated[tuple[KnightFile, ...], listed] = ()
+    foes: Annotated[tuple[FoeFile, ...], listed] = ()
+    """The Xeno, and any ordinary opponents."""
+
+    def problems(self) -> Iterable[Problem]:
+        yield from namesakes(party=self.party, foes=self.foes)
+        yield from self._sides()
+        if (self.conflict == "hunt") != bool(self.conflicts):
+            yield (
+                ("conflicts",),
+                'conflict = "hunt" and a list of conflicts go together. Give both or neither.',
+            )
+        if self.surprise and self.conflict != "showdown":
+            yield ("surprise",), 'Only conflict = "showdown" can open with a Surprise Attack.'
+        for place, conflict in enumerate(self.conflicts):
+            yield from attempt(("conflicts", place), partial(self.planned, conflict))
+        if unusable := list(attempt(("zones",), self.field)):
+            yield from unusable
+            return
+        sides: dict[str, Iterable[KnightFile | FoeFile]] = {"party": self.party, "foes": self.foes}
+        for side, sheets in sides.items():
+            for place, sheet in enumerate(sheets):
+                yield from attempt((side, place, "zone"), partial(self.place, sheet))
+
+    def _sides(self) -> Iterable[Problem]:
+        xenos = sum(foe.lethality is not None for foe in self.foes)
+        if self.conflict and not self.party:
+            yield ("party",), f"A {self.conflict} needs a knight. Add a [[party]] table."
+        if self.conflict in ("showdown", "hunt") and len(self.party) > MOST_KNIGHTS:
+            yield ("party",), f"A Showdown takes 1 to {MOST_KNIGHTS} knights, not {len(self.party)}."
+        if self.conflict in ("showdown", "hunt") and xenos != 1:
+            yield (
+                ("foes",),
+                f"A {self.conflict} needs exactly one foe with a lethality, the Xeno, not {xenos}.",
+            )
+        if self.conflict == "combat" and xenos == len(self.foes):
+            yield ("foes",), 'A combat needs a foe with no lethality. For a Xeno, use conflict = "showdown".'
+
+    def field(self) -> tuple[Zone, ...]:
+        zones = [Zone(name=zone.name, tags=zone.tags) for zone in self.zones]
+        return notation.checked_zones(zones) if zones else OPEN_FIELD
+
+    def place(self, sheet: KnightFile | FoeFile) -> str:
+        return sheet.zone and words.match(sheet.zone, [zone.name for zone in self.field()], "Zone")
+
+    def planned(self, conflict: ConflictFile) -> Planned:
+        who = conflict.who and words.match(conflict.who, [knight.name for knight in self.party], "knight")
+        known = [name for knight in self.party if who in ("", knight.name) for name in knight.attributes]
+        spellings = {words.fold(name): name for name in known}.values()
+        attribute = words.match(conflict.attribute, spellings, f"Attribute of {who or 'the knights'}")
+        return replace(Planned(**conflict.model_dump()), who=who, attribute=attribute)

@@ -1,0 +1,27 @@
+"""The Seals, which bring the Xeno closer as they break."""
+
+from dataclasses import replace
+
+from affray.core.events import Event
+from affray.core.moves import Step
+from affray.core.rulings import leaned_on
+from affray.games.medievalien.state import Table
+
+
+def break_seal(table: Table) -> Step[Table]:
+    if not table.seals_left:
+        return Step(table, (Event("seal", "Every Seal is broken already."),))
+    table = replace(table, seals_broken=table.seals_broken + 1)
+    left = table.seals_left
+    said = f"A Seal breaks: {left} of {table.rulings.seals} left." if left else "The last Seal breaks."
+    events = [Event("seal", said, rulings=leaned_on(table.rulings, "seals"), data={"tone": "bad"})]
+    if not left and not table.quarry:
+        events.append(Event("seal", "Write the Xeno with xeno, and it attacks at once.", secret=True))
+    return Step(table, tuple(events))
+
+
+def new_hunt(table: Table) -> Step[Table]:
+    fresh = replace(table, seals_broken=0, surprised=False, clues=0, liber=())
+    return Step(
+        fresh, (Event("scene", "A new hunt: the Seals are whole, and the Liber Monstrorum turns a page."),)
+    )

@@ -1,0 +1,1 @@
+"""Solving and simulating fights and hunts. Small tables come from the real rules, and arrays combine them."""

@@ -1,0 +1,137 @@
+"""What is on a MedievAlien table: the sheets, the Seals, the Liber Monstrorum, the field and the fight."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from annotated_types import Interval, Len
+
+from affray import limits
+from affray.core.game import Outcome
+from affray.errors import Illegal, Unknown
+from affray.games.medievalien.rulings import MOST_SEALS, Rulings
+from affray.games.medievalien.sheets import FARTHEST, Character, Foe, Knight, Xeno
+
+MOST_CLUES = 50
+MOST_MODIFIER = 20
+MOST_ZONES = FARTHEST + 1
+
+Modifier = Annotated[int, Interval(ge=0, le=MOST_MODIFIER)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zone:
+    name: str
+    tags: tuple[str, ...] = ()
+
+
+OPEN_FIELD = (Zone(name="Field"),)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surprise:
+    """A Surprise Attack under way. `attack` is empty until the GM declares it."""
+
+    attack: str = ""
+    defenders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combat:
+    """A fight: the Final Showdown if it has a `xeno`. `acted` are the knights who have had this round's turn."""
+
+    order: tuple[str, ...]
+    foes: tuple[str, ...]
+    xeno: str = ""
+    round: Annotated[int, Interval(ge=1)] = 1
+    acted: tuple[str, ...] = ()
+    surprise: Surprise | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Planned:
+    """A Conflict on the way to the Xeno. `clue` is whether the GM would accept a request for one there."""
+
+    question: str = ""
+    attribute: str
+    who: str = ""
+    advantage: Modifier = 0
+    disadvantage: Modifier = 0
+    clue: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hunt:
+    conflicts: tuple[Planned, ...] = ()
+    done: Annotated[int, Interval(ge=0, le=limits.ITEMS)] = 0
+
+    @property
+    def to_go(self) -> tuple[Planned, ...]:
+        return self.conflicts[self.done :]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """`clues` counts those found and `liber` holds their words. `places` has each Zone that someone moved to.
+
+    `surprised` is set once the broken Seals have brought their Surprise Attack, so that it comes only once.
+    """
+
+    rulings: Rulings = field(default_factory=Rulings)
+    characters: Mapping[str, Character] = field(default_factory=dict)
+    seals_broken: Annotated[int, Interval(ge=0, le=MOST_SEALS)] = 0
+    clues: Annotated[int, Interval(ge=0, le=MOST_CLUES)] = 0
+    liber: tuple[str, ...] = ()
+    season: tuple[str, ...] = ()
+    zones: Annotated[tuple[Zone, ...], Len(1, MOST_ZONES)] = OPEN_FIELD
+    places: Mapping[str, str] = field(default_factory=dict)
+    surprised: bool = False
+    surprise_disadvantage: bool = False
+    hunt: Hunt | None = None
+    combat: Combat | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def seals_left(self) -> int:
+        return max(0, self.rulings.seals - self.seals_broken)
+
+    @property
+    def knights(self) -> dict[str, Knight]:
+        return {name: sheet for name, sheet in self.characters.items() if isinstance(sheet, Knight)}
+
+    @property
+    def standing(self) -> list[str]:
+        return [name for name, knight in self.knights.items() if not knight.ko]
+
+    @property
+    def quarry(self) -> str:
+        """The Xeno of the Showdown, or else the latest that still lives; "" if there is none."""
+        if self.combat and self.combat.xeno:
+            return self.combat.xeno
+        living = (
+            name
+            for name, c in reversed(list(self.characters.items()))
+            if isinstance(c, Xeno) and not c.defeated
+        )
+        return next(living, "")
+
+    @property
+    def fight(self) -> Combat:
+        if self.combat is None:
+            raise Illegal("There is no combat under way. Start one with combat, or with showdown.")
+        return self.combat
+
+    def knight(self, name: str) -> Knight:
+        if isinstance(sheet := self.characters.get(name), Knight):
+            return sheet
+        raise Unknown(f"{name} is not a knight at this table.")
+
+    def foe(self, name: str) -> Foe:
+        if isinstance(sheet := self.characters.get(name), Foe):
+            return sheet
+        raise Unknown(f"{name} is not an opponent at this table.")
+
+    def xeno(self, name: str = "") -> Xeno:
+        if isinstance(sheet := self.characters.get(name or self.quarry), Xeno):
+            return sheet
+        raise Illegal(f"{name} has left the table." if name else "There is no Xeno yet. Write one with xeno.")

@@ -1,0 +1,125 @@
+"""The Surprise Attack: the GM declares an attack, and each knight rolls to defend."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray.core.events import Event
+from affray.core.moves import Move, Step
+from affray.core.params import Flag, Given, One
+from affray.core.prompts import Option
+from affray.errors import Illegal
+from affray.games.medievalien.combat import acting, against_xeno, describe_attack, reveal_attack, to_act
+from affray.games.medievalien.combat_moves import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
+from affray.games.medievalien.deed import Deed
+from affray.games.medievalien.notation import show_distances
+from affray.games.medievalien.pools import Rolling
+from affray.games.medievalien.sheets import XenoAttack
+from affray.games.medievalien.state import Surprise, Table
+from affray.games.medievalien.zones import distance, moved, out_of_range, zone_of
+
+
+def defence_modifier(table: Table) -> int:
+    """What the table does to every defence, before any Tags or helpers."""
+    return against_xeno(table) * (table.rulings.defending == "against_xeno") - table.surprise_disadvantage
+
+
+def _surprise(table: Table) -> Surprise:
+    if table.combat is None or table.combat.surprise is None:
+        raise Illegal("There is no Surprise Attack. It comes when the last Seal breaks.")
+    return table.combat.surprise
+
+
+def _attack(table: Table, name: str) -> XenoAttack:
+    attacks = table.xeno().attacks
+    return next((attack for attack in attacks if attack.name == name), attacks[0])
+
+
+def _lairs(table: Table, attack: XenoAttack) -> list[str]:
+    """The Zones from which an attack reaches some knight, the Xeno's own first."""
+    xeno = table.quarry
+    zones = sorted((zone.name for zone in table.zones), key=lambda name: name != zone_of(table, xeno).name)
+    return [
+        zone
+        for zone in zones
+        if any(distance(moved(table, xeno, zone), xeno, name) in attack.distances for name in to_act(table))
+    ]
+
+
+def _first_that_reaches(table: Table, given: Given) -> str:
+    attacks = table.xeno().attacks
+    return next((attack for attack in attacks if _lairs(table, attack)), attacks[0]).name
+
+
+def _attacks(table: Table, given: Given) -> list[Option]:
+    return [
+        Option(attack.name, hint=f"distance {show_distances(attack.distances)}", secret=not attack.revealed)
+        for attack in table.xeno().attacks
+    ]
+
+
+def _lair(table: Table, given: Given) -> str:
+    return next(iter(_lairs(table, _attack(table, given["attack"]))), zone_of(table, table.quarry).name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ambush(Move[Table]):
+    """Declare the attack with which the Xeno surprises the knights."""
+
+    verb = "ambush"
+    title = "Declare the Surprise Attack"
+
+    attack: Annotated[str, One("Attack", _attacks, required=True, fill=_first_that_reaches)] = ""
+    zone: Annotated[
+        str, One("From", zone_options, noun="Zone", fill=_lair, when=lambda table, _: len(table.zones) > 1)
+    ] = ""
+    disadvantage: Annotated[
+        bool | None,
+        Flag("The knights defend with a Disadvantage", fill=lambda table, _: table.surprise_disadvantage),
+    ] = None
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if _surprise(state).attack:
+            raise Illegal("The Surprise Attack is declared already. Now each knight must defend.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        xeno, attack = state.quarry, _attack(state, self.attack)
+        table = moved(state, xeno, self.zone) if self.zone else state
+        # On a field where nothing at all can reach, the Surprise Attack still has to happen.
+        some_can = any(_lairs(table, each) for each in table.xeno().attacks)
+        if some_can and zone_of(table, xeno).name not in _lairs(table, attack):
+            who = acting(table)
+            reason = out_of_range(attack.name, attack.distances, who, distance(table, xeno, who))
+            raise Illegal(f"{reason} Choose another attack or Zone.")
+        combat = replace(table.fight, surprise=replace(_surprise(table), attack=attack.name))
+        table = replace(
+            reveal_attack(table, xeno, attack), combat=combat, surprise_disadvantage=bool(self.disadvantage)
+        )
+        source = f" from {self.zone}" if self.zone else ""
+        defence = "Each knight must defend" + (", with a Disadvantage." if self.disadvantage else ".")
+        return Step(
+            table, (Event("xeno", f"{xeno} strikes{source} with {describe_attack(attack)}. {defence}"),)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defend(Rolling):
+    """Defend against the Surprise Attack. It scores no Hit."""
+
+    verb = "defend"
+    title = "Defend"
+
+    who: Annotated[str, WHO_IS_NEXT] = ""
+    attribute: Annotated[str, FIGHTING_ATTRIBUTE] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if not _surprise(state).attack:
+            raise Illegal("The GM has yet to declare the Surprise Attack, with ambush.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        xeno, attack = state.quarry, _surprise(state).attack
+        against = xeno if state.rulings.defending == "against_xeno" else ""
+        deed = Deed(size=0, purpose="defend", against=against, answered_by=xeno, attack=attack)
+        terms = [(-state.surprise_disadvantage, "the ambush")]
+        return self.attempt(state, deed, f"{self.who} defends against {attack}.", terms, ["defending"])

@@ -1,0 +1,57 @@
+"""The moves that carry a conflict on when nobody is choosing. They keep to what the solver assumes."""
+
+from affray.core.moves import Move
+from affray.games.medievalien.combat import acting, foes_left, rolled_over
+from affray.games.medievalien.combat_moves import Attack, Pass
+from affray.games.medievalien.hunt import NextConflict, best_taker, takers
+from affray.games.medievalien.recovery import Lull, Tend, fallen
+from affray.games.medievalien.scene_moves import Showdown
+from affray.games.medievalien.state import Hunt, Table
+from affray.games.medievalien.surprise import Ambush, Defend
+from affray.games.medievalien.zones import moved, rival, zone_of, zone_to_strike_from
+
+
+def candidates(table: Table) -> list[Move[Table]]:
+    """The simple policy's move is the first."""
+    if table.combat:
+        return fight_moves(rolled_over(table))
+    return hunt_moves(table, table.hunt) if table.hunt and table.standing and table.quarry else []
+
+
+def fight_moves(table: Table) -> list[Move[Table]]:
+    who, combat, foes = acting(table), table.fight, foes_left(table)
+    if not who or not foes:
+        return []
+    knight = table.knight(who)
+    ratings = knight.ratings
+    attributes = sorted(knight.fighting, key=lambda name: -ratings[name])
+    if combat.surprise:
+        return (
+            [Defend(who=who, attribute=name) for name in attributes] if combat.surprise.attack else [Ambush()]
+        )
+    for target in [combat.xeno] if combat.xeno else foes:
+        zone = zone_to_strike_from(table, who, target)
+        if not rival(moved(table, who, zone), who, target):
+            going = "" if zone == zone_of(table, who).name else zone
+            return [Attack(who=who, attribute=name, target=target, zone=going) for name in attributes]
+    return [Pass(who=who)]
+
+
+def seals_kept(fatigued: bool) -> int:
+    """The simple policy stops hunting with one Seal in hand, and one more for a Lull if it needs one."""
+    return 1 + fatigued
+
+
+def hunt_moves(table: Table, hunt: Hunt) -> list[Move[Table]]:
+    if fallen(table, {}):
+        return [Tend()]
+    fatigued = any(knight.fatigued for knight in table.knights.values())
+    onward: list[Move[Table]] = []
+    for planned in hunt.to_go[:1]:
+        best = best_taker(table, planned)
+        for who in sorted(takers(table, planned), key=lambda name: name != best):
+            onward += [NextConflict(who=who, clue=clue) for clue in (True, False) if planned.clue or not clue]
+    rest: list[Move[Table]] = [Lull()] if fatigued else []
+    if onward and table.seals_left > seals_kept(fatigued):
+        return [*onward, *rest, Showdown()]
+    return [*rest, Showdown(), *onward] if table.seals_left > 1 else [Showdown(), *rest, *onward]

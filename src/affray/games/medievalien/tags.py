@@ -1,0 +1,112 @@
+"""Seasonal, Zone and Fatigue Tags: which ones the GM can invoke, and the moves that write and erase them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray import limits
+from affray.core.events import Event
+from affray.core.game import with_sheet
+from affray.core.moves import Move, Step
+from affray.core.params import Given, Name, One
+from affray.core.prompts import Option
+from affray.errors import Illegal, TooLarge
+from affray.games.medievalien.notation import FOG, read_tag
+from affray.games.medievalien.sheets import Tag
+from affray.games.medievalien.state import Table
+from affray.games.medievalien.zones import zone_of
+
+SEASON = "Season"
+
+
+def invocable(table: Table, given: Given) -> list[Option]:
+    """The knight's own Tags, those of the Zones that the deed touches, and the Season's."""
+    who = given["who"]
+    found = {tag.name: Option(tag.name, hint=tag.attribute, group=who) for tag in table.knight(who).tags}
+    for name in filter(None, (who, given.get("target"))):
+        for tag in zone_of(table, name).tags:
+            hint = "hinders when sight matters" if tag == FOG else ""
+            found.setdefault(tag, Option(tag, hint=hint, group=zone_of(table, name).name))
+    for tag in table.season:
+        found.setdefault(tag, Option(tag, group=SEASON))
+    return list(found.values())
+
+
+def _bearers(table: Table) -> dict[str, tuple[str, ...]]:
+    """The Tags of everything that can have some. A Zone is "Zone NAME" only if a knight shares its name."""
+    bearers = {name: tuple(dict.fromkeys(tag.name for tag in k.tags)) for name, k in table.knights.items()}
+    zones = {_zone_label(table, zone.name): zone.tags for zone in table.zones}
+    return {SEASON: table.season, **zones, **bearers}
+
+
+def _zone_label(table: Table, zone: str) -> str:
+    return f"Zone {zone}" if zone in table.characters or zone == SEASON else zone
+
+
+def _retagged(table: Table, on: str, change: Callable[[tuple[str, ...]], tuple[str, ...]]) -> Table:
+    now = _bearers(table)[on]
+    tags = change(now)
+    if len(tags) > limits.ITEMS:
+        raise TooLarge(f"{on} has {limits.ITEMS} Tags already. Erase some with untag.")
+    if on in table.knights:
+        knight = table.knight(on)
+        kept = (tag for tag in knight.tags if tag.name in tags)
+        added = (Tag(name=name) for name in tags if name not in now)
+        return with_sheet(table, on, replace(knight, tags=(*kept, *added)))
+    if on == SEASON:
+        return replace(table, season=tags)
+    zones = (
+        replace(zone, tags=tags) if _zone_label(table, zone.name) == on else zone for zone in table.zones
+    )
+    return replace(table, zones=tuple(zones))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddTag(Move[Table]):
+    """Write a Tag on the Season, a Zone or a knight. No Lull clears it."""
+
+    verb = "tag"
+    title = "Write a Tag"
+    group = "scene"
+
+    tag: Annotated[str, Name("Tag, such as #Winter", required=True)]
+    on: Annotated[
+        str, One("On", lambda table, _: list(_bearers(table)), noun="place for a Tag", required=True)
+    ] = SEASON
+
+    def begin(self, state: Table) -> Step[Table]:
+        tag = read_tag(self.tag)
+        if tag in _bearers(state)[self.on]:
+            raise Illegal(f"{self.on} has {tag} already.")
+        return Step(
+            _retagged(state, self.on, lambda tags: (*tags, tag)), (Event("tag", f"{self.on}: {tag}."),)
+        )
+
+
+def _written(table: Table, given: Given) -> list[str]:
+    return list(dict.fromkeys(tag for tags in _bearers(table).values() for tag in tags))
+
+
+def _having(table: Table, given: Given) -> list[str]:
+    return [name for name, tags in _bearers(table).items() if given["tag"] in tags]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EraseTag(Move[Table]):
+    """Erase a Tag. Any Fatigue that came with it stays."""
+
+    verb = "untag"
+    title = "Erase a Tag"
+    group = "scene"
+
+    tag: Annotated[str, One("Tag", _written, noun="Tag", required=True)] = ""
+    on: Annotated[str, One("From", _having, noun="bearer of that Tag", required=True)] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if not _written(state, {}):
+            raise Illegal("There is no Tag to erase.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        erased = _retagged(state, self.on, lambda tags: tuple(tag for tag in tags if tag != self.tag))
+        return Step(erased, (Event("tag", f"{self.on} loses {self.tag}."),))

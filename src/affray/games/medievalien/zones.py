@@ -1,0 +1,88 @@
+"""Zones in a line, the distances between them, and the Zone Tags that bind a fight."""
+
+from dataclasses import replace
+
+from affray import words
+from affray.errors import Illegal
+from affray.games.medievalien.notation import CHOKEPOINT
+from affray.games.medievalien.sheets import Distances, Foe
+from affray.games.medievalien.state import Table, Zone
+
+
+def place_of(table: Table, name: str) -> int:
+    """Until they move, knights are in the first Zone and their enemies in the last."""
+    for place, zone in enumerate(table.zones):
+        if zone.name == table.places.get(name):
+            return place
+    return len(table.zones) - 1 if isinstance(table.characters.get(name), Foe) else 0
+
+
+def zone_of(table: Table, name: str) -> Zone:
+    return table.zones[place_of(table, name)]
+
+
+def distance(table: Table, one: str, other: str) -> int:
+    return abs(place_of(table, one) - place_of(table, other))
+
+
+def show_distance(apart: int) -> str:
+    return f"{words.count(apart, 'Zone')} away" if apart else "in the same Zone"
+
+
+def out_of_range(weapon: str, distances: Distances, target: str, apart: int) -> str:
+    works = words.series(map(str, distances), "or")
+    return f"Out of range: {weapon} works at distance {works}, and {target} is {show_distance(apart)}."
+
+
+def weapon_in_range(table: Table, who: str, target: str) -> str:
+    apart = distance(table, who, target)
+    return next((name for name, reach in table.knight(who).arms.items() if apart in reach), "")
+
+
+def zone_to_strike_from(table: Table, who: str, target: str) -> str:
+    """The nearest Zone from which the knight has the target in range: their own, if it will do."""
+    here, there = place_of(table, who), place_of(table, target)
+    reach = {apart for distances in table.knight(who).arms.values() for apart in distances}
+    places = (place for place in range(len(table.zones)) if abs(place - there) in reach)
+    return table.zones[min(places, key=lambda place: abs(place - here), default=there)].name
+
+
+def moved(table: Table, name: str, zone: str) -> Table:
+    """Moving ends any one-on-one fight that the mover was in."""
+    if zone_of(table, name).name == zone:
+        return table
+    return replace(disengaged(table, name), places={**table.places, name: zone})
+
+
+def disengaged(table: Table, name: str = "") -> Table:
+    """With no one-on-one fight left for this character or, given no name, for anyone."""
+    characters = {
+        other: replace(sheet, engaged_with="")
+        if isinstance(sheet, Foe) and sheet.engaged_with and name in ("", other, sheet.engaged_with)
+        else sheet
+        for other, sheet in table.characters.items()
+    }
+    return replace(table, characters=characters)
+
+
+def chokepoint(table: Table, who: str, target: str) -> str:
+    """The Chokepoint that an attack is made from or into, if there is one."""
+    zones = (zone_of(table, who), zone_of(table, target))
+    return next((zone.name for zone in zones if CHOKEPOINT in zone.tags), "")
+
+
+def rival(table: Table, who: str, target: str) -> str:
+    """The other knight who is fighting the target one-on-one, and so keeps this one out."""
+    holder = table.foe(target).engaged_with
+    held = holder not in ("", who) and holder in table.standing and chokepoint(table, holder, target)
+    return holder if held else ""
+
+
+def require_one_on_one(table: Table, who: str, target: str, *, helped: bool) -> None:
+    if holder := rival(table, who, target):
+        raise Illegal(
+            f"{chokepoint(table, holder, target)} is a {CHOKEPOINT}, where {holder} fights {target} one-on-one. "
+            f"Pass, or have {holder} move."
+        )
+    if helped and (narrow := chokepoint(table, who, target)):
+        raise Illegal(f"{narrow} is a {CHOKEPOINT}, so the fight is one-on-one. Leave out the helpers.")
