@@ -47,7 +47,10 @@ def _read(text: str, source: str) -> ResolutionTable:
         raise BadFile([f"{source} is too large: at most {limits.D6} Successes and {HIGHEST_LEVEL} Levels."])
     problems: list[tuple[int, str]] = []
     declared, grid = _split(rows, problems)
-    start = next((i for i, (_, row) in enumerate(grid) if _is_header(row)), None)
+    # A title may hold a number too, so the header is the last row of its kind before the results.
+    start = max(
+        (i for i, (_, row) in enumerate(grid) if _is_header(row) and not _has_results(grid[:i])), default=None
+    )
     if start is None:
         raise BadFile([f"{source} has no header row. It needs one such as: Successes,1,2,3"])
     line, header = grid[start]
@@ -73,6 +76,12 @@ def _number(pattern: re.Pattern[str], cell: str) -> int | None:
 
 def _is_header(row: list[str]) -> bool:
     return len(row) > 1 and all(_number(_LEVEL, cell) is not None for cell in row[1:])
+
+
+def _has_results(rows: Rows) -> bool:
+    return any(
+        len(row) > 1 and _number(_SUCCESSES, row[0]) is not None and not _is_header(row) for _, row in rows
+    )
 
 
 def _split(rows: Rows, problems: list[tuple[int, str]]) -> tuple[dict[str, tuple[int, list[str]]], Rows]:
