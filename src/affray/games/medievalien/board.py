@@ -152,12 +152,10 @@ def _planned_json(planned: Planned, gm: bool) -> dict[str, Any]:
 
 
 def _knight_json(table: Table, name: str, knight: Knight) -> dict[str, Any]:
-    combat = table.combat
     return {
         "name": name,
         "ko": knight.ko,
         "acting": name == _acting(table),
-        "acted": bool(combat and name in combat.acted),
         "zone": zone_of(table, name).name,
         "attributes": [
             {

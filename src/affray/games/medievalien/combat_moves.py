@@ -13,7 +13,7 @@ from affray.games.medievalien.combat import acting, foes_left, require_rounds, r
 from affray.games.medievalien.deed import Deed
 from affray.games.medievalien.fatigue import require_standing
 from affray.games.medievalien.notation import show_distances
-from affray.games.medievalien.pools import ATTRIBUTE, WHO, Acting, Rolling, strongest
+from affray.games.medievalien.pools import ATTRIBUTE, CLUE, WHO, Acting, Rolling, strongest
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import (
     distance,
@@ -80,6 +80,8 @@ class Attack(Rolling, _Aiming):
 
     verb = "attack"
     title = "Attack"
+
+    clue: Annotated[bool, replace(CLUE, more=True)] = False
 
     @classmethod
     def allow(cls, state: Table) -> None:

@@ -56,6 +56,11 @@ ATTRIBUTE = One(
 ADVANTAGE = Number("Other Advantages", 0, MOST_MODIFIER, more=True)
 DISADVANTAGE = Number("Other Disadvantages", 0, MOST_MODIFIER, more=True)
 CLUE = Flag("Ask to Discover a Clue")
+HELPERS = Some("Who assists", _helpers, noun="helper", helpers=True)
+# As fields that other seats may add to, these let the GM invoke a Tag on a pool that a player is building.
+HINDERS = Some("Tags that the GM invokes against", invocable("-1d6"), noun="Tag", helpers=True)
+HELPS = Some("Tags that the GM invokes in favour", invocable("+1d6"), noun="Tag", helpers=True, more=True)
+AUTOMATIC = Flag("Succeeds without a roll", gm=True, more=True, when=lambda _, given: not given["clue"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,9 +76,9 @@ class Acting(Move[Table]):
 @dataclass(frozen=True, kw_only=True)
 class Rolling(Acting):
     clue: Annotated[bool, CLUE] = False
-    helpers: Annotated[tuple[str, ...], Some("Who assists", _helpers, noun="helper", helpers=True)] = ()
-    hinders: Annotated[tuple[str, ...], Some("Tags that hinder", invocable, noun="Tag", gm=True)] = ()
-    helps: Annotated[tuple[str, ...], Some("Tags that help", invocable, noun="Tag", gm=True, more=True)] = ()
+    helpers: Annotated[tuple[str, ...], HELPERS] = ()
+    hinders: Annotated[tuple[str, ...], HINDERS] = ()
+    helps: Annotated[tuple[str, ...], HELPS] = ()
     advantage: Annotated[int, ADVANTAGE] = 0
     disadvantage: Annotated[int, DISADVANTAGE] = 0
     accepted: Annotated[
@@ -82,9 +87,7 @@ class Rolling(Acting):
     reroll: Annotated[
         bool, Flag("Grant a reroll of the Clue Die", gm=True, more=True, when=lambda _, given: given["clue"])
     ] = False
-    automatic: Annotated[
-        bool, Flag("Succeeds without a roll", gm=True, more=True, when=lambda _, given: not given["clue"])
-    ] = False
+    automatic: Annotated[bool, AUTOMATIC] = False
 
     def attempt(
         self,

@@ -9,11 +9,22 @@ from affray.core.moves import Move, Step
 from affray.core.params import Given, One
 from affray.core.rulings import leaned_on
 from affray.errors import Illegal
-from affray.games.medievalien.combat import acting, require_rounds, turn_taken
+from affray.games.medievalien.combat import acting, require_rounds, require_turn, turn_taken
 from affray.games.medievalien.deed import Deed, after
 from affray.games.medievalien.fatigue import rested, tend
-from affray.games.medievalien.pools import WHO, Acting, Rolling, require_a_knight
-from affray.games.medievalien.resolution import require_possible
+from affray.games.medievalien.pools import (
+    ADVANTAGE,
+    ATTRIBUTE,
+    CLUE,
+    DISADVANTAGE,
+    HELPERS,
+    HELPS,
+    HINDERS,
+    WHO,
+    Acting,
+    Rolling,
+    require_a_knight,
+)
 from affray.games.medievalien.seals import break_seal
 from affray.games.medievalien.state import Table
 
@@ -51,6 +62,10 @@ def _require_a_patient(table: Table) -> None:
         raise Illegal("Nobody is KO.")
 
 
+def _takes_a_roll(table: Table, given: Given) -> bool:
+    return table.combat is not None and table.rulings.tending == "conflict"
+
+
 def _nurse(table: Table, given: Given) -> str:
     return acting(table) if table.combat else table.standing[0]
 
@@ -74,6 +89,14 @@ class Tend(Rolling, _Tending):
     title = "Tend a knight"
     group = "recover"
 
+    attribute: Annotated[str, replace(ATTRIBUTE, when=_takes_a_roll)] = ""
+    clue: Annotated[bool, replace(CLUE, when=_takes_a_roll, more=True)] = False
+    helpers: Annotated[tuple[str, ...], replace(HELPERS, when=_takes_a_roll)] = ()
+    hinders: Annotated[tuple[str, ...], replace(HINDERS, when=_takes_a_roll)] = ()
+    helps: Annotated[tuple[str, ...], replace(HELPS, when=_takes_a_roll)] = ()
+    advantage: Annotated[int, replace(ADVANTAGE, when=_takes_a_roll)] = 0
+    disadvantage: Annotated[int, replace(DISADVANTAGE, when=_takes_a_roll)] = 0
+
     @classmethod
     def allow(cls, state: Table) -> None:
         _require_a_patient(state)
@@ -85,13 +108,11 @@ class Tend(Rolling, _Tending):
         deed = Deed(
             size=0, purpose="tend", target=self.patient, answered_by=state.combat.xeno if state.combat else ""
         )
-        if state.combat and state.rulings.tending == "conflict":
+        if _takes_a_roll(state, {}):
             return self.attempt(state, deed, f"{self.who} tries to tend {self.patient}.", leaned=["tending"])
-        if self.clue or self.helpers or self.helps or self.hinders or self.advantage or self.disadvantage:
-            raise Illegal("This tending needs no roll. Leave out the Clue, the helpers and the modifiers.")
         if not state.combat:
             return tend(state, self.who, self.patient)
-        require_possible(state, replace(deed, who=self.who, attribute=self.attribute))
+        require_turn(state, self.who)
         return tend(turn_taken(state, self.who), self.who, self.patient, leaned_on(state.rulings, "tending"))
 
 

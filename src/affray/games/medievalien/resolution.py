@@ -52,11 +52,14 @@ def succeed_unrolled(table: Table, deed: Deed) -> Step[Table]:
     return Step(achieved.state, (granted, *achieved.events))
 
 
-def _resolve(table: Table, deed: Deed, pool: Pool, faces: Faces, result: Result) -> Step[Table]:
+def _resolve(
+    table: Table, deed: Deed, pool: Pool, faces: Faces, result: Result, said: str = ""
+) -> Step[Table]:
     may_reroll = deed.reroll_granted or result == "critical"
     clue_die = ClueDie(face=faces[-1], may_reroll=may_reroll) if pool.clue_die else None
     achieved = _achieve(table, deed, result)
-    told = (*explain(deed.who, faces, pool, result), *achieved.events)
+    rolled, decided = explain(deed.who, faces, pool, result)
+    told = (replace(rolled, text=said) if said else rolled, decided, *achieved.events)
     return after(told, follow(achieved.state, deed, result, clue_die))
 
 
@@ -135,7 +138,9 @@ class Throw(Attempt):
         best, *others = choices(faces, self.pool)
         if not others:
             return _resolve(state, self.deed, self.pool, faces, best)
-        fallen = Event("roll", "The dice fall.", dice_shown(faces, self.pool))
+        fallen = Event(
+            "roll", f"{self.deed.who or 'The knight'} rolls {self.pool}.", dice_shown(faces, self.pool)
+        )
         return Step(state, (fallen,), ChooseDie(deed=self.deed, pool=self.pool, faces=faces))
 
 
@@ -156,4 +161,5 @@ class ChooseDie(Attempt):
         return Choice("Choose one die.", self.deed.who, options, (options[0].value,))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
-        return _resolve(state, self.deed, self.pool, self.faces, self._offered()[answer.pick])
+        said = f"{self.deed.who or 'The knight'} takes the {answer.pick}."
+        return _resolve(state, self.deed, self.pool, self.faces, self._offered()[answer.pick], said)

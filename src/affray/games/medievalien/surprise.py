@@ -12,7 +12,7 @@ from affray.games.medievalien.combat import acting, against_xeno, describe_attac
 from affray.games.medievalien.combat_moves import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
 from affray.games.medievalien.deed import Deed
 from affray.games.medievalien.notation import show_distances
-from affray.games.medievalien.pools import Rolling
+from affray.games.medievalien.pools import CLUE, Rolling
 from affray.games.medievalien.sheets import XenoAttack
 from affray.games.medievalien.state import Surprise, Table
 from affray.games.medievalien.zones import distance, moved, out_of_range, zone_of
@@ -111,6 +111,7 @@ class Defend(Rolling):
 
     who: Annotated[str, WHO_IS_NEXT] = ""
     attribute: Annotated[str, FIGHTING_ATTRIBUTE] = ""
+    clue: Annotated[bool, replace(CLUE, more=True)] = False
 
     @classmethod
     def allow(cls, state: Table) -> None:

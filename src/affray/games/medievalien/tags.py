@@ -19,17 +19,19 @@ from affray.games.medievalien.zones import zone_of
 SEASON = "Season"
 
 
-def invocable(table: Table, given: Given) -> list[Option]:
+def invocable(effect: str) -> Callable[[Table, Given], list[Option]]:
     """The knight's own Tags, those of the Zones that the deed touches, and the Season's."""
-    who = given["who"]
-    found = {tag.name: Option(tag.name, hint=tag.attribute, group=who) for tag in table.knight(who).tags}
-    for name in filter(None, (who, given.get("target"))):
-        for tag in zone_of(table, name).tags:
-            hint = "hinders when sight matters" if tag == FOG else ""
-            found.setdefault(tag, Option(tag, hint=hint, group=zone_of(table, name).name))
-    for tag in table.season:
-        found.setdefault(tag, Option(tag, group=SEASON))
-    return list(found.values())
+
+    def options(table: Table, given: Given) -> list[Option]:
+        zones = (zone_of(table, name) for name in (given["who"], given.get("target")) if name)
+        own = (tag.name for tag in table.knight(given["who"]).tags)
+        tags = dict.fromkeys((*own, *(tag for zone in zones for tag in zone.tags), *table.season))
+        return [
+            Option(tag, hint=effect + " if sight matters" * (tag == FOG and effect.startswith("-")))
+            for tag in tags
+        ]
+
+    return options
 
 
 def _bearers(table: Table) -> dict[str, tuple[str, ...]]:

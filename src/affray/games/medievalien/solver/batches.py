@@ -167,7 +167,7 @@ class Hunts:
             return np.asarray(values.action[place][left, state.found[runs], np.array(values.strides) @ party])
         tired = (party != RESTED).any(axis=0)
         if self._policy == "random":
-            drawn = random.integers(len(ways) + 1 + tired)
+            drawn: Ints = random.integers(np.where(tired, len(ways) + 2, len(ways) + 1))
             return np.where(tired | (drawn == FACE), drawn, drawn + 1)
         stop: Ints = np.where(tired & (left > 1), LULL, FACE)
         if not ways:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL, FAILURE, Floats, Ints
-from affray.games.medievalien.solver.lattice import LOST, Lattice
+from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL, FAILURE, Floats
+from affray.games.medievalien.solver.lattice import LOST, Lattice, Level
 
 Options = NDArray[np.int8]
 
@@ -20,10 +20,9 @@ class Costs:
     fatigue: float = 0.0
     ko: Floats = field(default_factory=lambda: np.zeros(1))
 
-    def add(self, lattice: Lattice, chances: Floats, option: Options, step: Ints, mass: Floats) -> None:
-        """`chances` is [result, option, step], and `mass` the chance of each of the rolls given."""
-        flat = option.astype(np.intp) * chances.shape[2] + step
-        visits = np.bincount(flat, mass, chances[0].size).reshape(chances[0].shape)
+    def add(self, lattice: Lattice, chances: Floats, visits: Floats) -> None:
+        """`chances` is [result, option, step], and `visits` how often each option is taken on each step."""
+        visits = visits.reshape(lattice.rating.shape)
         failures, costs = visits * chances[FAILURE], visits * chances[COST]
         self.rolls += float(visits[lattice.rating > 0].sum())
         self.fatigue += float(failures.sum() + costs.sum())
@@ -36,69 +35,74 @@ class FightValues:
 
     def __init__(
         self, lattice: Lattice, by_rating: Floats, need: int, critical_hits: int, *, rough: bool = False
-    ):
+    ) -> None:
         """A `rough` table is good to six figures, in half the memory."""
         self.lattice, self.by_rating, self.critical_hits = lattice, by_rating, critical_hits
         self.chances = by_rating[:, lattice.rating]
+        if critical_hits == 1:
+            self.chances[CLEAN] += self.chances[CRITICAL]
+            self.chances = self.chances[:CRITICAL]
         self.win = np.empty((need + 1, lattice.nodes), np.float32 if rough else np.float64)
         self.win[:, LOST], self.win[0] = 0, 1
         self.option: Options = np.zeros(self.win.shape, np.int8)
-        chances = self.chances.copy()
-        if critical_hits == 1:
-            chances[CLEAN] += chances[CRITICAL]
-        for low, high in lattice.levels:
-            self._solve_level(slice(low, high), chances[: CLEAN + critical_hits])
+        for level in lattice.levels:
+            self._solve_level(level)
 
-    def _solve_level(self, nodes: slice, by_step: Floats) -> None:
-        lattice, win = self.lattice, self.win
-        chances = by_step.take(lattice.step[nodes], axis=2)
-        failed, paid, unhurt = (
-            links[..., nodes].astype(np.intp) for links in (lattice.failed, lattice.paid, lattice.unhurt)
-        )
-        before = np.ones(len(unhurt))
+    def _solve_level(self, level: Level) -> None:
+        lattice, win, nodes = self.lattice, self.win, slice(level.start, level.ends[0])
+        paid, unhurt = lattice.paid[nodes].astype(np.intp), lattice.unhurt[nodes].astype(np.intp)
+        options = [
+            (
+                self.chances[:, option].take(lattice.step[level.start : end], axis=1),
+                lattice.failed[option, level.start : end].astype(np.intp),
+            )
+            for option, end in enumerate(level.ends)
+        ]
+        clean = np.ones(len(unhurt))
         for need in range(1, len(win)):
-            clean = win[need - 1].take(unhurt)
-            rolled = chances[FAILURE] * win[need].take(failed)
-            rolled += chances[COST] * win[need - 1].take(paid)
-            rolled += chances[CLEAN] * clean
-            if self.critical_hits > 1:
-                rolled += chances[CRITICAL] * before
-                before = clean
-            win[need, nodes] = _best(rolled, self.option[need, nodes])
+            after = (win[need - 1].take(paid), win[need - 1].take(unhurt), clean)
+            clean, best = after[1], win[need, nodes]
+            for option, (chances, failed) in enumerate(options):
+                rolled = chances[FAILURE] * win[need].take(failed)
+                for chance, later in zip(chances[COST:], after, strict=False):
+                    rolled += chance * later[: len(failed)]
+                if option:
+                    _keep_better(best[: len(failed)], self.option[need, nodes][: len(failed)], rolled, option)
+                else:
+                    best[:] = rolled
 
     def follow(self, mass: Floats, need: int, costs: Costs) -> None:
         """Play on from the chance of being at each node, with `need` Hits to go. `mass` is used up."""
         lattice = self.lattice
-        rows = [mass, np.zeros_like(mass), np.zeros_like(mass)]
+        chances, visits = self.chances.reshape(len(self.chances), -1), np.zeros(lattice.rating.size)
+        rows = [mass, *(np.zeros_like(mass) for _ in range(self.critical_hits))]
         for left in range(need, 0, -1):
-            row, reached = rows[0], []
-            # A failure leaves the need as it is, so its mass runs down through the levels first.
-            for low, high in reversed(lattice.levels):
-                nodes = low + np.flatnonzero(row[low:high] > 0)
-                if len(nodes):
-                    option = self.option[left].take(nodes)
-                    failures = row.take(nodes) * self.chances[FAILURE][option, lattice.step.take(nodes)]
-                    np.add.at(row, lattice.failed[option, nodes], failures)
-                    reached.append(nodes)
-            nodes = np.concatenate(reached) if reached else np.zeros(0, np.intp)
-            option, step, here = self.option[left].take(nodes), lattice.step.take(nodes), row.take(nodes)
-            costs.add(lattice, self.chances, option, step, here)
-            chances = self.chances[:, option, step]
-            unhurt = lattice.unhurt.take(nodes)
-            np.add.at(rows[1], lattice.paid.take(nodes), here * chances[COST])
-            np.add.at(rows[1], unhurt, here * chances[CLEAN])
-            np.add.at(rows[self.critical_hits], unhurt, here * chances[CRITICAL])
-            row[nodes] = 0
-            rows = [*rows[1:], row]
+            # A failure leaves the need as it is, so its mass runs down through the levels of the same row.
+            for level in reversed(lattice.levels):
+                nodes = (rows[0][level.start : level.ends[0]] > 0).nonzero()[0] + level.start
+                if not len(nodes):
+                    continue
+                here, option = rows[0].take(nodes), self.option[left].take(nodes).astype(np.intp)
+                roll = option * len(lattice.knight) + lattice.step.take(nodes)
+                visits += np.bincount(roll, here, len(visits))
+                unhurt = lattice.unhurt.take(nodes)
+                links = (
+                    lattice.failed.take(option * lattice.nodes + nodes),
+                    lattice.paid.take(nodes),
+                    unhurt,
+                    unhurt,
+                )
+                for chance, link, hits in zip(chances, links, (0, 1, 1, 2), strict=False):
+                    np.add.at(rows[hits], link, here * chance.take(roll))
+            rows[0].fill(0)
+            rows = [*rows[1:], rows[0]]
+        costs.add(lattice, self.chances, visits)
 
 
-def _best(rolled: Floats, option: Options) -> Floats:
-    """The greatest of each column, with its row written to `option`. The first wins a tie."""
-    best: Floats = rolled[0]
-    for place in range(1, len(rolled)):
-        np.copyto(option, place, where=rolled[place] > best, casting="unsafe")
-        np.maximum(best, rolled[place], out=best)
-    return best
+def _keep_better(best: Floats, chosen: Options, rolled: Floats, option: int) -> None:
+    """Options come in rising order, and an earlier one wins a tie."""
+    np.maximum(chosen, (rolled > best).view(np.int8) * np.int8(option), out=chosen)
+    np.maximum(best, rolled, out=best)
 
 
 class Defence:
@@ -119,7 +123,9 @@ class Defence:
             step, later = lattice.steps[knight], self.win[done + 1]
             rolled = self.chances[FAILURE][:, step] * (later[parties + lattice.failed_shift[:, step]] - later)
             rolled += self.chances[COST][:, step] * (later[parties + lattice.paid_shift[step]] - later)
-            self.win[done] = later + _best(rolled, self.option[done])
+            for option in range(1, len(rolled)):
+                _keep_better(rolled[0], self.option[done], rolled[option], option)
+            self.win[done] = later + rolled[0]
 
     def follow(self, mass: Floats, done: int, costs: Costs) -> Floats:
         """From the chance of each party now to its chance when the last defender has rolled."""
@@ -127,7 +133,8 @@ class Defence:
         for place, knight in list(enumerate(self.defenders))[done:]:
             parties = np.flatnonzero(mass)
             option, step, here = self.option[place, parties], lattice.steps[knight, parties], mass[parties]
-            costs.add(lattice, self.chances, option, step, here)
+            roll = option.astype(np.intp) * len(lattice.knight) + step
+            costs.add(lattice, self.chances, np.bincount(roll, here, lattice.rating.size).astype(float))
             failures, paying = (here * self.chances[result][option, step] for result in (FAILURE, COST))
             mass = np.zeros_like(mass)
             mass[parties] = np.maximum(here - failures - paying, 0)

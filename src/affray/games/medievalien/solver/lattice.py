@@ -1,13 +1,13 @@
 """Every state of a party in a fight, as arrays: who stands on which rung, and whose turn it is."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from affray.core.solving import OutOfReach
-from affray.games.medievalien.solver.factors import KO, Ints, Ladder
+from affray.games.medievalien.solver.factors import KO, Ladder
 
 STATE_BUDGET = 48_000_000
 LOST = 0
@@ -16,10 +16,13 @@ _LEAST_HITS = 8
 """A node's links weigh as much as this many of its values, so a short fight is budgeted as if it were that long."""
 
 
-def require_budget(ladders: Sequence[Ladder], hits: int, tables: int = 1) -> None:
+def _nodes(ladders: Sequence[Ladder]) -> int:
     parties = prod(len(ladder) for ladder in ladders)
-    nodes = sum(parties // len(ladder) * (len(ladder) - 1) for ladder in ladders)
-    if nodes * max(hits * tables, _LEAST_HITS) > STATE_BUDGET:
+    return sum(parties // len(ladder) * (len(ladder) - 1) for ladder in ladders)
+
+
+def require_budget(ladders: Sequence[Ladder], hits: int, tables: int = 1) -> None:
+    if _nodes(ladders) * max(hits * tables, _LEAST_HITS) > STATE_BUDGET:
         raise OutOfReach(f"This fight is past the solver's budget of {STATE_BUDGET:,} states.")
 
 
@@ -27,8 +30,15 @@ def strides(sizes: Sequence[int]) -> list[int]:
     return [prod(sizes[place + 1 :]) for place in range(len(sizes))]
 
 
+class Level(NamedTuple):
+    """The nodes from `start` to `ends[0]`. Those with the most options come first: option n runs to `ends[n]`."""
+
+    start: int
+    ends: tuple[int, ...]
+
+
 class Lattice:
-    """A `party` is the knights' rungs as the digits of one number. A `node` is a party with a knight to act.
+    """A `party` is the knights' rungs as the digits of one number. A node is a party with a knight to act.
 
     Nodes are sorted by how much Fatigue the party can still take, so each of the `levels` is one slice that
     leads only to itself and to earlier ones. Node 0 is the lost fight. A `step` is one knight on one rung.
@@ -37,30 +47,21 @@ class Lattice:
     def __init__(self, ladders: Sequence[Ladder]) -> None:
         self.ladders = ladders
         sizes = [len(ladder) for ladder in ladders]
-        self.strides, self.parties = strides(sizes), prod(sizes)
+        self.strides, self.parties, self.nodes = strides(sizes), prod(sizes), 1 + _nodes(ladders)
         self._tabulate_steps()
-        digits = np.indices(sizes, dtype=np.int16).reshape(len(sizes), -1)
-        self.steps = digits + np.cumsum([0, *sizes[:-1]], dtype=np.int16)[:, None]
+        self.steps = np.indices(sizes, dtype=np.int16).reshape(len(sizes), -1)
         """[knight, party]"""
-        heights = sum(
-            np.array(ladder.height, np.int16)[row] for ladder, row in zip(ladders, digits, strict=True)
-        )
-        heights = np.asarray(heights)
-        turn, party = np.nonzero(digits)
-        height = heights[party]
-        ranked = np.argsort(height, kind="stable")
-        turn, party = turn[ranked], party[ranked]
-        self.levels = [span for span in pairwise(1 + np.cumsum(np.bincount(height))) if span[0] < span[1]]
-        self.nodes = len(party) + 1
-        self.node = self._number_nodes(turn, party)
+        self.steps += np.cumsum([0, *sizes[:-1]], dtype=np.int16)[:, None]
+        self.node = np.zeros((len(sizes), self.parties), np.int32)
         """[turn, party]: where the turn passes over those who are KO."""
-        step = self.steps[turn, party].astype(np.intp)
-        onward = np.where(turn + 1 < len(sizes), turn + 1, 0) * self.parties + party
-        self.step = np.concatenate(([0], step), dtype=np.int16, casting="unsafe")
-        links = np.zeros((self.width + 2, self.nodes), np.int32)
-        for row, shift in zip(links, (*self.failed_shift, self.paid_shift, None), strict=True):
-            self.node.take(onward if shift is None else onward + shift[step], out=row[1:], mode="clip")
-        self.failed, self.paid, self.unhurt = links[:-2], links[-2], links[-1]
+        self.step = np.zeros(self.nodes, np.int16)
+        self._place = np.zeros(self.nodes, np.int32)
+        """Each node's own place in `node`, taken flat."""
+        self.levels = list(self._number_nodes())
+        for place in reversed(range(2 * len(sizes) - 1)):
+            row = self.node[place % len(sizes)]
+            row += self.node[(place + 1) % len(sizes)] * (row == LOST)
+        self._link_nodes()
 
     def _tabulate_steps(self) -> None:
         """For each option and step: the rating rolled, how Fatigue shifts the party, and whether it is a KO."""
@@ -74,11 +75,37 @@ class Lattice:
         self.failed_shift, self.paid_shift = (failed - rungs) * stride, (paid - rungs) * stride
         self.failed_ko, self.paid_ko = failed == KO, paid == KO
 
-    def _number_nodes(self, turn: Ints, party: Ints) -> Ints:
-        knights = len(self.ladders)
-        node = np.zeros((knights, self.parties), np.int32)
-        node[turn, party] = np.arange(1, self.nodes, dtype=np.int32)
-        for place in reversed(range(2 * knights - 1)):
-            row = node[place % knights]
-            np.copyto(row, node[(place + 1) % knights], where=row == LOST)
-        return node
+    def _number_nodes(self) -> Iterator[Level]:
+        heights = np.zeros(1, np.int16)
+        for ladder in self.ladders:
+            heights = np.add.outer(heights, np.array(ladder.height, np.int16)).ravel()
+        options = np.array(
+            [len(rolls) * (rung != KO) for each in self.ladders for rung, rolls in enumerate(each.rolls)]
+        )
+        by_height = np.split(np.argsort(heights, kind="stable"), np.cumsum(np.bincount(heights))[:-1])
+        end = 1
+        for parties in filter(len, by_height[1:]):
+            steps = self.steps.take(parties, axis=1)
+            widths, start = options.take(steps), end
+            ends: list[int] = []
+            places = np.arange(0, self.node.size, self.parties)[:, None] + parties
+            for width in range(widths.max(), 0, -1):
+                picked = np.flatnonzero(widths == width)
+                nodes, place = slice(end, end + len(picked)), places.take(picked)
+                self.node.ravel()[place] = np.arange(nodes.start, nodes.stop, dtype=np.int32)
+                self.step[nodes], self._place[nodes] = steps.take(picked), place
+                end = nodes.stop
+                ends.insert(0, end)
+            yield Level(start, tuple(ends))
+
+    def _link_nodes(self) -> None:
+        """Where each node leads. It goes a level at a time, so that no large array is made only to be dropped."""
+        links = np.zeros((self.width + 2, self.nodes), np.int32)
+        self.failed, self.paid, self.unhurt = links[:-2], links[-2], links[-1]
+        next_turn = ((self.knight + 1) % len(self.ladders) - self.knight) * self.parties
+        shifts = np.array([*self.failed_shift, self.paid_shift, 0 * self.paid_shift]) + next_turn
+        for start, ends in self.levels:
+            nodes = slice(start, ends[0])
+            step, place = self.step[nodes].astype(np.intp), self._place[nodes].astype(np.intp)
+            for row, shift in zip(links, shifts, strict=True):
+                row[nodes] = self.node.take(place + shift.take(step))
