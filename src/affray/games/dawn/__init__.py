@@ -1,0 +1,1 @@
+"""Dawn of the Merciless, published at dexgreenbright.com."""

@@ -1,0 +1,179 @@
+"""What changes a sheet by the table's judgement and not by a roll: CP, complications, assets and XP."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray import words
+from affray.core.events import Event
+from affray.core.game import sheet_of, with_sheet
+from affray.core.moves import Step
+from affray.core.params import Flag, Given, Name, Number, One, Text
+from affray.core.prompts import Option
+from affray.dice.pools import SIZES
+from affray.errors import Illegal, Malformed
+from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
+from affray.games.dawn.complications import UNNAMED, largest, take_steps
+from affray.games.dawn.ladder import LARGEST, step_up
+from affray.games.dawn.sfx_moves import give_asset
+from affray.games.dawn.state import NEW_ABILITY, TOP_RANK, Character, Table, with_cp
+from affray.games.dawn.traits import require_sound_traits, trait_names
+
+ABILITY_XP = SFX_XP = 1
+ATTRIBUTE_XP = 2
+THIRD_ABILITY_XP = 3
+MOST_ABILITIES = 3
+_NEW = "A third ability"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GainCp(CharacterMove):
+    """Gain CP for something that no roll or SFX covers, such as a lost timed test."""
+
+    verb = "gain"
+    title = "Gain CP"
+    group = "recover"
+
+    who: Annotated[str, who_field(everyone)] = ""
+    cp: Annotated[int, Number("CP", 1, 100)] = 1
+    why: Annotated[str, Text("Why", more=True)] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        return self._change(state, "gains", self.cp)
+
+    def _change(self, table: Table, verb: str, change: int) -> Step[Table]:
+        table = with_cp(table, self.who, change)
+        said = f"{self.who} {verb} {self.cp} CP and has {table.characters[self.who].cp}. {self.why}"
+        return Step(table, (Event("cp", said.strip(), about=(self.who,)),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpendCp(GainCp):
+    """Spend CP on something that is not an SFX on the sheet."""
+
+    verb = "spend"
+    title = "Spend CP"
+    nobody = "Nobody has a CP to spend."
+
+    who: Annotated[str, who_field(lambda table: those(table, lambda sheet: sheet.cp))] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        if (held := state.characters[self.who].cp) < self.cp:
+            raise Illegal(f"{self.who} has only {held} CP. Spend less.")
+        return self._change(state, "spends", -self.cp)
+
+
+def _held(table: Table, given: Given) -> list[Option]:
+    held = sheet_of(table.characters, given["who"]).complications
+    return [Option(name, die=die) for name, die in held.items()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Complicate(CharacterMove):
+    """Hand out steps of complication: raise one that is held, or name a new one."""
+
+    verb = "complicate"
+    title = "Give a complication"
+    group = "scene"
+    open_to = "gm"
+    nobody = "Nobody in the scene can take a complication."
+
+    who: Annotated[str, who_field(lambda table: those(table, lambda s: not s.loses_dice and not s.out))] = ""
+    complication: Annotated[
+        str,
+        One(
+            "Complication",
+            _held,
+            write_in=True,
+            required=True,
+            fill=lambda table, given: largest(table.characters[given["who"]]) or UNNAMED,
+        ),
+    ] = ""
+    steps: Annotated[int, Number("Steps", 1, 4)] = 1
+
+    def begin(self, state: Table) -> Step[Table]:
+        return take_steps(state, self.who, self.complication, self.steps)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GiveAsset(CharacterMove):
+    """Give a character an asset, for the scene or for good."""
+
+    verb = "asset"
+    title = "Add an asset"
+    group = "recover"
+
+    who: Annotated[str, who_field(everyone)] = ""
+    name: Annotated[str, Name("Asset", required=True)]
+    die: Annotated[str, One("Die", [Option(f"d{size}", die=size) for size in SIZES], required=True)] = "d6"
+    permanent: Annotated[bool, Flag("Permanent")] = False
+
+    def begin(self, state: Table) -> Step[Table]:
+        return give_asset(state, self.who, self.name, int(self.die[1:]), permanent=self.permanent)
+
+
+def _advances(sheet: Character) -> dict[str, tuple[Option, int]]:
+    """What this much XP can buy, with each price."""
+    priced = [
+        *((Option(name, die=die, group="Abilities"), ABILITY_XP) for name, die in sheet.abilities.items()),
+        *(
+            (Option(f"SFX {name}", name, group="SFX"), SFX_XP)
+            for name, each in sheet.sfx.items()
+            if each.rank < TOP_RANK
+        ),
+        *(
+            (Option(name, die=die, group="Attributes"), ATTRIBUTE_XP)
+            for name, die in sheet.attributes.items()
+        ),
+        *[(Option(_NEW, group="Abilities"), THIRD_ABILITY_XP)] * (len(sheet.abilities) < MOST_ABILITIES),
+    ]
+    return {
+        option.value: (replace(option, hint=f"{price} XP"), price)
+        for option, price in priced
+        if price <= sheet.xp and option.die < LARGEST
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advance(CharacterMove):
+    """Spend XP: 1 steps up an ability or an SFX, 2 an attribute, and 3 buy a third ability."""
+
+    verb = "advance"
+    title = "Spend XP"
+    group = "cast"
+    nobody = "Nobody has the XP for anything. Each game session brings 1."
+
+    who: Annotated[str, who_field(lambda table: those(table, _advances))] = ""
+    what: Annotated[
+        str,
+        One(
+            "What to step up",
+            lambda table, given: [
+                each for each, _ in _advances(sheet_of(table.characters, given["who"])).values()
+            ],
+            noun="thing that this XP can buy",
+            required=True,
+        ),
+    ] = ""
+    name: Annotated[
+        str, Name("The new ability", required=True, when=lambda _, given: given["what"] == _NEW)
+    ] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        sheet = state.characters[self.who]
+        option, price = _advances(sheet)[self.what]
+        if option.group == "SFX":
+            each = sheet.sfx[option.label]
+            sheet = replace(sheet, sfx={**sheet.sfx, option.label: replace(each, rank=each.rank + 1)})
+            got = f"{option.label} is rank {each.rank + 1}"
+        elif option.group == "Attributes":
+            sheet = replace(sheet, attributes={**sheet.attributes, self.what: step_up(option.die)})
+            got = f"{self.what} is a d{step_up(option.die)}"
+        else:
+            name, die = (self.what, step_up(option.die)) if option.die else (self.name, NEW_ABILITY)
+            if not option.die and words.matches(name, trait_names(sheet)):
+                raise Malformed(f"{self.who} already has a trait named {words.quoted(name)}. Choose another.")
+            sheet = replace(sheet, abilities={**sheet.abilities, name: die})
+            got = f"{name} is a d{die}"
+        require_sound_traits(sheet)
+        said = Event("xp", f"{self.who} spends {price} XP, and {got}.", about=(self.who,))
+        return Step(with_sheet(state, self.who, replace(sheet, xp=sheet.xp - price)), (said,))

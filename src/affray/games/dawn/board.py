@@ -1,0 +1,132 @@
+"""The table as people see it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from affray import words
+from affray.core.display import Panel, Row, Tone
+from affray.dice.pools import show_pool
+from affray.games.dawn import sfx
+from affray.games.dawn.complications import treatable
+from affray.games.dawn.conflicts import acting
+from affray.games.dawn.difficulty import difficulty_dice
+from affray.games.dawn.state import Character, Table, TimedTest
+from affray.games.dawn.timed_tests import show_stage
+from affray.games.dawn.traits import assets, show_usual_pool, usual_dice, usual_traits
+
+
+def panels(table: Table) -> list[Panel]:
+    def rows(party: bool) -> tuple[Row, ...]:
+        return tuple(
+            _row(table, name, sheet) for name, sheet in table.characters.items() if sheet.party == party
+        )
+
+    banked = f", with {words.count(table.opportunities, 'opportunity', 'opportunities')} banked"
+    shown = [Panel("Party" + banked * bool(table.opportunities), rows(True)), Panel("Opponents", rows(False))]
+    if timed := table.live_timed:
+        tests = tuple(
+            Row(
+                f"{place + 1}. {stage.deed or 'Test'}",
+                show_stage(stage) + ": done" * (place < timed.done),
+                tone="quiet" if place < timed.done else "plain",
+                acting=place == timed.done,
+            )
+            for place, stage in enumerate(timed.tests)
+        )
+        shown.append(Panel(f"Timed test for {timed.who}: {words.count(timed.beats, 'beat')} left", tests))
+    return [panel for panel in shown if panel.rows]
+
+
+def _row(table: Table, name: str, sheet: Character) -> Row:
+    def listed(dice: Mapping[str, int]) -> str:
+        return ", ".join(f"{trait} d{die}" for trait, die in dice.items())
+
+    pool = show_usual_pool(sheet)
+    facts = [
+        ("beaten" if sheet.loses_dice else "out") * sheet.out,
+        f"{sheet.kind} {show_pool(sheet.group_dice)}".strip() * sheet.loses_dice,
+        f"{sheet.cp} CP" * bool(sheet.party or sheet.sfx),
+        f"{sheet.xp} XP" * bool(sheet.xp),
+        f"complications: {listed(sheet.complications)}" * bool(sheet.complications),
+        f"{'and' if sheet.loses_dice else 'rolls'} {pool}" * bool(pool),
+        f"scene assets: {listed({n: assets(sheet)[n] for n in sheet.scene_assets})}"
+        * bool(sheet.scene_assets),
+        f"SFX: {', '.join(n + ' (readied)' * (n in sheet.readied) for n in sheet.sfx)}" * bool(sheet.sfx),
+        f"shut down: {', '.join(sheet.shut_down)}" * bool(sheet.shut_down),
+        "hidden" * sheet.hidden,
+        "not in the fight" * bool(table.live_fight and not sheet.engaged and sheet.kind != "faction"),
+    ]
+    tone: Tone = "bad" if sheet.out else "mixed" if sheet.complications else "plain"
+    return Row(name, "; ".join(filter(None, facts)), tone=tone, acting=name == acting(table))
+
+
+def board(table: Table, gm: bool) -> dict[str, Any]:
+    # A conflict stays on show, with its result, until the scene is over.
+    showing = table.in_conflict or any(sheet.engaged for sheet in table.characters.values())
+    return {
+        "characters": [
+            _standing(table, name, sheet) | (_sheet(table, name, sheet) if gm or not sheet.hidden else {})
+            for name, sheet in table.characters.items()
+            if gm or not sheet.hidden or sheet.engaged
+        ],
+        "opportunities": table.opportunities,
+        "fight": {"outcome": table.fight.outcome} if table.fight and showing else None,
+        "timed": _timed(table.timed) if table.timed and showing else None,
+    }
+
+
+def _standing(table: Table, name: str, sheet: Character) -> dict[str, Any]:
+    """All that players learn of a hidden opponent in the conflict."""
+    flags = {"party": sheet.party, "hidden": sheet.hidden, "engaged": sheet.engaged, "out": sheet.out}
+    return {"name": name, "acting": name == acting(table), **flags}
+
+
+def _sheet(table: Table, name: str, sheet: Character) -> dict[str, Any]:
+    usual = usual_traits(sheet)
+
+    def traits(dice: Mapping[str, int]) -> list[dict[str, Any]]:
+        return [{"name": trait, "die": die, "usual": trait in usual} for trait, die in dice.items()]
+
+    def ability(trait: str) -> dict[str, Any]:
+        magic = {"magical": trait in sheet.magical, "magic_used": sheet.magic_used.get(trait, 0)}
+        return magic | {"limit": sheet.limits.get(trait), "shut_down": trait in sheet.shut_down}
+
+    return {
+        "kind": sheet.kind,
+        "cp": sheet.cp,
+        "xp": sheet.xp,
+        "dice": list(sheet.group_dice),
+        "pool_dice": list(usual_dice(sheet)),
+        "attributes": traits(sheet.attributes),
+        "abilities": [each | ability(each["name"]) for each in traits(sheet.abilities)],
+        "assets": [each | {"scene": each["name"] in sheet.scene_assets} for each in traits(assets(sheet))],
+        "distinctions": [{"name": trait, "usual": trait in usual} for trait in sheet.distinctions],
+        "complications": [
+            {"name": trait, "die": die, "treatable": trait in treatable(table, name)}
+            for trait, die in sheet.complications.items()
+        ],
+        "sfx": [
+            {
+                "name": title,
+                "summary": sfx.summary(each),
+                "readied": title in sheet.readied,
+                "usable": title in sfx.usable(sheet),
+            }
+            for title, each in sheet.sfx.items()
+        ],
+    }
+
+
+def _timed(timed: TimedTest) -> dict[str, Any]:
+    tests = [
+        {
+            "deed": stage.deed,
+            "difficulty": stage.difficulty,
+            "dice": [*difficulty_dice(stage.difficulty), *stage.dice],
+            "done": place < timed.done,
+            "next": place == timed.done and not timed.outcome,
+        }
+        for place, stage in enumerate(timed.tests)
+    ]
+    state = {"who": timed.who, "beats": timed.beats, "tried": list(timed.tried), "outcome": timed.outcome}
+    return state | {"tests": tests}

@@ -1,0 +1,121 @@
+"""When a fight or a timed test is over, and whose turn it is until then."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from affray import words
+from affray.core.events import Event
+from affray.core.game import Outcome
+from affray.core.moves import Step
+from affray.errors import Illegal
+from affray.games.dawn.contest import Verdict
+from affray.games.dawn.rulings import Rulings
+from affray.games.dawn.state import Fight, Table, TimedTest
+
+
+def next_after(table: Table, who: str, among: Collection[str]) -> str:
+    """The first of `among` who is listed after `who`, going round the table."""
+    names = list(table.characters)
+    start = names.index(who) + 1 if who in names else 0
+    return next((name for name in names[start:] + names[:start] if name in among), "")
+
+
+def acting(table: Table) -> str:
+    """Who takes the timed test, or attacks next: the party goes in listed order, skipping those who are out."""
+    if timed := table.live_timed:
+        return timed.who
+    fight, standing = table.live_fight, table.standing(party=True)
+    if fight is None:
+        return ""
+    return fight.turn if fight.turn in standing else next_after(table, fight.turn, standing)
+
+
+def fight_outcome(party_stands: bool, foes_stand: bool) -> Outcome | None:
+    if party_stands and foes_stand:
+        return None
+    return "win" if party_stands else "lose" if foes_stand else "draw"
+
+
+def beats_used(verdict: Verdict) -> int:
+    return 0 if verdict.heroic else 1 if verdict.won else 2
+
+
+def moves_on(verdict: Verdict, rulings: Rulings) -> bool:
+    return verdict.won or rulings.failed_stage == "advance"
+
+
+def timed_outcome(to_go: int, beats: int, out: bool) -> Outcome | None:
+    if to_go <= 0:
+        return "win" if beats >= 0 else "lose"
+    return "lose" if beats <= 0 or out else None
+
+
+def settle(table: Table) -> Step[Table]:
+    if table.live_fight:
+        return _settle_fight(table)
+    return _settle_timed(table, table.live_timed) if table.live_timed else Step(table)
+
+
+def _settle_fight(table: Table) -> Step[Table]:
+    if not table.side(party=True) or not table.side(party=False):
+        return ended(table, "draw", "One side has left, so the fight is over.")
+    outcome = fight_outcome(bool(table.standing(party=True)), bool(table.standing(party=False)))
+    said = {
+        "win": "The party wins the fight.",
+        "lose": "The whole party is out, and the fight is lost.",
+        "draw": "Both sides go out together, and the fight is a draw.",
+    }
+    return ended(table, outcome, said[outcome]) if outcome else Step(table)
+
+
+def _settle_timed(table: Table, timed: TimedTest) -> Step[Table]:
+    taker = table.characters.get(timed.who)
+    if taker is None:
+        return ended(table, "draw", "Nobody is left to take the timed test.")
+    to_go = len(timed.tests) - timed.done
+    outcome = timed_outcome(to_go, timed.beats, not taker.can_roll)
+    if outcome == "win":
+        return ended(
+            table, "win", f"The timed test is won, with {words.count(timed.beats, 'beat')} to spare."
+        )
+    if outcome is None:
+        return Step(table)
+    cause = "Time runs out" if timed.beats <= 0 else f"{timed.who} is out"
+    hint = "The GM may hand out CP and complications, with gain and complicate."
+    return ended(table, "lose", f"{cause}, and the timed test is lost. {hint}")
+
+
+def ended(table: Table, outcome: Outcome, said: str) -> Step[Table]:
+    fight, timed = table.fight, table.timed
+    over = replace(
+        table,
+        fight=fight and replace(fight, outcome=outcome),
+        timed=timed and replace(timed, outcome=outcome),
+    )
+    return Step(over, (Event("end", said, data={"result": outcome}),))
+
+
+def require_peace(table: Table) -> None:
+    if table.in_conflict:
+        raise Illegal("A conflict is under way. Finish it, or close it with end.")
+
+
+def engage(table: Table, names: Collection[str]) -> Table:
+    """The table with these, and nobody else, in the conflict."""
+    sheets = {name: replace(sheet, engaged=name in names) for name, sheet in table.characters.items()}
+    return replace(table, characters=sheets)
+
+
+def start_fight(table: Table, party: Collection[str], foes: Collection[str]) -> Step[Table]:
+    table = replace(engage(table, {*party, *foes}), fight=Fight(), timed=None)
+    sides = (words.series(table.side(party=side)) for side in (True, False))
+    return Step(table, (Event("scene", f"A fight begins: {' against '.join(sides)}."),))
+
+
+def start_timed(table: Table, timed: TimedTest) -> Step[Table]:
+    party = [name for name, sheet in table.characters.items() if sheet.party]
+    said = (
+        f"A timed test begins: {timed.who} has {words.count(timed.beats, 'beat')} "
+        f"to pass {words.count(len(timed.tests), 'test')}."
+    )
+    return Step(replace(engage(table, party), fight=None, timed=timed), (Event("scene", said),))

@@ -1,0 +1,81 @@
+"""A faction is a large pool. It sends mobs out of it, and takes back the dice that survive."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from affray import words
+from affray.core.events import Event
+from affray.core.game import require_new, sheet_of
+from affray.core.moves import Step
+from affray.core.params import Flag, Given, Name, One, Pool
+from affray.dice.pools import show_pool
+from affray.errors import Illegal
+from affray.games.dawn.actors import CharacterMove, those, who_field
+from affray.games.dawn.cast_moves import seat, unseat
+from affray.games.dawn.mobs import MOB_SIZES, SIZE_OPTIONS, counted
+from affray.games.dawn.pools import dice_of
+from affray.games.dawn.state import Character, Table, changed
+
+
+def _smallest_dice(table: Table, given: Given) -> str:
+    return show_pool(sheet_of(table.characters, given["who"]).group_dice[-MOB_SIZES[given["size"]] :])
+
+
+@dataclass(frozen=True, kw_only=True)
+class SendMob(CharacterMove):
+    """Send a mob out of a faction's pool. Unless you name its dice, it takes the smallest."""
+
+    verb = "send"
+    title = "Send out a mob"
+    group = "cast"
+    open_to = "gm"
+    nobody = "No faction has dice to send. Add one with foe."
+
+    who: Annotated[
+        str, who_field(lambda table: those(table, lambda s: s.kind == "faction" and not s.out))
+    ] = ""
+    size: Annotated[str, One("Size", SIZE_OPTIONS, required=True)] = "handful"
+    dice: Annotated[str, Pool("Its dice", required=True, fill=_smallest_dice)] = ""
+    name: Annotated[str, Name("Name")] = ""
+    hidden: Annotated[bool, Flag("Hidden from the players", more=True)] = False
+
+    def begin(self, state: Table) -> Step[Table]:
+        faction, sent = state.characters[self.who], dice_of(self.dice)
+        if Counter(sent) - Counter(faction.group_dice):
+            raise Illegal(f"{self.who} has {show_pool(faction.group_dice)}, and cannot send {self.dice}.")
+        # A name is no secret, so the mob of a hidden faction does not go by the faction's.
+        name = self.name or words.fresh_name(
+            "Mob" if faction.hidden else f"Mob of {self.who}"[:100], state.characters
+        )
+        require_new(state.characters, name)
+        left = list((Counter(faction.group_dice) - Counter(sent)).elements())
+        mob = Character(party=False, hidden=self.hidden, kind="mob", dice=counted(sent), faction=self.who)
+        seated = seat(changed(state, self.who, dice=counted(left, faction.dice)), name, mob)
+        said = f"{self.who} sends out {self.dice}, and keeps {show_pool(left) or 'nothing'}."
+        return Step(seated.state, (Event("cast", said, about=(self.who, name)), *seated.events))
+
+
+def _sent(table: Table) -> list[str]:
+    return those(table, lambda sheet: sheet.faction in table.characters and not sheet.out)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecallMob(CharacterMove):
+    """Return a mob's surviving dice to the faction that sent it."""
+
+    verb = "recall"
+    title = "Recall a mob"
+    group = "cast"
+    open_to = "gm"
+    nobody = "No faction has a mob to recall."
+
+    who: Annotated[str, who_field(_sent)] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        mob = state.characters[self.who]
+        faction = state.characters[mob.faction]
+        dice = counted((*faction.group_dice, *mob.group_dice), faction.dice)
+        said = f"{self.who} returns {show_pool(mob.group_dice)} to {mob.faction}."
+        gone = unseat(changed(state, mob.faction, dice=dice), self.who)
+        return replace(gone, events=(Event("cast", said, about=(self.who, mob.faction)), *gone.events))

@@ -1,0 +1,61 @@
+"""Mobs, bosses and factions: dice that are lost in place of complications."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from affray import limits, words
+from affray.core.events import Event
+from affray.core.moves import Step
+from affray.core.prompts import Option
+from affray.dice.pools import read_labelled_pool, show_pool
+from affray.errors import Malformed, TooLarge
+from affray.games.dawn.state import AVERAGE, DieName, Table, changed
+
+MOB_SIZES = {"handful": 3, "room": 4, "crowd": 5, "army": 6}
+SIZE_OPTIONS = tuple(Option(size, hint=f"{dice} dice") for size, dice in MOB_SIZES.items())
+
+
+def counted(dice: Sequence[int], over: Mapping[DieName, int] | None = None) -> dict[DieName, int]:
+    """Dice by size. Sizes that were in `over` stay, at 0 if need be, so that undo can add to them."""
+    if len(dice) > limits.POOL_DICE:
+        raise TooLarge(f"That is {len(dice)} dice; a pool holds at most {limits.POOL_DICE}.")
+    sizes = Counter(cast("DieName", f"d{die}") for die in sorted(dice, reverse=True))
+    return {**dict.fromkeys(over or (), 0), **sizes}
+
+
+def of_size(size: str, dice: Sequence[int]) -> tuple[int, ...]:
+    """A mob of a named size, all of one die."""
+    if len(dice) > 1 and len(dice) != MOB_SIZES[size]:
+        raise Malformed(
+            f"A mob of size {size} has {MOB_SIZES[size]} dice, not {len(dice)}. Give its size or its dice."
+        )
+    return tuple(dice) if len(dice) > 1 else (dice[0] if dice else AVERAGE,) * MOB_SIZES[size]
+
+
+def read_group_dice(typed: object) -> tuple[int, ...]:
+    """Dice such as "5d6", or a size and its die, such as "crowd d6"."""
+    dice, labels = read_labelled_pool(typed)
+    if size := next((word for word in map(words.fold, labels) if word in MOB_SIZES), None):
+        return of_size(size, dice)
+    if not dice:
+        raise Malformed(f"There are no dice in {words.quoted(typed)}. Write them as '5d6' or 'crowd d6'.")
+    return dice
+
+
+def after_success(dice: tuple[int, ...]) -> tuple[int, ...]:
+    """Each success removes one die, the largest, whatever the margin."""
+    return dice[1:]
+
+
+def lose_die(table: Table, who: str) -> Step[Table]:
+    sheet = table.characters[who]
+    if not sheet.group_dice:
+        return Step(table)
+    left = after_success(sheet.group_dice)
+    lost = cast("DieName", f"d{sheet.group_dice[0]}")
+    said = f"{who} loses a {lost}" + (f" and has {show_pool(left)} left." if left else ", the last die.")
+    events = [Event("mob", said, about=(who,))]
+    if not left:
+        events.append(Event("out", f"{who} is beaten.", about=() if sheet.engaged else (who,)))
+    return Step(changed(table, who, dice={**sheet.dice, lost: sheet.dice[lost] - 1}), tuple(events))

@@ -1,0 +1,146 @@
+"""A test: like an opposed conflict, but the GM defends with the difficulty's dice."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Protocol
+
+from affray.core.display import Bars
+from affray.core.events import Event
+from affray.core.moves import Exchange, Move, Step
+from affray.core.params import One, Pool
+from affray.core.prompts import GM, Answer, Roll
+from affray.core.rulings import leaned_on
+from affray.games.dawn import pools
+from affray.games.dawn.actors import CharacterMove, known, rollers, who_field
+from affray.games.dawn.contest import Contest, Side, Verdict, effect_breaks_ties
+from affray.games.dawn.difficulty import DIFFICULTY_OPTIONS, difficulty_dice
+from affray.games.dawn.one_off import Odds, rolled_against, rolled_alone
+from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
+from affray.games.dawn.state import Table
+from affray.games.dawn.throw import Throw, hand
+
+DIFFICULTY = One("Difficulty", DIFFICULTY_OPTIONS)
+
+
+class PoolPicks(Protocol):
+    @property
+    def who(self) -> str: ...
+    @property
+    def traits(self) -> tuple[str, ...]: ...
+    @property
+    def sfx(self) -> tuple[str, ...]: ...
+    @property
+    def dice(self) -> str: ...
+    @property
+    def help(self) -> tuple[str, ...]: ...
+
+
+def gm_side(difficulty: str, more: tuple[int, ...]) -> Side:
+    dice = (*difficulty_dice(difficulty), *more)
+    return Side(
+        label=f"The GM ({difficulty})" if difficulty else "The GM", dice=dice, names=("",) * len(dice)
+    )
+
+
+def set_test(table: Table, move: PoolPicks, gm: Side, *, effect_die: bool = True) -> tuple[Gathered, Side]:
+    """The character's pool and the GM's, each explained."""
+    own = gather(table, move.who, move.traits, dice_of(move.dice), move.sfx, move.help, effect_die=effect_die)
+    table, rulings = own.table, tuple[str, ...]()
+    if table.characters[move.who].complications:
+        rulings = leaned_on(table.rulings, "complications_in_tests")
+        if table.rulings.complications_in_tests:
+            gm = pools.facing(table, gm, move.who)
+            rulings += pools.complication_rulings(table, move.who)
+    told = (pools.explain_pool(own.side), replace(pools.explain_pool(gm, rulings), about=(move.who,)))
+    return replace(own, events=(*own.events, *told)), gm
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlainTest(Throw):
+    kind = "test"
+    contest = "test"
+
+    def labels(self) -> tuple[str, str]:
+        return "Pass", "Fail"
+
+    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+        who = self.attack.who
+        told = Event(
+            "outcome",
+            f"{who} {'passes' if verdict.won else 'fails'} the test.",
+            outcome=verdict.outcome,
+            about=() if known(table, who) else (who,),
+            data={"tone": self.tone(table, verdict.won)},
+        )
+        rewarded = self.reward(table) if verdict.won else Step(table)
+        return Step(rewarded.state, (told, *rewarded.events))
+
+    def reward(self, table: Table) -> Step[Table]:
+        return Step(table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakeTest(CharacterMove):
+    """Roll from a sheet against a difficulty. Failing brings a complication, as losing any conflict does."""
+
+    verb = "test"
+    title = "Take a test"
+    nobody = "Nobody is in the scene. Add a character with join, or roll without a sheet with quick."
+
+    who: Annotated[str, who_field(rollers)] = ""
+    difficulty: Annotated[str, replace(DIFFICULTY, required=True)] = "challenging"
+    traits: Annotated[tuple[str, ...], TRAITS] = ()
+    sfx: Annotated[tuple[str, ...], SFX] = ()
+    dice: Annotated[str, DICE] = ""
+    help: Annotated[tuple[str, ...], HELP] = ()
+    against: Annotated[str, AGAINST] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        own, gm = set_test(state, self, gm_side(self.difficulty, dice_of(self.against)))
+        said = Event("action", f"{self.who} takes a test: {self.difficulty}.", about=(self.who,))
+        return Step(own.table, (said, *own.events), PlainTest(attack=own.side, defence=gm))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quick(Exchange[Table]):
+    """Dice with no sheet behind them, so nothing on the table changes."""
+
+    kind = "quick"
+    attack: Side
+    defence: Side | None = None
+    contest: Contest = "test"
+
+    def ask(self, state: Table) -> Roll:
+        return Roll("A quick roll.", GM, tuple(hand(side) for side in (self.attack, self.defence) if side))
+
+    def odds(self, state: Table) -> Bars:
+        return Odds(self.attack, self.defence, effect_breaks_ties(self.contest, state.rulings)).charts()[0]
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        faces, theirs = answer.faces[0], answer.faces[-1]
+        if self.defence:
+            rolled = rolled_against(self.attack, faces, self.defence, theirs, self.contest, state.rulings)
+            return Step(state, rolled.events)
+        rolled = rolled_alone(self.attack, faces, state.rulings)
+        total = replace(rolled.events[0], outcome=str(rolled.total), data={"tone": "plain"})
+        return Step(state, (total, *rolled.events[1:]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuickRoll(Move[Table]):
+    """Roll some dice for someone who has no sheet, alone or against a difficulty or other dice."""
+
+    verb = "quick"
+    title = "Roll without a sheet"
+
+    dice: Annotated[str, Pool("Dice", required=True)] = "3d6"
+    difficulty: Annotated[str, DIFFICULTY] = ""
+    against: Annotated[str, Pool("Dice against")] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        gm = gm_side(self.difficulty, dice_of(self.against))
+        quick = Quick(
+            attack=Side(label="The roll", dice=dice_of(self.dice)),
+            defence=gm if gm.dice else None,
+            contest="test" if self.difficulty else "opposed",
+        )
+        return Step(state, (Event("action", f"The GM calls for a roll of {self.dice}."),), quick)

@@ -1,0 +1,279 @@
+"""A Dawn scenario file."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, ClassVar, Literal, get_args
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from affray import words
+from affray.core.files import (
+    Die,
+    FileModel,
+    Name,
+    Problem,
+    Prose,
+    ScenarioFile,
+    Switch,
+    attempt,
+    listed,
+    named,
+    namesakes,
+    whole,
+    word,
+)
+from affray.core.game import admit
+from affray.core.moves import Step
+from affray.core.params import read_items, read_pairs
+from affray.errors import Illegal, Malformed
+from affray.games.dawn import sfx
+from affray.games.dawn.conflicts import require_peace, start_fight, start_timed
+from affray.games.dawn.mobs import counted, read_group_dice
+from affray.games.dawn.rulings import MOST_BEATS
+from affray.games.dawn.scenes import new_scene
+from affray.games.dawn.state import (
+    ATTRIBUTES,
+    MOST_COST,
+    NEW_ABILITY,
+    STARTING_CP,
+    TOP_RANK,
+    Character,
+    Effect,
+    Kind,
+    Sfx,
+    Table,
+    TimedTest,
+)
+from affray.games.dawn.timed_tests import read_stage
+from affray.games.dawn.traits import require_sound_traits, trait_names, with_pool
+
+_TEXT_OR_LIST = WithJsonSchema(
+    {"type": ["string", "integer", "array"], "items": {"type": ["string", "integer"]}}
+)
+
+
+def _names_or_pairs(alone: object) -> BeforeValidator:
+    """Annotates a dict that may also be written as a list of its names, each then given the value `alone`."""
+
+    def read(raw: object) -> object:
+        if isinstance(raw, Mapping):
+            return read_pairs(raw, "This")
+        pairs: list[str] = []
+        for item in (words.prose(item, "This") for item in read_items(raw, "This")):
+            valued = "=" in item or ":" in item or (alone and item[-1:].isdigit())
+            pairs.append(item if valued else f"{item} = {alone}")
+        return read_pairs(pairs, "This")
+
+    return BeforeValidator(read)
+
+
+def _pool_items(raw: object) -> list[str]:
+    typed = raw.partition("!")[0] if isinstance(raw, str) and _has_comment(raw) else raw
+    return [words.prose(item, "A pool") for item in read_items(typed, "A pool")]
+
+
+def _has_comment(typed: str) -> bool:
+    """Whether a ! follows dice, and so starts a comment, as opposed to ending a distinction's name."""
+    return typed.partition("!")[0].rstrip()[-1:].isdigit()
+
+
+Names = Annotated[tuple[Name, ...], listed]
+Dice = Annotated[dict[str, Die], named()]
+
+
+class SfxFile(FileModel):
+    name: Name
+    effect: Annotated[Effect, word(*sfx.EFFECTS, what="effect")]
+    """What it does. The last three pay CP, and the others cost CP."""
+    cost: Annotated[int, whole(0, MOST_COST)] = 1
+    """In CP."""
+    trait: Name = ""
+    """The trait whose die it changes. With none, it takes the largest die of the pool."""
+    source: Name = ""
+    """The ability or distinction that it belongs to, if that is not `trait`."""
+    rank: Annotated[int, whole(1, TOP_RANK)] = 1
+    """One more for each time that XP has stepped it up."""
+
+    def problems(self) -> Iterable[Problem]:
+        if self.effect in sfx.PAYING and "cost" in self.model_fields_set and self.cost:
+            yield ("cost",), f"An SFX with the effect {self.effect} pays CP. Leave out its cost."
+
+
+def _sfx_items(raw: object) -> list[Any]:
+    """Tables or, as in a CSV cell, text such as "Feed the flame: double Blazecasting"."""
+
+    def table(item: object) -> object:
+        if not isinstance(item, str):
+            return item
+        name, _, rest = item.rpartition(":")
+        effect, _, trait = rest.strip().partition(" ")
+        if not name:
+            raise Malformed(f"{words.quoted(item)} is not an SFX. Write it as 'Name: effect trait'.")
+        return {"name": name, "effect": effect} | ({"trait": trait} if trait else {})
+
+    return [raw] if isinstance(raw, Mapping) else [table(item) for item in read_items(raw, "This list")]
+
+
+class SheetFile(FileModel):
+    loose_columns = "attributes"
+    spellings: ClassVar[Mapping[str, str]] = {"character points": "cp"}
+
+    name: Name
+    cp: Annotated[int, whole()] = STARTING_CP
+    """Character points."""
+    xp: Annotated[int, whole()] = 0
+    attributes: Annotated[dict[str, Die], named(*ATTRIBUTES)] = Field(default_factory=dict)
+    """Each attribute's die: d6 is average, d10 excellent."""
+    abilities: Annotated[dict[str, Die], _names_or_pairs(f"d{NEW_ABILITY}")] = Field(default_factory=dict)
+    """Each ability's die."""
+    assets: Dice = Field(default_factory=dict)
+    """Each permanent asset's die."""
+    distinctions: Names = ()
+    """Each gives a d8 when it helps and, as "Hindered by NAME", a d4."""
+    sfx: Annotated[tuple[SfxFile, ...], BeforeValidator(_sfx_items)] = ()
+    magical: Names = ()
+    """The abilities whose SFX bring magical exhaustion."""
+    limits: Annotated[dict[str, Prose], _names_or_pairs("")] = Field(default_factory=dict)
+    """For each ability that has a limit, what shuts it down."""
+    pool: Annotated[tuple[str, ...], BeforeValidator(_pool_items), _TEXT_OR_LIST] = ()
+    """What they roll unless told otherwise: traits' names, plain dice or both. By default, the best of each kind."""
+    complications: Dice = Field(default_factory=dict)
+    """Each complication's die."""
+
+    def _bare_sheet(self) -> Character:
+        return Character(
+            **self.model_dump(
+                include={"cp", "xp", "attributes", "abilities", "assets", "distinctions", "complications"}
+            )
+        )
+
+    def _ability(self, name: str) -> str:
+        return words.match(name, self.abilities, f"ability of {self.name}")
+
+    def sheet(self) -> Character:
+        sheet = with_pool(self._bare_sheet(), self.pool)
+        return replace(
+            sheet,
+            sfx={each.name: _checked_sfx(sheet, each) for each in self.sfx},
+            magical=tuple(dict.fromkeys(map(self._ability, self.magical))),
+            limits={self._ability(name): text for name, text in self.limits.items()},
+        )
+
+    def problems(self) -> Iterable[Problem]:
+        sheet = self._bare_sheet()
+        yield from attempt(("name",), partial(require_sound_traits, sheet))
+        unread = list(attempt(("pool",), partial(with_pool, sheet, self.pool)))
+        yield from unread
+        if not (self.pool or trait_names(sheet) or sheet.loses_dice):
+            yield ("pool",), f'{self.name} has nothing to roll. Add some traits, or dice: pool = "d10 2d8".'
+        sheet = sheet if unread else with_pool(sheet, self.pool)
+        for place, each in enumerate(self.sfx):
+            yield from attempt(("sfx", place), partial(_checked_sfx, sheet, each))
+            if words.matches(each.name, (other.name for other in self.sfx[:place])):
+                yield ("sfx", place, "name"), f"Two SFX are named {words.quoted(each.name)}. Rename one."
+        for key, names in (("magical", self.magical), ("limits", self.limits)):
+            for name in names:
+                yield from attempt((key,), partial(self._ability, name))
+
+
+def _checked_sfx(sheet: Character, file: SfxFile) -> Sfx:
+    return sfx.checked(sheet, Sfx(**file.model_dump(exclude={"name"})))
+
+
+class FoeFile(SheetFile):
+    kind: Annotated[Kind, word(*get_args(Kind), what="kind")] = "character"
+    """A character takes complications. A mob or a boss loses `dice`, and a faction sends them out as mobs."""
+    dice: Annotated[tuple[int, ...], BeforeValidator(read_group_dice), _TEXT_OR_LIST] = ()
+    """The dice of a mob, a boss or a faction, such as "5d6" or "crowd d6"."""
+    hidden: Switch = False
+    """Keep the name and the numbers from the players."""
+    reserve: Switch = False
+    """Wait outside the fight until the GM brings them in."""
+
+    def _bare_sheet(self) -> Character:
+        sheet = super()._bare_sheet()
+        return replace(sheet, party=False, hidden=self.hidden, kind=self.kind, dice=counted(self.dice))
+
+    @property
+    def fights(self) -> bool:
+        return self.kind != "faction" and not self.reserve
+
+    def problems(self) -> Iterable[Problem]:
+        if self.kind == "character" and self.dice:
+            yield ("dice",), 'Only a mob, a boss or a faction has dice. Add kind = "mob", or call this pool.'
+            return
+        yield from super().problems()
+        if self.kind != "character" and not self.dice:
+            yield ("dice",), f'A {self.kind} needs dice, such as dice = "4d6".'
+        if self.kind != "character" and self.complications:
+            yield ("complications",), f"A {self.kind} loses dice in place of complications. Leave these out."
+
+
+class StageFile(FileModel):
+    difficulty: Prose
+    """very easy, easy, challenging, hard or very hard, and then any more dice: "hard d6"."""
+    deed: Name = ""
+    """What must be done."""
+
+    def problems(self) -> Iterable[Problem]:
+        return attempt(("difficulty",), partial(read_stage, self.difficulty))
+
+
+def _stage_items(raw: object) -> list[Any]:
+    items = [raw] if isinstance(raw, Mapping) else read_items(raw, "This list")
+    return [item if isinstance(item, Mapping) else {"difficulty": item} for item in items]
+
+
+_CONFLICTS = {"timed test": "timed", "opposed": "fight", "opposed conflict": "fight"}
+
+
+class DawnFile(ScenarioFile):
+    conflict: Annotated[
+        Literal["fight", "timed"] | None, word("fight", "timed", what="conflict", also=_CONFLICTS)
+    ] = None
+    beats: Annotated[int, whole(1, MOST_BEATS)] = 0
+    """The beats of a timed test."""
+    tests: Annotated[
+        tuple[StageFile, ...], BeforeValidator(_stage_items, json_schema_input_type=list[str | StageFile])
+    ] = ()
+    """The tests of a timed test, in order. The first of the party takes them."""
+    opportunities: Annotated[int, whole()] = 0
+    """The GM's 1s that the players have banked."""
+    party: Annotated[tuple[SheetFile, ...], listed] = ()
+    foes: Annotated[tuple[FoeFile, ...], listed] = ()
+
+    def problems(self) -> Iterable[Problem]:
+        yield from namesakes(party=self.party, foes=self.foes)
+        for key, given in (("beats", self.beats), ("tests", self.tests)):
+            if self.conflict == "timed" and not given:
+                yield (key,), f'A timed test needs {key}, as in beats = 4 and tests = ["easy", "hard"].'
+            elif self.conflict != "timed" and given:
+                yield (key,), f'Only a timed test has {key}. Write conflict = "timed", or leave this out.'
+        if self.conflict and not self.party:
+            yield ("party",), "A conflict needs at least one [[party]] character."
+        if self.conflict == "fight" and not any(foe.fights for foe in self.foes):
+            yield ("foes",), "A fight needs one of [[foes]] that is neither a faction nor in reserve."
+
+
+def enter(table: Table, file: DawnFile) -> Step[Table]:
+    """A scenario's conflict is a new scene for those who are already at the table."""
+    fresh = Step(table)
+    if file.conflict:
+        require_peace(table)
+        fresh = new_scene(table)
+    party, foes = ({each.name: each.sheet() for each in side} for side in (file.party, file.foes))
+    seated, names = admit(fresh.state, party, foes, conflict=bool(file.conflict))
+    table = replace(seated.state, opportunities=seated.state.opportunities + file.opportunities)
+    if not file.conflict:
+        return Step(table, seated.events)
+    able = [names[name] for name in party if table.characters[names[name]].can_roll]
+    if not any(table.characters[name].party for name in able):
+        raise Illegal("The whole party is out of the scene. Step a d12 complication down first.")
+    if file.conflict == "fight":
+        everyone = [name for name, sheet in table.characters.items() if sheet.party]
+        begun = start_fight(table, everyone, [names[foe.name] for foe in file.foes if foe.fights])
+    else:
+        tests = tuple(read_stage(stage.difficulty, stage.deed) for stage in file.tests)
+        begun = start_timed(table, TimedTest(who=able[0], beats=file.beats, tests=tests))
+    return Step(begun.state, (*fresh.events, *seated.events, *begun.events))

@@ -1,0 +1,209 @@
+"""A timed test: a list of tests to pass within a number of beats, which helpers can buy more of."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, cast
+
+from affray import words
+from affray.core.display import Bar, Bars
+from affray.core.events import Event
+from affray.core.game import sheet_of
+from affray.core.moves import Move, Step
+from affray.core.params import Number, Some
+from affray.core.prompts import Roll
+from affray.core.rulings import leaned_on
+from affray.dice.pools import show_pool
+from affray.errors import Illegal, Unknown
+from affray.games.dawn import pools, weights
+from affray.games.dawn.actors import CharacterMove, those, who_field
+from affray.games.dawn.conflicts import beats_used, moves_on, require_peace, start_timed
+from affray.games.dawn.contest import Verdict
+from affray.games.dawn.difficulty import DIFFICULTIES, DIFFICULTY_OPTIONS, read_opposition
+from affray.games.dawn.one_off import matchup
+from affray.games.dawn.plain_tests import PlainTest, TakeTest, gm_side, set_test
+from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, dice_of
+from affray.games.dawn.rulings import MOST_BEATS
+from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
+from affray.games.dawn.throw import Throw
+
+_TIMED_TEST = "the timed test"
+
+
+def read_stage(typed: object, deed: str = "") -> Stage:
+    difficulty, dice = read_opposition(typed)
+    if not difficulty:
+        raise Unknown(f"{words.quoted(typed)} names no difficulty. {words.choices(DIFFICULTIES)}")
+    return Stage(difficulty=cast("Difficulty", difficulty), dice=dice, deed=deed)
+
+
+def show_stage(stage: Stage) -> str:
+    return f"{stage.difficulty} {show_pool(stage.dice)}".strip()
+
+
+def require_timed(table: Table) -> TimedTest:
+    """The timed test, while a test of it is still to be taken."""
+    timed = table.live_timed
+    if not timed or timed.done >= len(timed.tests):
+        raise Illegal("No timed test is under way. The GM starts one with timed.")
+    return timed
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimedThrow(Throw):
+    kind = "timed_test"
+    contest = "timed"
+    place: int
+
+    def holds(self) -> tuple[str, ...]:
+        return *super().holds(), _TIMED_TEST
+
+    def ask(self, state: Table) -> Roll:
+        timed = require_timed(state)
+        if (timed.done, timed.who) != (self.place, self.attack.who):
+            raise Illegal("The timed test has moved on.")
+        return super().ask(state)
+
+    def loser(self, verdict: Verdict) -> str:
+        """A failure costs beats, and no complication."""
+        return ""
+
+    def odds(self, state: Table) -> Bars:
+        chances = weights.outcomes(self.attack, self.defence, by_effect=False)
+        heroic = weights.heroic(self.attack.dice, self.defence.dice)
+        bars = (
+            Bar("Heroic: no beat", heroic, "good", "heroic"),
+            Bar("Success: 1 beat", chances["win"] - heroic, "mixed", "success"),
+            Bar("Failure: 2 beats", chances["lose"], "bad", "failure"),
+        )
+        return Bars(matchup(self.attack, self.defence), bars, self.risk(state))
+
+    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+        timed, used = require_timed(table), beats_used(verdict)
+        done = timed.done + moves_on(verdict, table.rulings)
+        after = replace(timed, beats=max(timed.beats - used, -MOST_BEATS), done=done, tried=())
+        outcome, named, tone = (
+            ("heroic", "A heroic success", "good"),
+            ("success", "A success", "good"),
+            ("failure", "A failure", "bad"),
+        )[used]
+        left = (
+            f"{words.count(max(after.beats, 0), 'beat')} and {words.count(len(timed.tests) - done, 'test')}"
+        )
+        told = Event(
+            "outcome",
+            f"{named} uses {words.count(used, 'beat') if used else 'no beat'}. That leaves {left}.",
+            outcome=outcome,
+            rulings=() if verdict.won else leaned_on(table.rulings, "failed_stage"),
+            data={"tone": tone},
+        )
+        return Step(replace(table, timed=after), (told,))
+
+
+def _taker(table: Table) -> list[str]:
+    timed = table.live_timed
+    able = timed and timed.done < len(timed.tests) and timed.who in table.characters
+    return [timed.who] if timed and able and table.characters[timed.who].can_roll else []
+
+
+_SFX = replace(
+    SFX,
+    options=lambda table, given: pools.sfx_options(
+        sheet_of(table.characters, given["who"]), effect_die=False
+    ),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NextTest(CharacterMove):
+    """Take the next test of the timed test."""
+
+    verb = "next"
+    title = "Next test"
+    nobody = "No test of a timed test is waiting. The GM starts one with timed."
+
+    who: Annotated[str, who_field(_taker)] = ""
+    traits: Annotated[tuple[str, ...], TRAITS] = ()
+    sfx: Annotated[tuple[str, ...], _SFX] = ()
+    dice: Annotated[str, DICE] = ""
+    help: Annotated[tuple[str, ...], HELP] = ()
+    against: Annotated[str, AGAINST] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        timed = require_timed(state)
+        stage = timed.tests[timed.done]
+        against = gm_side(stage.difficulty, (*stage.dice, *dice_of(self.against)))
+        own, gm = set_test(state, self, against, effect_die=False)
+        which = f"test {timed.done + 1} of {len(timed.tests)}: {stage.deed or stage.difficulty}"
+        throw = TimedThrow(attack=own.side, defence=gm, place=timed.done)
+        return Step(own.table, (Event("action", f"{self.who} takes {which}."), *own.events), throw)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeatsTest(PlainTest):
+    kind = "beats_test"
+
+    def ask(self, state: Table) -> Roll:
+        require_timed(state)
+        return super().ask(state)
+
+    def reward(self, table: Table) -> Step[Table]:
+        timed, bought = require_timed(table), table.rulings.beats_bought
+        after = replace(timed, beats=min(timed.beats + bought, MOST_BEATS))
+        said = f"That buys {words.count(bought, 'beat')}, which makes {after.beats}."
+        told = Event("beats", said, rulings=leaned_on(table.rulings, "beats_bought"))
+        return Step(replace(table, timed=after), (told,))
+
+
+def _helpers(table: Table) -> list[str]:
+    timed = table.live_timed
+    able = those(table, lambda sheet: sheet.party and sheet.can_roll) if _taker(table) else []
+    return [name for name in able if timed and name not in (timed.who, *timed.tried)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuyBeats(TakeTest):
+    """Pass a test of your own to add beats to another's timed test. Each may try once between tests."""
+
+    verb = "buy"
+    title = "Buy time"
+    nobody = "Nobody can buy time now. In a timed test, each of the others may try once between tests."
+
+    who: Annotated[str, who_field(_helpers)] = ""
+
+    def begin(self, state: Table) -> Step[Table]:
+        timed = require_timed(state)
+        tried = replace(state, timed=replace(timed, tried=(*timed.tried, self.who)))
+        own, gm = set_test(tried, self, gm_side(self.difficulty, dice_of(self.against)))
+        said = Event("action", f"{self.who} tries to buy time for {timed.who}: {self.difficulty}.")
+        return Step(own.table, (said, *own.events), BeatsTest(attack=own.side, defence=gm))
+
+
+def _party(table: Table) -> list[str]:
+    return those(table, lambda sheet: sheet.party and sheet.can_roll)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartTimed(Move[Table]):
+    """Start a timed test: who takes it, each test's difficulty in order, and the beats."""
+
+    verb = "timed"
+    title = "Start a timed test"
+    group = "scene"
+
+    who: Annotated[str, who_field(_party)] = ""
+    tests: Annotated[
+        tuple[str, ...],
+        Some("Tests, in order", DIFFICULTY_OPTIONS, noun="difficulty", repeat=True, required=True),
+    ] = ("easy", "challenging", "hard")
+    beats: Annotated[
+        int | None, Number("Beats", 1, MOST_BEATS, fill=lambda _, given: len(given["tests"]) + 1)
+    ] = None
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        require_peace(state)
+        if not _party(state):
+            raise Illegal("None of the party is in the scene. Add someone with join, or start a new scene.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        tests = tuple(map(read_stage, self.tests))
+        return start_timed(state, TimedTest(who=self.who, beats=self.beats or 1, tests=tests))
