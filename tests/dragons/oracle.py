@@ -30,8 +30,8 @@ def throws(attack, dice, rulings):
     return {result: ways / 6**dice for result, ways in found.items()}
 
 
-def graph(start, sides, rulings):
-    """state -> move -> [(chance, next state)] for all that can be reached. A state is the two Energies.
+def graph(most, sides, rulings):
+    """state -> move -> [(chance, next state)] for all pairs of Energies up to `most`, and where they lead.
 
     `sides` has each side's {"assault": Attack, "finisher": Attack}, the party's first.
     """
@@ -44,7 +44,7 @@ def graph(start, sides, rulings):
         }
         for side in sides
     ]
-    found, waiting = {}, {start}
+    found, waiting = {}, set(product(range(most[0] + 1), range(most[1] + 1)))
     while waiting:
         state = waiting.pop()
         actor = int(state[1] > state[0])

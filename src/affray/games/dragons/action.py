@@ -36,7 +36,7 @@ class Throw(Turn):
     def ask(self, state: Table) -> Roll:
         self.require_standing(state)
         action = self.action
-        text = f"{action.who} rolls {exertion.show_dice(action.dice)} for the {self.title}."
+        text = f"{self.title} by {action.who}."
         return Roll(text, action.who, (Hand(action.who, action.who, (6,) * action.dice),))
 
     @property
@@ -92,11 +92,9 @@ class Throw(Turn):
             events.insert(
                 0, Event("roll", f"{who} rolls.", tuple(Face(6, face) for face in faces), about=(who,))
             )
-        events.append(
-            replace(exertion.verdict(read, f"The {self.title}"), outcome=self._outcome(state, read))
-        )
+        events.append(replace(exertion.verdict(read, self.title), outcome=self._outcome(state, read)))
         if self.action.type == "finisher" and self._outcome(state, read) == "success":
-            wasted = f"The Finisher lands, but is too weak to defeat {self.action.target}."
+            wasted = f"Finisher lands, but is too weak to defeat {self.action.target}."
             events[-1] = replace(events[-1], text=wasted, data={"tone": "mixed"})
         if read.success and self.action.type in ("alter", "invented"):
             return Step(state, tuple(events), Alteration(**self.turn, size=read.effect, cost=read.cost))
@@ -146,7 +144,7 @@ class PickOpposer(Turn):
 
     def ask(self, state: Table) -> Choice:
         conflict, who = self.require_standing(state), self.action.who
-        others = rivals(state, conflict, who)
+        others = rivals(conflict, who)
         freshest = max(others, key=lambda other: energy_of(state.characters[other], conflict.type))
         return Choice(f"Who opposes the Escape of {who}?", GM, tuple(map(Option, others)), (freshest,))
 

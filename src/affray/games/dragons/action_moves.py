@@ -27,19 +27,19 @@ def _targets(table: Table, given: Given, names: list[str]) -> list[Option]:
 
 
 def _rivals(table: Table, given: Given) -> list[Option]:
-    return _targets(table, given, rivals(table, fields.acting_in(table, given), given["who"]))
+    return _targets(table, given, rivals(fields.acting_in(table, given), given["who"]))
 
 
 def _anyone(table: Table, given: Given) -> list[Option]:
-    return _targets(table, given, standing(table, fields.acting_in(table, given)))
+    return _targets(table, given, standing(fields.acting_in(table, given)))
 
 
 def _first_rival(table: Table, given: Given) -> str:
-    return next(iter(rivals(table, fields.acting_in(table, given), given["who"])), "")
+    return next(iter(rivals(fields.acting_in(table, given), given["who"])), "")
 
 
 def _sole_rival(table: Table, given: Given) -> str:
-    others = rivals(table, fields.acting_in(table, given), given["who"])
+    others = rivals(fields.acting_in(table, given), given["who"])
     return others[0] if len(others) == 1 else ""
 
 
@@ -259,6 +259,8 @@ class Invent(Act):
     open_to = "gm"
 
     target: Annotated[str, One("Target", _anyone)] = ""
+    # With no themes on offer, a typed name that is also a theme still goes to `name`.
+    themes: Annotated[tuple[str, ...], replace(_THEMES, options=())] = ()
     name: Annotated[str, Name("What this type of action is called", required=True)] = ""
 
     def _deed(self) -> str:

@@ -62,20 +62,20 @@ class Alteration(Turn):
         return Choice(question, GM, changes, ("story",), about=(self.action.who, self.action.target))
 
     def _subjects(self, table: Table, conflict: Conflict, change: str) -> list[str]:
-        everyone = standing(table, conflict)
+        everyone = standing(conflict)
         return {
             "modifier": list(_SHIFTS) if len(conflict.situation) < limits.ITEMS else [],
             "lift": list(conflict.situation),
             "wipe": [who for who in everyone if conflict.participants[who].buffs],
             "drain": everyone,
-            "defeat": rivals(table, conflict, self.action.who) if self.action.type == "invented" else [],
+            "defeat": rivals(conflict, self.action.who) if self.action.type == "invented" else [],
         }.get(change, [])
 
     def _ask_upon(self, table: Table, conflict: Conflict, subjects: list[str]) -> Choice:
         options = tuple(map(Option, subjects))
         if self.change in ("modifier", "lift"):
             return Choice("Which modifier?", GM, options, (subjects[0],))
-        aimed = [self.action.target] if self.action.target else rivals(table, conflict, self.action.who)
+        aimed = [self.action.target] if self.action.target else rivals(conflict, self.action.who)
         default = tuple(who for who in aimed if who in subjects) or (subjects[0],)
         return Choice(f"{_CHANGES[self.change]}: who?", GM, options, default, most=len(options))
 
@@ -115,7 +115,7 @@ class Alteration(Turn):
             modifier = Modifier(stat=stat, amount=sign * (self.amount or 0), theme=theme)
             return set_situation(table, self.conflict, self.source or "Altered situation", modifier)
         events: list[Event] = []
-        for who in filter(standing(table, conflict).__contains__, self.upon):
+        for who in filter(standing(conflict).__contains__, self.upon):
             step = self._befall(table, who)
             table, events = step.state, [*events, *step.events]
         return Step(table, tuple(events))

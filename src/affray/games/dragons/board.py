@@ -5,7 +5,7 @@ from typing import Any
 from affray.core.display import Panel, Row
 from affray.core.game import Member
 from affray.games.dragons import gm_moves, modifiers, sheet
-from affray.games.dragons.conflict import initiative, leaders
+from affray.games.dragons.conflict import initiative, leaders, pools_in_use
 from affray.games.dragons.energy import energy_of, starting_energy
 from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Modifiers, Table
 from affray.games.dragons.technique import arete
@@ -89,6 +89,7 @@ def _character(table: Table, who: str, each: Character) -> dict[str, Any]:
         "name": who,
         "party": each.party,
         "hidden": each.hidden,
+        "fighting": bool(pools_in_use(table, who)),
         "spheres": [{"name": name, "rating": rating} for name, rating in each.spheres.items()],
         "skills": [
             {"name": skill, "lifepath": lifepath, "arete": arete(each, skill)}

@@ -56,18 +56,18 @@ def with_participant(table: Table, name: str, who: str, **changes: Any) -> Table
     )
 
 
-def standing(table: Table, conflict: Conflict) -> list[str]:
-    return [who for who, part in conflict.participants.items() if not part.fate and who in table.characters]
+def standing(conflict: Conflict) -> list[str]:
+    return [who for who, part in conflict.participants.items() if not part.fate]
 
 
-def rivals(table: Table, conflict: Conflict, who: str) -> list[str]:
+def rivals(conflict: Conflict, who: str) -> list[str]:
     side = conflict.participants[who].side
-    return [other for other in standing(table, conflict) if conflict.participants[other].side != side]
+    return [other for other in standing(conflict) if conflict.participants[other].side != side]
 
 
 def in_tie_order(table: Table, conflict: Conflict) -> list[str]:
     """Players' characters first, and then as listed."""
-    return sorted(standing(table, conflict), key=lambda who: not table.characters[who].party)
+    return sorted(standing(conflict), key=lambda who: not table.characters[who].party)
 
 
 def leaders(table: Table, conflict: Conflict) -> list[str]:
@@ -83,7 +83,7 @@ def initiative(table: Table, conflict: Conflict) -> str:
 
 
 def pools_in_use(table: Table, who: str) -> set[ConflictType]:
-    return {conflict.type for conflict in table.conflicts.values() if who in standing(table, conflict)}
+    return {conflict.type for conflict in table.conflicts.values() if who in standing(conflict)}
 
 
 def participant(
@@ -106,7 +106,8 @@ def start(
     name = words.fresh_name(title or conflict_type, table.conflicts)
     first = next((who for who in entrants if table.characters[who].party), next(iter(entrants)))
     table = replace(table, conflicts={**table.conflicts, name: Conflict(type=conflict_type, party_side="")})
-    events = [Event("scene", f"A {conflict_type} conflict begins, on {SPHERE_OF[conflict_type]} Energy.")]
+    called = title if title == "social" else conflict_type
+    events = [Event("scene", f"A {called} conflict begins, on {SPHERE_OF[conflict_type]} Energy.")]
     for who, entrant in entrants.items():
         entered = enter(table, name, who, entrant)
         table, events = entered.state, [*events, *entered.events]
@@ -129,7 +130,7 @@ def enter(table: Table, name: str, who: str, entrant: Participant) -> Step[Table
     )
     pool = f"{energy} Energy" + ", shared with another conflict" * shared
     told = f"{who} ({side}) enters with {pool}. Defeat Condition: {as_sentence(entrant.defeat)}"
-    return Step(table, (Event("scene", told, about=(who,)),))
+    return Step(table, (Event("enter", told, about=(who,)),))
 
 
 def as_sentence(text: str) -> str:
@@ -140,7 +141,7 @@ def put_out(table: Table, name: str, who: str, fate: Fate) -> Step[Table]:
     table = with_participant(table, name, who, fate=fate, buffs={})
     conflict, sheet = table.conflicts[name], table.characters[who]
     part = conflict.participants[who]
-    if all(conflict.participants[other].side != part.side for other in standing(table, conflict)):
+    if all(conflict.participants[other].side != part.side for other in standing(conflict)):
         table = with_conflict(table, name, fates={**conflict.fates, part.side: fate})
     if fate == "escaped":
         return Step(table, (Event(fate, f"{who} escapes, and is spared the Defeat Condition."),))
@@ -191,7 +192,7 @@ def settle(table: Table) -> Step[Table]:
     """Drop the modifiers that have run out and, for step 9, end each conflict that has one side left."""
     events: list[Event] = []
     for name, conflict in table.conflicts.items():
-        sides = {conflict.participants[who].side for who in standing(table, conflict)}
+        sides = {conflict.participants[who].side for who in standing(conflict)}
         step = _wear_off(table, name) if len(sides) > 1 else end(table, name, outcome_of(conflict, sides))
         table, events = step.state, [*events, *step.events]
     return Step(table, tuple(events))
@@ -223,7 +224,7 @@ def end(table: Table, name: str, outcome: Outcome, how: str = "") -> Step[Table]
     conflict = table.conflicts[name]
     participants = {who: replace(part, buffs={}) for who, part in conflict.participants.items()}
     over = Conflict(type=conflict.type, party_side=conflict.party_side, participants=participants)
-    how = how or f"Still standing: {words.series(standing(table, conflict)) or 'nobody'}."
+    how = how or f"Still standing: {words.series(standing(conflict)) or 'nobody'}."
     verdict = {"win": "The party wins", "lose": "The party loses", "draw": "It is a draw"}[outcome]
     where = f" ({name})" * (len(table.conflicts) > 1)
     running = {other: each for other, each in table.conflicts.items() if other != name}

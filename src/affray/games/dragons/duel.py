@@ -5,27 +5,21 @@ lower ones and one pass settles it. Below that, Energy bounces and play has cycl
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from affray.core.solving import OutOfReach
 from affray.dice.weights import Distribution
-from affray.games.dragons.action import finishes
-from affray.games.dragons.energy import after_loss
+from affray.games.dragons.arrays import Flags, Floats, Ints, Result, bounced, result_of
 from affray.games.dragons.exertion import Reading
-from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, ROUNDING, WIN, Floats, Ints, Tangle
+from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, ROUNDING, WIN, Tangle
 
 MOST_STATES = 1_500_000
 MOST_TANGLED = 2_500
 MOST_ENERGY_WITH_FREE_ASSAULTS = 200
 PARTY, FOE = 0, 1
 
-# Between moves that are equal to within rounding, each side takes the one that ends things sooner.
-_HASTE = 1e-14
-_MISS = Reading(success=False, effect=0, cost=0)
 
 Attacks = Sequence[tuple[str, Distribution[Reading]]]
 """One side's moves: each one's type, and how its dice can fall."""
@@ -33,34 +27,25 @@ Attacks = Sequence[tuple[str, Distribution[Reading]]]
 Where = slice | Ints
 
 
-@dataclass(frozen=True)
 class _Side:
-    """One side's distinct results, as (Energy drained, the Finisher's reading, cost), and each move's chances."""
+    """One side's distinct results, and the chance of each for each move."""
 
-    results: list[tuple[int, Reading, int]]
-    chances: Floats
-
-    @classmethod
-    def of(cls, attacks: Attacks) -> "_Side":
-        columns: dict[tuple[int, Reading, int], list[float]] = {}
+    def __init__(self, attacks: Attacks) -> None:
+        columns: dict[Result, list[float]] = {}
         for move, (action, readings) in enumerate(attacks):
             for read, ways in readings.weights.items():
-                blow = read if action == "finisher" and read.success else _MISS
-                result = (read.effect if action == "assault" else 0, blow, read.cost)
-                columns.setdefault(result, [0.0] * len(attacks))[move] += ways / readings.total
-        return cls(list(columns), np.array(list(columns.values())).T.copy())
+                columns.setdefault(result_of(action, read), [0.0] * len(attacks))[move] += (
+                    ways / readings.total
+                )
+        self.chances: Floats = np.array(list(columns.values())).T.copy()
+        self.drains, self._blows, self.costs = zip(*columns, strict=True)
+        self.can_idle = 0 in self.costs
+        self.has_free_assault = any(drain and not cost for drain, _, cost in columns)
 
-    @cached_property
-    def drains(self) -> list[int]:
-        return [drain for drain, _, _ in self.results]
-
-    @cached_property
-    def costs(self) -> list[int]:
-        return [cost for _, _, cost in self.results]
-
-    @cached_property
-    def has_free_assault(self) -> bool:
-        return any(drain and not cost for drain, _, cost in self.results)
+    def effects(self, energies: Ints) -> tuple[Ints, Ints, Flags]:
+        """For each result and Energy: the actor's after paying, the target's after the drain, and defeat."""
+        costs, drains, blows = np.array([self.costs, self.drains, self._blows])[:, :, None]
+        return bounced(energies, costs), bounced(energies, drains), blows >= energies
 
 
 class Duel:
@@ -71,7 +56,7 @@ class Duel:
     """
 
     def __init__(self, party: Attacks, foe: Attacks, energies: tuple[int, int]) -> None:
-        self._sides = ours, theirs = _Side.of(party), _Side.of(foe)
+        self._sides = ours, theirs = _Side(party), _Side(foe)
         bounces = max(*ours.costs, *theirs.drains), max(*theirs.costs, *ours.drains)
         self.most = max(energies[PARTY], bounces[PARTY]), max(energies[FOE], bounces[FOE])
         self._bounce = max(bounces)
@@ -113,16 +98,15 @@ class Duel:
             )
 
     def _tabulate(self) -> None:
-        """Ask the rules what each result does to each Energy. Two more columns of cells stand for the ends."""
-        losses = sorted({loss for side in self._sides for loss in (*side.drains, *side.costs)})
-        energies = range(max(self.most) + 1)
-        after = np.array([[after_loss(energy, loss) for energy in energies] for loss in losses])
-        self._paid = [after[np.searchsorted(losses, side.costs)] for side in self._sides]
-        self._drained = [after[np.searchsorted(losses, side.drains)] for side in self._sides]
-        blows = dict.fromkeys(blow for side in self._sides for _, blow, _ in side.results)
-        fatal = {blow: np.array([finishes(blow, energy) for energy in energies]) for blow in blows}
-        self._fatal = [np.array([fatal[blow] for _, blow, _ in side.results]) for side in self._sides]
-        self._width = self.most[FOE] + 3
+        """What each result does to each Energy. Two more columns of cells stand for the two ends."""
+        energies, width = np.arange(max(self.most) + 1), self.most[FOE] + 3
+        paid, drained, fatal = zip(*(side.effects(energies) for side in self._sides), strict=True)
+        self._party_rows: Ints = paid[PARTY] * width
+        self._party_columns: Ints = np.where(fatal[PARTY], width - 2, drained[PARTY])
+        self._foe_rows: Ints = drained[FOE] * width + fatal[FOE] * (width - 1)
+        self._foe_columns: Ints = paid[FOE]
+        self._spared: Ints = (~fatal[FOE]).astype(np.intp)
+        self._width = width
         grid = np.zeros((self.most[PARTY] + 1, self._width, 4))
         grid[:, -2, WIN] = grid[:, -1, LOSE] = 1
         grid[:, -2:, LEFT] = np.arange(len(grid))[:, None]
@@ -131,18 +115,11 @@ class Duel:
 
     def _successors(self, side: int, party_energy: Where, foe_energy: Where) -> Ints:
         """The cell that each result leads to, from each of some states."""
-        paid, drained, fatal, width = self._paid[side], self._drained[side], self._fatal[side], self._width
         if side == PARTY:
-            rows, columns = (
-                paid[:, party_energy],
-                np.where(fatal[:, foe_energy], width - 2, drained[:, foe_energy]),
-            )
-        else:
-            rows, columns = (
-                drained[:, party_energy],
-                np.where(fatal[:, party_energy], width - 1, paid[:, foe_energy]),
-            )
-        return self.cell(rows, columns)
+            return self._party_rows[:, party_energy] + self._party_columns[:, foe_energy]
+        return (
+            self._foe_rows[:, party_energy] + self._foe_columns[:, foe_energy] * self._spared[:, party_energy]
+        )
 
     def _layers(self) -> Iterator[tuple[int, slice, slice]]:
         """The states in which one side acts on one Energy. At a tie the party acts, and can pass to the foe."""
@@ -159,11 +136,11 @@ class Duel:
     def _untangle(self, party_energies: slice, foe_energies: slice) -> None:
         party_energy, foe_energy = (axis.ravel() for axis in np.mgrid[party_energies, foe_energies])
         cells, ours = self.cell(party_energy, foe_energy), party_energy >= foe_energy
-        results = max(len(side.results) for side in self._sides)
+        results = max(len(side.costs) for side in self._sides)
         successors = np.tile(cells, (results, 1))
         chances = np.zeros((2, len(self._sides[PARTY].chances), results))
         for side, acts in ((PARTY, ours), (FOE, ~ours)):
-            count = len(self._sides[side].results)
+            count = len(self._sides[side].costs)
             successors[:count, acts] = self._successors(side, party_energy[acts], foe_energy[acts])
             chances[side, :, :count] = self._sides[side].chances
         tangle = Tangle(self.values, cells, successors, chances, ours, party_energy)
@@ -178,20 +155,21 @@ class Duel:
         chances, successors = self._sides[side].chances, self._successors(side, party_energy, foe_energy)
         first, count = party_energy.start * self._width + foe_energy.start, successors.shape[1]
         stride = 1 if side == PARTY else self._width
-        cells = np.arange(first, first + count * stride, stride)
-        after = self.values.take(successors.ravel(), axis=0).reshape(len(successors), -1)
-        rows = (chances @ after).reshape(len(chances), count, 4)
+        cells = slice(first, first + count * stride, stride)
+        # A small product for each state stays on one thread, where one large one stalls on a busy machine.
+        rows = (chances @ self.values.take(successors.T, axis=0)).transpose(1, 0, 2)
         rows[:, :, LENGTH] += 1
-        if 0 in self._sides[side].costs:
+        if self._sides[side].can_idle:
             # A result that changes nothing is simply rolled again, so the others share out its chance.
-            moves_on = chances @ (successors != cells)
+            moves_on = chances @ (successors != np.r_[cells])
             rows /= np.where(moves_on, moves_on, np.inf)[:, :, None]
             self.stalls = self.stalls or not moves_on.all()
         scores = rows[:, :, WIN] - rows[:, :, LOSE] if side == PARTY else rows[:, :, LOSE] - rows[:, :, WIN]
-        choices, states = (scores - _HASTE * rows[:, :, LENGTH]).argmax(axis=0), np.arange(count)
-        chosen = rows[choices, states]
+        # Of the moves that are best to within rounding, take the one that ends things soonest.
+        choices = np.where(scores >= scores.max(axis=0) - ROUNDING, rows[:, :, LENGTH], np.inf).argmin(axis=0)
+        chosen = rows[choices, np.arange(count)]
         if self.stalls:
             endless = chosen[:, WIN] + chosen[:, LOSE] == 0
-            chosen[endless, LENGTH], chosen[endless, LEFT] = 0, cells[endless] // self._width
+            chosen[endless, LENGTH], chosen[endless, LEFT] = 0, np.r_[cells][endless] // self._width
         self.choices[cells], self.values[cells] = choices, chosen
-        self.error += float((scores - scores[choices, states]).max()) + ROUNDING
+        self.error += 2 * ROUNDING

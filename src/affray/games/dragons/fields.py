@@ -62,11 +62,9 @@ def conflict_in(table: Table, given: Given) -> Conflict:
 
 
 def acting_in(table: Table, given: Given) -> Conflict:
-    """The conflict of a move whose `who` must be in it."""
-    conflict = conflict_in(table, given)
-    if given["who"] not in conflict.participants:
-        raise Illegal("Only the character with the initiative can act.")
-    return conflict
+    """The conflict in which `who` acts. A player whose turn it is not gets no further than this."""
+    _held(table, given)
+    return conflict_in(table, given)
 
 
 def _holders(table: Table, given: Given) -> list[str]:
@@ -74,7 +72,14 @@ def _holders(table: Table, given: Given) -> list[str]:
 
 
 def _held(table: Table, given: Given) -> list[str]:
-    return [name for name, conflict in table.conflicts.items() if initiative(table, conflict) == given["who"]]
+    held = [name for name, conflict in table.conflicts.items() if initiative(table, conflict) == given["who"]]
+    if not held:
+        raise Illegal(
+            f"The initiative is with {words.series(_holders(table, given))}. The highest Energy acts."
+        )
+    if given.get("conflict", held[0]) not in held and len(table.conflicts) > 1:
+        raise Illegal(f"Say which conflict this is in: {words.series(held, 'or')}.")
+    return held
 
 
 def spheres_of(table: Table, who: str) -> list[Option]:
@@ -109,11 +114,9 @@ def _several(table: Table, given: Given) -> bool:
     return len(table.conflicts) > 1
 
 
-HOLDER = Holder(
-    "Who has the initiative", _holders, required=True, fill=lambda t, given: _holders(t, given)[0]
-)
+HOLDER = Holder("Who has the initiative", _holders, fill=lambda table, given: _holders(table, given)[0])
 HELD_CONFLICT = One(
-    "Conflict", _held, when=_several, required=True, fill=lambda t, given: next(iter(_held(t, given)), "")
+    "Conflict", _held, when=_several, required=True, fill=lambda table, given: _held(table, given)[0]
 )
 CONFLICT = One("Conflict", lambda table, _: list(table.conflicts), when=_several, required=True)
 CHARACTER = One("Who", everyone, noun="character", required=True)

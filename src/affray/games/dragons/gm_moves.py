@@ -1,6 +1,6 @@
 """The GM's say in a conflict: judging and refusing actions, ties, the ante, and actions outside the fight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits, words
@@ -36,7 +36,7 @@ class InConflict(Move[Table]):
 
 
 def those_standing(table: Table, given: Given) -> tuple[str, ...]:
-    return tuple(standing(table, fields.conflict_in(table, given)))
+    return tuple(standing(fields.conflict_in(table, given)))
 
 
 def describe(judgement: Judgement) -> str:
@@ -143,7 +143,7 @@ class Aside(Move[Table]):
     verb = "aside"
     title = "Non-conflict action"
 
-    who: Annotated[str, fields.HOLDER] = ""
+    who: Annotated[str, replace(fields.HOLDER, required=True)] = ""
     conflict: Annotated[str, fields.HELD_CONFLICT] = ""
     cost: Annotated[int | None, Number("Energy cost", 0, limits.ENERGY, required=True)] = None
     description: Annotated[str, fields.DESCRIPTION] = ""

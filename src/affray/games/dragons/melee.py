@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from affray import limits
 from affray.core.solving import Policy, Tally
 from affray.games.dragons import policy as policies
+from affray.games.dragons.arrays import Ints, bounced, result_of
 from affray.games.dragons.conflict import in_tie_order, initiative, outcome_of
 from affray.games.dragons.duel import Duel
 from affray.games.dragons.energy import energy_of
 from affray.games.dragons.exertion import Terms, readings
 from affray.games.dragons.state import Conflict, Table
-from affray.games.dragons.tangle import LENGTH, Ints
+from affray.games.dragons.tangle import LENGTH
 
 ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
 
 _MOST_THROWS = 10_000_000
 _MOST_KINDS = 1_000
-_NO_BLOW = -1
 
 Energies = NDArray[np.int16]
 """A row for each run and a column for each participant. One who is out has the complement, below zero."""
@@ -71,11 +71,9 @@ class Melee:
             for action, dice in self._moves:
                 throws = readings(replace(both[policies.ATTACKS.index(action)], dice=dice), self._rulings)
                 for read, ways in throws.weights.items():
-                    blow = read.effect if action == "finisher" and read.success else _NO_BLOW
-                    rows.append((read.effect * (action == "assault"), blow, read.cost))
+                    rows.append(result_of(action, read))
                     repeats.append(ways * self._throws // throws.total)
-        # Any greater loss bounces to the limit all the same.
-        results = np.minimum(rows, 2 * limits.ENERGY).astype(np.int16)
+        results = np.array(rows, dtype=np.int16)
         self._drain, self._blow, self._cost = (np.repeat(column, repeats) for column in results.T)
         self._reach = np.array([policies.reach(finisher, self._rulings) for _, finisher in self._kinds])
 
@@ -118,7 +116,7 @@ class Melee:
         elif self._policy == "simple":
             move = before <= self._reach.take(kind)  # the first two moves are the full Assault and Finisher
         else:
-            move = random.integers(0, len(self._moves), size=runs)
+            move = np.asarray(random.integers(len(self._moves), size=runs))
         throw = (kind * len(self._moves) + move) * self._throws + random.integers(self._throws, size=runs)
         flat[struck] = bounced(before, self._drain.take(throw))
         flat[acting] = bounced(flat.take(acting), self._cost.take(throw))
@@ -144,8 +142,3 @@ class Melee:
 
 def _cells(duel: Duel, energies: Energies) -> Ints:
     return duel.cell(*energies.astype(np.intp).T)
-
-
-def bounced(energies: Energies, losses: Energies) -> Energies:
-    """`energy.after_loss` on arrays."""
-    return np.asarray(np.minimum(np.abs(energies - losses), limits.ENERGY))

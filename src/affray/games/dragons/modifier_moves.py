@@ -104,8 +104,7 @@ def _all_held(table: Table) -> dict[str, _Held]:
     for name, conflict in table.conflicts.items():
         places.append(("", conflict.situation, in_conflict(name)))
         places += [
-            (who, conflict.participants[who].buffs, in_conflict(name, who))
-            for who in standing(table, conflict)
+            (who, conflict.participants[who].buffs, in_conflict(name, who)) for who in standing(conflict)
         ]
     found: dict[str, _Held] = {}
     for holder, among, put in places:

@@ -56,9 +56,11 @@ def candidates(table: Table) -> list[Assault | Finisher]:
     """Every attack of whoever acts in the oldest conflict."""
     for name, conflict in table.conflicts.items():
         who = initiative(table, conflict)
-        enemies = filter(set(rivals(table, conflict, who)).__contains__, in_tie_order(table, conflict))
+        enemies = filter(set(rivals(conflict, who)).__contains__, in_tie_order(table, conflict))
         energies = {enemy: energy_of(table.characters[enemy], conflict.type) for enemy in enemies}
         targets = sorted(energies, key=energies.__getitem__)
+        if not targets:
+            continue
         moves = [
             attack(table, name, who, target, action, dice)
             for action, dice in attacks(table.rulings)

@@ -8,16 +8,31 @@ from affray.core.display import Bars
 from affray.core.events import Event
 from affray.core.game import sheet_of
 from affray.core.moves import Exchange, Move, Step
-from affray.core.params import Number, Some
+from affray.core.params import Given, Number, One, Some
 from affray.core.prompts import GM, Answer, Hand, Roll
+from affray.errors import Illegal
 from affray.games.dragons import exertion, fields
 from affray.games.dragons.action_moves import narrate
+from affray.games.dragons.conflict import pools_in_use
 from affray.games.dragons.exertion import Terms
 from affray.games.dragons.one_off import Odds
 from affray.games.dragons.state import Judgement, Table
 from affray.games.dragons.technique import NO_SKILL, Action, show_parts, work_out
 
 _DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
+
+
+def _at_leisure(table: Table, given: Given) -> list[str]:
+    return [who for who in table.characters if not pools_in_use(table, who)]
+
+
+_CHALLENGER = One(
+    "Who",
+    _at_leisure,
+    noun="character outside the conflict",
+    required=True,
+    fill=lambda table, given: _at_leisure(table, given)[0],
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +71,7 @@ class Challenge(Move[Table]):
     title = "Quick challenge"
     open_to = "actor"
 
-    who: Annotated[str, replace(fields.CHARACTER, fill=lambda table, _: next(iter(table.characters)))] = ""
+    who: Annotated[str, _CHALLENGER] = ""
     sphere: Annotated[str, replace(fields.SPHERE, fill=None, required=True)] = "Soma"
     skill: Annotated[str, replace(fields.SKILL, fill=None)] = ""
     dice: Annotated[int | None, fields.DICE] = None
@@ -70,6 +85,10 @@ class Challenge(Move[Table]):
     @classmethod
     def allow(cls, state: Table) -> None:
         fields.require_somebody(state)
+        if not _at_leisure(state, {}):
+            raise Illegal(
+                "Everyone is in a conflict. Use aside for a deed outside it, or quick for a bare roll."
+            )
 
     def begin(self, state: Table) -> Step[Table]:
         dice, skill = self.dice or 1, self.skill or NO_SKILL

@@ -43,7 +43,8 @@ class Start(Move[Table]):
     party_defeat: Annotated[str, Text("The party's Defeat Condition, if not their sheets'")] = ""
     foes_defeat: Annotated[str, Text("The others' Defeat Condition, if not their sheets'")] = ""
     against: Annotated[
-        tuple[str, ...], Some("Who breaks ranks, as a side apart", lambda _, given: given["who"], more=True)
+        tuple[str, ...],
+        Some("Who breaks ranks, as a side apart", fields.everyone, noun="character", more=True),
     ] = ()
     name: Annotated[str, Name("A name for it", more=True)] = ""
 
@@ -55,7 +56,7 @@ class Start(Move[Table]):
     def begin(self, state: Table) -> Step[Table]:
         conflict_type = conflicts.read_type(self.type)
         entrants = {}
-        for who in self.who:
+        for who in (*self.who, *self.against):
             sheet = state.characters[who]
             defeat = self.party_defeat if sheet.party else self.foes_defeat
             entrants[who] = conflicts.participant(

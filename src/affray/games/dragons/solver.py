@@ -8,6 +8,7 @@ from affray.core.moves import Exchange
 from affray.core.rulings import amend
 from affray.core.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 from affray.games.dragons import policy as policies
+from affray.games.dragons.arrays import Floats
 from affray.games.dragons.conflict import in_tie_order, initiative, read_type, standing
 from affray.games.dragons.duel import FOE, PARTY, Duel
 from affray.games.dragons.energy import energy_of
@@ -18,9 +19,8 @@ from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
 from affray.games.dragons.sheet import read_skill, read_skills
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
-from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, WIN, Floats
+from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, WIN
 
-WIDEST_BOUND = 1e-9
 _BEST = "Both sides play their best, at any exertion. Endless play is a draw, worth half a win to each."
 _USUAL = (
     "Only Assaults and Finishers are tried, with the conflict's Sphere and each sheet's usual attack, themes "
@@ -99,10 +99,6 @@ class DuelPlan:
             for both in footing.terms
         )
         self.duel = Duel(party, foe, (footing.energies[PARTY] + 1, footing.energies[FOE] + 1))
-        if self.duel.error > WIDEST_BOUND:
-            raise OutOfReach(
-                f"This duel lasts so long that rounding keeps its bounds over {WIDEST_BOUND} apart."
-            )
 
     def covers(self, state: Table) -> bool:
         try:
@@ -195,9 +191,7 @@ class Dragons:
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         name, conflict = list(start.conflicts.items())[-1]
         after = end.conflicts.get(name) or (end.last.conflict if end.last else conflict)
-        party = [
-            who for who in standing(start, conflict) if conflict.participants[who].side == conflict.party_side
-        ]
+        party = [who for who in standing(conflict) if conflict.participants[who].side == conflict.party_side]
         before, left = (
             sum(energy_of(t.characters[who], conflict.type) for who in party) for t in (start, end)
         )

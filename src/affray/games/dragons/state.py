@@ -123,3 +123,8 @@ class Table:
     characters: Mapping[str, Character] = field(default_factory=dict)
     conflicts: Mapping[str, Conflict] = field(default_factory=dict)
     last: Ended | None = None
+
+    def __post_init__(self) -> None:
+        for conflict in (*self.conflicts.values(), *([self.last.conflict] if self.last else ())):
+            if not conflict.participants.keys() <= self.characters.keys():
+                raise ValueError("everyone in a conflict must be at the table")

@@ -6,13 +6,9 @@ play is worth nothing, so a move that only marks time never passes for one that 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from affray.core.solving import OutOfReach
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from affray.games.dragons.arrays import Flags, Floats, Ints
 
 WIN, LOSE, LENGTH, LEFT = range(4)
 """The columns of a row of values: two chances, the actions to come, and the party's Energy at the end."""
@@ -43,8 +39,8 @@ class Tangle:
         places = np.full(len(values), self._size)
         places[cells] = self._states
         self._inside = places[successors]
-        self._outside = values.take(successors, axis=0)
-        self._banked = self._expected(self._outside[:, :, WIN] - self._outside[:, :, LOSE])
+        self._values, self._successors = values, successors
+        self._banked = self._expected((values[:, WIN] - values[:, LOSE]).take(successors))
         self._valued: dict[bytes, Floats] = {}
 
     def solve(self) -> tuple[Ints, Floats, float]:
@@ -55,12 +51,13 @@ class Tangle:
         lower, upper = self._score(party), self._score(foe)
         # A reply is best only to within rounding, and what it gives away can add up over its length.
         slack = self._slack(party, -1) + self._slack(foe, 1)
-        return best, self._value(best), max(0.0, float((upper - lower).max())) + slack
+        width: float = (upper - lower).max(initial=0.0)
+        return best, self._value(best), float(width + slack)
 
     def _expected(self, after: Floats | Flags) -> Floats:
         """For each move and state, the mean of something that is given for each result and state."""
-        both = self._chances @ after.astype(np.float64, copy=False)
-        return np.where(self._ours, both[0], both[1])
+        both = self._chances @ np.asarray(after, dtype=np.float64)
+        return np.asarray(np.where(self._ours, both[0], both[1]))
 
     def _prospects(self, score: Floats) -> Floats:
         """What each move is worth to the one who makes it."""
@@ -88,7 +85,7 @@ class Tangle:
 
     def _gains(self, moves: Ints) -> Floats:
         prospects = self._prospects(self._score(moves))
-        return prospects - prospects[moves, self._states]
+        return np.asarray(prospects - prospects[moves, self._states])
 
     def _improved(self, sign: int, moves: Ints, *, answered: bool) -> Ints | None:
         """Better moves for one side, if there are any. If `answered`, the other may change its own in turn."""
@@ -127,17 +124,39 @@ class Tangle:
 
     def _linear_solve(self, moves: Ints) -> Floats:
         size, chances = self._size, self._chances[np.where(self._ours, 0, 1), moves]
-        known: Floats = (chances[:, None, :] @ self._outside.transpose(1, 0, 2))[:, 0]
+        origins, results = np.nonzero(chances)
+        weights, places = chances[origins, results], self._inside[results, origins]
+        outside = self._values.take(self._successors[results, origins], axis=0)
+        known = np.add.reduceat(outside * weights[:, None], np.searchsorted(origins, self._states))
         known[:, LENGTH] += 1
-        ends, possible = known[:, WIN] + known[:, LOSE] > 0, chances.T > 0
-        while (more := ~ends & (possible & np.append(ends, False).take(self._inside)).any(axis=0)).any():
-            ends |= more
+        ends = np.append(known[:, WIN] + known[:, LOSE] > 0, False)
+        while len(more := origins[ends[places] & ~ends[origins]]):
+            ends[more] = True
         # Where play can never end, it is a draw on the spot.
-        chances[~ends], known[~ends] = 0, 0
-        known[~ends, LEFT] = self._left[~ends]
-        pairs = self._states[:, None] * (size + 1) + self._inside.T
-        system = np.bincount(pairs.ravel(), -chances.ravel(), size * (size + 1)).reshape(size, -1)[:, :size]
-        system[self._states, self._states] += 1
-        values: Floats = np.linalg.solve(system, known).astype(np.float64, copy=False)
-        values[~ends] = known[~ends]
+        endless = ~ends[:size]
+        known[endless], known[endless, LEFT] = 0, self._left[endless]
+        inside = ends[origins] & (places < size)
+        values = _fixed_point(known, origins[inside], places[inside], weights[inside])
+        values[endless] = known[endless]
         return values
+
+
+def _fixed_point(known: Floats, origins: Ints, places: Ints, weights: Floats) -> Floats:
+    """The values that equal `known` plus the weighted values of the places that each origin leads to.
+
+    Play mostly ends within a few actions, and then adding up its paths beats a dense solve.
+    """
+    size = len(known)
+    # One link of no weight from each state keeps every segment of the sums from being empty.
+    order = np.argsort(np.append(origins, np.arange(size)), kind="stable")
+    reached, chances = np.append(places, np.arange(size))[order], np.append(weights, np.zeros(size))[order]
+    starts = np.searchsorted(origins, np.arange(size)) + np.arange(size)
+    term, total = known.T.copy(), known.T.copy()
+    for _ in range(_MOST_SWEEPS):
+        term = np.add.reduceat(term.take(reached, axis=1) * chances, starts, axis=1)
+        total += term
+        if term[LENGTH].max() < ROUNDING / 2:  # the chance that play is still inside
+            return total.T
+    system = np.identity(size)
+    np.subtract.at(system, (origins, places), weights)
+    return np.asarray(np.linalg.solve(system, known), dtype=np.float64)

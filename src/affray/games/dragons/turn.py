@@ -36,11 +36,11 @@ class Turn(Exchange[Table]):
         conflict = conflict_of(table, self.conflict)
         if conflict.refusals != self.refusals:
             raise Illegal("The GM refused the action.")
-        present = standing(table, conflict)
+        present = standing(conflict)
         for who in filter(None, (self.action.who, self.action.target)):
             if who not in present:
                 raise Illegal(f"{who} is out of the conflict.")
-        if not rivals(table, conflict, self.action.who):
+        if not rivals(conflict, self.action.who):
             raise Illegal("No enemy is left.")
         return conflict
 

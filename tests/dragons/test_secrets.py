@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from affray.campaign.commands import Make, Throw
+from affray.campaign.seats import Seat
+from affray.errors import Forbidden, Illegal
+from tests.dragons.tables import fight, sheet
+
+PLAYER = Seat("ana", "player", "Ana", ("Red",))
+
+
+def ambush(start, soma, armour):
+    hide = {"name": "Secret hide", "on": "incoming", "stat": "effect", "amount": armour, "theme": "claw"}
+    return start(fight(sheet("party", "Red", 60), sheet("foes", "Lurker", soma, hide, hidden=True)))
+
+
+def seen_by_the_player(campaign):
+    """Everything that the player is shown as they wear the hidden opponent down, are struck, and win."""
+    seen = []
+    for verb, faces in (
+        ("assault", "6 6 6"),
+        ("debuff", "6 1 1"),
+        ("assault", "1 1 1"),
+        ("finisher", "6 6 6"),
+    ):
+        values = {"target": "Hidden opponent", **({"source": "Curse"} if verb == "debuff" else {})}
+        (entry,) = campaign.submit(Make(verb, values), PLAYER)
+        position = campaign.position
+        sight = PLAYER.sight(position)
+        seen += [
+            position.odds(entry.exchange, sight).to_json(),
+            sight.mask(position.game.board(position.state, False)),
+        ]
+        campaign.submit(Throw(entry.exchange, [faces]), PLAYER)
+    return json.dumps([seen, [entry.shown for entry in campaign.entries()]])
+
+
+def test_two_different_hidden_opponents_look_the_same_through_a_whole_conflict(start):
+    one, other = (seen_by_the_player(ambush(start, *numbers)) for numbers in ((30, -1), (23, -5)))
+    assert one == other
+    assert "Hidden opponent is defeated" in one
+    assert not any(secret in one for secret in ("Lurker", "Secret hide", "on target"))
+
+
+def test_a_hidden_opponents_attack_shows_only_what_it_did(start):
+    campaign = ambush(start, 77, -1)
+    campaign.do("assault")
+    campaign.roll("6 5 2")
+    told = json.dumps([entry.shown for entry in campaign.entries()])
+    assert "Red loses 13 Energy" in told
+    assert not any(secret in told for secret in ("Lurker", "77", "64", '"face"'))
+
+
+def test_a_player_cannot_act_out_of_turn_or_make_the_gms_judgements(start):
+    with pytest.raises(Illegal, match="The initiative is with Hidden opponent"):
+        ambush(start, 77, -1).submit(Make("assault"), PLAYER)
+    with pytest.raises(Forbidden, match="quality"):
+        ambush(start, 30, -1).submit(Make("assault", {"quality": 9}), PLAYER)
