@@ -37,15 +37,26 @@ def matches(word: str, valid: Iterable[str], *, loose: bool = False) -> list[str
     bare = _bare(word)
     forms = [(v, _bare(v).lstrip("#")) for v in valid]
     found = [v for v, form in forms if form == bare.lstrip("#")]
-    if found or not loose or not bare[0].isalpha():
+    if found or not loose or not bare[:1].isalpha():
         return found
     return [v for v, form in forms if form.startswith(bare)] or [v for v, form in forms if f" {bare}" in form]
+
+
+def scattered(phrase: str, valid: Iterable[str]) -> list[str]:
+    """The valid phrases that hold these words in order, with others between: "Maud Thews" for a long name."""
+
+    def holds(candidate: str) -> bool:
+        rest = iter(_bare(candidate).split())
+        return all(any(word.startswith(start) for word in rest) for start in starts)
+
+    starts = _bare(phrase).split()
+    return [v for v in valid if holds(v)] if len(starts) > 1 and all(s[0].isalpha() for s in starts) else []
 
 
 def match(word: str, valid: Iterable[str], what: str, *, loose: bool = False) -> str:
     """The one valid word meant, or a refusal that suggests the nearest."""
     valid = list(valid)
-    found = matches(word, valid, loose=loose)
+    found = matches(word, valid, loose=loose) or (scattered(word, valid) if loose else [])
     if len(found) == 1:
         return found[0]
     if found:

@@ -1,5 +1,7 @@
 """A real `affray serve` in its own process, and a client for its API."""
 
+import base64
+import json
 import os
 import re
 import subprocess
@@ -7,6 +9,7 @@ import sys
 import tempfile
 
 import httpx
+from websockets.sync.client import connect
 
 PHONES = "127.0.0.2"
 """Stands in for the home network's address, so that nothing in a test leaves loopback."""
@@ -36,10 +39,11 @@ class Server:
             text=True,
             env={**os.environ, "AFFRAY_LAN_ADDRESS": PHONES},
         )
-        printed = (re.search(r"(http://\S+:(\d+))/#(\S+)", line) for line in self.process.stdout)
+        printed = (re.search(r"http://\S+:(\d+)/#(\S+)", line) for line in self.process.stdout)
         found = next(filter(None, printed), None)
         assert found, self.complaints()
-        self.link, self.url, self.port, self.token = found[0], found[1], int(found[2]), found[3]
+        self.link, self.port, self.token = found[0], int(found[1]), found[2]
+        self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)
         assert self.http.get("/healthz").json()["status"] == "ok"
 
@@ -115,3 +119,19 @@ class Caller:
         """As the GM, seat a player."""
         seated = self.link("invite").post("/seats", {"name": name, "character": character})
         return Caller(self.server, seated["token"])
+
+
+def listen(caller, **options):
+    channel = connect(f"ws://127.0.0.1:{caller.server.port}/api/table/live", proxy=None, **options)
+    channel.send(caller.token)
+    return channel
+
+
+def hear(channel, kind):
+    while (message := json.loads(channel.recv(60)))["type"] != kind:
+        pass
+    return message
+
+
+def upload(name, data):
+    return {"name": name, "content": base64.b64encode(data).decode()}

@@ -139,6 +139,12 @@ def _pick(fields: list[Field], loose: Sequence[Token]) -> tuple[tuple[Field, str
                 if len(found) == 1:
                     return (field, found[0], taken), []
                 unclear = unclear or found
+    for taken in range(run, 1, -1):
+        for field in fields:
+            phrase = " ".join(token.text for token in loose[:taken])
+            found = words.scattered(phrase, (option.value for option in field.options))
+            if len(found) == 1:
+                return (field, found[0], taken), []
     return None, unclear
 
 

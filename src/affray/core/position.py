@@ -13,7 +13,7 @@ from affray.core.forms import bind, given_values, params
 from affray.core.game import Game, Outcome
 from affray.core.moves import Exchange, Move, S, Step
 from affray.core.prompts import Answer, Choice, Prompt
-from affray.core.record_moves import RECORD_MOVES
+from affray.core.record_moves import RECORD_MOVES, announced
 from affray.core.rulings import amend
 from affray.core.sight import GM_SIGHT, Sight
 from affray.errors import AffrayError, Illegal, Malformed, TooLarge
@@ -110,7 +110,13 @@ class Position(Generic[S]):
 
     def enter(self, scenario: Any) -> "Turn[S]":
         """Bring a checked scenario file to this table."""
-        return self._after(self.game.enter(self.under(scenario.rulings).state, scenario), 0)
+        was: Any = self.state
+        ruled: Any = self.under(scenario.rulings).state
+        position, events = self._after(self.game.enter(ruled, scenario), 0)
+        switched = [
+            key for key in scenario.rulings if getattr(was.rulings, key) != getattr(ruled.rulings, key)
+        ]
+        return position, (*events, *([announced(ruled.rulings, *switched)] if switched else []))
 
     def _require_room(self, opened: Exchange[S]) -> None:
         if len(self.open) >= limits.OPEN_EXCHANGES:

@@ -111,8 +111,11 @@ class Rule(Move[Any]):
 
     def begin(self, state: Any) -> Step[Any]:
         rulings = amend(state.rulings, {self.ruling: self.to})
-        (now,) = leaned_on(rulings, self.ruling)
-        return Step(replace(state, rulings=rulings), (Event("ruling", f"From now on, {now}."),))
+        return Step(replace(state, rulings=rulings), (announced(rulings, self.ruling),))
+
+
+def announced(rulings: object, *keys: str) -> Event:
+    return Event("ruling", f"From now on, {words.series(leaned_on(rulings, *keys))}.")
 
 
 def _hidden(state: Any, given: Given) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from affray import words
+from affray import limits, words
 from affray.core.files import Problem, ScenarioFile, Where, attempt, sentence
 from affray.core.game import Game
 from affray.core.position import Position
@@ -131,6 +131,6 @@ def _rulings(game: Game[Any], raw: object, folder: Path | None) -> tuple[dict[st
             raise Malformed("This ruling is given twice. Keep one.")
         rulings.update(one)
 
-    for key in raw:
+    for key in list(raw)[: limits.ITEMS]:
         problems += attempt(("rulings", key), lambda key=key: read(key))  # type: ignore[misc]
     return rulings, problems

@@ -11,10 +11,14 @@ from affray.errors import BadFile
 _PLACE = re.compile(r"\s*\(at (?:line (\d+), column \d+|end of document)\)")
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]\]?\s*(?:#.*)?$")
 _BARE_VALUE = re.compile(r"=\s*([^\W\d][^\"'#,\[\]{}=]*|\d+d\d[^\"'#,\[\]{}=]*)\s*(?:$|[#,}])")
+# A string that is never closed runs to the end, so that no text is scanned twice.
+_STRING_OR_COMMENT = (
+    r'"""[\s\S]*?(?:"""|\Z)|"(?:[^"\\\n]|\\.?)*+"?'
+    r"|'''[\s\S]*?(?:'''|\Z)|'[^'\n]*'?|#.*"
+)
 # Strings and comments are matched first so that they are passed over whole.
 _OUTSIDE_STRINGS = re.compile(
-    r'"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*'
-    r"|(?P<gap>[\xa0\u2000-\u200b\u202f\u3000\ufeff])"
+    _STRING_OR_COMMENT + r"|(?P<gap>[\xa0\u2000-\u200b\u202f\u3000\ufeff])"
     r"|(?P<truth>(?<![\w-])(?i:true|false)(?=[ \t]*(?:$|[#,\]}])))"
     r"|(?P<key>(?<![\w-])[\w-]+(?=[ \t]*=))",
     re.MULTILINE,
@@ -24,7 +28,7 @@ _OUTSIDE_STRINGS = re.compile(
 def parse(text: str, source: str) -> dict[str, Any]:
     text = _OUTSIDE_STRINGS.sub(_forgive, text)
     # Long dotted keys take the parser quadratic time.
-    if re.search(rf"(?m)^[ \t\[]*(?:[^\n.=#]{{1,{limits.NAME_CHARS}}}\.){{{limits.ITEMS}}}", text):
+    if re.search(rf"(?:\.[\w \t-]++){{{limits.NESTING}}}", re.sub(_STRING_OR_COMMENT, "s", text)):
         raise _too_deep(source)
     try:
         data = tomllib.loads(text)

@@ -25,7 +25,7 @@ _MESSAGE_BYTES = 4096
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
+        listening = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
         )
     except (OSError, TypeError) as error:
@@ -35,6 +35,9 @@ def listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host} port {port}: {reason}. If Affray is running already, use that one; "
             "otherwise choose another --port or --host."
         ) from None
+    # Connections inherit this. Without it, each reply waits 40 ms for an acknowledgement of its headers.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
 
 
 def configured(app: ASGIApp, *, lifespan: bool) -> uvicorn.Config:

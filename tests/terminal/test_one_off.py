@@ -1,0 +1,71 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from scipy.stats import chisquare
+
+from affray.dice.pools import SIZES
+from affray.dice.sources import Dice
+from affray.games import TITLES, find_one_off
+from tests.support import run
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_each_die_size_is_fair(size):
+    faces = Dice(seed=size).roll([size] * 60_000)
+    singly, in_pairs = Counter(faces), Counter(zip(faces[::2], faces[1::2], strict=True))
+    assert sorted(singly) == list(range(1, size + 1)) and len(in_pairs) == size**2
+    assert chisquare(list(singly.values())).pvalue > 0.001
+    assert chisquare(list(in_pairs.values())).pvalue > 0.001
+
+
+def test_unseeded_dice_come_from_the_system(monkeypatch):
+    monkeypatch.setattr("random._urandom", lambda count: bytes(count))
+    assert Dice().roll([12] * 5) == (1,) * 5
+
+
+def test_a_pool_and_its_options_need_no_quotes():
+    loose = run(
+        "roll", "dawn", "d8", "d6", "--vs", "very", "easy", "d6", "--faces", 8, 2, "--seed", 1, "--json"
+    )
+    quoted = run("roll", "dawn", "--faces", "8 2", "d8 d6", "--vs=very easy d6", "--seed", 1, "--json")
+    assert json.loads(loose.stdout) == json.loads(quoted.stdout)
+
+
+@pytest.mark.parametrize(
+    ("args", "told"),
+    [
+        (("roll", "donjons", 3, "--levle", 2), "Did you mean '--level'?"),
+        (("roll", "donjons", 3, "--clues", 2), "Unknown option for donjons '--clues'"),
+        (("roll", "donjons", 3, "--level"), "--level needs a value"),
+        (("odds", "donjons", 3, "--faces", "1 2 3"), "Unknown option"),
+        (("odds", "donjons"), "affray odds donjons 4 --level 2"),
+        (("odds", "donjons", "3d8"), "not a pool of d6"),
+        (("odds", "donjons", 3, "--rule", "min_dice"), "KEY=VALUE"),
+        (("rules", "down"), "Did you mean 'dawn'?"),
+        (("solve", "nowhere.toml"), "There is no file 'nowhere.toml'"),
+    ],
+)
+def test_bad_input_exits_with_one_message(args, told):
+    done = run(*args, status=2)
+    assert told in done.stderr and len(done.stderr.splitlines()) == 1 and not done.stdout
+
+
+@pytest.mark.parametrize("game", TITLES)
+def test_rules_lists_every_ruling(game):
+    shown = run("rules", game).stdout
+    assert all(f"{key} = " in shown for key in vars(find_one_off(game).rulings()))
+
+
+def test_a_roll_imports_nothing_heavy():
+    script = """if True:
+        import sys, affray.cli, affray.games
+        affray.cli.application("roll")
+        for game in affray.games.TITLES:
+            one_off = affray.games.find_one_off(game)
+            options = dict(one_off.example)
+            one_off.roll(options.pop("pool"), **options)
+        print(*{"numpy", "pydantic", "sqlite3", "prompt_toolkit"} & sys.modules.keys())"""
+    assert not subprocess.check_output([sys.executable, "-c", script]).strip()

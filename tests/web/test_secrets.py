@@ -1,0 +1,95 @@
+"""A secret must appear in nothing that a player or a shared screen is ever sent."""
+
+import json
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from tests.web.server import Server, hear, listen, upload
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@contextmanager
+def overheard(gm, *outsiders):
+    """Collects, as text, all that these seats hear live and can fetch afterwards."""
+    heard = []
+    with ExitStack() as stack:
+        channels = [stack.enter_context(listen(caller)) for caller in outsiders]
+        heard += [json.dumps(hear(channel, "view")) for channel in channels]
+        yield heard
+        gm.move("note", text="That is all")
+        for channel in channels:
+            heard.append("")
+            while "That is all" not in heard[-1]:
+                heard.append(channel.recv(30))
+    for caller in outsiders:
+        heard += [
+            caller.request("GET", f"/table{path}").text
+            for path in ("", "/log", "/recap", "/export", "/advice")
+        ]
+        heard += [caller.request("PUT", "/table/draft", {"verb": verb}).text for verb in gm.view["moves"]]
+    heard.append(gm.request("GET", "/table/recap?players=true").text)
+
+
+def test_a_private_roll_is_known_only_to_its_seat_and_the_gm(server):
+    gm = server.table(example="donjons")
+    ana, ben = gm.invite("Ana", "Sergeant Maud"), gm.invite("Ben", "Rifleman Tobit")
+    with overheard(gm, ben, gm.link("screen")) as heard:
+        move = {"verb": "task", "values": {"deed": "Pick the colonel's pocket"}, "private": True}
+        ana.call("PUT", "/table/draft", move | {"shared": True})
+        ana.send("move", **move)
+        ana.send("roll", exchange=2, faces=["6 1 2"])
+        gm.send("choose", exchange=2, picks=["The colonel stirs"])
+        gm.send("undo"), gm.send("redo")
+    assert not [text for text in heard if "colonel" in text or '"mark"' in text or '"exchange":2' in text]
+    assert all(
+        "Redone: Sergeant Maud: Pick the colonel" in json.dumps(caller.view["log"]) for caller in (ana, gm)
+    )
+
+
+def test_a_hidden_opponent_leaks_through_no_log_undo_export_or_refusal(server):
+    gm = server.table(example="donjons")
+    ana = gm.invite("Ana", "Sergeant Maud")
+    with overheard(gm, ana, gm.link("screen")) as heard:
+        gm.move("join", name="Vampyre", attributes={"Guile": 17}, npc=True, hidden=True)
+        gm.call("PUT", "/table/draft", {"verb": "task", "values": {"who": "Vampyre"}, "shared": True})
+        gm.move("task", who="Vampyre", faces=["5 " * 17])
+        gm.move("plan", who="Vampyre")
+        gm.move("overrule", what="Vampyre attributes Guile", to="+1")
+        heard += [
+            ana.request(
+                "POST", "/table/commands", {"type": "move", "verb": "task", "values": {"who": who}}
+            ).text
+            for who in ("Vamp", "Vampire")
+        ]
+        heard.append(gm.link("invite").request("GET", "/invitation").text)
+        gm.move("remove", who="Vampyre")
+        gm.send("undo")
+    assert not [text for text in heard if "Vampyre" in text or "Guile" in text or "17d6" in text]
+    gm.move("unhide")
+    assert "Guile" in json.dumps(ana.view["board"])
+
+
+def test_against_a_hidden_opponent_a_player_sees_only_their_own_pools_distribution(server):
+    seen = []
+    for pool in ("2d4", "4d12"):
+        scenario = f"""game = "dawn"\nconflict = "fight"
+            party = [{{ name = "Ash", pool = "d10 2d8" }}]
+            foes = [{{ name = "Vampyre", pool = "{pool}", hidden = true }}]"""
+        gm = server.table(files=[upload("s.toml", scenario.encode())])
+        gm.call("PATCH", "/table/settings", {"show_advice": True})
+        ana = gm.invite("Ana", "Ash")
+        form = ana.call("PUT", "/table/draft", {"verb": "attack"})
+        assert "hidden opponent" in ana.get("/table/advice", status=403)["message"]
+        ana.move("attack")
+        seen.append([form, ana.view["waiting"], ana.view["board"]])
+        assert form["roll"]["odds"] != gm.view["waiting"][0]["odds"]
+        ana.send("roll", exchange=2)
+        assert "Vampyre" not in json.dumps([seen, ana.view])
+        assert len([event for entry in ana.view["log"] for event in entry["events"] if "dice" in event]) == 1
+    assert seen[0] == seen[1] and seen[0][0]["roll"]["odds"]
