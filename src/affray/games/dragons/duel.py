@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from affray.core.solving import OutOfReach
 from affray.dice.weights import Distribution
 from affray.games.dragons.arrays import Flags, Floats, Ints, Result, bounced, result_of
+from affray.games.dragons.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
 from affray.games.dragons.exertion import Reading
-from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, ROUNDING, WIN, Tangle
+from affray.games.dragons.tangle import Tangle
 
 MOST_STATES = 1_500_000
 MOST_TANGLED = 2_500

@@ -10,12 +10,12 @@ from affray import limits
 from affray.core.solving import Policy, Tally
 from affray.games.dragons import policy as policies
 from affray.games.dragons.arrays import Ints, bounced, result_of
+from affray.games.dragons.chain import LENGTH
 from affray.games.dragons.conflict import in_tie_order, initiative, outcome_of
 from affray.games.dragons.duel import Duel
 from affray.games.dragons.energy import energy_of
 from affray.games.dragons.exertion import Terms, readings
 from affray.games.dragons.state import Conflict, Table
-from affray.games.dragons.tangle import LENGTH
 
 ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
 

@@ -16,6 +16,7 @@ from affray.games.dragons.action_moves import narrate
 from affray.games.dragons.conflict import pools_in_use
 from affray.games.dragons.exertion import Terms
 from affray.games.dragons.one_off import Odds
+from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import Judgement, Table
 from affray.games.dragons.technique import NO_SKILL, Action, show_parts, work_out
 
@@ -40,6 +41,10 @@ class QuickThrow(Exchange[Table]):
     kind = "quick_throw"
     who: str
     terms: Terms
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.terms.dice <= MOST_DICE:
+            raise ValueError(f"an exertion must be 1 to {MOST_DICE} dice")
 
     def ask(self, state: Table) -> Roll:
         if self.who:

@@ -9,6 +9,7 @@ from affray.core.rulings import amend
 from affray.core.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 from affray.games.dragons import policy as policies
 from affray.games.dragons.arrays import Floats
+from affray.games.dragons.chain import LEFT, LENGTH, LOSE, WIN
 from affray.games.dragons.conflict import in_tie_order, initiative, read_type, standing
 from affray.games.dragons.duel import FOE, PARTY, Duel
 from affray.games.dragons.energy import energy_of
@@ -19,7 +20,6 @@ from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
 from affray.games.dragons.sheet import read_skill, read_skills
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
-from affray.games.dragons.tangle import LEFT, LENGTH, LOSE, WIN
 
 _BEST = "Both sides play their best, at any exertion. Endless play is a draw, worth half a win to each."
 _USUAL = (

@@ -5,20 +5,25 @@ The same for the foe gives an upper bound. Each pair of strategies is valued by 
 play is worth nothing, so a move that only marks time never passes for one that wins.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from affray.core.solving import OutOfReach
 from affray.games.dragons.arrays import Flags, Floats, Ints
-
-WIN, LOSE, LENGTH, LEFT = range(4)
-"""The columns of a row of values: two chances, the actions to come, and the party's Energy at the end."""
-
-ROUNDING = 1e-14
-"""What one step of floating-point arithmetic may add to an error."""
+from affray.games.dragons.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN, fixed_point
 
 _GAIN = 1e-13
 _MOST_SOLVES = 60
 _MOST_SWEEPS = 200
+
+
+class _Valued(NamedTuple):
+    """What fixed moves are worth: in rows, as the party's score, and what each other move would gain its maker."""
+
+    rows: Floats
+    score: Floats
+    gains: Floats
 
 
 class Tangle:
@@ -41,18 +46,18 @@ class Tangle:
         self._inside = places[successors]
         self._values, self._successors = values, successors
         self._banked = self._expected((values[:, WIN] - values[:, LOSE]).take(successors))
-        self._valued: dict[bytes, Floats] = {}
+        self._valued: dict[bytes, _Valued] = {}
 
     def solve(self) -> tuple[Ints, Floats, float]:
         """The best move and the values in each state, and the width of the bound."""
         party = self._secure(1, self._first_guess())
         foe = self._secure(-1, party)
         best = np.where(self._ours, party, foe)
-        lower, upper = self._score(party), self._score(foe)
+        lower, upper = self._value(party).score, self._value(foe).score
         # A reply is best only to within rounding, and what it gives away can add up over its length.
         slack = self._slack(party, -1) + self._slack(foe, 1)
         width: float = (upper - lower).max(initial=0.0)
-        return best, self._value(best), float(width + slack)
+        return best, self._value(best).rows, float(width + slack)
 
     def _expected(self, after: Floats | Flags) -> Floats:
         """For each move and state, the mean of something that is given for each result and state."""
@@ -70,7 +75,7 @@ class Tangle:
         for _ in range(_MOST_SWEEPS):
             prospects = self._prospects(score)
             before, score = score, self._sign * prospects.max(axis=0)
-            if np.abs(score - before).max() < 1e-4:
+            if np.abs(score - before).max() < 1e-3:
                 break
         return np.asarray(prospects.argmax(axis=0))
 
@@ -83,20 +88,16 @@ class Tangle:
                 return moves
             moves = improved
 
-    def _gains(self, moves: Ints) -> Floats:
-        prospects = self._prospects(self._score(moves))
-        return np.asarray(prospects - prospects[moves, self._states])
-
     def _improved(self, sign: int, moves: Ints, *, answered: bool) -> Ints | None:
         """Better moves for one side, if there are any. If `answered`, the other may change its own in turn."""
-        gains, own = self._gains(moves), self._sign == sign
+        gains, own = self._value(moves).gains, self._sign == sign
         if (better := own & (gains.max(axis=0) > _GAIN)).any():
             return np.where(better, gains.argmax(axis=0), moves)
         # No single move shows the worth of a draw, so look for losing states that play can be kept inside.
         level = gains >= -_GAIN
         if not answered:
             level &= own | (np.arange(len(gains))[:, None] == moves)
-        refuge = sign * self._score(moves) < -_GAIN
+        refuge = sign * self._value(moves).score < -_GAIN
         while refuge.any():
             stays = self._expected(np.append(~refuge, True).take(self._inside)) == 0
             kept = refuge & np.where(own, (level & stays).any(axis=0), (~level | stays).all(axis=0))
@@ -107,19 +108,18 @@ class Tangle:
         return None
 
     def _slack(self, moves: Ints, replier: int) -> float:
-        forgone = self._gains(moves)[:, self._sign == replier].max(initial=0.0)
-        return float((forgone + ROUNDING) * max(1.0, self._value(moves)[:, LENGTH].max()))
+        forgone = self._value(moves).gains[:, self._sign == replier].max(initial=0.0)
+        return float((forgone + ROUNDING) * max(1.0, self._value(moves).rows[:, LENGTH].max()))
 
-    def _score(self, moves: Ints) -> Floats:
-        values = self._value(moves)
-        return values[:, WIN] - values[:, LOSE]
-
-    def _value(self, moves: Ints) -> Floats:
+    def _value(self, moves: Ints) -> _Valued:
         key = moves.tobytes()
         if key not in self._valued:
             if len(self._valued) >= _MOST_SOLVES:
                 raise OutOfReach("The moves in this duel are too finely balanced for the bounds to meet.")
-            self._valued[key] = self._linear_solve(moves)
+            rows = self._linear_solve(moves)
+            score = rows[:, WIN] - rows[:, LOSE]
+            prospects = self._prospects(score)
+            self._valued[key] = _Valued(rows, score, prospects - prospects[moves, self._states])
         return self._valued[key]
 
     def _linear_solve(self, moves: Ints) -> Floats:
@@ -136,27 +136,6 @@ class Tangle:
         endless = ~ends[:size]
         known[endless], known[endless, LEFT] = 0, self._left[endless]
         inside = ends[origins] & (places < size)
-        values = _fixed_point(known, origins[inside], places[inside], weights[inside])
+        values = fixed_point(known, origins[inside], places[inside], weights[inside])
         values[endless] = known[endless]
         return values
-
-
-def _fixed_point(known: Floats, origins: Ints, places: Ints, weights: Floats) -> Floats:
-    """The values that equal `known` plus the weighted values of the places that each origin leads to.
-
-    Play mostly ends within a few actions, and then adding up its paths beats a dense solve.
-    """
-    size = len(known)
-    # One link of no weight from each state keeps every segment of the sums from being empty.
-    order = np.argsort(np.append(origins, np.arange(size)), kind="stable")
-    reached, chances = np.append(places, np.arange(size))[order], np.append(weights, np.zeros(size))[order]
-    starts = np.searchsorted(origins, np.arange(size)) + np.arange(size)
-    term, total = known.T.copy(), known.T.copy()
-    for _ in range(_MOST_SWEEPS):
-        term = np.add.reduceat(term.take(reached, axis=1) * chances, starts, axis=1)
-        total += term
-        if term[LENGTH].max() < ROUNDING / 2:  # the chance that play is still inside
-            return total.T
-    system = np.identity(size)
-    np.subtract.at(system, (origins, places), weights)
-    return np.asarray(np.linalg.solve(system, known), dtype=np.float64)
