@@ -27,6 +27,19 @@ def solved(ratings: tuple[int, int, int] = (3, 2, 2)) -> Callable[[], float]:
     return lambda: solve(scenario).outcomes["win"]
 
 
+def planned() -> Callable[[], float]:
+    """The oracle's own job: the chance to win, and on the way that of every other state."""
+    from affray.games.medievalien.solver.fight_plan import plan_fight
+
+    table = showdown().position.state
+
+    def call() -> float:
+        plan = plan_fight(table)
+        return plan.win(plan.terms)
+
+    return call
+
+
 def recursed() -> Callable[[], float]:
     table, oracle = showdown().position.state, import_module("tests.medievalien.oracle")
     return lambda: oracle.solve_showdown(table)
@@ -39,14 +52,17 @@ def simulated(runs: int) -> Callable[[], float]:
 
 
 def rows() -> Iterator[Ratio | Growth]:
-    ours, theirs = cold(solved), cold(recursed, repeats=1)
-    if not isclose(ours.answer, theirs.answer, abs_tol=1e-12):
-        raise AssertionError(f"The solver gives {ours.answer} and the oracle {theirs.answer}.")
-    if ours.megabytes >= 1000:
-        raise AssertionError(f"The solver took {ours.megabytes:.0f} MB.")
-    yield faster("Solve a Showdown of five knights and twelve Hits", "plain recursion", ours, theirs, 50, 200)
+    whole, theirs = cold(solved), cold(recursed, repeats=1)
+    for work, ours in (("the chance to win", cold(planned)), ("with its length and toll", whole)):
+        if not isclose(ours.answer, theirs.answer, abs_tol=1e-12):
+            raise AssertionError(f"The solver gives {ours.answer} and the oracle {theirs.answer}.")
+        if ours.megabytes >= 1000:
+            raise AssertionError(f"The solver took {ours.megabytes:.0f} MB.")
+        yield faster(
+            f"Showdown of five knights and twelve Hits: {work}", "plain recursion", ours, theirs, 50, 200
+        )
     yield Growth(
-        "Solve that Showdown, and one of 22 times the states", ours, cold(solved, (4, 3, 2), repeats=1)
+        "Solve that Showdown, and one of 25 times the states", whole, cold(solved, (4, 3, 2), repeats=1)
     )
     usual, tenfold = (cold(simulated, runs, repeats=1) for runs in (100_000, 1_000_000))
     yield Growth("Simulate 100,000 such Showdowns", usual, tenfold)

@@ -13,7 +13,7 @@ def test_a_whole_evening_on_the_page(room):
     expect(aymer.form).to_contain_text("4d6: exact odds")
     gm.button("#LongRains -1d6", gm.page.locator(".draft")).click()
     expect(aymer.form).to_contain_text("3d6: exact odds")
-    aymer.real("5 2 1").answer("5").check_page().answer("Wits")
+    aymer.real("5 2 1").answer("Success at a Cost").check_page().answer("Wits")
     gm.write("Soaked through")
     expect(pike.board).to_contain_text("#SoakedThrough")
 

@@ -52,7 +52,7 @@ class PlaceFatigue(Exchange[Table]):
             Option(name, hint=f"{rating} to {rating - 1}" if rating > 1 else f"{rating} to 0: KO")
             for name, rating in knight.ratings.items()
         )
-        text = f"Where does {self.deed.who} mark the Fatigue?"
+        text = "Where does the Fatigue go?"
         return Choice(text, self.deed.who, options, (safest_attribute(knight),), tactical=True)
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:

@@ -12,6 +12,7 @@ from affray.games.medievalien.combat import open_combat, open_showdown
 from affray.games.medievalien.deed import after
 from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFile
 from affray.games.medievalien.seals import new_hunt
+from affray.games.medievalien.sheets import MOST_KNIGHTS
 from affray.games.medievalien.state import Hunt, Table
 
 
@@ -27,7 +28,7 @@ def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
     table, events = _set_scene(seated.state, file, names), (*before.events, *seated.events)
     if not file.conflict:
         return Step(table, events)
-    knights = [names[name] for name in party]
+    knights = list(dict.fromkeys((*(names[name] for name in party), *table.knights)))[:MOST_KNIGHTS]
     if all(table.knight(name).ko for name in knights):
         raise Illegal(f"Every knight is KO, so there can be no {file.conflict}. Lift some Fatigue first.")
     opponents = [names[foe.name] for foe in file.foes if not foe.lethality]

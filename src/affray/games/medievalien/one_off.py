@@ -149,12 +149,10 @@ def roll(
     result = best_result(fallen, pool)
     events: tuple[Event, ...] = explain("", fallen, pool, result)
     may_reroll = pool.clue_die and result == "critical"
+    if may_reroll:
+        events += (Event("clue_die", "The critical allows one reroll of the Clue Die. If it is kept:"),)
     if pool.clue_die:
         events += (explain_clue_die(fallen[-1]),)
-    if may_reroll:
-        events += (
-            Event("clue_die", "The critical allows one reroll of the Clue Die before it takes effect."),
-        )
     clue = finding_of(fallen[-1]) if pool.clue_die else None
     return Rolled(fallen, result, RESULTS[result].narrator, RESULTS[result].fatigue, clue, may_reroll, events)
 

@@ -123,8 +123,12 @@ class Throw(Attempt):
         deed, pool = self.deed, self.pool
         name = deed.who or "The knight"
         names = (deed.attribute or "Pool",) * pool.dice + ("Clue Die",) if pool.clue_die else ()
-        last = " The Clue Die is the last." if pool.clue_die else ""
-        return Roll(f"{name} rolls {pool}.{last}", deed.who, (Hand(name, deed.who, pool.thrown, names),))
+        notes = " The lowest die counts." * pool.lowest + " The last is the Clue Die." * pool.clue_die
+        return Roll(
+            f"Roll {deed.attribute or 'the dice'}.{notes}",
+            deed.who,
+            (Hand(name, deed.who, pool.thrown, names),),
+        )
 
     def odds(self, state: Table) -> Bars:
         return Odds(self.pool).result_bars()
@@ -157,7 +161,9 @@ class ChooseDie(Attempt):
 
     def ask(self, state: Table) -> Choice:
         require_possible(state, self.deed)
-        options = tuple(Option(face, hint=RESULTS[result].title) for face, result in self._offered().items())
+        options = tuple(
+            Option(face, RESULTS[result].title, f"the {face}") for face, result in self._offered().items()
+        )
         return Choice("Choose one die.", self.deed.who, options, (options[0].value,))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:

@@ -1,7 +1,9 @@
 """The moves that carry a conflict on when nobody is choosing. They keep to what the solver assumes."""
 
+from typing import Any
+
 from affray.core.moves import Move
-from affray.games.medievalien.combat import acting, foes_left, rolled_over
+from affray.games.medievalien.combat import acting, against_xeno, foes_left, rolled_over
 from affray.games.medievalien.combat_moves import Attack, Pass
 from affray.games.medievalien.hunt import NextConflict, best_taker, takers
 from affray.games.medievalien.recovery import Lull, Tend, fallen
@@ -37,9 +39,13 @@ def fight_moves(table: Table) -> list[Move[Table]]:
     return [Pass(who=who)]
 
 
-def seals_kept(fatigued: bool) -> int:
-    """The simple policy stops hunting with one Seal in hand, and one more for a Lull if it needs one."""
-    return 1 + fatigued
+def presses_on(seals: Any, fatigued: Any, modifier: Any, rating: Any, knights: int) -> Any:
+    """Whether the simple policy takes the next Conflict, for numbers or for arrays of them.
+
+    It keeps a Seal in hand, and one more for a Lull, unless the Xeno would still take two dice or more. A
+    knight alone does not roll an Attribute at 1, since nobody could tend them.
+    """
+    return ((seals > 1 + fatigued) | (modifier < -1)) & ((rating > 1) | (knights > 1))
 
 
 def hunt_moves(table: Table, hunt: Hunt) -> list[Move[Table]]:
@@ -47,11 +53,12 @@ def hunt_moves(table: Table, hunt: Hunt) -> list[Move[Table]]:
         return [Tend()]
     fatigued = any(knight.fatigued for knight in table.knights.values())
     onward: list[Move[Table]] = []
-    for planned in hunt.to_go[:1]:
-        best = best_taker(table, planned)
-        for who in sorted(takers(table, planned), key=lambda name: name != best):
-            onward += [NextConflict(who=who, clue=clue) for clue in (True, False) if planned.clue or not clue]
     rest: list[Move[Table]] = [Lull()] if fatigued else []
-    if onward and table.seals_left > seals_kept(fatigued):
-        return [*onward, *rest, Showdown()]
+    if hunt.to_go and (best := best_taker(table, planned := hunt.to_go[0])):
+        able = takers(table, planned)
+        for who in sorted(able, key=lambda name: name != best):
+            onward += [NextConflict(who=who, clue=clue) for clue in (True, False) if planned.clue or not clue]
+        rating = table.knight(best).ratings[able[best]]
+        if presses_on(table.seals_left, fatigued, against_xeno(table), rating, len(table.knights)):
+            return [*onward, *rest, Showdown()]
     return [*rest, Showdown(), *onward] if table.seals_left > 1 else [Showdown(), *rest, *onward]

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from affray.core.solving import Policy, Tally
+from affray.games.medievalien.combat import against_xeno
 from affray.games.medievalien.fatigue import tended
 from affray.games.medievalien.recovery import fallen
 from affray.games.medievalien.solver.factors import (
@@ -33,7 +34,7 @@ from affray.games.medievalien.solver.terms import (
     Terms,
 )
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.tactics import seals_kept
+from affray.games.medievalien.tactics import presses_on
 
 
 def _draw(chances: Floats, random: Generator) -> Ints:
@@ -176,7 +177,8 @@ class Hunts:
         ratings = [
             self._trail.conditions[way.knight].rating[way.attribute, party[way.knight]] for way in ways
         ]
-        going = left > np.where(tired, seals_kept(fatigued=True), seals_kept(fatigued=False))
+        modifier = against_xeno(self._trail.start) + state.found[runs]
+        going = presses_on(left, tired, modifier, np.max(ratings, axis=0), len(party))
         return np.where(going, LULL + 1 + np.argmax(ratings, axis=0), stop)
 
     def _take(self, place: int, way: Way, state: _Runs, runs: Ints, random: Generator) -> int:

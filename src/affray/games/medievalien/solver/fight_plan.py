@@ -24,6 +24,8 @@ from affray.games.medievalien.tactics import candidates
 from affray.games.medievalien.zones import chokepoint
 
 ONE_MORE_CLUE = "One more Clue"
+SUREST = 1 - 2**-53
+"""Any roll can fail, so rounding must not make a win that is still to be rolled for look certain."""
 
 
 def plan_fight(table: Table) -> "FightPlan":
@@ -118,7 +120,7 @@ class FightPlan:
         terms, costs, parties = terms_of(state), Costs(), np.zeros(self.lattice.parties)
         parties[self.party(terms)] = 1
         self.follow(terms, parties, costs)
-        win, best = min(1.0, self.win(terms)), self._ranked_moves(rolled_over(state), terms)[0]
+        win, best = min(SUREST, self.win(terms)), self._ranked_moves(rolled_over(state), terms)[0]
         falls = costs.ko + [knight.ko for knight in terms.knights]
         return Solution(
             {"win": win, "lose": 1 - win, "draw": 0.0},
@@ -145,9 +147,9 @@ class FightPlan:
         worth = {}
         if table.fight.xeno:
             clued = terms_of(replace(table, clues=table.clues + 1))
-            worth[ONE_MORE_CLUE] = min(1.0, self._with_a_clue.win(clued))
+            worth[ONE_MORE_CLUE] = min(SUREST, self._with_a_clue.win(clued))
         ranked = self._ranked_moves(table, terms)
-        return Advice(acting(table), self.win(terms), ranked, "exact", worth, tuple(_ignored(table)))
+        return Advice(acting(table), ranked[0].win, ranked, "exact", worth, tuple(_ignored(table)))
 
     @cached_property
     def _with_a_clue(self) -> "FightPlan":
@@ -182,7 +184,9 @@ class FightPlan:
         for move in sorted(rolls, key=lambda move: move.attribute != worth_rolling(knight)[option]):
             rating = knight.ratings[move.attribute]
             win = float(by_rating[:, rating] @ [win_after(move.attribute, 0), *successes])
-            ranked.append(Ranked(f"{who} {move.verb}s with {move.attribute} {rating}", win, move))
+            ranked.append(
+                Ranked(f"{who} {move.verb}s with {move.attribute} {rating}", min(SUREST, win), move)
+            )
         return best_first(ranked)
 
 

@@ -17,6 +17,7 @@ from affray.games.medievalien.recovery import Lull, Tend, fallen
 from affray.games.medievalien.solver.factors import KO, Floats, Ints
 from affray.games.medievalien.solver.fight_plan import (
     ONE_MORE_CLUE,
+    SUREST,
     FightPlan,
     best_first,
     best_json,
@@ -91,7 +92,7 @@ class HuntPlan:
 
     def win(self, table: Table) -> float:
         place, *state = self.spot(table)
-        return min(1.0, float(self.values.win[place][tuple(state)]))
+        return min(SUREST, float(self.values.win[place][tuple(state)]))
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
         if fight := state.combat and self.fight(state):

@@ -58,9 +58,10 @@ _FIGHTING: dict[Policy, str] = {
 }
 _HUNTING: dict[Policy, str] = {
     "best": "They choose each of these, and where a cost's Fatigue goes once the Clue Die is seen, to win most often.",
-    "simple": "Under the simple policy the knight best at each Conflict takes it and seeks a Clue, for as long as one "
-    "Seal can be kept in hand, and one more if anyone has Fatigue. Then they take a Lull if they need it and it "
-    "leaves a Seal, and face the Xeno.",
+    "simple": "Under the simple policy the knight best at each Conflict takes it and seeks a Clue. They go on while "
+    "the Clues are two or more short of the Lethality, and after that while they can keep a Seal in hand and one "
+    "for a Lull. A knight alone never rolls an Attribute at 1. When they stop, they take a Lull if anyone has "
+    "Fatigue and it leaves a Seal, and otherwise face the Xeno.",
     "random": "They choose each of these at random.",
 }
 
