@@ -44,7 +44,7 @@ def _fingerprint(swept) -> str:
 
 
 def rows() -> Iterator[Ratio | Growth]:
-    aretes = max(1, round(2 * SECONDS / cold(_duels, 2, 1, repeats=1, read=_fingerprint).seconds))
+    aretes = max(1, round(8 * SECONDS / cold(_duels, 8, 1, repeats=1, read=_fingerprint).seconds))
     one, two = (cold(_duels, aretes, workers, repeats=1, read=_fingerprint) for workers in (1, 2))
     if one.answer != two.answer:
         raise AssertionError("Two workers and one gave different cells.")

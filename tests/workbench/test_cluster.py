@@ -111,6 +111,21 @@ def test_an_unreachable_scheduler_says_how_to_start_one(ford, monkeypatch):
         affray.sweep(ford, LEVELS, scheduler=f"tcp://127.0.0.1:{port}")
 
 
+def test_a_port_where_something_else_listens_is_refused_and_not_waited_on(ford, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(Unavailable, match="No Dask scheduler"),
+    ):
+        affray.sweep(ford, LEVELS, scheduler=f"127.0.0.1:{silent.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "tcp://127.0.0.1:port", "http://127.0.0.1:0"])
+def test_a_malformed_address_is_refused_without_a_connection(ford, address):
+    with pytest.raises(Malformed, match="tcp://HOST:PORT"):
+        affray.sweep(ford, LEVELS, scheduler=address)
+
+
 def test_a_cluster_without_dask_says_what_to_install(ford, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(Unavailable, match=r'pip install "\.\[cluster\]"'):

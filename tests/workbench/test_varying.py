@@ -102,6 +102,12 @@ def test_a_ruling_alone_runs_through_its_choices_and_a_misspelt_choice_is_refuse
         sweep_grid(ford, {"advantage": "die,fase"})
 
 
+def test_a_misspelt_name_among_the_values_is_refused_but_one_that_a_larger_party_has_is_not(ford):
+    with pytest.raises(Malformed, match="Did you mean 'Thews'"):
+        sweep_grid(ford, {"tasks.0.attribute": "Saavy,Thewz"})
+    assert sweep_grid(ford, {"tasks.0.who": "Sergeant Maud 2", "party": "2..3"}).size == 2
+
+
 _PARTS = (
     "party foes tasks tests rulings title conflict 0 1 -1 * + +x name attributes level pool dice sfx clues"
 )

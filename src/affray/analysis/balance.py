@@ -59,7 +59,8 @@ class Balance:
         searched += f"; the party's chance runs from {low} to {high}."
         if self.reached:
             return searched
-        none = "is out of reach: none" if whole else "was not reached: none of those tried"
+        between = "it falls between the steps, and " * (self.span[0] < self.target < self.span[1])
+        none = f"is out of reach: {between}none" if whole else "was not reached: none of those tried"
         return f"{searched} {100 * self.target:g}% {none} comes within {100 * NEAR:g} points of it."
 
     def to_json(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Heat maps and line charts, drawn by Matplotlib with no screen."""
 
+import re
 import textwrap
 import warnings
 from math import ceil
@@ -32,7 +33,8 @@ _STYLE: Any = {
 _LINES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888")
 _MARKERS = "os^DvPX*"
 _MOST_TICKS = 24
-_MOST_LABELLED = (24, 16)
+_MOST_LABELLED = (36, 16)
+_COLUMN_CHARS = 11
 _LABEL_CHARS = 28
 _QUIET = "#444444"
 
@@ -54,7 +56,7 @@ def draw(picture: Picture, chart: Chart, path: Path, kind: str) -> None:
         panels = [figure.add_subplot(down, across, place + 1) for place in range(len(pages))]
         for axes, page in zip(panels, pages, strict=True):
             (_heat if chart == "heat" else _lines)(axes, picture, page)
-            axes.set_title(_short(page.title, int(wide * 11)), fontsize=10, weight="bold")
+            axes.set_title(_short(page.title, int(wide * 11)), fontsize=10, weight="bold", pad=9)
         _key(figure, panels, picture, chart)
         left = 0.2 / width
         figure.text(left, 1 - 0.33 / height, _short(picture.title, int(width * 8)), size=14, weight="bold")
@@ -68,7 +70,9 @@ def _heat_size(picture: Picture, page: Page) -> tuple[float, float]:
     margin = 0.6 + 0.08 * min(_LABEL_CHARS, max(map(len, picture.scales[0].labels)))
     if not _labelled(page):
         return margin + 6, 5.5
-    return margin + max(2.4, 0.68 * columns), 0.9 + max(1.4, 0.36 * rows)
+    longest = max(map(len, picture.scales[1].labels)) if picture.scales[1:] else 0
+    across, down = 0.68 if longest <= 7 else 0.95, 0.36 if rows <= 16 else 0.27
+    return margin + max(2.4, across * columns), 0.9 + max(1.4, down * rows)
 
 
 def _labelled(page: Page) -> bool:
@@ -78,8 +82,9 @@ def _labelled(page: Page) -> bool:
 def _heat(axes: Axes, picture: Picture, page: Page) -> None:
     shades = colormaps["viridis"].with_extremes(bad="#e6e6e6")
     axes.imshow(page.chances, shades, vmin=0, vmax=1, aspect="auto", interpolation="none")
-    _ticks(axes.yaxis, picture.scales[0], 0)
-    _ticks(axes.xaxis, picture.scales[1] if picture.scales[1:] else Scale("", ("",)), 7)
+    _ticks(axes.yaxis, picture.scales[0], 0, _MOST_LABELLED[0] if _labelled(page) else _MOST_TICKS)
+    room = _COLUMN_CHARS if _labelled(page) else 4
+    _ticks(axes.xaxis, picture.scales[1] if picture.scales[1:] else Scale("", ("",)), room)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     if not _labelled(page):
@@ -101,7 +106,7 @@ def _lines(axes: Axes, picture: Picture, page: Page) -> None:
     else:
         # Words have no order, so nothing lies between two of them.
         spots, style = np.arange(len(along.labels)), ":"
-        _ticks(axes.xaxis, along, 48 // len(along.labels))
+        _ticks(axes.xaxis, along, max(1, 48 // len(along.labels)))
     order = np.argsort(spots)
     for column, name in enumerate(picture.scales[1].labels if picture.scales[1:] else ("",)):
         look: dict[str, Any] = {"color": _LINES[column], "marker": _MARKERS[column], "markersize": 5}
@@ -130,13 +135,19 @@ def _key(figure: Figure, panels: list[Axes], picture: Picture, chart: Chart) -> 
         figure.legend(panels[0].lines, list(names), title=title, loc="outside right center", frameon=False)
 
 
-def _ticks(axis: Any, scale: Scale, room: int) -> None:
-    """Labels longer than `room` characters are slanted; 0 leaves them level."""
-    places = range(0, len(scale.labels), ceil(len(scale.labels) / _MOST_TICKS))
+def _ticks(axis: Any, scale: Scale, room: int, most: int = _MOST_TICKS) -> None:
+    """Labels are wrapped to `room` characters, or slanted if a word is longer. 0 leaves them as they are."""
+    places = range(0, len(scale.labels), ceil(len(scale.labels) / most))
     labels = [_short(scale.labels[place]) for place in places]
-    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
-    axis.set_ticks(places, labels, **(slant if 0 < room < max(map(len, labels)) else {}))
+    if room and any(len(word) > room for label in labels for word in label.split()):
+        axis.set_ticks(places, labels, rotation=30, ha="right", rotation_mode="anchor")
+    else:
+        axis.set_ticks(places, [_wrapped(label, room) if room else label for label in labels])
     axis.set_label_text(_short(scale.title, 60))
+
+
+def _wrapped(label: str, room: int) -> str:
+    return "\n".join(textwrap.fill(clause, room) for clause in re.split("(?<=,) ", label))
 
 
 def _short(text: str, most: int = _LABEL_CHARS) -> str:

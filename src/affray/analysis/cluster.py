@@ -1,9 +1,12 @@
 """Numbered tasks shared among the workers of a Dask cluster."""
 
+import asyncio
 import pickle
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from itertools import islice
 from queue import Empty, SimpleQueue
@@ -11,11 +14,12 @@ from typing import Any, Generic, TypeVar
 
 from affray import words
 from affray.analysis.extras import require_extra
-from affray.errors import AffrayError, Unavailable
+from affray.errors import AffrayError, Malformed, Unavailable
 
 Result = TypeVar("Result")
 
 _RELEASE = version("affray")
+_ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>\d{1,5})", re.ASCII)
 _CONNECT_SECONDS = 3
 _UNSTAFFED_SECONDS = 5
 _BATCH_SECONDS = 0.5
@@ -45,8 +49,9 @@ class Cluster(Generic[Result]):
         except AffrayError:
             raise
         except Exception as error:  # Dask passes on whatever went wrong on any machine
+            cause = str(error).partition("\n")[0][:200].rstrip(".")
             raise Unavailable(
-                f"The cluster at {self._address} failed ({type(error).__name__}: {str(error)[:200]}). Check that "
+                f"The cluster at {self._address} failed ({type(error).__name__}: {cause}). Check that "
                 f"the scheduler is running and that it and every worker have Affray {_RELEASE}, then run this again."
             ) from error
 
@@ -90,17 +95,32 @@ class Cluster(Generic[Result]):
 
 
 def _connect(address: str) -> Any:
-    # Given no address, Dask would start a cluster of its own.
-    if not address.strip():
-        raise Unavailable("The scheduler's address is empty. Give the one that `dask scheduler` prints.")
     distributed = require_extra("distributed", "cluster", "Running on a cluster")
+    # Dask hangs on its way out of a malformed address, and given none it starts a cluster of its own.
+    found = _ADDRESS.fullmatch(address.strip())
+    if not found or not 0 < int(found["port"]) < 2**16:
+        raise Malformed(
+            f"{words.quoted(address)} is not a scheduler's address. "
+            "Give the one that `dask scheduler` prints: tcp://HOST:PORT."
+        )
     try:
+        # In a thread, because a notebook's own is running a loop already.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _greet(distributed, address.strip())).result()
         return distributed.Client(address.strip(), timeout=_CONNECT_SECONDS, set_as_default=False)
-    except Exception as error:  # a bad address fails in many ways, each of Dask's choosing
+    except Exception as error:  # it fails in many ways, each of Dask's choosing
         raise Unavailable(
             f"No Dask scheduler answers at {words.quoted(address)}. Start one with `dask scheduler` and give the "
             "address that it prints (tcp://HOST:PORT), or leave out --scheduler to use this machine."
         ) from error
+
+
+async def _greet(distributed: Any, address: str) -> None:
+    """A Client waits for ever on a port where something else listens, such as the dashboard's."""
+    security = distributed.Security().get_connection_args("client")
+    async with asyncio.timeout(_CONNECT_SECONDS), distributed.rpc(address, connection_args=security) as peer:
+        if (await peer.identity())["type"] != "Scheduler":
+            raise ConnectionError("It is not a scheduler.")
 
 
 def run_batch(release: str, work: bytes, tasks: list[int]) -> tuple[list[tuple[int, Any]], float]:

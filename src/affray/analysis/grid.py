@@ -1,6 +1,7 @@
 """A scenario with some keys varied. Each mix of their values is a cell, known by its number."""
 
 import copy
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -15,9 +16,11 @@ from affray.analysis.threads import one_thread
 from affray.analysis.values import read_values
 from affray.core.rulings import Setting, Value, shown_rulings
 from affray.core.solving import Knob, Method, Policy
-from affray.errors import AffrayError, BadFile, Malformed, Missing
+from affray.errors import AffrayError, BadFile, Malformed, Missing, Unknown
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import ruling_of, slots
+
+_CHECKED_WORDS = 50
 
 Varied = Mapping[str, Iterable[Value] | str]
 """Keys of a scenario, each with its values, or with text as for --vary."""
@@ -62,14 +65,16 @@ class Grid:
 
     @classmethod
     def of(cls, scenario: Scenario, varied: Varied) -> "Grid":
-        """Refuses a key that names nothing. A value that the rules refuse only makes its cells impossible."""
+        """Refuses a key that names nothing, and a misspelt word. Any other value that the rules refuse
+        only makes its cells impossible.
+        """
         if not varied:
             raise Missing("Nothing is varied. Name a key and its values, as in --vary party=1..4.")
         labels = {knob.key: knob.label for knob in knobs_of(scenario)}
         axes = tuple(
             _axis(scenario, key, labels.get(str(key).replace(".+", "."), key), varied[key]) for key in varied
         )
-        _require_distinct_keys(scenario, axes)
+        _require_known_words(_largest(scenario, axes), axes)
         return cls(scenario, axes)
 
     @property
@@ -149,8 +154,8 @@ def _every_value(setting: Setting) -> Iterable[Value]:
     return (False, True) if setting.kind == "flag" else setting.ruling.choices or ()
 
 
-def _require_distinct_keys(scenario: Scenario, axes: Sequence[Axis]) -> None:
-    """Each key must name something, in the largest party that the grid holds, and no two the same thing."""
+def _largest(scenario: Scenario, axes: Sequence[Axis]) -> Scenario:
+    """The scenario with the most sheets in the grid, unchecked. Each key must name a different thing in it."""
     data, paths = copy.deepcopy(dict(scenario.data)), {}
     for axis in sorted(axes, key=lambda axis: axis.key.count(".")):
         found = slots(data, axis.key)
@@ -164,3 +169,18 @@ def _require_distinct_keys(scenario: Scenario, axes: Sequence[Axis]) -> None:
             raise Malformed(
                 f"{words.quoted(first)} and {words.quoted(second)} vary the same thing. Keep one."
             )
+    return Scenario(scenario.game, data, scenario.source)
+
+
+def _require_known_words(scenario: Scenario, axes: Sequence[Axis]) -> None:
+    """A word that the reader would correct is a typo, and not a case worth reporting in every row."""
+    for axis in axes:
+        typed = [value for value in axis.entered if isinstance(value, str) and not re.search(r"d\d", value)]
+        for word in typed[:_CHECKED_WORDS]:
+            try:
+                scenario.vary({axis.key: word})
+            except BadFile as error:
+                if f"{words.quoted(word)}. Did you mean" in str(error):
+                    raise Unknown(str(error)) from None
+            except AffrayError:
+                continue

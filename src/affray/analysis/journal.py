@@ -31,21 +31,18 @@ class Journal:
 
     def replay(self) -> Iterator[tuple[int, Figures]]:
         """The cells of this grid that were finished. A line that was torn or damaged is solved again."""
-        if self.path is None:
+        if self.path is None or not os.path.isfile(self.path):  # noqa: PTH113 (it never raises)
             return
         places = [{mark: place for place, mark in enumerate(marks)} for marks in self._marks]
-        with self._explained():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.path.touch()
-            with self.path.open(encoding="ascii", errors="replace") as file:
-                for line in file:
-                    check, _, body = line.rstrip("\n").partition(" ")
-                    if check != _digest(body):
-                        continue
-                    marks, figures = json.loads(body)
-                    found = [known[mark] for known, mark in zip(places, marks, strict=True) if mark in known]
-                    if len(found) == len(places):
-                        yield self._grid.number(found), figures
+        with self._explained(), self.path.open(encoding="ascii", errors="replace") as file:
+            for line in file:
+                check, _, body = line.rstrip("\n").partition(" ")
+                if check != _digest(body):
+                    continue
+                marks, figures = json.loads(body)
+                found = [known[mark] for known, mark in zip(places, marks, strict=True) if mark in known]
+                if len(found) == len(places):
+                    yield self._grid.number(found), figures
 
     def add(self, number: int, figures: Figures) -> None:
         if self.path is None:
@@ -53,8 +50,10 @@ class Journal:
         marks = [marks[place] for marks, place in zip(self._marks, self._grid.places(number), strict=True)]
         body = json.dumps([marks, figures])
         # The line end goes first, so that a torn line never swallows the next.
-        with self._explained(), self.path.open("a", encoding="ascii") as file:
-            file.write(f"\n{_digest(body)} {body}")
+        with self._explained():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("a", encoding="ascii") as file:
+                file.write(f"\n{_digest(body)} {body}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

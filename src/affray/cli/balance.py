@@ -82,7 +82,7 @@ def _require_new(out: str | None, pick: int | None) -> None:
 def _show(title: str, found: "Balance") -> None:
     say(
         Text.assemble(
-            styled(title, "bold"), f": the encounters nearest a {100 * found.target:g}% chance to win"
+            styled(title, "bold"), f": the encounters whose chance to win is nearest {100 * found.target:g}%"
         )
     )
     say()

@@ -1,7 +1,6 @@
 """`affray sweep`."""
 
 import sys
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -74,9 +73,17 @@ def sweep(
 def _show_problems(swept: "Sweep") -> None:
     from affray.analysis.grid import shown
 
-    impossible = (cell for cell in swept if cell.problem)
-    for cell in islice(impossible, _SHOWN_PROBLEMS):
+    told: set[str] = set()
+    more = 0
+    for cell in (cell for cell in swept if cell.problem):
+        if cell.problem in told or len(told) == _SHOWN_PROBLEMS:
+            more += 1
+            continue
+        told.add(cell.problem)
         where = ", ".join(f"{key}={shown(value)}" for key, value in cell.values.items())
         say(f"Impossible at {where}: {cell.problem}", "yellow")
-    if more := sum(1 for _ in impossible):
-        say(f"And {more:,} more. A saved table gives each reason under `problem`.", "yellow")
+    if more:
+        say(
+            f"And at {words.count(more, 'more cell')}. A saved table gives each reason under `problem`.",
+            "yellow",
+        )

@@ -15,11 +15,24 @@ if TYPE_CHECKING:
     from affray.analysis.grid import Grid
     from affray.analysis.journal import Journal
 
+
+def _without_dask_logs(address: str | None) -> str | None:
+    """Dask logs tracebacks of what we go on to say in one sentence."""
+    if address is not None:
+        import logging
+
+        logging.disable()
+    return address
+
+
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="How many processes to use. Long work takes every core.")
 ]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Run on the Dask cluster at this address.", callback=_without_dask_logs
+    ),
 ]
 Vary = Annotated[
     list[str] | None,
