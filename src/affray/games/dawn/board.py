@@ -12,7 +12,7 @@ from affray.games.dawn.conflicts import acting
 from affray.games.dawn.difficulty import difficulty_dice
 from affray.games.dawn.state import Character, Table, TimedTest
 from affray.games.dawn.timed_tests import show_stage
-from affray.games.dawn.traits import assets, show_usual_pool, usual_dice, usual_traits
+from affray.games.dawn.traits import HELPS, assets, show_usual_pool, usual_dice, usual_traits
 
 
 def panels(table: Table) -> list[Panel]:
@@ -100,7 +100,7 @@ def _sheet(table: Table, name: str, sheet: Character) -> dict[str, Any]:
         "attributes": traits(sheet.attributes),
         "abilities": [each | ability(each["name"]) for each in traits(sheet.abilities)],
         "assets": [each | {"scene": each["name"] in sheet.scene_assets} for each in traits(assets(sheet))],
-        "distinctions": [{"name": trait, "usual": trait in usual} for trait in sheet.distinctions],
+        "distinctions": traits(dict.fromkeys(sheet.distinctions, HELPS)),
         "complications": [
             {"name": trait, "die": die, "treatable": trait in treatable(table, name)}
             for trait, die in sheet.complications.items()

@@ -44,12 +44,12 @@ def _traits_so_far(table: Table, given: Given) -> list[Option]:
 _POOL = Some("The usual pool (none means the best of each kind)", _traits_so_far, noun="trait", more=True)
 
 
-def seat(table: Table, name: str, sheet: Character) -> Step[Table]:
-    """A newcomer goes straight into the conflict, unless they are hidden or could take no part in it."""
+def seat(table: Table, name: str, sheet: Character, *, reserve: bool = False) -> Step[Table]:
+    """A newcomer goes straight into the conflict, unless they are in reserve or could take no part in it."""
     require_new(table.characters, name)
     require_sound_traits(sheet)
     wanted = table.in_conflict if sheet.party else bool(table.live_fight)
-    engaged = wanted and sheet.can_roll and not sheet.hidden
+    engaged = wanted and sheet.can_roll and not reserve
     pool = ", ".join(filter(None, (show_pool(sheet.group_dice), show_usual_pool(sheet))))
     said = f"{name} joins the {'conflict' if engaged else 'table'}, with {pool}."
     return Step(
@@ -137,6 +137,9 @@ class AddFoe(Move[Table]):
     distinctions: Annotated[tuple[str, ...], replace(_DISTINCTIONS, more=True)] = ()
     cp: Annotated[int, Number("CP", 0, 100, more=True)] = STARTING_CP
     hidden: Annotated[bool, Flag("Hidden from the players")] = False
+    reserve: Annotated[
+        bool, Flag("Waits outside the fight", when=lambda table, _: bool(table.live_fight))
+    ] = False
 
     def begin(self, state: Table) -> Step[Table]:
         dice = dice_of(self.dice or _USUAL_DICE[self.kind])
@@ -153,8 +156,10 @@ class AddFoe(Move[Table]):
         require_sound_traits(sheet)
         traits = [*self.abilities, *self.distinctions]
         if sheet.loses_dice:
-            return seat(state, self.name, with_pool(replace(sheet, dice=counted(dice)), traits))
-        return seat(state, self.name, with_pool(sheet, [*traits, show_pool(dice)]))
+            sheet = with_pool(replace(sheet, dice=counted(dice)), traits)
+        else:
+            sheet = with_pool(sheet, [*traits, show_pool(dice)])
+        return seat(state, self.name, sheet, reserve=self.reserve)
 
 
 def _as_written(read: Callable[[Character], object]) -> Callable[[Table, Given], object]:

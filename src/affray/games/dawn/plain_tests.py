@@ -36,9 +36,7 @@ class PoolPicks(Protocol):
 
 def gm_side(difficulty: str, more: tuple[int, ...]) -> Side:
     dice = (*difficulty_dice(difficulty), *more)
-    return Side(
-        label=f"The GM ({difficulty})" if difficulty else "The GM", dice=dice, names=("",) * len(dice)
-    )
+    return Side(label="The GM", dice=dice, names=("",) * len(dice))
 
 
 def set_test(table: Table, move: PoolPicks, gm: Side, *, effect_die: bool = True) -> tuple[Gathered, Side]:

@@ -7,7 +7,7 @@ count for each number of hitches in a field of its own. tests/dawn/test_odds.py 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import prod
+from math import comb, prod
 from operator import mul, sub
 
 from affray.dice.weights import Distribution
@@ -18,50 +18,48 @@ TOTALS = 2 * LARGEST + 1
 Dice = Sequence[int]
 
 
-def _reach(dice: Dice) -> list[int]:
-    """For each face, how many of the dice can show it."""
-    sizes = [0] * (LARGEST + 1)
-    for die in dice:
-        sizes[LARGEST - die] += 1
-    return list(accumulate(sizes))[::-1]
-
-
 def _totals(dice: Dice, cap: int = LARGEST, hitch: int = 1) -> list[int]:
     """The weight of each total, among the rolls whose effect die is no larger than `cap`.
 
     In those, every big die (one larger than the cap) is in the total or shows a 1.
     """
-    reach, top = _reach(dice), max(dice, default=0)
-    bigs = reach[cap + 1] if cap < LARGEST else 0
+    counts = [(size, dice.count(size)) for size in sorted(set(dice))]
+    able, bigs = len(dice), sum([count for size, count in counts if size > cap])
     # The weight of all the big dice showing 1, of all but one, and of all but two.
     all_big, but_one, but_two = hitch**bigs, bigs and hitch ** (bigs - 1), bigs > 1 and hitch ** (bigs - 2)
-    lone = hitch ** max(len(dice) - 1, 0)
-    totals = [hitch ** len(dice), 0, *(able * lone for able in reach[2:]), *[0] * LARGEST]
-    too_small = 1
-    for low in range(2, top + 1):
-        able = reach[low]
-        if able < 2:
-            break
-        under = hitch + low - 2
-        if low - 1 <= cap:
-            too_small *= under ** (reach[low - 1] - able)
-        small, big = (able - bigs, bigs) if low <= cap else (0, able)
-        # The small dice show nothing above `low`, and show it on none, on one, or on any number of them.
-        none = anyhow = too_small
-        one = small_high = 0
-        if small:
-            rest_none, rest_anyhow = none * under ** (small - 1), none * (under + 1) ** (small - 1)
-            none, one, anyhow = rest_none * under, rest_none * small, rest_anyhow * (under + 1)
-            small_high = (rest_anyhow - rest_none) * all_big + rest_none * big * but_one
-        big_high = (anyhow - none) * but_one + none * (big - 1) * but_two
-        pair = (anyhow - none - one) * all_big + one * big * but_one + none * (big * (big - 1) // 2) * but_two
-        totals[2 * low] += pair
-        for high in range(low + 1, top + 1):
-            able = reach[high]
-            totals[low + high] += (
-                (able - bigs) * small_high + bigs * big_high if high <= cap else able * big_high
-            )
-    return totals
+    # The higher face spreads a weight over a run of totals, so each total is kept as its rise over the last.
+    rises = [0] * (TOTALS + 1)
+    rises[0], rises[1], lone = hitch**able, -(hitch**able), able and hitch ** (able - 1)
+    for size, count in counts:
+        rises[2] += count * lone
+        rises[size + 1] -= count * lone
+    low, too_small = 2, 1
+    while able > 1:
+        # `able` dice can show `low`. Of the small ones, none shows more, and none, one or any number show it.
+        under, small = hitch + low - 2, able - bigs
+        if small > 0:
+            rest_none, rest_any = too_small * under ** (small - 1), too_small * (under + 1) ** (small - 1)
+            none, one, some = rest_none * under, rest_none * small, rest_any * (under + 1) - rest_none * under
+            small_high, pair = rest_any - rest_none, some - one
+            if bigs:
+                small_high = small_high * all_big + rest_none * bigs * but_one
+                big_high = some * but_one + none * (bigs - 1) * but_two
+                pair = pair * all_big + one * bigs * but_one + none * comb(bigs, 2) * but_two
+        else:
+            big_high, pair = too_small * (able - 1) * but_two, too_small * comb(able, 2) * but_two
+        above = 0
+        for size, count in counts:
+            weight = count * (big_high if size > cap else small_high)
+            rises[low + size + 1] -= weight
+            above += weight
+        rises[2 * low] += pair
+        rises[2 * low + 1] += above - pair
+        if counts[0][0] == low:
+            _, count = counts.pop(0)
+            able -= count
+            too_small *= (under + 1) ** count if low <= cap else 1
+        low += 1
+    return list(accumulate(rises[:TOTALS]))
 
 
 def _by_effect(dice: Dice, hitch: int = 1) -> Iterator[tuple[int, list[int]]]:
