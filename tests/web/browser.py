@@ -44,7 +44,7 @@ class Person:
         self.context.set_default_timeout(20_000)
         self.page = self.context.new_page()
         self.faults = []
-        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
         self.page.on(
             "console", lambda said: "Content Security" in said.text and self.faults.append(said.text)
         )
@@ -232,4 +232,5 @@ class Room:
     def close(self):
         for person in self.people:
             person.context.close()
-        assert not [fault for person in self.people for fault in person.faults]
+        faults = [fault for person in self.people for fault in person.faults]
+        assert not faults, faults

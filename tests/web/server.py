@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 
 import httpx
 from websockets.sync.client import connect
@@ -121,10 +122,11 @@ class Caller:
         return Caller(self.server, seated["token"])
 
 
+@contextmanager
 def listen(caller, **options):
-    channel = connect(f"ws://127.0.0.1:{caller.server.port}/api/table/live", proxy=None, **options)
-    channel.send(caller.token)
-    return channel
+    with connect(f"ws://127.0.0.1:{caller.server.port}/api/table/live", proxy=None, **options) as channel:
+        channel.send(caller.token)
+        yield channel
 
 
 def hear(channel, kind):

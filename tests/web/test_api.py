@@ -172,8 +172,8 @@ def test_other_hosts_and_origins_are_refused(server, gm):
     assert gm.request("GET", "/table", headers={"Host": "evil.example"}).status_code == 403
     assert gm.request("GET", "/table", headers={"Origin": "http://evil.example"}).status_code == 403
     assert gm.request("GET", "/table", headers={"Origin": server.url}).status_code == 200
-    with pytest.raises(InvalidStatus):
-        listen(gm, origin="http://evil.example")
+    with pytest.raises(InvalidStatus), listen(gm, origin="http://evil.example"):
+        pass
     policy = server.http.get("/").headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy and "unsafe" not in policy
 
