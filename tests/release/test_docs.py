@@ -1,0 +1,76 @@
+"""The README and the manual say what the product does."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+
+from affray import limits
+from affray.games import TITLES
+from scripts.rulings_tables import redrawn
+from tests.support import ROOT, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PROMPT = re.compile(r"(?:roll|choose)?> ?(.*)")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def commands():
+    for page in PAGES:
+        for block in blocks(page, "console"):
+            for command, shown in re.findall(r"^\$ affray (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+                yield pytest.param(command, shown, id=f"{page.stem}: {command[:50]}")
+
+
+@pytest.mark.parametrize(("command", "shown"), list(commands()))
+def test_a_command_prints_what_the_page_shows(tmp_path, command, shown):
+    """Lines after a prompt are typed in. The others must appear in order, and `...` stands for any text."""
+    typed, expected = [], []
+    for line in shown.splitlines():
+        if prompted := PROMPT.fullmatch(line):
+            typed.append(prompted[1] or line.partition(">")[0])
+        else:
+            expected += filter(None, (" ".join(part.split()) for part in line.split("...")))
+    printed = " ".join(
+        run(*shlex.split(command, comments=True), typed="\n".join(typed), cwd=tmp_path).stdout.split()
+    )
+    for part in expected:
+        assert part in printed
+        printed = printed.partition(part)[2]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.stem
+)
+def test_the_python_examples_give_what_the_page_shows(page):
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(examples) == (0, len(examples.examples))
+
+
+@pytest.mark.parametrize("game", TITLES)
+def test_a_games_page_has_its_rulings_as_they_are(game):
+    page = (ROOT / "docs" / f"{game}.md").read_text("utf-8")
+    assert "<!-- rulings -->" in page and page == redrawn(game)
+
+
+def test_every_limit_is_stated():
+    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
+    for name, value in vars(limits).items():
+        if name.isupper():
+            assert re.search(
+                rf"\| {f'{value // 10**6} MB' if name.endswith('BYTES') else f'{value:,}'}\b", page
+            ), name
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or re.search(
+            rf"(?im)^#+ `?{anchor.replace('-', '.{1,3}')}", target.read_text("utf-8")
+        ), anchor
