@@ -1,0 +1,100 @@
+"""Dawn of the Merciless: odds beside icepool and dyce, and simulation beside the engine."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import Any
+
+from benchmarks.measure import Growth, Ratio, cold, faster
+
+SIZES = (4, 6, 8, 10, 12)
+EVERY_POOL = [pool for count in range(3, 7) for pool in combinations_with_replacement(SIZES, count)]
+WORKLOADS = {
+    "Dawn: total, effect and hitches of 8 dice": ("joint", (12, 10, 10, 8, 8, 6, 6, 4)),
+    "Dawn: total, effect and hitches of 20 dice": ("joint", SIZES * 4),
+    "Dawn: 5 dice against 4": ("opposed", (12, 10, 8, 8, 6), (10, 8, 8, 6)),
+    "Dawn: 441 pools at 5 difficulties": ("table", EVERY_POOL),
+}
+DUEL = """
+game = "dawn"
+conflict = "fight"
+party = [{ name = "Challenger", pool = "d10 2d8", sfx = [{ name = "Feint", effect = "double" }] }]
+foes = [{ name = "Champion", pool = "2d8 d6" }]
+"""
+RUNS = 1_000_000
+ENGINE_RUNS = 500
+
+
+def ours(question: str, *pools: Any) -> Callable[[], Any]:
+    from affray import dawn
+    from affray.games.dawn.weights import passing
+
+    if question == "table":
+        return lambda: passing(pools[0], SIZES, by_effect=False)
+    typed = [" ".join(f"d{size}" for size in pool) for pool in pools]
+    if question == "joint":
+        return lambda: dawn.odds(typed[0]).joint
+    return lambda: dawn.odds(typed[0], vs=typed[1]).outcomes
+
+
+def peer(name: str, question: str, *pools: Any) -> Callable[[], Any]:
+    warnings.simplefilter("ignore")
+    from benchmarks import dawn_peers
+
+    return partial(getattr(getattr(dawn_peers, name.capitalize()), question), *pools)
+
+
+def chances(answer: Any) -> Any:
+    """Anyone's answer as plain fractions."""
+    if isinstance(answer, list):
+        return answer
+    total = sum(answer.values())
+    named = {True: "win", False: "lose"}
+    return {named.get(key, key): Fraction(ways) / total for key, ways in answer.items()}
+
+
+def duel() -> Any:
+    import affray
+
+    scenario = affray.loads(DUEL)
+    scenario.position.game.analyst()  # imports the solver, and solves nothing
+    return scenario
+
+
+def arrays(runs: int) -> Callable[[], float]:
+    from affray import simulate
+
+    scenario = duel()
+    return lambda: simulate(scenario, runs=runs, seed=1).outcomes["win"]
+
+
+def engine() -> Callable[[], float]:
+    from affray.analysis.playout import Playout
+
+    position = duel().position
+    return lambda: Playout("best", seed=1).tally(position, ENGINE_RUNS).outcomes["win"] / ENGINE_RUNS
+
+
+def rows() -> Iterator[Ratio | Growth]:
+    for work, asked in WORKLOADS.items():
+        timed = cold(ours, *asked, repeats=7, read=chances)
+        peers = {name: cold(peer, name, *asked, repeats=3, read=chances) for name in ("icepool", "dyce")}
+        for name, theirs in peers.items():
+            if theirs.answer != timed.answer:
+                raise AssertionError(f"{work}: {name} has another answer.")
+        fastest = min(peers, key=lambda name: peers[name].seconds)
+        yield faster(work, fastest, timed, peers[fastest], 5, 20)
+
+    sampled, played = cold(arrays, RUNS, repeats=3), cold(engine, repeats=1)
+    if abs(sampled.answer - played.answer) > 4 * (sampled.answer * (1 - sampled.answer) / ENGINE_RUNS) ** 0.5:
+        raise AssertionError(f"Arrays win {sampled.answer} of the duels, and the engine {played.answer}.")
+    scaled = replace(played, seconds=played.seconds * RUNS / ENGINE_RUNS)
+    beside = f"the engine, timed on {ENGINE_RUNS:,} duels and scaled"
+    yield faster("Dawn: simulate a million duels", beside, sampled, scaled, 30, 200)
+
+    usual, tenfold = (cold(ours, "joint", (*SIZES, 8) * times, read=len) for times in (1, 10))
+    yield Growth("Dawn: total, effect and hitches of 6 and 60 dice", usual, tenfold)
+    yield Growth("Dawn: simulate 1 and 10 million duels", sampled, cold(arrays, 10 * RUNS, repeats=1))
