@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
@@ -44,6 +42,8 @@ def test_a_pool_and_its_options_need_no_quotes():
         (("odds", "donjons"), "affray odds donjons 4 --level 2"),
         (("odds", "donjons", "3d8"), "not a pool of d6"),
         (("odds", "donjons", 3, "--rule", "min_dice"), "KEY=VALUE"),
+        (("odds",), "The game is missing"),
+        (("roll", "dawn", "d8", "--seed", "x"), "--seed"),
         (("rules", "down"), "Did you mean 'dawn'?"),
         (("solve", "nowhere.toml"), "There is no file 'nowhere.toml'"),
     ],
@@ -59,13 +59,16 @@ def test_rules_lists_every_ruling(game):
     assert all(f"{key} = " in shown for key in vars(find_one_off(game).rulings()))
 
 
-def test_a_roll_imports_nothing_heavy():
-    script = """if True:
-        import sys, affray.cli, affray.games
-        affray.cli.application("roll")
-        for game in affray.games.TITLES:
-            one_off = affray.games.find_one_off(game)
-            options = dict(one_off.example)
-            one_off.roll(options.pop("pool"), **options)
-        print(*{"numpy", "pydantic", "sqlite3", "prompt_toolkit"} & sys.modules.keys())"""
-    assert not subprocess.check_output([sys.executable, "-c", script]).strip()
+@pytest.mark.parametrize("game", TITLES)
+def test_a_roll_imports_nothing_heavy(game):
+    opposed = ("--technique", 9, "--vs", 9) if game == "dragons" else ()
+    report = run(
+        "roll", game, find_one_off(game).example["pool"], *opposed, env={"PYTHONPROFILEIMPORTTIME": "1"}
+    )
+    imported = {line.split()[-1] for line in report.stderr.splitlines()}
+    assert "rich" in imported and not imported & {"numpy", "pydantic", "sqlite3", "prompt_toolkit", "typer"}
+
+
+def test_a_roll_can_follow_the_flags_that_all_commands_share(tmp_path):
+    assert json.loads(run("--data", tmp_path, "roll", "--json", "dawn", "d8").stdout)["dice"] == [8]
+    assert "--vs-faces" in run("roll", "--help").stdout

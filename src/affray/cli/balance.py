@@ -10,7 +10,8 @@ import typer
 from rich.text import Text
 
 from affray import words
-from affray.cli.options import Data, File, Json, Rules, read_rules, write_new
+from affray.cli.flags import read_rules
+from affray.cli.options import Data, File, Json, Rules, write_new
 from affray.cli.output import print_json, say, show_table, styled
 from affray.cli.progress import progress_bar
 from affray.cli.workbench import Vary, Workers, resumable

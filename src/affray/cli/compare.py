@@ -12,8 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from affray import words
-from affray.cli.one_off import _split
-from affray.cli.options import Json, Rules, read_rules
+from affray.cli.flags import read_rules, split
+from affray.cli.options import Json, Rules
 from affray.cli.output import console, print_json, say, show_table, styled
 from affray.core.one_off import Odds
 from affray.errors import Malformed, Missing
@@ -77,10 +77,10 @@ def _odds(game: str, side: str, shared: list[str], rules: Mapping[str, str]) -> 
         typed = shlex.split(own[0]) if own else []
     except ValueError:
         raise Malformed(f"A quote is left open in {words.quoted(side)}. Close it.") from None
-    common = _split(game, "odds", [pool, *shared], one_off.options)
+    common = split(game, "odds", [pool, *shared], one_off.options)
     if common[0] != pool:
         raise Malformed("Put both pools before the options, each in its own quotes.")
-    pool, raw = _split(game, "odds", [pool, *typed], one_off.options)
+    pool, raw = split(game, "odds", [pool, *typed], one_off.options)
     options = one_off.read(common[1] | raw, rolling=False)
     odds = one_off.odds(pool, rulings={**rules, **read_rules(own_rules)}, **options)
     return odds, f" [{', '.join(own_rules)}]" if own_rules else ""

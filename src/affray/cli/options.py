@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
+from affray.cli.flags import HELP, read_rules
 from affray.errors import Malformed, StorageError
 
 if TYPE_CHECKING:
     from affray.analysis.subjects import Subject
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-Rules = Annotated[
-    list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Set a ruling. Repeat it for more.")
-]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Make the dice repeatable.")]
+Json = Annotated[bool, typer.Option("--json", help=HELP["json"])]
+Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help=HELP["rule"])]
+Seed = Annotated[int | None, typer.Option(metavar="N", help=HELP["seed"])]
 Data = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Where campaigns are saved. AFFRAY_DATA does the same.")
 ]
@@ -27,16 +26,6 @@ MaybeFile = Annotated[
 ]
 CampaignName = Annotated[str | None, typer.Option("--campaign", metavar="NAME", help="A saved campaign.")]
 Out = Annotated[str | None, typer.Option("--out", "-o", metavar="FILE", help="Write to this new file.")]
-
-
-def read_rules(rules: list[str] | None) -> dict[str, str]:
-    changes = {}
-    for rule in rules or ():
-        key, equals, value = rule.partition("=")
-        if not equals:
-            raise Malformed(f"--rule {words.quoted(rule)} has no value. Write it as --rule KEY=VALUE.")
-        changes[key.strip()] = value.strip()
-    return changes
 
 
 def subject_of(

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.options import Data, Json, MaybeFile, Rules, Seed, read_rules
+from affray.cli.flags import read_rules
+from affray.cli.options import Data, Json, MaybeFile, Rules, Seed
 from affray.cli.output import console, print_json, say
 from affray.errors import AffrayError, Malformed, Missing, Unknown
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from affray import words
-from affray.cli.options import GameName, Json, Out, Rules, read_rules, write_new
+from affray.cli.flags import read_rules
+from affray.cli.options import GameName, Json, Out, Rules, write_new
 from affray.cli.output import print_json, say, show_table
 from affray.core.rulings import amend, settings, shown_rulings
 from affray.errors import BadFile, Missing

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.options import Data, File, Json, Rules, read_rules
+from affray.cli.flags import read_rules
+from affray.cli.options import Data, File, Json, Rules
 from affray.cli.output import say
 from affray.cli.workbench import Scheduler, Vary, Workers, cells_progress, resumable
 
