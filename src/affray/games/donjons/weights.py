@@ -1,14 +1,30 @@
 """Exact weights for a task. tests/donjons/test_odds.py holds these closed forms to the plain rule."""
 
 from collections import Counter
-from itertools import repeat
-from operator import mul
+from collections.abc import Iterator, Mapping
 
 from affray.dice.weights import Distribution, binomial
 from affray.games.donjons.resolution_table import ResolutionTable
 from affray.games.donjons.task import Terms
 
-Joint = dict[tuple[int, int], int]
+
+class _Rows(Mapping[tuple[int, int], int]):
+    """Weights by row and column. Making a key for each would take longer than working them out."""
+
+    def __init__(self, rows: list[list[int]]) -> None:
+        self._rows = rows
+
+    def __getitem__(self, key: tuple[int, int]) -> int:
+        match key:
+            case (int(row), int(column)) if 0 <= row < len(self._rows) and 0 <= column < len(self._rows[row]):
+                return self._rows[row][column]
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return ((place, column) for place, row in enumerate(self._rows) for column in range(len(row)))
+
+    def __len__(self) -> int:
+        return sum(map(len, self._rows))
 
 
 def results(terms: Terms, table: ResolutionTable) -> Distribution[str]:
@@ -47,11 +63,10 @@ def joint(terms: Terms) -> Distribution[tuple[int, int]]:
     return Distribution(dict(weights), 6 ** (terms.dice + rerolls))
 
 
-def _one_throw(dice: int, hit: int) -> Joint:
-    weights: Joint = {}
-    blank = 5 - hit
+def _one_throw(dice: int, hit: int) -> _Rows:
+    rows, blank = [], 5 - hit
     ones = [1]  # the ways for the dice that are no Success to show each number of 1s
-    for count, ways in reversed(list(enumerate(binomial(dice, hit, 1)))):
-        weights.update(zip(zip(repeat(count), range(len(ones))), map(mul, ones, repeat(ways)), strict=True))
+    for ways in reversed(binomial(dice, hit, 1)):
+        rows.append([ways * each for each in ones])
         ones = [same * blank + fewer for same, fewer in zip([*ones, 0], [0, *ones], strict=True)]
-    return weights
+    return _Rows(rows[::-1])
