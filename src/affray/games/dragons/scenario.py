@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, ClassVar, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from affray import limits, words
 from affray.core.files import (
@@ -54,7 +54,11 @@ ActionWord = Annotated[
 
 class SituationFile(FileModel):
     name: Name = "Modifier"
-    stat: Annotated[Stat, word(*get_args(Stat), what="stat", also={"power": SPELLINGS["power"]})]
+    stat: Annotated[
+        Stat,
+        word(*get_args(Stat), what="stat", also={"power": SPELLINGS["power"]}),
+        WithJsonSchema({"enum": [*get_args(Stat), "power"]}),
+    ]
     """What it moves. need is the dice needed on target, and energy is Energy at the start of a conflict."""
     amount: Annotated[int, whole(-limits.ENERGY, limits.ENERGY)]
     action: ActionWord = None

@@ -220,7 +220,9 @@ class MedievAlienFile(ScenarioFile):
     """The knights defend against a Surprise Attack with a Disadvantage."""
     season: Tags = ()
     """Seasonal Tags."""
-    zones: Annotated[tuple[ZoneFile, ...], BeforeValidator(_zones)] = ()
+    zones: Annotated[
+        tuple[ZoneFile, ...], BeforeValidator(_zones, json_schema_input_type=tuple[ZoneFile | str, ...])
+    ] = ()
     """One to three Zones, in a line."""
     conflicts: Annotated[tuple[ConflictFile, ...], listed] = ()
     """A hunt's Conflicts, in order."""
