@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from benchmarks.measure import Growth, Ratio, cold, duration
 
@@ -13,7 +14,7 @@ SECONDS = float(os.environ.get("AFFRAY_SWEEP_SECONDS", "60"))
 _SOMAS = range(40, 60)
 
 
-def _duels(aretes: int, workers: int):
+def _duels(aretes: int, workers: int) -> Callable[[], Any]:
     import affray
 
     scenario = affray.load("dragons")
@@ -22,7 +23,7 @@ def _duels(aretes: int, workers: int):
     return lambda: affray.sweep(scenario, vary, workers=workers)
 
 
-def _tasks(cells: int):
+def _tasks(cells: int) -> Callable[[], Any]:
     import affray
 
     scenario = affray.load("donjons")
@@ -34,7 +35,7 @@ def _tasks(cells: int):
     return lambda: affray.sweep(scenario, vary, workers=1)
 
 
-def _fingerprint(swept) -> str:
+def _fingerprint(swept: Any) -> str:
     digest = hashlib.sha256()
     for row in swept.rows():
         if row["problem"]:

@@ -16,6 +16,13 @@ DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 # A name that is not localhost, so that the page is as insecure a context as it is on a home network.
 HOME_NAME = "table.test"
 
+WAIT = """async (selector) => {
+  for (let tries = 0; tries < 1000 && !document.querySelector(selector); tries++) {
+    await new Promise((resume) => setTimeout(resume, 20));
+  }
+  return Boolean(document.querySelector(selector));
+}"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -105,7 +112,11 @@ class Person:
         return self.settled()
 
     def settled(self):
-        expect(self.form).to_have_attribute("aria-busy", "false")
+        return self.until('form.composer[aria-busy="false"]')
+
+    def until(self, selector):
+        """Playwright's own waits back off to whole seconds, which adds minutes to the suite."""
+        assert self.page.evaluate(WAIT, selector), f"Nothing matches {selector}"
         return self
 
     def submit(self):
@@ -144,11 +155,9 @@ class Person:
         expect(button).to_be_enabled()
         before = table.get_attribute("data-revision")
         button.click()
-        changed = self.page.locator(f'.table:not([data-revision="{before}"]), .alert')
-        expect(changed.first).to_be_visible()
+        self.until(f'.table:not([data-revision="{before}"]), .alert')
         assert not self.page.locator(".alert").count(), self.page.locator(".alert").inner_text()
-        expect(self.page.locator('[aria-disabled="true"]')).to_have_count(0)
-        return self
+        return self.until('body:not(:has([aria-disabled="true"]))')
 
     def undo(self):
         return self.act(self.button("Undo", self.page.locator("header")))

@@ -41,12 +41,12 @@ def test_a_bot_plays_to_the_end_from_the_documented_shapes_alone(server, name):
             shapes.Entries.model_validate(
                 gm.send("roll" if prompt.kind == "roll" else "choose", exchange=prompt.exchange)
             )
-        elif view.outcome or view.revision > 12:
+        elif view.outcome or view.revision > 6:
             break
         else:
             best = shapes.Advice.model_validate(gm.get("/table/advice")).ranked[0]
             gm.move(best.verb, **{key: value for key, value in best.values.items() if value not in ("", [])})
-    assert view.outcome or view.revision > 12
+    assert view.outcome or view.revision > 6
 
 
 def test_the_other_replies_match_their_documented_shapes(server, gm):

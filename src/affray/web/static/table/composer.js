@@ -140,9 +140,10 @@ function moveForm() {
   const { form } = draft;
   if (!move) return !isGm() && h("p.idle", store.view.seat.characters.length ? "Nothing for you to roll just now." : "You have no character yet. Take one from the menu, or add your own.");
   const draw = (field) => control(field, !field.helpers && field.key in draft.values ? draft.values[field.key] : field.value, (...change) => set(field, ...change));
-  // A player with one character need not be asked who.
-  const fields = form?.fields.filter((field) => !(field.key === "who" && field.options.length === 1 && field.value)) ?? [];
-  const who = fieldOf("who")?.options.length === 1 && fieldOf("who").value;
+  // With one character or one target there is nothing to ask, and a phone needs the room.
+  const understood = (field) => ["who", "target"].includes(field.key) && field.options.length === 1 && field.value;
+  const fields = form?.fields.filter((field) => !understood(field)) ?? [];
+  const who = form?.fields.filter(understood).map((field) => `${field.key === "target" ? "→ " : ""}${field.value}`).join(" ");
   const keepPrivate = (on) => {
     Object.assign(draft, { secret: on, touched: true });
     refresh();
