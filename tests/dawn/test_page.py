@@ -45,7 +45,7 @@ def test_a_whole_evening_on_the_page(room):
     gm.open("fight").submit()
     tam = room.player(gm, "Cy")
     tam.open("join").fill("Name", "Tam").submit()
-    tam.open("attack").settled().act(tam.button("Real dice", tam.form))
+    tam.open("attack").pick("Against whom", "Eels").act(tam.button("Real dice", tam.form))
     gm.type_dice("6", "2 2 2 2 2")
     dice_left(gm.check_page(), "d6 d6 d6 d6")
     expect(room.screen(gm).check_page().board).to_contain_text("Tam")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -71,7 +72,7 @@ class Campaign:
     @property
     def board(self) -> dict[str, Any]:
         """The characters and the conflict as the GM sees them, as JSON."""
-        return self.position.game.board(self.position.state, True)
+        return deepcopy(self.position.game.board(self.position.state, True))
 
     @property
     def waiting(self) -> dict[int, Prompt]:

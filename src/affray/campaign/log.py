@@ -57,9 +57,10 @@ class Log:
     def retried(self, retry: str) -> list[Entry]:
         return sorted(self._select("retry = ?", retry), key=lambda entry: entry.number)
 
-    def last_live(self, most: int) -> list[Entry]:
-        """The latest entries that still stand, newest first."""
-        return self._select(f"{_LIVE} ORDER BY number DESC LIMIT ?", most)
+    def last_live(self, most: int) -> list[int]:
+        """The exchange of each of the latest entries that still stand, newest first."""
+        query = f"SELECT exchange FROM entries WHERE campaign = ? AND {_LIVE} ORDER BY number DESC LIMIT ?"
+        return [row[0] for row in self.database.connection.execute(query, (self.campaign, most))]
 
     def live_after(self, number: int) -> int:
         query = f"SELECT count(*) FROM entries WHERE campaign = ? AND number > ? AND {_LIVE}"

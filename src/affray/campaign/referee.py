@@ -178,13 +178,13 @@ class Referee:
                 "Something has happened since you looked, so the latest exchange is another. Look again."
             )
         # When exchanges overlap, the one that ended last may have to wait for the one that began last.
-        for latest in dict.fromkeys((live[0].exchange, max(entry.exchange for entry in live))):
+        for latest in dict.fromkeys((live[0], max(live))):
             try:
                 self._reverse(latest, careful=True)
             except Illegal:
                 continue
             return
-        self._reverse(live[0].exchange, careful=False)
+        self._reverse(live[0], careful=False)
 
     def _reverse(self, exchange: int, *, careful: bool) -> None:
         first = self.log.after(exchange - 1, 1) if 0 < exchange <= self.revision else []

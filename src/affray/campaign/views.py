@@ -20,15 +20,16 @@ class Views:
         self.position = position
         self._settings = settings
         self._private = private
-        self._common: dict[bool, dict[str, Any]] = {}
         self._odds: dict[tuple[int, bool], dict[str, Any] | None] = {}
 
     def of(self, seat: Seat) -> dict[str, Any]:
+        return self.common(seat.role == "gm") | self.own(seat)
+
+    def own(self, seat: Seat) -> dict[str, Any]:
+        """The part that differs from seat to seat."""
         sight = self.sight(seat)
-        if sight.gm not in self._common:
-            self._common[sight.gm] = self._shared_by_all_with(sight)
         known = [n for n in self.position.open if sight.gm or self._private.get(n, "") in ("", seat.id)]
-        return self._common[sight.gm] | {
+        return {
             "moves": [] if seat.role == "screen" else [kind.verb for kind in self.position.offered(sight)],
             "waiting": [self.prompt(number, sight) for number in known],
         }
@@ -52,8 +53,9 @@ class Views:
     def _under_way(self) -> bool:
         return bool(self.position.game.candidates(self.position.state))
 
-    def _shared_by_all_with(self, sight: Sight) -> dict[str, Any]:
-        position = self.position
+    def common(self, gm: bool) -> dict[str, Any]:
+        """The part that is the same for every player, or for every GM."""
+        position, sight = self.position, GM_SIGHT if gm else self._onlooker
         cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
         return {
             "board": sight.mask(position.game.board(position.state, sight.gm)),

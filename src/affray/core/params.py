@@ -41,6 +41,10 @@ class Param:
     def offered(self, state: Any, given: Given) -> tuple[Option, ...]:
         return ()
 
+    def values(self, state: Any, given: Given) -> list[str]:
+        """What `offered` would list, for those who do not show it."""
+        return []
+
     def read(self, raw: object, options: Sequence[Option] = ()) -> Any:
         raise NotImplementedError
 
@@ -109,8 +113,13 @@ class Pick(Param):
     noun: str = ""
 
     def offered(self, state: Any, given: Given) -> tuple[Option, ...]:
-        options = self.options(state, given) if callable(self.options) else self.options
-        return tuple(Option(option) if isinstance(option, str) else option for option in options)
+        return tuple(Option(each) if isinstance(each, str) else each for each in self._listed(state, given))
+
+    def values(self, state: Any, given: Given) -> list[str]:
+        return [each if isinstance(each, str) else each.value for each in self._listed(state, given)]
+
+    def _listed(self, state: Any, given: Given) -> Sequence[str | Option]:
+        return self.options(state, given) if callable(self.options) else self.options
 
     def pick(self, raw: object, options: Sequence[Option]) -> str:
         word, valid = words.prose(raw, self.label), [option.value for option in options]

@@ -37,12 +37,13 @@ class Position(Generic[S]):
 
     def offered(self, sight: Sight = GM_SIGHT) -> list[type[Move[Any]]]:
         """The moves that this seat could make now."""
+        if sight.gm:
+            return list(self._allowed)
+        own, actors = sight.own, self._actors if sight.own else {}
         return [
             kind
             for kind in self._allowed
-            if sight.gm
-            or kind.open_to == "players"
-            or (kind in self._actors and sight.own & self._actors[kind])
+            if kind.open_to == "players" or (kind in actors and not own.isdisjoint(actors[kind]))
         ]
 
     @cached_property
@@ -60,7 +61,7 @@ class Position(Generic[S]):
     def _actors(self) -> dict[type[Move[Any]], set[str]]:
         """Who could make each of the moves that belong to a character."""
         return {
-            kind: {option.value for option in params(kind)["who"][0].offered(self.state, {})}
+            kind: set(params(kind)["who"][0].values(self.state, {}))
             for kind in self._allowed
             if kind.open_to == "actor"
         }

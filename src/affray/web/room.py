@@ -38,9 +38,11 @@ class Listener:
     seat: Seat
     queue: asyncio.Queue[str | int] = field(default_factory=asyncio.Queue)
 
-    def tell(self, message: dict[str, Any]) -> None:
+    def tell(self, message: dict[str, Any], common: bytes = b"") -> None:
+        """`common` is a JSON object with more of the message, written once for all who get it."""
         if self.queue.qsize() <= _BACKLOG:
-            self.queue.put_nowait(to_json(message).decode() if self.queue.qsize() < _BACKLOG else BEHIND)
+            text = to_json(message)[:-1] + b"," + common[1:] if common else to_json(message)
+            self.queue.put_nowait(text.decode() if self.queue.qsize() < _BACKLOG else BEHIND)
 
 
 class Room:
@@ -153,6 +155,8 @@ class Room:
             entries = self.campaign.entries(min(missed, _BACKLOG + 1))
         self._published, self._views, self._previews = revision, self._fresh_views(entries), {}
         drafts = drafts or any(draft.shared for draft in self.drafts.values())
+        audiences = {listener.seat.role == "gm" for listener in self.listeners}
+        common = {gm: to_json(self._views.common(gm)) for gm in audiences}
         for listener in self.listeners:
             seat = listener.seat
             if missed > _BACKLOG:
@@ -162,9 +166,11 @@ class Room:
                 "type": "update",
                 "revision": revision,
                 "entries": seen_by(seat, entries),
-                **self._views.of(seat),
+                **self._views.own(seat),
             }
-            listener.tell(update | {"drafts": self._glimpses(seat)} if drafts else update)
+            if drafts:
+                update["drafts"] = self._glimpses(seat)
+            listener.tell(update, common[seat.role == "gm"])
         self.after_change()
 
     def _fresh_views(self, entries: Sequence[Entry] = ()) -> Views:

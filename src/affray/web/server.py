@@ -25,7 +25,9 @@ def run(
         token = hall.links.standing(None, "host", renew=new_host_link).token
         link = f"{network.public_url or network.local_url}/#{token}"
         catalogue()
-        gc.freeze()  # Modules live for ever, and walking them at each collection would stall the tables.
+        # Each collection stalls every table. Modules need none, and play makes few cycles.
+        gc.freeze()
+        gc.set_threshold(20_000)
         print(f"Affray is ready. This is the host's link; keep it to yourself:\n\n  {link}\n")
         if network.fixed:
             print(f"Players can reach it at {network.join_url}.")

@@ -56,5 +56,5 @@ class CharacterMove(Move[Table]):
 
     @classmethod
     def allow(cls, state: Table) -> None:
-        if not params(cls)["who"][0].offered(state, {}):
+        if not params(cls)["who"][0].values(state, {}):
             raise Illegal(cls.nobody)

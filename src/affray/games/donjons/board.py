@@ -1,5 +1,6 @@
 """The table as people see it."""
 
+from functools import lru_cache
 from typing import Any
 
 from affray.core.display import Panel, Row
@@ -31,7 +32,6 @@ def panels(table: Table) -> list[Panel]:
 
 
 def board(table: Table, gm: bool) -> dict[str, Any]:
-    lookup = table_of(table.rulings.table)
     return {
         "characters": [
             {
@@ -47,18 +47,24 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
             if gm or not sheet.hidden
         ],
         "tasks": _tasks(table, table.conflict, gm) if table.conflict else [],
-        "table": {
-            "note": lookup.note,
-            "levels": list(lookup.levels),
-            "results": [
-                {"name": result_name(key), "short": SHORT.get(key, key), "tone": lookup.tone(key)}
-                for key in lookup.results
-            ],
-            "rows": [
-                [lookup.results.index(lookup.result(successes, level)) for level in lookup.levels]
-                for successes in range(lookup.row(10**6) + 1)
-            ],
-        },
+        "table": _drawn(table.rulings.table),
+    }
+
+
+@lru_cache(maxsize=64)
+def _drawn(document: str) -> dict[str, Any]:
+    lookup = table_of(document)
+    return {
+        "note": lookup.note,
+        "levels": list(lookup.levels),
+        "results": [
+            {"name": result_name(key), "short": SHORT.get(key, key), "tone": lookup.tone(key)}
+            for key in lookup.results
+        ],
+        "rows": [
+            [lookup.results.index(lookup.result(successes, level)) for level in lookup.levels]
+            for successes in range(lookup.row(10**6) + 1)
+        ],
     }
 
 

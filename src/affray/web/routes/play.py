@@ -1,5 +1,6 @@
 """Playing at a table: the view, commands, drafts and advice."""
 
+import asyncio
 from dataclasses import replace
 from typing import Annotated
 
@@ -37,6 +38,7 @@ async def command(body: AnyCommand, at: Player) -> Response:
     entries = at.room.submit(made, at.seat, sent.retry, sent.seen)
     if at.seat.role == "player" and isinstance(made, Make):
         _keep_own_creation(at, entries, set(cast))
+    await asyncio.sleep(0)  # The seats hear of it before the sender is answered.
     return result(at, entries)
 
 
