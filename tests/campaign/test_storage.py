@@ -227,3 +227,10 @@ def test_a_full_log_refuses_more_and_still_exports(campaigns, monkeypatch):
 
 def test_the_data_folder_is_private(data_folder, campaigns):
     assert os.stat(data_folder).st_mode & 0o077 == 0  # noqa: PTH116
+
+
+def test_an_export_whose_keys_were_sorted_keeps_the_order_of_turns(campaigns, start):
+    played = start("dawn")
+    again = campaigns.import_(json.dumps(json.loads(played.export()), sort_keys=True, indent=2))
+    assert list(again.position.state.characters) == ["Wren", "Osric", "The Drowned Sexton"]
+    assert again.do("attack")[0].text.startswith("Wren attacks")

@@ -132,6 +132,12 @@ def test_check_takes_every_kind_of_file(tmp_path, campaigns):
 PARTY = 'Our company;;\n\nName;Saavy;THEWS;trades\nZoë;3;4;\n;;;\n Pell ;2;;"Smith 2; Cook 1"\n'
 
 
+def test_a_column_headed_with_a_hash_is_passed_over(tmp_path):
+    (tmp_path / "p.csv").write_text("#,name,Thews,# Player\n1,Pell,3,Ana\n")
+    sheets = affray.loads('game = "donjons"\nparty = "p.csv"', folder=tmp_path).position.state.characters
+    assert sheets["Pell"].attributes == {"Thews": 3}
+
+
 def test_a_party_comes_from_a_spreadsheet_beside_the_scenario(tmp_path):
     (tmp_path / "party.csv").write_bytes(PARTY.encode("cp1252"))
     (tmp_path / "s.toml").write_text(
@@ -146,7 +152,11 @@ def test_a_party_comes_from_a_spreadsheet_beside_the_scenario(tmp_path):
     ("text", "told"),
     [
         ("name,Thews\nPell,3\nPell,4\n", "p.csv, line 3, party.1.name: Two characters"),
-        ("name,Thews\nPell,strong\n", "p.csv, line 2, party.0.attributes.Thews: This must be a whole number"),
+        ("name,Thews,Player\nPell,3,Ana\n", "p.csv, line 1: The column 'Player' is no key of a sheet"),
+        (
+            "name,Thews\nPell,strong\nZoë,2\n",
+            "p.csv, line 2, party.0.attributes.Thews: This must be a whole number",
+        ),
         ("name,Thews,trads\nPell,3,4\n", "line 1: Unknown column 'trads'. Did you mean 'trades'?"),
         ("name,Thews,thews\nPell,3,4\n", "line 1: The column 'thews' repeats"),
         ("name,Thews\nPell,3,4\n", "line 2: '4' has no heading"),

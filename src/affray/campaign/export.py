@@ -36,6 +36,8 @@ class Export(BaseModel):
     game: str
     created: str
     settings: Settings
+    cast: list[str]
+    """The characters in order, which sets their turns and which a JSON tool may lose by sorting keys."""
     position: Saved
     entries: Annotated[list[Entry], Len(1, limits.LOG_ENTRIES + 1)]
 
@@ -43,7 +45,8 @@ class Export(BaseModel):
 def export(campaign: "Campaign", entries: Iterable[Entry], saved: Saved) -> str:
     """Plain ASCII with one entry to a line, so that it survives any editor and compares well."""
     head = {"format": FORMAT, "version": VERSION, "name": campaign.name, "game": campaign.game}
-    head |= {"created": campaign.created, "settings": asdict(campaign.settings), "position": saved}
+    head |= {"created": campaign.created, "settings": asdict(campaign.settings)}
+    head |= {"cast": list(saved["state"]["characters"]), "position": saved}
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
     log = ",\n".join(json.dumps(vars(entry)) for entry in entries)
     return "{\n" + ",\n".join([*lines, f'"entries": [\n{log}\n]']) + "\n}\n"
@@ -112,4 +115,7 @@ def _replayed(read: Export) -> Saved:
         or not all(0 < int(n) <= len(read.entries) for n in saved["open"])
     ):
         raise Mismatch
-    return saved
+    sheets = saved["state"]["characters"]
+    if sorted(read.cast) != sorted(sheets):
+        raise Mismatch
+    return saved | {"state": saved["state"] | {"characters": {name: sheets[name] for name in read.cast}}}

@@ -27,11 +27,19 @@ def read_party(game: Game[Any], text: str, source: str) -> list[tuple[int, dict[
     problems = [
         f"{source}, line {header_line}: {problem}" for problem in _header_problems(sheet, header, paths)
     ]
+    problems += [
+        f"{source}, line {header_line}: The column {words.quoted(heading)} is no key of a sheet and holds no "
+        f"ratings. To pass over it, head it '# {words.plain(heading)}'."
+        for column, heading in enumerate(header)
+        if paths[column] == (sheet.loose_columns, heading) and _is_prose(body, column)
+    ]
     party = []
     for line, row in body:
         character: dict[str, Any] = {}
         for column, cell in enumerate(row):
             path = paths[column] if column < len(paths) else ()
+            if column < len(header) and header[column].startswith("#"):
+                continue
             if cell and not path:
                 problems.append(
                     f"{source}, line {line}: {words.quoted(cell)} has no heading above it. Add one."
@@ -56,7 +64,7 @@ def header_place(rows: list[tuple[int, list[str]]]) -> int | None:
 
 def _path(sheet: type[FileModel], heading: str) -> tuple[str, ...]:
     """Where a column goes: "cp" is a key, "abilities: Stealth" is in a table, and the rest are loose."""
-    if not heading:
+    if not heading or heading.startswith("#"):
         return ()
     if key := "name" if words.fold(heading) in _NAME_HEADINGS else sheet.key(heading):
         return (key,)
@@ -64,6 +72,11 @@ def _path(sheet: type[FileModel], heading: str) -> tuple[str, ...]:
     if item and (key := sheet.key(table)):
         return key, item[0]
     return sheet.loose_columns, heading
+
+
+def _is_prose(body: list[tuple[int, list[str]]], column: int) -> bool:
+    cells = "".join(cell for _, row in body for cell in row[column : column + 1])
+    return bool(cells) and not any(map(str.isdigit, cells))
 
 
 def _header_problems(sheet: type[FileModel], header: list[str], paths: list[tuple[str, ...]]) -> list[str]:
