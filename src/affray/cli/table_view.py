@@ -99,7 +99,10 @@ def _show_prompt(position: Position[Any], number: int, prompt: Prompt) -> None:
     if isinstance(prompt, Roll):
         if bars := position.odds(number):
             show_bars(bars)
-        pools = " / ".join(f"{hand.label}: {show_pool(hand.dice) or 'no dice'}" for hand in prompt.hands)
+        named = all(hand.label in prompt.text for hand in prompt.hands)
+        pools = " / ".join(
+            f"{hand.label}: " * (not named) + (show_pool(hand.dice) or "no dice") for hand in prompt.hands
+        )
         say(f"{prompt.text} {pools}", "cyan")
         say("Enter rolls. Or type real dice in that order, or undo.", "dim")
         return

@@ -127,16 +127,22 @@ class DawnAnalyst:
         return [Knob("beats", "Beats", tuple(beats)), Knob(key, "The last test", difficulties)]
 
 
+def _pools(counts: range) -> list[str]:
+    """Roughly from weak to strong, so that a slider and a chart run one way. Every one is still solved."""
+    pools = [(size,) * count for count in counts for size in SIZES]
+    return [show_pool(pool) for pool in sorted(pools, key=lambda pool: len(pool) * pool[0] ** 1.2)]
+
+
 def _foe_knob(place: int, foe: FoeFile) -> Knob:
     """A mob's or a boss's dice, or a character's whole pool, from a few small dice to many large ones."""
     sheet = foe.sheet()
     key, own, counts = (
         ("dice", foe.dice, range(1, 9)) if sheet.loses_dice else ("pool", sheet.pool_dice, range(2, 6))
     )
-    pools = [show_pool((size,) * count) for count in counts for size in SIZES]
+    pools = _pools(counts)
     if not sheet.loses_dice and sheet.pool:
         # The traits stay, as its SFX may need them, and plain dice are added.
-        fewer = ["", *(show_pool((size,) * count) for count in range(1, 4) for size in SIZES)]
+        fewer = ["", *_pools(range(1, 4))]
         pools = ["; ".join(filter(None, (*sheet.pool, dice))) for dice in fewer]
     elif own and show_pool(own) not in pools:
         pools.append(show_pool(own))

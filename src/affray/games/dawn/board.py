@@ -48,7 +48,7 @@ def _row(table: Table, name: str, sheet: Character) -> Row:
         f"{sheet.cp} CP" * bool(sheet.party or sheet.sfx),
         f"{sheet.xp} XP" * bool(sheet.xp),
         f"complications: {listed(sheet.complications)}" * bool(sheet.complications),
-        f"{'and' if sheet.loses_dice else 'rolls'} {pool}" * bool(pool),
+        f"{'also rolls' if sheet.loses_dice else 'rolls'} {pool}" * bool(pool),
         f"scene assets: {listed({n: assets(sheet)[n] for n in sheet.scene_assets})}"
         * bool(sheet.scene_assets),
         f"SFX: {', '.join(n + ' (readied)' * (n in sheet.readied) for n in sheet.sfx)}" * bool(sheet.sfx),

@@ -1,158 +1,16 @@
 // Preparing an encounter: turn the opposition's knobs, watch the odds, and send it to a table.
-import { call, hostToken, recall, remember, save, tableUrl, uploads } from "./lib/api.js";
+import { uploads } from "./lib/api.js";
 import { chip, stepper } from "./lib/controls.js";
-import { h, svg } from "./lib/dom.js";
-import { announce, colophon, draw, dress, fileButton, guarded, masthead, percent, warn } from "./lib/page.js";
+import { h } from "./lib/dom.js";
+import { colophon, draw, fileButton, masthead, percent } from "./lib/page.js";
 import { rulingsForm } from "./lib/rulings.js";
+import { chart } from "./prepare/chart.js";
+import {
+  busy, change, changed, download, games, idOf, open, refresh, rule, send, solution, stalled, start, tables, tune, tuned, turn, turnTo, valueOf, work,
+} from "./prepare/encounter.js";
 
-const MOST_COLUMNS = 25;
 const TONES = { win: "good", draw: "mixed", lose: "bad" };
 const OUTCOMES = { win: "Win", draw: "Draw", lose: "Lose" };
-
-const host = hostToken();
-let games = null;
-let tables = [];
-/** The encounter as the server opened it, and what has been done to it since. It outlasts a reload. */
-let work = null;
-let solved = new Map();
-let tuned = null;
-let busy = "";
-let asking = false;
-let stalled = false;
-let announced = "";
-
-// Asking
-
-const ask = (path, body) => call(host, "POST", `/prepare/${path}`, { scenario: work.opened.scenario, rulings: work.rulings, ...body });
-const idOf = (values, rulings) => JSON.stringify([work.opened.knobs.map((knob) => values[knob.key] ?? knob.value), rulings]);
-const solution = (values = work.values, rulings = work.rulings) => solved.get(idOf(values, rulings));
-const valueOf = (knob) => work.values[knob.key] ?? knob.value;
-const charted = () => work.opened.knobs.find((knob) => knob.key === work.along);
-const changed = () => idOf(work.values, work.rulings) !== idOf({}, {});
-
-function columnsOf(knob) {
-  const stride = Math.ceil(knob.values.length / MOST_COLUMNS);
-  return knob.values.filter((value, place) => place % stride === 0 || value === valueOf(knob));
-}
-
-/** The next thing to solve: the encounter as it stands, then as it began, then the chart from the middle out. */
-function wanted() {
-  if (!solution()) return { rulings: work.rulings, variants: [{ ...work.values }] };
-  if (!solution({}, {})) return { rulings: {}, variants: [{}] };
-  const knob = charted();
-  if (!knob) return null;
-  const away = (value) => Math.abs(knob.values.indexOf(value) - knob.values.indexOf(valueOf(knob)));
-  const variants = columnsOf(knob)
-    .sort((one, other) => away(one) - away(other))
-    .map((value) => ({ ...work.values, [knob.key]: value }))
-    .filter((values) => !solution(values));
-  return variants.length ? { rulings: work.rulings, variants } : null;
-}
-
-async function refresh() {
-  remember("prepare", work);
-  stalled = false;
-  paint();
-  if (asking) return;
-  asking = true;
-  try {
-    for (let question; work && (question = wanted()); paint()) {
-      const [into, ids] = [solved, question.variants.map((values) => idOf(values, question.rulings))];
-      const { solutions } = await ask("solve", question);
-      solutions.forEach((each, place) => into.set(ids[place], each));
-      // A slider can be dragged faster than the server lets anyone ask.
-      await new Promise((done) => setTimeout(done, 20));
-    }
-  } catch (error) {
-    if (!error.kind) throw error;
-    stalled = true;
-    warn(error.message);
-    paint();
-  } finally {
-    asking = false;
-  }
-}
-
-/** One slow thing at a time, so that a double tap never makes two tables. */
-const once = (name, action) =>
-  guarded(async (...given) => {
-    if (busy) return;
-    busy = name;
-    paint();
-    try {
-      await action(...given);
-    } finally {
-      if (busy !== "left") busy = "";
-      paint();
-    }
-  });
-
-// Doing
-
-async function begin(next) {
-  if (next) await dress(next.opened.game);
-  [work, solved, tuned, announced] = [next, new Map(), null, ""];
-  // On the body a game gives its colours and type, and not the styles of its board.
-  if (next) document.body.dataset.game = next.opened.game;
-  else delete document.body.dataset.game;
-  refresh();
-}
-
-async function turnTo(next) {
-  await begin(next);
-  document.querySelector("h1").focus();
-  scrollTo(0, 0);
-}
-
-const open = once("open", async (source) => {
-  const opened = await call(host, "POST", "/prepare/open", await source);
-  await turnTo({ opened, values: {}, rulings: {}, keep: [], along: opened.knobs[0]?.key, target: "70" });
-});
-
-function change(changes) {
-  Object.assign(work, changes);
-  refresh();
-}
-
-const turn = (knob, value) => change({ values: { ...work.values, [knob.key]: value }, along: knob.key });
-
-const rule = guarded(async (key, value) => {
-  const { [key]: _, ...others } = work.rulings;
-  const rulings = value === work.opened.rulings[key] ? others : { ...others, [key]: value };
-  await ask("scenario", { rulings });
-  tuned = null;
-  change({ rulings });
-});
-
-const tune = once("tune", async () => {
-  const [asked, { values, keep, target, rulings }] = [work, work];
-  const found = await ask("balance", { values, keep, target: `${target.replace("%", "")}%` });
-  if (work !== asked || work.rulings !== rulings) return;
-  tuned = { ...found, nearest: found.nearest.map((each) => ({ ...each, values: { ...values, ...each.values } })) };
-  announce(found.verdict);
-  change({ values: tuned.nearest[0].values });
-});
-
-async function written() {
-  const { scenario } = await ask("scenario", { values: work.values });
-  const name = work.opened.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "");
-  return new File([scenario], `${name || "encounter"}.toml`, { type: "application/toml" });
-}
-
-const download = once("download", async () => {
-  const file = await written();
-  save(file, file.name);
-});
-
-const send = once("send", async (table) => {
-  const body = { files: await uploads([await written()]) };
-  if (table) await call(table.token, "POST", "/table/files", body);
-  const { token } = table ?? (await call(host, "POST", "/tables", body));
-  busy = "left";
-  location.assign(tableUrl(token));
-});
-
-// Drawing
 
 const signed = (number, digits) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`.replace(/^.(?=[0.]+$)/, "");
 const heading = (text) => h("h1", { tabindex: -1 }, text);
@@ -220,57 +78,6 @@ function opposition() {
     h(".row.spread", h("h2", "The opposition"), h("button.quiet", { onclick: () => change({ values: {}, rulings: {} }) }, "Reset")),
     knobs.length ? knobs.map(knobRow) : h("p.hint", "This conflict has nothing to turn."),
     h("details", h("summary", "Rulings"), rulingsForm(switchable, { ...rulings, ...work.rulings }, rule)),
-  );
-}
-
-/** Lengths are percentages, so the type keeps its size at any width. */
-function plot(knob, columns) {
-  const [left, width] = [11, 89 / columns.length];
-  const height = (chance) => 86 - 76 * chance;
-  const at = (lengths) => Object.fromEntries(Object.entries(lengths).map(([name, length]) => [name, `${length}%`]));
-  const line = (kind, chance) => svg(`line.${kind}`, at({ x1: left, x2: 100, y1: height(chance), y2: height(chance) }));
-  const [now, longest] = [columns.findIndex(({ value }) => value === valueOf(knob)), Math.max(...columns.map(({ value }) => String(value).length))];
-  const stride = Math.ceil((columns.length * (longest + 1.5)) / (innerWidth < 600 ? 40 : 70));
-  const roomy = columns.length <= (innerWidth < 600 ? 6 : 13);
-  const column = ({ value, found }, place) => {
-    const [x, win] = [left + place * width, found?.outcomes?.win];
-    const text = !found ? "…" : found.problem ? "n/a" : percent(win);
-    return svg(
-      "g.column",
-      { key: value, class: place === now ? "now" : null, onclick: () => turn(knob, value) },
-      svg("title", `${value}: ${text}`),
-      svg("rect.reach", at({ x, width, y: 0, height: 100 })),
-      win !== undefined && svg("rect.share", { rx: 2, ...at({ x: x + width * 0.12, width: width * 0.76, y: height(win) - 0.4, height: 76 * win + 0.4 }) }),
-      (roomy || place === now) && svg("text.figure", { dy: -6, ...at({ x: x + width / 2, y: height(win ?? 0) }) }, text),
-      (place - Math.max(now, 0)) % stride === 0 && svg("text", at({ x: x + width / 2, y: 96 }), String(value)),
-    );
-  };
-  const target = Number.parseFloat(work.target) / 100;
-  const said = columns.map(({ value, found }) => `${value}: ${found?.outcomes ? percent(found.outcomes.win) : "no figure"}`);
-  return svg(
-    "svg.plot",
-    { role: "img", "aria-label": `Chance to win by ${knob.label}. ${said.join(", ")}.` },
-    [0, 0.25, 0.5, 0.75, 1].map((chance) => [line("rule", chance), svg("text.scale", { dx: -4, dy: 4, ...at({ x: left, y: height(chance) }) }, `${100 * chance}%`)]),
-    target >= 0 && target <= 1 && line("target", target),
-    columns.map(column),
-  );
-}
-
-function chart() {
-  const knob = charted();
-  if (!knob) return null;
-  const columns = columnsOf(knob).map((value) => ({ value, found: solution({ ...work.values, [knob.key]: value }) }));
-  const methods = [...new Set(columns.map(({ found }) => found?.method).filter(Boolean))];
-  const { knobs } = work.opened;
-  return h(
-    "section.card.curve",
-    { "aria-busy": columns.some(({ found }) => !found) },
-    h("h2", "If one thing changed ", methods.map((method) => [h("span.method", { key: method }, method), " "])),
-    plot(knob, columns),
-    knobs.length > 1
-      ? h("select", { "aria-label": "The chart runs along", value: knob.key, onchange: ({ target }) => change({ along: target.value }) }, knobs.map((each) => h("option", { value: each.key }, each.label)))
-      : h("p.label.along", knob.label),
-    h("p.hint", "Tap a column to choose it. The dashed line is your target."),
   );
 }
 
@@ -354,27 +161,4 @@ function bench() {
 
 const refused = () => [heading("Prepare an encounter"), h("section.card", h("p", "This page is the host's. Open the link that ", h("code", "affray serve"), " printed, then choose Prepare."))];
 
-function paint() {
-  draw(masthead(), h("main.page", !games ? refused() : work ? bench() : chooser()), colophon());
-  const now = work && solution();
-  const said = now && (now.problem ?? `Chance to win: ${percent(now.outcomes.win)}, ${now.method}.`);
-  if (said && said !== announced) announce((announced = said));
-}
-
-async function load() {
-  try {
-    if (host) [{ tables }, { games }] = await Promise.all(["/tables", "/games"].map((path) => call(host, "GET", path)));
-    await Promise.all((games ?? []).map((game) => dress(game.name)));
-  } catch (error) {
-    paint();
-    throw error;
-  }
-  return games ? begin(work ?? recall("prepare")) : paint();
-}
-
-addEventListener("resize", () => work && paint());
-// The Back button shows the page as it was left, when there may be a new table to list.
-addEventListener("pageshow", () => {
-  busy = "";
-  guarded(load)();
-});
+start(() => draw(masthead(), h("main.page", !games ? refused() : work ? bench() : chooser()), colophon()));

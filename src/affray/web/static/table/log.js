@@ -50,7 +50,7 @@ function record(exchange) {
 export function latest() {
   const [last] = exchanges();
   const events = last?.events.filter((event) => event.kind !== "title" || event.text !== store.view.table.name);
-  return events?.length > 0 && h("section.latest", { key: last.key, class: last.undone && "undone", "aria-label": "What just happened" }, last.private && h("span.tag", "private"), events.map(line));
+  return events?.length > 0 && h("section.latest", { key: last.key, class: last.undone && "undone", "data-kind": last.kind, "aria-label": "What just happened" }, last.private && h("span.tag", "private"), events.map(line));
 }
 
 let beginning = 1;
