@@ -93,3 +93,14 @@ def test_against_a_hidden_opponent_a_player_sees_only_their_own_pools_distributi
         assert "Vampyre" not in json.dumps([seen, ana.view])
         assert len([event for entry in ana.view["log"] for event in entry["events"] if "dice" in event]) == 1
     assert seen[0] == seen[1] and seen[0][0]["roll"]["odds"]
+
+
+def test_an_unrevealed_clue_leaks_through_no_log_undo_form_or_export(server):
+    gm = server.table(example="medievalien")
+    ana = gm.invite("Ana", "Dame Isaut")
+    with overheard(gm, ana, gm.link("screen")) as heard:
+        gm.move("prepare", text="It fears the abbot's goat.")
+        gm.send("undo"), gm.send("redo")
+        heard.append(ana.request("PUT", "/table/draft", {"verb": "reveal"}).text)
+    assert not [text for text in heard if "abbot" in text or "Molten Spit" in text]
+    assert json.dumps(gm.view["board"]).count("abbot") == 2
