@@ -151,3 +151,14 @@ def test_the_page_of_odds_needs_no_table_and_no_link(room):
     expect(odds).to_contain_text("Passes 80.2%")
     visitor.check_page().page.get_by_role("textbox", name="Challenge Level").fill("11")
     expect(odds).to_contain_text("no Challenge Level 11")
+
+
+def test_the_gm_renames_the_table_and_hears_why_affray_waits_after_an_undo(room):
+    gm = room.gm("dragons")
+    ana = room.player(gm, "Ana", "Ysolde").real("1 1 1")
+    dialog = gm.sees("Assault fails").undo().menu("Settings")
+    dialog.get_by_label("The table's name").fill("Thursdays")
+    gm.button("Maugrim", dialog).click()
+    expect(ana.page).to_have_title("Thursdays - Affray")
+    gm.close_menu()
+    expect(gm.page.get_by_text("After an undo, Affray waits with Maugrim")).to_be_visible()

@@ -104,3 +104,44 @@ def test_an_unrevealed_clue_leaks_through_no_log_undo_form_or_export(server):
         heard.append(ana.request("PUT", "/table/draft", {"verb": "reveal"}).text)
     assert not [text for text in heard if "abbot" in text or "Molten Spit" in text]
     assert json.dumps(gm.view["board"]).count("abbot") == 2
+
+
+def test_a_players_own_words_are_not_masked_since_that_would_confirm_a_guess(server):
+    gm = server.table(example="dawn")
+    gm.move("foe", name="Mayor", hidden=True, reserve=True)
+    ana = gm.invite("Ana", "Wren")
+    ana.move("note", text="I do not trust the Mayor.")
+    gm.move("note", text="The Mayor waits.")
+    said = [entry["events"][0]["text"] for entry in ana.view["log"][-2:]]
+    assert said[0] == "I do not trust the Mayor." and "Mayor" not in said[1]
+
+
+def test_an_ambush_asks_its_victim_to_defend(server):
+    gm = server.table(example="dawn")
+    gm.move("foe", name="Vampyre", hidden=True, reserve=True)
+    ana = gm.invite("Ana", "Wren")
+    gm.move("strike", who="Vampyre", target="Wren")
+    (prompt,) = ana.view["waiting"]
+    assert prompt["mine"] and prompt["text"].startswith("Hidden opponent attacks")
+    assert "Vampyre" not in json.dumps(ana.view)
+
+
+def test_a_move_that_waits_for_a_private_one_learns_nothing_of_it(server):
+    gm = server.table(example="dawn")
+    ben = gm.invite("Ben", "Osric")
+    gm.send("move", verb="strike", values={"target": "Wren"}, private=True)
+    assert gm.view["waiting"][0]["private"] and not ben.view["waiting"]
+    told = [
+        ben.call("PUT", "/table/draft", {"verb": "attack"})["problem"],
+        ben.move("attack", 409)["message"],
+    ]
+    assert told == ["Another roll or choice must be finished first. Try again in a moment."] * 2
+
+
+def test_an_overrule_is_told_to_players_only_if_they_can_see_the_number(server):
+    gm = server.table(example="medievalien-hunt")
+    screen = gm.link("screen")
+    gm.move("overrule", what="hunt conflicts 5 clue", to="false")
+    gm.move("overrule", what="seals_broken", to="1")
+    told = [event["text"] for entry in screen.view["log"][1:] for event in entry["events"]]
+    assert told == ["The GM overrules seals_broken: 0 becomes 1."]

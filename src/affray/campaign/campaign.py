@@ -167,8 +167,7 @@ class Campaign:
             try:
                 referee.handle(command)
             except AffrayError as error:
-                error.args = seat.sight(self.position).mask(error.args)
-                raise
+                raise seat.sight(self.position).refusal(error) from None
             self._write(referee, retry or None)
         self._now, self.revision = referee.now, referee.entries[-1].number
         return referee.entries
@@ -181,6 +180,15 @@ class Campaign:
             ).fetchone()
         settings = Settings(**json.loads(saved))
         return replace(settings, handed=tuple(settings.handed))
+
+    def rename(self, name: str) -> None:
+        """A name that another campaign has is numbered."""
+        wanted = words.name(name, "A campaign's name") or self.name
+        with self._log.database.transaction() as connection:
+            others = connection.execute("SELECT name FROM campaigns WHERE id != ?", (self.id,))
+            fresh = words.fresh_name(wanted, (row[0] for row in others))
+            connection.execute("UPDATE campaigns SET name = ? WHERE id = ?", (fresh, self.id))
+        self.name = fresh
 
     def change_settings(self, **changes: Any) -> Settings:
         with self._log.database.transaction() as connection:

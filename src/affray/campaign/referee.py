@@ -17,6 +17,7 @@ from affray.core.events import Event
 from affray.core.forms import move_to_json
 from affray.core.position import read_picks
 from affray.core.prompts import Choice, Prompt, Roll
+from affray.core.record_moves import Overrule
 from affray.dice.sources import Dice
 from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Stale
 
@@ -40,10 +41,15 @@ class Referee:
     dice: Dice
     seen: int | None = None
     entries: list[Entry] = field(default_factory=list)
+    _own_words: Sequence[str] = ()
 
     def handle(self, command: Command) -> None:
         if self.seat.role == "screen":
             raise Forbidden("This link only watches. Ask the GM for a player's link.")
+        if self.seat.role == "player" and isinstance(command, (Make, Choose)):
+            # Only what was sent: a value that the table filled in may be the GM's words.
+            sent = command.values.values() if isinstance(command, Make) else command.picks or ()
+            self._own_words = [each for each in sent if isinstance(each, str) and " " in each]
         if isinstance(command, Make):
             self._make(command)
         elif isinstance(command, Throw):
@@ -70,11 +76,11 @@ class Referee:
             self._require_same_move(command, then, made, after.ask(number) if number in after.open else None)
         # Whatever is done by someone whom the players do not know of is private of itself.
         unseen = {
-            member.name
-            for member in position.game.cast(position.state)
-            if member.hidden and not member.present
+            member.name for member in after.game.cast(after.state) if member.hidden and not member.present
         }
         private = command.private or (number in after.open and getattr(move, "who", "") in unseen)
+        if isinstance(move, Overrule) and not self._shows(made):
+            events = tuple(replace(event, secret=True) for event in events)
         self._add("move", number, move_to_json(move), made, events, self.seat.id if private else "")
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
         if isinstance(prompt, Roll) and self.seat.sight(self.now.position).owns(prompt.who):
@@ -83,6 +89,11 @@ class Referee:
             raise Illegal(
                 "This move does not call for your dice yet. Make it first, and type them when asked."
             )
+
+    def _shows(self, made: list[Change]) -> bool:
+        """Whether the players can see these changes on their board."""
+        before, after = (each.position.state for each in (self.now, self.now.after(made)))
+        return self.now.game.board(before, False) != self.now.game.board(after, False)
 
     def _require_same_move(
         self, command: Make, then: Moment, made: list[Change], prompt: Prompt | None
@@ -259,7 +270,7 @@ class Referee:
                 command=command,
                 changes=made,
                 told=[event.to_json() for event in events],
-                shown=replace(sight, cast=(*sight.cast, *gone)).events(events),
+                shown=replace(sight, cast=(*sight.cast, *gone), own_words=self._own_words).events(events),
                 private=private,
             )
         )

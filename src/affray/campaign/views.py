@@ -43,7 +43,7 @@ class Views:
         masked: dict[str, Any] = sight.mask(
             {"exchange": number, "who": prompt.who, "mine": sight.owns(prompt.who)} | shown
         )
-        return masked
+        return masked | {"private": bool(self._private.get(number))}
 
     @cached_property
     def _onlooker(self) -> Sight:

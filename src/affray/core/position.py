@@ -15,7 +15,7 @@ from affray.core.moves import Exchange, Move, S, Step
 from affray.core.prompts import Answer, Choice, Prompt
 from affray.core.record_moves import RECORD_MOVES, announced
 from affray.core.rulings import amend
-from affray.core.sight import GM_SIGHT, Sight
+from affray.core.sight import GM_SIGHT, Busy, Sight
 from affray.errors import AffrayError, Illegal, Malformed, TooLarge
 
 
@@ -124,9 +124,7 @@ class Position(Generic[S]):
             raise TooLarge(f"{limits.OPEN_EXCHANGES} exchanges are open already. Finish or undo some first.")
         for number, other in self.open.items():
             if held := [thing for thing in opened.holds() if thing in other.holds()]:
-                raise Illegal(
-                    f"Exchange {number} is still open and needs {held[0]}. Finish or undo it first."
-                )
+                raise Busy(f"Exchange {number} is still open and needs {held[0]}. Finish or undo it first.")
 
     def _after(self, step: Step[S], number: int) -> "Turn[S]":
         state, events, waiting = step.state, step.events, dict(self.open)

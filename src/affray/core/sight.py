@@ -9,10 +9,15 @@ from typing import Any
 from affray.core.events import Event
 from affray.core.game import Member
 from affray.core.prompts import Option
+from affray.errors import AffrayError, Illegal
 
 _ALIAS = "Hidden opponent"
 # Under these keys are the program's own words, which a character's name must not be mistaken for.
 _NOT_PROSE = frozenset({"kind", "key", "mark", "tone", "verb", "outcome", "method", "rulings"})
+
+
+class Busy(Illegal):
+    """A move that must wait for an open exchange. Only the GM is told which, since it may be private."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,8 @@ class Sight:
     gm: bool = True
     own: frozenset[str] = frozenset()
     cast: Sequence[Member] = ()
+    own_words: Sequence[str] = ()
+    """What a player wrote. Masking a name in it would tell them that they had guessed a secret."""
 
     @cached_property
     def aliases(self) -> dict[str, str]:
@@ -59,6 +66,13 @@ class Sight:
         shown = (event for event in events if self.gm or (not event.secret and self.sees(event.about)))
         return [self.mask(event.to_json()) for event in shown]
 
+    def refusal(self, error: AffrayError) -> AffrayError:
+        """An error as this seat may read it."""
+        if isinstance(error, Busy) and not self.gm:
+            return Illegal("Another roll or choice must be finished first. Try again in a moment.")
+        error.args = tuple(self.mask(error.args))
+        return error
+
     def mask(self, value: Any) -> Any:
         """Text or JSON with each hidden name replaced. Keys are left alone, so no key may be a name."""
         if not self.aliases:
@@ -72,7 +86,8 @@ class Sight:
     @cached_property
     def _names(self) -> re.Pattern[str]:
         # Every name, longest first, so that a hidden "Wolf" leaves a known "Wolf pack" alone.
-        names = sorted({*(m.name for m in self.cast), *self.aliases.values()}, key=len, reverse=True)
+        known = {*(member.name for member in self.cast), *self.aliases.values(), *self.own_words}
+        names = sorted(known, key=len, reverse=True)
         return re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9])")
 
 

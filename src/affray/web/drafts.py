@@ -130,10 +130,9 @@ class Preview:
             move = self._position.bind(self._kind.verb, self._values, self._sight)
             after, _ = self._position.begin(move, _PREVIEW)
         except Missing as error:
-            return None, f"Still needed: {params(self._kind)[error.key][0].label}." if error.key else str(
-                error
-            )
+            needed = error.key and f"Still needed: {params(self._kind)[error.key][0].label}."
+            return None, needed or str(error)
         except AffrayError as error:
-            return None, str(error)
+            return None, str(self._sight.refusal(error))
         rolls = _PREVIEW in after.open and isinstance(after.ask(_PREVIEW), Roll)
         return Views(after, self._settings, {}) if rolls else None, ""

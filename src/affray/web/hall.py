@@ -98,7 +98,8 @@ class Hall:
             await asyncio.sleep(_PAUSE_SECONDS)  # so that people can follow
             revision = room.campaign.revision
             # After an undo it waits for the GM, or it would only play the same turn again.
-            if not room.settings.handed or room.campaign.entries(1)[0].kind == "undo":
+            last = next((entry for entry in reversed(room.campaign.entries(20)) if entry.changes), None)
+            if not room.settings.handed or (last and last.kind == "undo"):
                 return
             try:
                 await self.play_best(room, room.settings.handed)

@@ -109,6 +109,7 @@ class HelpBody(Body):
 
 
 class SettingsBody(Body):
+    name: Short | None = None
     show_odds: bool | None = None
     show_advice: bool | None = None
     handed: Annotated[list[Short], Field(max_length=limits.CHARACTERS)] | None = None

@@ -59,21 +59,8 @@ class Room:
 
     def view(self, seat: Seat) -> dict[str, Any]:
         self.catch_up()
-        campaign, position = self.campaign, self.campaign.position
-        moves = [
-            {"verb": kind.verb, "title": kind.title, "help": help_line(kind), "group": kind.group}
-            for kind in position.moves.values()
-        ]
-        table = {
-            "id": campaign.id,
-            "name": campaign.name,
-            "game": campaign.game,
-            "title": TITLES[campaign.game],
-        }
-        rulings = [setting.to_json() for setting in settings(type(position.state.rulings)).values()]
         return {
-            "table": table | {"moves": moves, "rulings": rulings},
-            "revision": campaign.revision,
+            "revision": self.campaign.revision,
             **self._seating(seat),
             **self._views.of(seat),
             "drafts": self._glimpses(seat),
@@ -182,7 +169,23 @@ class Room:
 
     def _seating(self, seat: Seat) -> dict[str, Any]:
         shown = self.settings if seat.role == "gm" else replace(self.settings, handed=())
-        return {"seat": seat, "seats": [link.seat for link in self.players()], "settings": shown}
+        seats = [link.seat for link in self.players()]
+        return {"table": self._table(), "seat": seat, "seats": seats, "settings": shown}
+
+    def _table(self) -> dict[str, Any]:
+        campaign, position = self.campaign, self.campaign.position
+        moves = [
+            {"verb": kind.verb, "title": kind.title, "help": help_line(kind), "group": kind.group}
+            for kind in position.moves.values()
+        ]
+        table = {
+            "id": campaign.id,
+            "name": campaign.name,
+            "game": campaign.game,
+            "title": TITLES[campaign.game],
+        }
+        rulings = [setting.to_json() for setting in settings(type(position.state.rulings)).values()]
+        return table | {"moves": moves, "rulings": rulings}
 
     def _glimpses(self, seat: Seat) -> list[dict[str, Any]]:
         glimpses = []

@@ -109,6 +109,8 @@ class Prompt(Shape):
     who: str
     """A character, or empty for the GM."""
     mine: bool
+    private: bool
+    """Only the GM and the seat that began it are sent this."""
     text: str
     hands: list[Hand] = []
     odds: Bars | None = None

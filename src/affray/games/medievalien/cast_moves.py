@@ -125,7 +125,7 @@ def last_hunt_won(table: Table) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class AddXeno(Move[Table]):
-    """Write a Xeno: its Lethality, its Archetype and its attacks. Give it Clues with prepare."""
+    """Write a Xeno: its Lethality, its Archetype and its attacks. Its Clues can be prepared afterwards."""
 
     verb = "xeno"
     title = "Add a Xeno"

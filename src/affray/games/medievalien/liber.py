@@ -10,7 +10,6 @@ from affray.core.moves import Move, Step
 from affray.core.params import Flag, One, Text
 from affray.errors import Illegal, TooLarge
 from affray.games.medievalien.clues import CLUE_CHARS, count_clue, prepared, prepared_options, write_clue
-from affray.games.medievalien.deed import after
 from affray.games.medievalien.state import MOST_CLUES, Table
 
 
@@ -67,6 +66,7 @@ class RevealClue(Move[Table]):
     def begin(self, state: Table) -> Step[Table]:
         text = self.text or (prepared(state)[int(self.prepared) - 1] if self.prepared else "")
         if not text:
-            raise Illegal('There is no Clue to reveal. Give its words, as in: reveal "It fears bells".')
+            raise Illegal('No Clue is prepared. Write its words, such as "It fears bells".')
         counted = Step(state) if self.counted else count_clue(state)
-        return after(counted.events, write_clue(counted.state, text))
+        written = write_clue(counted.state, text)
+        return replace(written, events=(*written.events, *counted.events))

@@ -71,8 +71,7 @@ async def draft(body: DraftBody, at: Player) -> Response:
     try:
         preview = room.preview(Draft(at.seat, body.verb, body.values, kept, body.private, body.shared))
     except AffrayError as error:
-        error.args = at.seat.sight(room.campaign.position).mask(error.args)
-        raise
+        raise at.seat.sight(room.campaign.position).refusal(error) from None
     revision = room.campaign.revision
     room.keep_draft(at.seat.id, preview)
     return reply({"revision": revision} | await run_in_threadpool(preview.form))
@@ -101,8 +100,7 @@ async def advice(at: Player) -> Response:
     try:
         given = await at.hall.workers.run("advice", jobs.advice, campaign.id, campaign.game, campaign.saved)
     except AffrayError as error:
-        error.args = error.args if gm else onlooker.mask(error.args)
-        raise
+        raise (error if gm else onlooker.refusal(error)) from None
     if not gm and not any(member.party and member.name == given["who"] for member in onlooker.cast):
         raise Illegal("It is not the party's move.")
     return reply({"revision": revision} | (given if gm else onlooker.mask(given)))
@@ -122,9 +120,14 @@ async def auto(at: GameMaster) -> Response:
 
 @router.patch("/settings", status_code=204)
 async def change_settings(body: SettingsBody, at: GameMaster) -> None:
-    """Switch odds or advice for the players, or hand characters to Affray."""
-    changes, cast = body.model_dump(exclude_none=True), at.room.campaign.position.state.characters
+    """Switch odds or advice for the players, hand characters to Affray, or rename the table."""
+    changes, cast = (
+        body.model_dump(exclude_none=True, exclude={"name"}),
+        at.room.campaign.position.state.characters,
+    )
     if body.handed is not None:
         changes["handed"] = tuple(words.match(name, cast, "character") for name in body.handed)
+    if body.name is not None:
+        at.room.campaign.rename(body.name)
     at.room.campaign.change_settings(**changes)
     at.room.reseat()

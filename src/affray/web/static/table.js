@@ -2,7 +2,7 @@
 import { recall, remember } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { draw, dress, masthead } from "./lib/page.js";
-import { adviceCard } from "./table/advice.js";
+import { adviceCard, pausedCard } from "./table/advice.js";
 import { composer, openMove } from "./table/composer.js";
 import { drafts } from "./table/drafts.js";
 import { exchanges, latest, log } from "./table/log.js";
@@ -13,7 +13,7 @@ import { acting, connect, isGm, redraw, send, store, token, watch } from "./tabl
 const TABS = { play: "Play", board: "Table", log: "Log" };
 
 watch(async (type) => {
-  if (type !== "view") return;
+  if (type !== "view" && type !== "seats") return;
   const { table, seat } = store.view;
   document.title = `${table.name} - Affray`;
   document.documentElement.dataset.game = table.game;
@@ -76,8 +76,8 @@ function tabs() {
 function page() {
   const { view, game, status } = store;
   if (status === "revoked" || (!view && status === "offline")) {
-    const why = status === "revoked" ? ["This link opens no table", "It is incomplete or was revoked. Ask the GM for a new one."] : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];
-    return [masthead(), h("main.notice", h("h1", why[0]), h("p", why[1]))];
+    const why = status === "revoked" ? ["This link opens no table", "It is incomplete or was revoked, or the table was deleted. Ask the GM."] : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];
+    return [masthead(), h("main.notice", h("h1", why[0]), h("p", why[1]), status === "revoked" && h("button", { onclick: () => location.reload() }, "Try again"))];
   }
   if (!game) return null;
   const at = context();
@@ -91,7 +91,7 @@ function page() {
     h(
       "main",
       pane("board", "The table", game.board(view.board, at)),
-      pane("play", "Play", h(".glance", game.glance?.(view.board, at)), latest(), prompts(), drafts(), adviceCard(), !watching && composer()),
+      pane("play", "Play", h(".glance", game.glance?.(view.board, at)), latest(), prompts(), drafts(), pausedCard(), adviceCard(), !watching && composer()),
       pane("log", "Log", log()),
     ),
     tabs(),

@@ -69,11 +69,9 @@ function some(field, value, set) {
   const draw = (option) => {
     const times = picked.filter((pick) => pick === option.value).length;
     const label = `${option.label || option.value}${times > 1 ? ` ×${times}` : ""}`;
-    return [
-      chip({ ...option, label }, times > 0, () => flip(option.value)),
-      field.repeat && times > 0 &&
-        h("button.chip.again", { key: `+${option.value}`, "aria-label": `${option.value} once more`, onclick: () => set([...picked, option.value]) }, "+"),
-    ];
+    const once = chip({ ...option, label }, times > 0, () => flip(option.value));
+    const again = () => h("button.chip.again", { "aria-label": `${option.value} once more`, title: "Once more", onclick: () => set([...picked, option.value]) }, "+");
+    return field.repeat ? h("span.repeats", { key: option.value }, once, times > 0 && again()) : once;
   };
   const add = ({ target }) => {
     const typed = target.value.trim();
@@ -88,6 +86,7 @@ function some(field, value, set) {
   return grouped(
     field,
     chipRows([...field.options, ...[...new Set(own)].map((pick) => ({ value: pick }))], draw),
+    field.repeat && picked.length > 1 && h("p.hint", `In the order tapped: ${picked.join(", ")}. + adds another of the same.`),
     field.write_in && h("input", { "aria-label": `${field.label}, in your own words`, placeholder: "Or add your own", onchange: add, onkeydown }),
   );
 }

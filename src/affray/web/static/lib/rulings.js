@@ -12,7 +12,7 @@ export function rulingsForm(rulings, values, set, upload) {
         h(".chips", Object.keys(choices).map((word) => chip({ value: word }, word === value, () => set(key, word)))),
         h("p.hint", choices[value]),
       ],
-      flag: () => toggle(key, value === "true", (on) => set(key, String(on))),
+      flag: () => toggle(key.replaceAll("_", " "), value === "true", (on) => set(key, String(on))),
       number: () =>
         h("input.short", { type: "number", "aria-label": key, min: ruling.low, max: ruling.high, key: value, placeholder: value, value: document.activeElement?.ariaLabel === key ? null : value, onchange: ({ target }) => set(key, target.value) }),
       document: () =>

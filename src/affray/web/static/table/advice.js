@@ -45,6 +45,16 @@ function body() {
   ];
 }
 
+const playOne = () => h("button", acting(() => act(() => ask("POST", "/auto"))), "Let Affray play this one");
+
+/** After an undo Affray leaves its characters alone, or it would only play the same turn again. */
+export function pausedCard() {
+  const { settings, log, under_way: underWay } = store.view;
+  const last = log.findLast((entry) => entry.events.some((event) => event.kind !== "note"));
+  const paused = isGm() && underWay && settings.handed.length > 0 && last?.kind === "undo";
+  return paused && h("section.draft", h("p.hint", `After an undo, Affray waits with ${settings.handed.join(", ")} until play goes on.`), playOne());
+}
+
 export function adviceCard() {
   if (!allowed()) return null;
   const ontoggle = ({ target }) => {
@@ -56,6 +66,6 @@ export function adviceCard() {
     { ontoggle, open: wanted },
     h("summary", "Best move"),
     body(),
-    isGm() && h("button", acting(() => act(() => ask("POST", "/auto"))), "Let Affray play this one"),
+    isGm() && playOne(),
   );
 }

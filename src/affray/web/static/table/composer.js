@@ -2,7 +2,7 @@
 import { chip, control, plainValue, toggle } from "../lib/controls.js";
 import { pool } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
-import { guarded } from "../lib/page.js";
+import { guarded, warn } from "../lib/page.js";
 import { strip } from "../lib/odds.js";
 import { typeDiceNext } from "./prompts.js";
 import { acting, ask, isGm, redraw, send, store, watch } from "./store.js";
@@ -88,6 +88,7 @@ const help = guarded(async (field, value, on) => {
 async function submit(roll) {
   const { verb, form, secret } = draft;
   if (!form) return;
+  if (!asking && draft.problem.startsWith("Still needed")) return warn(draft.problem);
   const helped = form.fields.filter((field) => field.helpers && field.value?.length).map((field) => [field.key, field.value]);
   const values = Object.entries({ ...plainValues(), ...Object.fromEntries(helped) }).filter(([key]) => !form.dropped.includes(key));
   typeDiceNext(Boolean(form.roll) && !roll);
@@ -126,7 +127,7 @@ function commit(move, form) {
     ".commit",
     { class: sticky && "sticky" },
     draft.problem ? h("p.problem", { role: "status" }, draft.problem) : form.roll?.odds && strip(form.roll.odds),
-    !draft.problem && hands.length > 0 && h(".hands", hands.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)])),
+    !draft.problem && hands.length > 0 && h(".hands", hands.length === 1 && h("span.hint", hands[0].label), hands.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)])),
     h(
       ".buttons",
       roll && h("button", acting(() => submit(false), { key: "real" }), "Real dice"),
@@ -138,7 +139,7 @@ function commit(move, form) {
 function moveForm() {
   const move = store.view.table.moves.find((each) => each.verb === draft.verb);
   const { form } = draft;
-  if (!move) return !isGm() && h("p.idle", store.view.seat.characters.length ? "Nothing for you to roll just now." : "You have no character yet. Take one from the menu, or add your own.");
+  if (!move) return !isGm() && h("p.idle", store.view.cast.some(({ name }) => store.view.seat.characters.includes(name)) ? "Nothing for you to roll just now." : "You have no character yet. Take one from the menu, or add your own.");
   const draw = (field) => control(field, !field.helpers && field.key in draft.values ? draft.values[field.key] : field.value, (...change) => set(field, ...change));
   // With one character or one target there is nothing to ask, and a phone needs the room.
   const understood = (field) => ["who", "target"].includes(field.key) && field.options.length === 1 && field.value;

@@ -53,6 +53,8 @@ export function latest() {
   return events?.length > 0 && h("section.latest", { key: last.key, class: last.undone && "undone", "data-kind": last.kind, "aria-label": "What just happened" }, last.private && h("span.tag", "private"), events.map(line));
 }
 
+// The server sends at least so many entries while there are earlier ones.
+const FULL_PAGE = 20;
 let beginning = 1;
 
 export function log() {
@@ -63,5 +65,5 @@ export function log() {
     if (store.view.log[0].number === first) store.view.log.unshift(...entries);
     redraw();
   });
-  return [h("ol.records", exchanges().map(record)), first > beginning && h("button", { onclick: earlier }, "Earlier")];
+  return [h("ol.records", exchanges().map(record)), first > beginning && store.view.log.length >= FULL_PAGE && h("button", { onclick: earlier }, "Earlier")];
 }

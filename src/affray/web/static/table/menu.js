@@ -12,6 +12,7 @@ let page = null;
 let links = null;
 let network = null;
 let examples = [];
+let typedName = null;
 
 const load = guarded(async () => {
   if (!isGm()) return;
@@ -97,15 +98,17 @@ function rulings() {
 }
 
 function settings() {
-  const { settings: now, cast } = store.view;
+  const { settings: now, cast, table } = store.view;
   const change = guarded((changes) => ask("PATCH", "/settings", changes));
+  const rename = ({ target }) => change({ name: target.value }).finally(() => (typedName = null));
   const handed = now.handed.filter((name) => cast.some((member) => member.name === name));
   const hand = ({ name }) => chip({ value: name }, handed.includes(name), () => change({ handed: handed.includes(name) ? handed.filter((other) => other !== name) : [...handed, name] }));
   return [
+    h("label.field", h("span.label", "The table's name"), h("input", { key: table.name, value: typedName ?? table.name, oninput: ({ target }) => (typedName = target.value), onchange: rename })),
     toggle("Players see the odds", now.show_odds, (on) => change({ show_odds: on })),
     toggle("Players see best-move advice", now.show_advice, (on) => change({ show_advice: on })),
     h("h3", "Hand to Affray"),
-    h("p.hint", "Affray makes these characters' moves, by best play, whenever it is their turn."),
+    h("p.hint", "Affray makes these characters' moves, by best play, when the rules give them a turn. An opponent who only defends has none."),
     h(".chips", { role: "group", "aria-label": "Hand to Affray" }, cast.map(hand)),
   ];
 }

@@ -123,8 +123,11 @@ function choicePrompt(prompt, answer) {
 function card(prompt) {
   const { submit, body, buttons } = (prompt.kind === "roll" ? rollPrompt : choicePrompt)(prompt, answerTo(prompt));
   const unrolled = !store.view.log.some((entry) => entry.exchange === prompt.exchange && entry.events.some((event) => event.dice));
-  const takeBack = prompt.mine && unrolled && h("button.quiet", acting(() => send({ type: "undo", exchange: prompt.exchange }), { key: "back" }), "Take back");
+  const begun = store.view.log.find((entry) => entry.number === prompt.exchange);
+  const takeBack = prompt.mine && unrolled && (isGm() || begun?.by === store.view.seat.name) && h("button.quiet", acting(() => send({ type: "undo", exchange: prompt.exchange }), { key: "back" }), "Take back");
   const theirs = isGm() && store.view.seats.find((seat) => seat.characters.includes(prompt.who));
+  const unasked = prompt.private && begun?.by !== theirs?.name;
+  const whose = theirs ? (unasked ? `Private, so answer for ${theirs.name}` : `For ${theirs.name}, or answer for them`) : `For ${prompt.who || "the GM"}`;
   const onsubmit = (event) => {
     event.preventDefault();
     submit();
@@ -132,7 +135,7 @@ function card(prompt) {
   return h(
     "form.prompt",
     { key: identity(prompt), class: prompt.mine ? "mine" : "theirs", "data-exchange": prompt.exchange, "aria-label": `Exchange ${prompt.exchange}: ${prompt.text}`, onsubmit },
-    prompt.mine && h("p.eyebrow", theirs ? `For ${theirs.name}, or answer for them` : prompt.who ? `For ${prompt.who}` : "For the GM"),
+    prompt.mine && h("p.eyebrow", whose),
     h("p.question", prompt.text),
     body,
     (takeBack || buttons) && h(".buttons", takeBack, buttons),
