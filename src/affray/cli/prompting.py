@@ -95,8 +95,12 @@ def _completed(terminal: Terminal, command: Make) -> Make:
         )
         if field is None:
             break
+        if not field.problem:
+            position.begin(position.bind(command.verb, values), 0)  # A refusal should come before the typing.
         options = [words.plain(option.value) for option in field.options]
         listed = f" ({', '.join(options)})" if 0 < len(options) <= 6 else ""
         completer = WordCompleter(options, ignore_case=True, sentence=True) if options else DummyCompleter()
         values[field.key] = session.prompt(f"{field.param.label}{listed}: ", completer=completer)
+        if words.fold(values[field.key]) in ("undo", "quit"):
+            raise KeyboardInterrupt
     return replace(command, values=values)

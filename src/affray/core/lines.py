@@ -110,9 +110,8 @@ def _place(kind: type[Move[Any]], fields: list[Field], loose: Sequence[Token], r
         _give(target, "true" if isinstance(target.param, Flag) else token.text, raw)
         return 1
     if unclear:
-        raise Ambiguous(
-            f"{words.quoted(token.text)} could mean {words.series(unclear[:8], 'or')}. Spell it out."
-        )
+        listed = unclear[:8] + [f"{len(unclear) - 8} more"] * (len(unclear) > 8)
+        raise Ambiguous(f"{words.quoted(token.text)} could mean {words.series(listed, 'or')}. Spell it out.")
     valid = [option.value for field in fields for option in field.options]
     valid += [field.key for field in fields if isinstance(field.param, Flag)]
     prose = any(field.param.kind in ("text", "name") for field in fields)
@@ -154,7 +153,10 @@ def _taker(fields: list[Field], token: Token, raw: dict[str, Any]) -> Field | No
         if isinstance(param, Flag):
             return not token.quoted and words.fold(token.text) == words.fold(field.key)
         if isinstance(param, Number):
-            return bool(_NUMBER.fullmatch(token.text))
+            # Where a bare number can be a die, a rarely used field must not swallow it.
+            return not (param.more and any(isinstance(f.param, Pool) for f in fields)) and bool(
+                _NUMBER.fullmatch(token.text) or words.fold(token.text) in (param.spelt or ())
+            )
         if isinstance(param, Pool):
             return bool(_DICE.fullmatch(token.text))
         if isinstance(param, Ratings):
@@ -163,19 +165,28 @@ def _taker(fields: list[Field], token: Token, raw: dict[str, Any]) -> Field | No
 
     def takes_words(field: Field) -> bool:
         if isinstance(field.param, Pick):
-            return field.param.write_in and field.key not in raw and (token.quoted or field.param.required)
+            if field.key in raw:
+                return field.param.write_in and token.quoted and field.param.required
+            return field.param.write_in and (token.quoted or field.param.required)
         return token.quoted and field.param.kind in ("name", "text")
+
+    def follows(field: Field) -> bool:
+        """In `test hard d6` the die is the GM's, once any dice that the move must have are given."""
+        owed = any(isinstance(f.param, Pool) and f.param.required and f.key not in raw for f in fields)
+        after = field.param.after if isinstance(field.param, Pool) and "d" in token.text.lower() else ""
+        return bool(after) and not owed and next(reversed(raw), "") in (after, field.key)
 
     # Words go to what must be said before what may be, and to plain text before a write-in.
     by_need = sorted(fields, key=lambda field: (not field.param.required, isinstance(field.param, Pick)))
-    by_kind = sorted(fields, key=lambda field: isinstance(field.param, Pool))
+    by_kind = sorted(fields, key=lambda field: (not follows(field), isinstance(field.param, Pool)))
     return next(filter(fits, by_kind), None) or next(filter(takes_words, by_need), None)
 
 
 def _give(field: Field, value: str, raw: dict[str, Any]) -> None:
+    """The field that was given a word last is always the last key."""
     if isinstance(field.param, Some):
-        raw[field.key] = [*read_items(raw.get(field.key, []), field.key), value]
+        raw[field.key] = [*read_items(raw.pop(field.key, []), field.key), value]
     elif isinstance(field.param, Pool):
-        raw[field.key] = f"{raw.get(field.key, '')} {value}"
+        raw[field.key] = f"{raw.pop(field.key, '')} {value}"
     else:
         raw[field.key] = value

@@ -73,12 +73,16 @@ class Text(Param):
 
 @dataclass(frozen=True)
 class Number(Param):
+    """A whole number, or one of the words that are `spelt` for one."""
+
     kind = "number"
     low: int = 0
     high: int = limits.NUMBER
+    spelt: Mapping[str, int] | None = None
 
     def read(self, raw: object, options: Sequence[Option] = ()) -> int:
-        return words.whole(raw, self.label, self.low, self.high)
+        number = self.spelt.get(words.fold(raw), raw) if self.spelt and isinstance(raw, str) else raw
+        return words.whole(number, self.label, self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -91,9 +95,10 @@ class Flag(Param):
 
 @dataclass(frozen=True)
 class Pool(Param):
-    """Dice from d4 to d12, kept in the form "d10 2d8"."""
+    """Dice from d4 to d12, kept in the form "d10 2d8". It takes those typed straight `after` another field."""
 
     kind = "pool"
+    after: str = ""
 
     def read(self, raw: object, options: Sequence[Option] = ()) -> str:
         dice, labels = read_labelled_pool(raw)

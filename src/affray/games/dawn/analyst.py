@@ -9,6 +9,7 @@ from affray.dice.pools import SIZES, show_pool
 from affray.games.dawn import sfx
 from affray.games.dawn.assumptions import assumptions, ignored
 from affray.games.dawn.batches import Runs
+from affray.games.dawn.complications import steps_to
 from affray.games.dawn.difficulty import DIFFICULTIES
 from affray.games.dawn.model import (
     STEPS,
@@ -18,7 +19,6 @@ from affray.games.dawn.model import (
     fighters_of,
     goes_out,
     model_of,
-    steps_to,
 )
 from affray.games.dawn.policy import roll_move
 from affray.games.dawn.rulings import MOST_BEATS

@@ -9,10 +9,10 @@ from affray.core.game import sheet_of, with_sheet
 from affray.core.moves import Step
 from affray.core.params import Flag, Given, Name, Number, One, Text
 from affray.core.prompts import Option
-from affray.dice.pools import SIZES
+from affray.dice.pools import SIZES, read_die
 from affray.errors import Illegal, Malformed
 from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
-from affray.games.dawn.complications import UNNAMED, largest, take_steps
+from affray.games.dawn.complications import UNNAMED, largest, steps_to, take_steps
 from affray.games.dawn.ladder import LARGEST, step_up
 from affray.games.dawn.sfx_moves import give_asset
 from affray.games.dawn.state import NEW_ABILITY, TOP_RANK, Character, Table, with_cp
@@ -88,10 +88,17 @@ class Complicate(CharacterMove):
             fill=lambda table, given: largest(table.characters[given["who"]]) or UNNAMED,
         ),
     ] = ""
-    steps: Annotated[int, Number("Steps", 1, 4)] = 1
+    to: Annotated[str, One("Raise it to", [Option(f"d{die}", die=die) for die in SIZES[1:]], noun="die")] = ""
+    steps: Annotated[int, Number("Or by so many steps", 1, 4, when=lambda _, given: not given["to"])] = 1
 
     def begin(self, state: Table) -> Step[Table]:
-        return take_steps(state, self.who, self.complication, self.steps)
+        held = state.characters[self.who].complications.get(self.complication, 0)
+        steps = steps_to(read_die(self.to)) - steps_to(held) if self.to else self.steps
+        if steps < 1:
+            raise Illegal(
+                f"{self.complication} is a d{held} already. Pick a larger die, or step it down with heal."
+            )
+        return take_steps(state, self.who, self.complication, steps)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from affray.core.solving import Policy, Tally
 from affray.games.dawn.chances import RESULTS, Floats, Ints, attack_chances, defence_chances, verdicts
+from affray.games.dawn.complications import steps_to
 from affray.games.dawn.ladder import LARGEST
-from affray.games.dawn.model import STEPS, Dice, Model, Next, course, goes_out, steps_to
+from affray.games.dawn.model import STEPS, Dice, Model, Next, course, goes_out
 from affray.games.dawn.solver import Solved
 from affray.games.dawn.track import most_dice, roll_effects
 

@@ -20,6 +20,11 @@ def worsened(die: int, steps: int) -> int:
     return step_up(die or SMALLEST, steps) if steps else die
 
 
+def steps_to(complication: int) -> int:
+    """How far up the ladder a complication is. None and a d4 are both one step from a d6."""
+    return max(complication - SMALLEST, 0) // 2
+
+
 def largest(sheet: Character) -> str:
     return max(sheet.complications, key=sheet.complications.__getitem__, default="")
 

@@ -12,7 +12,7 @@ from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.games.dawn.state import AVERAGE, DieName, Table, changed
 
-MOB_SIZES = {"handful": 3, "room": 4, "crowd": 5, "army": 6}
+MOB_SIZES = {"handful": 3, "room": 4, "crowd": 5, "small army": 6}
 SIZE_OPTIONS = tuple(Option(size, hint=f"{dice} dice") for size, dice in MOB_SIZES.items())
 
 
@@ -36,7 +36,7 @@ def of_size(size: str, dice: Sequence[int]) -> tuple[int, ...]:
 def read_group_dice(typed: object) -> tuple[int, ...]:
     """Dice such as "5d6", or a size and its die, such as "crowd d6"."""
     dice, labels = read_labelled_pool(typed)
-    if size := next((word for word in map(words.fold, labels) if word in MOB_SIZES), None):
+    if size := next((size for size in MOB_SIZES if size.split()[-1] in map(words.fold, labels)), None):
         return of_size(size, dice)
     if not dice:
         raise Malformed(f"There are no dice in {words.quoted(typed)}. Write them as '5d6' or 'crowd d6'.")

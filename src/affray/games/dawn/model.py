@@ -11,7 +11,7 @@ from affray.games.dawn.conflicts import acting, beats_used, moves_on, timed_outc
 from affray.games.dawn.contest import HEROIC, Verdict, effect_breaks_ties
 from affray.games.dawn.difficulty import difficulty_dice
 from affray.games.dawn.hitches import hitch_steps
-from affray.games.dawn.ladder import GONE, LARGEST, SMALLEST
+from affray.games.dawn.ladder import GONE, LARGEST
 from affray.games.dawn.mobs import after_success
 from affray.games.dawn.policy import purchases
 from affray.games.dawn.pools import own_side, usual_side
@@ -120,11 +120,6 @@ def fighters_of(table: Table) -> list[str]:
 
 def complication_of(sheet: Character) -> int:
     return max(sheet.complications.values(), default=GONE)
-
-
-def steps_to(complication: int) -> int:
-    """How far up the ladder a complication is. None and a d4 are both one step from a d6."""
-    return max(complication - SMALLEST, 0) // 2
 
 
 def goes_out(name: str) -> str:

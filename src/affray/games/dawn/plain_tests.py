@@ -132,7 +132,7 @@ class QuickRoll(Move[Table]):
 
     dice: Annotated[str, Pool("Dice", required=True)] = "3d6"
     difficulty: Annotated[str, DIFFICULTY] = ""
-    against: Annotated[str, Pool("Dice against")] = ""
+    against: Annotated[str, Pool("Dice against", after="difficulty")] = ""
 
     def begin(self, state: Table) -> Step[Table]:
         gm = gm_side(self.difficulty, dice_of(self.against))

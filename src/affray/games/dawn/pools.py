@@ -100,7 +100,7 @@ HELP = Some(
     helpers=True,
     more=True,
 )
-AGAINST = Pool("More dice against, from the scene", gm=True, more=True)
+AGAINST = Pool("More dice against, from the scene", gm=True, more=True, after="difficulty")
 
 
 def gather(

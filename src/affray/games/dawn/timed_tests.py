@@ -183,7 +183,7 @@ def _party(table: Table) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class StartTimed(Move[Table]):
-    """Start a timed test: who takes it, each test's difficulty in order, and the beats."""
+    """Start a timed test: who takes it, each test in order (such as easy, or "hard d6"), and the beats."""
 
     verb = "timed"
     title = "Start a timed test"
@@ -192,7 +192,14 @@ class StartTimed(Move[Table]):
     who: Annotated[str, who_field(_party)] = ""
     tests: Annotated[
         tuple[str, ...],
-        Some("Tests, in order", DIFFICULTY_OPTIONS, noun="difficulty", repeat=True, required=True),
+        Some(
+            "Tests, in order",
+            DIFFICULTY_OPTIONS,
+            noun="difficulty",
+            repeat=True,
+            write_in=True,
+            required=True,
+        ),
     ] = ("easy", "challenging", "hard")
     beats: Annotated[
         int | None, Number("Beats", 1, MOST_BEATS, fill=lambda _, given: len(given["tests"]) + 1)

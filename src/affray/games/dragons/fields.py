@@ -10,6 +10,7 @@ from affray.core.prompts import Option
 from affray.errors import Illegal, Unknown
 from affray.games.dragons import modifiers, one_off
 from affray.games.dragons.conflict import conflict_of, initiative
+from affray.games.dragons.exertion import EFFORTS
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, SPHERES, Conflict, Table
 from affray.games.dragons.technique import NO_SKILL, arete
@@ -120,7 +121,13 @@ HELD_CONFLICT = One(
 )
 CONFLICT = One("Conflict", lambda table, _: list(table.conflicts), when=_several, required=True)
 CHARACTER = One("Who", everyone, noun="character", required=True)
-DICE = Number("Exertion, in dice", 1, MOST_DICE, fill=lambda table, _: min(3, table.rulings.max_exertion))
+DICE = Number(
+    "Exertion, in dice",
+    1,
+    MOST_DICE,
+    {word: dice for dice, word in EFFORTS.items()} | {f"{dice}d6": dice for dice in range(1, MOST_DICE + 1)},
+    fill=lambda table, _: min(3, table.rulings.max_exertion),
+)
 DESCRIPTION = Text("Describe it, or say it aloud", ask=True)
 SPHERE = Term(
     "Sphere",
