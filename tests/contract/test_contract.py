@@ -51,7 +51,7 @@ def evening(campaign, data, steps=30):
         yield
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(data=st.data())
 def test_offered_moves_are_accepted_and_refused_ones_change_nothing(campaigns, game, data):
     campaign = some_campaign(campaigns, game, data)

@@ -28,7 +28,7 @@ expect.set_options(timeout=20_000)
 
 @contextmanager
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     found = os.environ.get("AFFRAY_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         found = found or playwright.chromium.executable_path
