@@ -41,11 +41,12 @@ ONE_OFFS = {
     "medievalien": ["3"],
 }
 QUESTIONS = [
-    *([verb, game, *asked] for game, asked in ONE_OFFS.items() for verb in ("roll", "odds")),
+    *(["roll", game, *asked, "--seed", "1"] for game, asked in ONE_OFFS.items()),
+    *(["odds", game, *asked] for game, asked in ONE_OFFS.items()),
     *(["solve", game] for game in TITLES),
     *(["play", game, "--auto", "--seed", "1"] for game in TITLES),
     ["odds", "donjons", "--table"],
-    ["simulate", "donjons", "--runs", "10"],
+    ["simulate", "donjons", "--runs", "10", "--seed", "1"],
     ["sweep", "medievalien", "--vary", "clues=0,1"],
     ["compare", "donjons", "donjons"],
     ["balance", "medievalien", "--target", "70%", "--effort", "3"],
