@@ -31,7 +31,7 @@ def ana(gm):
 
 
 @pytest.mark.parametrize("name", examples())
-def test_a_bot_plays_to_the_end_from_the_documented_shapes_alone(server, name):
+def test_a_bot_plays_from_the_documented_shapes_alone(server, name):
     gm = server.table(example=name)
     shapes.Form.model_validate(gm.call("PUT", "/table/draft", {"verb": gm.view["moves"][0]}))
     for _ in range(150):
