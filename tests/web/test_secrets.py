@@ -145,3 +145,12 @@ def test_an_overrule_is_told_to_players_only_if_they_can_see_the_number(server):
     gm.move("overrule", what="seals_broken", to="1")
     told = [event["text"] for entry in screen.view["log"][1:] for event in entry["events"]]
     assert told == ["The GM overrules seals_broken: 0 becomes 1."]
+
+
+def test_a_players_words_cannot_uncover_the_rest_of_a_hidden_name(server):
+    gm = server.table(example="dragons")
+    gm.move("foe", name="The Sea Hag", hidden=True)
+    gm.move("end"), gm.move("remove", who="Maugrim"), gm.move("recover"), gm.move("start")
+    ana = gm.invite("Ana", "Ysolde")
+    ana.move("assault", description="on The")
+    assert "on Hidden opponent" in json.dumps(ana.view["log"]) and "Sea Hag" not in json.dumps(ana.view)

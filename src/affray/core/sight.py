@@ -86,7 +86,9 @@ class Sight:
     @cached_property
     def _names(self) -> re.Pattern[str]:
         # Every name, longest first, so that a hidden "Wolf" leaves a known "Wolf pack" alone.
-        known = {*(member.name for member in self.cast), *self.aliases.values(), *self.own_words}
+        # Words with no whole hidden name in them need no keeping, and could swallow the start of one.
+        guesses = (each for each in self.own_words if any(name in each for name in self.aliases))
+        known = {*(member.name for member in self.cast), *self.aliases.values(), *guesses}
         names = sorted(known, key=len, reverse=True)
         return re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9])")
 
