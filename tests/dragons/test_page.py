@@ -67,3 +67,11 @@ def test_every_move_has_a_form_that_opens(room):
     gm.open("withdraw").pick("Who", "Maugrim").submit()
     for kind in GAME.moves:
         expect(gm.open(kind.verb).form.locator("h3")).to_contain_text(kind.title)
+
+
+def test_a_sole_target_that_is_optional_can_be_taken_off_again(room):
+    gm = room.gm("dragons").open("alter")
+    target = gm.form.get_by_role("group", name="Resisted by").get_by_role("button")
+    for pressed in ("true", "false"):
+        gm.pick("Resisted by", "Maugrim")
+        expect(target).to_have_attribute("aria-pressed", pressed)

@@ -142,7 +142,7 @@ function moveForm() {
   if (!move) return !isGm() && h("p.idle", store.view.cast.some(({ name }) => store.view.seat.characters.includes(name)) ? "Nothing for you to roll just now." : "You have no character yet. Take one from the menu, or add your own.");
   const draw = (field) => control(field, !field.helpers && field.key in draft.values ? draft.values[field.key] : field.value, (...change) => set(field, ...change));
   // With one character or one target there is nothing to ask, and a phone needs the room.
-  const understood = (field) => ["who", "target"].includes(field.key) && field.options.length === 1 && field.value;
+  const understood = (field) => (field.key === "who" || (field.key === "target" && field.required)) && field.options.length === 1 && field.value;
   const fields = form?.fields.filter((field) => !understood(field)) ?? [];
   const who = form?.fields.filter(understood).map((field) => `${field.key === "target" ? "→ " : ""}${field.value}`).join(" ");
   const keepPrivate = (on) => {
