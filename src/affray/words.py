@@ -158,8 +158,10 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def series(items: Iterable[str], last: str = "and") -> str:
+def series(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
     items = list(items)
+    if most is not None and len(items) > most:
+        items[most:] = [f"{len(items) - most} more"]
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 

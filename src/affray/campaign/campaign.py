@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import asdict, replace
+from sqlite3 import Connection
 from typing import Any
 
 from affray import limits, words
@@ -30,6 +31,12 @@ from affray.games import find_game
 from affray.scenarios.scenario import Scenario
 
 _SNAPSHOT_EVERY = 50
+
+
+def free_name(connection: Connection, id: str, wanted: str, default: str) -> str:
+    """A name for this campaign, numbered if another has it."""
+    others = connection.execute("SELECT name FROM campaigns WHERE id != ?", (id,))
+    return words.fresh_name(words.name(wanted, "A campaign's name") or default, (row[0] for row in others))
 
 
 class Campaign:
@@ -72,6 +79,7 @@ class Campaign:
     @property
     def board(self) -> dict[str, Any]:
         """The characters and the conflict as the GM sees them, as JSON."""
+        # A game may share parts of its board between calls, and this one is the caller's to change.
         return deepcopy(self.position.game.board(self.position.state, True))
 
     @property
@@ -182,11 +190,8 @@ class Campaign:
         return replace(settings, handed=tuple(settings.handed))
 
     def rename(self, name: str) -> None:
-        """A name that another campaign has is numbered."""
-        wanted = words.name(name, "A campaign's name") or self.name
         with self._log.database.transaction() as connection:
-            others = connection.execute("SELECT name FROM campaigns WHERE id != ?", (self.id,))
-            fresh = words.fresh_name(wanted, (row[0] for row in others))
+            fresh = free_name(connection, self.id, name, self.name)
             connection.execute("UPDATE campaigns SET name = ? WHERE id = ?", (fresh, self.id))
         self.name = fresh
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from affray import limits, words
-from affray.campaign.campaign import Campaign
+from affray.campaign.campaign import Campaign, free_name
 from affray.campaign.changes import Saved, difference
 from affray.campaign.commands import Bring
 from affray.campaign.database import Database, data_folder
@@ -136,11 +136,8 @@ class Campaigns:
         saved: Saved,
     ) -> None:
         entries = tuple(entries)
-        wanted = words.name(name[: limits.NAME_CHARS], "A campaign's name") or game
         with self.database.transaction() as connection:
-            name = words.fresh_name(
-                wanted, (row[0] for row in connection.execute("SELECT name FROM campaigns"))
-            )
+            name = free_name(connection, id, name[: limits.NAME_CHARS], game)
             connection.execute(
                 "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
                 (

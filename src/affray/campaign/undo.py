@@ -29,7 +29,7 @@ def require_independent(now: Moment, exchange: int, since: Sequence[Entry]) -> N
             dependent[entry.exchange] = summary([e for e in since if e.exchange == entry.exchange], "told")
     if dependent:
         named = [f"{number} ({words.quoted(text)})" for number, text in sorted(dependent.items())]
-        listed = words.series(named[:6] + [f"{len(named) - 6} more"] * (len(named) > 6))
+        listed = words.series(named, most=6)
         raise Illegal(
             f"Exchange {exchange} cannot be undone alone, because later ones depend on it: {listed}. "
             "Undo those first, or overrule the numbers."

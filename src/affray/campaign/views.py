@@ -20,6 +20,7 @@ class Views:
         self.position = position
         self._settings = settings
         self._private = private
+        self._common: dict[bool, dict[str, Any]] = {}
         self._odds: dict[tuple[int, bool], dict[str, Any] | None] = {}
 
     def of(self, seat: Seat) -> dict[str, Any]:
@@ -55,6 +56,11 @@ class Views:
 
     def common(self, gm: bool) -> dict[str, Any]:
         """The part that is the same for every player, or for every GM."""
+        if gm not in self._common:
+            self._common[gm] = self._shared(gm)
+        return self._common[gm]
+
+    def _shared(self, gm: bool) -> dict[str, Any]:
         position, sight = self.position, GM_SIGHT if gm else self._onlooker
         cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
         return {

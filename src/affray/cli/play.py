@@ -54,8 +54,8 @@ def play(
         earlier = _earlier(campaigns, campaign, origin, file is None)
         if earlier and scenario and not campaign and resume is None:
             resume, lines = (False, None) if auto else _wants_to_resume(earlier, lines)
-        elif lines is not None and not auto:
-            lines = dropwhile(lambda line: words.fold(line[1]) == "new" and not earlier, lines)
+        elif lines is not None and not auto and not earlier:
+            lines = dropwhile(lambda line: words.fold(line[1]) == "new", lines)
         if scenario and (not earlier or resume is False):
             if resume:
                 raise Unknown(

@@ -110,8 +110,8 @@ def _place(kind: type[Move[Any]], fields: list[Field], loose: Sequence[Token], r
         _give(target, "true" if isinstance(target.param, Flag) else token.text, raw)
         return 1
     if unclear:
-        listed = unclear[:8] + [f"{len(unclear) - 8} more"] * (len(unclear) > 8)
-        raise Ambiguous(f"{words.quoted(token.text)} could mean {words.series(listed, 'or')}. Spell it out.")
+        listed = words.series(unclear, "or", most=8)
+        raise Ambiguous(f"{words.quoted(token.text)} could mean {listed}. Spell it out.")
     valid = [option.value for field in fields for option in field.options]
     valid += [field.key for field in fields if isinstance(field.param, Flag)]
     prose = any(field.param.kind in ("text", "name") for field in fields)
