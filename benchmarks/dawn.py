@@ -2,12 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement
 from typing import Any
 
+from benchmarks.conflicts import RUNS, arrays, beside_the_engine, engine, require_sample_of
 from benchmarks.measure import Growth, Ratio, cold, faster
 
 SIZES = (4, 6, 8, 10, 12)
@@ -24,7 +24,6 @@ conflict = "fight"
 party = [{ name = "Challenger", pool = "d10 2d8", sfx = [{ name = "Feint", effect = "double" }] }]
 foes = [{ name = "Champion", pool = "2d8 d6" }]
 """
-RUNS = 1_000_000
 ENGINE_RUNS = 500
 
 
@@ -56,28 +55,6 @@ def chances(answer: Any) -> Any:
     return {named.get(key, key): Fraction(ways) / total for key, ways in answer.items()}
 
 
-def duel() -> Any:
-    import affray
-
-    scenario = affray.loads(DUEL)
-    scenario.position.game.analyst()  # imports the solver, and solves nothing
-    return scenario
-
-
-def arrays(runs: int) -> Callable[[], float]:
-    from affray import simulate
-
-    scenario = duel()
-    return lambda: simulate(scenario, runs=runs, seed=1).outcomes["win"]
-
-
-def engine() -> Callable[[], float]:
-    from affray.analysis.playout import Playout
-
-    position = duel().position
-    return lambda: Playout("best", seed=1).tally(position, ENGINE_RUNS).outcomes["win"] / ENGINE_RUNS
-
-
 def rows() -> Iterator[Ratio | Growth]:
     for work, asked in WORKLOADS.items():
         timed = cold(ours, *asked, repeats=7, read=chances)
@@ -88,13 +65,10 @@ def rows() -> Iterator[Ratio | Growth]:
         fastest = min(peers, key=lambda name: peers[name].seconds)
         yield faster(work, fastest, timed, peers[fastest], 5, 20)
 
-    sampled, played = cold(arrays, RUNS, repeats=3), cold(engine, repeats=1)
-    if abs(sampled.answer - played.answer) > 4 * (sampled.answer * (1 - sampled.answer) / ENGINE_RUNS) ** 0.5:
-        raise AssertionError(f"Arrays win {sampled.answer} of the duels, and the engine {played.answer}.")
-    scaled = replace(played, seconds=played.seconds * RUNS / ENGINE_RUNS)
-    beside = f"the engine, timed on {ENGINE_RUNS:,} duels and scaled"
-    yield faster("Dawn: simulate a million duels", beside, sampled, scaled, 30, 200)
+    sampled, played = cold(arrays, DUEL, RUNS, repeats=3), cold(engine, DUEL, ENGINE_RUNS, repeats=1)
+    require_sample_of(sampled.answer, played, ENGINE_RUNS)
+    yield beside_the_engine("Dawn", sampled, played, ENGINE_RUNS)
 
     usual, tenfold = (cold(ours, "joint", (*SIZES, 8) * times, read=len) for times in (1, 10))
     yield Growth("Dawn: total, effect and hitches of 6 and 60 dice", usual, tenfold)
-    yield Growth("Dawn: simulate 1 and 10 million duels", sampled, cold(arrays, 10 * RUNS, repeats=1))
+    yield Growth("Dawn: simulate 1 and 10 million duels", sampled, cold(arrays, DUEL, 10 * RUNS, repeats=1))

@@ -5,10 +5,11 @@ from importlib import import_module
 from math import isclose
 
 import affray
+from benchmarks.conflicts import arrays, loaded
 from benchmarks.measure import Growth, Ratio, cold, faster
 
 
-def showdown(ratings: tuple[int, int, int] = (3, 2, 2)) -> "affray.Scenario":
+def written(ratings: tuple[int, int, int] = (3, 2, 2)) -> str:
     """Five knights and twelve Hits."""
     text = (
         'game = "medievalien"\nconflict = "showdown"\nclues = 5\nfoes = [{ name = "Xeno", lethality = 7 }]\n'
@@ -17,13 +18,16 @@ def showdown(ratings: tuple[int, int, int] = (3, 2, 2)) -> "affray.Scenario":
         fervor, vigor, wits = (ratings[(part - place) % 3] for part in range(3))
         text += f'[[party]]\nname = "Knight {place + 1}"\n'
         text += f"attributes = {{ Fervor = {fervor}, Vigor = {vigor}, Wits = {wits} }}\n"
-    return affray.loads(text)
+    return text
+
+
+def showdown(ratings: tuple[int, int, int] = (3, 2, 2)) -> "affray.Scenario":
+    return loaded(written(ratings))
 
 
 def solved(ratings: tuple[int, int, int] = (3, 2, 2)) -> Callable[[], float]:
     """All of `affray.solve`: the chance to win, and also the length and the toll, which the oracle leaves out."""
     scenario, solve = showdown(ratings), affray.solve
-    scenario.position.game.analyst()
     return lambda: solve(scenario).outcomes["win"]
 
 
@@ -45,12 +49,6 @@ def recursed() -> Callable[[], float]:
     return lambda: oracle.solve_showdown(table)
 
 
-def simulated(runs: int) -> Callable[[], float]:
-    scenario, simulate = showdown(), affray.simulate
-    scenario.position.game.analyst()
-    return lambda: simulate(scenario, runs=runs, seed=1).outcomes["win"]
-
-
 def rows() -> Iterator[Ratio | Growth]:
     whole, theirs = cold(solved), cold(recursed, repeats=1)
     for work, ours in (("the chance to win", cold(planned)), ("with its length and toll", whole)):
@@ -64,5 +62,5 @@ def rows() -> Iterator[Ratio | Growth]:
     yield Growth(
         "Solve that Showdown, and one of 25 times the states", whole, cold(solved, (4, 3, 2), repeats=1)
     )
-    usual, tenfold = (cold(simulated, runs, repeats=1) for runs in (100_000, 1_000_000))
+    usual, tenfold = (cold(arrays, written(), runs, repeats=1) for runs in (100_000, 1_000_000))
     yield Growth("Simulate 100,000 such Showdowns", usual, tenfold)
