@@ -23,9 +23,9 @@ from websockets.asyncio.client import connect
 import affray
 from affray.campaign.commands import Choose, Make, Throw
 from affray.campaign.links import Links
-from affray.core.forms import move_to_json
-from affray.core.prompts import Roll
 from affray.games import TITLES
+from affray.kit.forms import move_to_json
+from affray.kit.prompts import Roll
 from affray.scenarios.reading import load
 from benchmarks.measure import Ratio, duration
 

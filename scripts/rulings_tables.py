@@ -4,8 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-from affray.core.rulings import Setting, settings
 from affray.games import TITLES, find_one_off
+from affray.kit.rulings import Setting, settings
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -25,12 +25,12 @@ if TYPE_CHECKING:
     from affray.analysis.sweep import sweep as sweep
     from affray.campaign.campaign import Campaign as Campaign
     from affray.campaign.campaigns import Campaigns as Campaigns
-    from affray.core.events import Event as Event
-    from affray.core.prompts import Choice as Choice
-    from affray.core.prompts import Roll as Roll
-    from affray.core.solving import Advice as Advice
-    from affray.core.solving import Solution as Solution
     from affray.errors import AffrayError as AffrayError
+    from affray.kit.events import Event as Event
+    from affray.kit.prompts import Choice as Choice
+    from affray.kit.prompts import Roll as Roll
+    from affray.kit.solving import Advice as Advice
+    from affray.kit.solving import Solution as Solution
     from affray.scenarios.reading import load as load
     from affray.scenarios.reading import loads as loads
     from affray.scenarios.scenario import Scenario as Scenario
@@ -38,21 +38,21 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that one roll does not wait for NumPy, Pydantic or SQLite.
 _HOMES = {
-    "Advice": "core.solving",
+    "Advice": "kit.solving",
     "Advisor": "analysis.advise",
     "AffrayError": "errors",
     "Balance": "analysis.balance",
     "Campaign": "campaign.campaign",
     "Campaigns": "campaign.campaigns",
     "Cell": "analysis.grid",
-    "Choice": "core.prompts",
+    "Choice": "kit.prompts",
     "Comparison": "analysis.compare",
     "Encounter": "analysis.balance",
-    "Event": "core.events",
+    "Event": "kit.events",
     "OddsTable": "analysis.odds_table",
-    "Roll": "core.prompts",
+    "Roll": "kit.prompts",
     "Scenario": "scenarios.scenario",
-    "Solution": "core.solving",
+    "Solution": "kit.solving",
     "Sweep": "analysis.sweep",
     "advise": "analysis.advise",
     "autoplay": "unattended",

@@ -10,10 +10,10 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Choose, Command, Make, Throw
 from affray.campaign.entries import Entry
 from affray.campaign.seats import AFFRAY_SEAT
-from affray.core.events import Event
-from affray.core.forms import given_values
-from affray.core.position import Position
-from affray.core.prompts import Roll
+from affray.kit.events import Event
+from affray.kit.forms import given_values
+from affray.kit.position import Position
+from affray.kit.prompts import Roll
 
 
 def next_command(

@@ -3,9 +3,9 @@
 from hypothesis import strategies as st
 
 from affray.campaign.commands import Choose, Make, Redo, Throw, Undo
-from affray.core.forms import form, given_values
-from affray.core.prompts import Roll
-from affray.core.rulings import settings
+from affray.kit.forms import form, given_values
+from affray.kit.prompts import Roll
+from affray.kit.rulings import settings
 
 NAMES = st.sampled_from(["Ash", "Birch", "Zoë", "[bold]", "a.b", "Old Tom"])
 JUNK = st.sampled_from(["", "nonsense", -1, 10**9, "d7", [], ["x"], {"x": "y"}, True])

@@ -18,14 +18,14 @@ from affray.analysis.subjects import under_way
 from affray.campaign.changes import apply
 from affray.campaign.commands import Choose, Make, Throw, Undo
 from affray.campaign.seats import ONLOOKER
-from affray.core.forms import form, given_values, help_line
-from affray.core.game import with_sheet
-from affray.core.position import read_picks
-from affray.core.prompts import Answer, Roll
-from affray.core.record_moves import numbers
-from affray.core.saving import restore, save
 from affray.errors import AffrayError
 from affray.games import TITLES, find_game, find_one_off
+from affray.kit.forms import form, given_values, help_line
+from affray.kit.game import with_sheet
+from affray.kit.position import read_picks
+from affray.kit.prompts import Answer, Roll
+from affray.kit.record_moves import numbers
+from affray.kit.saving import restore, save
 from affray.scenarios.reading import template
 from tests.contract import players
 from tests.support import scenarios_of

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import affray
 from affray.analysis.planner import Planner
-from affray.core.solving import OutOfReach
 from affray.games.dawn.analyst import DawnAnalyst
+from affray.kit.solving import OutOfReach
 from affray.scenarios.scenario import check
 from tests.dawn import oracle
 from tests.dawn.tables import fight, play, timed

@@ -2,8 +2,8 @@
 
 import pytest
 
-from affray.core.prompts import GM
 from affray.errors import Illegal
+from affray.kit.prompts import GM
 from tests.medievalien.tables import HUNTING, KNIGHTS, dice, play, prompt, ratings, state, tags
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
-from affray.core.solving import OutOfReach
+from affray.kit.solving import OutOfReach
 from affray.scenarios.scenario import check
 from benchmarks.medievalien import showdown
 from tests.medievalien import oracle

@@ -15,10 +15,10 @@ import affray
 from affray import errors
 from affray.cli.commands import application as command_line
 from affray.cli.one_off import odds_flags, roll_flags
-from affray.core.forms import params
-from affray.core.position import Position
-from affray.core.rulings import settings
 from affray.games import TITLES, find_game, find_one_off
+from affray.kit.forms import params
+from affray.kit.position import Position
+from affray.kit.rulings import settings
 from affray.scenarios.reading import examples
 from affray.scenarios.schema import json_schema
 from affray.web.app import application

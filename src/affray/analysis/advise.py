@@ -7,10 +7,10 @@ from affray.analysis.planner import Planner
 from affray.analysis.playout import Playout
 from affray.analysis.simulate import half_width
 from affray.analysis.subjects import Subject, require_conflict
-from affray.core.forms import describe
-from affray.core.position import Position
-from affray.core.prompts import Choice
-from affray.core.solving import Advice, Ranked
+from affray.kit.forms import describe
+from affray.kit.position import Position
+from affray.kit.prompts import Choice
+from affray.kit.solving import Advice, Ranked
 
 _SAMPLED_MOVES = 6
 _SAMPLED_EXCHANGES = 12_000

@@ -9,9 +9,9 @@ from typing import Any, Protocol, runtime_checkable
 from affray.analysis.solve import solve
 from affray.analysis.subjects import Subject
 from affray.analysis.threads import one_thread
-from affray.core.display import Bars
-from affray.core.solving import Solution
 from affray.errors import Malformed
+from affray.kit.display import Bars
+from affray.kit.solving import Solution
 
 
 @runtime_checkable

@@ -14,9 +14,9 @@ from affray.analysis.solve import solve
 from affray.analysis.subjects import under_way
 from affray.analysis.threads import one_thread
 from affray.analysis.values import read_values
-from affray.core.rulings import Setting, Value, shown_rulings
-from affray.core.solving import Knob, Method, Policy
 from affray.errors import AffrayError, BadFile, Malformed, Missing, Unknown
+from affray.kit.rulings import Setting, Value, shown_rulings
+from affray.kit.solving import Knob, Method, Policy
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import ruling_of, slots
 

@@ -5,8 +5,8 @@ import copy
 from affray import words
 from affray.analysis.grid import Axis, Grid, Varied, knobs_of
 from affray.analysis.subjects import require_conflict
-from affray.core.rulings import Value
 from affray.errors import AffrayError, Missing, Unknown
+from affray.kit.rulings import Value
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import slots
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from affray.analysis.pictures import Picture, Scale, rulings_line
 from affray.analysis.tables import Table
-from affray.core.rulings import amend, shown_rulings
 from affray.games import TITLES, find_one_off, game_name
+from affray.kit.rulings import amend, shown_rulings
 
 
 class OddsTable(Table):

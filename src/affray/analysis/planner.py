@@ -3,10 +3,10 @@
 from typing import Any
 
 from affray.analysis.subjects import under_way
-from affray.core.moves import Move
-from affray.core.position import Position
-from affray.core.prompts import Choice
-from affray.core.solving import Advice, OutOfReach, Plan
+from affray.kit.moves import Move
+from affray.kit.position import Position
+from affray.kit.prompts import Choice
+from affray.kit.solving import Advice, OutOfReach, Plan
 
 
 class Planner:

@@ -4,11 +4,11 @@ import random
 from typing import Any
 
 from affray.analysis.planner import Planner
-from affray.core.moves import Move
-from affray.core.position import Position
-from affray.core.prompts import Answer, Roll
-from affray.core.solving import Policy, Tally
 from affray.dice.sources import Dice
+from affray.kit.moves import Move
+from affray.kit.position import Position
+from affray.kit.prompts import Answer, Roll
+from affray.kit.solving import Policy, Tally
 
 LONGEST = 5_000
 """A conflict that lasts more exchanges than this counts as endless, and so as a draw."""

@@ -16,11 +16,11 @@ from affray.analysis.playout import LONGEST, Playout
 from affray.analysis.subjects import Subject, require_conflict
 from affray.analysis.threads import one_thread
 from affray.analysis.workers import hire
-from affray.core.game import OUTCOMES
-from affray.core.position import Position
-from affray.core.solving import POLICIES, Policy, Solution, Tally
 from affray.dice.sources import read_seed
 from affray.games import find_game
+from affray.kit.game import OUTCOMES
+from affray.kit.position import Position
+from affray.kit.solving import POLICIES, Policy, Solution, Tally
 
 _ARRAY_CHUNK = 50_000
 _ENGINE_CHUNK = 100

@@ -5,8 +5,8 @@ from dataclasses import replace
 from affray.analysis.planner import Planner
 from affray.analysis.simulate import Simulation, open_exchange_notes
 from affray.analysis.subjects import Subject, require_conflict
-from affray.core.forms import describe, move_to_json
-from affray.core.solving import Solution
+from affray.kit.forms import describe, move_to_json
+from affray.kit.solving import Solution
 
 # A sample stops at so many runs or so many exchanges in all, whichever comes first: seconds, at any size.
 _ON_ARRAYS = (200_000, 10_000_000, 50)

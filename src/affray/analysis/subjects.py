@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from affray.core.position import Position
 from affray.errors import Illegal
+from affray.kit.position import Position
 
 
 class Subject(Protocol):

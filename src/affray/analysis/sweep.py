@@ -15,9 +15,9 @@ from affray.analysis.journal import Folder, Journal
 from affray.analysis.pictures import Picture, Scale, rulings_line
 from affray.analysis.tables import Table
 from affray.analysis.workers import hire
-from affray.core.game import OUTCOMES
 from affray.errors import Malformed, TooLarge
 from affray.games import TITLES
+from affray.kit.game import OUTCOMES
 from affray.scenarios.scenario import Scenario
 
 Progress = Callable[[int], object]

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from affray import limits, words
-from affray.core.rulings import Value
 from affray.dice.pools import SIZES, read_die
 from affray.errors import Malformed, TooLarge
+from affray.kit.rulings import Value
 
 _NUMBER = re.compile(r"[+-]?\d+", re.ASCII)
 _DICE = re.compile(r"(\d*)d(\d+)", re.ASCII)

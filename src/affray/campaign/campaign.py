@@ -17,17 +17,17 @@ from affray.campaign.moments import Moment
 from affray.campaign.recap import recap
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.forms import given_values
-from affray.core.game import Outcome
-from affray.core.lines import read_line
-from affray.core.moves import Move
-from affray.core.position import Position
-from affray.core.prompts import Prompt
 from affray.dice.sources import Dice
 from affray.errors import AffrayError, Illegal, StorageError, TooLarge
 from affray.games import find_game
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.forms import given_values
+from affray.kit.game import Outcome
+from affray.kit.lines import read_line
+from affray.kit.moves import Move
+from affray.kit.position import Position
+from affray.kit.prompts import Prompt
 from affray.scenarios.scenario import Scenario
 
 _SNAPSHOT_EVERY = 50

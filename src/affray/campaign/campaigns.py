@@ -18,11 +18,11 @@ from affray.campaign.log import Log
 from affray.campaign.moments import Moment
 from affray.campaign.referee import Referee, timestamp
 from affray.campaign.seats import GM_SEAT, Settings
-from affray.core.position import Position
-from affray.core.saving import save
 from affray.dice.sources import Dice
 from affray.errors import Unknown
 from affray.games import find_game
+from affray.kit.position import Position
+from affray.kit.saving import save
 from affray.scenarios.reading import blank_scenario
 from affray.scenarios.scenario import Scenario
 

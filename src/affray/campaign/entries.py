@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from affray.campaign.changes import Change
 from affray.campaign.seats import Seat
-from affray.core.events import Event
+from affray.kit.events import Event
 
 Kind = Literal["start", "scenario", "move", "answer", "undo", "redo"]
 PLAYED: tuple[Kind, ...] = ("scenario", "move", "answer")

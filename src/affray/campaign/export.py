@@ -13,10 +13,10 @@ from affray import limits, words
 from affray.campaign.changes import Mismatch, Saved, apply
 from affray.campaign.entries import PLAYED, Entry
 from affray.campaign.seats import Settings
-from affray.core.events import Event
-from affray.core.saving import restore
 from affray.errors import AffrayError, BadFile, TooLarge
 from affray.games import find_game, game_name
+from affray.kit.events import Event
+from affray.kit.saving import restore
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign

@@ -7,11 +7,11 @@ from typing import Any
 
 from affray.campaign import changes
 from affray.campaign.changes import Change, Saved
-from affray.core.events import Event
-from affray.core.game import Game
-from affray.core.position import Position
-from affray.core.prompts import Answer
-from affray.core.saving import restore, save
+from affray.kit.events import Event
+from affray.kit.game import Game
+from affray.kit.position import Position
+from affray.kit.prompts import Answer
+from affray.kit.saving import restore, save
 
 
 @dataclass(frozen=True)

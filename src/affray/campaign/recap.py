@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from affray import words
 from affray.campaign.entries import Entry
 from affray.campaign.seats import Seat
-from affray.core.events import Event, show_faces
 from affray.games import TITLES
+from affray.kit.events import Event, show_faces
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign

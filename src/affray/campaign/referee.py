@@ -13,13 +13,13 @@ from affray.campaign.entries import PLAYED, Entry, Kind
 from affray.campaign.log import Log
 from affray.campaign.moments import Moment
 from affray.campaign.seats import ONLOOKER, Seat
-from affray.core.events import Event
-from affray.core.forms import move_to_json
-from affray.core.position import read_picks
-from affray.core.prompts import Choice, Prompt, Roll
-from affray.core.record_moves import Overrule
 from affray.dice.sources import Dice
 from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Stale
+from affray.kit.events import Event
+from affray.kit.forms import move_to_json
+from affray.kit.position import read_picks
+from affray.kit.prompts import Choice, Prompt, Roll
+from affray.kit.record_moves import Overrule
 
 _STALE = (
     "The table changed while you were deciding, and this would not do what you saw. Look again, then retry."

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from affray.core.game import Member
-from affray.core.position import Position
-from affray.core.sight import GM_SIGHT, Sight
+from affray.kit.game import Member
+from affray.kit.position import Position
+from affray.kit.sight import GM_SIGHT, Sight
 
 Role = Literal["gm", "player", "screen"]
 

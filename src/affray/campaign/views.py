@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from affray.campaign.seats import ONLOOKER, Seat, Settings
-from affray.core.forms import option_to_json
-from affray.core.position import Position
-from affray.core.prompts import Choice, Roll
-from affray.core.rulings import shown_rulings
-from affray.core.sight import GM_SIGHT, Sight
+from affray.kit.forms import option_to_json
+from affray.kit.position import Position
+from affray.kit.prompts import Choice, Roll
+from affray.kit.rulings import shown_rulings
+from affray.kit.sight import GM_SIGHT, Sight
 
 
 class Views:

@@ -15,9 +15,9 @@ from affray import words
 from affray.cli.flags import read_rules, split
 from affray.cli.options import Json, Rules
 from affray.cli.output import console, print_json, say, show_table, styled
-from affray.core.one_off import Odds
 from affray.errors import Malformed, Missing
 from affray.games import find_one_off
+from affray.kit.one_off import Odds
 
 if TYPE_CHECKING:
     from affray.analysis.compare import Comparison, Figure, Pair

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from affray import words
-from affray.core.one_off import OneOff
-from affray.core.params import Flag, Param
 from affray.errors import Malformed, Missing
 from affray.games import TITLES, find_one_off, game_name
+from affray.kit.one_off import OneOff
+from affray.kit.params import Flag, Param
 
 HELP = {
     "json": "Print one JSON object and nothing else.",

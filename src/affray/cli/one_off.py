@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from affray import words
 from affray.cli.flags import HELP, Flags, read_rules, split
-from affray.core.params import Name
 from affray.errors import Malformed
 from affray.games import find_one_off
+from affray.kit.params import Name
 
 _FACES = {"faces": Name("Real dice, in the order of the pool")}
 

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from affray import words
-from affray.core.display import Bars
-from affray.core.events import Event, Face
+from affray.kit.display import Bars
+from affray.kit.events import Event, Face
 
 TONES = {"plain": "", "good": "green", "mixed": "yellow", "bad": "red", "quiet": "dim"}
 OUTCOME_TONES = {"win": "good", "lose": "bad", "draw": "mixed"}

@@ -12,11 +12,11 @@ from affray.campaign.commands import Make
 from affray.cli.output import say
 from affray.cli.referee import Terminal
 from affray.cli.table_view import asked
-from affray.core.forms import form, help_line
-from affray.core.lines import open_fields, read_line
-from affray.core.params import Flag, Text
-from affray.core.prompts import Choice, Roll
 from affray.errors import AffrayError, Missing
+from affray.kit.forms import form, help_line
+from affray.kit.lines import open_fields, read_line
+from affray.kit.params import Flag, Text
+from affray.kit.prompts import Choice, Roll
 
 
 class Moves(Completer):

@@ -16,13 +16,13 @@ from affray.cli import table_view
 from affray.cli.output import say, show_bars, show_events
 from affray.cli.scenarios import show_rulings
 from affray.cli.solutions import show_advice, show_solution
-from affray.core.documents import read_text
-from affray.core.events import Event
-from affray.core.lines import read_line, tokens, unquoted
-from affray.core.prompts import Choice, Roll
-from affray.core.rulings import read_rulings
 from affray.errors import Illegal, Malformed, Missing, Stale
 from affray.games import TITLES
+from affray.kit.documents import read_text
+from affray.kit.events import Event
+from affray.kit.lines import read_line, tokens, unquoted
+from affray.kit.prompts import Choice, Roll
+from affray.kit.rulings import read_rulings
 from affray.scenarios.reading import TABLE_SUFFIXES, load, loads_party
 from affray.unattended import play_on
 

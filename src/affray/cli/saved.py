@@ -10,8 +10,8 @@ from affray import limits, words
 from affray.campaign.campaigns import Campaigns
 from affray.cli.options import Data, Json, Out, write_new
 from affray.cli.output import print_json, say, show_table
-from affray.core.documents import read_text
 from affray.games import TITLES
+from affray.kit.documents import read_text
 
 Name = Annotated[
     str, typer.Argument(metavar="CAMPAIGN", help="Its name or id, as `affray campaigns` lists them.")

@@ -10,9 +10,9 @@ from affray import words
 from affray.cli.flags import read_rules
 from affray.cli.options import GameName, Json, Out, Rules, write_new
 from affray.cli.output import print_json, say, show_table
-from affray.core.rulings import amend, settings, shown_rulings
 from affray.errors import BadFile, Missing
 from affray.games import TITLES, find_one_off, game_name
+from affray.kit.rulings import amend, settings, shown_rulings
 
 
 def rules(game: GameName, rule: Rules = None, json: Json = False) -> None:
@@ -86,7 +86,7 @@ def check(
 
 def _checked(file: str, game: str | None, rulings: dict[str, str]) -> str:
     from affray import limits
-    from affray.core.documents import read_text
+    from affray.kit.documents import read_text
     from affray.scenarios import reading
 
     path = Path(file)

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from affray import words
 from affray.cli.output import OUTCOME_TONES, say, show_amounts, show_chances, show_table, styled
-from affray.core.solving import Advice, Solution
+from affray.kit.solving import Advice, Solution
 
 _SHOWN_MOVES = 8
 

@@ -9,12 +9,12 @@ from affray import words
 from affray.campaign.campaign import Campaign
 from affray.campaign.entries import Entry
 from affray.cli.output import TONES, glyph, say, show_bars, show_events, show_table, styled
-from affray.core.display import Row
-from affray.core.forms import Field, form, help_line
-from affray.core.params import Number, Ratings
-from affray.core.position import Position
-from affray.core.prompts import Choice, Prompt, Roll
 from affray.dice.pools import show_pool
+from affray.kit.display import Row
+from affray.kit.forms import Field, form, help_line
+from affray.kit.params import Number, Ratings
+from affray.kit.position import Position
+from affray.kit.prompts import Choice, Prompt, Roll
 
 Asked = tuple[int, Prompt]
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from affray import words
 
 if TYPE_CHECKING:
-    from affray.core.game import Game
-    from affray.core.one_off import OneOff
+    from affray.kit.game import Game
+    from affray.kit.one_off import OneOff
 
 TITLES = {
     "dawn": "Dawn of the Merciless",

@@ -4,10 +4,10 @@ import re
 from typing import Any, get_args
 
 from affray import limits, words
-from affray.core.documents import read_rows
-from affray.core.files import FileModel
-from affray.core.game import Game
 from affray.errors import BadFile
+from affray.kit.documents import read_rows
+from affray.kit.files import FileModel
+from affray.kit.game import Game
 
 _NAME_HEADINGS = ("name", "character", "character name")
 

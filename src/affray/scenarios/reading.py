@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from affray import words
-from affray.core.documents import read_rows, read_text
-from affray.core.files import Where
-from affray.core.rulings import settings
 from affray.errors import BadFile, Malformed
 from affray.games import TITLES, find_game, find_one_off, game_name
+from affray.kit.documents import read_rows, read_text
+from affray.kit.files import Where
+from affray.kit.rulings import settings
 from affray.scenarios import toml
 from affray.scenarios.party import header_place, read_party
 from affray.scenarios.scenario import Scenario, check, game_of, pop_key

@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from affray import limits, words
-from affray.core.files import Problem, ScenarioFile, Where, attempt, sentence
-from affray.core.game import Game
-from affray.core.position import Position
-from affray.core.rulings import read_rulings
 from affray.errors import AffrayError, BadFile, Malformed
 from affray.games import TITLES, find_game, find_one_off
+from affray.kit.files import Problem, ScenarioFile, Where, attempt, sentence
+from affray.kit.game import Game
+from affray.kit.position import Position
+from affray.kit.rulings import read_rulings
 from affray.scenarios.varying import varied
 
 _MOST_PROBLEMS = 50

@@ -6,8 +6,8 @@ It describes the usual spelling, which is what an editor should offer. The reade
 from collections.abc import Sequence
 from typing import Any
 
-from affray.core.rulings import Setting, settings
 from affray.games import TITLES, find_game, find_one_off
+from affray.kit.rulings import Setting, settings
 
 
 def json_schema(games: Sequence[str]) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from affray import limits, words
-from affray.core.files import FileModel, Where
-from affray.core.params import read_items, read_pairs
-from affray.core.rulings import Setting, settings
 from affray.errors import Malformed, Unknown
 from affray.games import find_game, find_one_off
+from affray.kit.files import FileModel, Where
+from affray.kit.params import read_items, read_pairs
+from affray.kit.rulings import Setting, settings
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any
 from affray import words
 from affray.campaign.seats import Seat, Settings
 from affray.campaign.views import Views
-from affray.core.forms import Field, form, option_to_json, params
-from affray.core.params import Pick, Some
-from affray.core.position import Position
-from affray.core.prompts import Roll
-from affray.core.sight import Sight
 from affray.errors import AffrayError, Forbidden, Illegal, Missing
+from affray.kit.forms import Field, form, option_to_json, params
+from affray.kit.params import Pick, Some
+from affray.kit.position import Position
+from affray.kit.prompts import Roll
+from affray.kit.sight import Sight
 
 _PREVIEW = 0
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from affray.campaign.changes import Saved
 from affray.campaign.commands import Command
-from affray.core.rulings import read_rulings
-from affray.core.saving import restore
 from affray.games import find_game, find_one_off
+from affray.kit.rulings import read_rulings
+from affray.kit.saving import restore
 
 if TYPE_CHECKING:
     from affray.analysis.advise import Advisor

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from affray import limits, words
-from affray.core.rulings import read_rulings, shown_rulings
 from affray.errors import AffrayError, Malformed
 from affray.games import find_one_off
+from affray.kit.rulings import read_rulings, shown_rulings
 from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario
 from affray.web.access import Host

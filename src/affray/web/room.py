@@ -17,10 +17,10 @@ from affray.campaign.entries import Entry
 from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
 from affray.campaign.views import Views
-from affray.core.forms import help_line
-from affray.core.rulings import settings
 from affray.errors import AffrayError
 from affray.games import TITLES
+from affray.kit.forms import help_line
+from affray.kit.rulings import settings
 from affray.web.drafts import Draft, Preview
 
 LOG_PAGE = 40

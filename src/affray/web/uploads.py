@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import Base64Bytes, Field
 
 from affray import words
-from affray.core.documents import decode
 from affray.errors import Malformed
+from affray.kit.documents import decode
 from affray.scenarios.reading import TABLE_SUFFIXES, examples, is_party, loads, loads_party
 from affray.scenarios.scenario import Scenario
 from affray.web.messages import Body

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from affray.core.forms import params
-from affray.core.moves import Move, OpenTo
-from affray.core.params import Given, One
 from affray.errors import Illegal
 from affray.games.dawn.conflicts import acting
 from affray.games.dawn.state import Character, Table
+from affray.kit.forms import params
+from affray.kit.moves import Move, OpenTo
+from affray.kit.params import Given, One
 
 
 def those(table: Table, able: Callable[[Character], object]) -> list[str]:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from affray.core.moves import Exchange
-from affray.core.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 from affray.dice.pools import SIZES, show_pool
 from affray.games.dawn import sfx
 from affray.games.dawn.assumptions import assumptions, ignored
@@ -26,6 +24,8 @@ from affray.games.dawn.scenario import DawnFile, FoeFile
 from affray.games.dawn.solver import Solved
 from affray.games.dawn.state import Table
 from affray.games.dawn.timed_tests import read_stage
+from affray.kit.moves import Exchange
+from affray.kit.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 
 _KNOBS = 2
 

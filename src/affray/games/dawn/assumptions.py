@@ -1,12 +1,12 @@
 """What the solver and the simulator take for granted, and what on the table they leave out."""
 
 from affray import words
-from affray.core.solving import Policy
 from affray.games.dawn import sfx
 from affray.games.dawn.model import fighters_of
 from affray.games.dawn.policy import purchases
 from affray.games.dawn.state import Table
 from affray.games.dawn.traits import usual_traits
+from affray.kit.solving import Policy
 
 _BUYS: dict[Policy, str] = {
     "best": "does so when it raises the chance to win",

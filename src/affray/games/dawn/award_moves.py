@@ -4,11 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import sheet_of, with_sheet
-from affray.core.moves import Step
-from affray.core.params import Flag, Given, Name, Number, One, Text
-from affray.core.prompts import Option
 from affray.dice.pools import SIZES, read_die
 from affray.errors import Illegal, Malformed
 from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
@@ -17,6 +12,11 @@ from affray.games.dawn.ladder import LARGEST, step_up
 from affray.games.dawn.sfx_moves import give_asset
 from affray.games.dawn.state import NEW_ABILITY, TOP_RANK, Character, Table, with_cp
 from affray.games.dawn.traits import require_sound_traits, trait_names
+from affray.kit.events import Event
+from affray.kit.game import sheet_of, with_sheet
+from affray.kit.moves import Step
+from affray.kit.params import Flag, Given, Name, Number, One, Text
+from affray.kit.prompts import Option
 
 ABILITY_XP = SFX_XP = 1
 ATTRIBUTE_XP = 2

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from affray import words
-from affray.core.display import Panel, Row, Tone
 from affray.dice.pools import show_pool
 from affray.games.dawn import sfx
 from affray.games.dawn.complications import treatable
@@ -13,6 +12,7 @@ from affray.games.dawn.difficulty import difficulty_dice
 from affray.games.dawn.state import Character, Table, TimedTest
 from affray.games.dawn.timed_tests import show_stage
 from affray.games.dawn.traits import HELPS, assets, show_usual_pool, usual_dice, usual_traits
+from affray.kit.display import Panel, Row, Tone
 
 
 def panels(table: Table) -> list[Panel]:

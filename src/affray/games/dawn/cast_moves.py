@@ -5,11 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, TypeVar, cast
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import require_new, sheet_of, with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, Name, Number, One, Pool, Ratings, Some
-from affray.core.prompts import Option
 from affray.dice.pools import show_pool
 from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
 from affray.games.dawn.conflicts import acting, next_after
@@ -24,6 +19,11 @@ from affray.games.dawn.traits import (
     trait_options,
     with_pool,
 )
+from affray.kit.events import Event
+from affray.kit.game import require_new, sheet_of, with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, Name, Number, One, Pool, Ratings, Some
+from affray.kit.prompts import Option
 
 T = TypeVar("T")
 Dice = Mapping[str, int]

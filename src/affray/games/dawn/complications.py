@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Exchange, Step
-from affray.core.prompts import GM, Answer, Choice, Option
 from affray.errors import Illegal, TooLarge
 from affray.games.dawn.ladder import GONE, LARGEST, SMALLEST, step_down, step_up
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Character, Table, changed
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import GM, Answer, Choice, Option
 
 UNNAMED = "Setback"
 

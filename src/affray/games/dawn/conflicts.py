@@ -4,13 +4,13 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import Outcome
-from affray.core.moves import Step
 from affray.errors import Illegal
 from affray.games.dawn.contest import Verdict
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Fight, Table, TimedTest
+from affray.kit.events import Event
+from affray.kit.game import Outcome
+from affray.kit.moves import Step
 
 
 def next_after(table: Table, who: str, among: Collection[str]) -> str:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from affray import words
-from affray.core.events import Event
-from affray.core.rulings import leaned_on
 from affray.dice.faces import Faces
 from affray.dice.pools import show_pool
 from affray.games.dawn.reading import Reading, dice_shown, read
 from affray.games.dawn.rulings import Rulings
+from affray.kit.events import Event
+from affray.kit.rulings import leaned_on
 
 HEROIC = 5
 """The margin that makes a success heroic, and that costs the loser one more step."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from affray import words
-from affray.core.params import One
-from affray.core.prompts import Option
 from affray.dice.pools import read_labelled_pool
 from affray.errors import Unknown
+from affray.kit.params import One
+from affray.kit.prompts import Option
 
 DIFFICULTIES = {"very easy": 4, "easy": 6, "challenging": 8, "hard": 10, "very hard": 12}
 DIFFICULTY_OPTIONS = tuple(Option(name, hint=f"2d{die}", die=die) for name, die in DIFFICULTIES.items())

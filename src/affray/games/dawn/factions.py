@@ -5,10 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import require_new, sheet_of
-from affray.core.moves import Step
-from affray.core.params import Flag, Given, Name, One, Pool
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.actors import CharacterMove, those, who_field
@@ -16,6 +12,10 @@ from affray.games.dawn.cast_moves import seat, unseat
 from affray.games.dawn.mobs import MOB_SIZES, SIZE_OPTIONS, counted
 from affray.games.dawn.pools import dice_of
 from affray.games.dawn.state import Character, Table, changed
+from affray.kit.events import Event
+from affray.kit.game import require_new, sheet_of
+from affray.kit.moves import Step
+from affray.kit.params import Flag, Given, Name, One, Pool
 
 
 def _smallest_dice(table: Table, given: Given) -> str:

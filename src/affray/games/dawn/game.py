@@ -1,7 +1,5 @@
 """Dawn of the Merciless as the referee sees it."""
 
-from affray.core.game import Game, Member, Outcome
-from affray.core.solving import Analyst
 from affray.games.dawn import (
     award_moves,
     board,
@@ -19,6 +17,8 @@ from affray.games.dawn import (
     timed_tests,
 )
 from affray.games.dawn.state import Table
+from affray.kit.game import Game, Member, Outcome
+from affray.kit.solving import Analyst
 
 
 def _analyst() -> Analyst[Table]:

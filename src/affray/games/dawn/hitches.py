@@ -1,9 +1,9 @@
 """A player's 1 is a hitch: a CP, and a step of complication."""
 
 from affray import words
-from affray.core.events import Event
-from affray.core.rulings import leaned_on
 from affray.games.dawn.rulings import Rulings
+from affray.kit.events import Event
+from affray.kit.rulings import leaned_on
 
 
 def hitch_cp(hitches: int, rulings: Rulings) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.moves import Step
-from affray.core.prompts import Option
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.games.dawn.state import AVERAGE, DieName, Table, changed
+from affray.kit.events import Event
+from affray.kit.moves import Step
+from affray.kit.prompts import Option
 
 MOB_SIZES = {"handful": 3, "room": 4, "crowd": 5, "small army": 6}
 SIZE_OPTIONS = tuple(Option(size, hint=f"{dice} dice") for size, dice in MOB_SIZES.items())

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from affray.core.game import Outcome
-from affray.core.solving import OutOfReach
 from affray.games.dawn.complications import worsened
 from affray.games.dawn.conflicts import acting, beats_used, moves_on, timed_outcome
 from affray.games.dawn.contest import HEROIC, Verdict, effect_breaks_ties
@@ -18,6 +16,8 @@ from affray.games.dawn.pools import own_side, usual_side
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Character, Table
 from affray.games.dawn.traits import usual_dice, usual_traits
+from affray.kit.game import Outcome
+from affray.kit.solving import OutOfReach
 
 Dice = tuple[int, ...]
 VERDICTS = tuple(

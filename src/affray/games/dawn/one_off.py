@@ -7,11 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from affray import words
-from affray.core.display import Bar, Bars, OddsSheet
-from affray.core.events import Event
-from affray.core.one_off import OneOff
-from affray.core.params import Pool, Text
-from affray.core.rulings import amend
 from affray.dice.faces import Faces
 from affray.dice.pools import SIZES, read_pool, show_pool
 from affray.dice.sources import Dice
@@ -29,6 +24,11 @@ from affray.games.dawn.difficulty import (
 from affray.games.dawn.hitches import explain_hitches
 from affray.games.dawn.reading import ENOUGH_DICE, FEW_DICE
 from affray.games.dawn.rulings import Rulings
+from affray.kit.display import Bar, Bars, OddsSheet
+from affray.kit.events import Event
+from affray.kit.one_off import OneOff
+from affray.kit.params import Pool, Text
+from affray.kit.rulings import amend
 
 Typed = str | Sequence[int]
 OPPOSITION = Opposition("Against a difficulty, or dice", DIFFICULTY_OPTIONS, write_in=True)

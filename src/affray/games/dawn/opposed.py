@@ -6,11 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Exchange, OpenTo, Step
-from affray.core.params import Given, One, Some
-from affray.core.prompts import Answer, Choice, Option
 from affray.errors import Illegal
 from affray.games.dawn import pools
 from affray.games.dawn.actors import CharacterMove, known, rollers, those, who_field
@@ -20,6 +15,11 @@ from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, 
 from affray.games.dawn.state import Character, Table, changed
 from affray.games.dawn.throw import Throw
 from affray.games.dawn.traits import hindering, trait_options, usual_dice, usual_traits
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Exchange, OpenTo, Step
+from affray.kit.params import Given, One, Some
+from affray.kit.prompts import Answer, Choice, Option
 
 
 @dataclass(frozen=True, kw_only=True)

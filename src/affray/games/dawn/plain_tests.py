@@ -3,12 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Protocol
 
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.moves import Exchange, Move, Step
-from affray.core.params import One, Pool
-from affray.core.prompts import GM, Answer, Roll
-from affray.core.rulings import leaned_on
 from affray.games.dawn import pools
 from affray.games.dawn.actors import CharacterMove, known, rollers, who_field
 from affray.games.dawn.contest import Contest, Side, Verdict, effect_breaks_ties
@@ -17,6 +11,12 @@ from affray.games.dawn.one_off import Odds, rolled_against, rolled_alone
 from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
 from affray.games.dawn.state import Table
 from affray.games.dawn.throw import Throw, hand
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.moves import Exchange, Move, Step
+from affray.kit.params import One, Pool
+from affray.kit.prompts import GM, Answer, Roll
+from affray.kit.rulings import leaned_on
 
 DIFFICULTY = One("Difficulty", DIFFICULTY_OPTIONS)
 

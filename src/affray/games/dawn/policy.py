@@ -1,6 +1,5 @@
 """The moves that carry a conflict on under the solver's assumptions, the simple policy's first."""
 
-from affray.core.moves import Move
 from affray.games.dawn import sfx
 from affray.games.dawn.conflicts import acting, timed_outcome
 from affray.games.dawn.contest import Side
@@ -8,6 +7,7 @@ from affray.games.dawn.opposed import Attack
 from affray.games.dawn.pools import usual_side
 from affray.games.dawn.state import Character, Table
 from affray.games.dawn.timed_tests import NextTest
+from affray.kit.moves import Move
 
 
 def purchases(who: str, sheet: Character) -> dict[str, Side]:

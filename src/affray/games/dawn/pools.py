@@ -4,11 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.params import Given, Pool, Some
-from affray.core.prompts import Option
-from affray.core.rulings import leaned_on
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Illegal
 from affray.games.dawn import sfx
@@ -24,6 +19,11 @@ from affray.games.dawn.traits import (
     usual_dice,
     usual_traits,
 )
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.params import Given, Pool, Some
+from affray.kit.prompts import Option
+from affray.kit.rulings import leaned_on
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from affray.core.events import Face
 from affray.dice.faces import Faces
 from affray.games.dawn.ladder import SMALLEST, step_up
+from affray.kit.events import Face
 
 HITCH = 1
 ENOUGH_DICE = 3

@@ -3,11 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, TypeVar
 
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Move, Step
-from affray.core.params import Given, One, Param, Some
-from affray.core.prompts import Option
 from affray.errors import Illegal
 from affray.games.dawn.actors import CharacterMove, everyone, rollers, those, who_field
 from affray.games.dawn.complications import ease, largest, treatable
@@ -17,6 +12,11 @@ from affray.games.dawn.plain_tests import DIFFICULTY, PlainTest, gm_side, set_te
 from affray.games.dawn.pools import DICE, HELP, SFX, TRAITS
 from affray.games.dawn.state import Table, changed
 from affray.games.dawn.traits import assets
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, One, Param, Some
+from affray.kit.prompts import Option
 
 P = TypeVar("P", bound=Param)
 

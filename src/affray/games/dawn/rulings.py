@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from affray.core.rulings import Ruling
+from affray.kit.rulings import Ruling
 
 MOST_BEATS = 200
 

@@ -8,24 +8,6 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from affray import words
-from affray.core.files import (
-    Die,
-    FileModel,
-    Name,
-    Problem,
-    Prose,
-    ScenarioFile,
-    Switch,
-    attempt,
-    listed,
-    named,
-    namesakes,
-    whole,
-    word,
-)
-from affray.core.game import admit
-from affray.core.moves import Step
-from affray.core.params import read_items, read_pairs
 from affray.errors import Illegal, Malformed
 from affray.games.dawn import sfx
 from affray.games.dawn.conflicts import require_peace, start_fight, start_timed
@@ -47,6 +29,24 @@ from affray.games.dawn.state import (
 )
 from affray.games.dawn.timed_tests import read_stage
 from affray.games.dawn.traits import require_sound_traits, trait_names, with_pool
+from affray.kit.files import (
+    Die,
+    FileModel,
+    Name,
+    Problem,
+    Prose,
+    ScenarioFile,
+    Switch,
+    attempt,
+    listed,
+    named,
+    namesakes,
+    whole,
+    word,
+)
+from affray.kit.game import admit
+from affray.kit.moves import Step
+from affray.kit.params import read_items, read_pairs
 
 _TEXT_OR_LIST = WithJsonSchema(
     {"type": ["string", "integer", "array"], "items": {"type": ["string", "integer"]}}

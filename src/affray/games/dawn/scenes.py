@@ -4,11 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, cast
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.game import OUTCOMES, Outcome
-from affray.core.moves import Move, Step
-from affray.core.params import Given, One, Some
-from affray.core.rulings import leaned_on
 from affray.dice.pools import SIZES
 from affray.errors import Illegal
 from affray.games.dawn.actors import those
@@ -16,6 +11,11 @@ from affray.games.dawn.complications import ease
 from affray.games.dawn.conflicts import ended, require_peace, start_fight
 from affray.games.dawn.ladder import LARGEST
 from affray.games.dawn.state import STARTING_CP, Table, changed
+from affray.kit.events import Event
+from affray.kit.game import OUTCOMES, Outcome
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, One, Some
+from affray.kit.rulings import leaned_on
 
 SESSION_XP = 1
 

@@ -3,10 +3,6 @@
 from dataclasses import replace
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Step
-from affray.core.prompts import Option
 from affray.dice.pools import SIZES
 from affray.errors import Illegal, Malformed
 from affray.games.dawn.complications import take_steps
@@ -14,6 +10,10 @@ from affray.games.dawn.contest import Side
 from affray.games.dawn.ladder import GONE, LARGEST, step_down, step_up
 from affray.games.dawn.state import Character, Effect, Sfx, Table, changed, with_cp
 from affray.games.dawn.traits import trait_names
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Step
+from affray.kit.prompts import Option
 
 EFFECTS: dict[Effect, str] = {
     "double": "double a die",

@@ -4,11 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, cast
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Step
-from affray.core.params import Given, Name, Number, One
-from affray.core.prompts import Option
 from affray.errors import Illegal, TooLarge
 from affray.games.dawn import sfx
 from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
@@ -17,6 +12,11 @@ from affray.games.dawn.ladder import step_up
 from affray.games.dawn.recovery import complication_options, patients
 from affray.games.dawn.state import MOST_COST, Character, Effect, Sfx, Table, changed, with_cp
 from affray.games.dawn.traits import require_sound_traits, trait_names
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Step
+from affray.kit.params import Given, Name, Number, One
+from affray.kit.prompts import Option
 
 
 def _sheet(table: Table, given: Given) -> Character:

@@ -13,12 +13,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from affray.core.solving import OutOfReach
 from affray.games.dawn.chances import Floats, Ints, Matchups
 from affray.games.dawn.complications import steps_to
 from affray.games.dawn.ladder import LARGEST
 from affray.games.dawn.model import STEPS, Clock, Model, Next, Obstacle, course, goes_out
 from affray.games.dawn.track import Track, most_dice, roll_effects
+from affray.kit.solving import OutOfReach
 
 STATE_BUDGET = 25_000_000
 """Pairs of a state and a move. A track of over 32 states counts for more, as its matrices cost more."""

@@ -5,11 +5,6 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from affray import limits, words
-from affray.core.display import Bar, Bars, Tone
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Exchange, Step
-from affray.core.prompts import Answer, Hand, Roll
 from affray.games.dawn import conflicts, weights
 from affray.games.dawn.complications import UNNAMED, NameComplication, Taken, largest, take_steps
 from affray.games.dawn.contest import (
@@ -27,6 +22,11 @@ from affray.games.dawn.mobs import lose_die
 from affray.games.dawn.one_off import matchup, total_bars
 from affray.games.dawn.reading import ENOUGH_DICE, FEW_DICE
 from affray.games.dawn.state import Table, with_cp
+from affray.kit.display import Bar, Bars, Tone
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import Answer, Hand, Roll
 
 
 def hand(side: Side) -> Hand:

@@ -4,13 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, cast
 
 from affray import words
-from affray.core.display import Bar, Bars
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Move, Step
-from affray.core.params import Number, Some
-from affray.core.prompts import Roll
-from affray.core.rulings import leaned_on
 from affray.dice.pools import show_pool
 from affray.errors import Illegal, Unknown
 from affray.games.dawn import pools, weights
@@ -24,6 +17,13 @@ from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, dice_of
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
 from affray.games.dawn.throw import Throw
+from affray.kit.display import Bar, Bars
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Move, Step
+from affray.kit.params import Number, Some
+from affray.kit.prompts import Roll
+from affray.kit.rulings import leaned_on
 
 _TIMED_TEST = "the timed test"
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from affray import limits, words
-from affray.core.prompts import Option
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
 from affray.games.dawn.ladder import step_up
 from affray.games.dawn.state import AVERAGE, Character
+from affray.kit.prompts import Option
 
 HELPS, HINDERS = 8, 4
 

@@ -3,11 +3,6 @@
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Exchange, Step
-from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.dice.faces import Faces
 from affray.errors import Illegal
 from affray.games.donjons.one_off import Odds
@@ -16,6 +11,11 @@ from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task import Terms, dice_shown, explain, reading, terms_of
 from affray.games.donjons.task_list import settle
 from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 
 
 def task_terms(table: Table, task: Task) -> Terms:

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from affray.core.display import Panel, Row
 from affray.games.donjons.cast_moves import describe
 from affray.games.donjons.resolution_table import SHORT, result_name
 from affray.games.donjons.state import Table, TaskList
 from affray.games.donjons.table_file import table_of
+from affray.kit.display import Panel, Row
 
 
 def panels(table: Table) -> list[Panel]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import require_new, sheet_of, with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, Name, One, Ratings, Some
 from affray.errors import Malformed
 from affray.games.donjons.state import ATTRIBUTES, Character, Table
 from affray.games.donjons.task import MOST_REROLLS
 from affray.games.donjons.task_moves import everyone, require_somebody
+from affray.kit.events import Event
+from affray.kit.game import require_new, sheet_of, with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, Name, One, Ratings, Some
 
 _ATTRIBUTES = Ratings("Attributes", 0, limits.D6, names=ATTRIBUTES, required=True)
 _ADVANTAGES = Some("Standing Advantages", write_in=True)

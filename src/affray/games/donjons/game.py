@@ -1,9 +1,9 @@
 """Donjons & Dragoons as the referee sees it."""
 
-from affray.core.game import Game, Member
-from affray.core.solving import Analyst
 from affray.games.donjons import attempt, board, cast_moves, scenario, task_list, task_moves
 from affray.games.donjons.state import Table
+from affray.kit.game import Game, Member
+from affray.kit.solving import Analyst
 
 
 def _analyst() -> Analyst[Table]:

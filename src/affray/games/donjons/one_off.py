@@ -8,11 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from affray import limits, words
-from affray.core.display import Bar, Bars, OddsSheet
-from affray.core.events import Event
-from affray.core.one_off import OneOff
-from affray.core.params import Name, Number
-from affray.core.rulings import amend
 from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
@@ -22,6 +17,11 @@ from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task import MOST_REROLLS, Terms, explain, reading, terms_of
 from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
+from affray.kit.display import Bar, Bars, OddsSheet
+from affray.kit.events import Event
+from affray.kit.one_off import OneOff
+from affray.kit.params import Name, Number
+from affray.kit.rulings import amend
 
 OPTIONS = {
     "level": Number("Challenge Level", 0, HIGHEST_LEVEL),

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from affray import words
-from affray.core.display import Tone
 from affray.errors import Illegal
+from affray.kit.display import Tone
 
 RESULTS = {
     "bolloxed": "Bolloxed",

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from affray.core.rulings import Ruling
 from affray.games.donjons.table_file import tidy_table
+from affray.kit.rulings import Ruling
 
 
 @dataclass(frozen=True, kw_only=True)

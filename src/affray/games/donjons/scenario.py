@@ -8,8 +8,14 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.files import (
+from affray.errors import AffrayError, BadFile, Illegal
+from affray.games.donjons.attempt import task_terms
+from affray.games.donjons.cast_moves import require_one_way
+from affray.games.donjons.resolution_table import HIGHEST_LEVEL
+from affray.games.donjons.state import ATTRIBUTES, Character, Table, Task, TaskList
+from affray.games.donjons.task import MOST_REROLLS
+from affray.kit.events import Event
+from affray.kit.files import (
     FileModel,
     Name,
     Problem,
@@ -22,14 +28,8 @@ from affray.core.files import (
     whole,
     word,
 )
-from affray.core.game import admit
-from affray.core.moves import Step
-from affray.errors import AffrayError, BadFile, Illegal
-from affray.games.donjons.attempt import task_terms
-from affray.games.donjons.cast_moves import require_one_way
-from affray.games.donjons.resolution_table import HIGHEST_LEVEL
-from affray.games.donjons.state import ATTRIBUTES, Character, Table, Task, TaskList
-from affray.games.donjons.task import MOST_REROLLS
+from affray.kit.game import admit
+from affray.kit.moves import Step
 
 Dice = Annotated[int, whole(0, limits.D6)]
 Names = Annotated[tuple[Name, ...], listed]

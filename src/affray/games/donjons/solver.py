@@ -8,8 +8,6 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.core.moves import Exchange
-from affray.core.solving import Advice, Batch, Knob, Plan, Policy, Ranked, Solution, Tally
 from affray.games.donjons.attempt import task_terms
 from affray.games.donjons.one_off import Odds
 from affray.games.donjons.resolution_table import result_name
@@ -17,6 +15,8 @@ from affray.games.donjons.scenario import DonjonsFile
 from affray.games.donjons.state import Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task_moves import NextTask
+from affray.kit.moves import Exchange
+from affray.kit.solving import Advice, Batch, Knob, Plan, Policy, Ranked, Solution, Tally
 
 _FAILED, _MISFORTUNES = "Tasks failed", "Misfortunes"
 

@@ -7,10 +7,10 @@ from typing import Annotated
 from annotated_types import Interval
 
 from affray import limits
-from affray.core.game import Outcome
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.task import MOST_REROLLS
+from affray.kit.game import Outcome
 
 ATTRIBUTES = ("Dexterity", "Saavy", "Thews")
 

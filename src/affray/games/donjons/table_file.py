@@ -6,9 +6,9 @@ import re
 from functools import lru_cache
 
 from affray import limits, words
-from affray.core.documents import read_rows
 from affray.errors import BadFile, Malformed
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL, PASSING, RESULTS, SHORT, ResolutionTable
+from affray.kit.documents import read_rows
 
 Rows = list[tuple[int, list[str]]]
 

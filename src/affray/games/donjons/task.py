@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from affray import limits, words
-from affray.core.events import Event, Face
-from affray.core.rulings import leaned_on
 from affray.dice.faces import Faces
 from affray.errors import TooLarge
 from affray.games.donjons.resolution_table import ResolutionTable, result_name
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
+from affray.kit.events import Event, Face
+from affray.kit.rulings import leaned_on
 
 MISFORTUNE = 1
 SUCCESS_ON = 5

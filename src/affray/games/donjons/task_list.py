@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from affray.core.events import Event
-from affray.core.game import Outcome
-from affray.core.moves import Step
 from affray.games.donjons.state import Table
+from affray.kit.events import Event
+from affray.kit.game import Outcome
+from affray.kit.moves import Step
 
 
 def settle(table: Table) -> Step[Table]:

@@ -5,11 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Move, OpenTo, Step
-from affray.core.params import Given, Name, Number, One, Some
-from affray.core.prompts import GM, Option
 from affray.errors import Illegal, TooLarge
 from affray.games.donjons.attempt import Throw, task_terms
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
@@ -17,6 +12,11 @@ from affray.games.donjons.state import Table, Task, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task import terms_of
 from affray.games.donjons.task_list import settle
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Move, OpenTo, Step
+from affray.kit.params import Given, Name, Number, One, Some
+from affray.kit.prompts import GM, Option
 from affray.words import count
 
 

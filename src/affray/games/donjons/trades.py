@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from affray.core.events import Event, Face
 from affray.dice.faces import Faces
 from affray.games.donjons.task import Terms, dice_shown
+from affray.kit.events import Event, Face
 from affray.words import count
 
 

@@ -4,10 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.core.display import Bar, Bars
-from affray.core.events import Event, Face
-from affray.core.moves import Step
-from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.dice.weights import Distribution
 from affray.games.dragons import exertion, modifiers
 from affray.games.dragons.alteration import Alteration
@@ -17,6 +13,10 @@ from affray.games.dragons.exertion import Reading
 from affray.games.dragons.state import ACTIONS, Judgement, Modifier, Table
 from affray.games.dragons.technique import Working, show_parts, work_out
 from affray.games.dragons.turn import Turn, conclude
+from affray.kit.display import Bar, Bars
+from affray.kit.events import Event, Face
+from affray.kit.moves import Step
+from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 
 _DEFEAT = "defeat"
 

@@ -3,11 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, cast
 
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Move, OpenTo, Step
-from affray.core.params import Given, Name, One, Some
-from affray.core.prompts import Option
 from affray.errors import Illegal
 from affray.games.dragons import fields, modifiers
 from affray.games.dragons.action import PickOpposer, Throw
@@ -17,6 +12,11 @@ from affray.games.dragons.exertion import EFFORTS, require_exertion, show_dice
 from affray.games.dragons.state import ACTIONS, Judgement, Modifier, On, Stat, Table
 from affray.games.dragons.technique import Action
 from affray.games.dragons.turn import Turn
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Move, OpenTo, Step
+from affray.kit.params import Given, Name, One, Some
+from affray.kit.prompts import Option
 
 _JUDGED = ("quality", "need", "difficulty", "automatic", "waive")
 

@@ -4,9 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.moves import Step
-from affray.core.prompts import GM, Answer, Choice, Option
 from affray.games.dragons import modifiers
 from affray.games.dragons.conflict import (
     put_out,
@@ -19,6 +16,9 @@ from affray.games.dragons.conflict import (
 from affray.games.dragons.energy import lose_energy
 from affray.games.dragons.state import Conflict, Modifier, Stat, Table
 from affray.games.dragons.turn import Turn, conclude
+from affray.kit.events import Event
+from affray.kit.moves import Step
+from affray.kit.prompts import GM, Answer, Choice, Option
 
 _CHANGES = {
     "story": "Only the story",

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from affray.core.display import Panel, Row
-from affray.core.game import Member
 from affray.games.dragons import gm_moves, modifiers, sheet
 from affray.games.dragons.conflict import initiative, leaders, pools_in_use
 from affray.games.dragons.energy import energy_of, starting_energy
 from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Modifiers, Table
 from affray.games.dragons.technique import arete
+from affray.kit.display import Panel, Row
+from affray.kit.game import Member
 
 
 def cast(table: Table) -> list[Member]:

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import require_new, sheet_of, with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, Name, Number, One, Ratings, Some, Text, read_pairs
-from affray.core.prompts import Option
 from affray.games.dragons import fields
 from affray.games.dragons.conflict import dropped
 from affray.games.dragons.scene_moves import bring_in
 from affray.games.dragons.sheet import describe, rewritten
 from affray.games.dragons.state import SPHERES, Character, Table
 from affray.games.dragons.technique import NO_SKILL
+from affray.kit.events import Event
+from affray.kit.game import require_new, sheet_of, with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, Name, Number, One, Ratings, Some, Text, read_pairs
+from affray.kit.prompts import Option
 
 _STAY_OUT = "none"
 _IMPROVISED = "Instinct"

@@ -5,9 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import Outcome, with_sheet
-from affray.core.moves import Step
 from affray.errors import Illegal, TooLarge
 from affray.games.dragons import modifiers
 from affray.games.dragons.energy import energy_of, starting_energy, with_energy
@@ -23,6 +20,9 @@ from affray.games.dragons.state import (
     Participant,
     Table,
 )
+from affray.kit.events import Event
+from affray.kit.game import Outcome, with_sheet
+from affray.kit.moves import Step
 
 MOST_CONFLICTS = 20
 MOST_CONDITIONS = 20

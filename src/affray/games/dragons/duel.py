@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.core.solving import OutOfReach
 from affray.dice.weights import Distribution
 from affray.games.dragons.arrays import Flags, Floats, Ints, Result, bounced, result_of
 from affray.games.dragons.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
 from affray.games.dragons.exertion import Reading
 from affray.games.dragons.tangle import Tangle
+from affray.kit.solving import OutOfReach
 
 MOST_STATES = 1_500_000
 MOST_TANGLED = 2_500

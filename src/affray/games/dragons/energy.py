@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Step
 from affray.games.dragons.state import SPHERE_OF, Character, ConflictType, Table
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Step
 
 
 def starting_energy(sheet: Character, pool: ConflictType) -> int:

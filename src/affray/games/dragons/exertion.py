@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from affray import words
-from affray.core.events import Event, Face
-from affray.core.rulings import leaned_on
 from affray.dice.faces import Faces
 from affray.dice.weights import Distribution
 from affray.errors import Illegal
 from affray.games.dragons.rulings import Rulings
+from affray.kit.events import Event, Face
+from affray.kit.rulings import leaned_on
 
 OUTCOMES = ("success", "failure")
 MOST_NEEDED = 3

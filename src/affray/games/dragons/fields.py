@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from affray import limits, words
-from affray.core.game import sheet_of
-from affray.core.params import Flag, Given, Number, One, Text
-from affray.core.prompts import Option
 from affray.errors import Illegal, Unknown
 from affray.games.dragons import modifiers, one_off
 from affray.games.dragons.conflict import conflict_of, initiative
@@ -14,6 +11,9 @@ from affray.games.dragons.exertion import EFFORTS
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, SPHERES, Conflict, Table
 from affray.games.dragons.technique import NO_SKILL, arete
+from affray.kit.game import sheet_of
+from affray.kit.params import Flag, Given, Number, One, Text
+from affray.kit.prompts import Option
 
 SPELLINGS = {"sophis": "Sophia", "social": "soul", "power": "effect", "alter situation": "alter"}
 

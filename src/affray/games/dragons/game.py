@@ -1,7 +1,5 @@
 """Age of Dragons as the referee sees it."""
 
-from affray.core.game import Game
-from affray.core.solving import Analyst
 from affray.games.dragons import (
     action,
     action_moves,
@@ -17,6 +15,8 @@ from affray.games.dragons import (
     scene_moves,
 )
 from affray.games.dragons.state import Table
+from affray.kit.game import Game
+from affray.kit.solving import Analyst
 
 
 def _analyst() -> Analyst[Table]:

@@ -4,9 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.moves import Move, Step
-from affray.core.params import Given, Number, One, Some, Text
 from affray.errors import Illegal
 from affray.games.dragons import fields
 from affray.games.dragons.action_moves import narrate
@@ -22,6 +19,9 @@ from affray.games.dragons.conflict import (
 from affray.games.dragons.exertion import show_dice
 from affray.games.dragons.state import Judgement, Table
 from affray.games.dragons.turn import conclude
+from affray.kit.events import Event
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, Number, One, Some, Text
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray import limits
-from affray.core.solving import Policy, Tally
 from affray.games.dragons import policy as policies
 from affray.games.dragons.arrays import Ints, bounced, result_of
 from affray.games.dragons.chain import LENGTH
@@ -16,6 +15,7 @@ from affray.games.dragons.duel import Duel
 from affray.games.dragons.energy import energy_of
 from affray.games.dragons.exertion import Terms, readings
 from affray.games.dragons.state import Conflict, Table
+from affray.kit.solving import Policy, Tally
 
 ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Given, Name, Number, One
-from affray.core.prompts import Option
 from affray.errors import Illegal
 from affray.games.dragons import fields, modifiers
 from affray.games.dragons.conflict import set_situation, standing, with_conflict, with_participant
 from affray.games.dragons.gm_moves import InConflict
 from affray.games.dragons.state import SPHERE_OF, Modifier, Modifiers, Table
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, Name, Number, One
+from affray.kit.prompts import Option
 
 _NAME = Name("What it is called", required=True)
 _AMOUNT = Number("By how much", -limits.ENERGY, limits.ENERGY, required=True)

@@ -6,11 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from affray import limits
-from affray.core.display import Bars, OddsSheet
-from affray.core.events import Event
-from affray.core.one_off import OneOff
-from affray.core.params import Flag, Number
-from affray.core.rulings import amend
 from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution
@@ -18,6 +13,11 @@ from affray.errors import Illegal, Missing
 from affray.games.dragons import exertion
 from affray.games.dragons.exertion import MOST_NEEDED, OUTCOMES, Reading, Terms
 from affray.games.dragons.rulings import MOST_DICE, Rulings
+from affray.kit.display import Bars, OddsSheet
+from affray.kit.events import Event
+from affray.kit.one_off import OneOff
+from affray.kit.params import Flag, Number
+from affray.kit.rulings import amend
 
 TECHNIQUE = Number("The actor's Technique", -limits.NUMBER)
 VS = Number("The defender's Technique, or the Difficulty", -limits.NUMBER)

@@ -4,12 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.game import sheet_of
-from affray.core.moves import Exchange, Move, Step
-from affray.core.params import Given, Number, One, Some
-from affray.core.prompts import GM, Answer, Hand, Roll
 from affray.errors import Illegal
 from affray.games.dragons import exertion, fields
 from affray.games.dragons.action_moves import narrate
@@ -19,6 +13,12 @@ from affray.games.dragons.one_off import Odds
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import Judgement, Table
 from affray.games.dragons.technique import NO_SKILL, Action, show_parts, work_out
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.game import sheet_of
+from affray.kit.moves import Exchange, Move, Step
+from affray.kit.params import Given, Number, One, Some
+from affray.kit.prompts import GM, Answer, Hand, Roll
 
 _DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
 

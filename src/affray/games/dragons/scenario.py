@@ -8,22 +8,6 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import Field, WithJsonSchema
 
 from affray import limits, words
-from affray.core.files import (
-    FileModel,
-    Name,
-    Problem,
-    Prose,
-    ScenarioFile,
-    Switch,
-    attempt,
-    listed,
-    named,
-    namesakes,
-    whole,
-    word,
-)
-from affray.core.game import admit
-from affray.core.moves import Step
 from affray.games.dragons import conflict as conflicts
 from affray.games.dragons import modifiers
 from affray.games.dragons.fields import SPELLINGS
@@ -40,6 +24,22 @@ from affray.games.dragons.state import (
     Stat,
     Table,
 )
+from affray.kit.files import (
+    FileModel,
+    Name,
+    Problem,
+    Prose,
+    ScenarioFile,
+    Switch,
+    attempt,
+    listed,
+    named,
+    namesakes,
+    whole,
+    word,
+)
+from affray.kit.game import admit
+from affray.kit.moves import Step
 
 Rating = Annotated[int, whole(0, limits.ENERGY)]
 Names = Annotated[tuple[Name, ...], listed]

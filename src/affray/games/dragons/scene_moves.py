@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 from typing import Annotated, cast
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import Outcome, with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Given, Name, One, Some, Text
-from affray.core.prompts import Option
 from affray.errors import Illegal
 from affray.games.dragons import conflict as conflicts
 from affray.games.dragons import fields
 from affray.games.dragons.gm_moves import InConflict, those_standing
 from affray.games.dragons.state import SPHERE_OF, Table
+from affray.kit.events import Event
+from affray.kit.game import Outcome, with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, Name, One, Some, Text
+from affray.kit.prompts import Option
 
 _TYPES = (
     *(Option(name, name.capitalize(), sphere) for name, sphere in SPHERE_OF.items()),

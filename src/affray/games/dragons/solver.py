@@ -4,9 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from affray import limits, words
-from affray.core.moves import Exchange
-from affray.core.rulings import amend
-from affray.core.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 from affray.games.dragons import policy as policies
 from affray.games.dragons.arrays import Floats
 from affray.games.dragons.chain import LEFT, LENGTH, LOSE, WIN
@@ -20,6 +17,9 @@ from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
 from affray.games.dragons.sheet import read_skill, read_skills
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
+from affray.kit.moves import Exchange
+from affray.kit.rulings import amend
+from affray.kit.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 
 _BEST = "Both sides play their best, at any exertion. Endless play is a draw, worth half a win to each."
 _USUAL = (

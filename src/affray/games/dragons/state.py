@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from annotated_types import Interval
 
 from affray import limits
-from affray.core.game import Outcome
 from affray.games.dragons.exertion import MOST_NEEDED
 from affray.games.dragons.rulings import Rulings
+from affray.kit.game import Outcome
 
 ConflictType = Literal["physical", "mental", "soul"]
 Stat = Literal["technique", "effect", "cost", "need", "arete", "energy"]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.core.solving import OutOfReach
 from affray.games.dragons.arrays import Flags, Floats, Ints
 from affray.games.dragons.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN, fixed_point
+from affray.kit.solving import OutOfReach
 
 _GAIN = 1e-13
 _MOST_SOLVES = 60

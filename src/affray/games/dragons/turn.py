@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from affray.core.events import Event
-from affray.core.moves import Exchange, Step
 from affray.errors import Illegal
 from affray.games.dragons.conflict import announce, conflict_of, pass_time, rivals, settle, standing
 from affray.games.dragons.energy import lose_energy
 from affray.games.dragons.state import Conflict, Table
 from affray.games.dragons.technique import Action
+from affray.kit.events import Event
+from affray.kit.moves import Exchange, Step
 
 
 @dataclass(frozen=True, kw_only=True)

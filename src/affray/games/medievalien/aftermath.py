@@ -3,10 +3,6 @@
 from dataclasses import dataclass
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Exchange, Step
-from affray.core.prompts import GM, Answer, Choice, Option
 from affray.games.medievalien.clues import ClueDie, read_clue_die
 from affray.games.medievalien.combat import reveal_attack, settle
 from affray.games.medievalien.conflict import RESULTS, Result
@@ -16,6 +12,10 @@ from affray.games.medievalien.notation import read_tag, show_distances
 from affray.games.medievalien.sheets import Tag, Xeno, XenoAttack
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import distance, show_distance
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import GM, Answer, Choice, Option
 
 
 def follow(table: Table, deed: Deed, result: Result, clue_die: ClueDie | None) -> Step[Table]:

@@ -5,10 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import require_new, sheet_of, with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, Name, Number, One, Ratings, Some
 from affray.errors import Illegal, Malformed
 from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.games.medievalien.notation import (
@@ -32,6 +28,10 @@ from affray.games.medievalien.sheets import (
 )
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import disengaged
+from affray.kit.events import Event
+from affray.kit.game import require_new, sheet_of, with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, Name, Number, One, Ratings, Some
 
 _ATTRIBUTES = Ratings("Attributes", 1, MOST_RATING, names=ATTRIBUTES, required=True)
 _WEAPONS = Some("Weapons, such as Bow 1-2", write_in=True)

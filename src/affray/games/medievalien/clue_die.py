@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from affray.core.display import Tone
-from affray.core.events import Event, Face
+from affray.kit.display import Tone
+from affray.kit.events import Event, Face
 
 Finding = Literal["no_clue", "gm_clue", "player_clue"]
 

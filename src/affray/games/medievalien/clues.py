@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.core.events import Event, Face
-from affray.core.game import with_sheet
-from affray.core.moves import Exchange, Step
-from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.games.medievalien.clue_die import FINDINGS, explain_clue_die, finding_of, worth_rerolling
 from affray.games.medievalien.deed import after
 from affray.games.medievalien.seals import break_seal
 from affray.games.medievalien.state import MOST_CLUES, Table
+from affray.kit.events import Event, Face
+from affray.kit.game import with_sheet
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 
 CLUE_CHARS = 1_000
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import Outcome, with_sheet
-from affray.core.moves import Step
-from affray.core.rulings import leaned_on
 from affray.errors import Illegal
 from affray.games.medievalien.notation import show_zone
 from affray.games.medievalien.sheets import MOST_KNIGHTS, Opponent, XenoAttack
 from affray.games.medievalien.state import Combat, Surprise, Table
 from affray.games.medievalien.zones import disengaged
+from affray.kit.events import Event
+from affray.kit.game import Outcome, with_sheet
+from affray.kit.moves import Step
+from affray.kit.rulings import leaned_on
 
 
 def showdown_party(table: Table) -> tuple[str, ...]:

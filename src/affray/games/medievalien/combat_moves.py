@@ -4,10 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from affray import words
-from affray.core.events import Event
-from affray.core.moves import Move, OpenTo, Step
-from affray.core.params import Given, One, Some
-from affray.core.prompts import Option
 from affray.errors import Illegal
 from affray.games.medievalien.combat import acting, foes_left, require_rounds, require_turn, turn_taken
 from affray.games.medievalien.deed import Deed
@@ -25,6 +21,10 @@ from affray.games.medievalien.zones import (
     zone_of,
     zone_to_strike_from,
 )
+from affray.kit.events import Event
+from affray.kit.moves import Move, OpenTo, Step
+from affray.kit.params import Given, One, Some
+from affray.kit.prompts import Option
 
 
 def _best_in_a_fight(table: Table, given: Given) -> str:

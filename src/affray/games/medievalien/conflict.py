@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from affray import limits
-from affray.core.display import Tone
-from affray.core.events import Event, Face
-from affray.core.rulings import leaned_on
 from affray.dice.faces import Faces
 from affray.errors import TooLarge
 from affray.games.medievalien.rulings import Rulings
+from affray.kit.display import Tone
+from affray.kit.events import Event, Face
+from affray.kit.rulings import leaned_on
 
 Result = Literal["failure", "cost", "clean", "critical"]
 

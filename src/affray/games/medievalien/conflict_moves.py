@@ -4,9 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, Number, Text
 from affray.errors import Illegal
 from affray.games.medievalien.deed import Deed, after
 from affray.games.medievalien.notation import FOG, POISONOUS
@@ -22,6 +19,9 @@ from affray.games.medievalien.pools import (
 from affray.games.medievalien.resolution import RequestClue, call_for_roll
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import zone_of
+from affray.kit.events import Event
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, Number, Text
 
 QUESTION = Text("The question at stake")
 _ASKED = replace(QUESTION, ask=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from affray.core.events import Event
-from affray.core.moves import Step
 from affray.games.medievalien.state import Table
+from affray.kit.events import Event
+from affray.kit.moves import Step
 
 Purpose = Literal["conflict", "attack", "defend", "tend"]
 

@@ -3,9 +3,6 @@
 from dataclasses import replace
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import admit
-from affray.core.moves import Step
 from affray.errors import Illegal
 from affray.games.medievalien.cast_moves import last_hunt_won
 from affray.games.medievalien.combat import open_combat, open_showdown
@@ -14,6 +11,9 @@ from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFi
 from affray.games.medievalien.seals import new_hunt
 from affray.games.medievalien.sheets import MOST_KNIGHTS
 from affray.games.medievalien.state import Hunt, Table
+from affray.kit.events import Event
+from affray.kit.game import admit
+from affray.kit.moves import Step
 
 
 def enter(table: Table, file: MedievAlienFile) -> Step[Table]:

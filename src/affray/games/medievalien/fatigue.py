@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Step
 from affray.errors import Illegal
 from affray.games.medievalien.sheets import Knight, Tag
 from affray.games.medievalien.state import Table
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Step
 
 
 def require_standing(table: Table, who: str) -> Knight:

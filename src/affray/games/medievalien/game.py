@@ -1,7 +1,5 @@
 """MedievAlien as the referee sees it."""
 
-from affray.core.game import Game
-from affray.core.solving import Analyst
 from affray.games.medievalien import (
     aftermath,
     board,
@@ -22,6 +20,8 @@ from affray.games.medievalien import (
 from affray.games.medievalien.entering import enter
 from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.state import Table
+from affray.kit.game import Game
+from affray.kit.solving import Analyst
 
 
 def _analyst() -> Analyst[Table]:

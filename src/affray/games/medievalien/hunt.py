@@ -4,9 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, One
 from affray.errors import Illegal, TooLarge
 from affray.games.medievalien.conflict_moves import QUESTION, at_stake
 from affray.games.medievalien.deed import Deed
@@ -21,6 +18,9 @@ from affray.games.medievalien.pools import (
 )
 from affray.games.medievalien.resolution import RequestClue
 from affray.games.medievalien.state import Hunt, Planned, Table
+from affray.kit.events import Event
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, One
 
 
 def takers(table: Table, planned: Planned) -> dict[str, str]:

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import words
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, One, Text
 from affray.errors import Illegal, TooLarge
 from affray.games.medievalien.clues import CLUE_CHARS, count_clue, prepared, prepared_options, write_clue
 from affray.games.medievalien.state import MOST_CLUES, Table
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, One, Text
 
 
 @dataclass(frozen=True, kw_only=True)

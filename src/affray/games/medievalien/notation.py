@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from affray import words
-from affray.core.params import read_items
 from affray.errors import Malformed
 from affray.games.medievalien.sheets import FARTHEST, Distances, XenoAttack
 from affray.games.medievalien.state import MOST_ZONES, Zone
+from affray.kit.params import read_items
 
 FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 

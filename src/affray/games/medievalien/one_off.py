@@ -7,12 +7,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 from affray import limits
-from affray.core.display import Bar, Bars, OddsSheet
-from affray.core.events import Event
-from affray.core.one_off import OneOff
-from affray.core.params import Flag, Number
-from affray.core.prompts import Option
-from affray.core.rulings import amend, leaned_on
 from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
@@ -30,6 +24,12 @@ from affray.games.medievalien.conflict import (
     pool_of,
 )
 from affray.games.medievalien.rulings import Rulings
+from affray.kit.display import Bar, Bars, OddsSheet
+from affray.kit.events import Event
+from affray.kit.one_off import OneOff
+from affray.kit.params import Flag, Number
+from affray.kit.prompts import Option
+from affray.kit.rulings import amend, leaned_on
 from affray.words import percent, quoted
 
 

@@ -5,11 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from affray import words
-from affray.core.events import Event
-from affray.core.moves import Move, OpenTo, Step
-from affray.core.params import Flag, Given, Number, One, Some
-from affray.core.prompts import Option
-from affray.core.rulings import leaned_on
 from affray.errors import Illegal
 from affray.games.medievalien.conflict import pool_of
 from affray.games.medievalien.deed import Deed, after
@@ -17,6 +12,11 @@ from affray.games.medievalien.resolution import RequestClue, call_for_roll, requ
 from affray.games.medievalien.sheets import Knight
 from affray.games.medievalien.state import MOST_MODIFIER, Table
 from affray.games.medievalien.tags import invocable
+from affray.kit.events import Event
+from affray.kit.moves import Move, OpenTo, Step
+from affray.kit.params import Flag, Given, Number, One, Some
+from affray.kit.prompts import Option
+from affray.kit.rulings import leaned_on
 
 
 def knights(table: Table, given: Given) -> list[Option]:

@@ -4,10 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import words
-from affray.core.events import Event
-from affray.core.moves import Move, Step
-from affray.core.params import Given, One
-from affray.core.rulings import leaned_on
 from affray.errors import Illegal
 from affray.games.medievalien.combat import acting, require_rounds, require_turn, turn_taken
 from affray.games.medievalien.deed import Deed, after
@@ -27,6 +23,10 @@ from affray.games.medievalien.pools import (
 )
 from affray.games.medievalien.seals import break_seal
 from affray.games.medievalien.state import Table
+from affray.kit.events import Event
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, One
+from affray.kit.rulings import leaned_on
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Exchange, Step
-from affray.core.prompts import GM, Answer, Choice, Hand, Option, Roll
-from affray.core.rulings import leaned_on
 from affray.dice.faces import Faces
 from affray.errors import Illegal
 from affray.games.medievalien.aftermath import follow
@@ -19,6 +13,12 @@ from affray.games.medievalien.fatigue import require_standing, tend
 from affray.games.medievalien.one_off import Odds
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import chokepoint
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.kit.rulings import leaned_on
 
 
 def require_possible(table: Table, deed: Deed) -> None:

@@ -8,21 +8,6 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from affray import words
-from affray.core.files import (
-    FileModel,
-    Name,
-    Problem,
-    Prose,
-    ScenarioFile,
-    Switch,
-    attempt,
-    listed,
-    named,
-    namesakes,
-    whole,
-    word,
-)
-from affray.core.params import read_items, read_pairs
 from affray.errors import TooLarge
 from affray.games.medievalien import notation
 from affray.games.medievalien.cast_moves import require_attributes
@@ -40,6 +25,21 @@ from affray.games.medievalien.sheets import (
     XenoAttack,
 )
 from affray.games.medievalien.state import MOST_CLUES, MOST_MODIFIER, OPEN_FIELD, Planned, Zone
+from affray.kit.files import (
+    FileModel,
+    Name,
+    Problem,
+    Prose,
+    ScenarioFile,
+    Switch,
+    attempt,
+    listed,
+    named,
+    namesakes,
+    whole,
+    word,
+)
+from affray.kit.params import read_items, read_pairs
 
 
 def _weapons(raw: object) -> Mapping[str, Any]:

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from affray.core.events import Event
-from affray.core.moves import Move, Step
-from affray.core.params import Given, One, Some, Text
 from affray.errors import Illegal
 from affray.games.medievalien.combat import close, open_combat, open_showdown, showdown_party
 from affray.games.medievalien.notation import read_zones, show_zone
@@ -13,6 +10,9 @@ from affray.games.medievalien.pools import knights, require_a_knight
 from affray.games.medievalien.sheets import MOST_KNIGHTS, Opponent, Xeno
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import disengaged
+from affray.kit.events import Event
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, One, Some, Text
 
 _ZONES = Text(
     "Zones in a line, such as: Nave #Fog; Crypt", fill=lambda table, _: "; ".join(map(show_zone, table.zones))

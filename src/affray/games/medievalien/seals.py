@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from affray.core.events import Event
-from affray.core.moves import Step
-from affray.core.rulings import leaned_on
 from affray.games.medievalien.state import Table
+from affray.kit.events import Event
+from affray.kit.moves import Step
+from affray.kit.rulings import leaned_on
 
 
 def break_seal(table: Table) -> Step[Table]:

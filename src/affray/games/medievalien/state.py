@@ -7,10 +7,10 @@ from typing import Annotated
 from annotated_types import Interval, Len
 
 from affray import limits
-from affray.core.game import Outcome
 from affray.errors import Illegal, Unknown
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
 from affray.games.medievalien.sheets import FARTHEST, Character, Foe, Knight, Xeno
+from affray.kit.game import Outcome
 
 MOST_CLUES = 50
 MOST_MODIFIER = 20

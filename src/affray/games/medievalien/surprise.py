@@ -3,10 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from affray.core.events import Event
-from affray.core.moves import Move, Step
-from affray.core.params import Flag, Given, One
-from affray.core.prompts import Option
 from affray.errors import Illegal
 from affray.games.medievalien.combat import acting, against_xeno, describe_attack, reveal_attack, to_act
 from affray.games.medievalien.combat_moves import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
@@ -16,6 +12,10 @@ from affray.games.medievalien.pools import CLUE, Rolling
 from affray.games.medievalien.sheets import XenoAttack
 from affray.games.medievalien.state import Surprise, Table
 from affray.games.medievalien.zones import distance, moved, out_of_range, zone_of
+from affray.kit.events import Event
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, One
+from affray.kit.prompts import Option
 
 
 def defence_modifier(table: Table) -> int:

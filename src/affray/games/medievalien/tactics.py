@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from affray.core.moves import Move
 from affray.games.medievalien.combat import acting, against_xeno, foes_left, rolled_over
 from affray.games.medievalien.combat_moves import Attack, Pass
 from affray.games.medievalien.hunt import NextConflict, best_taker, takers
@@ -11,6 +10,7 @@ from affray.games.medievalien.scene_moves import Showdown
 from affray.games.medievalien.state import Hunt, Table
 from affray.games.medievalien.surprise import Ambush, Defend
 from affray.games.medievalien.zones import moved, rival, zone_of, zone_to_strike_from
+from affray.kit.moves import Move
 
 
 def candidates(table: Table) -> list[Move[Table]]:

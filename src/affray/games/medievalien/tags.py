@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits
-from affray.core.events import Event
-from affray.core.game import with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Given, Name, One
-from affray.core.prompts import Option
 from affray.errors import Illegal, TooLarge
 from affray.games.medievalien.notation import FOG, read_tag
 from affray.games.medievalien.sheets import Tag
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.zones import zone_of
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, Name, One
+from affray.kit.prompts import Option
 
 SEASON = "Season"
 

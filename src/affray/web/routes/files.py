@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Command, Make
-from affray.core.rulings import settings
+from affray.kit.rulings import settings
 from affray.scenarios.reading import is_party
 from affray.web import shapes
 from affray.web.access import GameMaster, Sitting, Watcher

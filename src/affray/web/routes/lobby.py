@@ -8,8 +8,8 @@ from starlette.concurrency import run_in_threadpool
 
 from affray import limits
 from affray.campaign.campaign import Campaign
-from affray.core.documents import decode
 from affray.errors import Malformed, TooLarge
+from affray.kit.documents import decode
 from affray.web import shapes
 from affray.web.access import Host
 from affray.web.hall import Hall

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Response
 from pydantic import Field as Limit
 
-from affray.core.forms import Field
-from affray.core.rulings import settings
 from affray.games import TITLES, find_one_off, game_name
+from affray.kit.forms import Field
+from affray.kit.rulings import settings
 from affray.scenarios.reading import examples, loads
 from affray.web import jobs, shapes
 from affray.web.access import Anyone

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from affray.core.solving import Batch, Knob, OutOfReach, Plan, Policy
 from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.games.medievalien.rulings import MOST_SEALS
 from affray.games.medievalien.scenario import MedievAlienFile
@@ -21,6 +20,7 @@ from affray.games.medievalien.solver.terms import (
     terms_of,
 )
 from affray.games.medievalien.state import Table
+from affray.kit.solving import Batch, Knob, OutOfReach, Plan, Policy
 
 
 def _fatigue(table: Table) -> int:

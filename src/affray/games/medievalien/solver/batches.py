@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from affray.core.solving import Policy, Tally
 from affray.games.medievalien.combat import against_xeno
 from affray.games.medievalien.fatigue import tended
 from affray.games.medievalien.recovery import fallen
@@ -35,6 +34,7 @@ from affray.games.medievalien.solver.terms import (
 )
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import presses_on
+from affray.kit.solving import Policy, Tally
 
 
 def _draw(chances: Floats, random: Generator) -> Ints:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.core.solving import OutOfReach
 from affray.games.medievalien import weights
 from affray.games.medievalien.conflict import RESULTS, pool_of
 from affray.games.medievalien.fatigue import fatigued, safest_attribute
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.sheets import Knight
+from affray.kit.solving import OutOfReach
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]

@@ -6,10 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from affray.core.forms import given_values
-from affray.core.game import with_sheet
-from affray.core.moves import Exchange, Move
-from affray.core.solving import Advice, Ranked, Solution
 from affray.games.medievalien.aftermath import PlaceFatigue
 from affray.games.medievalien.combat import acting, foes_left, rolled_over, to_act, turn_taken
 from affray.games.medievalien.combat_moves import Attack
@@ -22,6 +18,10 @@ from affray.games.medievalien.state import Table
 from affray.games.medievalien.surprise import Defend
 from affray.games.medievalien.tactics import candidates
 from affray.games.medievalien.zones import chokepoint
+from affray.kit.forms import given_values
+from affray.kit.game import with_sheet
+from affray.kit.moves import Exchange, Move
+from affray.kit.solving import Advice, Ranked, Solution
 
 ONE_MORE_CLUE = "One more Clue"
 SUREST = 1 - 2**-53

@@ -7,8 +7,6 @@ from itertools import groupby
 import numpy as np
 
 from affray import words
-from affray.core.moves import Exchange, Move
-from affray.core.solving import Advice, Ranked, Solution
 from affray.games.medievalien.aftermath import PlaceFatigue
 from affray.games.medievalien.clue_die import finding_of
 from affray.games.medievalien.fatigue import tended
@@ -35,6 +33,8 @@ from affray.games.medievalien.solver.terms import (
 )
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import candidates
+from affray.kit.moves import Exchange, Move
+from affray.kit.solving import Advice, Ranked, Solution
 
 _FACE, _REST, _SEEK, _GO_ON = "face the Xeno", "take a Lull", "seek a Clue", "go on without seeking a Clue"
 _RARE = 0.001

@@ -7,7 +7,6 @@ from math import prod
 
 import numpy as np
 
-from affray.core.solving import OutOfReach
 from affray.games.medievalien.combat import open_showdown, showdown_party
 from affray.games.medievalien.fatigue import rested
 from affray.games.medievalien.hunt import takers
@@ -28,6 +27,7 @@ from affray.games.medievalien.solver.fight_plan import FightPlan
 from affray.games.medievalien.solver.lattice import Lattice, require_budget, strides
 from affray.games.medievalien.solver.terms import Terms, terms_of
 from affray.games.medievalien.state import MOST_CLUES, Planned, Table
+from affray.kit.solving import OutOfReach
 
 HUNT_BUDGET = 8_000_000
 FACE, LULL = 0, 1

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.core.solving import OutOfReach
 from affray.games.medievalien.solver.factors import KO, Ladder
+from affray.kit.solving import OutOfReach
 
 STATE_BUDGET = 48_000_000
 LOST = 0

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from affray.core.rulings import leaned_on
-from affray.core.solving import Policy
 from affray.games.medievalien.combat import against_xeno, foes_left, hits_needed, rolled_over, to_act
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.sheets import Knight
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.surprise import defence_modifier
+from affray.kit.rulings import leaned_on
+from affray.kit.solving import Policy
 
 FATIGUE, KNIGHTS_KO = "Fatigue", "Knights KO"
 CLUES_FOUND, SEALS_BROKEN, SURPRISES = "Clues found", "Seals broken", "Surprise Attacks"

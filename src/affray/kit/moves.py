@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, TypeVar
 
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.prompts import Answer, Prompt
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.prompts import Answer, Prompt
 
 S = TypeVar("S")
 Group = Literal["act", "scene", "recover", "cast", "record"]

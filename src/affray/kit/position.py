@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, Generic
 
 from affray import limits, words
-from affray.core.display import Bars
-from affray.core.events import Event
-from affray.core.forms import bind, given_values, params
-from affray.core.game import Game, Outcome
-from affray.core.moves import Exchange, Move, S, Step
-from affray.core.prompts import Answer, Choice, Prompt
-from affray.core.record_moves import RECORD_MOVES, announced
-from affray.core.rulings import amend
-from affray.core.sight import GM_SIGHT, Busy, Sight
 from affray.errors import AffrayError, Illegal, Malformed, TooLarge
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.forms import bind, given_values, params
+from affray.kit.game import Game, Outcome
+from affray.kit.moves import Exchange, Move, S, Step
+from affray.kit.prompts import Answer, Choice, Prompt
+from affray.kit.record_moves import RECORD_MOVES, announced
+from affray.kit.rulings import amend
+from affray.kit.sight import GM_SIGHT, Busy, Sight
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from affray.core.events import Event
-from affray.core.game import Member
-from affray.core.prompts import Option
 from affray.errors import AffrayError, Illegal
+from affray.kit.events import Event
+from affray.kit.game import Member
+from affray.kit.prompts import Option
 
 _ALIAS = "Hidden opponent"
 # Under these keys are the program's own words, which a character's name must not be mistaken for.

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from affray.core.caching import per_class
-from affray.core.game import Game
-from affray.core.moves import S
-from affray.core.position import Position
 from affray.errors import Illegal
+from affray.kit.caching import per_class
+from affray.kit.game import Game
+from affray.kit.moves import S
+from affray.kit.position import Position
 from affray.words import quoted
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from affray import words
-from affray.core.display import Bars, OddsSheet
-from affray.core.events import Event
-from affray.core.params import Param
+from affray.kit.display import Bars, OddsSheet
+from affray.kit.events import Event
+from affray.kit.params import Param
 
 
 class Rolled(Protocol):

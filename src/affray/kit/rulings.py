@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, get_type_hints
 
 from affray import limits, words
-from affray.core.caching import per_class
 from affray.errors import Malformed
+from affray.kit.caching import per_class
 
 R = TypeVar("R")
 Value = str | int | bool
@@ -48,7 +48,7 @@ class Setting:
         )
 
     def _read_document(self, document: Callable[[str, str], str], raw: str, folder: Path | None) -> str:
-        from affray.core.documents import read_text
+        from affray.kit.documents import read_text
 
         if words.fold(raw) in ("", "default"):
             return ""

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from affray import limits, words
-from affray.core.forms import Field, form, params
-from affray.core.moves import Move
-from affray.core.params import Flag, Number, Pick, Pool, Ratings, Some, Text, read_items
-from affray.core.position import Position
 from affray.errors import Ambiguous, Malformed, TooLarge, Unknown
+from affray.kit.forms import Field, form, params
+from affray.kit.moves import Move
+from affray.kit.params import Flag, Number, Pick, Pool, Ratings, Some, Text, read_items
+from affray.kit.position import Position
 
 _TOKEN = re.compile(
     r"""(?:(?P<key>[^\W\d][\w-]*)=)?"""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, is_dataclass, replace
 from typing import Annotated, Any
 
 from affray import limits, words
-from affray.core.events import Event
-from affray.core.game import sheet_of, with_sheet
-from affray.core.moves import Move, Step
-from affray.core.params import Given, Name, One, Param, Text
-from affray.core.prompts import Option
-from affray.core.rulings import amend, leaned_on, settings
 from affray.errors import Illegal
+from affray.kit.events import Event
+from affray.kit.game import sheet_of, with_sheet
+from affray.kit.moves import Move, Step
+from affray.kit.params import Given, Name, One, Param, Text
+from affray.kit.prompts import Option
+from affray.kit.rulings import amend, leaned_on, settings
 
 Path = tuple[str | int, ...]
 

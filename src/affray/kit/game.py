@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from affray import limits, words
-from affray.core.display import Panel
-from affray.core.events import Event
-from affray.core.moves import Exchange, Move, S, Step
 from affray.errors import Illegal, TooLarge, Unknown
+from affray.kit.display import Panel
+from affray.kit.events import Event
+from affray.kit.moves import Exchange, Move, S, Step
 
 if TYPE_CHECKING:
-    from affray.core.files import ScenarioFile
-    from affray.core.solving import Analyst
+    from affray.kit.files import ScenarioFile
+    from affray.kit.solving import Analyst
 
 Outcome = Literal["win", "lose", "draw"]
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-from affray.core.moves import Exchange, Move, S
 from affray.errors import AffrayError
+from affray.kit.moves import Exchange, Move, S
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -92,7 +92,7 @@ class Advice:
         return f"approximate; {method} for what it models" if self.ignored else method
 
     def to_json(self) -> dict[str, Any]:
-        from affray.core.forms import move_to_json
+        from affray.kit.forms import move_to_json
 
         ranked = [
             {"label": r.label, "win": r.win, **(move_to_json(r.move) if r.move else {"picks": list(r.picks)})}

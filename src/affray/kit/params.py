@@ -10,9 +10,9 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 from affray import limits, words
-from affray.core.prompts import Option
 from affray.dice.pools import read_die, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
+from affray.kit.prompts import Option
 
 Given = Mapping[str, Any]
 """The values of the fields that come before this one."""

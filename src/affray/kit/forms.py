@@ -5,12 +5,12 @@ from dataclasses import MISSING, dataclass, fields
 from typing import Any, get_type_hints
 
 from affray import words
-from affray.core.caching import per_class
-from affray.core.moves import Move, S
-from affray.core.params import One, Param, Pick
-from affray.core.prompts import Option
-from affray.core.sight import GM_SIGHT, Sight
 from affray.errors import AffrayError, Forbidden, Illegal, Missing
+from affray.kit.caching import per_class
+from affray.kit.moves import Move, S
+from affray.kit.params import One, Param, Pick
+from affray.kit.prompts import Option
+from affray.kit.sight import GM_SIGHT, Sight
 
 _EMPTY: tuple[object, ...] = (None, "", (), [], {})
 _SHOWN = ("low", "high", "write_in", "repeat", "helpers", "dice", "names")
