@@ -29,7 +29,7 @@ ENGINE_RUNS = 500
 
 def ours(question: str, *pools: Any) -> Callable[[], Any]:
     from affray import dawn
-    from affray.games.dawn.weights import passing
+    from affray.games.dawn.rules.weights import passing
 
     if question == "table":
         return lambda: passing(pools[0], SIZES, by_effect=False)

@@ -1,15 +1,15 @@
 """Dawn of the Merciless: one-off rolls and odds, and the moves of a campaign."""
 
-from affray.games.dawn.award_moves import Advance, Complicate, GainCp, GiveAsset, SpendCp
-from affray.games.dawn.cast_moves import AddFoe, EditSheet, Join, Remove
-from affray.games.dawn.factions import RecallMob, SendMob
-from affray.games.dawn.one_off import Odds, Rolled, odds, roll
-from affray.games.dawn.opposed import Attack, Oppose, Strike
-from affray.games.dawn.plain_tests import QuickRoll, TakeTest
-from affray.games.dawn.recovery import Heal, Rest, SpendOpportunity
-from affray.games.dawn.scenes import EndConflict, NewScene, NewSession, StartFight
-from affray.games.dawn.sfx_moves import Learn, Limit, Restore, UseSfx
-from affray.games.dawn.timed_tests import BuyBeats, NextTest, StartTimed
+from affray.games.dawn.moves.awards import Advance, Complicate, GainCp, GiveAsset, SpendCp
+from affray.games.dawn.moves.cast import AddFoe, EditSheet, Join, Remove
+from affray.games.dawn.moves.factions import RecallMob, SendMob
+from affray.games.dawn.moves.opposed import Attack, Oppose, Strike
+from affray.games.dawn.moves.plain_tests import QuickRoll, TakeTest
+from affray.games.dawn.moves.recovery import Heal, Rest, SpendOpportunity
+from affray.games.dawn.moves.scenes import EndConflict, NewScene, NewSession, StartFight
+from affray.games.dawn.moves.sfx_use import Learn, Limit, Restore, UseSfx
+from affray.games.dawn.moves.timed_tests import BuyBeats, NextTest, StartTimed
+from affray.games.dawn.single_roll import Odds, Rolled, odds, roll
 
 __all__ = [
     "AddFoe",

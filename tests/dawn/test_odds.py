@@ -9,11 +9,11 @@ from scipy.stats import chisquare
 
 from affray import dawn
 from affray.errors import Malformed, TooLarge, Unknown
-from affray.games.dawn import weights
-from affray.games.dawn.contest import Side, judge
-from affray.games.dawn.one_off import sheet
-from affray.games.dawn.reading import Reading, read
+from affray.games.dawn.rules import weights
+from affray.games.dawn.rules.contest import Side, judge
+from affray.games.dawn.rules.reading import Reading, read
 from affray.games.dawn.rulings import Rulings
+from affray.games.dawn.single_roll import sheet
 from tests.dawn import oracle
 from tests.support import said
 

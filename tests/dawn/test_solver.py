@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import affray
 from affray.analysis.planner import Planner
-from affray.games.dawn.analyst import DawnAnalyst
+from affray.games.dawn.solver.analyst import DawnAnalyst
 from affray.kit.solving import OutOfReach
 from affray.scenarios.scenario import check
 from tests.dawn import oracle

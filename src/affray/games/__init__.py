@@ -1,6 +1,7 @@
 """The games. Each is a folder with `one_off.py`, `game.py`, `example.toml` and `template.toml`."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from affray import words
@@ -31,5 +32,8 @@ def find_game(typed: object) -> "Game[Any]":
 
 
 def find_one_off(typed: object) -> "OneOff":
-    found: OneOff = import_module(f"{__name__}.{game_name(typed)}.one_off").ONE_OFF
+    folder = f"{__name__}.{game_name(typed)}"
+    found: OneOff = import_module(
+        f"{folder}.single_roll" if find_spec(f"{folder}.single_roll") else f"{folder}.one_off"
+    ).ONE_OFF
     return found

@@ -5,13 +5,13 @@ from typing import Any
 
 from affray import words
 from affray.dice.pools import show_pool
-from affray.games.dawn import sfx
-from affray.games.dawn.complications import treatable
-from affray.games.dawn.conflicts import acting
-from affray.games.dawn.difficulty import difficulty_dice
+from affray.games.dawn.moves.timed_tests import show_stage
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.complications import treatable
+from affray.games.dawn.rules.conflicts import acting
+from affray.games.dawn.rules.difficulty import difficulty_dice
+from affray.games.dawn.rules.traits import HELPS, assets, show_usual_pool, usual_dice, usual_traits
 from affray.games.dawn.state import Character, Table, TimedTest
-from affray.games.dawn.timed_tests import show_stage
-from affray.games.dawn.traits import HELPS, assets, show_usual_pool, usual_dice, usual_traits
 from affray.kit.display import Panel, Row, Tone
 
 

@@ -1,28 +1,25 @@
 """Dawn of the Merciless as the referee sees it."""
 
-from affray.games.dawn import (
-    award_moves,
-    board,
-    cast_moves,
-    complications,
-    conflicts,
+from affray.games.dawn import board, scenario, tactics
+from affray.games.dawn.moves import (
+    awards,
+    cast,
     factions,
     opposed,
     plain_tests,
-    policy,
     recovery,
-    scenario,
     scenes,
-    sfx_moves,
+    sfx_use,
     timed_tests,
 )
+from affray.games.dawn.rules import complications, conflicts
 from affray.games.dawn.state import Table
 from affray.kit.game import Game, Member, Outcome
 from affray.kit.solving import Analyst
 
 
 def _analyst() -> Analyst[Table]:
-    from affray.games.dawn.analyst import DawnAnalyst
+    from affray.games.dawn.solver.analyst import DawnAnalyst
 
     return DawnAnalyst()
 
@@ -43,29 +40,29 @@ GAME = Game(
         opposed.Strike,
         opposed.Oppose,
         plain_tests.QuickRoll,
-        sfx_moves.UseSfx,
+        sfx_use.UseSfx,
         recovery.SpendOpportunity,
         recovery.Heal,
         recovery.Rest,
-        award_moves.SpendCp,
-        award_moves.GainCp,
-        award_moves.GiveAsset,
-        sfx_moves.Limit,
-        sfx_moves.Restore,
+        awards.SpendCp,
+        awards.GainCp,
+        awards.GiveAsset,
+        sfx_use.Limit,
+        sfx_use.Restore,
         scenes.StartFight,
         timed_tests.StartTimed,
-        award_moves.Complicate,
+        awards.Complicate,
         scenes.EndConflict,
         scenes.NewScene,
         scenes.NewSession,
-        cast_moves.AddFoe,
-        cast_moves.Join,
+        cast.AddFoe,
+        cast.Join,
         factions.SendMob,
         factions.RecallMob,
-        cast_moves.EditSheet,
-        sfx_moves.Learn,
-        award_moves.Advance,
-        cast_moves.Remove,
+        cast.EditSheet,
+        sfx_use.Learn,
+        awards.Advance,
+        cast.Remove,
     ),
     exchanges=(
         opposed.Defend,
@@ -82,7 +79,7 @@ GAME = Game(
     settle=conflicts.settle,
     cast=lambda table: [Member(name, c.party, c.hidden, c.engaged) for name, c in table.characters.items()],
     outcome=_outcome,
-    candidates=policy.candidates,
+    candidates=tactics.candidates,
     panels=board.panels,
     board=board.board,
     analyst=_analyst,

@@ -9,11 +9,13 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from affray import words
 from affray.errors import Illegal, Malformed
-from affray.games.dawn import sfx
-from affray.games.dawn.conflicts import require_peace, start_fight, start_timed
-from affray.games.dawn.mobs import counted, read_group_dice
+from affray.games.dawn.moves.scenes import new_scene
+from affray.games.dawn.moves.timed_tests import read_stage
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.conflicts import require_peace, start_fight, start_timed
+from affray.games.dawn.rules.mobs import counted, read_group_dice
+from affray.games.dawn.rules.traits import require_sound_traits, trait_names, with_pool
 from affray.games.dawn.rulings import MOST_BEATS
-from affray.games.dawn.scenes import new_scene
 from affray.games.dawn.state import (
     ATTRIBUTES,
     MOST_COST,
@@ -27,8 +29,6 @@ from affray.games.dawn.state import (
     Table,
     TimedTest,
 )
-from affray.games.dawn.timed_tests import read_stage
-from affray.games.dawn.traits import require_sound_traits, trait_names, with_pool
 from affray.kit.files import (
     Die,
     FileModel,

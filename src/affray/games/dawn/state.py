@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from annotated_types import Interval, MultipleOf
 
 from affray import limits
-from affray.games.dawn.ladder import LARGEST
+from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
 from affray.kit.game import Outcome, sheet_of, with_sheet
 

@@ -11,8 +11,8 @@ from math import comb, prod
 from operator import mul, sub
 
 from affray.dice.weights import Distribution
-from affray.games.dawn.contest import HEROIC, Side
-from affray.games.dawn.ladder import LARGEST, SMALLEST, step_up
+from affray.games.dawn.rules.contest import HEROIC, Side
+from affray.games.dawn.rules.ladder import LARGEST, SMALLEST, step_up
 
 TOTALS = 2 * LARGEST + 1
 Dice = Sequence[int]

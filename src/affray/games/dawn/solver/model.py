@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from affray.games.dawn.complications import worsened
-from affray.games.dawn.conflicts import acting, beats_used, moves_on, timed_outcome
-from affray.games.dawn.contest import HEROIC, Verdict, effect_breaks_ties
-from affray.games.dawn.difficulty import difficulty_dice
-from affray.games.dawn.hitches import hitch_steps
-from affray.games.dawn.ladder import GONE, LARGEST
-from affray.games.dawn.mobs import after_success
-from affray.games.dawn.policy import purchases
-from affray.games.dawn.pools import own_side, usual_side
+from affray.games.dawn.moves.pools import own_side, usual_side
+from affray.games.dawn.rules.complications import worsened
+from affray.games.dawn.rules.conflicts import acting, beats_used, moves_on, timed_outcome
+from affray.games.dawn.rules.contest import HEROIC, Verdict, effect_breaks_ties
+from affray.games.dawn.rules.difficulty import difficulty_dice
+from affray.games.dawn.rules.hitches import hitch_steps
+from affray.games.dawn.rules.ladder import GONE, LARGEST
+from affray.games.dawn.rules.mobs import after_success
+from affray.games.dawn.rules.traits import usual_dice, usual_traits
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Character, Table
-from affray.games.dawn.traits import usual_dice, usual_traits
+from affray.games.dawn.tactics import purchases
 from affray.kit.game import Outcome
 from affray.kit.solving import OutOfReach
 

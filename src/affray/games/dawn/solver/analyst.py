@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from affray.dice.pools import SIZES, show_pool
-from affray.games.dawn import sfx
-from affray.games.dawn.assumptions import assumptions, ignored
-from affray.games.dawn.batches import Runs
-from affray.games.dawn.complications import steps_to
-from affray.games.dawn.difficulty import DIFFICULTIES
-from affray.games.dawn.model import (
+from affray.games.dawn.moves.timed_tests import read_stage
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.complications import steps_to
+from affray.games.dawn.rules.difficulty import DIFFICULTIES
+from affray.games.dawn.rulings import MOST_BEATS
+from affray.games.dawn.scenario import DawnFile, FoeFile
+from affray.games.dawn.solver.assumptions import assumptions, ignored
+from affray.games.dawn.solver.batches import Runs
+from affray.games.dawn.solver.exact import Solved
+from affray.games.dawn.solver.model import (
     STEPS,
     Clock,
     Model,
@@ -18,12 +22,8 @@ from affray.games.dawn.model import (
     goes_out,
     model_of,
 )
-from affray.games.dawn.policy import roll_move
-from affray.games.dawn.rulings import MOST_BEATS
-from affray.games.dawn.scenario import DawnFile, FoeFile
-from affray.games.dawn.solver import Solved
 from affray.games.dawn.state import Table
-from affray.games.dawn.timed_tests import read_stage
+from affray.games.dawn.tactics import roll_move
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.dawn.contest import Verdict
+from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Fight, Table, TimedTest
 from affray.kit.events import Event

@@ -7,14 +7,14 @@ from typing import Annotated, ClassVar
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.dawn import pools
-from affray.games.dawn.actors import CharacterMove, known, rollers, those, who_field
-from affray.games.dawn.conflicts import next_after, start_fight
-from affray.games.dawn.contest import Side, Verdict
-from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
+from affray.games.dawn.moves import pools
+from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
+from affray.games.dawn.moves.throw import Throw
+from affray.games.dawn.moves.who import CharacterMove, known, rollers, those, who_field
+from affray.games.dawn.rules.conflicts import next_after, start_fight
+from affray.games.dawn.rules.contest import Side, Verdict
+from affray.games.dawn.rules.traits import hindering, trait_options, usual_dice, usual_traits
 from affray.games.dawn.state import Character, Table, changed
-from affray.games.dawn.throw import Throw
-from affray.games.dawn.traits import hindering, trait_options, usual_dice, usual_traits
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, OpenTo, Step

@@ -12,17 +12,24 @@ from affray.dice.pools import SIZES, read_pool, show_pool
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
 from affray.errors import Malformed
-from affray.games.dawn import weights
-from affray.games.dawn.contest import Contest, Side, effect_breaks_ties, explain_margin, explain_roll, judge
-from affray.games.dawn.difficulty import (
+from affray.games.dawn.rules import weights
+from affray.games.dawn.rules.contest import (
+    Contest,
+    Side,
+    effect_breaks_ties,
+    explain_margin,
+    explain_roll,
+    judge,
+)
+from affray.games.dawn.rules.difficulty import (
     DIFFICULTIES,
     DIFFICULTY_OPTIONS,
     Opposition,
     difficulty_dice,
     read_opposition,
 )
-from affray.games.dawn.hitches import explain_hitches
-from affray.games.dawn.reading import ENOUGH_DICE, FEW_DICE
+from affray.games.dawn.rules.hitches import explain_hitches
+from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
 from affray.games.dawn.rulings import Rulings
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from affray import words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Illegal
-from affray.games.dawn import sfx
-from affray.games.dawn.complications import rolled_against
-from affray.games.dawn.contest import Side
-from affray.games.dawn.reading import ENOUGH_DICE, FEW_DICE
-from affray.games.dawn.state import Character, Table, changed
-from affray.games.dawn.traits import (
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.complications import rolled_against
+from affray.games.dawn.rules.contest import Side
+from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
+from affray.games.dawn.rules.traits import (
     require_sound_pool,
     trait_dice,
     trait_names,
@@ -19,6 +18,7 @@ from affray.games.dawn.traits import (
     usual_dice,
     usual_traits,
 )
+from affray.games.dawn.state import Character, Table, changed
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.params import Given, Pool, Some

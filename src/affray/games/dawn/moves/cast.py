@@ -6,19 +6,19 @@ from typing import Annotated, TypeVar, cast
 
 from affray import words
 from affray.dice.pools import show_pool
-from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
-from affray.games.dawn.conflicts import acting, next_after
-from affray.games.dawn.mobs import SIZE_OPTIONS, counted, of_size
-from affray.games.dawn.pools import dice_of
-from affray.games.dawn.sfx import belongs_to
-from affray.games.dawn.state import ATTRIBUTES, AVERAGE, STARTING_CP, Character, Kind, Table
-from affray.games.dawn.traits import (
+from affray.games.dawn.moves.pools import dice_of
+from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
+from affray.games.dawn.rules.conflicts import acting, next_after
+from affray.games.dawn.rules.mobs import SIZE_OPTIONS, counted, of_size
+from affray.games.dawn.rules.sfx import belongs_to
+from affray.games.dawn.rules.traits import (
     require_sound_traits,
     show_usual_pool,
     trait_names,
     trait_options,
     with_pool,
 )
+from affray.games.dawn.state import ATTRIBUTES, AVERAGE, STARTING_CP, Character, Kind, Table
 from affray.kit.events import Event
 from affray.kit.game import require_new, sheet_of, with_sheet
 from affray.kit.moves import Move, Step

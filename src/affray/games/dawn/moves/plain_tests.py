@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Protocol
 
-from affray.games.dawn import pools
-from affray.games.dawn.actors import CharacterMove, known, rollers, who_field
-from affray.games.dawn.contest import Contest, Side, Verdict, effect_breaks_ties
-from affray.games.dawn.difficulty import DIFFICULTY_OPTIONS, difficulty_dice
-from affray.games.dawn.one_off import Odds, rolled_against, rolled_alone
-from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
+from affray.games.dawn.moves import pools
+from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
+from affray.games.dawn.moves.throw import Throw, hand
+from affray.games.dawn.moves.who import CharacterMove, known, rollers, who_field
+from affray.games.dawn.rules.contest import Contest, Side, Verdict, effect_breaks_ties
+from affray.games.dawn.rules.difficulty import DIFFICULTY_OPTIONS, difficulty_dice
+from affray.games.dawn.single_roll import Odds, rolled_against, rolled_alone
 from affray.games.dawn.state import Table
-from affray.games.dawn.throw import Throw, hand
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step

@@ -1,12 +1,12 @@
 """The moves that carry a conflict on under the solver's assumptions, the simple policy's first."""
 
-from affray.games.dawn import sfx
-from affray.games.dawn.conflicts import acting, timed_outcome
-from affray.games.dawn.contest import Side
-from affray.games.dawn.opposed import Attack
-from affray.games.dawn.pools import usual_side
+from affray.games.dawn.moves.opposed import Attack
+from affray.games.dawn.moves.pools import usual_side
+from affray.games.dawn.moves.timed_tests import NextTest
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.conflicts import acting, timed_outcome
+from affray.games.dawn.rules.contest import Side
 from affray.games.dawn.state import Character, Table
-from affray.games.dawn.timed_tests import NextTest
 from affray.kit.moves import Move
 
 

@@ -6,17 +6,18 @@ from typing import Annotated, cast
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal, Unknown
-from affray.games.dawn import pools, weights
-from affray.games.dawn.actors import CharacterMove, those, who_field
-from affray.games.dawn.conflicts import beats_used, moves_on, require_peace, start_timed
-from affray.games.dawn.contest import Verdict
-from affray.games.dawn.difficulty import DIFFICULTIES, DIFFICULTY_OPTIONS, read_opposition
-from affray.games.dawn.one_off import matchup
-from affray.games.dawn.plain_tests import PlainTest, TakeTest, gm_side, set_test
-from affray.games.dawn.pools import AGAINST, DICE, HELP, SFX, TRAITS, dice_of
+from affray.games.dawn.moves import pools
+from affray.games.dawn.moves.plain_tests import PlainTest, TakeTest, gm_side, set_test
+from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, dice_of
+from affray.games.dawn.moves.throw import Throw
+from affray.games.dawn.moves.who import CharacterMove, those, who_field
+from affray.games.dawn.rules import weights
+from affray.games.dawn.rules.conflicts import beats_used, moves_on, require_peace, start_timed
+from affray.games.dawn.rules.contest import Verdict
+from affray.games.dawn.rules.difficulty import DIFFICULTIES, DIFFICULTY_OPTIONS, read_opposition
 from affray.games.dawn.rulings import MOST_BEATS
+from affray.games.dawn.single_roll import matchup
 from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
-from affray.games.dawn.throw import Throw
 from affray.kit.display import Bar, Bars
 from affray.kit.events import Event
 from affray.kit.game import sheet_of

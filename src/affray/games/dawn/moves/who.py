@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from affray.errors import Illegal
-from affray.games.dawn.conflicts import acting
+from affray.games.dawn.rules.conflicts import acting
 from affray.games.dawn.state import Character, Table
 from affray.kit.forms import params
 from affray.kit.moves import Move, OpenTo

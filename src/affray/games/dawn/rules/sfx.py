@@ -5,11 +5,11 @@ from dataclasses import replace
 from affray import words
 from affray.dice.pools import SIZES
 from affray.errors import Illegal, Malformed
-from affray.games.dawn.complications import take_steps
-from affray.games.dawn.contest import Side
-from affray.games.dawn.ladder import GONE, LARGEST, step_down, step_up
+from affray.games.dawn.rules.complications import take_steps
+from affray.games.dawn.rules.contest import Side
+from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down, step_up
+from affray.games.dawn.rules.traits import trait_names
 from affray.games.dawn.state import Character, Effect, Sfx, Table, changed, with_cp
-from affray.games.dawn.traits import trait_names
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Step

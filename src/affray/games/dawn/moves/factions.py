@@ -7,10 +7,10 @@ from typing import Annotated
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
-from affray.games.dawn.actors import CharacterMove, those, who_field
-from affray.games.dawn.cast_moves import seat, unseat
-from affray.games.dawn.mobs import MOB_SIZES, SIZE_OPTIONS, counted
-from affray.games.dawn.pools import dice_of
+from affray.games.dawn.moves.cast import seat, unseat
+from affray.games.dawn.moves.pools import dice_of
+from affray.games.dawn.moves.who import CharacterMove, those, who_field
+from affray.games.dawn.rules.mobs import MOB_SIZES, SIZE_OPTIONS, counted
 from affray.games.dawn.state import Character, Table, changed
 from affray.kit.events import Event
 from affray.kit.game import require_new, sheet_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from affray import limits, words
 from affray.errors import Illegal, TooLarge
-from affray.games.dawn.ladder import GONE, LARGEST, SMALLEST, step_down, step_up
+from affray.games.dawn.rules.ladder import GONE, LARGEST, SMALLEST, step_down, step_up
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Character, Table, changed
 from affray.kit.events import Event

@@ -6,10 +6,10 @@ from typing import Annotated, cast
 from affray import limits
 from affray.dice.pools import SIZES
 from affray.errors import Illegal
-from affray.games.dawn.actors import those
-from affray.games.dawn.complications import ease
-from affray.games.dawn.conflicts import ended, require_peace, start_fight
-from affray.games.dawn.ladder import LARGEST
+from affray.games.dawn.moves.who import those
+from affray.games.dawn.rules.complications import ease
+from affray.games.dawn.rules.conflicts import ended, require_peace, start_fight
+from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.state import STARTING_CP, Table, changed
 from affray.kit.events import Event
 from affray.kit.game import OUTCOMES, Outcome

@@ -6,12 +6,12 @@ from typing import Annotated
 from affray import words
 from affray.dice.pools import SIZES, read_die
 from affray.errors import Illegal, Malformed
-from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
-from affray.games.dawn.complications import UNNAMED, largest, steps_to, take_steps
-from affray.games.dawn.ladder import LARGEST, step_up
-from affray.games.dawn.sfx_moves import give_asset
+from affray.games.dawn.moves.sfx_use import give_asset
+from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
+from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to, take_steps
+from affray.games.dawn.rules.ladder import LARGEST, step_up
+from affray.games.dawn.rules.traits import require_sound_traits, trait_names
 from affray.games.dawn.state import NEW_ABILITY, TOP_RANK, Character, Table, with_cp
-from affray.games.dawn.traits import require_sound_traits, trait_names
 from affray.kit.events import Event
 from affray.kit.game import sheet_of, with_sheet
 from affray.kit.moves import Step

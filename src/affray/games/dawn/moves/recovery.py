@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Annotated, TypeVar
 
 from affray.errors import Illegal
-from affray.games.dawn.actors import CharacterMove, everyone, rollers, those, who_field
-from affray.games.dawn.complications import ease, largest, treatable
-from affray.games.dawn.conflicts import require_peace
-from affray.games.dawn.ladder import LARGEST, step_up
-from affray.games.dawn.plain_tests import DIFFICULTY, PlainTest, gm_side, set_test
-from affray.games.dawn.pools import DICE, HELP, SFX, TRAITS
+from affray.games.dawn.moves.plain_tests import DIFFICULTY, PlainTest, gm_side, set_test
+from affray.games.dawn.moves.pools import DICE, HELP, SFX, TRAITS
+from affray.games.dawn.moves.who import CharacterMove, everyone, rollers, those, who_field
+from affray.games.dawn.rules.complications import ease, largest, treatable
+from affray.games.dawn.rules.conflicts import require_peace
+from affray.games.dawn.rules.ladder import LARGEST, step_up
+from affray.games.dawn.rules.traits import assets
 from affray.games.dawn.state import Table, changed
-from affray.games.dawn.traits import assets
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Move, Step

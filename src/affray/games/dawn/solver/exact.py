@@ -13,11 +13,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from affray.games.dawn.chances import Floats, Ints, Matchups
-from affray.games.dawn.complications import steps_to
-from affray.games.dawn.ladder import LARGEST
-from affray.games.dawn.model import STEPS, Clock, Model, Next, Obstacle, course, goes_out
-from affray.games.dawn.track import Track, most_dice, roll_effects
+from affray.games.dawn.rules.complications import steps_to
+from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.solver.chances import Floats, Ints, Matchups
+from affray.games.dawn.solver.model import STEPS, Clock, Model, Next, Obstacle, course, goes_out
+from affray.games.dawn.solver.transitions import Track, most_dice, roll_effects
 from affray.kit.solving import OutOfReach
 
 STATE_BUDGET = 25_000_000

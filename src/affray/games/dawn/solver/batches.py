@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.games.dawn.chances import RESULTS, Floats, Ints, attack_chances, defence_chances, verdicts
-from affray.games.dawn.complications import steps_to
-from affray.games.dawn.ladder import LARGEST
-from affray.games.dawn.model import STEPS, Dice, Model, Next, course, goes_out
-from affray.games.dawn.solver import Solved
-from affray.games.dawn.track import most_dice, roll_effects
+from affray.games.dawn.rules.complications import steps_to
+from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.solver.chances import RESULTS, Floats, Ints, attack_chances, defence_chances, verdicts
+from affray.games.dawn.solver.exact import Solved
+from affray.games.dawn.solver.model import STEPS, Dice, Model, Next, course, goes_out
+from affray.games.dawn.solver.transitions import most_dice, roll_effects
 from affray.kit.solving import Policy, Tally
 
 _COMPLICATIONS = (0, 4, 6, 8, 10)

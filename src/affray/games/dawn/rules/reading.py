@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from affray.dice.faces import Faces
-from affray.games.dawn.ladder import SMALLEST, step_up
+from affray.games.dawn.rules.ladder import SMALLEST, step_up
 from affray.kit.events import Face
 
 HITCH = 1

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from affray.games.dawn.chances import Floats, Ints, Matchups
-from affray.games.dawn.complications import worsened
-from affray.games.dawn.hitches import hitch_cp, hitch_steps
-from affray.games.dawn.ladder import LARGEST
-from affray.games.dawn.model import VERDICTS, Fighter, Obstacle, Purchase, Terms
+from affray.games.dawn.rules.complications import worsened
+from affray.games.dawn.rules.hitches import hitch_cp, hitch_steps
+from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.solver.chances import Floats, Ints, Matchups
+from affray.games.dawn.solver.model import VERDICTS, Fighter, Obstacle, Purchase, Terms
 
 
 def roll_effects(terms: Terms, most_dice: int) -> tuple[Ints, Ints]:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray.dice.pools import SIZES
-from affray.games.dawn import weights
-from affray.games.dawn.contest import judge
-from affray.games.dawn.model import VERDICTS, Dice
-from affray.games.dawn.reading import Reading
+from affray.games.dawn.rules import weights
+from affray.games.dawn.rules.contest import judge
+from affray.games.dawn.rules.reading import Reading
+from affray.games.dawn.solver.model import VERDICTS, Dice
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]

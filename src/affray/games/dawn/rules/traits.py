@@ -6,7 +6,7 @@ from dataclasses import replace
 from affray import limits, words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
-from affray.games.dawn.ladder import step_up
+from affray.games.dawn.rules.ladder import step_up
 from affray.games.dawn.state import AVERAGE, Character
 from affray.kit.prompts import Option
 

@@ -5,13 +5,13 @@ from typing import Annotated, cast
 
 from affray import limits, words
 from affray.errors import Illegal, TooLarge
-from affray.games.dawn import sfx
-from affray.games.dawn.actors import CharacterMove, everyone, those, who_field
-from affray.games.dawn.complications import ease, largest, take_steps
-from affray.games.dawn.ladder import step_up
-from affray.games.dawn.recovery import complication_options, patients
+from affray.games.dawn.moves.recovery import complication_options, patients
+from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.complications import ease, largest, take_steps
+from affray.games.dawn.rules.ladder import step_up
+from affray.games.dawn.rules.traits import require_sound_traits, trait_names
 from affray.games.dawn.state import MOST_COST, Character, Effect, Sfx, Table, changed, with_cp
-from affray.games.dawn.traits import require_sound_traits, trait_names
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Step

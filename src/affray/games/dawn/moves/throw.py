@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from affray import limits, words
-from affray.games.dawn import conflicts, weights
-from affray.games.dawn.complications import UNNAMED, NameComplication, Taken, largest, take_steps
-from affray.games.dawn.contest import (
+from affray.games.dawn.rules import conflicts, weights
+from affray.games.dawn.rules.complications import UNNAMED, NameComplication, Taken, largest, take_steps
+from affray.games.dawn.rules.contest import (
     Contest,
     Side,
     Verdict,
@@ -16,11 +16,11 @@ from affray.games.dawn.contest import (
     explain_roll,
     judge,
 )
-from affray.games.dawn.hitches import explain_hitches, hitch_cp, hitch_steps
-from affray.games.dawn.ladder import GONE, LARGEST
-from affray.games.dawn.mobs import lose_die
-from affray.games.dawn.one_off import matchup, total_bars
-from affray.games.dawn.reading import ENOUGH_DICE, FEW_DICE
+from affray.games.dawn.rules.hitches import explain_hitches, hitch_cp, hitch_steps
+from affray.games.dawn.rules.ladder import GONE, LARGEST
+from affray.games.dawn.rules.mobs import lose_die
+from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
+from affray.games.dawn.single_roll import matchup, total_bars
 from affray.games.dawn.state import Table, with_cp
 from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event

@@ -1,11 +1,11 @@
 """What the solver and the simulator take for granted, and what on the table they leave out."""
 
 from affray import words
-from affray.games.dawn import sfx
-from affray.games.dawn.model import fighters_of
-from affray.games.dawn.policy import purchases
+from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.traits import usual_traits
+from affray.games.dawn.solver.model import fighters_of
 from affray.games.dawn.state import Table
-from affray.games.dawn.traits import usual_traits
+from affray.games.dawn.tactics import purchases
 from affray.kit.solving import Policy
 
 _BUYS: dict[Policy, str] = {

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from affray import words
 from affray.dice.faces import Faces
 from affray.dice.pools import show_pool
-from affray.games.dawn.reading import Reading, dice_shown, read
+from affray.games.dawn.rules.reading import Reading, dice_shown, read
 from affray.games.dawn.rulings import Rulings
 from affray.kit.events import Event
 from affray.kit.rulings import leaned_on
