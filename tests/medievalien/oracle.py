@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
-from affray.games.medievalien.conflict import RESULTS, best_result, pool_of
+from affray.games.medievalien.rules.conflict import RESULTS, best_result, pool_of
 
 
 def throws(dice):

@@ -10,8 +10,8 @@ from scipy.stats import chisquare
 
 from affray import medievalien
 from affray.errors import Malformed, TooLarge
-from affray.games.medievalien import weights
-from affray.games.medievalien.conflict import best_result, pool_of
+from affray.games.medievalien.rules import chances
+from affray.games.medievalien.rules.conflict import best_result, pool_of
 from affray.games.medievalien.rulings import Rulings
 
 EMPTY_POOLS = ("lowest", "lower_of_two", "one_die", "fail")
@@ -88,8 +88,8 @@ def test_the_closed_forms_equal_every_throw_of_pools_from_minus_two_to_four(empt
             rerolled = result == "critical" and not found
             joint[result, True] += 4 if rerolled else 6 * found
             joint[result, False] += 2 if rerolled else 6 * (not found)
-        assert +Counter(weights.results_and_clues(pool).weights) == +joint
-        for result, chance in weights.results(pool).items():
+        assert +Counter(chances.results_and_clues(pool).weights) == +joint
+        for result, chance in chances.results(pool).items():
             assert chance == Fraction(joint[result, True] + joint[result, False], joint.total())
 
 
@@ -137,5 +137,5 @@ def test_a_pool_may_hold_300_dice_and_no_more():
 
 
 def test_one_roll_imports_neither_numpy_nor_pydantic():
-    code = "import sys, affray.games.medievalien.one_off; assert not {'numpy', 'pydantic'} & set(sys.modules)"
+    code = "import sys, affray.games.medievalien.single_roll; assert not {'numpy', 'pydantic'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

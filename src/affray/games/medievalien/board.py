@@ -3,11 +3,11 @@
 from typing import Any
 
 from affray import words
-from affray.games.medievalien.combat import acting, hits_needed
+from affray.games.medievalien.moves.fight import acting, hits_needed
 from affray.games.medievalien.notation import show_attack, show_weapons, show_zone
-from affray.games.medievalien.sheets import Foe, Knight, Xeno
+from affray.games.medievalien.rules.zones import zone_of
+from affray.games.medievalien.sheet import Foe, Knight, Xeno
 from affray.games.medievalien.state import Hunt, Planned, Table
-from affray.games.medievalien.zones import zone_of
 from affray.kit.display import Panel, Row
 from affray.kit.game import Member
 

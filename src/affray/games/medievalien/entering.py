@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.medievalien.cast_moves import last_hunt_won
-from affray.games.medievalien.combat import open_combat, open_showdown
-from affray.games.medievalien.deed import after
+from affray.games.medievalien.moves.cast import last_hunt_won
+from affray.games.medievalien.moves.deed import after
+from affray.games.medievalien.moves.fight import open_combat, open_showdown
+from affray.games.medievalien.moves.seals import new_hunt
 from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFile
-from affray.games.medievalien.seals import new_hunt
-from affray.games.medievalien.sheets import MOST_KNIGHTS
+from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.state import Hunt, Table
 from affray.kit.events import Event
 from affray.kit.game import admit

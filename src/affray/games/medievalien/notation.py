@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from affray import words
 from affray.errors import Malformed
-from affray.games.medievalien.sheets import FARTHEST, Distances, XenoAttack
+from affray.games.medievalien.sheet import FARTHEST, Distances, XenoAttack
 from affray.games.medievalien.state import MOST_ZONES, Zone
 from affray.kit.params import read_items
 

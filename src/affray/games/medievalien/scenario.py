@@ -10,11 +10,11 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from affray import words
 from affray.errors import TooLarge
 from affray.games.medievalien import notation
-from affray.games.medievalien.cast_moves import require_attributes
-from affray.games.medievalien.clues import CLUE_CHARS
-from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.moves.cast import require_attributes
+from affray.games.medievalien.moves.clues import CLUE_CHARS
+from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.games.medievalien.rulings import MOST_SEALS
-from affray.games.medievalien.sheets import (
+from affray.games.medievalien.sheet import (
     ATTRIBUTES,
     BASIC_ATTACK,
     MOST_KNIGHTS,

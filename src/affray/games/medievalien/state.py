@@ -9,7 +9,7 @@ from annotated_types import Interval, Len
 from affray import limits
 from affray.errors import Illegal, Unknown
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
-from affray.games.medievalien.sheets import FARTHEST, Character, Foe, Knight, Xeno
+from affray.games.medievalien.sheet import FARTHEST, Character, Foe, Knight, Xeno
 from affray.kit.game import Outcome
 
 MOST_CLUES = 50

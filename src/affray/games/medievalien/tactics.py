@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from affray.games.medievalien.combat import acting, against_xeno, foes_left, rolled_over
-from affray.games.medievalien.combat_moves import Attack, Pass
-from affray.games.medievalien.hunt import NextConflict, best_taker, takers
-from affray.games.medievalien.recovery import Lull, Tend, fallen
-from affray.games.medievalien.scene_moves import Showdown
+from affray.games.medievalien.moves.fight import acting, against_xeno, foes_left, rolled_over
+from affray.games.medievalien.moves.hunt import NextConflict, best_taker, takers
+from affray.games.medievalien.moves.recovery import Lull, Tend, fallen
+from affray.games.medievalien.moves.scene import Showdown
+from affray.games.medievalien.moves.surprise import Ambush, Defend
+from affray.games.medievalien.moves.turns import Attack, Pass
+from affray.games.medievalien.rules.zones import moved, rival, zone_of, zone_to_strike_from
 from affray.games.medievalien.state import Hunt, Table
-from affray.games.medievalien.surprise import Ambush, Defend
-from affray.games.medievalien.zones import moved, rival, zone_of, zone_to_strike_from
 from affray.kit.moves import Move
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.games.medievalien.rulings import MOST_SEALS
 from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.solver.batches import Fights, Hunts

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from affray.games.medievalien.combat import against_xeno
-from affray.games.medievalien.fatigue import tended
-from affray.games.medievalien.recovery import fallen
+from affray.games.medievalien.moves.fight import against_xeno
+from affray.games.medievalien.moves.recovery import fallen
+from affray.games.medievalien.rules.fatigue import tended
 from affray.games.medievalien.solver.factors import (
     CLEAN,
     COST,

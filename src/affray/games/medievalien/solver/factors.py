@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.games.medievalien import weights
-from affray.games.medievalien.conflict import RESULTS, pool_of
-from affray.games.medievalien.fatigue import fatigued, safest_attribute
+from affray.games.medievalien.rules.chances import results, results_and_clues
+from affray.games.medievalien.rules.conflict import RESULTS, pool_of
+from affray.games.medievalien.rules.fatigue import fatigued, safest_attribute
 from affray.games.medievalien.rulings import Rulings
-from affray.games.medievalien.sheets import Knight
+from affray.games.medievalien.sheet import Knight
 from affray.kit.solving import OutOfReach
 
 Floats = NDArray[np.float64]
@@ -32,8 +32,8 @@ def roll_chances(rulings: Rulings, modifier: int, top: int) -> Floats:
     """[result, rating], for ratings up to `top`. A rating of 0 does not roll, so its chances are all 0."""
     chances = np.zeros((len(RESULTS), top + 1))
     for rating in range(1, top + 1):
-        results = weights.results(pool_of(rating + modifier, rulings))
-        chances[:, rating] = [ways / results.total for ways in results.weights.values()]
+        counted = results(pool_of(rating + modifier, rulings))
+        chances[:, rating] = [ways / counted.total for ways in counted.weights.values()]
     return chances
 
 
@@ -42,7 +42,7 @@ def hunt_chances(rulings: Rulings, modifier: int, top: int, *, seek: bool) -> Fl
     chances = np.zeros((2, len(RESULTS), top + 1))
     if seek:
         for rating in range(1, top + 1):
-            joint = weights.results_and_clues(pool_of(rating + modifier, rulings, clue_die=True))
+            joint = results_and_clues(pool_of(rating + modifier, rulings, clue_die=True))
             for (result, found), ways in joint.weights.items():
                 chances[int(found), list(RESULTS).index(result), rating] = ways / joint.total
     else:

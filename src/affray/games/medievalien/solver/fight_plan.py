@@ -6,18 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from affray.games.medievalien.aftermath import PlaceFatigue
-from affray.games.medievalien.combat import acting, foes_left, rolled_over, to_act, turn_taken
-from affray.games.medievalien.combat_moves import Attack
-from affray.games.medievalien.fatigue import fatigued, safest_attribute
+from affray.games.medievalien.moves.aftermath import PlaceFatigue
+from affray.games.medievalien.moves.fight import acting, foes_left, rolled_over, to_act, turn_taken
+from affray.games.medievalien.moves.surprise import Defend
+from affray.games.medievalien.moves.turns import Attack
+from affray.games.medievalien.rules.fatigue import fatigued, safest_attribute
+from affray.games.medievalien.rules.zones import chokepoint
 from affray.games.medievalien.solver.factors import Floats, Ladder, roll_chances, rung_of, worth_rolling
 from affray.games.medievalien.solver.fight_values import Costs, Defence, FightValues
 from affray.games.medievalien.solver.lattice import Lattice, require_budget
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms, fight_assumptions, terms_of
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.surprise import Defend
 from affray.games.medievalien.tactics import candidates
-from affray.games.medievalien.zones import chokepoint
 from affray.kit.forms import given_values
 from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Move

@@ -7,11 +7,11 @@ from itertools import groupby
 import numpy as np
 
 from affray import words
-from affray.games.medievalien.aftermath import PlaceFatigue
-from affray.games.medievalien.clue_die import finding_of
-from affray.games.medievalien.fatigue import tended
-from affray.games.medievalien.hunt import NextConflict
-from affray.games.medievalien.recovery import Lull, Tend, fallen
+from affray.games.medievalien.moves.aftermath import PlaceFatigue
+from affray.games.medievalien.moves.hunt import NextConflict
+from affray.games.medievalien.moves.recovery import Lull, Tend, fallen
+from affray.games.medievalien.rules.clue_die import finding_of
+from affray.games.medievalien.rules.fatigue import tended
 from affray.games.medievalien.solver.factors import KO, Floats, Ints
 from affray.games.medievalien.solver.fight_plan import (
     ONE_MORE_CLUE,

@@ -7,10 +7,10 @@ from math import prod
 
 import numpy as np
 
-from affray.games.medievalien.combat import open_showdown, showdown_party
-from affray.games.medievalien.fatigue import rested
-from affray.games.medievalien.hunt import takers
-from affray.games.medievalien.sheets import MOST_KNIGHTS
+from affray.games.medievalien.moves.fight import open_showdown, showdown_party
+from affray.games.medievalien.moves.hunt import takers
+from affray.games.medievalien.rules.fatigue import rested
+from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.solver.factors import (
     CLEAN,
     COST,

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from affray.games.medievalien.combat import against_xeno, foes_left, hits_needed, rolled_over, to_act
+from affray.games.medievalien.moves.fight import against_xeno, foes_left, hits_needed, rolled_over, to_act
+from affray.games.medievalien.moves.surprise import defence_modifier
 from affray.games.medievalien.rulings import Rulings
-from affray.games.medievalien.sheets import Knight
+from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.surprise import defence_modifier
 from affray.kit.rulings import leaned_on
 from affray.kit.solving import Policy
 

@@ -5,7 +5,13 @@ from typing import Annotated
 
 from affray import words
 from affray.errors import Illegal, TooLarge
-from affray.games.medievalien.clues import CLUE_CHARS, count_clue, prepared, prepared_options, write_clue
+from affray.games.medievalien.moves.clues import (
+    CLUE_CHARS,
+    count_clue,
+    prepared,
+    prepared_options,
+    write_clue,
+)
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event
 from affray.kit.game import with_sheet

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.medievalien.deed import Deed, after
-from affray.games.medievalien.notation import FOG, POISONOUS
-from affray.games.medievalien.pools import (
+from affray.games.medievalien.moves.deed import Deed, after
+from affray.games.medievalien.moves.pools import (
     ADVANTAGE,
     ATTRIBUTE,
     CLUE,
@@ -16,9 +15,10 @@ from affray.games.medievalien.pools import (
     Rolling,
     require_a_knight,
 )
-from affray.games.medievalien.resolution import RequestClue, call_for_roll
+from affray.games.medievalien.moves.resolution import RequestClue, call_for_roll
+from affray.games.medievalien.notation import FOG, POISONOUS
+from affray.games.medievalien.rules.zones import zone_of
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import zone_of
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Number, Text

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.games.medievalien.clue_die import FINDINGS, explain_clue_die, finding_of, worth_rerolling
-from affray.games.medievalien.deed import after
-from affray.games.medievalien.seals import break_seal
+from affray.games.medievalien.moves.deed import after
+from affray.games.medievalien.moves.seals import break_seal
+from affray.games.medievalien.rules.clue_die import FINDINGS, explain_clue_die, finding_of, worth_rerolling
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event, Face
 from affray.kit.game import with_sheet

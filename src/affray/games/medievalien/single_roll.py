@@ -11,9 +11,9 @@ from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
 from affray.errors import Malformed
-from affray.games.medievalien import weights
-from affray.games.medievalien.clue_die import Finding, explain_clue_die, finding_of
-from affray.games.medievalien.conflict import (
+from affray.games.medievalien.rules import chances
+from affray.games.medievalien.rules.clue_die import Finding, explain_clue_die, finding_of
+from affray.games.medievalien.rules.conflict import (
     LEAST_LETHALITY,
     MOST_LETHALITY,
     RESULTS,
@@ -81,7 +81,7 @@ class Odds:
 
     @cached_property
     def outcomes(self) -> Distribution[Result]:
-        return weights.results(self._pool)
+        return chances.results(self._pool)
 
     @property
     def success(self) -> Fraction:
@@ -92,7 +92,7 @@ class Odds:
         """The chance that the Clue Die finds a Clue, if a critical rerolls a 1 or a 2."""
         if not self._pool.clue_die:
             return None
-        return weights.results_and_clues(self._pool).chance(lambda reading: reading[1])
+        return chances.results_and_clues(self._pool).chance(lambda reading: reading[1])
 
     def result_bars(self) -> Bars:
         bars = tuple(Bar(RESULTS[key].title, p, RESULTS[key].tone, key) for key, p in self.outcomes.items())

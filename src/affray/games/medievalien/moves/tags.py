@@ -7,9 +7,9 @@ from typing import Annotated
 from affray import limits
 from affray.errors import Illegal, TooLarge
 from affray.games.medievalien.notation import FOG, read_tag
-from affray.games.medievalien.sheets import Tag
+from affray.games.medievalien.rules.zones import zone_of
+from affray.games.medievalien.sheet import Tag
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import zone_of
 from affray.kit.events import Event
 from affray.kit.game import with_sheet
 from affray.kit.moves import Move, Step

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal, TooLarge
-from affray.games.medievalien.conflict_moves import QUESTION, at_stake
-from affray.games.medievalien.deed import Deed
-from affray.games.medievalien.pools import (
+from affray.games.medievalien.moves.conflicts import QUESTION, at_stake
+from affray.games.medievalien.moves.deed import Deed
+from affray.games.medievalien.moves.pools import (
     ADVANTAGE,
     ATTRIBUTE,
     DISADVANTAGE,
@@ -16,7 +16,7 @@ from affray.games.medievalien.pools import (
     require_a_knight,
     strongest,
 )
-from affray.games.medievalien.resolution import RequestClue
+from affray.games.medievalien.moves.resolution import RequestClue
 from affray.games.medievalien.state import Hunt, Planned, Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step

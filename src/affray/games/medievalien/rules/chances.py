@@ -1,8 +1,8 @@
 """The exact chances of a pool, counted without listing its throws. The best die is always the one chosen."""
 
 from affray.dice.weights import Distribution
-from affray.games.medievalien.clue_die import finding_of, worth_rerolling
-from affray.games.medievalien.conflict import RESULTS, Pool, Result
+from affray.games.medievalien.rules.clue_die import finding_of, worth_rerolling
+from affray.games.medievalien.rules.conflict import RESULTS, Pool, Result
 
 _FACES = range(1, 7)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from affray import limits, words
 from affray.errors import Illegal
-from affray.games.medievalien.sheets import Knight, Tag
+from affray.games.medievalien.sheet import Knight, Tag
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
 from affray.kit.game import with_sheet

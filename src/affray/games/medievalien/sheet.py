@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from annotated_types import Interval, Len
 
 from affray import words
-from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
 
 ATTRIBUTES = ("Fervor", "Vigor", "Wits")
 MOST_ATTRIBUTES = 12

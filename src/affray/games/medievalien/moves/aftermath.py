@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from affray import limits, words
-from affray.games.medievalien.clues import ClueDie, read_clue_die
-from affray.games.medievalien.combat import reveal_attack, settle
-from affray.games.medievalien.conflict import RESULTS, Result
-from affray.games.medievalien.deed import Deed, after
-from affray.games.medievalien.fatigue import mark_fatigue, safest_attribute, tagged
+from affray.games.medievalien.moves.clues import ClueDie, read_clue_die
+from affray.games.medievalien.moves.deed import Deed, after
+from affray.games.medievalien.moves.fight import reveal_attack, settle
 from affray.games.medievalien.notation import read_tag, show_distances
-from affray.games.medievalien.sheets import Tag, Xeno, XenoAttack
+from affray.games.medievalien.rules.conflict import RESULTS, Result
+from affray.games.medievalien.rules.fatigue import mark_fatigue, safest_attribute, tagged
+from affray.games.medievalien.rules.zones import distance, show_distance
+from affray.games.medievalien.sheet import Tag, Xeno, XenoAttack
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import distance, show_distance
 from affray.kit.events import Event
 from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Step

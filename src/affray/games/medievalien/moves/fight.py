@@ -6,9 +6,9 @@ from dataclasses import replace
 from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.notation import show_zone
-from affray.games.medievalien.sheets import MOST_KNIGHTS, Opponent, XenoAttack
+from affray.games.medievalien.rules.zones import disengaged
+from affray.games.medievalien.sheet import MOST_KNIGHTS, Opponent, XenoAttack
 from affray.games.medievalien.state import Combat, Surprise, Table
-from affray.games.medievalien.zones import disengaged
 from affray.kit.events import Event
 from affray.kit.game import Outcome, with_sheet
 from affray.kit.moves import Step

@@ -6,12 +6,17 @@ from typing import Annotated, ClassVar
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.medievalien.conflict import pool_of
-from affray.games.medievalien.deed import Deed, after
-from affray.games.medievalien.resolution import RequestClue, call_for_roll, require_possible, succeed_unrolled
-from affray.games.medievalien.sheets import Knight
+from affray.games.medievalien.moves.deed import Deed, after
+from affray.games.medievalien.moves.resolution import (
+    RequestClue,
+    call_for_roll,
+    require_possible,
+    succeed_unrolled,
+)
+from affray.games.medievalien.moves.tags import invocable
+from affray.games.medievalien.rules.conflict import pool_of
+from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.state import MOST_MODIFIER, Table
-from affray.games.medievalien.tags import invocable
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Flag, Given, Number, One, Some

@@ -5,7 +5,7 @@ from dataclasses import replace
 from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.notation import CHOKEPOINT
-from affray.games.medievalien.sheets import Distances, Foe
+from affray.games.medievalien.sheet import Distances, Foe
 from affray.games.medievalien.state import Table, Zone
 
 

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.medievalien.combat import acting, require_rounds, require_turn, turn_taken
-from affray.games.medievalien.deed import Deed, after
-from affray.games.medievalien.fatigue import rested, tend
-from affray.games.medievalien.pools import (
+from affray.games.medievalien.moves.deed import Deed, after
+from affray.games.medievalien.moves.fight import acting, require_rounds, require_turn, turn_taken
+from affray.games.medievalien.moves.pools import (
     ADVANTAGE,
     ATTRIBUTE,
     CLUE,
@@ -21,7 +20,8 @@ from affray.games.medievalien.pools import (
     Rolling,
     require_a_knight,
 )
-from affray.games.medievalien.seals import break_seal
+from affray.games.medievalien.moves.seals import break_seal
+from affray.games.medievalien.rules.fatigue import rested, tend
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step

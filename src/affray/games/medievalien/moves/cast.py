@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from affray import limits, words
 from affray.errors import Illegal, Malformed
-from affray.games.medievalien.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.moves.seals import new_hunt
 from affray.games.medievalien.notation import (
     read_attack,
     read_weapons,
@@ -14,8 +14,9 @@ from affray.games.medievalien.notation import (
     show_attack,
     show_weapons,
 )
-from affray.games.medievalien.seals import new_hunt
-from affray.games.medievalien.sheets import (
+from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.rules.zones import disengaged
+from affray.games.medievalien.sheet import (
     ATTRIBUTES,
     BASIC_ATTACK,
     MOST_ATTRIBUTES,
@@ -27,7 +28,6 @@ from affray.games.medievalien.sheets import (
     XenoAttack,
 )
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import disengaged
 from affray.kit.events import Event
 from affray.kit.game import require_new, sheet_of, with_sheet
 from affray.kit.moves import Move, Step

@@ -5,13 +5,12 @@ from typing import Annotated, ClassVar
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.medievalien.combat import acting, foes_left, require_rounds, require_turn, turn_taken
-from affray.games.medievalien.deed import Deed
-from affray.games.medievalien.fatigue import require_standing
+from affray.games.medievalien.moves.deed import Deed
+from affray.games.medievalien.moves.fight import acting, foes_left, require_rounds, require_turn, turn_taken
+from affray.games.medievalien.moves.pools import ATTRIBUTE, CLUE, WHO, Acting, Rolling, strongest
 from affray.games.medievalien.notation import show_distances
-from affray.games.medievalien.pools import ATTRIBUTE, CLUE, WHO, Acting, Rolling, strongest
-from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import (
+from affray.games.medievalien.rules.fatigue import require_standing
+from affray.games.medievalien.rules.zones import (
     distance,
     moved,
     out_of_range,
@@ -21,6 +20,7 @@ from affray.games.medievalien.zones import (
     zone_of,
     zone_to_strike_from,
 )
+from affray.games.medievalien.state import Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, One, Some

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray.errors import Illegal
-from affray.games.medievalien.combat import close, open_combat, open_showdown, showdown_party
+from affray.games.medievalien.moves.fight import close, open_combat, open_showdown, showdown_party
+from affray.games.medievalien.moves.pools import knights, require_a_knight
 from affray.games.medievalien.notation import read_zones, show_zone
-from affray.games.medievalien.pools import knights, require_a_knight
-from affray.games.medievalien.sheets import MOST_KNIGHTS, Opponent, Xeno
+from affray.games.medievalien.rules.zones import disengaged
+from affray.games.medievalien.sheet import MOST_KNIGHTS, Opponent, Xeno
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import disengaged
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Some, Text

@@ -4,15 +4,23 @@ from dataclasses import dataclass, replace
 
 from affray.dice.faces import Faces
 from affray.errors import Illegal
-from affray.games.medievalien.aftermath import follow
-from affray.games.medievalien.clues import ClueDie
-from affray.games.medievalien.combat import foes_left, require_turn, strike, to_act, turn_taken
-from affray.games.medievalien.conflict import RESULTS, Pool, Result, choices, dice_shown, explain, pool_of
-from affray.games.medievalien.deed import Deed, after
-from affray.games.medievalien.fatigue import require_standing, tend
-from affray.games.medievalien.one_off import Odds
+from affray.games.medievalien.moves.aftermath import follow
+from affray.games.medievalien.moves.clues import ClueDie
+from affray.games.medievalien.moves.deed import Deed, after
+from affray.games.medievalien.moves.fight import foes_left, require_turn, strike, to_act, turn_taken
+from affray.games.medievalien.rules.conflict import (
+    RESULTS,
+    Pool,
+    Result,
+    choices,
+    dice_shown,
+    explain,
+    pool_of,
+)
+from affray.games.medievalien.rules.fatigue import require_standing, tend
+from affray.games.medievalien.rules.zones import chokepoint
+from affray.games.medievalien.single_roll import Odds
 from affray.games.medievalien.state import Table
-from affray.games.medievalien.zones import chokepoint
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.game import with_sheet

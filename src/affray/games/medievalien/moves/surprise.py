@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray.errors import Illegal
-from affray.games.medievalien.combat import acting, against_xeno, describe_attack, reveal_attack, to_act
-from affray.games.medievalien.combat_moves import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
-from affray.games.medievalien.deed import Deed
+from affray.games.medievalien.moves.deed import Deed
+from affray.games.medievalien.moves.fight import acting, against_xeno, describe_attack, reveal_attack, to_act
+from affray.games.medievalien.moves.pools import CLUE, Rolling
+from affray.games.medievalien.moves.turns import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
 from affray.games.medievalien.notation import show_distances
-from affray.games.medievalien.pools import CLUE, Rolling
-from affray.games.medievalien.sheets import XenoAttack
+from affray.games.medievalien.rules.zones import distance, moved, out_of_range, zone_of
+from affray.games.medievalien.sheet import XenoAttack
 from affray.games.medievalien.state import Surprise, Table
-from affray.games.medievalien.zones import distance, moved, out_of_range, zone_of
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One

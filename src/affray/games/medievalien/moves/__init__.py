@@ -1,0 +1,1 @@
+"""What people can do at the table: fields, refusals and narration."""

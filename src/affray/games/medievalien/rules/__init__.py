@@ -1,0 +1,1 @@
+"""The book's rules: numbers in and numbers out, with no forms and no narration."""
