@@ -1,12 +1,12 @@
 """Age of Dragons: one-off rolls and odds, and the moves of a campaign."""
 
-from affray.games.dragons.action_moves import AlterSituation, Assault, Buff, Debuff, Escape, Finisher, Invent
-from affray.games.dragons.cast_moves import EditSheet, Foe, Join, Remove
-from affray.games.dragons.gm_moves import Ante, Aside, BreakTie, Judge, Refuse
-from affray.games.dragons.modifier_moves import Equip, Lift, Situation
-from affray.games.dragons.one_off import Odds, Rolled, odds, roll
-from affray.games.dragons.quick_rolls import Challenge, QuickRoll
-from affray.games.dragons.scene_moves import End, Enter, Recover, Start, Withdraw
+from affray.games.dragons.moves.actions import AlterSituation, Assault, Buff, Debuff, Escape, Finisher, Invent
+from affray.games.dragons.moves.cast import EditSheet, Foe, Join, Remove
+from affray.games.dragons.moves.equipment import Equip, Lift, Situation
+from affray.games.dragons.moves.gm import Ante, Aside, BreakTie, Judge, Refuse
+from affray.games.dragons.moves.quick_rolls import Challenge, QuickRoll
+from affray.games.dragons.moves.scene import End, Enter, Recover, Start, Withdraw
+from affray.games.dragons.single_roll import Odds, Rolled, odds, roll
 
 __all__ = [
     "AlterSituation",

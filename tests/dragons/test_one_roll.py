@@ -10,9 +10,9 @@ from scipy.stats import chisquare
 
 from affray import dragons
 from affray.errors import AffrayError
-from affray.games.dragons.exertion import Terms, reading, readings
-from affray.games.dragons.one_off import sheet
+from affray.games.dragons.rules.exertion import Terms, reading, readings
 from affray.games.dragons.rulings import Rulings
+from affray.games.dragons.single_roll import sheet
 
 POWER = {"edition": "power"}
 
@@ -119,5 +119,5 @@ def test_the_sheet_gives_success_by_exertion_and_advantage():
 
 
 def test_one_roll_waits_for_no_heavy_import():
-    check = "import sys, affray.games.dragons.one_off; print({'numpy', 'pydantic'} & set(sys.modules))"
+    check = "import sys, affray.games.dragons.single_roll; print({'numpy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"

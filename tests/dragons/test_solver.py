@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 import affray
 from affray import limits
 from affray.analysis.playout import Playout
-from affray.games.dragons.action import finishes
-from affray.games.dragons.arrays import bounced, result_of
-from affray.games.dragons.energy import after_loss
-from affray.games.dragons.exertion import Reading
-from affray.games.dragons.solver import DuelPlan
-from affray.games.dragons.tangle import Tangle
+from affray.games.dragons.moves.throw import finishes
+from affray.games.dragons.rules.energy import after_loss
+from affray.games.dragons.rules.exertion import Reading
+from affray.games.dragons.solver.analyst import DuelPlan
+from affray.games.dragons.solver.arrays import bounced, result_of
+from affray.games.dragons.solver.cycles import Cycles
 from tests.dragons import oracle
 from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
 
@@ -105,7 +105,7 @@ def test_where_play_can_stall_no_strategy_beats_the_plan_of_either_side(sides, c
     """Free, harmless and hopeless moves, from any first guess, against every strategy that there is."""
     scenario = duel((2, 2), sides, edition="power", max_exertion=1, cost_on_failure=cost_on_failure)
     moves = oracle.graph((2, 2), sides, scenario.position.state.rulings)
-    with patch.object(Tangle, "_first_guess", lambda tangle: np.resize(guess, tangle._size)):
+    with patch.object(Cycles, "_first_guess", lambda cycles: np.resize(guess, cycles._size)):
         plan, solved = planned(scenario, moves), affray.solve(scenario).outcomes
     value = scores(moves, plan)
     assert solved["win"] - solved["lose"] == pytest.approx(value[list(moves).index((2, 2))], abs=1e-9)

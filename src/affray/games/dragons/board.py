@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from affray.games.dragons import gm_moves, modifiers, sheet
-from affray.games.dragons.conflict import initiative, leaders, pools_in_use
-from affray.games.dragons.energy import energy_of, starting_energy
+from affray.games.dragons import sheet_entries
+from affray.games.dragons.moves import gm as gm_moves
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.conflict import initiative, leaders, pools_in_use
+from affray.games.dragons.rules.energy import energy_of, starting_energy
+from affray.games.dragons.rules.technique import arete
 from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Modifiers, Table
-from affray.games.dragons.technique import arete
 from affray.kit.display import Panel, Row
 from affray.kit.game import Member
 
@@ -31,7 +33,7 @@ def panels(table: Table) -> list[Panel]:
     characters = tuple(
         Row(
             who + " (hidden)" * each.hidden,
-            "; ".join([sheet.describe(each), *_listed(table, each.modifiers), *each.conditions]),
+            "; ".join([sheet_entries.describe(each), *_listed(table, each.modifiers), *each.conditions]),
             tone="bad" if each.conditions else "plain",
         )
         for who, each in table.characters.items()

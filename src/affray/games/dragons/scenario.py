@@ -8,11 +8,11 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import Field, WithJsonSchema
 
 from affray import limits, words
-from affray.games.dragons import conflict as conflicts
-from affray.games.dragons import modifiers
-from affray.games.dragons.fields import SPELLINGS
+from affray.games.dragons.moves.fields import SPELLINGS
+from affray.games.dragons.rules import conflict as conflicts
+from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.sheet import read_skill, read_skills, read_spheres, rewritten
+from affray.games.dragons.sheet_entries import read_skill, read_skills, read_spheres, rewritten
 from affray.games.dragons.state import (
     ACTIONS,
     SPHERE_OF,

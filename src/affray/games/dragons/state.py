@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from annotated_types import Interval
 
 from affray import limits
-from affray.games.dragons.exertion import MOST_NEEDED
+from affray.games.dragons.rules.exertion import MOST_NEEDED
 from affray.games.dragons.rulings import Rulings
 from affray.kit.game import Outcome
 

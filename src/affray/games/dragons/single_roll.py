@@ -10,8 +10,8 @@ from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution
 from affray.errors import Illegal, Missing
-from affray.games.dragons import exertion
-from affray.games.dragons.exertion import MOST_NEEDED, OUTCOMES, Reading, Terms
+from affray.games.dragons.rules import exertion
+from affray.games.dragons.rules.exertion import MOST_NEEDED, OUTCOMES, Reading, Terms
 from affray.games.dragons.rulings import MOST_DICE, Rulings
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event

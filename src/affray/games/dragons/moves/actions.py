@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, cast
 
 from affray.errors import Illegal
-from affray.games.dragons import fields, modifiers
-from affray.games.dragons.action import PickOpposer, Throw
-from affray.games.dragons.conflict import as_sentence, require_conflict, rivals, standing, with_conflict
-from affray.games.dragons.energy import energy_of
-from affray.games.dragons.exertion import EFFORTS, require_exertion, show_dice
+from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.throw import PickOpposer, Throw
+from affray.games.dragons.moves.turn import Turn
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.conflict import as_sentence, require_conflict, rivals, standing, with_conflict
+from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.exertion import EFFORTS, require_exertion, show_dice
+from affray.games.dragons.rules.technique import Action
 from affray.games.dragons.state import ACTIONS, Judgement, Modifier, On, Stat, Table
-from affray.games.dragons.technique import Action
-from affray.games.dragons.turn import Turn
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Move, OpenTo, Step

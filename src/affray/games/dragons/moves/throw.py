@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from affray import words
 from affray.dice.weights import Distribution
-from affray.games.dragons import exertion, modifiers
-from affray.games.dragons.alteration import Alteration
-from affray.games.dragons.conflict import put_out, rivals, with_participant
-from affray.games.dragons.energy import energy_of, lose_energy
-from affray.games.dragons.exertion import Reading
+from affray.games.dragons.moves.alteration import Alteration
+from affray.games.dragons.moves.turn import Turn, conclude
+from affray.games.dragons.rules import exertion, modifiers
+from affray.games.dragons.rules.conflict import put_out, rivals, with_participant
+from affray.games.dragons.rules.energy import energy_of, lose_energy
+from affray.games.dragons.rules.exertion import Reading
+from affray.games.dragons.rules.technique import Working, show_parts, work_out
 from affray.games.dragons.state import ACTIONS, Judgement, Modifier, Table
-from affray.games.dragons.technique import Working, show_parts, work_out
-from affray.games.dragons.turn import Turn, conclude
 from affray.kit.display import Bar, Bars
 from affray.kit.events import Event, Face
 from affray.kit.moves import Step

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from affray.games.dragons.action_moves import Assault, Finisher
-from affray.games.dragons.conflict import in_tie_order, initiative, rivals
-from affray.games.dragons.energy import energy_of
-from affray.games.dragons.exertion import Terms, readings
+from affray.games.dragons.moves.actions import Assault, Finisher
+from affray.games.dragons.rules.conflict import in_tie_order, initiative, rivals
+from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.exertion import Terms, readings
+from affray.games.dragons.rules.technique import Action, work_out
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.state import Conflict, Judgement, Table
-from affray.games.dragons.technique import Action, work_out
 
 ATTACKS = ("assault", "finisher")
 SIMPLE = (

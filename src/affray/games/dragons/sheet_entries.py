@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Malformed
-from affray.games.dragons.fields import read_sphere
+from affray.games.dragons.moves.fields import read_sphere
+from affray.games.dragons.rules.technique import NO_SKILL
 from affray.games.dragons.state import SPHERES, Character
-from affray.games.dragons.technique import NO_SKILL
 
 
 def read_spheres(written: Mapping[str, int], otherwise: Mapping[str, int]) -> dict[str, int]:

@@ -5,14 +5,15 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.dragons import exertion, fields
-from affray.games.dragons.action_moves import narrate
-from affray.games.dragons.conflict import pools_in_use
-from affray.games.dragons.exertion import Terms
-from affray.games.dragons.one_off import Odds
+from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.actions import narrate
+from affray.games.dragons.rules import exertion
+from affray.games.dragons.rules.conflict import pools_in_use
+from affray.games.dragons.rules.exertion import Terms
+from affray.games.dragons.rules.technique import NO_SKILL, Action, show_parts, work_out
 from affray.games.dragons.rulings import MOST_DICE
+from affray.games.dragons.single_roll import Odds
 from affray.games.dragons.state import Judgement, Table
-from affray.games.dragons.technique import NO_SKILL, Action, show_parts, work_out
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.game import sheet_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from affray.games.dragons.arrays import Floats, Ints
+from affray.games.dragons.solver.arrays import Floats, Ints
 
 WIN, LOSE, LENGTH, LEFT = range(4)
 """The columns of a row of values: two chances, the actions to come, and the party's Energy at the end."""

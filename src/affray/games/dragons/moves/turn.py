@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from affray.errors import Illegal
-from affray.games.dragons.conflict import announce, conflict_of, pass_time, rivals, settle, standing
-from affray.games.dragons.energy import lose_energy
+from affray.games.dragons.rules.conflict import announce, conflict_of, pass_time, rivals, settle, standing
+from affray.games.dragons.rules.energy import lose_energy
+from affray.games.dragons.rules.technique import Action
 from affray.games.dragons.state import Conflict, Table
-from affray.games.dragons.technique import Action
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 

@@ -1,7 +1,7 @@
 """A duel solved for every pair of Energies, from the lowest up.
 
 The higher Energy acts and pays, so above the largest loss that one roll can bring, each state leads only to
-lower ones and one pass settles it. Below that, Energy bounces and play has cycles: see `tangle.py`.
+lower ones and one pass settles it. Below that, Energy bounces and play has cycles: see `cycles.py`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray.dice.weights import Distribution
-from affray.games.dragons.arrays import Flags, Floats, Ints, Result, bounced, result_of
-from affray.games.dragons.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
-from affray.games.dragons.exertion import Reading
-from affray.games.dragons.tangle import Tangle
+from affray.games.dragons.rules.exertion import Reading
+from affray.games.dragons.solver.arrays import Flags, Floats, Ints, Result, bounced, result_of
+from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
+from affray.games.dragons.solver.cycles import Cycles
 from affray.kit.solving import OutOfReach
 
 MOST_STATES = 1_500_000
-MOST_TANGLED = 2_500
+MOST_CYCLIC = 2_500
 MOST_ENERGY_WITH_FREE_ASSAULTS = 200
 PARTY, FOE = 0, 1
 
@@ -83,12 +83,12 @@ class Duel:
 
     def _require_budget(self) -> None:
         states = (self.most[PARTY] + 1) * (self.most[FOE] + 1)
-        tangled = (min(self._bounce, self.most[PARTY]) + 1) * (min(self._bounce, self.most[FOE]) + 1)
+        cyclic = (min(self._bounce, self.most[PARTY]) + 1) * (min(self._bounce, self.most[FOE]) + 1)
         if states > MOST_STATES:
             raise OutOfReach(f"This duel has {states:,} pairs of Energies; the budget is {MOST_STATES:,}.")
-        if tangled > MOST_TANGLED:
+        if cyclic > MOST_CYCLIC:
             raise OutOfReach(
-                f"Energy can bounce in {tangled:,} states of this duel; the budget is {MOST_TANGLED:,}."
+                f"Energy can bounce in {cyclic:,} states of this duel; the budget is {MOST_CYCLIC:,}."
             )
         if (
             any(side.has_free_assault for side in self._sides)
@@ -132,9 +132,9 @@ class Duel:
                 yield PARTY, only, slice(0, min(energy, self.most[FOE]) + 1)
 
     def _solve_core(self) -> None:
-        self._untangle(*(slice(0, min(self._bounce, most) + 1) for most in self.most))
+        self._solve_cycles(*(slice(0, min(self._bounce, most) + 1) for most in self.most))
 
-    def _untangle(self, party_energies: slice, foe_energies: slice) -> None:
+    def _solve_cycles(self, party_energies: slice, foe_energies: slice) -> None:
         party_energy, foe_energy = (axis.ravel() for axis in np.mgrid[party_energies, foe_energies])
         cells, ours = self.cell(party_energy, foe_energy), party_energy >= foe_energy
         results = max(len(side.costs) for side in self._sides)
@@ -144,14 +144,14 @@ class Duel:
             count = len(self._sides[side].costs)
             successors[:count, acts] = self._successors(side, party_energy[acts], foe_energy[acts])
             chances[side, :, :count] = self._sides[side].chances
-        tangle = Tangle(self.values, cells, successors, chances, ours, party_energy)
-        self.choices[cells], self.values[cells], error = tangle.solve()
+        cycles = Cycles(self.values, cells, successors, chances, ours, party_energy)
+        self.choices[cells], self.values[cells], error = cycles.solve()
         self.error += error
         self.stalls = self.stalls or not self.values[cells, LENGTH].all()
 
     def _solve_layer(self, side: int, party_energy: slice, foe_energy: slice) -> None:
         if self._sides[side].has_free_assault:
-            self._untangle(party_energy, foe_energy)
+            self._solve_cycles(party_energy, foe_energy)
             return
         chances, successors = self._sides[side].chances, self._successors(side, party_energy, foe_energy)
         first, count = party_energy.start * self._width + foe_energy.start, successors.shape[1]

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray import limits
-from affray.games.dragons import policy as policies
-from affray.games.dragons.arrays import Ints, bounced, result_of
-from affray.games.dragons.chain import LENGTH
-from affray.games.dragons.conflict import in_tie_order, initiative, outcome_of
-from affray.games.dragons.duel import Duel
-from affray.games.dragons.energy import energy_of
-from affray.games.dragons.exertion import Terms, readings
+from affray.games.dragons.rules.conflict import in_tie_order, initiative, outcome_of
+from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.exertion import Terms, readings
+from affray.games.dragons.solver import policy as policies
+from affray.games.dragons.solver.arrays import Ints, bounced, result_of
+from affray.games.dragons.solver.chain import LENGTH
+from affray.games.dragons.solver.duel import Duel
 from affray.games.dragons.state import Conflict, Table
 from affray.kit.solving import Policy, Tally
 

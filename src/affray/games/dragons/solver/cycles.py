@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.games.dragons.arrays import Flags, Floats, Ints
-from affray.games.dragons.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN, fixed_point
+from affray.games.dragons.solver.arrays import Flags, Floats, Ints
+from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN, fixed_point
 from affray.kit.solving import OutOfReach
 
 _GAIN = 1e-13
@@ -26,7 +26,7 @@ class _Valued(NamedTuple):
     gains: Floats
 
 
-class Tangle:
+class Cycles:
     """`successors[result, state]` is a row of `values`: one that is solved, or one of `cells`, still zero.
 
     `chances[side, move, result]` has the party first, `ours` marks the states in which it acts, and `left` is

@@ -5,9 +5,9 @@ from typing import Annotated, cast
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.dragons import conflict as conflicts
-from affray.games.dragons import fields
-from affray.games.dragons.gm_moves import InConflict, those_standing
+from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.gm import InConflict, those_standing
+from affray.games.dragons.rules import conflict as conflicts
 from affray.games.dragons.state import SPHERE_OF, Table
 from affray.kit.events import Event
 from affray.kit.game import Outcome, with_sheet

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from affray import limits, words
-from affray.games.dragons import policy as policies
-from affray.games.dragons.arrays import Floats
-from affray.games.dragons.chain import LEFT, LENGTH, LOSE, WIN
-from affray.games.dragons.conflict import in_tie_order, initiative, read_type, standing
-from affray.games.dragons.duel import FOE, PARTY, Duel
-from affray.games.dragons.energy import energy_of
-from affray.games.dragons.exertion import Terms, readings, show_dice
-from affray.games.dragons.fields import read_sphere
-from affray.games.dragons.melee import DEFEATED, ENERGY_LOST, Melee, longest
+from affray.games.dragons.moves.fields import read_sphere
+from affray.games.dragons.rules.conflict import in_tie_order, initiative, read_type, standing
+from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.exertion import Terms, readings, show_dice
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
-from affray.games.dragons.sheet import read_skill, read_skills
+from affray.games.dragons.sheet_entries import read_skill, read_skills
+from affray.games.dragons.solver import policy as policies
+from affray.games.dragons.solver.arrays import Floats
+from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, WIN
+from affray.games.dragons.solver.duel import FOE, PARTY, Duel
+from affray.games.dragons.solver.melee import DEFEATED, ENERGY_LOST, Melee, longest
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
 from affray.kit.moves import Exchange
 from affray.kit.rulings import amend

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from affray import limits, words
-from affray.games.dragons import fields
-from affray.games.dragons.conflict import dropped
-from affray.games.dragons.scene_moves import bring_in
-from affray.games.dragons.sheet import describe, rewritten
+from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.scene import bring_in
+from affray.games.dragons.rules.conflict import dropped
+from affray.games.dragons.rules.technique import NO_SKILL
+from affray.games.dragons.sheet_entries import describe, rewritten
 from affray.games.dragons.state import SPHERES, Character, Table
-from affray.games.dragons.technique import NO_SKILL
 from affray.kit.events import Event
 from affray.kit.game import require_new, sheet_of, with_sheet
 from affray.kit.moves import Move, Step

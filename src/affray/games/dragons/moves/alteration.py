@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from affray import limits, words
-from affray.games.dragons import modifiers
-from affray.games.dragons.conflict import (
+from affray.games.dragons.moves.turn import Turn, conclude
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.conflict import (
     put_out,
     rivals,
     set_situation,
@@ -13,9 +14,8 @@ from affray.games.dragons.conflict import (
     with_conflict,
     with_participant,
 )
-from affray.games.dragons.energy import lose_energy
+from affray.games.dragons.rules.energy import lose_energy
 from affray.games.dragons.state import Conflict, Modifier, Stat, Table
-from affray.games.dragons.turn import Turn, conclude
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.prompts import GM, Answer, Choice, Option

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from affray import limits, words
 from affray.errors import Illegal
-from affray.games.dragons import fields
-from affray.games.dragons.action_moves import narrate
-from affray.games.dragons.conflict import (
+from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.actions import narrate
+from affray.games.dragons.moves.turn import conclude
+from affray.games.dragons.rules.conflict import (
     as_sentence,
     initiative,
     leaders,
@@ -16,9 +17,8 @@ from affray.games.dragons.conflict import (
     with_conflict,
     with_participant,
 )
-from affray.games.dragons.exertion import show_dice
+from affray.games.dragons.rules.exertion import show_dice
 from affray.games.dragons.state import Judgement, Table
-from affray.games.dragons.turn import conclude
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Number, One, Some, Text

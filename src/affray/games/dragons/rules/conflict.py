@@ -6,8 +6,8 @@ from typing import Any
 
 from affray import words
 from affray.errors import Illegal, TooLarge
-from affray.games.dragons import modifiers
-from affray.games.dragons.energy import energy_of, starting_energy, with_energy
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.energy import energy_of, starting_energy, with_energy
 from affray.games.dragons.state import (
     SPHERE_OF,
     Character,

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from affray import limits, words
 from affray.errors import Illegal, Unknown
-from affray.games.dragons import modifiers, one_off
-from affray.games.dragons.conflict import conflict_of, initiative
-from affray.games.dragons.exertion import EFFORTS
+from affray.games.dragons import single_roll
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.conflict import conflict_of, initiative
+from affray.games.dragons.rules.exertion import EFFORTS
+from affray.games.dragons.rules.technique import NO_SKILL, arete
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, SPHERES, Conflict, Table
-from affray.games.dragons.technique import NO_SKILL, arete
 from affray.kit.game import sheet_of
 from affray.kit.params import Flag, Given, Number, One, Text
 from affray.kit.prompts import Option
@@ -138,9 +139,9 @@ SKILL = One("Skill Edge", lambda table, given: skills_of(table, given["who"]), f
 ACTION = Term("For this type of action", tuple(Option(*pair) for pair in ACTIONS.items()), noun="action")
 
 QUALITY = Number("Action Quality, as Technique", -limits.ENERGY, limits.ENERGY)
-NEED = replace(one_off.NEED, when=lambda table, _: table.rulings.edition == "effect")
+NEED = replace(single_roll.NEED, when=lambda table, _: table.rulings.edition == "effect")
 DIFFICULTY = Number("Difficulty", 0, limits.ENERGY)
-AUTOMATIC = replace(one_off.AUTOMATIC, when=lambda table, _: table.rulings.edition == "power")
+AUTOMATIC = replace(single_roll.AUTOMATIC, when=lambda table, _: table.rulings.edition == "power")
 WAIVE = Flag("No source is needed")
 
 LASTS = Number("Lasts so many actions", 1, limits.ENERGY, gm=True, more=True)

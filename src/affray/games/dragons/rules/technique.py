@@ -6,8 +6,8 @@ from typing import Annotated
 
 from annotated_types import Interval
 
-from affray.games.dragons import modifiers
-from affray.games.dragons.exertion import Terms
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.exertion import Terms
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Judgement, Modifier, Table
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.dragons import fields, modifiers
-from affray.games.dragons.conflict import set_situation, standing, with_conflict, with_participant
-from affray.games.dragons.gm_moves import InConflict
+from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.gm import InConflict
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.conflict import set_situation, standing, with_conflict, with_participant
 from affray.games.dragons.state import SPHERE_OF, Modifier, Modifiers, Table
 from affray.kit.events import Event
 from affray.kit.game import with_sheet

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray import limits
-from affray.games.dragons.exertion import Reading
+from affray.games.dragons.rules.exertion import Reading
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

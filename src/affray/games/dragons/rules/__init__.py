@@ -1,0 +1,1 @@
+"""The book, one file for each idea."""

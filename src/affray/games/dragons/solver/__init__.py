@@ -1,0 +1,1 @@
+"""The fast paths to the odds of a whole conflict."""
