@@ -79,7 +79,15 @@ class Views:
         for hand in roll.hands:
             if not (sight.sees([hand.who]) and (in_the_open or hand.who in party)):
                 hand = replace(hand, dice=(), names=())
-            hands.append(vars(hand) | {"mine": sight.owns(hand.who)})
+            hands.append(
+                {
+                    "label": hand.label,
+                    "who": hand.who,
+                    "dice": hand.dice,
+                    "names": hand.names,
+                    "mine": sight.owns(hand.who),
+                }
+            )
         if (number, sight.gm) not in self._odds:
             bars = position.odds(number, sight) if sight.gm or self._settings.show_odds else None
             self._odds[number, sight.gm] = bars.to_json() if bars else None

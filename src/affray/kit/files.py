@@ -142,6 +142,8 @@ class ScenarioFile(FileModel):
     """A few lines that set the scene."""
     rulings: dict[str, bool | int | str] = Field(default_factory=dict)
     """Rulings that differ from the defaults."""
+    tactics: Annotated[tuple[Name, ...] | None, listed, WithJsonSchema({"type": ["string", "array"]})] = None
+    """What odds and advice take the table to do: "plain", "full", or a list of the game's tactics."""
 
 
 def namesakes(**sides: Sequence[Any]) -> Iterable[Problem]:

@@ -1,23 +1,29 @@
 """What a game gives the referee."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, make_dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, final
 
-from affray import limits, words
-from affray.errors import Illegal, TooLarge, Unknown
+from affray import words
 from affray.kit.display import Panel
 from affray.kit.events import Event
-from affray.kit.moves import Exchange, Move, S, Step
+from affray.kit.moves import Exchange, Move, Step
+from affray.kit.rulings import Rules
+from affray.kit.state import OUTCOMES as OUTCOMES
+from affray.kit.state import Outcome as Outcome
+from affray.kit.state import S, Sheet
+from affray.kit.state import require_new as require_new
+from affray.kit.state import sheet_of as sheet_of
+from affray.kit.state import with_sheet as with_sheet
+from affray.kit.tactics import Tactic
 
 if TYPE_CHECKING:
     from affray.kit.files import ScenarioFile
     from affray.kit.solving import Analyst
 
-Outcome = Literal["win", "lose", "draw"]
-OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
-
-Sheet = TypeVar("Sheet")
+_LABELS = frozenset({"name", "title", "example", "page", "state", "rulings"})
 
 
 @dataclass(frozen=True)
@@ -30,66 +36,96 @@ class Member:
     present: bool = True
 
 
-@dataclass(frozen=True)
 class Game(Generic[S]):
-    """Pure functions over `state`, a frozen dataclass whose defaults are a blank table.
-
-    The state has `rulings` and `characters`, a mapping from names to sheets with `party` and `hidden` flags. It is
-    saved as JSON under its fields' names, and their annotated bounds are checked after every command.
-    """
+    """Pure functions over an immutable `state`. A house rule is a subclass that states only what differs."""
 
     name: str
+    title: str
     state: type[S]
-    moves: tuple[type[Move[S]], ...]
-    exchanges: tuple[type[Exchange[S]], ...]
-
+    rulings: type[Rules] = Rules
+    moves: tuple[type[Move[S]], ...] = ()
+    exchanges: tuple[type[Exchange[S]], ...] = ()
+    tactics: tuple[Tactic, ...] = ()
     scenario: "type[ScenarioFile]"
-    enter: Callable[[S, Any], Step[S]]
-    """Bring a scenario's characters to the table and start its conflict. Its rulings are already set."""
 
-    settle: Callable[[S], Step[S]]
-    """Draw what follows from the numbers alone, such as a conflict's end, after any exchange or overrule."""
+    page: Path | None = None
+    """The folder with the script and styles that draw `board`, if the plain board is not enough."""
 
-    cast: Callable[[S], Sequence[Member]]
+    follows: tuple[Callable[..., object], ...] = ()
+    """The methods of `rulings` that the fast solver calls. It restates the rest, so it cannot follow a change."""
 
-    outcome: Callable[[S], Outcome | None]
-    """How the latest conflict ended for the party; None while it runs, or before the first."""
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "rulings" in vars(cls) and type(cls.state().rulings) is not cls.rulings:
+            ruled = [("rulings", cls.rulings, field(default_factory=cls.rulings))]
+            cls.state = make_dataclass(
+                cls.state.__name__, ruled, bases=(cls.state,), frozen=True, kw_only=True
+            )
 
-    candidates: Callable[[S], Sequence[Move[S]]]
-    """Legal moves that carry the conflict on, the simple policy's first; none when there is no conflict."""
+    def enter(self, state: S, file: Any) -> Step[S]:
+        """Bring a scenario's characters to the table and start its conflict. Its rulings are already set."""
+        raise NotImplementedError
 
-    panels: Callable[[S], Sequence[Panel]]
-    """The state for the GM's terminal."""
+    def settle(self, state: S) -> Step[S]:
+        """Draw what follows from the numbers alone, such as a conflict's end, after any exchange or overrule."""
+        return Step(state)
 
-    board: Callable[[S, bool], dict[str, Any]]
-    """The state as JSON for the game's page: the GM's, or else the players', which holds no secret."""
+    def cast(self, state: S) -> Sequence[Member]:
+        return [Member(name, sheet.party, sheet.hidden) for name, sheet in state.characters.items()]
 
-    analyst: "Callable[[], Analyst[S]]"
-    """Imports the solver, and with it NumPy, only when somebody asks."""
+    def outcome(self, state: S) -> Outcome | None:
+        """How the latest conflict ended for the party; None while it runs, or before the first."""
+        raise NotImplementedError
+
+    def candidates(self, state: S) -> Sequence[Move[S]]:
+        """The moves that carry the conflict on under the state's tactics, the simple policy's first.
+
+        They are all one side's, with every field filled, and there are none when there is no conflict.
+        """
+        raise NotImplementedError
+
+    def party_moves(self, state: S) -> bool:
+        """Whether the party chooses among the candidates, and not its foes."""
+        actor = state.characters.get(vars(self.candidates(state)[0]).get("who", ""))
+        return actor is None or actor.party
+
+    def essence(self, state: S) -> Hashable:
+        """Equal for states of one conflict that play out alike. Leave out counters, or play never comes round."""
+        return repr(state)
+
+    def panels(self, state: S) -> Sequence[Panel]:
+        """The state for the GM's terminal."""
+        raise NotImplementedError
+
+    def board(self, state: S, gm: bool) -> dict[str, Any]:
+        """The state as JSON for the game's page: the GM's, or else the players', which holds no secret."""
+        raise NotImplementedError
+
+    def fast_solver(self) -> "Analyst[S] | None":
+        """The game's own solver. Import it here, so that NumPy loads only when somebody asks."""
+        return None
+
+    @final
+    def analyst(self) -> "Analyst[S] | None":
+        """The fast solver, unless there is none or a house rule has changed what it restates."""
+        return None if self._unfollowed else self.fast_solver()
+
+    @cached_property
+    def _unfollowed(self) -> set[str]:
+        games = [each for each in type(self).__mro__ if issubclass(each, Game)]
+        solved = next(each for each in games if "fast_solver" in vars(each))
+        rulings = {each.name for each in fields(solved.rulings)}
+        rules = _replaced(self.rulings, solved.rulings) - rulings - {rule.__name__ for rule in self.follows}
+        return rules | (_replaced(type(self), solved) - _LABELS)
 
 
-def sheet_of(characters: Mapping[str, Sheet], name: str) -> Sheet:
-    if name not in characters:
-        raise Unknown(f"{name} is not at the table.")
-    return characters[name]
-
-
-def with_sheet(state: S, name: str, sheet: object) -> S:
-    """The state with one character's sheet added or replaced."""
-    table: Any = state
-    if name not in table.characters and len(table.characters) >= limits.CHARACTERS:
-        raise TooLarge(f"A table holds at most {limits.CHARACTERS} characters. Remove some first.")
-    changed: S = replace(table, characters={**table.characters, name: sheet})
-    return changed
-
-
-def require_new(characters: Mapping[str, object], name: str) -> None:
-    if words.fresh_name(name, characters) != name:
-        raise Illegal(f"The name {words.quoted(name)} is taken. Choose another.")
+def _replaced(changed: type, base: type) -> set[str]:
+    own = (each for each in changed.__mro__ if each not in base.__mro__)
+    return {name for each in own for name in vars(each) if not name.startswith("__") and hasattr(base, name)}
 
 
 def admit(
-    state: S, party: Mapping[str, object], foes: Mapping[str, object], *, conflict: bool
+    state: S, party: Mapping[str, Sheet], foes: Mapping[str, Sheet], *, conflict: bool
 ) -> tuple[Step[S], dict[str, str]]:
     """Seat a scenario's characters without overwriting anyone, and give the name that each ends up with.
 
@@ -97,7 +133,7 @@ def admit(
     """
     names, events = {}, []
     for wanted, sheet in (*party.items(), *foes.items()):
-        here: Mapping[str, object] = getattr(state, "characters")  # noqa: B009
+        here = state.characters
         same = [name for name in here if words.fold(name) == words.fold(wanted)]
         if same and conflict and wanted in party:
             names[wanted] = same[0]

@@ -1,13 +1,13 @@
 """The two things that a game writes: moves, which open exchanges, and the exchanges that they open."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import ClassVar, Generic, Literal
 
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.prompts import Answer, Prompt
+from affray.kit.state import S as S
 
-S = TypeVar("S")
 Group = Literal["act", "scene", "recover", "cast", "record"]
 OpenTo = Literal["gm", "actor", "players"]
 

@@ -17,6 +17,7 @@ from affray.kit.prompts import Answer, Choice, Prompt
 from affray.kit.record_moves import RECORD_MOVES, announced
 from affray.kit.rulings import amend
 from affray.kit.sight import GM_SIGHT, Busy, Sight
+from affray.kit.tactics import switch, tactics_move
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Position(Generic[S]):
 
     @property
     def moves(self) -> dict[str, type[Move[Any]]]:
-        return {kind.verb: kind for kind in (*self.game.moves, *RECORD_MOVES)}
+        tactics = [tactics_move(self.game.tactics)] if self.game.tactics else []
+        return {kind.verb: kind for kind in (*self.game.moves, *RECORD_MOVES, *tactics)}
 
     def offered(self, sight: Sight = GM_SIGHT) -> list[type[Move[Any]]]:
         """The moves that this seat could make now."""
@@ -96,8 +98,13 @@ class Position(Generic[S]):
 
     def under(self, rulings: Mapping[str, object], folder: Path | None = None) -> "Position[S]":
         """The same table with some rulings switched."""
-        state: Any = self.state
-        return replace(self, state=replace(state, rulings=amend(state.rulings, rulings, folder)))
+        return replace(self, state=replace(self.state, rulings=amend(self.state.rulings, rulings, folder)))
+
+    def with_tactics(self, tactics: object) -> "Position[S]":
+        """The same table under "plain", "full" or a list of tactics. None keeps those that it has."""
+        if tactics is None:
+            return self
+        return replace(self, state=switch(self.game.tactics, self.state, tactics).state)
 
     def begin(self, move: Move[S], number: int) -> "Turn[S]":
         """Make a move that `bind` or `check` gave. If it opens an exchange, that is kept under `number`."""
@@ -111,12 +118,11 @@ class Position(Generic[S]):
 
     def enter(self, scenario: Any) -> "Turn[S]":
         """Bring a checked scenario file to this table."""
-        was: Any = self.state
-        ruled: Any = self.under(scenario.rulings).state
+        was, ruled = self.state, self.under(scenario.rulings).with_tactics(scenario.tactics).state
         position, events = self._after(self.game.enter(ruled, scenario), 0)
-        switched = [
-            key for key in scenario.rulings if getattr(was.rulings, key) != getattr(ruled.rulings, key)
-        ]
+        switched = [key for key in scenario.rulings if vars(was.rulings)[key] != vars(ruled.rulings)[key]]
+        if was.tactics != ruled.tactics:
+            events += switch(self.game.tactics, was, ruled.tactics).events
         return position, (*events, *([announced(ruled.rulings, *switched)] if switched else []))
 
     def _require_room(self, opened: Exchange[S]) -> None:

@@ -1,8 +1,15 @@
 """What an open exchange needs next, and the answer that it gets."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import Any
 
 from affray.dice.faces import Faces
+from affray.dice.weights import Distribution
+from affray.kit.readings import Reading
 
 GM = ""
 """Stands in `who` for the game master, who may also answer for anyone."""
@@ -27,21 +34,33 @@ class Option:
 
 @dataclass(frozen=True)
 class Hand:
-    """The dice that one side throws, with a name for each if they have them."""
+    """The dice that one side throws, with a name for each if they have them.
+
+    Throws with the same `reading` must lead to the same table. Without one, every throw counts as different.
+    """
 
     label: str
     who: str
     dice: tuple[int, ...]
     names: tuple[str, ...] = ()
+    reading: Reading[Any] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
 class Roll:
-    """Dice to throw. `who` may call for the throw; `text` holds no hidden character's numbers."""
+    """Dice to throw. `who` may call for the throw; `text` holds no hidden character's numbers.
+
+    `together` takes each hand's reading and gives the little that matters of them all, such as who won.
+    """
 
     text: str
     who: str
     hands: tuple[Hand, ...]
+    together: Callable[..., Hashable] | None = field(default=None, compare=False, repr=False)
+
+    def throws(self) -> "Distribution[Answer]":
+        """One answer for each distinct reading, weighed by all the throws that it stands for."""
+        return _throws(tuple(hand.reading or Reading(hand.dice, tuple) for hand in self.hands), self.together)
 
 
 @dataclass(frozen=True)
@@ -76,3 +95,16 @@ class Answer:
     @property
     def pick(self) -> str:
         return self.picks[0] if self.picks else ""
+
+
+@lru_cache(maxsize=4096)
+def _throws(
+    readings: tuple[Reading[Any], ...], together: Callable[..., Hashable] | None
+) -> Distribution[Answer]:
+    found: dict[Hashable, tuple[tuple[Faces, ...], int]] = {}
+    for hands in product(*(reading.throws().items() for reading in readings)):
+        each = tuple(read for read, _ in hands)
+        read = together(*each) if together else each
+        first, so_far = found.get(read) or (tuple(faces for _, (faces, _) in hands), 0)
+        found[read] = first, so_far + prod(ways for _, (_, ways) in hands)
+    return Distribution({Answer(faces): ways for faces, ways in found.values()})

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from affray import limits, words
 from affray.errors import Illegal
 from affray.kit.events import Event
-from affray.kit.game import sheet_of, with_sheet
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Param, Text
 from affray.kit.prompts import Option
 from affray.kit.rulings import amend, leaned_on, settings
+from affray.kit.state import State, sheet_of, with_sheet
 
 Path = tuple[str | int, ...]
 
@@ -27,7 +27,7 @@ def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, int]]:
             yield from _leaves(item, (*path, key))
 
 
-def numbers(state: Any) -> dict[str, tuple[Path, int]]:
+def numbers(state: State) -> dict[str, tuple[Path, int]]:
     """Every number and switch on the table but the rulings, under a name such as "Isaura cp"."""
     found: dict[str, tuple[Path, int]] = {}
     for path, value in _leaves(state):
@@ -49,7 +49,7 @@ def _put(holder: Any, path: Path, value: int) -> Any:
     return replace(holder, **{key: _put(getattr(holder, key), rest, value)})
 
 
-def _number_options(state: Any, given: Given) -> list[Option]:
+def _number_options(state: State, given: Given) -> list[Option]:
     return [
         Option(name, hint=str(value).lower(), group=str(path[1] if path[0] == "characters" else path[0]))
         for name, (path, value) in numbers(state).items()
@@ -57,7 +57,7 @@ def _number_options(state: Any, given: Given) -> list[Option]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Overrule(Move[Any]):
+class Overrule(Move[State]):
     """Set any number on the table, on the record. +2 and -1 move it from where it stands."""
 
     verb = "overrule"
@@ -68,7 +68,7 @@ class Overrule(Move[Any]):
     to: Annotated[str, Name("New value (=-5 for a negative one), or a change such as +2", required=True)]
     why: Annotated[str, Text("Why")] = ""
 
-    def begin(self, state: Any) -> Step[Any]:
+    def begin(self, state: State) -> Step[State]:
         path, old = numbers(state)[self.what]
         new = words.truth(self.to, self.what) if isinstance(old, bool) else self._number(old)
         said = f"The GM overrules {self.what}: {str(old).lower()} becomes {str(new).lower()}. {self.why}"
@@ -93,13 +93,13 @@ class RulingValue(Param):
         return str(raw).lower() if isinstance(raw, bool) else words.prose(raw, self.label, limits.FILE_BYTES)
 
 
-def _ruling_options(state: Any, given: Given) -> list[Option]:
+def _ruling_options(state: State, given: Given) -> list[Option]:
     known = settings(type(state.rulings))
-    return [Option(key, hint=setting.show(getattr(state.rulings, key))) for key, setting in known.items()]
+    return [Option(key, hint=setting.show(vars(state.rulings)[key])) for key, setting in known.items()]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rule(Move[Any]):
+class Rule(Move[State]):
     """Switch a ruling from now on."""
 
     verb = "rule"
@@ -109,7 +109,7 @@ class Rule(Move[Any]):
     ruling: Annotated[str, One("Ruling", _ruling_options, required=True)]
     to: Annotated[str, RulingValue("New value", required=True)]
 
-    def begin(self, state: Any) -> Step[Any]:
+    def begin(self, state: State) -> Step[State]:
         rulings = amend(state.rulings, {self.ruling: self.to})
         return Step(replace(state, rulings=rulings), (announced(rulings, self.ruling),))
 
@@ -118,16 +118,16 @@ def announced(rulings: object, *keys: str) -> Event:
     return Event("ruling", f"From now on, {words.series(leaned_on(rulings, *keys))}.")
 
 
-def _hidden(state: Any, given: Given) -> list[str]:
+def _hidden(state: State, given: Given) -> list[str]:
     return [name for name, sheet in state.characters.items() if sheet.hidden]
 
 
-def _opponents_in_view(state: Any, given: Given) -> list[str]:
+def _opponents_in_view(state: State, given: Given) -> list[str]:
     return [name for name, sheet in state.characters.items() if not sheet.hidden and not sheet.party]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hide(Move[Any]):
+class Hide(Move[State]):
     """Keep an opponent's name and numbers from the players."""
 
     verb = "hide"
@@ -137,17 +137,17 @@ class Hide(Move[Any]):
     who: Annotated[str, One("Who", _opponents_in_view, noun="opponent", required=True)] = ""
 
     @classmethod
-    def allow(cls, state: Any) -> None:
+    def allow(cls, state: State) -> None:
         if not _opponents_in_view(state, {}):
             raise Illegal("There is no opponent in view to hide.")
 
-    def begin(self, state: Any) -> Step[Any]:
+    def begin(self, state: State) -> Step[State]:
         hidden = with_sheet(state, self.who, replace(sheet_of(state.characters, self.who), hidden=True))
         return Step(hidden, (Event("cast", f"{self.who} is hidden from the players.", secret=True),))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unhide(Move[Any]):
+class Unhide(Move[State]):
     """Show a hidden opponent to the players."""
 
     verb = "unhide"
@@ -157,17 +157,17 @@ class Unhide(Move[Any]):
     who: Annotated[str, One("Who", _hidden, noun="hidden opponent", required=True)] = ""
 
     @classmethod
-    def allow(cls, state: Any) -> None:
+    def allow(cls, state: State) -> None:
         if not _hidden(state, {}):
             raise Illegal("Nobody is hidden.")
 
-    def begin(self, state: Any) -> Step[Any]:
+    def begin(self, state: State) -> Step[State]:
         shown = with_sheet(state, self.who, replace(sheet_of(state.characters, self.who), hidden=False))
         return Step(shown, (Event("cast", f"{self.who} is revealed."),))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Note(Move[Any]):
+class Note(Move[State]):
     """Write a line of the story into the log."""
 
     verb = "note"
@@ -177,7 +177,7 @@ class Note(Move[Any]):
 
     text: Annotated[str, Text("What happened", rest=True, required=True)]
 
-    def begin(self, state: Any) -> Step[Any]:
+    def begin(self, state: State) -> Step[State]:
         return Step(state, (Event("note", self.text),))
 
 

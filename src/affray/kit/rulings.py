@@ -9,8 +9,18 @@ from affray import limits, words
 from affray.errors import Malformed
 from affray.kit.caching import per_class
 
-R = TypeVar("R")
 Value = str | int | bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """A game's rulings as fields, each annotated with a `Ruling`, and as methods the rules that may be replaced.
+
+    A house rule is a subclass. Records of two classes are never equal, so no cache mixes their figures up.
+    """
+
+
+R = TypeVar("R", bound=Rules)
 
 
 @dataclass(frozen=True)
@@ -102,12 +112,11 @@ def read_rulings(
     return {key: known[key].read(value, folder) for key, value in keys.items()}
 
 
-def amend(rulings: R, changes: Mapping[str, object] | None, folder: Path | None = None) -> R:
-    if not changes:
-        return rulings
-    record: Any = rulings
-    amended: R = replace(record, **read_rulings(type(record), changes, folder))
-    return amended
+def amend(rulings: R, changes: Mapping[str, object] | R | None, folder: Path | None = None) -> R:
+    """The rulings with some switched, or a whole record in their place, as a house rule brings one."""
+    if isinstance(changes, Rules):
+        return changes
+    return replace(rulings, **read_rulings(type(rulings), changes, folder)) if changes else rulings
 
 
 def shown_rulings(rulings: object) -> dict[str, str]:

@@ -1,5 +1,8 @@
 """Dawn of the Merciless as the referee sees it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from affray.games.dawn import board, scenario, tactics
 from affray.games.dawn.moves import (
     awards,
@@ -13,26 +16,21 @@ from affray.games.dawn.moves import (
     timed_tests,
 )
 from affray.games.dawn.rules import complications, conflicts
+from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Table
+from affray.kit.display import Panel
 from affray.kit.game import Game, Member, Outcome
+from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
 
 
-def _analyst() -> Analyst[Table]:
-    from affray.games.dawn.solver.analyst import DawnAnalyst
-
-    return DawnAnalyst()
-
-
-def _outcome(table: Table) -> Outcome | None:
-    conflict = table.fight or table.timed
-    return conflict.outcome if conflict else None
-
-
-GAME = Game(
-    name="dawn",
-    state=Table,
-    moves=(
+class DawnGame(Game[Table]):
+    name = "dawn"
+    title = "Dawn of the Merciless"
+    state = Table
+    rulings = Rulings
+    scenario = scenario.DawnFile
+    moves = (
         timed_tests.NextTest,
         timed_tests.BuyBeats,
         opposed.Attack,
@@ -63,8 +61,8 @@ GAME = Game(
         sfx_use.Learn,
         awards.Advance,
         cast.Remove,
-    ),
-    exchanges=(
+    )
+    exchanges = (
         opposed.Defend,
         opposed.Opposed,
         plain_tests.PlainTest,
@@ -73,14 +71,34 @@ GAME = Game(
         timed_tests.BeatsTest,
         recovery.HealingTest,
         complications.NameComplication,
-    ),
-    scenario=scenario.DawnFile,
-    enter=scenario.enter,
-    settle=conflicts.settle,
-    cast=lambda table: [Member(name, c.party, c.hidden, c.engaged) for name, c in table.characters.items()],
-    outcome=_outcome,
-    candidates=tactics.candidates,
-    panels=board.panels,
-    board=board.board,
-    analyst=_analyst,
-)
+    )
+
+    def enter(self, state: Table, file: Any) -> Step[Table]:
+        return scenario.enter(state, file)
+
+    def settle(self, state: Table) -> Step[Table]:
+        return conflicts.settle(state)
+
+    def cast(self, state: Table) -> Sequence[Member]:
+        return [Member(name, c.party, c.hidden, c.engaged) for name, c in state.characters.items()]
+
+    def outcome(self, state: Table) -> Outcome | None:
+        conflict = state.fight or state.timed
+        return conflict.outcome if conflict else None
+
+    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+        return tactics.candidates(state)
+
+    def panels(self, state: Table) -> Sequence[Panel]:
+        return board.panels(state)
+
+    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+        return board.board(state, gm)
+
+    def fast_solver(self) -> Analyst[Table]:
+        from affray.games.dawn.solver.analyst import DawnAnalyst
+
+        return DawnAnalyst()
+
+
+GAME = DawnGame()

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from affray.kit.rulings import Ruling
+from affray.kit.rulings import Rules, Ruling
 
 MOST_BEATS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rulings:
+class Rulings(Rules):
     hitch_cp: Annotated[
         Literal["each", "once"],
         Ruling("CP for several hitches in one roll", {"each": "a CP for each", "once": "one CP in all"}),

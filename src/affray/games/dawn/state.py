@@ -9,7 +9,7 @@ from annotated_types import Interval, MultipleOf
 from affray import limits
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
-from affray.kit.game import Outcome, sheet_of, with_sheet
+from affray.kit.state import Outcome, Sheet, State, sheet_of, with_sheet
 
 ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
 STARTING_CP = 3
@@ -48,11 +48,9 @@ class Sfx:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Character:
+class Character(Sheet):
     """`pool` and `pool_dice` are what they roll unless told otherwise. `dice` are a mob's, counted by size."""
 
-    party: bool = True
-    hidden: bool = False
     engaged: bool = False
     kind: Kind = "character"
     cp: Count = STARTING_CP
@@ -127,7 +125,7 @@ class TimedTest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class Table(State):
     """The latest conflict is kept after it ends. It is in `fight` or in `timed`, never both."""
 
     rulings: Rulings = field(default_factory=Rulings)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from affray.games.donjons.table_file import tidy_table
-from affray.kit.rulings import Ruling
+from affray.kit.rulings import Rules, Ruling
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rulings:
+class Rulings(Rules):
     table: Annotated[
         str,
         Ruling(

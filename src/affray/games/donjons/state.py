@@ -10,7 +10,7 @@ from affray import limits
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.task import MOST_REROLLS
-from affray.kit.game import Outcome
+from affray.kit.state import Outcome, Sheet, State
 
 ATTRIBUTES = ("Dexterity", "Saavy", "Thews")
 
@@ -19,9 +19,7 @@ Rerolls = Annotated[int, Interval(ge=0, le=MOST_REROLLS)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Character:
-    party: bool = True
-    hidden: bool = False
+class Character(Sheet):
     attributes: Mapping[str, Dice] = field(default_factory=dict)
     advantages: tuple[str, ...] = ()
     disadvantages: tuple[str, ...] = ()
@@ -63,7 +61,7 @@ class TaskList:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class Table(State):
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)
     conflict: TaskList | None = None

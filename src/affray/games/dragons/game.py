@@ -1,24 +1,27 @@
 """Age of Dragons as the referee sees it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from affray.games.dragons import board, scenario
 from affray.games.dragons.moves import actions, alteration, cast, equipment, gm, quick_rolls, scene, throw
 from affray.games.dragons.rules import conflict
+from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver import policy
 from affray.games.dragons.state import Table
-from affray.kit.game import Game
+from affray.kit.display import Panel
+from affray.kit.game import Game, Member, Outcome
+from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
 
 
-def _analyst() -> Analyst[Table]:
-    from affray.games.dragons.solver.analyst import Dragons
-
-    return Dragons()
-
-
-GAME = Game(
-    name="dragons",
-    state=Table,
-    moves=(
+class DragonsGame(Game[Table]):
+    name = "dragons"
+    title = "Age of Dragons"
+    state = Table
+    rulings = Rulings
+    scenario = scenario.DragonsFile
+    moves = (
         actions.Assault,
         actions.Finisher,
         actions.Escape,
@@ -45,15 +48,34 @@ GAME = Game(
         cast.EditSheet,
         equipment.Equip,
         cast.Remove,
-    ),
-    exchanges=(throw.Throw, throw.PickOpposer, alteration.Alteration, quick_rolls.QuickThrow),
-    scenario=scenario.DragonsFile,
-    enter=scenario.enter,
-    settle=conflict.settle,
-    cast=board.cast,
-    outcome=lambda table: table.last.outcome if table.last and not table.conflicts else None,
-    candidates=policy.candidates,
-    panels=board.panels,
-    board=board.board,
-    analyst=_analyst,
-)
+    )
+    exchanges = (throw.Throw, throw.PickOpposer, alteration.Alteration, quick_rolls.QuickThrow)
+
+    def enter(self, state: Table, file: Any) -> Step[Table]:
+        return scenario.enter(state, file)
+
+    def settle(self, state: Table) -> Step[Table]:
+        return conflict.settle(state)
+
+    def cast(self, state: Table) -> Sequence[Member]:
+        return board.cast(state)
+
+    def outcome(self, state: Table) -> Outcome | None:
+        return state.last.outcome if state.last and (not state.conflicts) else None
+
+    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+        return policy.candidates(state)
+
+    def panels(self, state: Table) -> Sequence[Panel]:
+        return board.panels(state)
+
+    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+        return board.board(state, gm)
+
+    def fast_solver(self) -> Analyst[Table]:
+        from affray.games.dragons.solver.analyst import Dragons
+
+        return Dragons()
+
+
+GAME = DragonsGame()

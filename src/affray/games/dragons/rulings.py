@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from affray.kit.rulings import Ruling
+from affray.kit.rulings import Rules, Ruling
 
 MOST_DICE = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rulings:
+class Rulings(Rules):
     edition: Annotated[
         Literal["effect", "power"],
         Ruling(

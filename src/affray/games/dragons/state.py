@@ -9,7 +9,7 @@ from annotated_types import Interval
 from affray import limits
 from affray.games.dragons.rules.exertion import MOST_NEEDED
 from affray.games.dragons.rulings import Rulings
-from affray.kit.game import Outcome
+from affray.kit.state import Outcome, Sheet, State
 
 ConflictType = Literal["physical", "mental", "soul"]
 Stat = Literal["technique", "effect", "cost", "need", "arete", "energy"]
@@ -55,14 +55,12 @@ Modifiers = Mapping[str, Modifier]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Character:
+class Character(Sheet):
     """`attack`, `themes` and `defence` are what they use unless an action says otherwise.
 
     `energy` has the pools that a conflict has opened, and `conditions` the Defeat Conditions suffered.
     """
 
-    party: bool = True
-    hidden: bool = False
     spheres: Mapping[str, Rating]
     lifepaths: Mapping[str, Rating] = field(default_factory=dict)
     skills: Mapping[str, str] = field(default_factory=dict)
@@ -118,7 +116,7 @@ class Ended:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class Table(State):
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)
     conflicts: Mapping[str, Conflict] = field(default_factory=dict)

@@ -1,5 +1,8 @@
 """MedievAlien as the referee sees it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from affray.games.medievalien import board, tactics
 from affray.games.medievalien.entering import enter
 from affray.games.medievalien.moves import (
@@ -17,22 +20,22 @@ from affray.games.medievalien.moves import (
     tags,
     turns,
 )
+from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.state import Table
-from affray.kit.game import Game
+from affray.kit.display import Panel
+from affray.kit.game import Game, Member, Outcome
+from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
 
 
-def _analyst() -> Analyst[Table]:
-    from affray.games.medievalien.solver.analyst import MedievAlienAnalyst
-
-    return MedievAlienAnalyst()
-
-
-GAME = Game(
-    name="medievalien",
-    state=Table,
-    moves=(
+class MedievAlienGame(Game[Table]):
+    name = "medievalien"
+    title = "MedievAlien"
+    state = Table
+    rulings = Rulings
+    scenario = MedievAlienFile
+    moves = (
         turns.Attack,
         surprise.Defend,
         surprise.Ambush,
@@ -61,8 +64,8 @@ GAME = Game(
         cast.AddXeno,
         cast.EditSheet,
         cast.Remove,
-    ),
-    exchanges=(
+    )
+    exchanges = (
         resolution.RequestClue,
         resolution.Throw,
         resolution.ChooseDie,
@@ -74,14 +77,33 @@ GAME = Game(
         clues.XenoLearns,
         clues.InventClue,
         clues.GiveClue,
-    ),
-    scenario=MedievAlienFile,
-    enter=enter,
-    settle=fight.settle,
-    cast=board.cast,
-    outcome=lambda table: table.outcome,
-    candidates=tactics.candidates,
-    panels=board.panels,
-    board=board.board,
-    analyst=_analyst,
-)
+    )
+
+    def enter(self, state: Table, file: Any) -> Step[Table]:
+        return enter(state, file)
+
+    def settle(self, state: Table) -> Step[Table]:
+        return fight.settle(state)
+
+    def cast(self, state: Table) -> Sequence[Member]:
+        return board.cast(state)
+
+    def outcome(self, state: Table) -> Outcome | None:
+        return state.outcome
+
+    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+        return tactics.candidates(state)
+
+    def panels(self, state: Table) -> Sequence[Panel]:
+        return board.panels(state)
+
+    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+        return board.board(state, gm)
+
+    def fast_solver(self) -> Analyst[Table]:
+        from affray.games.medievalien.solver.analyst import MedievAlienAnalyst
+
+        return MedievAlienAnalyst()
+
+
+GAME = MedievAlienGame()

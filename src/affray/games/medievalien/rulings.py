@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from affray.kit.rulings import Ruling
+from affray.kit.rulings import Rules, Ruling
 
 MOST_SEALS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rulings:
+class Rulings(Rules):
     empty_pool: Annotated[
         Literal["lowest", "lower_of_two", "one_die", "fail"],
         Ruling(

@@ -8,6 +8,7 @@ from annotated_types import Interval, Len
 
 from affray import words
 from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.kit.state import Sheet
 
 ATTRIBUTES = ("Fervor", "Vigor", "Wits")
 MOST_ATTRIBUTES = 12
@@ -28,11 +29,11 @@ class Tag:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Knight:
+class Knight(Sheet):
     """`attributes` are the full ratings, and `fatigue` is what is marked on each."""
 
-    party: ClassVar[bool] = True
-    hidden: ClassVar[bool] = False
+    party: ClassVar[bool] = True  # type: ignore[misc]
+    hidden: ClassVar[bool] = False  # type: ignore[misc]
 
     kind: Literal["knight"] = "knight"
     attributes: Annotated[
@@ -71,12 +72,11 @@ class Knight:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Foe:
+class Foe(Sheet):
     """`engaged_with` is the knight who holds a Chokepoint against it."""
 
-    party: ClassVar[bool] = False
+    party: ClassVar[bool] = False  # type: ignore[misc]
 
-    hidden: bool = False
     defeated: bool = False
     engaged_with: str = ""
 

@@ -10,7 +10,7 @@ from affray import limits
 from affray.errors import Illegal, Unknown
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
 from affray.games.medievalien.sheet import FARTHEST, Character, Foe, Knight, Xeno
-from affray.kit.game import Outcome
+from affray.kit.state import Outcome, State
 
 MOST_CLUES = 50
 MOST_MODIFIER = 20
@@ -71,7 +71,7 @@ class Hunt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class Table(State):
     """`clues` counts those found and `liber` holds their words. `places` has each Zone that someone moved to.
 
     `surprised` is set once the broken Seals have brought their Surprise Attack, so that it comes only once.
