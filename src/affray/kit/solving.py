@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Generic, Literal
 
 from affray.errors import AffrayError
 from affray.kit.moves import Exchange, Move, S
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+    from numpy.typing import ArrayLike
 
 Method = Literal["exact", "bounded", "sampled"]
-Policy = Literal["best", "simple", "random"]
+Policy = Literal["best", "good", "simple", "random"]
 POLICIES: tuple[Policy, ...] = ("best", "simple", "random")
+"""Those that can be asked for. "good" is what "best" becomes where the best cannot be worked out."""
 
 
 class OutOfReach(AffrayError):
@@ -46,6 +48,20 @@ class Solution:
     runs: int = 0
     policy: Policy = "best"
     seed: int | None = None
+    tactics: tuple[str, ...] = ()
+    """Those in force. The analysis fills this in."""
+    lengths: Mapping[int, float] = field(default_factory=dict)
+    """The chance of each length."""
+    out: Mapping[str, float] = field(default_factory=dict)
+    """Each character's chance to be out at the end."""
+    sides: Mapping[str, float] = field(default_factory=dict)
+    """Each side's chance to win, where there are more than two."""
+    conflicts: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Each conflict's own outcomes, when several are under way. The rest is about the newest."""
+    strategy: tuple[str, ...] = ()
+    """How to play, in a few sentences."""
+    spread_runs: int = 0
+    """If `lengths` and `out` were sampled beside solved outcomes, from how many runs."""
 
     @property
     def method_text(self) -> str:
@@ -54,7 +70,8 @@ class Solution:
         return _method_text(self.method, self.error) + sample
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"assumptions": list(self.assumptions)}
+        listed = {key: list(value) for key, value in vars(self).items() if isinstance(value, tuple)}
+        return vars(self) | listed | {"lengths": {str(n): chance for n, chance in self.lengths.items()}}
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,8 @@ class Ranked:
     win: float
     move: Move[Any] | None = None
     picks: tuple[str, ...] = ()
+    reason: str = ""
+    """Why, in a few of the game's own words."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +100,14 @@ class Advice:
     worth: Mapping[str, float] = field(default_factory=dict)
     ignored: tuple[str, ...] = ()
     error: float = 0.0
+    tactics: tuple[str, ...] = ()
+    """Those in force. The analysis fills in this and the rest."""
+    left_out: tuple[str, ...] = ()
+    """The game's other tactics, whose moves are not ranked."""
+    conflict: str = ""
+    """Which conflict this is about, when several are under way."""
+    provisional: bool = False
+    """A quick answer, which asking again in full will refine."""
 
     @property
     def approximate(self) -> bool:
@@ -95,10 +122,12 @@ class Advice:
         from affray.kit.forms import move_to_json
 
         ranked = [
-            {"label": r.label, "win": r.win, **(move_to_json(r.move) if r.move else {"picks": list(r.picks)})}
+            {"label": r.label, "win": r.win, "reason": r.reason}
+            | (move_to_json(r.move) if r.move else {"picks": list(r.picks)})
             for r in self.ranked
         ]
-        return vars(self) | {"ranked": ranked, "ignored": list(self.ignored), "approximate": self.approximate}
+        listed = {key: list(value) for key, value in vars(self).items() if isinstance(value, tuple)}
+        return vars(self) | listed | {"ranked": ranked, "approximate": self.approximate}
 
 
 @dataclass(frozen=True)
@@ -118,7 +147,27 @@ class Tally:
         return Tally(self.runs + other.runs, outcomes, self.length + other.length, toll)
 
 
-Batch = Callable[[int, "Generator"], Tally]
+@dataclass(frozen=True)
+class Runs:
+    """Some runs, with an entry for each in every array. One that is neither won nor lost is a draw."""
+
+    won: "ArrayLike"
+    lost: "ArrayLike"
+    length: "ArrayLike"
+    toll: "Mapping[str, ArrayLike]" = field(default_factory=dict)
+    out: "Mapping[str, ArrayLike]" = field(default_factory=dict)
+    """Whether each character is out at the end."""
+    sides: "Mapping[str, ArrayLike]" = field(default_factory=dict)
+    """Whether each side won, where there are more than two."""
+    luck: "ArrayLike | None" = None
+    """Over a run's rolls, the sum of a value after the roll less its exact expectation before.
+
+    That averages zero whatever the value, so taking it from the wins biases nothing. The nearer the value is to
+    the true chance to win, the more of the variance goes.
+    """
+
+
+Batch = Callable[[int, "Generator"], Runs | Tally]
 """Plays so many runs on arrays, drawing only from the generator given."""
 
 
@@ -131,31 +180,75 @@ class Knob:
     values: tuple[int | str, ...]
 
 
-class Plan(Protocol[S]):
-    """A solved conflict. It answers for every later state that it `covers`, without solving again."""
+class Plan(Generic[S]):
+    """How to play a conflict under its state's tactics. It answers for every later state that it `covers`."""
 
-    def covers(self, state: S) -> bool: ...
+    best: bool = True
+    """False if it only plays well. It then needs no `solution`: its play is sampled, and reported as "good"."""
 
-    def solution(self, state: S) -> Solution: ...
+    def covers(self, state: S) -> bool:
+        raise NotImplementedError
+
+    def solution(self, state: S) -> Solution:
+        raise NotImplementedError
 
     def advice(self, state: S, exchange: Exchange[S] | None) -> Advice | None:
-        """Rank the next moves or, given an open exchange, its answers. None if nothing there is modelled."""
+        """Rank the next moves or, given an open exchange, its answers. None if nothing there is modelled.
+
+        Affray plays the first. Each chance is that of the chooser's own side.
+        """
+        raise NotImplementedError
+
+    def strategy(self, state: S) -> tuple[str, ...]:
+        """The plan in a few sentences. Without them, the analysis tells what it does most."""
+        return ()
 
 
-class Analyst(Protocol[S]):
-    """A game's solver and simulator. They are only given states with a conflict under way."""
+class Analyst(Generic[S]):
+    """What a game can work out better than the default analyst. Override only that.
 
-    def plan(self, state: S) -> Plan[S]:
-        """Solve the conflict, or raise OutOfReach at once."""
+    But for `conflicts`, `turn_of` and `knobs`, each method is given a state with one conflict under way.
+    """
+
+    def plan(self, state: S) -> Plan[S] | None:
+        """Solve the conflict. None leaves it to the default analyst; OutOfReach, to the simple policy."""
+        return None
+
+    def quick_plan(self, state: S) -> Plan[S] | None:
+        """Where `plan` would take over a second, something to advise by meanwhile."""
+        return None
+
+    def estimate(self, state: S) -> Callable[[S], float] | None:
+        """A quick guess at the party's chance in this conflict's later states, between exchanges.
+
+        When the default analyst cannot solve a conflict, it looks ahead over the real moves to these values.
+        """
+        return None
 
     def batch(self, state: S, policy: Policy, plan: Plan[S] | None) -> Batch | None:
-        """Array play, or None to leave it to the engine. "best" comes with a plan, and the others without."""
+        """Array play, or None to leave it to the engine. "best" and "good" come with this analyst's own plan."""
+        return None
 
     def assumptions(self, state: S, policy: Policy) -> tuple[str, ...]:
         """In plain words, what a sample under this policy takes for granted, and what the policy does."""
+        return ()
 
     def toll(self, start: S, end: S) -> Mapping[str, float]:
         """What one conflict played by the engine cost, under the same names as `Solution.toll`."""
+        return {}
+
+    def conflicts(self, state: S) -> Mapping[str, S]:
+        """Each conflict by name, oldest first, as a state without the others. Its moves must suit the whole."""
+        return {"": state}
+
+    def won(self, start: S, end: S, who: str) -> bool | None:
+        """Whether this character's side won, where that is more than the party's winning or losing."""
+        return None
+
+    def turn_of(self, state: S, who: str) -> Move[S] | None:
+        """The move of a character handed to Affray, if it is their turn and the tactics leave that turn out."""
+        return None
 
     def knobs(self, scenario: Any) -> Sequence[Knob]:
         """What `affray balance` may change in this scenario file."""
+        return ()

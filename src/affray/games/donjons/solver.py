@@ -16,7 +16,7 @@ from affray.games.donjons.state import Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task_moves import NextTask
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Batch, Knob, Plan, Policy, Ranked, Solution, Tally
+from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policy, Ranked, Solution, Tally
 
 _FAILED, _MISFORTUNES = "Tasks failed", "Misfortunes"
 
@@ -40,7 +40,7 @@ def _readings(table: Table, task: Task) -> tuple[NDArray[np.int64], list[float]]
     return np.array(list(read), dtype=np.int64), [float(chance) for chance in read.values()]
 
 
-class Tasks:
+class Tasks(Analyst[Table], Plan[Table]):
     """Both the analyst and its plan, since there is nothing to work out ahead."""
 
     def plan(self, state: Table) -> "Tasks":

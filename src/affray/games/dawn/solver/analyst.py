@@ -25,12 +25,12 @@ from affray.games.dawn.solver.model import (
 from affray.games.dawn.state import Table
 from affray.games.dawn.tactics import roll_move
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
+from affray.kit.solving import Advice, Analyst, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 
 _KNOBS = 2
 
 
-class DawnPlan:
+class DawnPlan(Plan[Table]):
     def __init__(self, table: Table) -> None:
         self.solved = Solved(model_of(table))
 
@@ -93,7 +93,7 @@ def _with_more(model: Model) -> dict[str, Model]:
     return richer
 
 
-class DawnAnalyst:
+class DawnAnalyst(Analyst[Table]):
     def plan(self, state: Table) -> DawnPlan:
         return DawnPlan(state)
 

@@ -19,7 +19,7 @@ from affray.games.dragons.solver.melee import DEFEATED, ENERGY_LOST, Melee, long
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
 from affray.kit.moves import Exchange
 from affray.kit.rulings import amend
-from affray.kit.solving import Advice, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
+from affray.kit.solving import Advice, Analyst, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 
 _BEST = "Both sides play their best, at any exertion. Endless play is a draw, worth half a win to each."
 _USUAL = (
@@ -81,7 +81,7 @@ def _label(action: str, dice: int) -> str:
     return f"{ACTIONS[action]}, {show_dice(dice)}"
 
 
-class DuelPlan:
+class DuelPlan(Plan[Table]):
     """It covers the same terms at any lower Energies, and at one more for either side."""
 
     def __init__(self, table: Table) -> None:
@@ -159,7 +159,7 @@ class DuelPlan:
         return Advice(who, ranked[0].win, tuple(ranked), "bounded", worth, ignored, self.duel.error)
 
 
-class Dragons:
+class Dragons(Analyst[Table]):
     def plan(self, state: Table) -> DuelPlan:
         return DuelPlan(state)
 

@@ -20,14 +20,14 @@ from affray.games.medievalien.solver.terms import (
     terms_of,
 )
 from affray.games.medievalien.state import Table
-from affray.kit.solving import Batch, Knob, OutOfReach, Plan, Policy
+from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policy
 
 
 def _fatigue(table: Table) -> int:
     return sum(sum(knight.fatigue.values()) for knight in table.knights.values())
 
 
-class MedievAlienAnalyst:
+class MedievAlienAnalyst(Analyst[Table]):
     def plan(self, state: Table) -> Plan[Table]:
         return plan_fight(state) if state.combat else HuntPlan(state)
 

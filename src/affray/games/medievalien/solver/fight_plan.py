@@ -21,7 +21,7 @@ from affray.games.medievalien.tactics import candidates
 from affray.kit.forms import given_values
 from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Move
-from affray.kit.solving import Advice, Ranked, Solution
+from affray.kit.solving import Advice, Plan, Ranked, Solution
 
 ONE_MORE_CLUE = "One more Clue"
 SUREST = 1 - 2**-53
@@ -59,7 +59,7 @@ def written_tags(table: Table) -> Iterator[str]:
         yield "Tags that the GM may invoke"
 
 
-class FightPlan:
+class FightPlan(Plan[Table]):
     def __init__(self, terms: Terms, lattice: Lattice, *, rough: bool = False) -> None:
         self.terms, self.lattice = terms, lattice
         self._top = int(lattice.rating.max())

@@ -34,7 +34,7 @@ from affray.games.medievalien.solver.terms import (
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import candidates
 from affray.kit.moves import Exchange, Move
-from affray.kit.solving import Advice, Ranked, Solution
+from affray.kit.solving import Advice, Plan, Ranked, Solution
 
 _FACE, _REST, _SEEK, _GO_ON = "face the Xeno", "take a Lull", "seek a Clue", "go on without seeking a Clue"
 _RARE = 0.001
@@ -55,7 +55,7 @@ class Course:
     """For each place and number of Seals, the chance of doing each kind of thing there."""
 
 
-class HuntPlan:
+class HuntPlan(Plan[Table]):
     def __init__(self, table: Table) -> None:
         self.trail = Trail(table)
         self.values = HuntValues(self.trail)
