@@ -16,7 +16,7 @@ from affray.web import prepare, shapes
 from affray.web.guard import Guard
 from affray.web.hall import Hall
 from affray.web.refusals import refusal, reply
-from affray.web.routes import files, live, lobby, odds, pages, play, seating
+from affray.web.routes import boards, files, live, lobby, odds, pages, play, seating
 
 _ABOUT = """\
 Send the part of a link after its `#` as `Authorization: Bearer TOKEN`. The token alone says which table and seat.
@@ -61,7 +61,7 @@ def application(hall: Hall) -> FastAPI:
         },
     )
     app.state.hall = hall
-    for routes in (play, live, files, seating, lobby, odds, prepare, pages):
+    for routes in (play, live, files, seating, lobby, odds, prepare, pages, boards):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(packages=[("affray.web", "static")])))
     app.add_middleware(Guard, network=hall.network)

@@ -1,6 +1,7 @@
 """Dawn of the Merciless as the referee sees it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from affray.games.dawn import board, scenario, tactics
@@ -27,6 +28,7 @@ from affray.kit.solving import Analyst
 class DawnGame(Game[Table]):
     name = "dawn"
     title = "Dawn of the Merciless"
+    page = Path(__file__).with_name("page")
     state = Table
     rulings = Rulings
     scenario = scenario.DawnFile

@@ -1,6 +1,7 @@
 """Donjons & Dragoons as the referee sees it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from affray.games.donjons import attempt, board, cast_moves, scenario, task_list, task_moves
@@ -15,6 +16,7 @@ from affray.kit.solving import Analyst
 class DonjonsGame(Game[Table]):
     name = "donjons"
     title = "Donjons & Dragoons"
+    page = Path(__file__).with_name("page")
     state = Table
     rulings = Rulings
     scenario = scenario.DonjonsFile

@@ -1,6 +1,7 @@
 """Age of Dragons as the referee sees it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from affray.games.dragons import board, scenario
@@ -18,6 +19,7 @@ from affray.kit.solving import Analyst
 class DragonsGame(Game[Table]):
     name = "dragons"
     title = "Age of Dragons"
+    page = Path(__file__).with_name("page")
     state = Table
     rulings = Rulings
     scenario = scenario.DragonsFile

@@ -1,6 +1,7 @@
 """MedievAlien as the referee sees it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from affray.games.medievalien import board, tactics
@@ -32,6 +33,7 @@ from affray.kit.solving import Analyst
 class MedievAlienGame(Game[Table]):
     name = "medievalien"
     title = "MedievAlien"
+    page = Path(__file__).with_name("page")
     state = Table
     rulings = Rulings
     scenario = MedievAlienFile
