@@ -74,8 +74,9 @@ def test_a_database_that_cannot_be_trusted_is_refused_and_left_untouched(saved, 
 
 
 def test_a_full_database_refuses_the_action_and_play_goes_on_when_there_is_room(campaigns):
-    campaign, connection = campaigns.start("donjons"), campaigns.database.connection
-    connection.execute("PRAGMA max_page_count = 1")
+    campaign = campaigns.start("donjons")
+    with campaigns.database.transaction() as connection:
+        connection.execute("PRAGMA max_page_count = 1")
     with pytest.raises(StorageError, match="disk is full"):
         campaign.do("note " + "Snow. " * 3000)
     assert campaign.revision == campaigns.open(campaign.id).revision == 1

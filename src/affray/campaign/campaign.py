@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import asdict, replace
+from functools import partial
 from sqlite3 import Connection
 from typing import Any
 
@@ -31,6 +32,10 @@ from affray.kit.prompts import Prompt
 from affray.scenarios.scenario import Scenario
 
 _SNAPSHOT_EVERY = 50
+
+
+class _Overtaken(AffrayError):
+    """Another process played first, so the command is refereed again."""
 
 
 def free_name(connection: Connection, id: str, wanted: str, default: str) -> str:
@@ -146,10 +151,12 @@ class Campaign:
         """Catch up with what other processes have played, and return it."""
         entries = self._log.after(self.revision)
         try:
-            self._now = self._now.after([change for entry in entries for change in entry.changes])
+            now = self._now.after([change for entry in entries for change in entry.changes])
         except (Mismatch, KeyError, TypeError):
             raise self._log.damaged() from None
-        self.revision += len(entries)
+        if entries and entries[-1].number != self.revision + len(entries):
+            raise self._log.damaged()
+        self._now, self.revision = now, self.revision + len(entries)
         return entries
 
     def submit(
@@ -160,25 +167,20 @@ class Campaign:
         A second command with the same `retry` gets the first one's entries. `seen` is the revision that the
         sender was looking at: the command is refused only if it would now do something else.
         """
-        retry = retry and f"{seat.id}:{retry}"
-        with self._log.database.transaction() as connection:
-            self.refresh()
-            if retry and (earlier := self._log.retried(retry)):
-                return earlier
-            if connection.execute("SELECT deleted FROM campaigns WHERE id = ?", (self.id,)).fetchone()[0]:
-                raise Illegal(f"{self.name} has been deleted. Restore it to play on.")
-            if self.revision >= limits.LOG_ENTRIES:
-                raise TooLarge(
-                    f"This log is full at {limits.LOG_ENTRIES:,} entries. Go on in a new campaign."
-                )
-            referee = Referee(self._log, self._now, self.revision, seat, self._dice, seen)
+        key = f"{seat.id}:{retry}" if retry else None
+        # The rules run with no lock held, so that a slow move keeps no other campaign from being saved.
+        while True:
+            with self._log.database.transaction(writing=False):
+                self.refresh()
+                if key and (earlier := self._log.retried(key)):
+                    return earlier
+                referee = self._refereed(command, seat, seen)
             try:
-                referee.handle(command)
-            except AffrayError as error:
-                raise seat.sight(self.position).refusal(error) from None
-            self._write(referee, retry or None)
-        self._now, self.revision = referee.now, referee.entries[-1].number
-        return referee.entries
+                self._log.database.commit(partial(self._write, referee, key))
+            except _Overtaken:
+                continue
+            self._now, self.revision = referee.now, referee.entries[-1].number
+            return referee.entries
 
     @property
     def settings(self) -> Settings:
@@ -203,7 +205,22 @@ class Campaign:
             )
         return settings
 
+    def _refereed(self, command: Command, seat: Seat, seen: int | None) -> Referee:
+        if self.revision >= limits.LOG_ENTRIES:
+            raise TooLarge(f"This log is full at {limits.LOG_ENTRIES:,} entries. Go on in a new campaign.")
+        referee = Referee(self._log, self._now, self.revision, seat, self._dice, seen)
+        try:
+            referee.handle(command)
+        except AffrayError as error:
+            raise seat.sight(self.position).refusal(error) from None
+        return referee
+
     def _write(self, referee: Referee, retry: str | None) -> None:
+        latest, deleted = self._log.standing()
+        if deleted:
+            raise Illegal(f"{self.name} has been deleted. Restore it to play on.")
+        if latest > self.revision:
+            raise _Overtaken
         last = referee.entries[-1]
         self._log.append(referee.entries, retry)
         if last.kind in ("undo", "redo"):

@@ -85,6 +85,15 @@ class Campaigns:
             ).fetchall()
         return [replace(Listing(*row), deleted=deleted) for row in rows]
 
+    def marks(self) -> dict[str, object]:
+        """For each campaign, something that differs after any change to its log, its settings or its links."""
+        with self.database.transaction(writing=False) as connection:
+            rows = connection.execute(
+                """SELECT id, deleted, settings, (SELECT max(number) FROM entries WHERE campaign = id),
+                (SELECT group_concat(token || characters) FROM links WHERE campaign = id) FROM campaigns"""
+            )
+            return {row[0]: row for row in rows}
+
     def find(self, name: str, *, deleted: bool = False) -> Listing:
         listed = self.list(deleted=deleted)
         what = "deleted campaign" if deleted else "campaign"

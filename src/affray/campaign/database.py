@@ -3,43 +3,29 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
-from affray.errors import StorageError
+from affray.campaign.schema import APPLICATION_ID, MIGRATIONS
+from affray.errors import AffrayError, StorageError
 
 FILE_NAME = "campaigns.sqlite3"
-APPLICATION_ID = 0x41465259  # "AFRY"
+LOCK_NAME = "in-use.lock"
 
-# Step N takes a database from version N to N + 1. A released step is never edited.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
-        """CREATE TABLE campaigns (
-            id TEXT PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, origin TEXT NOT NULL,
-            created TEXT NOT NULL, deleted INTEGER NOT NULL DEFAULT 0, settings TEXT NOT NULL,
-            snapshot TEXT NOT NULL, snapshot_at INTEGER NOT NULL)""",
-        """CREATE TABLE entries (
-            campaign TEXT NOT NULL REFERENCES campaigns, number INTEGER NOT NULL, exchange INTEGER NOT NULL,
-            kind TEXT NOT NULL, time TEXT NOT NULL, undone INTEGER NOT NULL, retry TEXT, body TEXT NOT NULL,
-            UNIQUE (campaign, number))""",
-        "CREATE INDEX entries_by_retry ON entries (campaign, retry) WHERE retry IS NOT NULL",
-        """CREATE TABLE links (
-            token TEXT PRIMARY KEY, campaign TEXT REFERENCES campaigns, seat TEXT NOT NULL,
-            role TEXT NOT NULL, name TEXT NOT NULL, characters TEXT NOT NULL)""",
-        "CREATE INDEX links_by_campaign ON links (campaign)",
-        "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    ),
-)
-
+_RESTORE = "Put a backup in its place with affray backup --restore FILE"
 _CAUSES = {
     "SQLITE_FULL": "The disk is full. Free some space and try again",
     "SQLITE_IOERR": "The disk refused to read or write; it may be full. Check it and try again",
     "SQLITE_READONLY": "It cannot be written to. Make its folder writable, or choose another with --data",
     "SQLITE_CANTOPEN": "It cannot be opened. Make its folder writable, or choose another with --data",
     "SQLITE_BUSY": "Another program has held it for too long. Close that program and try again",
-    "SQLITE_CORRUPT": "It is damaged. Put a backup in its place, or choose another folder with --data",
-    "SQLITE_NOTADB": "It is damaged or no database. Put a backup in its place, or choose another folder with --data",
+    "SQLITE_CORRUPT": f"It is damaged. {_RESTORE}, or choose another folder with --data",
+    "SQLITE_NOTADB": f"It is damaged or no database. {_RESTORE}, or choose another folder with --data",
 }
 
 
@@ -50,68 +36,139 @@ def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("affray", appauthor=False)
 
 
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        cause = _CAUSES.get(kind, f"SQLite says: {error}. {_RESTORE}")
+        raise StorageError(f"{path}: {cause}. Nothing was changed.") from error
+    except OSError as error:
+        raise StorageError(
+            f"{path.parent}: {error.strerror}. Choose a folder that can be written to."
+        ) from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=15, isolation_level=None, check_same_thread=False)
+    # macOS's plain fsync leaves the data in the drive's cache. Other systems ignore fullfsync.
+    for setting in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {setting}")
+    return connection
+
+
+class _Reader:
+    """A thread's own connection. Only that thread holds this, so the connection closes when it ends."""
+
+    def __init__(self, path: Path) -> None:
+        self.connection = connect(path)
+        self.close = weakref.finalize(self, self.connection.close)
+
+
+class _Thread(threading.local):
+    reader: _Reader | None = None
+    writing = False
+
+
 class Database:
-    """Each thread gets a connection of its own. A commit has reached the disk before it returns."""
+    """Each thread reads on a connection of its own, and all take turns at one for writing.
 
-    def __init__(self, folder: Path) -> None:
+    A commit has reached the disk before it returns.
+    """
+
+    def __init__(self, folder: Path, *, inspect: bool = True) -> None:
         self.path = folder / FILE_NAME
-        self._local = threading.local()
-        self._connections: list[sqlite3.Connection] = []
-        with self.explained():
+        self._thread = _Thread()
+        self._readers: weakref.WeakSet[_Reader] = weakref.WeakSet()
+        self._writer: sqlite3.Connection | None = None
+        self._turn = threading.RLock()
+        self._queued: deque[tuple[Callable[[], None], Future[None]]] = deque()
+        with explained(self.path):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            version = self._inspect() if self.path.exists() else 0
-            if version < len(MIGRATIONS):
-                self._migrate(version)
+            # A reader's lock on this empty file keeps a restore away, and ends with the process, however it ends.
+            self._in_use = connect(folder / LOCK_NAME)
+            try:
+                self._in_use.executescript("BEGIN; SELECT * FROM sqlite_master")
+                if inspect and (version := self._inspect() if self.path.exists() else 0) < len(MIGRATIONS):
+                    self._migrate(version)
+            except BaseException:
+                self.close()
+                raise
 
-    @contextmanager
-    def explained(self, path: Path | None = None) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            cause = _CAUSES.get(kind, f"SQLite says: {error}. Put a backup in its place")
-            raise StorageError(f"{path or self.path}: {cause}. Nothing was changed.") from error
-        except OSError as error:
-            raise StorageError(
-                f"{path or self.path.parent}: {error.strerror}. Choose a folder that can be written to."
-            ) from error
+    def __reduce__(self) -> tuple[Callable[[Path], "Database"], tuple[Path]]:
+        return _in_a_worker, (self.path.parent,)
 
     @property
     def connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
-        if connection is None:
-            connection = sqlite3.connect(self.path, timeout=15, isolation_level=None, check_same_thread=False)
-            self._connections.append(connection)
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA foreign_keys = ON")
-            self._local.connection = connection
-        return connection
+        thread = self._thread
+        if thread.writing:
+            return self._writing_connection()
+        if thread.reader is None:
+            thread.reader = _Reader(self.path)
+            self._readers.add(thread.reader)
+        return thread.reader.connection
 
     @contextmanager
     def transaction(self, *, writing: bool = True) -> Iterator[sqlite3.Connection]:
         """All or nothing. A writer holds the lock from the start, so what it reads stays true."""
-        with self.explained():
-            connection = self.connection
-            if connection.in_transaction:
-                yield connection
-                return
-            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            try:
-                yield connection
-                connection.execute("COMMIT")
-            finally:
-                connection.rollback()
+        with explained(self.path):
+            if self._thread.writing or (not writing and self.connection.in_transaction):
+                yield self.connection
+            elif writing:
+                with self._turn, _begun(self._writing_connection(), "BEGIN IMMEDIATE") as connection:
+                    self._thread.writing = True
+                    try:
+                        yield connection
+                    finally:
+                        self._thread.writing = False
+            else:
+                with _begun(self.connection, "BEGIN") as connection:
+                    yield connection
+
+    def commit(self, write: Callable[[], None]) -> None:
+        """Run `write` in a transaction. Writes that arrive while the disk is busy share the next one.
+
+        So `write` may run on another thread, and may refuse only before it has written anything.
+        """
+        if self._thread.writing:
+            return write()
+        done: Future[None] = Future()
+        self._queued.append((write, done))
+        with self._turn:
+            if not done.done():
+                self._commit_group([self._queued.popleft() for _ in range(len(self._queued))])
+        return done.result()
+
+    def _commit_group(self, group: list[tuple[Callable[[], None], Future[None]]]) -> None:
+        failures: dict[Future[None], BaseException] = {}
+        try:
+            with self.transaction():
+                for write, done in group:
+                    try:
+                        write()
+                    except StorageError:
+                        raise
+                    except AffrayError as refusal:
+                        failures[done] = refusal
+        except BaseException as error:
+            failures = {done: error for _, done in group}
+        for _, done in group:
+            if done in failures:
+                done.set_exception(failures[done])
+            else:
+                done.set_result(None)
 
     def backup(self, target: Path) -> None:
         """Copy the database as it is at one instant, even while others write to it."""
-        with self.explained(target):
+        with explained(target):
             if target.exists():
                 raise StorageError(
                     f"{target} already exists. Choose another name; a backup never overwrites."
                 )
             partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
             try:
-                with closing(sqlite3.connect(partial)) as copy:
+                with closing(connect(partial)) as copy:
                     self.connection.backup(copy)
                 partial.replace(target)
             finally:
@@ -127,14 +184,23 @@ class Database:
             connection.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?)", (key, value))
 
     def outside_commits(self) -> int:
-        """A number that changes whenever another connection has written."""
-        with self.explained():
-            return int(self.connection.execute("PRAGMA data_version").fetchone()[0])
+        """A number that changes whenever another process has written."""
+        with explained(self.path), self._turn:
+            return int(self._writing_connection().execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
-        while self._connections:
-            self._connections.pop().close()
-        self._local = threading.local()
+        """The last connection to close folds SQLite's -wal file into the database."""
+        with self._turn:
+            for reader in list(self._readers):
+                reader.close()
+            if self._writer:
+                self._writer.close()
+            self._writer, self._thread = None, _Thread()
+            self._in_use.close()
+
+    def _writing_connection(self) -> sqlite3.Connection:
+        self._writer = self._writer or connect(self.path)
+        return self._writer
 
     def _inspect(self) -> int:
         """The version, read without the right to write, so that a file we refuse is left untouched."""
@@ -168,3 +234,19 @@ class Database:
                     connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {max(version, len(MIGRATIONS))}")
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+@contextmanager
+def _begun(connection: sqlite3.Connection, begin: str) -> Iterator[sqlite3.Connection]:
+    connection.execute(begin)
+    try:
+        yield connection
+        connection.execute("COMMIT")
+    finally:
+        connection.rollback()
+
+
+@cache
+def _in_a_worker(folder: Path) -> Database:
+    """The process that sent the job has inspected the file already."""
+    return Database(folder, inspect=False)

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from affray.campaign.database import Database
+from affray.campaign.database import Database, explained
 from affray.campaign.seats import GM_SEAT, Seat
 
 Purpose = Literal["host", "gm", "invite", "screen", "player"]
@@ -78,7 +78,7 @@ class Links:
             connection.execute("DELETE FROM links WHERE token = ?", (link.token,))
 
     def _select(self, condition: str, *values: object) -> list[Link]:
-        with self._database.explained():
+        with explained(self._database.path):
             rows = self._database.connection.execute(
                 f"SELECT {_COLUMNS} FROM links WHERE {condition}", values
             )

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from affray.campaign.changes import Saved
-from affray.campaign.database import Database
+from affray.campaign.database import Database, explained
 from affray.campaign.entries import PLAYED, Entry
 from affray.errors import StorageError
 
@@ -60,17 +60,24 @@ class Log:
     def last_live(self, most: int) -> list[int]:
         """The exchange of each of the latest entries that still stand, newest first."""
         query = f"SELECT exchange FROM entries WHERE campaign = ? AND {_LIVE} ORDER BY number DESC LIMIT ?"
-        return [row[0] for row in self.database.connection.execute(query, (self.campaign, most))]
+        return [row[0] for row in self._rows(query, most)]
 
     def live_after(self, number: int) -> int:
         query = f"SELECT count(*) FROM entries WHERE campaign = ? AND number > ? AND {_LIVE}"
-        return int(self.database.connection.execute(query, (self.campaign, number)).fetchone()[0])
+        return int(self._rows(query, number)[0][0])
+
+    def standing(self) -> tuple[int, bool]:
+        """The latest entry's number, and whether the campaign is deleted."""
+        query = "SELECT (SELECT max(number) FROM entries WHERE campaign = id), deleted FROM campaigns WHERE id = ?"
+        ((latest, deleted),) = self._rows(query)
+        return latest, bool(deleted)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with explained(self.database.path):
+            return self.database.connection.execute(query, (self.campaign, *values)).fetchall()
 
     def _select(self, condition: str, *values: object) -> list[Entry]:
-        with self.database.explained():
-            rows = self.database.connection.execute(
-                f"SELECT {_COLUMNS} FROM entries WHERE campaign = ? AND {condition}", (self.campaign, *values)
-            ).fetchall()
+        rows = self._rows(f"SELECT {_COLUMNS} FROM entries WHERE campaign = ? AND {condition}", *values)
         try:
             return [_entry(*row) for row in rows]
         except (TypeError, ValueError):
@@ -79,7 +86,7 @@ class Log:
     def damaged(self) -> StorageError:
         return StorageError(
             f"The log of campaign {self.campaign} in {self.database.path} is damaged. "
-            "Put a backup in its place, or import an export. Nothing was changed."
+            "Put a backup in its place with affray backup --restore FILE, or import an export. Nothing was changed."
         )
 
 

@@ -28,10 +28,14 @@ def hall_of(connection: HTTPConnection) -> Hall:
     return hall
 
 
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
 def stranger(connection: HTTPConnection) -> Hall:
     """Count a request that shows no link against its address."""
     hall = hall_of(connection)
-    hall.strangers.spend(connection.client.host if connection.client else "")
+    hall.strangers.spend(address_of(connection))
     return hall
 
 
@@ -47,11 +51,11 @@ def link_for(connection: HTTPConnection, token: str) -> Link:
     return link
 
 
-def sitting_for(connection: HTTPConnection, token: str) -> Sitting:
+async def sitting_for(connection: HTTPConnection, token: str) -> Sitting:
     link, hall = link_for(connection, token), hall_of(connection)
     if link.seat is None or link.campaign is None:
         raise Forbidden("This link is not a seat at a table. Join with it, or open a table, first.")
-    return Sitting(hall, hall.room(link.campaign), link, link.seat)
+    return Sitting(hall, await hall.room(link.campaign), link, link.seat)
 
 
 def _token(request: Request) -> str:
@@ -78,7 +82,7 @@ class _Invited(_Bearer):
         link = link_for(request, _token(request))
         if link.purpose != "invite" or link.campaign is None:
             raise Forbidden("This link is not an invitation. Ask the GM for one.")
-        return hall_of(request).room(link.campaign)
+        return await hall_of(request).room(link.campaign)
 
 
 class _Seated(_Bearer):
@@ -87,7 +91,7 @@ class _Seated(_Bearer):
         self._roles, self._refusal = roles, refusal
 
     async def __call__(self, request: Request) -> Sitting:  # type: ignore[override]
-        sitting = sitting_for(request, _token(request))
+        sitting = await sitting_for(request, _token(request))
         if self._roles and sitting.seat.role not in self._roles:
             raise Forbidden(self._refusal)
         return sitting

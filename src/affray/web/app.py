@@ -1,6 +1,5 @@
 """The application: its routes, its refusals and its lifetime."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -35,15 +34,12 @@ code 4401 means that the link is revoked. After any other, connect again.
 def application(hall: Hall) -> FastAPI:
     @asynccontextmanager
     async def lifetime(app: FastAPI) -> AsyncIterator[None]:
-        if (
-            remembered := hall.campaigns.database.preference(lobby.LAN_PREFERENCE)
-        ) in hall.network.addresses():
-            await _reopen(hall, app, remembered)
-        watching = asyncio.create_task(hall.keep_watch())
-        yield
-        watching.cancel()
-        await hall.network.close()
-        hall.close()
+        async with hall:
+            remembered = hall.campaigns.database.preference(lobby.LAN_PREFERENCE)
+            if remembered and remembered in hall.network.addresses():
+                await _reopen(hall, app, remembered)
+            yield
+            await hall.network.close()
 
     app = FastAPI(
         title="Affray",

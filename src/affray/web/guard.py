@@ -1,5 +1,7 @@
 """The checks that come before any route: Host, Origin and size. It also sets the security headers."""
 
+import asyncio
+
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from affray import limits
@@ -9,6 +11,9 @@ from affray.web.refusals import refusal
 
 BODY_BYTES = 300_000
 UPLOAD_BYTES = 4 * limits.FILE_BYTES
+
+_QUESTIONS = ("/api/table/advice", "/api/odds/", "/api/prepare")
+"""These take long and change nothing, so they are dropped if the caller goes away."""
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -53,7 +58,10 @@ class Guard:
                 message["headers"] = [*message.get("headers", ()), *added]
             await send(message)
 
-        await self._app(scope, receive, send_guarded if scope["type"] == "http" else send)
+        if scope["type"] == "http" and scope["path"].startswith(_QUESTIONS):
+            await _while_waited_for(self._app, scope, receive, send_guarded)
+        else:
+            await self._app(scope, receive, send_guarded if scope["type"] == "http" else send)
 
     def _check_caller(self, scope: Scope, host: str, origin: str | None) -> None:
         """A strange Host is how another site would reach us by rebinding its name, and a strange Origin by asking."""
@@ -67,6 +75,26 @@ class Guard:
             self._network.public_url,
         ):
             raise Forbidden("Requests from other sites are refused. Open the table by its own link.")
+
+
+async def _while_waited_for(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    messages: asyncio.Queue[Message] = asyncio.Queue()
+
+    async def until_gone() -> None:
+        while (message := await receive())["type"] != "http.disconnect":
+            messages.put_nowait(message)
+
+    answering, waiting = (
+        asyncio.ensure_future(app(scope, messages.get, send)),
+        asyncio.create_task(until_gone()),
+    )
+    try:
+        await asyncio.wait((answering, waiting), return_when=asyncio.FIRST_COMPLETED)
+        if answering.done():
+            answering.result()
+    finally:
+        answering.cancel()
+        waiting.cancel()
 
 
 async def _bounded(scope: Scope, receive: Receive, headers: dict[bytes, str]) -> Receive:

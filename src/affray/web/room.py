@@ -1,206 +1,263 @@
-"""One table while people are at it: its campaign, its listeners, and what they have been told.
+"""One table while people are at it. Every face sends its commands here, and hears of changes from here.
 
-Everything here runs on the event loop, one command at a time, so every seat hears of them in one order.
+A table does one thing at a time, so all its seats hear of them in one order. The event loop only keeps that
+order and sends messages: the work is done in a thread, or if it is heavy in a worker, and is on disk by then.
 """
 
 import asyncio
+import logging
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from pydantic_core import to_json
 
 from affray.campaign.campaign import Campaign
-from affray.campaign.commands import Command, Make
+from affray.campaign.commands import Bring, Command, Make, Undo
+from affray.campaign.database import Database
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
 from affray.campaign.views import Views
 from affray.errors import AffrayError
-from affray.games import TITLES
-from affray.kit.forms import help_line
-from affray.kit.rulings import settings
-from affray.web.drafts import Draft, Preview
+from affray.web import telling, turns
+from affray.web.listeners import BEHIND, REVOKED, Listener
+from affray.web.open_drafts import Drafts
+from affray.web.turns import Order, Turn
+from affray.web.workers import Workers
 
-LOG_PAGE = 40
-_BACKLOG = 200
+T = TypeVar("T")
 
-REVOKED, BEHIND = 4401, 4408
-"""Why a live channel is closed. After BEHIND, the page connects again and gets the whole view."""
+# Threads share Python's one lock, so whatever passes one of these is sent to a worker.
+_LARGE_BYTES = 40_000
+_FAR_BACK = 20
+_SLOW_SECONDS = 0.25
+_HEAVY_FOR_SECONDS = 300
+
+log = logging.getLogger("affray")
 
 
-@dataclass(eq=False)
-class Listener:
-    """A live channel. Its queue holds messages, and lastly the code to close it with."""
+@dataclass(frozen=True)
+class Change:
+    """What a watcher is told. With no entries, it was the seats, links or settings that changed.
 
-    token: str
-    seat: Seat
-    queue: asyncio.Queue[str | int] = field(default_factory=asyncio.Queue)
+    The entries are the GM's. Show a seat only `entry.seen_by(seat)`.
+    """
 
-    def tell(self, message: dict[str, Any], common: bytes = b"") -> None:
-        """`common` is a JSON object with more of the message, written once for all who get it."""
-        if self.queue.qsize() <= _BACKLOG:
-            text = to_json(message)[:-1] + b"," + common[1:] if common else to_json(message)
-            self.queue.put_nowait(text.decode() if self.queue.qsize() < _BACKLOG else BEHIND)
+    revision: int
+    entries: Sequence[Entry] = ()
+
+
+@dataclass
+class _Post:
+    """Messages that were written in a thread, for the loop to send."""
+
+    messages: list[tuple[Listener, bytes | int]] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
 
 
 class Room:
-    def __init__(self, campaign: Campaign, links: Links) -> None:
-        self.campaign, self.links = campaign, links
-        self.settings = campaign.settings
-        self.listeners: set[Listener] = set()
-        self.drafts: dict[str, Draft] = {}
+    """Get one from `Rooms`. `campaign` may be read at any time, and is changed only through the methods here."""
+
+    def __init__(self, database: Database, id: str, threads: Executor, workers: Workers) -> None:
+        self.campaign, self.links = Campaign(database, id), Links(database)
+        self.settings, self._seats = self.campaign.settings, self._players_seats()
+        self.drafts = Drafts(self.campaign, self.settings)
+        self.listeners: list[Listener] = []
+        self.watchers: list[Callable[[Change], object]] = []
+        """Each is called on the event loop after every change, in order. Add and remove your own."""
         self.touched = time.monotonic()
-        self.after_change: Callable[[], object] = lambda: None
-        self._previews: dict[str, Preview] = {}
-        self._published = campaign.revision
-        self._views = self._fresh_views()
+        self._database, self._threads, self._workers = database, threads, workers
+        self._order, self._post = asyncio.Lock(), _Post()
+        self._published, self._heavy_until = self.campaign.revision, 0.0
+        self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
 
-    def view(self, seat: Seat) -> dict[str, Any]:
-        self.catch_up()
-        return {
-            "revision": self.campaign.revision,
-            **self._seating(seat),
-            **self._views.of(seat),
-            "drafts": self._glimpses(seat),
-            "log": self.log(seat),
-        }
+    async def submit(
+        self, command: Command, seat: Seat, retry: str = "", seen: int | None = None
+    ) -> list[Entry]:
+        """Carry out a seat's command, as `Campaign.submit` does, and tell everyone once it is saved."""
+        return await self._in_order(lambda: self._submit(Order(command, seat, retry, seen)))
 
-    def log(self, seat: Seat, before: int | None = None) -> list[dict[str, Any]]:
-        """A page of the entries that this seat may read, looking some way past those that it may not."""
-        page: list[dict[str, Any]] = []
-        for _ in range(25):
-            entries = self.campaign.entries(LOG_PAGE, before=before)
-            page = seen_by(seat, entries) + page
-            if len(page) >= LOG_PAGE // 2 or len(entries) < LOG_PAGE:
-                break
-            before = entries[0].number
-        return page
+    async def view(self, seat: Seat) -> dict[str, Any]:
+        """All that this seat sees."""
+        return await self.work(lambda: self._view(seat))
 
-    def submit(self, command: Command, seat: Seat, retry: str = "", seen: int | None = None) -> list[Entry]:
-        try:
-            entries = self.campaign.submit(command, seat, retry=retry, seen=seen)
-        except AffrayError:
-            self._publish()
-            raise
-        finished = self.drafts.pop(seat.id, None) if isinstance(command, Make) else None
-        self._publish(entries, drafts=bool(finished and finished.shared))
-        return entries
+    async def work(self, job: Callable[[], T]) -> T:
+        """Run `job` in a thread, while nothing else happens at this table."""
+        return await self._in_order(lambda: self._off_the_loop(job))
 
-    def catch_up(self) -> None:
-        """Tell everyone of what the terminal has played meanwhile."""
-        self.campaign.refresh()
-        self._publish()
+    async def redraft(self, job: Callable[[], T]) -> T:
+        """Run a `job` that changes `drafts`, and tell each seat whose sight of them is now different."""
+        return await self.work(lambda: _then(job, self._tell_drafts))
 
-    def reseat(self) -> None:
-        """After seats, links or settings change: tell each listener its new place, or that it has none."""
-        self.settings = self.campaign.settings
-        self._views, self._previews = self._fresh_views(), {}
-        seats = {link.id: link.seat for link in self.links.players(self.campaign.id)}
-        self.drafts = {
-            key: d for key, d in self.drafts.items() if d.seat.role == "gm" or seats.get(key) == d.seat
-        }
-        for listener in list(self.listeners):
+    async def reseat(self, job: Callable[[], T]) -> T:
+        """Run a `job` that changes seats, links or settings, and tell each listener its place, or that it has none."""
+        return await self.work(lambda: _then(job, self._tell_seats))
+
+    async def catch_up(self) -> None:
+        """Tell everyone of what other processes have played or changed."""
+        await self.work(self._follow_others)
+
+    async def listen(self, listener: Listener) -> None:
+        """Send the whole view, and from then on every change. None can fall in between."""
+
+        def welcome() -> None:
             link = self.links.find(listener.token)
-            if link and link.seat:
-                listener.seat = seat = link.seat
-                listener.tell(
-                    {
-                        "type": "seats",
-                        **self._seating(seat),
-                        **self._views.of(seat),
-                        "drafts": self._glimpses(seat),
-                    }
-                )
-            else:
-                self.listeners.discard(listener)
-                listener.queue.put_nowait(REVOKED)
-        self.after_change()
+            if not (link and link.seat):
+                self._post.messages.append((listener, REVOKED))
+                return
+            view = self._view(link.seat)
+            listener.seat, listener.drafts = link.seat, view["drafts"]
+            self._post.messages.append((listener, to_json({"type": "view", **view})))
+            self.listeners.append(listener)
 
-    def keep_draft(self, seat: str, preview: Preview | None) -> None:
-        was = self.drafts.pop(seat, None)
-        self._previews.pop(seat, None)
-        if preview:
-            self.drafts[seat] = preview.draft
-        now = self.drafts.get(seat)
-        if was != now and any(draft and draft.shared for draft in (was, now)):
-            for listener in self.listeners:
-                listener.tell({"type": "drafts", "drafts": self._glimpses(listener.seat)})
+        await self.work(welcome)
 
-    def preview(self, draft: Draft) -> Preview:
-        return Preview(draft, self.campaign.position, self.settings)
+    async def leave(self, listener: Listener) -> None:
+        def part() -> None:
+            self.listeners = [other for other in self.listeners if other is not listener]
+            if not any(other.seat.id == listener.seat.id for other in self.listeners):
+                self.drafts.left(listener.seat)
+
+        await self.redraft(part)
 
     def players(self) -> list[Link]:
         return self.links.players(self.campaign.id)
 
-    def _publish(self, entries: Sequence[Entry] = (), *, drafts: bool = False) -> None:
-        revision, missed = self.campaign.revision, self.campaign.revision - self._published
-        if not missed:
+    async def _in_order(self, step: Callable[[], Awaitable[T]]) -> T:
+        async def in_turn() -> T:
+            async with self._order:
+                try:
+                    return await step()
+                finally:
+                    self._send()
+
+        self.touched = time.monotonic()
+        # A thread cannot be stopped, so a caller that gives up must not let the next step begin.
+        return await asyncio.shield(in_turn())
+
+    def _off_the_loop(self, job: Callable[[], T]) -> Awaitable[T]:
+        return asyncio.get_running_loop().run_in_executor(self._threads, job)
+
+    def _send(self) -> None:
+        post, self._post = self._post, _Post()
+        for listener, message in post.messages:
+            listener.tell(message)
+        for change in post.changes:
+            for watcher in list(self.watchers):
+                try:
+                    watcher(change)
+                except Exception:
+                    log.exception("A watcher of %s failed.", self.campaign.id)
+
+    async def _submit(self, order: Order) -> list[Entry]:
+        campaign, audience = self.campaign, self._audience()
+        try:
+            if not self._is_heavy(order):
+                return await self._off_the_loop(
+                    lambda: self._took(order, turns.take(campaign, order, audience))
+                )
+            turn = await self._workers.run_for(
+                campaign.id, "rules", turns.take_in_worker, self._database, campaign.id, order, audience
+            )
+        except AffrayError:
+            if campaign.revision != self._published:
+                await self._off_the_loop(self._catch_up)
+            raise
+
+        def follow() -> list[Entry]:
+            campaign.refresh()
+            entries = self._took(order, turn)
+            self._catch_up()
+            return entries
+
+        return await self._off_the_loop(follow)
+
+    def _is_heavy(self, order: Order) -> bool:
+        command, revision = order.command, self.campaign.revision
+        reaches = (order.seen, command.exchange if isinstance(command, Undo) else None)
+        return (
+            self._large
+            or time.monotonic() < self._heavy_until
+            or any(number is not None and revision - number > _FAR_BACK for number in reaches)
+            or (isinstance(command, Bring) and len(to_json(command.scenario.data)) > _LARGE_BYTES)
+        )
+
+    # All below runs in a thread, in the table's order.
+
+    def _audience(self) -> telling.Audience:
+        return telling.Audience({each.seat for each in self.listeners}, self.settings, self._published)
+
+    def _took(self, order: Order, turn: Turn) -> list[Entry]:
+        if turn.seconds > _SLOW_SECONDS:
+            self._heavy_until = time.monotonic() + _HEAVY_FOR_SECONDS
+        if isinstance(order.command, Make) and turn.entries[0].number > self._published:
+            self.drafts.made(order.seat)
+        self._publish(turn)
+        return turn.entries
+
+    def _catch_up(self) -> None:
+        self._publish(turns.take(self.campaign, None, self._audience()))
+
+    def _follow_others(self) -> None:
+        self._catch_up()
+        revoked = not all(self.links.find(each.token) for each in self.listeners)
+        if revoked or (self.settings, self._seats) != (self.campaign.settings, self._players_seats()):
+            self._tell_seats()
+
+    def _publish(self, turn: Turn) -> None:
+        if turn.revision == self._published:
             return
-        if len(entries) != missed or entries[-1].number != revision:
-            entries = self.campaign.entries(min(missed, _BACKLOG + 1))
-        self._published, self._views, self._previews = revision, self._fresh_views(entries), {}
-        drafts = drafts or any(draft.shared for draft in self.drafts.values())
-        audiences = {listener.seat.role == "gm" for listener in self.listeners}
-        common = {gm: to_json(self._views.common(gm)) for gm in audiences}
+        self._published = turn.revision
+        self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
+        self.drafts.follow(self.settings, self._seats)
         for listener in self.listeners:
-            seat = listener.seat
-            if missed > _BACKLOG:
-                listener.queue.put_nowait(BEHIND)
-                continue
-            update = {
-                "type": "update",
-                "revision": revision,
-                "entries": seen_by(seat, entries),
-                **self._views.own(seat),
-            }
-            if drafts:
-                update["drafts"] = self._glimpses(seat)
-            listener.tell(update, common[seat.role == "gm"])
-        self.after_change()
+            update = turn.updates.get(listener.seat)
+            if update and self._drafts_differ(listener):
+                update = telling.joined(update, to_json({"drafts": listener.drafts}))
+            self._post.messages.append((listener, update or BEHIND))
+        self._post.changes.append(Change(turn.revision, turn.news))
 
-    def _fresh_views(self, entries: Sequence[Entry] = ()) -> Views:
-        position, known = self.campaign.position, {entry.exchange: entry for entry in entries}
-        private = {
-            number: (known.get(number) or self.campaign.opening(number)).private for number in position.open
-        }
-        return Views(position, self.settings, private)
+    def _tell_drafts(self) -> None:
+        for listener in filter(self._drafts_differ, self.listeners):
+            self._post.messages.append((listener, to_json({"type": "drafts", "drafts": listener.drafts})))
 
-    def _seating(self, seat: Seat) -> dict[str, Any]:
-        shown = self.settings if seat.role == "gm" else replace(self.settings, handed=())
-        seats = [link.seat for link in self.players()]
-        return {"table": self._table(), "seat": seat, "seats": seats, "settings": shown}
+    def _drafts_differ(self, listener: Listener) -> bool:
+        was, listener.drafts = listener.drafts, self.drafts.glimpses(listener.seat)
+        return was != listener.drafts
 
-    def _table(self) -> dict[str, Any]:
-        campaign, position = self.campaign, self.campaign.position
-        moves = [
-            {"verb": kind.verb, "title": kind.title, "help": help_line(kind), "group": kind.group}
-            for kind in position.moves.values()
-        ]
-        table = {
-            "id": campaign.id,
-            "name": campaign.name,
-            "game": campaign.game,
-            "title": TITLES[campaign.game],
-        }
-        rulings = [setting.to_json() for setting in settings(type(position.state.rulings)).values()]
-        return table | {"moves": moves, "rulings": rulings}
+    def _tell_seats(self) -> None:
+        self.settings, self._seats = self.campaign.settings, self._players_seats()
+        self.drafts.follow(self.settings, self._seats)
+        views, staying = telling.views(self.campaign, self.settings), []
+        for listener in self.listeners:
+            link = self.links.find(listener.token)
+            if link and link.seat:
+                place = self._place(link.seat, views)
+                listener.seat, listener.drafts = link.seat, place["drafts"]
+                self._post.messages.append((listener, to_json({"type": "seats", **place})))
+                staying.append(listener)
+            else:
+                self._post.messages.append((listener, REVOKED))
+        self.listeners = staying
+        self._post.changes.append(Change(self._published))
 
-    def _glimpses(self, seat: Seat) -> list[dict[str, Any]]:
-        glimpses = []
-        for key, draft in list(self.drafts.items()):
-            if not draft.shared:
-                continue
-            try:
-                if key not in self._previews:
-                    self._previews[key] = self.preview(draft)
-            except AffrayError:
-                del self.drafts[key]  # The move is no longer on offer.
-                continue
-            glimpses.append(self._previews[key].glimpse(seat))
-        return list(filter(None, glimpses))
+    def _view(self, seat: Seat) -> dict[str, Any]:
+        self._catch_up()
+        place = self._place(seat, telling.views(self.campaign, self.settings))
+        return {"revision": self.campaign.revision, **place, "log": telling.log_page(self.campaign, seat)}
+
+    def _place(self, seat: Seat, views: Views) -> dict[str, Any]:
+        seating = telling.seating(self.campaign, self.settings, self._players_seats(), seat)
+        return {**seating, **views.of(seat), "drafts": self.drafts.glimpses(seat)}
+
+    def _players_seats(self) -> list[Seat]:
+        return [link.seat for link in self.players() if link.seat]
 
 
-def seen_by(seat: Seat, entries: Sequence[Entry]) -> list[dict[str, Any]]:
-    return [seen for entry in entries if (seen := entry.seen_by(seat))]
+def _then(job: Callable[[], T], after: Callable[[], None]) -> T:
+    result = job()
+    after()
+    return result

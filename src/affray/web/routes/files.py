@@ -22,7 +22,9 @@ router = APIRouter(prefix="/api/table", tags=["files"])
 async def bring(body: Source, at: GameMaster) -> Response:
     """Bring in a scenario, a party CSV, or the CSV for a ruling such as a Judge's table. No sheet is overwritten."""
     at.hall.commands.spend(at.link.token)
-    return result(at, at.room.submit(await run_in_threadpool(_command, body, at.room.campaign), at.seat))
+    return result(
+        at, await at.room.submit(await run_in_threadpool(_command, body, at.room.campaign), at.seat)
+    )
 
 
 def _command(body: Source, campaign: Campaign) -> Command:

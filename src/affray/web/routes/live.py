@@ -7,8 +7,8 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from affray.errors import AffrayError, Forbidden
 from affray.web.access import sitting_for
+from affray.web.listeners import BEHIND, REVOKED, Listener
 from affray.web.refusals import NoSuchLink, TooFast
-from affray.web.room import BEHIND, REVOKED, Listener
 
 router = APIRouter()
 
@@ -27,33 +27,27 @@ async def live(socket: WebSocket) -> None:
 
 async def _follow(socket: WebSocket, token: str) -> None:
     try:
-        at = sitting_for(socket, token)
-        view = at.room.view(at.seat)
+        at = await sitting_for(socket, token)
         if sum(other.token == token for other in at.room.listeners) >= _CHANNELS_A_LINK:
             raise TooFast("This link is open in too many places.")
+        await at.room.listen(listener := Listener(token, at.seat))
     except AffrayError as error:
         await socket.close(REVOKED if isinstance(error, (NoSuchLink, Forbidden)) else BEHIND)
         return
-    # No await stands between taking the view and listening, so no change can fall in between.
-    listener = Listener(token, at.seat)
-    listener.tell({"type": "view", **view})
-    at.room.listeners.add(listener)
     sending = asyncio.create_task(_send(socket, listener))
     try:
         while (await socket.receive())["type"] == "websocket.receive":
             at.hall.requests.spend(token)
-            listener.tell({"type": "pong"})
+            listener.tell(b'{"type":"pong"}')
     except TooFast:
         pass
     finally:
-        at.room.listeners.discard(listener)
         sending.cancel()
-        if not any(other.seat.id == at.seat.id for other in at.room.listeners):
-            at.room.keep_draft(at.seat.id, None)
+        await at.room.leave(listener)
 
 
 async def _send(socket: WebSocket, listener: Listener) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):
-        while isinstance(message := await listener.queue.get(), str):
-            await socket.send_text(message)
+        while isinstance(message := await listener.queue.get(), bytes):
+            await socket.send_text(message.decode())
         await socket.close(message)

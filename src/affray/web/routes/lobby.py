@@ -41,7 +41,7 @@ def seated(hall: Hall, campaign: Campaign) -> Response:
 
 
 @router.get("/tables", responses=gives(shapes.Tables))
-async def list_tables(hall: Host) -> Response:
+def list_tables(hall: Host) -> Response:
     """Every campaign, last played first, each with its GM's token. Deleted ones come last."""
     with hall.campaigns.database.transaction():
         tables = [
@@ -53,11 +53,11 @@ async def list_tables(hall: Host) -> Response:
 
 
 @router.post("/tables", responses=gives(shapes.Seated))
-async def start_table(body: NewTable, hall: Host) -> Response:
+def start_table(body: NewTable, hall: Host) -> Response:
     """Start a table from an example, from files, or blank."""
     if not (body.example or body.files or body.game):
         raise Malformed("Give an example, some files, or a game for a blank table.")
-    scenario = await run_in_threadpool(body.scenario, body.game) if body.example or body.files else body.game
+    scenario = body.scenario(body.game) if body.example or body.files else body.game
     return seated(hall, hall.campaigns.start(scenario, name=body.name))
 
 
@@ -80,16 +80,16 @@ async def import_table(request: Request, hall: Host) -> Response:
 @router.delete("/tables/{id}")
 async def delete_table(id: str, hall: Host) -> dict[str, str]:
     """Put a table out of sight. Its links stop working until it is restored."""
-    listing = hall.campaigns.delete(id)
-    if room := hall.rooms.pop(listing.id, None):
-        room.reseat()
+    listing = await hall.in_thread(hall.campaigns.delete, id)
+    if room := hall.rooms.get(listing.id):
+        await room.catch_up()
     return {"id": listing.id}
 
 
 @router.post("/tables/{id}/restore")
 async def restore_table(id: str, hall: Host) -> dict[str, str]:
     """Bring back a deleted table."""
-    return {"id": hall.campaigns.restore(id).id}
+    return {"id": (await hall.in_thread(hall.campaigns.restore, id)).id}
 
 
 @router.get("/network")

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import Field as Limit
 
 from affray.games import TITLES, find_one_off, game_name
@@ -11,7 +11,7 @@ from affray.kit.forms import Field
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples, loads
 from affray.web import jobs, shapes
-from affray.web.access import Anyone
+from affray.web.access import Anyone, address_of
 from affray.web.messages import Body, Short, Values
 from affray.web.refusals import reply
 from affray.web.shapes import Shape, gives
@@ -81,7 +81,11 @@ async def games() -> Response:
 
 
 @router.post("/odds/{game}", responses=gives(Odds))
-async def odds(game: str, body: Question, hall: Anyone) -> Response:
+async def odds(game: str, body: Question, request: Request, hall: Anyone) -> Response:
     """The exact odds of one roll."""
     rulings = body.rulings | {key: file.text for key, file in body.files.items()}
-    return reply(await hall.workers.run("odds", jobs.odds, game_name(game), body.pool, body.options, rulings))
+    return reply(
+        await hall.workers.run_for(
+            address_of(request), "odds", jobs.odds, game_name(game), body.pool, body.options, rulings
+        )
+    )

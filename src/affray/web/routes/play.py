@@ -1,6 +1,5 @@
 """Playing at a table: the view, commands, drafts and advice."""
 
-import asyncio
 from dataclasses import replace
 from typing import Annotated
 
@@ -12,13 +11,13 @@ from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
 from affray.campaign.seats import ONLOOKER
 from affray.errors import AffrayError, Forbidden, Illegal
-from affray.web import jobs, shapes
+from affray.web import shapes
 from affray.web.access import GameMaster, Player, Sitting, Watcher
-from affray.web.drafts import Draft
+from affray.web.drafts import Draft, Preview
 from affray.web.messages import AnyCommand, DraftBody, HelpBody, SettingsBody
 from affray.web.refusals import reply
-from affray.web.room import seen_by
 from affray.web.shapes import gives
+from affray.web.telling import log_page, seen_by
 
 router = APIRouter(prefix="/api/table", tags=["play"])
 
@@ -33,59 +32,70 @@ def result(at: Sitting, entries: list[Entry]) -> Response:
 async def command(body: AnyCommand, at: Player) -> Response:
     """Do something. It is saved before this returns, and every seat hears of it on the live channel."""
     at.hall.commands.spend(at.link.token)
-    sent, cast = body.root, at.room.campaign.position.state.characters
+    sent, cast = body.root, at.room.campaign.saved["state"]["characters"]
     made = sent.command()
-    entries = at.room.submit(made, at.seat, sent.retry, sent.seen)
+    entries = await at.room.submit(made, at.seat, sent.retry, sent.seen)
     if at.seat.role == "player" and isinstance(made, Make):
-        _keep_own_creation(at, entries, set(cast))
-    await asyncio.sleep(0)  # The seats hear of it before the sender is answered.
+        await _keep_own_creation(at, entries, set(cast))
     return result(at, entries)
 
 
-def _keep_own_creation(at: Sitting, entries: list[Entry], before: set[str]) -> None:
+async def _keep_own_creation(at: Sitting, entries: list[Entry], before: set[str]) -> None:
     """A player who makes a character gets to play it."""
     added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
     if new := [path[2] for path in added if path[:-1] == ["state", "characters"] and path[2] not in before]:
-        at.hall.links.give(at.link, (*at.seat.characters, *new))
-        at.room.reseat()
+        await at.room.reseat(lambda: at.hall.links.give(at.link, (*at.seat.characters, *new)))
 
 
 @router.get("", responses=gives(shapes.View))
 async def view(at: Watcher) -> Response:
     """All that this seat sees."""
-    return reply(at.room.view(at.seat))
+    return reply(await at.room.view(at.seat))
 
 
 @router.get("/log", responses=gives(shapes.Entries))
 async def log(at: Watcher, before: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> Response:
     """A page of the log, oldest first, ending just `before` an entry or else at the latest."""
-    return reply({"revision": at.room.campaign.revision, "entries": at.room.log(at.seat, before)})
+    page = await at.room.work(lambda: log_page(at.room.campaign, at.seat, before))
+    return reply({"revision": at.room.campaign.revision, "entries": page})
 
 
 @router.put("/draft", responses=gives(shapes.Form))
 async def draft(body: DraftBody, at: Player) -> Response:
     """Try a move without making it: its fields and their options, what is wrong with it, and its exact odds."""
-    room, earlier = at.room, at.room.drafts.get(at.seat.id)
-    same = earlier and (earlier.verb, earlier.values.get("who")) == (body.verb, body.values.get("who"))
-    kept = earlier.help if earlier and same else {}
-    try:
-        preview = room.preview(Draft(at.seat, body.verb, body.values, kept, body.private, body.shared))
-    except AffrayError as error:
-        raise at.seat.sight(room.campaign.position).refusal(error) from None
-    revision = room.campaign.revision
-    room.keep_draft(at.seat.id, preview)
+    room = at.room
+
+    def keep() -> tuple[int, Preview]:
+        earlier = room.drafts.get(at.seat.id)
+        same = earlier and (earlier.verb, earlier.values.get("who")) == (body.verb, body.values.get("who"))
+        kept = earlier.help if earlier and same else {}
+        try:
+            preview = room.drafts.preview(
+                Draft(at.seat, body.verb, body.values, kept, body.private, body.shared)
+            )
+        except AffrayError as error:
+            raise at.seat.sight(room.campaign.position).refusal(error) from None
+        room.drafts.keep(preview)
+        return room.campaign.revision, preview
+
+    revision, preview = await room.redraft(keep)
     return reply({"revision": revision} | await run_in_threadpool(preview.form))
 
 
 @router.post("/help", status_code=204)
 async def help_out(body: HelpBody, at: Player) -> None:
     """Add your character's help to a seat's draft, or take it back."""
-    helped = at.room.drafts.get(body.seat)
-    own = helped and helped.seat.id == at.seat.id
-    if helped is None or not (own or (helped.shared and at.room.preview(helped).glimpse(at.seat))):
-        raise Illegal("That pool has been rolled or put away.")
-    changed = at.room.preview(helped).helped(at.seat, body.key, body.value, body.on)
-    at.room.keep_draft(body.seat, at.room.preview(replace(helped, help=changed)))
+    drafts = at.room.drafts
+
+    def add() -> None:
+        helped = drafts.get(body.seat)
+        own = helped and helped.seat.id == at.seat.id
+        if helped is None or not (own or (helped.shared and drafts.preview(helped).glimpse(at.seat))):
+            raise Illegal("That pool has been rolled or put away.")
+        changed = drafts.preview(helped).helped(at.seat, body.key, body.value, body.on)
+        drafts.keep(drafts.preview(replace(helped, help=changed)))
+
+    await at.room.redraft(add)
 
 
 @router.get("/advice", responses=gives(shapes.Advice))
@@ -98,7 +108,7 @@ async def advice(at: Player) -> Response:
     if not gm and any(member.hidden and member.present for member in onlooker.cast):
         raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
     try:
-        given = await at.hall.workers.run("advice", jobs.advice, campaign.id, campaign.game, campaign.saved)
+        given = await at.hall.advice(at.room)
     except AffrayError as error:
         raise (error if gm else onlooker.refusal(error)) from None
     if not gm and not any(member.party and member.name == given["who"] for member in onlooker.cast):
@@ -127,7 +137,10 @@ async def change_settings(body: SettingsBody, at: GameMaster) -> None:
     )
     if body.handed is not None:
         changes["handed"] = tuple(words.match(name, cast, "character") for name in body.handed)
-    if body.name is not None:
-        at.room.campaign.rename(body.name)
-    at.room.campaign.change_settings(**changes)
-    at.room.reseat()
+
+    def change() -> None:
+        if body.name is not None:
+            at.room.campaign.rename(body.name)
+        at.room.campaign.change_settings(**changes)
+
+    await at.room.reseat(change)

@@ -93,19 +93,23 @@ async def invitation(room: Invited) -> Response:
 @router.post("/seats", responses=gives(shapes.Seated))
 async def join(body: Joining, request: Request, room: Invited) -> Response:
     """Take a seat with an invitation. Keep the token that comes back: it is the seat."""
-    links, campaign, players = hall_of(request).links, room.campaign, room.players()
-    characters = _free(room, [body.character] * bool(body.character), "")
-    name = words.name(body.name or "".join(characters), "Your name")
-    if not name:
-        raise Missing("Give your name, or take a character.", "name")
-    if len(players) >= MOST_PLAYERS:
-        raise TooLarge(f"This table has {MOST_PLAYERS} seats already. Ask the GM to free one.")
-    with hall_of(request).campaigns.database.transaction():
-        taken = (GM_SEAT.name, AFFRAY_SEAT.name, *(link.name for link in players))
-        link = links.seat_player(campaign.id, words.fresh_name(name, taken))
-        links.give(link, characters)
-    room.reseat()
-    return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": link.token})
+    campaign = room.campaign
+
+    def seat() -> Link:
+        players, characters = room.players(), _free(room, [body.character] if body.character else [], "")
+        name = words.name(body.name or "".join(characters), "Your name")
+        if not name:
+            raise Missing("Give your name, or take a character.", "name")
+        if len(players) >= MOST_PLAYERS:
+            raise TooLarge(f"This table has {MOST_PLAYERS} seats already. Ask the GM to free one.")
+        with hall_of(request).campaigns.database.transaction():
+            taken = (GM_SEAT.name, AFFRAY_SEAT.name, *(link.name for link in players))
+            link = room.links.seat_player(campaign.id, words.fresh_name(name, taken))
+            room.links.give(link, characters)
+        return link
+
+    token = (await room.reseat(seat)).token
+    return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": token})
 
 
 def _player(at: Sitting, seat: str) -> Link:
@@ -121,15 +125,15 @@ async def give_characters(seat: str, body: Characters, at: Player) -> None:
     gm = at.seat.role == "gm"
     if not gm and seat != at.seat.id:
         raise Forbidden("That is another player's seat.")
-    at.hall.links.give(_player(at, seat), _free(at.room, body.characters, None if gm else seat))
-    at.room.reseat()
+    await at.room.reseat(
+        lambda: at.hall.links.give(_player(at, seat), _free(at.room, body.characters, None if gm else seat))
+    )
 
 
 @router.delete("/table/seats/{seat}", status_code=204)
 async def revoke_seat(seat: str, at: GameMaster) -> None:
     """Revoke a player's link. Their characters stay at the table."""
-    at.hall.links.revoke(_player(at, seat))
-    at.room.reseat()
+    await at.room.reseat(lambda: at.hall.links.revoke(_player(at, seat)))
 
 
 @router.get("/table/links", responses=gives(AllLinks))
@@ -158,6 +162,5 @@ _STANDING: tuple[Standing, ...] = ("gm", "invite", "screen")
 @router.post("/table/links/{purpose}/renew")
 async def renew(purpose: Standing, at: GameMaster) -> dict[str, str]:
     """Revoke a link and return the `token` of a new one. Players who have joined keep their seats."""
-    token = at.hall.links.standing(at.room.campaign.id, purpose, renew=True).token
-    at.room.reseat()
-    return {"token": token}
+    link = await at.room.reseat(lambda: at.hall.links.standing(at.room.campaign.id, purpose, renew=True))
+    return {"token": link.token}

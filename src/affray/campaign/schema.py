@@ -1,0 +1,23 @@
+"""The database's tables, as the steps that made them."""
+
+APPLICATION_ID = 0x41465259  # "AFRY"
+
+# Step N takes a database from version N to N + 1. A released step is never edited.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE campaigns (
+            id TEXT PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, origin TEXT NOT NULL,
+            created TEXT NOT NULL, deleted INTEGER NOT NULL DEFAULT 0, settings TEXT NOT NULL,
+            snapshot TEXT NOT NULL, snapshot_at INTEGER NOT NULL)""",
+        """CREATE TABLE entries (
+            campaign TEXT NOT NULL REFERENCES campaigns, number INTEGER NOT NULL, exchange INTEGER NOT NULL,
+            kind TEXT NOT NULL, time TEXT NOT NULL, undone INTEGER NOT NULL, retry TEXT, body TEXT NOT NULL,
+            UNIQUE (campaign, number))""",
+        "CREATE INDEX entries_by_retry ON entries (campaign, retry) WHERE retry IS NOT NULL",
+        """CREATE TABLE links (
+            token TEXT PRIMARY KEY, campaign TEXT REFERENCES campaigns, seat TEXT NOT NULL,
+            role TEXT NOT NULL, name TEXT NOT NULL, characters TEXT NOT NULL)""",
+        "CREATE INDEX links_by_campaign ON links (campaign)",
+        "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ),
+)

@@ -1,0 +1,140 @@
+"""All the tables of one process, whichever faces people reach them by. It needs no web server."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from affray.campaign.campaigns import Campaigns
+from affray.campaign.commands import Make
+from affray.campaign.entries import Entry
+from affray.campaign.links import Links
+from affray.campaign.seats import AFFRAY_SEAT
+from affray.errors import AffrayError, Stale
+from affray.web import jobs
+from affray.web.room import Room
+from affray.web.workers import Workers
+
+T = TypeVar("T")
+
+_THREADS = 32
+_POLL_SECONDS = 0.25
+_IDLE_SECONDS = 600
+_PAUSE_SECONDS = 0.6
+_MOST_HANDED_STEPS = 2_000
+
+log = logging.getLogger("affray")
+
+
+class Rooms:
+    """Use it with `async with`, on the event loop that all its faces share."""
+
+    def __init__(self, campaigns: Campaigns) -> None:
+        self.campaigns, self.links = campaigns, Links(campaigns.database)
+        self.workers = Workers()
+        self.rooms: dict[str, Room] = {}
+        self._threads = ThreadPoolExecutor(_THREADS, "table")
+        self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
+
+    async def __aenter__(self) -> Self:
+        self._start("watch", "", self._keep_watch)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        """Afterwards no thread or worker has the database open, so closing it leaves one whole file."""
+        for task in self._tasks.values():
+            task.cancel()
+        self.workers.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    async def room(self, campaign: str) -> Room:
+        """The room of the campaign with this id. Ask each time: one that nobody watches or uses is let go."""
+        if campaign not in self.rooms:
+            room = await self.in_thread(Room, self.campaigns.database, campaign, self._threads, self.workers)
+            if self.rooms.setdefault(campaign, room) is room:
+                room.watchers.append(lambda _: self._wake_handed(room))
+        self.rooms[campaign].touched = time.monotonic()
+        return self.rooms[campaign]
+
+    async def in_thread(self, job: Callable[..., T], *args: object) -> T:
+        """For what belongs to no one table and waits on the disk."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, job, *args)
+
+    async def advice(self, room: Room) -> dict[str, Any]:
+        """Advice on the position as the GM sees it. Cancel the call, and the question is dropped."""
+        campaign = room.campaign
+        return await self.workers.run_for(
+            campaign.id, "advice", jobs.advice, campaign.id, campaign.game, campaign.saved
+        )
+
+    async def play_best(self, room: Room, only: Collection[str] | None, *, begin: bool = True) -> list[Entry]:
+        """Take one step of best play, if there is one to take. The solving is done in a worker."""
+        campaign, seen = room.campaign, room.campaign.revision
+        command = await self.workers.run_for(
+            campaign.id, "advice", jobs.best_command, campaign.id, campaign.game, campaign.saved, only
+        )
+        if command is None or (isinstance(command, Make) and not begin):
+            return []
+        if campaign.revision != seen:
+            raise Stale("The table changed while Affray was thinking. Ask again.")
+        return await room.submit(command, AFFRAY_SEAT, seen=seen)
+
+    def _start(self, what: str, campaign: str, work: Callable[[], Any]) -> bool:
+        """Begin something in the background, unless it is under way."""
+        if (key := (what, campaign)) in self._tasks:
+            return False
+        self._tasks[key] = asyncio.create_task(work())
+        self._tasks[key].add_done_callback(lambda _: self._tasks.pop(key))
+        return True
+
+    async def _keep_watch(self) -> None:
+        """Notice what other processes commit, and let go of tables that everyone has left."""
+        version, behind = None, set[str]()
+        marks: dict[str, object] = {}
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            try:
+                latest = await self.in_thread(self.campaigns.database.outside_commits)
+                if latest != version:
+                    were, marks = marks, await self.in_thread(self.campaigns.marks)
+                    behind |= {key for key, mark in marks.items() if were.get(key) != mark}
+                version = latest
+            except AffrayError:
+                continue
+            for key, room in list(self.rooms.items()):
+                attended = room.listeners or len(room.watchers) > 1
+                if not attended and time.monotonic() - room.touched > _IDLE_SECONDS:
+                    del self.rooms[key]
+                elif key in behind and self._start("catch up", key, partial(self._catch_up, room)):
+                    behind.remove(key)
+
+    async def _catch_up(self, room: Room) -> None:
+        try:
+            await room.catch_up()
+        except AffrayError as error:
+            log.warning("%s", error)
+
+    def _wake_handed(self, room: Room) -> None:
+        if room.settings.handed:
+            self._start("play", room.campaign.id, partial(self._play_handed, room))
+
+    async def _play_handed(self, room: Room) -> None:
+        for _ in range(_MOST_HANDED_STEPS):
+            await asyncio.sleep(_PAUSE_SECONDS)  # so that people can follow
+            revision = room.campaign.revision
+            # After an undo it waits for the GM, or it would only play the same turn again.
+            last = next((entry for entry in reversed(room.campaign.entries(20)) if entry.changes), None)
+            if not room.settings.handed or (last and last.kind == "undo"):
+                return
+            try:
+                await self.play_best(room, room.settings.handed)
+            except Stale:
+                continue
+            except AffrayError as error:
+                log.warning("%s", error)
+                return
+            if room.campaign.revision == revision:
+                return

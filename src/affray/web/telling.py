@@ -1,0 +1,87 @@
+"""What a table's seats are sent, as JSON text. What several seats share is built and encoded once."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic_core import to_json
+
+from affray.campaign.campaign import Campaign
+from affray.campaign.entries import Entry
+from affray.campaign.seats import Seat, Settings
+from affray.campaign.views import Views
+from affray.games import TITLES
+from affray.kit.forms import help_line
+from affray.kit.rulings import settings
+
+LOG_PAGE = 40
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Who is listening, what the GM lets them see, and the revision that they were last told of."""
+
+    seats: Collection[Seat]
+    settings: Settings
+    revision: int
+
+
+def views(campaign: Campaign, shown: Settings, known: Sequence[Entry] = ()) -> Views:
+    position, entries = campaign.position, {entry.exchange: entry for entry in known}
+    private = {number: (entries.get(number) or campaign.opening(number)).private for number in position.open}
+    return Views(position, shown, private)
+
+
+def updates(campaign: Campaign, entries: Sequence[Entry], audience: Audience) -> dict[Seat, bytes]:
+    if not audience.seats:
+        return {}
+    seen = views(campaign, audience.settings, entries)
+    owners, head = {entry.private for entry in entries}, {"type": "update", "revision": campaign.revision}
+    common = {gm: to_json(head | seen.common(gm)) for gm in {seat.role == "gm" for seat in audience.seats}}
+    logs: dict[tuple[bool, str | None], bytes] = {}
+    told = {}
+    for seat in audience.seats:
+        gm = seat.role == "gm"
+        reader = (gm, seat.id if seat.id in owners else None)
+        if reader not in logs:
+            logs[reader] = to_json({"entries": seen_by(seat, entries)})
+        told[seat] = joined(common[gm], logs[reader], to_json(seen.own(seat)))
+    return told
+
+
+def joined(*objects: bytes) -> bytes:
+    """Several JSON objects, none empty, as one."""
+    return b"{" + b",".join(each[1:-1] for each in objects) + b"}"
+
+
+def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Seat) -> dict[str, Any]:
+    position = campaign.position
+    table = {
+        "id": campaign.id,
+        "name": campaign.name,
+        "game": campaign.game,
+        "title": TITLES[campaign.game],
+        "moves": [
+            {"verb": kind.verb, "title": kind.title, "help": help_line(kind), "group": kind.group}
+            for kind in position.moves.values()
+        ],
+        "rulings": [setting.to_json() for setting in settings(type(position.state.rulings)).values()],
+    }
+    own = shown if seat.role == "gm" else replace(shown, handed=())
+    return {"table": table, "seat": seat, "seats": seats, "settings": own}
+
+
+def log_page(campaign: Campaign, seat: Seat, before: int | None = None) -> list[dict[str, Any]]:
+    """A page of the entries that this seat may read, looking some way past those that it may not."""
+    page: list[dict[str, Any]] = []
+    for _ in range(25):
+        entries = campaign.entries(LOG_PAGE, before=before)
+        page = seen_by(seat, entries) + page
+        if len(page) >= LOG_PAGE // 2 or len(entries) < LOG_PAGE:
+            break
+        before = entries[0].number
+    return page
+
+
+def seen_by(seat: Seat, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    return [seen for entry in entries if (seen := entry.seen_by(seat))]
