@@ -9,20 +9,18 @@ from typing import Any, cast
 from affray import limits, words
 from affray.analysis.grid import Cell, Figures, Grid, Varied, shown
 from affray.analysis.journal import Journal
-from affray.analysis.knobs import knob_grid, standing
-from affray.analysis.search import Search
+from affray.analysis.knobs import knob_grid, standing, steps_away
+from affray.analysis.search import NEAR, Search
 from affray.analysis.workers import hire
 from affray.errors import Malformed
 from affray.scenarios.scenario import Scenario
 
-NEAR = 0.02
-"""An encounter this close to the target reaches it."""
 EFFORT = 1000
 LISTED = 5
 
 # Effort is counted and not timed, so that every machine gives the same answer.
 _SAMPLE_COST = 20
-_CLOSE_ENOUGH = 0.005
+_PATIENCE = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +33,10 @@ class Encounter(Cell):
 
 @dataclass(frozen=True)
 class Balance:
-    """`nearest` comes nearest first. Of `total` encounters `tried` were solved, and their chances lie in `span`."""
+    """`nearest` has those that reach the target, smallest change first, and then the nearest misses.
+
+    Of `total` encounters `tried` were solved, and their chances lie in `span`.
+    """
 
     target: float
     nearest: tuple[Encounter, ...]
@@ -45,8 +46,8 @@ class Balance:
 
     @property
     def reached(self) -> bool:
-        """Whether the nearest is within two points of the target."""
-        return abs(self.nearest[0].outcomes["win"] - self.target) <= NEAR
+        """Whether the first is within two points of the target."""
+        return _reaches(self.nearest[0].outcomes["win"], self.target)
 
     @property
     def verdict(self) -> str:
@@ -80,7 +81,7 @@ def balance(
     workers: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Balance:
-    """The encounters in which the party's chance to win is nearest `target`, such as 0.7 or "70%".
+    """The smallest changes that bring the party's chance to win within two points of `target`: 0.7 or "70%".
 
     It turns the game's own knobs, or the keys in `vary`. `effort` bounds the search, at 1 for a solution
     and 20 for a sample. `progress` hears the effort spent.
@@ -112,19 +113,12 @@ def balance_grid(
     progress: Callable[[int], object] | None = None,
 ) -> Balance:
     now = standing(grid)
-    start = [len(axis.values) // 2 if at is None else at for axis, at in zip(grid.axes, now, strict=True)]
+    search = Search(grid, steps_away(grid, now), target)
     effort = words.whole(effort, "The effort", 1, limits.BALANCE_EFFORT)
-    solved = _explore(
-        grid, grid.number(start), target, effort, journal, workers, progress or (lambda spent: None)
-    )
+    solved = _explore(grid, search, target, effort, journal, workers, progress or (lambda spent: None))
     wins = _wins(solved)
     if not wins:
         raise Malformed(f"Every encounter tried is impossible. The first: {solved[min(solved)]['problem']}")
-
-    def rank(number: int) -> tuple[float, int, int]:
-        """Of two that are equally near, the one that changes less comes first."""
-        steps = sum(abs(place - first) for place, first in zip(grid.places(number), start, strict=True))
-        return round(abs(wins[number] - target), 9), steps, number
 
     def encounter(number: int) -> Encounter:
         chosen = zip(grid.axes, grid.places(number), now, strict=True)
@@ -133,21 +127,22 @@ def balance_grid(
             **vars(grid.cell(number, solved[number])), scenario=grid.variant(number), changes=changes
         )
 
-    nearest = tuple(map(encounter, _unlike(sorted(wins, key=rank), solved)[:LISTED]))
+    nearest = tuple(map(encounter, _unlike(search.ranked(wins), solved)[:LISTED]))
     return Balance(target, nearest, len(solved), grid.size, (min(wins.values()), max(wins.values())))
 
 
 def _explore(
     grid: Grid,
-    start: int,
+    search: Search,
     target: float,
     effort: int,
     journal: Journal,
     workers: int | None,
     progress: Callable[[int], object],
 ) -> dict[int, Figures]:
-    """Solve round after round, until the grid or the effort runs out or a large grid has yielded enough."""
-    search, kept, spent = Search(grid, start, target), dict(journal.replay()), 0
+    """Solve round after round, until the grid or the effort runs out or a large grid yields nothing better."""
+    kept, spent = dict(journal.replay()), 0
+    leaders: list[list[int]] = []
     solved: dict[int, Figures] = {}
     with hire(grid.solve, min(grid.size, effort), workers, None) as hired:
         while spent < effort and (numbers := search.next_round(_wins(solved))):
@@ -157,10 +152,16 @@ def _explore(
             solved |= {number: kept[number] for number in numbers}
             spent += sum(_SAMPLE_COST if kept[number].get("method") == "sampled" else 1 for number in numbers)
             progress(min(effort, max(spent, effort * len(solved) // grid.size)))
-            close = (number for number, win in _wins(solved).items() if abs(win - target) <= _CLOSE_ENOUGH)
-            if len(_unlike(close, solved)) >= LISTED and grid.size * spent > effort * len(solved):
+            wins = _wins(solved)
+            leaders.append([n for n in search.ranked(wins)[:LISTED] if _reaches(wins[n], target)])
+            settled = len(leaders[-1]) == LISTED and leaders[-_PATIENCE:].count(leaders[-1]) == _PATIENCE
+            if settled and grid.size * spent > effort * len(solved):
                 break
     return solved
+
+
+def _reaches(win: float, target: float) -> bool:
+    return round(abs(win - target), 9) <= NEAR
 
 
 def _unlike(numbers: Iterable[int], solved: Mapping[int, Figures]) -> list[int]:

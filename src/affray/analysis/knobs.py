@@ -1,6 +1,9 @@
 """What can be turned in an encounter, and where each knob stands now."""
 
 import copy
+import re
+from collections.abc import Sequence
+from statistics import fmean
 
 from affray import words
 from affray.analysis.grid import Axis, Grid, Varied, knobs_of
@@ -9,6 +12,8 @@ from affray.errors import AffrayError, Missing, Unknown
 from affray.kit.rulings import Value
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import slots
+
+_DICE = re.compile(r"\b(\d{0,2})d(\d{1,2})\b", re.IGNORECASE)
 
 
 def knob_grid(scenario: Scenario, vary: Varied | None = None) -> Grid:
@@ -59,3 +64,27 @@ def _changes_nothing(scenario: Scenario, key: str, value: Value) -> bool:
         return bool(scenario.vary({key: value}).position.state == scenario.position.state)
     except AffrayError:
         return False
+
+
+def steps_away(grid: Grid, now: Sequence[int | None]) -> list[list[float]]:
+    """For each axis, how many steps each value is from the scenario's own or, without that, from the middle."""
+    away = []
+    for axis, at in zip(grid.axes, now, strict=True):
+        start = len(axis.values) // 2 if at is None else at
+        own = str(axis.values[start])
+        away.append(
+            [_dice_steps(own, str(value)) or abs(place - start) for place, value in enumerate(axis.values)]
+        )
+    return away
+
+
+def _dice_steps(one: str, other: str) -> float:
+    """A die more or fewer is a step, and so is a size up or down. Nothing, unless only the dice differ."""
+    if _DICE.sub("", one).strip(" ;,") != _DICE.sub("", other).strip(" ;,"):
+        return 0
+    ours, theirs = (
+        [int(size) for count, size in _DICE.findall(text) for _ in range(int(count or 1))]
+        for text in (one, other)
+    )
+    sizes = [fmean(dice) for dice in (ours, theirs) if dice] or [0]
+    return abs(len(ours) - len(theirs)) + abs(sizes[0] - sizes[-1]) / 2

@@ -1,42 +1,63 @@
 """Which cells to try next when looking for a chance to win. It never supposes that more is harder."""
 
+import heapq
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 
 from affray.analysis.grid import Grid
 
-_BETWEEN, _NEARBY, _RUNNERS_UP, _ROUND = 2, 4, 4, 12
+NEAR = 0.02
+"""An encounter this close to the target reaches it."""
+
+_SMALLEST, _BETWEEN, _NEARBY, _RUNNERS_UP, _ROUND = 3, 2, 3, 3, 12
 
 
 class Search:
     """Works in rounds of a fixed size from a fixed seed, so its course is the same on any number of workers.
 
-    A round tries cells halfway between near misses on either side of the target, cells that differ in one
-    key from the nearest so far, and a few from anywhere. Given rounds enough, it tries every cell.
+    A round tries the smallest changes still untried, cells halfway between near misses on either side of the
+    target, cells that differ in one key from the best so far, and a few from anywhere. Given rounds enough, it
+    tries every cell. `steps` has, for each axis, how far each of its values is from the scenario's own.
     """
 
-    def __init__(self, grid: Grid, start: int, target: float) -> None:
-        self._grid, self._start, self._target = grid, start, target
+    def __init__(self, grid: Grid, steps: Sequence[Sequence[float]], target: float) -> None:
+        self._grid, self._steps, self._target = grid, steps, target
         self._random = random.Random(0)
         self._tried: set[int] = set()
         self._surrounded: set[int] = set()
+        self._outward = self._by_size()
+
+    def size(self, number: int) -> tuple[float, int]:
+        """How much a cell changes: its steps in all, and then how many keys take them."""
+        steps = [each[place] for each, place in zip(self._steps, self._grid.places(number), strict=True)]
+        return sum(steps), sum(map(bool, steps))
+
+    def ranked(self, wins: Mapping[int, float]) -> list[int]:
+        """Those that reach the target, smallest change first; then the others, nearest first."""
+
+        def rank(number: int) -> tuple[object, ...]:
+            miss = round(abs(wins[number] - self._target), 9)
+            return miss if miss > NEAR else 0, self.size(number), miss, number
+
+        return sorted(wins, key=rank)
 
     def next_round(self, wins: Mapping[int, float]) -> list[int]:
         """Untried cells, given the chance to win in each possible cell so far."""
-        ranked = self._ranked(wins)
-        chosen = [] if self._tried else self._take(iter((self._start, 0, self._grid.size - 1)), 3)
+        ranked = self._promising(wins)
+        chosen = self._take(self._outward, _SMALLEST)
+        chosen += [] if wins else self._take(iter((0, self._grid.size - 1)), 2)
         chosen += self._take(self._between(ranked, wins), _BETWEEN)
-        chosen += self._take(self._nearby(ranked or [self._start]), _NEARBY)
+        chosen += self._take(self._nearby(ranked or chosen[:1]), _NEARBY)
         for number in self._random.sample(ranked[:_ROUND], min(len(ranked), _RUNNERS_UP)):
             chosen += self._take(self._nearby([number]), 1)
         return chosen + self._take(self._anywhere(), _ROUND - len(chosen))
 
-    def _ranked(self, wins: Mapping[int, float]) -> list[int]:
-        """Nearest first, but for those that only repeat another's odds: a plateau must not hold the search."""
-        nearest = sorted(wins, key=lambda number: (abs(wins[number] - self._target), number))
-        firsts = {round(wins[number], 9): number for number in reversed(nearest)}
-        return sorted(nearest, key=lambda number: firsts[round(wins[number], 9)] != number)
+    def _promising(self, wins: Mapping[int, float]) -> list[int]:
+        """Best first, but for those that only repeat another's odds: a plateau must not hold the search."""
+        ranked = self.ranked(wins)
+        firsts = {round(wins[number], 9): number for number in reversed(ranked)}
+        return sorted(ranked, key=lambda number: firsts[round(wins[number], 9)] != number)
 
     def _take(self, cells: Iterator[int], most: int) -> list[int]:
         taken = []
@@ -44,6 +65,24 @@ class Search:
             self._tried.add(number)
             taken.append(number)
         return taken
+
+    def _by_size(self) -> Iterator[int]:
+        """Every cell, from the smallest change to the largest."""
+        outward = [sorted(range(len(each)), key=each.__getitem__) for each in self._steps]
+
+        def entry(ranks: tuple[int, ...]) -> tuple[tuple[float, int], int, tuple[int, ...]]:
+            number = self._grid.number([each[rank] for each, rank in zip(outward, ranks, strict=True)])
+            return self.size(number), number, ranks
+
+        waiting = [entry((0,) * len(outward))]
+        while waiting:
+            _, number, ranks = heapq.heappop(waiting)
+            yield number
+            # Only the last axis that has moved, or a later one, moves on: so each cell is reached one way.
+            last = max((key for key, rank in enumerate(ranks) if rank), default=0)
+            for key in range(last, len(ranks)):
+                if ranks[key] + 1 < len(outward[key]):
+                    heapq.heappush(waiting, entry((*ranks[:key], ranks[key] + 1, *ranks[key + 1 :])))
 
     def _between(self, ranked: list[int], wins: Mapping[int, float]) -> Iterator[int]:
         easier = [number for number in ranked if wins[number] >= self._target]
