@@ -8,6 +8,7 @@ from affray.games.dawn.moves.timed_tests import read_stage
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.rules.difficulty import DIFFICULTIES
+from affray.games.dawn.rules.mobs import read_group_dice
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.scenario import DawnFile, FoeFile
 from affray.games.dawn.solver.assumptions import assumptions, ignored
@@ -127,23 +128,30 @@ class DawnAnalyst(Analyst[Table]):
         return [Knob("beats", "Beats", tuple(beats)), Knob(key, "The last test", difficulties)]
 
 
-def _pools(counts: range) -> list[str]:
+def _pools(counts: Sequence[int], sizes: Sequence[int] = SIZES) -> list[str]:
     """Roughly from weak to strong, so that a slider and a chart run one way. Every one is still solved."""
-    pools = [(size,) * count for count in counts for size in SIZES]
+    pools = [(size,) * count for count in counts for size in sizes]
     return [show_pool(pool) for pool in sorted(pools, key=lambda pool: len(pool) * pool[0] ** 1.2)]
 
 
+def _group_pools(foe: FoeFile) -> list[str]:
+    """A mob runs from a handful to a small army. A boss stays near its own toughness and power."""
+    if foe.kind == "mob":
+        return _pools(range(3, 7))
+    own = len(foe.dice)
+    counts = range(max(min(own, 3), own - 2), own + 3)
+    return _pools(counts, [size for size in SIZES if abs(size - max(foe.dice)) <= 2])
+
+
 def _foe_knob(place: int, foe: FoeFile) -> Knob:
-    """A mob's or a boss's dice, or a character's whole pool, from a few small dice to many large ones."""
+    """A mob's or a boss's dice, or a character's whole pool, in the shapes that the book gives them."""
     sheet = foe.sheet()
-    key, own, counts = (
-        ("dice", foe.dice, range(1, 9)) if sheet.loses_dice else ("pool", sheet.pool_dice, range(2, 6))
-    )
-    pools = _pools(counts)
+    key, own = ("dice", foe.dice) if sheet.loses_dice else ("pool", sheet.pool_dice)
+    pools = _group_pools(foe) if sheet.loses_dice else _pools(range(2, 6))
     if not sheet.loses_dice and sheet.pool:
         # The traits stay, as its SFX may need them, and plain dice are added.
         fewer = ["", *_pools(range(1, 4))]
         pools = ["; ".join(filter(None, (*sheet.pool, dice))) for dice in fewer]
     elif own and show_pool(own) not in pools:
-        pools.append(show_pool(own))
+        pools.insert(sum(sum(read_group_dice(pool)) < sum(own) for pool in pools), show_pool(own))
     return Knob(f"foes.{place}.{key}", f"{key.capitalize()} of {foe.name}", tuple(pools))
