@@ -41,3 +41,5 @@ class Settings:
     show_advice: bool = False
     handed: tuple[str, ...] = ()
     """The characters whose moves Affray makes."""
+    approve: bool = False
+    """Whether a player's action waits for the GM's approval before it is rolled."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from affray.campaign.seats import ONLOOKER, Seat, Settings
 from affray.kit.forms import option_to_json
+from affray.kit.moves import Move
 from affray.kit.position import Position
 from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import shown_rulings
@@ -18,7 +19,7 @@ class Views:
 
     def __init__(self, position: Position[Any], settings: Settings, private: Mapping[int, str]) -> None:
         self.position = position
-        self._settings = settings
+        self.settings = settings
         self._private = private
         self._common: dict[bool, dict[str, Any]] = {}
         self._odds: dict[tuple[int, bool], dict[str, Any] | None] = {}
@@ -29,11 +30,16 @@ class Views:
     def own(self, seat: Seat) -> dict[str, Any]:
         """The part that differs from seat to seat."""
         sight = self.sight(seat)
-        known = [n for n in self.position.open if sight.gm or self._private.get(n, "") in ("", seat.id)]
+        known = [number for number in self.position.open if self.knows(seat, number)]
         return {
             "moves": [] if seat.role == "screen" else [kind.verb for kind in self.position.offered(sight)],
             "waiting": [self.prompt(number, sight) for number in known],
         }
+
+    def knows(self, seat: Seat, number: int) -> bool:
+        """Whether this exchange is open, and not private to another seat."""
+        told = seat.role == "gm" or self._private.get(number, "") in ("", seat.id)
+        return told and number in self.position.open
 
     def sight(self, seat: Seat) -> Sight:
         return GM_SIGHT if seat.role == "gm" else seat.sight_among(self._onlooker.cast)
@@ -51,8 +57,22 @@ class Views:
         return ONLOOKER.sight(self.position)
 
     @cached_property
-    def _under_way(self) -> bool:
-        return bool(self.position.game.candidates(self.position.state))
+    def _turns(self) -> dict[str, Move[Any]]:
+        """The usual move of each character who could carry the conflict on."""
+        turns: dict[str, Move[Any]] = {}
+        for move in self.position.game.candidates(self.position.state):
+            turns.setdefault(vars(move).get("who", ""), move)
+        return turns
+
+    def _shown_turns(self, sight: Sight) -> list[dict[str, str]]:
+        """Of the GM's side, players learn only who is next, and only if that is someone they can see."""
+        party = {member.name for member in self._onlooker.cast if member.party}
+        turns = []
+        for who, move in self._turns.items():
+            theirs = sight.gm or (move.open_to != "gm" and (not who or who in party))
+            turn = {"who": who, "verb": move.verb if theirs else ""}
+            turns.append(turn if sight.sees([who]) else {"who": "", "verb": ""})
+        return [turn for place, turn in enumerate(turns) if turn not in turns[:place]]
 
     def common(self, gm: bool) -> dict[str, Any]:
         """The part that is the same for every player, or for every GM."""
@@ -67,7 +87,8 @@ class Views:
             "board": sight.mask(position.game.board(position.state, sight.gm)),
             "cast": [{"name": member.name, "party": member.party} for member in cast],
             "outcome": position.outcome,
-            "under_way": self._under_way,
+            "under_way": bool(self._turns),
+            "turns": self._shown_turns(sight),
             "rulings": shown_rulings(position.state.rulings),
         }
 
@@ -89,7 +110,7 @@ class Views:
                 }
             )
         if (number, sight.gm) not in self._odds:
-            bars = position.odds(number, sight) if sight.gm or self._settings.show_odds else None
+            bars = position.odds(number, sight) if sight.gm or self.settings.show_odds else None
             self._odds[number, sight.gm] = bars.to_json() if bars else None
         return {"kind": "roll", "text": roll.text, "hands": hands, "odds": self._odds[number, sight.gm]}
 

@@ -6,6 +6,22 @@ from typing import Any, Literal
 
 Mark = Literal["counted", "spare", "bad", "special", "replaced"]
 
+REASONING = (
+    "why",
+    "pool",
+    "technique",
+    "roll",
+    "reroll",
+    "real",
+    "margin",
+    "steps",
+    "hint",
+    "initiative",
+    "enter",
+)
+"""The kinds of event that a result folds away. Its headline is the "action", its verdict the last event with an
+`outcome`, and every other event says what changed."""
+
 
 @dataclass(frozen=True)
 class Face:

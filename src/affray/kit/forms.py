@@ -1,7 +1,7 @@
 """From what a seat typed or tapped to a checked move, and from a move to the form that asks for it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, get_type_hints
 
 from affray import words
@@ -14,6 +14,17 @@ from affray.kit.sight import GM_SIGHT, Sight
 
 _EMPTY: tuple[object, ...] = (None, "", (), [], {})
 _SHOWN = ("low", "high", "write_in", "repeat", "helpers", "dice", "names")
+
+
+Params = Mapping[str, tuple[Param, Any]]
+"""Each field's Param and default, in order."""
+
+
+@dataclass(frozen=True)
+class Granted:
+    """A value that the GM has put into a player's move. It is checked as the GM's, and no JSON can make one."""
+
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,7 @@ class Field:
             "value": self.value,
             "required": param.required,
             "more": param.more,
+            "gm": param.gm,
             "options": [option_to_json(option) for option in self.options],
             **{name: getattr(param, name) for name in _SHOWN if hasattr(param, name)},
         }
@@ -46,8 +58,7 @@ def option_to_json(option: Option) -> dict[str, Any]:
 
 
 @per_class
-def params(kind: type[Move[Any]]) -> Mapping[str, tuple[Param, Any]]:
-    """Each field's Param and default, in order."""
+def params(kind: type[Move[Any]]) -> Params:
     hints = get_type_hints(kind, include_extras=True)
     found = {}
     for field in fields(kind):
@@ -83,10 +94,21 @@ def move_to_json(move: Move[Any]) -> dict[str, Any]:
 
 def form(kind: type[Move[S]], state: S, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Iterator[Field]:
     """Every field in turn. One with a problem takes its default, so that the later ones can still be shown."""
+    return fields_of(params(kind), state, raw, sight, acts=kind.open_to == "actor")
+
+
+def fields_of(
+    asked: Params, state: object, raw: Mapping[str, Any], sight: Sight, *, acts: bool
+) -> Iterator[Field]:
+    """`form` for any fields. If the seat `acts`, the field `who` takes only its own characters."""
     given: dict[str, Any] = {}
-    for key, (param, default) in params(kind).items():
-        actor = key == "who" and kind.open_to == "actor"
-        field = _field(key, param, default, raw.get(key), state, given, sight, actor)
+    for key, (param, default) in asked.items():
+        value = raw.get(key)
+        if isinstance(value, Granted):
+            field = _field(key, param, default, value.value, state, given, GM_SIGHT, False)
+            field = replace(field, options=tuple(filter(None, map(sight.option, field.options))))
+        else:
+            field = _field(key, param, default, value, state, given, sight, acts and key == "who")
         given[key] = field.value
         yield field
 

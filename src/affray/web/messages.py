@@ -93,11 +93,29 @@ class AnyCommand(RootModel[MoveCommand | RollCommand | ChooseCommand | UndoComma
 
 
 class DraftBody(Body):
-    verb: Short
+    verb: Short = ""
+    """With neither this nor `exchange`, the seat's draft is put away."""
+    exchange: Number = 0
+    """In place of `verb`: a choice of several that is waiting, such as a defence. Its fields are `picks` and `help`."""
     values: Values = {}
     private: bool = False
     shared: bool = False
-    """Show the pool to the table as it forms, so that helpers can add to it."""
+    """Show the pool to the other players, so that they can help. The GM sees it anyway."""
+    ready: bool = False
+    """Ask the GM to approve it as it stands."""
+    look: bool = False
+    """Only try it, and leave the seat's draft as it is."""
+
+
+class SetBody(Body):
+    seat: Short
+    """Whose draft."""
+    values: Values = {}
+    """Fields to fix, which its player then cannot change. Null gives one back."""
+    approve: bool | None = None
+    """True lets its player roll it, and false sends it back."""
+    why: Annotated[str, Field(max_length=500)] = ""
+    """Said to the player with a draft that is sent back."""
 
 
 class HelpBody(Body):
@@ -112,5 +130,7 @@ class SettingsBody(Body):
     name: Short | None = None
     show_odds: bool | None = None
     show_advice: bool | None = None
+    approve: bool | None = None
+    """A player's action waits for the GM's approval before it is rolled."""
     handed: Annotated[list[Short], Field(max_length=limits.CHARACTERS)] | None = None
     """The characters whose moves Affray makes."""

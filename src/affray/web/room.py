@@ -9,22 +9,23 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pydantic_core import to_json
 
 from affray.campaign.campaign import Campaign
-from affray.campaign.commands import Bring, Command, Make, Undo
+from affray.campaign.commands import Bring, Command, Undo
 from affray.campaign.database import Database
+from affray.campaign.drafts import Drafts
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
 from affray.campaign.views import Views
 from affray.errors import AffrayError
 from affray.web import telling, turns
+from affray.web.claims import Claims
 from affray.web.listeners import BEHIND, REVOKED, Listener
-from affray.web.open_drafts import Drafts
 from affray.web.turns import Order, Turn
 from affray.web.workers import Workers
 
@@ -64,7 +65,8 @@ class Room:
     def __init__(self, database: Database, id: str, threads: Executor, workers: Workers) -> None:
         self.campaign, self.links = Campaign(database, id), Links(database)
         self.settings, self._seats = self.campaign.settings, self._players_seats()
-        self.drafts = Drafts(self.campaign, self.settings)
+        self.drafts = Drafts(telling.views(self.campaign, self.settings), self._seats)
+        self.claims = Claims()
         self.listeners: list[Listener] = []
         self.watchers: list[Callable[[Change], object]] = []
         """Each is called on the event loop after every change, in order. Add and remove your own."""
@@ -156,9 +158,8 @@ class Room:
         campaign, audience = self.campaign, self._audience()
         try:
             if not self._is_heavy(order):
-                return await self._off_the_loop(
-                    lambda: self._took(order, turns.take(campaign, order, audience))
-                )
+                return await self._off_the_loop(lambda: self._take(self._completed(order), audience))
+            order = await self._off_the_loop(lambda: self._completed(order))
             turn = await self._workers.run_for(
                 campaign.id, "rules", turns.take_in_worker, self._database, campaign.id, order, audience
             )
@@ -190,11 +191,17 @@ class Room:
     def _audience(self) -> telling.Audience:
         return telling.Audience({each.seat for each in self.listeners}, self.settings, self._published)
 
+    def _completed(self, order: Order) -> Order:
+        return replace(order, command=self.drafts.completed(order.command, order.seat, order.retry))
+
+    def _take(self, order: Order, audience: telling.Audience) -> list[Entry]:
+        return self._took(order, turns.take(self.campaign, order, audience))
+
     def _took(self, order: Order, turn: Turn) -> list[Entry]:
         if turn.seconds > _SLOW_SECONDS:
             self._heavy_until = time.monotonic() + _HEAVY_FOR_SECONDS
-        if isinstance(order.command, Make) and turn.entries[0].number > self._published:
-            self.drafts.made(order.seat)
+        if turn.entries[0].number > self._published:
+            self.drafts.made(order.command, order.seat, order.retry)
         self._publish(turn)
         return turn.entries
 
@@ -212,7 +219,7 @@ class Room:
             return
         self._published = turn.revision
         self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
-        self.drafts.follow(self.settings, self._seats)
+        self.drafts.follow(telling.views(self.campaign, self.settings, turn.news))
         for listener in self.listeners:
             update = turn.updates.get(listener.seat)
             if update and self._drafts_differ(listener):
@@ -225,13 +232,13 @@ class Room:
             self._post.messages.append((listener, to_json({"type": "drafts", "drafts": listener.drafts})))
 
     def _drafts_differ(self, listener: Listener) -> bool:
-        was, listener.drafts = listener.drafts, self.drafts.glimpses(listener.seat)
+        was, listener.drafts = listener.drafts, self.drafts.seen_by(listener.seat)
         return was != listener.drafts
 
     def _tell_seats(self) -> None:
         self.settings, self._seats = self.campaign.settings, self._players_seats()
-        self.drafts.follow(self.settings, self._seats)
         views, staying = telling.views(self.campaign, self.settings), []
+        self.drafts.follow(views, self._seats)
         for listener in self.listeners:
             link = self.links.find(listener.token)
             if link and link.seat:
@@ -251,7 +258,8 @@ class Room:
 
     def _place(self, seat: Seat, views: Views) -> dict[str, Any]:
         seating = telling.seating(self.campaign, self.settings, self._players_seats(), seat)
-        return {**seating, **views.of(seat), "drafts": self.drafts.glimpses(seat)}
+        claims = self.claims.waiting() if seat.role == "gm" else []
+        return {**seating, **views.of(seat), "drafts": self.drafts.seen_by(seat), "claims": claims}
 
     def _players_seats(self) -> list[Seat]:
         return [link.seat for link in self.players() if link.seat]

@@ -129,6 +129,8 @@ class Field(Shape):
     value: Any
     required: bool
     more: bool
+    gm: bool = False
+    """Only the GM may set it."""
     options: list[Option]
     low: int = 0
     high: int = 0
@@ -139,6 +141,18 @@ class Field(Shape):
     names: list[str] = []
 
 
+class Held(Shape):
+    """A part of a draft that belongs to another seat."""
+
+    key: str
+    label: str
+    text: str
+    by: str
+
+
+Stage = Literal["building", "asking", "approved", "returned"]
+
+
 class Form(Shape):
     """A move as it would be made now."""
 
@@ -147,6 +161,19 @@ class Form(Shape):
     fields: list[Field]
     dropped: list[str]
     """Keys whose values no longer apply, and were left out."""
+    kept: dict[str, Any]
+    """For each key that lost only some of its picks, the rest."""
+    lost: list[str]
+    """A sentence on each value that could not be kept."""
+    held: list[Held]
+    helpers: list[str]
+    """The other seats' characters who could help."""
+    needs_approval: bool
+    stage: Stage
+    why: str
+    """What the GM said in sending it back."""
+    shows: bool
+    """It is private, and yet would change what the players see."""
     problem: str
     """Why the move would be refused; empty if it would not."""
     roll: Prompt | None
@@ -164,11 +191,21 @@ class Draft(Shape):
     """A pool that a seat is building."""
 
     seat: str
+    """The seat's id or, for a choice, "exchange N"."""
     name: str
     title: str
     who: str
     roll: Prompt | None
     help: list[Help]
+    exchange: int
+    held: list[Held]
+    stage: Stage
+    touched: bool
+    private: bool
+    says: str = ""
+    """For the GM: the action as its player described it."""
+    fields: list[Field] = []
+    """For the GM: what PATCH /api/table/draft can set."""
 
 
 class Move(Shape):
@@ -204,6 +241,7 @@ class Settings(Shape):
     show_odds: bool
     show_advice: bool
     handed: list[str]
+    approve: bool
 
 
 class Table(Shape):
@@ -213,6 +251,22 @@ class Table(Shape):
     title: str
     moves: list[Move]
     rulings: list[Ruling]
+    reasoning: list[str]
+    """The kinds of event that explain a result, as against saying what changed."""
+
+
+class Turn(Shape):
+    who: str
+    verb: str
+    """Their usual move. Players are not told the GM's."""
+
+
+class Claim(Shape):
+    """Someone with the invitation who asks for a seat back."""
+
+    id: str
+    name: str
+    character: str
 
 
 class View(Shape):
@@ -228,6 +282,9 @@ class View(Shape):
     cast: list[Member]
     outcome: Literal["win", "lose", "draw"] | None
     under_way: bool
+    turns: list[Turn]
+    """Who could carry the conflict on, the likeliest first."""
+    claims: list[Claim]
     rulings: dict[str, str]
     moves: list[str]
     """The verbs that this seat can use now."""
@@ -242,6 +299,7 @@ class Ranked(Shape):
     verb: str = ""
     values: dict[str, Any] = {}
     picks: list[str] = []
+    reason: str = ""
 
 
 class Advice(Shape):
@@ -255,6 +313,11 @@ class Advice(Shape):
     worth: dict[str, float]
     ignored: list[str]
     approximate: bool
+    tactics: list[str]
+    left_out: list[str]
+    """The tactics whose moves are not ranked."""
+    conflict: str
+    provisional: bool
 
 
 class Seated(Shape):

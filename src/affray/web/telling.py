@@ -11,6 +11,7 @@ from affray.campaign.entries import Entry
 from affray.campaign.seats import Seat, Settings
 from affray.campaign.views import Views
 from affray.games import TITLES
+from affray.kit.events import REASONING
 from affray.kit.forms import help_line
 from affray.kit.rulings import settings
 
@@ -66,6 +67,7 @@ def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Se
             for kind in position.moves.values()
         ],
         "rulings": [setting.to_json() for setting in settings(type(position.state.rulings)).values()],
+        "reasoning": REASONING,
     }
     own = shown if seat.role == "gm" else replace(shown, handed=())
     return {"table": table, "seat": seat, "seats": seats, "settings": own}

@@ -1,6 +1,5 @@
 """Playing at a table: the view, commands, drafts and advice."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -9,12 +8,13 @@ from starlette.concurrency import run_in_threadpool
 from affray import words
 from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
+from affray.campaign.parts import Draft
+from affray.campaign.preview import Preview
 from affray.campaign.seats import ONLOOKER
 from affray.errors import AffrayError, Forbidden, Illegal
 from affray.web import shapes
 from affray.web.access import GameMaster, Player, Sitting, Watcher
-from affray.web.drafts import Draft, Preview
-from affray.web.messages import AnyCommand, DraftBody, HelpBody, SettingsBody
+from affray.web.messages import AnyCommand, DraftBody, HelpBody, SetBody, SettingsBody
 from affray.web.refusals import reply
 from affray.web.shapes import gives
 from affray.web.telling import log_page, seen_by
@@ -64,38 +64,35 @@ async def log(at: Watcher, before: Annotated[int | None, Query(ge=1, le=10**9)] 
 async def draft(body: DraftBody, at: Player) -> Response:
     """Try a move without making it: its fields and their options, what is wrong with it, and its exact odds."""
     room = at.room
+    if not (body.verb or body.exchange):
+        await room.redraft(lambda: room.drafts.discard(at.seat))
+        return Response(status_code=204)
+    wanted = Draft(at.seat, body.verb, body.exchange, body.values, body.private, body.shared)
 
     def keep() -> tuple[int, Preview]:
-        earlier = room.drafts.get(at.seat.id)
-        same = earlier and (earlier.verb, earlier.values.get("who")) == (body.verb, body.values.get("who"))
-        kept = earlier.help if earlier and same else {}
-        try:
-            preview = room.drafts.preview(
-                Draft(at.seat, body.verb, body.values, kept, body.private, body.shared)
-            )
-        except AffrayError as error:
-            raise at.seat.sight(room.campaign.position).refusal(error) from None
-        room.drafts.keep(preview)
+        preview = room.drafts.look(wanted) if body.look else room.drafts.put(wanted, ready=body.ready)
         return room.campaign.revision, preview
 
     revision, preview = await room.redraft(keep)
     return reply({"revision": revision} | await run_in_threadpool(preview.form))
 
 
+@router.patch("/draft", status_code=204)
+async def set_draft(body: SetBody, at: GameMaster) -> None:
+    """Fix some fields of a player's draft, such as Tags or more dice against; approve it, or send it back."""
+
+    def change() -> None:
+        at.room.drafts.rule(body.seat, body.values)
+        if body.approve is not None:
+            at.room.drafts.decide(body.seat, approve=body.approve, why=body.why)
+
+    await at.room.redraft(change)
+
+
 @router.post("/help", status_code=204)
 async def help_out(body: HelpBody, at: Player) -> None:
     """Add your character's help to a seat's draft, or take it back."""
-    drafts = at.room.drafts
-
-    def add() -> None:
-        helped = drafts.get(body.seat)
-        own = helped and helped.seat.id == at.seat.id
-        if helped is None or not (own or (helped.shared and drafts.preview(helped).glimpse(at.seat))):
-            raise Illegal("That pool has been rolled or put away.")
-        changed = drafts.preview(helped).helped(at.seat, body.key, body.value, body.on)
-        drafts.keep(drafts.preview(replace(helped, help=changed)))
-
-    await at.room.redraft(add)
+    await at.room.redraft(lambda: at.room.drafts.help(at.seat, body.seat, body.key, body.value, on=body.on))
 
 
 @router.get("/advice", responses=gives(shapes.Advice))

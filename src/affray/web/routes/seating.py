@@ -33,6 +33,23 @@ class Characters(Body):
     characters: Annotated[list[Short], Field(max_length=limits.CHARACTERS)]
 
 
+class Claiming(Body):
+    character: Short
+
+
+class Granting(Body):
+    granted: bool
+
+
+class Ticket(Shape):
+    ticket: str
+
+
+class Answered(Shape):
+    answer: Literal["waiting", "granted", "refused"]
+    token: str = ""
+
+
 class Offered(Shape):
     name: str
     taken_by: str
@@ -110,6 +127,32 @@ async def join(body: Joining, request: Request, room: Invited) -> Response:
 
     token = (await room.reseat(seat)).token
     return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": token})
+
+
+@router.post("/claims")
+async def claim(body: Claiming, room: Invited) -> Ticket:
+    """Ask the GM for the seat that plays a character, as after a browser has forgotten its link."""
+    (name,) = _free(room, [body.character], None)
+    holder = _party(room)[name]
+    if holder is None:
+        raise Illegal(f"Nobody is playing {name}, so you can simply take them.")
+    return Ticket(ticket=await room.reseat(lambda: room.claims.ask(holder, name)))
+
+
+@router.get("/claims/{ticket}")
+async def claimed(ticket: str, room: Invited) -> Answered:
+    """Whether the GM has answered. The seat's `token` comes once they agree."""
+    found, players = await room.work(lambda: (room.claims.answer(ticket), room.players()))
+    token = next((link.token for link in players if link.id == found.seat), "")
+    if found.granted is None:
+        return Answered(answer="waiting")
+    return Answered(answer="granted", token=token) if found.granted and token else Answered(answer="refused")
+
+
+@router.put("/table/claims/{claim}", status_code=204)
+async def answer_claim(claim: str, body: Granting, at: GameMaster) -> None:
+    """Give a seat back to whoever asks for it, or refuse."""
+    await at.room.reseat(lambda: at.room.claims.decide(claim, granted=body.granted))
 
 
 def _player(at: Sitting, seat: str) -> Link:
