@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Literal
 
 from affray import limits
 from affray.errors import Ambiguous, Malformed, TooLarge, Unknown
@@ -14,15 +15,54 @@ _WHOLE = re.compile(r"[+-]?\d{1,19}(?:\.0+)?", re.ASCII)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _YES, _NO = {"true", "yes", "y", "on", "1"}, {"false", "no", "n", "off", "0"}
 _LISTED = 12
+# Longer than any phrase that is made of names, such as "Maud's Thews".
+_LONGEST_PHRASE = 4 * limits.NAME_CHARS
+# Normalising sorts each run of combining marks in quadratic time, so a run that no script needs is cut up.
+_RUN_OF_MARKS = re.compile(r"((?:[^\w\s]|[\uff9e\uff9f]){64})")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+# What NFKC leaves as it is.
+_PLAIN_SIGNS = {
+    ord(sign): plain
+    for plain, signs in {
+        "'": "\u2018\u2019\u201a\u201b\u2039\u203a\u02bc",
+        '"': "\u201c\u201d\u201e\u201f\xab\xbb\u300c\u300d\u300e\u300f",
+        "-": "\u2010\u2012\u2013\u2014\u2015\u2212",
+        ",": "\u3001\u060c",
+        ";": "\u061b",
+        ".": "\u3002\u066b",
+        "": "\xad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff",
+    }.items()
+    for sign in signs
+}
+
+
+def _normal(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, piece) for piece in _RUN_OF_MARKS.split(text))
+
+
+def plain_keys(typed: str) -> str:
+    """Digits, signs, spaces and quotes as a plain keyboard makes them. Names and stories are never kept so.
+
+    What is longer than any text may be is left alone, for its reader to refuse.
+    """
+    if typed.isascii() or len(typed) > limits.TEXT_CHARS:
+        return typed
+    signs = _normal("NFKC", typed).translate(_PLAIN_SIGNS)
+    return _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), signs)
 
 
 def fold(word: str) -> str:
-    """The form in which words are compared: case, width and the kind of gap do not count."""
-    return _GAPS.sub(" ", unicodedata.normalize("NFKC", word).casefold().replace("\u2019", "'")).strip()
+    """The form in which words are compared: case, the keyboard and the kind of gap do not count."""
+    return word if len(word) > limits.TEXT_CHARS else _GAPS.sub(" ", plain_keys(word).casefold()).strip()
 
 
 def _bare(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", fold(word)) if not unicodedata.combining(c))
+    folded = fold(word)
+    if folded.isascii():
+        return folded
+    return "".join(c for c in _normal("NFD", folded) if not unicodedata.combining(c))
 
 
 def matches(word: str, valid: Iterable[str], *, loose: bool = False) -> list[str]:
@@ -30,6 +70,8 @@ def matches(word: str, valid: Iterable[str], *, loose: bool = False) -> list[str
     valid = list(valid)
     if word in valid:
         return [word]
+    if len(word) > _LONGEST_PHRASE:
+        return []
     folded = fold(word)
     found = [v for v in valid if fold(v) == folded]
     if found or not folded:
@@ -49,7 +91,7 @@ def scattered(phrase: str, valid: Iterable[str]) -> list[str]:
         rest = iter(_bare(candidate).split())
         return all(any(word.startswith(start) for word in rest) for start in starts)
 
-    starts = _bare(phrase).split()
+    starts = _bare(phrase).split() if len(phrase) <= _LONGEST_PHRASE else []
     return [v for v in valid if holds(v)] if len(starts) > 1 and all(s[0].isalpha() for s in starts) else []
 
 
@@ -101,7 +143,7 @@ def whole(value: object, what: str, low: int = 0, high: int = limits.NUMBER) -> 
     """A whole number in range, however it was written: 3, 3.0 or " 3 "."""
     number = None
     if isinstance(value, str):
-        typed = unicodedata.normalize("NFKC", value).strip().replace("\u2212", "-")
+        typed = plain_keys(value).strip() if len(value) <= _LONGEST_PHRASE else ""
         number = int(typed.partition(".")[0]) if _WHOLE.fullmatch(typed) else None
     elif isinstance(value, float):
         number = int(value) if value.is_integer() else None
@@ -131,7 +173,7 @@ def prose(value: object, what: str, most: int = limits.TEXT_CHARS) -> str:
         value.encode()
     except UnicodeEncodeError:
         raise Malformed(f"{what} holds bytes that are not text. Type it again.") from None
-    return unicodedata.normalize("NFC", value).replace("\r\n", "\n").strip()
+    return _normal("NFC", value).replace("\r\n", "\n").strip()
 
 
 def name(value: object, what: str) -> str:

@@ -1,10 +1,11 @@
 """The `affray` command."""
 
-import io
 import os
+import re
 import sys
 
 from affray import words
+from affray.cli import streams
 from affray.errors import AffrayError
 
 
@@ -19,10 +20,18 @@ def _dispatch(name: str = "", *typed: str) -> None:
         application(name)(prog_name="affray")
 
 
+def _as_meant(word: str) -> str:
+    """Phones and word processors make one long dash of the two before an option."""
+    flag, equals, value = word.partition("=")
+    if flag.isascii():
+        return word
+    found = re.fullmatch(r"--?([a-z][a-z-]+)", words.plain_keys(flag))
+    return f"--{found[1]}{equals}{value}" if found else word
+
+
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.set_up()
+    sys.argv[1:] = map(_as_meant, sys.argv[1:])
     try:
         try:
             _dispatch(*sys.argv[1:])

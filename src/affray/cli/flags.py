@@ -12,6 +12,7 @@ from affray.errors import Malformed, Missing
 from affray.games import TITLES, find_one_off, game_name
 from affray.kit.one_off import OneOff
 from affray.kit.params import Flag, Param
+from affray.kit.tokens import unquoted
 
 HELP = {
     "json": "Print one JSON object and nothing else.",
@@ -54,7 +55,7 @@ class Flags(ArgumentParser):
 def read_rules(rules: list[str] | None) -> dict[str, str]:
     changes = {}
     for rule in rules or ():
-        key, equals, value = rule.partition("=")
+        key, equals, value = rule.replace("\uff1d", "=", 1).partition("=")
         if not equals:
             raise Malformed(f"--rule {words.quoted(rule)} has no value. Write it as --rule KEY=VALUE.")
         changes[key.strip()] = value.strip()
@@ -69,6 +70,8 @@ def split(
     given: dict[str, list[str]] = {}
     taker, flags = pool, [_flag(key) for key in known]
     for word in typed:
+        if f"-{word}" in flags:
+            word = f"-{word}"  # As a label, "-vs" would vanish and leave its dice in the pool.
         if word.startswith("--"):
             flag, equals, value = word.partition("=")
             key = list(known)[flags.index(words.match(flag, flags, f"option for {game}"))]
@@ -85,7 +88,8 @@ def split(
             raise Missing(f"{_flag(key)} needs a value: {known[key].label}.", key)
     if not pool:
         raise Missing(f"The pool is missing. Try: affray {command} {_example(game, find_one_off(game))}")
-    return " ".join(pool), {key: " ".join(values) for key, values in given.items()}
+    # A shell takes off straight quotes only.
+    return unquoted(" ".join(pool)), {key: unquoted(" ".join(values)) for key, values in given.items()}
 
 
 def _flag(key: str) -> str:

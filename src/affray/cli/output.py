@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from affray import words
+from affray.cli.streams import NATIVE_ENCODING
 from affray.kit.display import Bars
 from affray.kit.events import Event, Face
 
@@ -47,7 +48,7 @@ def print_json(data: object) -> None:
 
 
 def glyph(fancy: str, simple: str) -> str:
-    return fancy if console().encoding.startswith("utf") else simple
+    return fancy if NATIVE_ENCODING.lower().startswith("utf") else simple
 
 
 def bar(share: float, width: int) -> str:

@@ -10,8 +10,9 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.entries import Entry
 from affray.cli.output import TONES, glyph, say, show_bars, show_events, show_table, styled
 from affray.dice.pools import show_pool
+from affray.errors import AffrayError
 from affray.kit.display import Row
-from affray.kit.forms import Field, form, help_line
+from affray.kit.forms import Field, form, help_line, params
 from affray.kit.params import Number, Ratings
 from affray.kit.position import Position
 from affray.kit.prompts import Choice, Prompt, Roll
@@ -151,7 +152,12 @@ def show_help(position: Position[Any], own: Mapping[str, str]) -> None:
 def show_move(position: Position[Any], verb: str) -> None:
     kind = position.moves[verb]
     say(f"{verb}: {' '.join((kind.__doc__ or '').split())}")
-    kind.allow(position.state)
+    try:
+        kind.allow(position.state)
+    except AffrayError as error:
+        show_table([(f"{key}=", param.label) for key, (param, _) in params(kind).items()], first="cyan")
+        say(f"Not now: {error}", "dim")
+        return
     fields = list(form(kind, position.state, {}))
     if fields:
         rows = [(f"{field.key}=", field.param.label, _takes(field), _default(field)) for field in fields]

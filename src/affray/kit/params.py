@@ -19,7 +19,10 @@ Given = Mapping[str, Any]
 
 Options = Sequence[str | Option] | Callable[[Any, Given], Sequence[str | Option]]
 
-_RATING = re.compile(r"(.*?[^\s=:])[\s=:]+([+-]?\d+|\d*d\d+)", re.IGNORECASE)
+_RATING = re.compile(r"(.*?[^\s=:\uff1d\uff1a])[\s=:\uff1d\uff1a]+([^\s=:\uff1d\uff1a]+)")
+_RATED = re.compile(r"[+-]?\d+|\d*d\d+", re.IGNORECASE)
+# With the forms that Chinese, Japanese and Arabic keyboards give them.
+_SEMICOLON, _COMMA = re.compile("[;\n\uff1b\u061b]"), re.compile("[,\uff0c\u3001\u060c]")
 
 
 @dataclass(frozen=True)
@@ -180,7 +183,7 @@ def read_items(raw: object, what: str) -> list[Any]:
         items = list(raw)
     else:
         typed = words.prose(raw, what)
-        items = [item.strip() for item in re.split("[;\n]" if re.search("[;\n]", typed) else ",", typed)]
+        items = [item.strip() for item in (_SEMICOLON if _SEMICOLON.search(typed) else _COMMA).split(typed)]
     if len(items) > limits.ITEMS:
         raise TooLarge(f"{what} has {len(items):,} items; the limit is {limits.ITEMS}.")
     return [item for item in items if item != ""]
@@ -202,9 +205,9 @@ def read_pairs(raw: object, what: str, known: Sequence[str] = ()) -> dict[str, A
 
 def _pair(item: object, what: str) -> tuple[str, str]:
     typed = words.prose(item, what, 2 * limits.NAME_CHARS + 3)
-    if found := _RATING.fullmatch(typed):
+    if (found := _RATING.fullmatch(typed)) and _RATED.fullmatch(words.plain_keys(found[2])):
         return found[1], found[2]
-    key, *value = re.split("[=:]", typed, maxsplit=1)
+    key, *value = re.split("[=:\uff1d\uff1a]", typed, maxsplit=1)
     if not value:
         raise Malformed(f"{what}: {words.quoted(typed)} has no value. Write each as 'Name = value'.")
     return key, value[0].strip()
