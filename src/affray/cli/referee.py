@@ -13,20 +13,24 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
 from affray.campaign.entries import Entry
 from affray.cli import table_view
-from affray.cli.output import say, show_bars, show_events
+from affray.cli.output import say, show_bars, show_events, show_table
 from affray.cli.scenarios import show_rulings
 from affray.cli.solutions import show_advice, show_solution
+from affray.dice.pools import uncommented
 from affray.errors import Illegal, Malformed, Missing, Stale
 from affray.games import TITLES
-from affray.kit.documents import read_text
 from affray.kit.events import Event
-from affray.kit.lines import read_line, tokens, unquoted
+from affray.kit.lines import Line, parse_line
 from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import read_rulings
-from affray.scenarios.reading import TABLE_SUFFIXES, load, loads_party
+from affray.kit.tokens import before_comment, first_word, tokens, unquoted
+from affray.scenarios.reading import TABLE_SUFFIXES, load, load_party
 from affray.unattended import play_on
 
-_FACES = re.compile(r"[\d\s,/|-]*\d[\d\s,/|-]*")
+_FACES = re.compile(r"[\s,/|-]*\d[\d\s,/|-]*")
+
+# These read a move or the user's own words, where a ! may stand inside quotes or in a story.
+_WHOLE_LINE = ("odds", "private", "choose", "load")
 
 
 class Terminal:
@@ -70,14 +74,16 @@ class Terminal:
             if before != table_view.asked(self.campaign) and self._is_answer(line, before):
                 self._view.show(self.campaign)
                 raise Stale("What you were asked has changed. Look again, then answer.")
-        verb, _, rest = line.strip().partition(" ")
+        verb, rest = first_word(line)
         waiting = table_view.asked(self.campaign)
+        if verb.startswith("!"):
+            return True
         if self._is_answer(line, waiting):
             (self.roll if waiting and isinstance(waiting[1], Roll) else self.choose)(line.strip())
         elif verb:
             verb = words.match({"exit": "quit", "?": "help"}.get(verb, verb), self.verbs(), "command")
             if verb in self.VERBS:
-                getattr(self, verb)(rest.strip())
+                getattr(self, verb)(rest if verb in _WHOLE_LINE else before_comment(rest))
             else:
                 self._make(line)
         if self.campaign.revision != seen:
@@ -91,7 +97,10 @@ class Terminal:
 
     def roll(self, rest: str) -> None:
         """Roll the dice that wait, or type real ones: roll 5 3 1. Part pools with /; Affray rolls an empty one."""
-        hands = [hand.strip().strip("-") or None for hand in re.split("[/|]", unquoted(rest))]
+        hands = [
+            hand.strip().strip("-") or None
+            for hand in re.split("[/|]", uncommented(words.plain_keys(unquoted(rest))))
+        ]
         self._submit(Throw(self._waiting(Roll, "No roll is waiting. Make a move first."), hands))
 
     def choose(self, rest: str) -> None:
@@ -107,7 +116,11 @@ class Terminal:
 
     def undo(self, rest: str) -> None:
         """Take back the latest exchange, or an earlier one by its number in the log: undo 12."""
-        self._submit(Undo(words.whole(rest.lstrip("#"), "The exchange's number", 1) if rest else None))
+        self._submit(
+            Undo(
+                words.whole(words.plain_keys(rest).lstrip("#"), "The exchange's number", 1) if rest else None
+            )
+        )
 
     def redo(self, rest: str) -> None:
         """Bring back what was just undone, with the same dice."""
@@ -117,7 +130,8 @@ class Terminal:
         """The exact odds of a move without making it: odds MOVE. Alone, those of the roll that waits."""
         position, number = self.campaign.position, 0
         if rest:
-            position, _ = position.begin(position.bind(*read_line(position, rest)), number)
+            read = self._read(rest)
+            position, _ = position.begin(position.bind(read.verb, read.values), number)
         else:
             number = self._waiting(Roll, "No roll is waiting. Name a move after odds.")
         bars = position.odds(number)
@@ -176,9 +190,10 @@ class Terminal:
             raise Missing("Name the scenario file, example or party CSV to load.")
         path = Path(unquoted(rest))
         party = path.suffix.lower() in TABLE_SUFFIXES
-        self._submit(
-            Bring(loads_party(self.campaign.game, read_text(path), path.name) if party else load(path))
-        )
+        scenario = load_party(self.campaign.game, path) if party else load(path)
+        self._submit(Bring(scenario))
+        if scenario.columns:
+            show_table(scenario.columns.items(), ("Column", "Read as"))
 
     def rules(self, rest: str) -> None:
         """List the rulings as they stand. Switch one with: rule KEY VALUE."""
@@ -205,14 +220,15 @@ class Terminal:
             return False
         typed, prompt = line.strip(), waiting[1]
         if isinstance(prompt, Roll):
-            return not typed or bool(_FACES.fullmatch(typed))
-        verb = typed.partition(" ")[0]
+            return not typed or bool(_FACES.fullmatch(words.plain_keys(typed).partition("!")[0]))
+        verb, _ = first_word(typed)
         listed = words.matches(typed, (option.value for option in prompt.options))
         return bool(listed) or verb not in (*self.verbs(), "exit", "?")
 
     def _make(self, line: str, *, private: bool = False) -> None:
         position = self.campaign.position
-        verb, values = read_line(position, line)
+        read = self._read(line)
+        verb, values = read.verb, read.values
         if verb == "rule" and "ruling" in values and "to" in values:
             # Only here can a ruling name a file, because only here is the user's own disk at hand.
             (value,) = read_rulings(
@@ -220,6 +236,12 @@ class Terminal:
             ).values()
             values["to"] = str(value) or "default"
         self._submit(self.ask_for(Make(verb, values, private)))
+
+    def _read(self, line: str) -> Line:
+        read = parse_line(self.campaign.position, line)
+        for note in read.notes:
+            say(note, "yellow")
+        return read
 
     def _waiting(self, kind: type[Roll | Choice], refusal: str) -> int:
         numbers = [number for number, prompt in self.campaign.waiting.items() if isinstance(prompt, kind)]
@@ -245,11 +267,12 @@ class Terminal:
 def _picks(choice: Choice, typed: str) -> list[str]:
     """Picks from a line: one name as it stands, or several parted by commas or spaces. A number is a place."""
     values = [option.value for option in choice.options]
+    typed = typed if choice.write_in or words.matches(typed, values) else before_comment(typed)
     whole = unquoted(typed)
     if choice.most == 1 or words.matches(whole, values):
         parts = [whole]
-    elif "," in typed and '"' not in typed:
-        parts = [part.strip() for part in typed.split(",") if part.strip()]
+    elif "," in (plain := words.plain_keys(typed)) and '"' not in plain:
+        parts = [part.strip() for part in re.split("[,\uff0c\u3001\u060c]", typed) if part.strip()]
     else:
         parts = [token.text for token in tokens(typed)]
     if not table_view.numbered(choice):

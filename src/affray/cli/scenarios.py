@@ -10,7 +10,7 @@ from affray import words
 from affray.cli.flags import read_rules
 from affray.cli.options import GameName, Json, Out, Rules, write_new
 from affray.cli.output import print_json, say, show_table
-from affray.errors import BadFile, Missing
+from affray.errors import Missing
 from affray.games import TITLES, find_one_off, game_name
 from affray.kit.rulings import amend, settings, shown_rulings
 
@@ -70,23 +70,24 @@ def check(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A scenario, an export, a party or a Judge's table.")
     ],
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="For a party CSV: its game.")
-    ] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="For a party: its game.")] = None,
     rule: Rules = None,
     json: Json = False,
 ) -> None:
     """Report every problem in a file at once, and change nothing."""
-    found = _checked(file, game, read_rules(rule))
+    found, columns = _checked(file, game, read_rules(rule))
     if json:
-        print_json({"file": file, "ok": True, "found": found})
-    else:
-        say(f"{file} is fine: {found}.", "green")
+        print_json({"file": file, "ok": True, "found": found, "columns": columns})
+        return
+    say(f"{file} is fine: {found}.", "green")
+    if columns:
+        show_table(columns.items(), ("Column", "Read as"))
 
 
-def _checked(file: str, game: str | None, rulings: dict[str, str]) -> str:
+def _checked(file: str, game: str | None, rulings: dict[str, str]) -> tuple[str, dict[str, str]]:
+    """What the file is, and what each of its columns was read as."""
     from affray import limits
-    from affray.kit.documents import read_text
+    from affray.kit.documents import read_bytes, read_text
     from affray.scenarios import reading
 
     path = Path(file)
@@ -94,33 +95,22 @@ def _checked(file: str, game: str | None, rulings: dict[str, str]) -> str:
         from affray.campaign.export import read_export
 
         export = read_export(read_text(path, limits.EXPORT_BYTES), path.name)
-        return (
-            f"a campaign of {TITLES[export.game]} with {words.count(len(export.entries), 'entry', 'entries')}"
-        )
+        entries = words.count(len(export.entries), "entry", "entries")
+        return f"a campaign of {TITLES[export.game]} with {entries}", {}
+    sheet = ""
     if path.suffix.lower() not in reading.TABLE_SUFFIXES:
         scenario = reading.load(file, rulings)
-    elif reading.is_party(text := read_text(path), path.name):
+    elif reading.is_party(contents := read_bytes(path), path.name):
         if game is None:
             raise Missing(f"{path.name} looks like a party. Say whose with --game. {words.choices(TITLES)}")
-        scenario = reading.loads_party(game_name(game), text, path.name)
+        scenario = reading.loads_party(game_name(game), contents, path.name)
+        sheet = scenario.source.removeprefix(path.name)
     else:
-        return _checked_document(text, path.name)
+        game, key, kept = reading.read_document([game_name(game)] if game else TITLES, contents, path.name)
+        return f"a {key} for {TITLES[game]}", reading.document_columns(kept)
     cast = scenario.position.game.cast(scenario.position.state)
-    return f"{TITLES[scenario.game]}, with {words.series(member.name for member in cast) or 'nobody yet'}"
-
-
-def _checked_document(text: str, source: str) -> str:
-    problems: list[str] = []
-    for game, title in TITLES.items():
-        for key, setting in settings(find_one_off(game).rulings).items():
-            if setting.ruling.document:
-                try:
-                    setting.ruling.document(text, source)
-                except BadFile as error:
-                    problems += error.problems
-                else:
-                    return f"a {key} for {title}"
-    raise BadFile(problems)
+    names = words.series(member.name for member in cast) or "nobody yet"
+    return f"{TITLES[scenario.game]}{sheet}, with {names}", dict(scenario.columns)
 
 
 def schema(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, out: Out = None) -> None:

@@ -1,70 +1,106 @@
 """Text and tables as people save them."""
 
-import codecs
 import csv
 import io
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
-from affray import limits
+from affray import limits, words
 from affray.errors import BadFile, TooLarge
 from affray.words import quoted
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+T = TypeVar("T")
+Rows = list[tuple[int, list[str]]]
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+# Lowest first. In a short file the likeliest language is a poor guide, and garbles a euro sign.
+_ENCODINGS = {"utf_8": 0, "cp1252": 1, "utf_32": 2, "utf_16": 2, "utf_16_le": 2, "utf_16_be": 2}
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
+    return decode(read_bytes(path, most), path.name, most)
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    """A file's bytes, or just enough of them to show that there are too many."""
     try:
         with path.open("rb") as file:
-            data = file.read(most + 1)
+            return file.read(most + 1)
     except FileNotFoundError:
         raise BadFile([f"There is no file {quoted(path.name)} in {path.parent}. Check the path."]) from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "it is not a usable path"
         raise BadFile([f"{quoted(path)} cannot be read: {reason}. Check the path."]) from None
-    return decode(data, path.name, most)
+
+
+def _require_small(data: bytes, source: str, most: int) -> None:
+    if len(data) > most:
+        raise TooLarge(f"{source} is over the limit of {most // 1_000_000} MB. Is it the right file?")
 
 
 def decode(data: bytes, source: str, most: int = limits.FILE_BYTES) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte-order mark, and any line ends."""
-    if len(data) > most:
-        raise TooLarge(f"{source} is over the limit of {most // 1_000_000} MB. Is it the right file?")
-    if data.startswith(_SPREADSHEETS):
-        raise BadFile([f"{source} is a spreadsheet or an archive, not text. Save it as CSV."])
-    for encoding in _encodings(data):
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
+    from charset_normalizer import from_bytes
+
+    _require_small(data, source, most)
+    if data.startswith(_WORKBOOKS):
+        raise BadFile([f"{source} is a workbook or an archive, not text. Only tables can be workbooks."])
+    # No text is too messy to be a name, and none declares its own encoding.
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100, preemptive_behaviour=False)
+    texts = (match for match in matches if "\x00" not in str(match))
+    found = min(texts, key=lambda match: _ENCODINGS[match.encoding], default=None)
+    if found is None:
+        raise BadFile([f"{source} is not text in an encoding that Affray knows. Save it as UTF-8."])
+    return str(found).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_tables(contents: str | bytes, source: str) -> dict[str, str]:
+    """The text of each sheet of a workbook by its name, or of a CSV under no name."""
+    if isinstance(contents, str) or not contents.startswith(_WORKBOOKS):
+        return {"": contents if isinstance(contents, str) else decode(contents, source)}
+    from affray.kit.workbooks import read_workbook
+
+    _require_small(contents, source, limits.FILE_BYTES)
+    return read_workbook(contents, source) or {"": ""}
+
+
+def read_fitting(contents: str | bytes, source: str, read: Callable[[str, str], T], named: str = "") -> T:
+    """What `read` makes of a CSV, or of the one sheet of a workbook that it does not refuse.
+
+    A mistake in a sheet that is `named` for the purpose is reported, so that no other is taken in its place.
+    """
+    tables = read_tables(contents, source)
+    if len(tables) == 1:
+        return read(tables.popitem()[1], source)
+    fitting: dict[str, T] = {}
+    problems: list[str] = []
+    for name, text in tables.items():
         try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\x00" not in text:
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise BadFile([f"{source} is not text in an encoding that Affray knows. Save it as UTF-8."])
+            fitting[name] = read(text, f"{source}, sheet {quoted(name)}")
+        except BadFile as error:
+            if named and words.fold(name) == named:
+                raise
+            problems += error.problems[:5]
+    if len(fitting) == 1:
+        return fitting.popitem()[1]
+    names = words.series(map(quoted, fitting or tables), most=12)
+    if fitting:
+        raise BadFile([f"{source}: the sheets {names} all fit. Hide the others, or save yours as CSV."])
+    raise BadFile([f"{source}: none of the sheets {names} fits.", *problems[:50]])
 
 
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\x00" in data:
-        return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
-    return ("utf-8", "cp1252")
-
-
-def read_rows(text: str, source: str) -> list[tuple[int, list[str]]]:
-    """The rows of a CSV that hold something, each with its line, trimmed of spaces and empty margins.
+def read_rows(text: str, source: str) -> Rows:
+    """The rows of a CSV that hold something, numbered as in a spreadsheet and trimmed of empty margins.
 
     Commas, semicolons, tabs and bars are tried, and the one that gives the most cells in equal rows wins.
     """
     text = text.lstrip("\ufeff")
     delimiters = ",;\t|"
     if text[:4].lower() == "sep=" and text[5:6] == "\n":
-        delimiters, text = text[4], text[5:]
+        delimiters, text = text[4], text[6:]
     try:
         rows = max((_rows(text, delimiter) for delimiter in delimiters), key=_regularity)
     except (csv.Error, ValueError) as error:
@@ -73,14 +109,16 @@ def read_rows(text: str, source: str) -> list[tuple[int, list[str]]]:
     return [(line, row[margin:]) for line, row in rows]
 
 
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+def _rows(text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    rows = [(reader.line_num, [cell.strip(" \t\n\xa0\u200b") for cell in row]) for row in reader]
+    rows = [
+        (line, [cell.strip().strip("\u200b\ufeff") for cell in row]) for line, row in enumerate(reader, 1)
+    ]
     for _, row in rows:
         while row and not row[-1]:
             row.pop()
     return [(line, row) for line, row in rows if row]
 
 
-def _regularity(rows: list[tuple[int, list[str]]]) -> tuple[int, int]:
+def _regularity(rows: Rows) -> tuple[int, int]:
     return sum(len(row) > 1 for _, row in rows), sum(len(row) for _, row in rows)

@@ -1,23 +1,36 @@
 """From a path, an example's name or an upload to a checked scenario."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from affray import words
+from affray import limits, words
 from affray.errors import BadFile, Malformed
 from affray.games import TITLES, find_game, find_one_off, game_name
-from affray.kit.documents import read_rows, read_text
+from affray.kit.documents import TABLE_SUFFIXES, read_bytes, read_fitting, read_rows, read_tables, read_text
 from affray.kit.files import Where
 from affray.kit.rulings import settings
 from affray.scenarios import toml
-from affray.scenarios.party import header_place, read_party
+from affray.scenarios.party import NO_NAME_COLUMN, name_place, read_party
 from affray.scenarios.scenario import Scenario, check, game_of, pop_key
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+__all__ = [
+    "TABLE_SUFFIXES",
+    "blank_scenario",
+    "document_columns",
+    "examples",
+    "is_party",
+    "load",
+    "load_party",
+    "loads",
+    "loads_party",
+    "read_document",
+    "template",
+]
 
 
 def load(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = None) -> Scenario:
@@ -31,7 +44,10 @@ def load(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = No
         scenario = loads(examples()[name], name)
     else:
         scenario = loads(read_text(file), file.name, folder=file.parent)
-    return scenario.vary({f"rulings.{key}": value for key, value in rulings.items()}) if rulings else scenario
+    if not rulings:
+        return scenario
+    ruled = scenario.vary({f"rulings.{key}": value for key, value in rulings.items()})
+    return replace(ruled, columns=scenario.columns)
 
 
 def loads(
@@ -39,7 +55,7 @@ def loads(
     source: str = "the scenario",
     *,
     folder: Path | None = None,
-    beside: Mapping[str, str] | None = None,
+    beside: Mapping[str, str | bytes] | None = None,
 ) -> Scenario:
     """Read a scenario's text. A file that it names is taken from `beside`, or else from `folder` if given."""
     data = toml.parse(text, source)
@@ -66,11 +82,12 @@ def loads(
                 [f"{locate(('party',))}: the party is in {words.quoted(named)}. Upload it as well."]
             )
         party = read_party(
-            game, read_text((folder or Path()) / named) if contents is None else contents, named
+            game, read_bytes((folder or Path()) / named) if contents is None else contents, named
         )
-        rows += [f"{named}, line {line}" for line, _ in party]
+        rows += [f"{party.source}, line {line}" for line, _ in party.sheets]
         pop_key(data, "party")
-        data["party"] = [sheet for _, sheet in party]
+        data["party"] = [sheet for _, sheet in party.sheets]
+        return replace(check(data, source, folder, locate), columns=party.columns)
     return check(data, source, folder, locate)
 
 
@@ -78,33 +95,66 @@ def blank_scenario(game: str, rulings: Mapping[str, object] | None = None) -> Sc
     return check({"game": game_name(game), "rulings": dict(rulings or {})}, "the blank table", Path())
 
 
-def is_party(text: str, source: str) -> bool:
-    """Whether a CSV holds characters, and not some other table."""
-    return header_place(read_rows(text, source)) is not None
+def is_party(contents: str | bytes, source: str) -> bool:
+    """Whether a CSV, or any sheet of a workbook, holds characters."""
+    return any(name_place(read_rows(text, source)) for text in read_tables(contents, source).values())
 
 
-def loads_party(game: str, text: str, source: str) -> Scenario:
-    """A scenario with no conflict, from a CSV with one character a row."""
+def loads_party(game: str, text: str | bytes, source: str) -> Scenario:
+    """A scenario with no conflict, from a CSV or a workbook with one character a row."""
     party = read_party(find_game(game), text, source)
 
     def locate(where: Where) -> str:
-        return f"{source}, line {party[int(where[1])][0]}" if len(where) > 1 else source
+        return f"{party.source}, line {party.sheets[int(where[1])][0]}" if len(where) > 1 else party.source
 
-    return check({"game": game, "party": [sheet for _, sheet in party]}, source, None, locate)
+    scenario = check(
+        {"game": game, "party": [sheet for _, sheet in party.sheets]}, party.source, None, locate
+    )
+    return replace(scenario, columns=party.columns)
+
+
+def load_party(game: str, path: Path) -> Scenario:
+    return loads_party(game, read_bytes(path), path.name)
+
+
+def read_document(games: Iterable[str], contents: str | bytes, source: str) -> tuple[str, str, str]:
+    """For a table with no name column: the game and the ruling that it is for, and what that ruling keeps."""
+    problems = []
+    for game in games:
+        for key, document in _documents(game).items():
+            try:
+                return game, key, read_fitting(contents, source, document, named=key)
+            except BadFile as error:
+                problems += [f"Nor is it a {key} for {TITLES[game]}:", *error.problems]
+    tables = read_tables(contents, source)
+    sheets = f" (sheets {words.series(map(words.quoted, tables), most=12)})" if len(tables) > 1 else ""
+    raise BadFile([f"{source}{sheets}: {NO_NAME_COLUMN}", *problems])
+
+
+def document_columns(kept: str) -> dict[str, str]:
+    """Each column of a ruling's table, with the first of the cells that were read in it."""
+    header, *body = (row for _, row in read_rows(kept, "The table"))
+    body = [row for row in body if row[0].isdecimal()]
+    return {
+        heading: words.series((row[column] for row in body), most=8) for column, heading in enumerate(header)
+    }
+
+
+def _documents(game: str) -> dict[str, Callable[[str, str], str]]:
+    known = settings(find_one_off(game).rulings)
+    return {key: found.ruling.document for key, found in known.items() if found.ruling.document}
 
 
 def _file_name(path: str) -> str:
     return words.fold(path.replace("\\", "/").rpartition("/")[2])
 
 
-def _take_uploaded_rulings(game: str, data: dict[str, Any], uploads: Mapping[str, str]) -> None:
-    rulings = pop_key(dict(data), "rulings")
-    documents = [
-        key for key, found in settings(find_one_off(game).rulings).items() if found.kind == "document"
-    ]
-    for key, value in rulings.items() if isinstance(rulings, dict) else ():
-        if words.matches(key, documents) and isinstance(value, str):
-            rulings[key] = uploads.get(_file_name(value), value)
+def _take_uploaded_rulings(game: str, data: dict[str, Any], uploads: Mapping[str, str | bytes]) -> None:
+    rulings, documents = pop_key(dict(data), "rulings"), _documents(game)
+    for typed, value in list(rulings.items())[: limits.ITEMS] if isinstance(rulings, dict) else ():
+        for key in words.matches(typed, documents):
+            if isinstance(value, str) and _file_name(value) in uploads:
+                rulings[typed] = read_fitting(uploads[_file_name(value)], value, documents[key], named=key)
 
 
 def examples() -> dict[str, str]:

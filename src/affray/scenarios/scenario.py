@@ -1,7 +1,7 @@
 """A checked scenario, and the changes that can be made to one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,8 @@ class Scenario:
     data: Mapping[str, Any]
     """The keys as they were written, with the game and the rulings in their proper form."""
     source: str = "the scenario"
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """If the party came from a spreadsheet: each heading, and what its column was read as."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scenario, (self.game, self.data, self.source)

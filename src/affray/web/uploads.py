@@ -1,15 +1,24 @@
 """Files sent from a browser. The server never follows a path that one of them names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Annotated
 
 from pydantic import Base64Bytes, Field
 
 from affray import words
+from affray.campaign.commands import Bring, Command, Make
 from affray.errors import Malformed
 from affray.kit.documents import decode
-from affray.scenarios.reading import TABLE_SUFFIXES, examples, is_party, loads, loads_party
+from affray.scenarios.reading import (
+    TABLE_SUFFIXES,
+    document_columns,
+    examples,
+    is_party,
+    loads,
+    loads_party,
+    read_document,
+)
 from affray.scenarios.scenario import Scenario
 from affray.web.messages import Body
 
@@ -23,6 +32,10 @@ class Upload(Body):
     def text(self) -> str:
         return decode(self.content, self.name)
 
+    def document(self, game: str) -> str:
+        """What a ruling of this game keeps of the table in this file."""
+        return read_document([game], self.content, self.name)[2]
+
     @property
     def is_table(self) -> bool:
         return PurePosixPath(self.name).suffix.lower() in TABLE_SUFFIXES
@@ -35,20 +48,29 @@ class Source(Body):
     files: Annotated[list[Upload], Field(max_length=8)] = []
 
     def scenario(self, game: str = "") -> Scenario:
-        """A party CSV alone is a scenario too, once the `game` is known."""
+        """A party's CSV or workbook alone is a scenario too, once the `game` is known."""
         if self.example:
             name = words.match(self.example, examples(), "example")
             return loads(examples()[name], name)
         return _uploaded(self.files, game)
 
+    def command(self, game: str) -> tuple[Command, Mapping[str, str]]:
+        """What brings this to a table, and what each column of a spreadsheet was read as."""
+        only = self.files[0] if len(self.files) == 1 and self.files[0].is_table else None
+        if only and not is_party(only.content, only.name):
+            _, key, kept = read_document([game], only.content, only.name)
+            return Make("rule", {"ruling": key, "to": kept}), document_columns(kept)
+        scenario = self.scenario(game)
+        return Bring(scenario), scenario.columns
+
 
 def _uploaded(files: Sequence[Upload], game: str) -> Scenario:
     scenarios = [file for file in files if not file.is_table]
     if len(scenarios) == 1:
-        beside = {file.name: file.text for file in files if file.is_table}
+        beside = {file.name: file.content for file in files if file.is_table}
         return loads(scenarios[0].text, scenarios[0].name, beside=beside)
-    if game and len(files) == 1 and is_party(files[0].text, files[0].name):
-        return loads_party(game, files[0].text, files[0].name)
+    if game and len(files) == 1:
+        return loads_party(game, files[0].content, files[0].name)
     raise Malformed(
-        "Send one scenario (.toml) with any CSV files that it names, or a party CSV with a name column."
+        "Send one scenario (.toml) with any spreadsheets that it names, or a party's spreadsheet with a name column."
     )

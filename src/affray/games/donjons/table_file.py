@@ -8,9 +8,7 @@ from functools import lru_cache
 from affray import limits, words
 from affray.errors import BadFile, Malformed
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL, PASSING, RESULTS, SHORT, ResolutionTable
-from affray.kit.documents import read_rows
-
-Rows = list[tuple[int, list[str]]]
+from affray.kit.documents import Rows, read_rows
 
 _OURS = {words.fold(word): key for key in RESULTS for word in (key, RESULTS[key], SHORT[key])}
 _DECLARATIONS = {
@@ -70,7 +68,7 @@ def _read(text: str, source: str) -> ResolutionTable:
 
 
 def _number(pattern: re.Pattern[str], cell: str) -> int | None:
-    found = None if cell.startswith("-") else pattern.fullmatch(words.fold(cell))
+    found = None if words.plain_keys(cell).startswith("-") else pattern.fullmatch(words.fold(cell))
     return int(found[1]) if found else None
 
 
