@@ -33,6 +33,8 @@ class Move(Generic[S]):
     title: ClassVar[str]
     group: ClassVar[Group] = "act"
     open_to: ClassVar[OpenTo] = "gm"
+    stops: ClassVar["tuple[type, ...]"] = ()
+    """If it only calls off an exchange, their kinds. It cannot be made when there is none to call off."""
 
     @classmethod
     def allow(cls, state: S) -> None:

@@ -52,6 +52,8 @@ class Position(Generic[S]):
     def _allowed(self) -> list[type[Move[Any]]]:
         allowed = []
         for kind in self.moves.values():
+            if kind.stops and not any(isinstance(each, kind.stops) for each in self.open.values()):
+                continue
             try:
                 kind.allow(self.state)
             except AffrayError:
@@ -111,7 +113,11 @@ class Position(Generic[S]):
         step = move.begin(self.state)
         if step.then:
             self._require_room(step.then)
-        return self._after(step, number)
+        after, events = self._after(step, number)
+        stopped = (each for key, each in self.open.items() if key not in after.open)
+        if move.stops and not any(isinstance(each, move.stops) for each in stopped):
+            raise Illegal("Nothing is waiting to be rolled. To take back what has been rolled, use `undo`.")
+        return after, events
 
     def answer(self, number: int, answer: Answer) -> "Turn[S]":
         return self._after(self.open[number].step(self.state, answer), number)

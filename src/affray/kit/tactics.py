@@ -14,17 +14,21 @@ from affray.kit.params import Some, read_items
 from affray.kit.prompts import Option
 from affray.kit.state import S, State
 
-_ALL_OR_NONE = {"plain": "none of them", "full": "all of them"}
+_ALL_OR_NONE = {"plain": "none of them", "full": "all the usual ones"}
 
 
 @dataclass(frozen=True)
 class Tactic:
-    """`about` finishes "With it, ...". The `rulings` matter only under it, and `foes` says that they use it too."""
+    """`about` finishes "With it, ...". The `rulings` matter only under it, and `foes` says that they use it too.
+
+    One that is not `in_full` must be asked for by name.
+    """
 
     name: str
     about: str
     rulings: tuple[str, ...] = ()
     foes: bool = False
+    in_full: bool = True
 
 
 def read_tactics(known: Sequence[Tactic], raw: object) -> tuple[str, ...]:
@@ -35,7 +39,7 @@ def read_tactics(known: Sequence[Tactic], raw: object) -> tuple[str, ...]:
     chosen = {words.match(word, [*_ALL_OR_NONE, *names], "tactic") for word in typed}
     if "plain" in chosen and len(chosen) > 1:
         raise Malformed("Plain play has no tactics. Give plain alone, or list the tactics without it.")
-    return tuple(name for name in names if name in chosen or "full" in chosen)
+    return tuple(each.name for each in known if each.name in chosen or ("full" in chosen and each.in_full))
 
 
 def switch(known: Sequence[Tactic], state: S, raw: object) -> Step[S]:
