@@ -100,7 +100,7 @@ def test_a_read_only_folder_is_refused_and_left_untouched(saved, existing):
     # Root may write anywhere, so the command gives that up first, once it has loaded all that it needs.
     script = """if True:
         import os, platformdirs, affray.cli.play, affray.cli.referee, affray.scenarios.reading
-        import affray.cli.commands, affray.games.donjons.game, urllib.parse
+        import affray.cli.commands, affray.games.donjons.game, urllib.parse, encodings.utf_8_sig
         affray.scenarios.reading.blank_scenario("donjons")
         if os.getuid() == 0: os.setuid(65534)
         affray.cli.main()"""

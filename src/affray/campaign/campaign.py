@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import asdict, replace
+from datetime import date
 from functools import partial
 from sqlite3 import Connection
 from typing import Any
@@ -135,9 +136,13 @@ class Campaign:
         """The first entry of an exchange."""
         return self._log.after(exchange - 1, 1)[0]
 
-    def recap(self, *, players: bool = False) -> str:
-        """The log as Markdown: the GM's, or with every secret left out."""
-        return recap(self, self._log.all(self.revision), ONLOOKER if players else GM_SEAT)
+    def recap(self, *, players: bool = False, since: str | int | date | None = None) -> str:
+        """A summary and the log as Markdown: the GM's, or with every secret left out.
+
+        `since` is a day, a game session's number, or "last".
+        """
+        seat = ONLOOKER if players else GM_SEAT
+        return recap(self.name, self.position.game, self._log.all(self.revision), seat, since)
 
     def export(self) -> str:
         """The whole campaign as one JSON document, secrets included."""
@@ -145,7 +150,10 @@ class Campaign:
 
         with self._log.database.transaction(writing=False):
             self.refresh()
-            return export(self, self._log.all(self.revision), self._now.saved)
+            about = {"name": self.name, "game": self.game, "created": self.created}
+            return export(
+                about | {"settings": asdict(self.settings)}, self.saved, self._log.all(self.revision)
+            )
 
     def refresh(self) -> list[Entry]:
         """Catch up with what other processes have played, and return it."""

@@ -5,10 +5,12 @@ import os
 import secrets
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from affray import limits, words
+from affray.campaign.arriving import Arriving
 from affray.campaign.campaign import Campaign, free_name
 from affray.campaign.changes import Saved, difference
 from affray.campaign.commands import Bring
@@ -67,7 +69,9 @@ class Campaigns:
         referee.handle(Bring(scenario))
         saved = referee.now.saved
         first = replace(referee.entries[0], kind="start", changes=list(difference({}, saved)))
-        self._insert(id, name or scenario.title, game.name, origin, timestamp(), Settings(), [first], saved)
+        self._insert(
+            id, name or scenario.title, game.name, origin, timestamp(), Settings(), [first], saved, 1
+        )
         return Campaign(self.database, id, seed)
 
     def open(self, name: str, *, seed: int | None = None) -> Campaign:
@@ -116,15 +120,27 @@ class Campaigns:
         """Add an exported campaign, all or nothing. It gets a new id and so never overwrites one."""
         from affray.campaign.export import read_export
 
-        read, id = read_export(text, source), _new_id()
-        self._insert(id, read.name, read.game, "", read.created, read.settings, read.entries, read.position)
+        id = _new_id()
+        with Arriving(self.database, id) as log:
+            read = read_export(text, source, log.keep)
+            self._insert(
+                id,
+                read.name,
+                read.game,
+                "",
+                read.created,
+                read.settings,
+                log.unwritten,
+                read.position,
+                len(read.entries),
+            )
         return Campaign(self.database, id)
 
     def backup(self, target: str | os.PathLike[str]) -> Path:
         """Copy every campaign to a new file, safely even during play. A folder gets a dated name."""
         path = Path(target)
         if os.path.isdir(path):  # noqa: PTH112 (it never raises)
-            path /= f"affray-{timestamp()[:19].replace(':', '')}.sqlite3"
+            path /= f"affray-{datetime.now():%Y-%m-%dT%H%M%S}.sqlite3"
         self.database.backup(path)
         return path
 
@@ -143,12 +159,12 @@ class Campaigns:
         settings: Settings,
         entries: Iterable[Entry],
         saved: Saved,
+        revision: int,
     ) -> None:
-        entries = tuple(entries)
         with self.database.transaction() as connection:
             name = free_name(connection, id, name[: limits.NAME_CHARS], game)
             connection.execute(
-                "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
+                "INSERT OR REPLACE INTO campaigns VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
                 (
                     id,
                     name,
@@ -157,7 +173,7 @@ class Campaigns:
                     created,
                     json.dumps(asdict(settings)),
                     json.dumps(saved),
-                    len(entries),
+                    revision,
                 ),
             )
             Log(self.database, id).append(entries)

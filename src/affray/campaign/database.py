@@ -159,10 +159,10 @@ class Database:
             else:
                 done.set_result(None)
 
-    def backup(self, target: Path) -> None:
+    def backup(self, target: Path, *, overwrite: bool = False) -> None:
         """Copy the database as it is at one instant, even while others write to it."""
         with explained(target):
-            if target.exists():
+            if target.exists() and not overwrite:
                 raise StorageError(
                     f"{target} already exists. Choose another name; a backup never overwrites."
                 )

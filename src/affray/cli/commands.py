@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from affray import __version__
+from affray.signals import stop_in_order
 
 # Each command is a function in one of these modules. Only the one that is asked for gets imported.
 COMMANDS = {
@@ -46,6 +47,7 @@ def _before(
 
     Try `affray play dawn`, `affray odds dawn "d10 2d8" --vs hard`, or `affray serve`.
     """
+    stop_in_order()
     if data:
         os.environ["AFFRAY_DATA"] = data
     if version or not context.invoked_subcommand:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, make_dataclass
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, final
 
 from affray import words
@@ -50,6 +51,9 @@ class Game(Generic[S]):
 
     page: Path | None = None
     """The folder with the script and styles that draw `board`, if the plain board is not enough."""
+
+    highlights: Mapping[str, str] = MappingProxyType({"out": "Who went out"})
+    """The kinds of event that a recap's summary lists after the results, each with its heading."""
 
     follows: tuple[Callable[..., object], ...] = ()
     """The methods of `rulings` that the fast solver calls. It restates the rest, so it cannot follow a change."""

@@ -1,5 +1,6 @@
 """The application: its routes, its refusals and its lifetime."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -30,8 +31,14 @@ keys of the View that it replaces; an `update` also has the new `entries`. Any f
 code 4401 means that the link is revoked. After any other, connect again.
 """
 
+# Python would ask the Windows registry, which often says text/plain, and a browser then runs no module.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
+
 
 def application(hall: Hall) -> FastAPI:
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
+
     @asynccontextmanager
     async def lifetime(app: FastAPI) -> AsyncIterator[None]:
         async with hall:

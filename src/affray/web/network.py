@@ -19,7 +19,12 @@ from affray.errors import Illegal, Malformed, Unavailable
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")
-_VIRTUAL = re.compile("docker|veth|br-|virbr|vmnet|vbox|virtual|tun|tap|wsl", re.IGNORECASE)
+_VIRTUAL = re.compile(
+    "docker|podman|veth|br-|bridge|virbr|lx[cd]br|vmnet|vmenet|vmware|vnic|vbox|virtual|hyper-v|parallels|wsl"
+    "|tun|tap|vpn|tailscale|zerotier|wireguard|^(?:wg|zt|cni)",
+    re.IGNORECASE,
+)
+_WIRELESS = re.compile("^wl|wi-?fi|wireless|wlan|802.11", re.IGNORECASE)
 _MESSAGE_BYTES = 4096
 
 
@@ -44,6 +49,8 @@ def configured(app: ASGIApp, *, lifespan: bool) -> uvicorn.Config:
     return uvicorn.Config(
         app,
         lifespan="on" if lifespan else "off",
+        # Windows' default loop closes the listening socket if one phone drops off while it is being accepted.
+        loop="asyncio:SelectorEventLoop",
         log_level="warning",
         access_log=False,
         server_header=False,
@@ -102,7 +109,7 @@ class Network:
         if chosen := os.environ.get("AFFRAY_LAN_ADDRESS"):
             return [chosen]
         found = [
-            (bool(_VIRTUAL.search(adapter.nice_name)), not ip.ip.startswith("192.168."), ip.ip)
+            (*_doubts(adapter.nice_name, ip.ip), ip.ip)
             for adapter in ifaddr.get_adapters()
             for ip in adapter.ips
             if isinstance(ip.ip, str) and _at_home(ipaddress.ip_address(ip.ip))
@@ -132,6 +139,16 @@ class Network:
 
     def _url(self, host: str) -> str:
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+
+def _doubts(adapter: str, address: str) -> tuple[bool, ...]:
+    """Reasons why phones may not reach this address, the weightiest first."""
+    return (
+        bool(_VIRTUAL.search(adapter)),
+        address.endswith(".1"),  # At home that is the router. This computer has it on a network that it made.
+        not _WIRELESS.search(adapter),
+        not address.startswith("192.168."),
+    )
 
 
 def _at_home(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> bool:

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from affray.campaign.backups import keep_daily
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
@@ -23,6 +24,7 @@ T = TypeVar("T")
 _THREADS = 32
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 600
+_BACKUP_SECONDS = 3600
 _PAUSE_SECONDS = 0.6
 _MOST_HANDED_STEPS = 2_000
 
@@ -41,6 +43,7 @@ class Rooms:
 
     async def __aenter__(self) -> Self:
         self._start("watch", "", self._keep_watch)
+        self._start("back up", "", self._keep_backups)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -49,6 +52,7 @@ class Rooms:
             task.cancel()
         self.workers.close()
         self._threads.shutdown(cancel_futures=True)
+        self._back_up()
 
     async def room(self, campaign: str) -> Room:
         """The room of the campaign with this id. Ask each time: one that nobody watches or uses is let go."""
@@ -82,7 +86,7 @@ class Rooms:
             raise Stale("The table changed while Affray was thinking. Ask again.")
         return await room.submit(command, AFFRAY_SEAT, seen=seen)
 
-    def _start(self, what: str, campaign: str, work: Callable[[], Any]) -> bool:
+    def _start(self, what: str, campaign: str, work: Callable[[], Coroutine[None, None, None]]) -> bool:
         """Begin something in the background, unless it is under way."""
         if (key := (what, campaign)) in self._tasks:
             return False
@@ -110,6 +114,17 @@ class Rooms:
                     del self.rooms[key]
                 elif key in behind and self._start("catch up", key, partial(self._catch_up, room)):
                     behind.remove(key)
+
+    async def _keep_backups(self) -> None:
+        while True:
+            await self.in_thread(self._back_up)
+            await asyncio.sleep(_BACKUP_SECONDS)
+
+    def _back_up(self) -> None:
+        try:
+            keep_daily(self.campaigns.database)
+        except AffrayError as error:
+            log.warning("Today's backup was not made. %s", error)
 
     async def _catch_up(self, room: Room) -> None:
         try:

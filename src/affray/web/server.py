@@ -10,6 +10,7 @@ from contextlib import suppress
 import uvicorn
 
 from affray.campaign.campaigns import Campaigns
+from affray.signals import Stopped
 from affray.web.app import application
 from affray.web.hall import Hall
 from affray.web.network import Network, configured, listen
@@ -28,13 +29,15 @@ def run(
         # Each collection stalls every table. Modules need none, and play makes few cycles.
         gc.freeze()
         gc.set_threshold(20_000)
+        # A thread that is busy with the rules must hand Python's lock back to the event loop at once.
+        sys.setswitchinterval(0.0005)
         print(f"Affray is ready. This is the host's link; keep it to yourself:\n\n  {link}\n")
         if network.fixed:
             print(f"Players can reach it at {network.join_url}.")
         print(f"Campaigns are saved in {campaigns.database.path.parent}. Ctrl-C stops it.", flush=True)
         if browser and sys.stdout.isatty() and not network.public_url and _has_a_screen():
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt, Stopped):
             uvicorn.Server(configured(app, lifespan=True)).run([listening])
 
 

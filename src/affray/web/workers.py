@@ -18,7 +18,7 @@ from affray.web.refusals import TooFast
 P = ParamSpec("P")
 T = TypeVar("T")
 
-Lane = Literal["advice", "odds", "prepare", "rules", "files"]
+Lane = Literal["advice", "odds", "prepare", "teamwork", "search", "rules", "files"]
 """Each lane has processes of its own, started as needed, so that long work in one never delays another."""
 
 _PROCESSES_A_LANE = 3

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from affray.games.dawn import board, scenario, tactics
@@ -29,6 +30,7 @@ class DawnGame(Game[Table]):
     name = "dawn"
     title = "Dawn of the Merciless"
     page = Path(__file__).with_name("page")
+    highlights = MappingProxyType({"out": "Who went out", "xp": "XP"})
     state = Table
     rulings = Rulings
     scenario = scenario.DawnFile

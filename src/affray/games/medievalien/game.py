@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from affray.games.medievalien import board, tactics
@@ -34,6 +35,7 @@ class MedievAlienGame(Game[Table]):
     name = "medievalien"
     title = "MedievAlien"
     page = Path(__file__).with_name("page")
+    highlights = MappingProxyType({"ko": "Who went down", "clue": "Clues", "seal": "Seals"})
     state = Table
     rulings = Rulings
     scenario = MedievAlienFile

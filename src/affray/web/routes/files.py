@@ -1,21 +1,35 @@
 """Files to and from a table: scenarios, parties, a ruling's document, the recap and the export."""
 
 import re
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
+from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Command, Make
 from affray.kit.rulings import settings
 from affray.scenarios.reading import is_party
-from affray.web import shapes
+from affray.web import long_files, shapes
 from affray.web.access import GameMaster, Sitting, Watcher
 from affray.web.routes.play import result
 from affray.web.shapes import gives
 from affray.web.uploads import Source
 
 router = APIRouter(prefix="/api/table", tags=["files"])
+
+
+def _scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder, "export")
+
+
+Scratch = Annotated[Path, Depends(_scratch)]
+"""A private file that lasts until the reply has been sent."""
 
 
 @router.post("/files", responses=gives(shapes.Entries))
@@ -36,26 +50,28 @@ def _command(body: Source, campaign: Campaign) -> Command:
 
 
 @router.get("/recap", response_class=Response, responses={200: {"content": {"text/markdown": {}}}})
-async def recap(at: Watcher, players: bool = False) -> Response:
-    """The log as Markdown. Only the GM's has the secrets, unless they ask for the `players`' copy."""
-    text = await run_in_threadpool(lambda: _own_copy(at).recap(players=players or at.seat.role != "gm"))
-    return _download(at, text, "text/markdown; charset=utf-8", "md")
+async def recap(at: Watcher, file: Scratch, players: bool = False, since: str | None = None) -> Response:
+    """A summary and the log as Markdown, `since` a day, a session's number or "last".
+
+    Only the GM's has the secrets, unless they ask for the `players`' copy.
+    """
+    await _write(at, long_files.write_recap, file, players or at.seat.role != "gm", since)
+    return _download(at, file, "text/markdown; charset=utf-8", "md")
 
 
 @router.get("/export", response_class=Response, responses={200: {"content": {"application/json": {}}}})
-async def export(at: GameMaster) -> Response:
+async def export(at: GameMaster, file: Scratch) -> Response:
     """The whole campaign, secrets included, for /api/imports or `affray import`."""
-    return _download(at, await run_in_threadpool(lambda: _own_copy(at).export()), "application/json", "json")
+    await _write(at, long_files.write_export, file)
+    return _download(at, file, "application/json", "json")
 
 
-def _own_copy(at: Sitting) -> Campaign:
-    """A long read happens in a thread, which must not share the room's campaign."""
+async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
     at.hall.commands.spend(at.link.token)
-    return Campaign(at.hall.campaigns.database, at.room.campaign.id)
+    id = at.room.campaign.id
+    await at.hall.workers.run_for(id, "files", job, at.hall.campaigns.database, id, *args)
 
 
-def _download(at: Sitting, text: str, kind: str, suffix: str) -> Response:
+def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:
     name = re.sub(r"[^a-z0-9]+", "-", at.room.campaign.name.lower()).strip("-") or "campaign"
-    return Response(
-        text, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
-    )
+    return FileResponse(file, media_type=kind, filename=f"{name}.{suffix}")

@@ -7,14 +7,13 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from affray import limits
-from affray.campaign.campaign import Campaign
 from affray.errors import Malformed, TooLarge
-from affray.kit.documents import decode
-from affray.web import shapes
+from affray.web import long_files, shapes
 from affray.web.access import Host
 from affray.web.hall import Hall
 from affray.web.messages import Body, Short
 from affray.web.refusals import reply
+from affray.web.routes.files import Scratch
 from affray.web.shapes import gives
 from affray.web.uploads import Source
 
@@ -35,9 +34,8 @@ class Phones(Body):
     """One of this computer's addresses; by default the likeliest."""
 
 
-def seated(hall: Hall, campaign: Campaign) -> Response:
-    token = hall.links.standing(campaign.id, "gm").token
-    return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": token})
+def seated(hall: Hall, id: str, name: str, game: str) -> Response:
+    return reply({"id": id, "name": name, "game": game, "token": hall.links.standing(id, "gm").token})
 
 
 @router.get("/tables", responses=gives(shapes.Tables))
@@ -58,7 +56,8 @@ def start_table(body: NewTable, hall: Host) -> Response:
     if not (body.example or body.files or body.game):
         raise Malformed("Give an example, some files, or a game for a blank table.")
     scenario = body.scenario(body.game) if body.example or body.files else body.game
-    return seated(hall, hall.campaigns.start(scenario, name=body.name))
+    campaign = hall.campaigns.start(scenario, name=body.name)
+    return seated(hall, campaign.id, campaign.name, campaign.game)
 
 
 @router.post(
@@ -66,15 +65,15 @@ def start_table(body: NewTable, hall: Host) -> Response:
     responses=gives(shapes.Seated),
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": {}}}},
 )
-async def import_table(request: Request, hall: Host) -> Response:
+async def import_table(request: Request, hall: Host, file: Scratch) -> Response:
     """Start a table from an export, sent as the whole body. It never overwrites one."""
-    data = bytearray()
-    async for chunk in request.stream():
-        data += chunk
-        if len(data) > limits.EXPORT_BYTES:
-            raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
-    text = decode(bytes(data), "The export", limits.EXPORT_BYTES)
-    return seated(hall, await run_in_threadpool(hall.campaigns.import_, text))
+    with file.open("wb") as received:
+        async for chunk in request.stream():
+            await run_in_threadpool(received.write, chunk)
+            if received.tell() > limits.EXPORT_BYTES:
+                raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
+    made = await hall.workers.run("files", long_files.import_, hall.campaigns, file)
+    return await run_in_threadpool(seated, hall, *made)
 
 
 @router.delete("/tables/{id}")

@@ -84,7 +84,7 @@ function hosting() {
 }
 
 function visiting() {
-  const seats = recall("seats", []);
+  const seats = recall("seats", []).filter((seat) => !seat.closed);
   const row = (seat) => h("li", h("a.about", { href: tableUrl(seat.token) }, h("b", seat.table), h("span.hint", `${seat.title} · as ${seat.seat}`)));
   return [
     seats.length > 0 && [h("h2", "Your seats"), h("ul.tables", seats.map(row))],

@@ -70,7 +70,8 @@ function lost() {
 function revoked() {
   clearTimeout(timer);
   store.status = "revoked";
-  remember("seats", recall("seats", []).filter((seat) => seat.token !== token));
+  // The seat is kept, since a deleted table may be restored, and its invitation then leads back here.
+  remember("seats", recall("seats", []).map((seat) => (seat.token === token ? { ...seat, closed: true } : seat)));
   redraw();
 }
 

@@ -1,0 +1,23 @@
+"""Exports, recaps and imports, which grow with a campaign. A worker does them, through a file."""
+
+from pathlib import Path
+
+from affray import limits
+from affray.campaign.campaign import Campaign
+from affray.campaign.campaigns import Campaigns
+from affray.campaign.database import Database
+from affray.kit.documents import read_text
+
+
+def write_export(database: Database, campaign: str, file: Path) -> None:
+    file.write_bytes(Campaign(database, campaign).export().encode())
+
+
+def write_recap(database: Database, campaign: str, file: Path, players: bool, since: str | None) -> None:
+    file.write_bytes(Campaign(database, campaign).recap(players=players, since=since).encode())
+
+
+def import_(campaigns: Campaigns, file: Path) -> tuple[str, str, str]:
+    """The new campaign's id, name and game."""
+    campaign = campaigns.import_(read_text(file, limits.EXPORT_BYTES))
+    return campaign.id, campaign.name, campaign.game

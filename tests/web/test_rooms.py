@@ -1,0 +1,147 @@
+"""Rooms with no web server, as another face uses them, and the workers behind them."""
+
+import asyncio
+import json
+import os
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray.campaign.commands import Make, Undo
+from affray.campaign.referee import Referee
+from affray.campaign.seats import GM_SEAT
+from affray.errors import Illegal
+from affray.web import workers
+from affray.web.guard import Guard
+from affray.web.listeners import Listener
+from affray.web.network import Network
+from affray.web.rooms import Rooms
+
+
+def note(text):
+    return Make("note", {"text": text})
+
+
+def test_a_slow_table_keeps_its_order_and_holds_up_no_other(campaigns, monkeypatch):
+    slow, quick = (campaigns.start("donjons").id for _ in range(2))
+    begun, may_end, handle = threading.Event(), threading.Event(), Referee.handle
+
+    def slowly(referee, command):
+        if command == note("Slow"):
+            begun.set()
+            assert may_end.wait(30)
+        handle(referee, command)
+
+    monkeypatch.setattr(Referee, "handle", slowly)
+
+    async def play():
+        async with Rooms(campaigns) as rooms:
+            room, heard = await rooms.room(slow), []
+            room.watchers.append(lambda change: heard.extend(e.told[0]["text"] for e in change.entries))
+            first, second = (
+                asyncio.create_task(room.submit(note(text), GM_SEAT)) for text in ("Slow", "Next")
+            )
+            await asyncio.to_thread(begun.wait)
+            first.cancel()
+            assert await (await rooms.room(quick)).submit(note("Quick"), GM_SEAT)
+            assert not heard
+            may_end.set()
+            await second
+            return heard
+
+    assert asyncio.run(play()) == ["Slow", "Next"]
+
+
+def test_a_watcher_hears_of_play_in_another_process(campaigns, data_folder):
+    campaign = campaigns.start("donjons")
+
+    async def watch():
+        async with Rooms(campaigns) as rooms:
+            changes = asyncio.Queue()
+            (await rooms.room(campaign.id)).watchers.append(changes.put_nowait)
+            with affray.Campaigns(data_folder) as terminal:
+                for text in ("One", "Two"):
+                    terminal.open(campaign.id).do(f"note {text}")
+                    assert (await asyncio.wait_for(changes.get(), 30)).entries[0].told[0]["text"] == text
+
+    asyncio.run(watch())
+
+
+def test_an_undo_far_back_is_refereed_in_a_worker_and_told_like_any_other(campaigns, monkeypatch):
+    campaign = campaigns.start(affray.load("donjons"))
+    campaign.do("overrule Tobit Thews 7")
+    for day in range(25):
+        campaign.do(f"note Day {day}")
+    monkeypatch.setattr(Referee, "_undo", None)
+
+    async def undo():
+        async with Rooms(campaigns) as rooms:
+            room = await rooms.room(campaign.id)
+            await room.listen(page := Listener(rooms.links.standing(campaign.id, "gm").token, GM_SEAT))
+            (entry,) = await room.submit(Undo(2), GM_SEAT, "tap")
+            assert await room.submit(Undo(2), GM_SEAT, "tap") == [entry]
+            with pytest.raises(Illegal, match="undone already"):
+                await room.submit(Undo(2), GM_SEAT)
+            before, update = (json.loads(page.queue.get_nowait()) for _ in range(page.queue.qsize()))
+            after = json.loads(json.dumps((await room.view(GM_SEAT))["board"]))
+            assert (update["revision"], room.campaign.revision) == (28, 28)
+            assert before["board"] != update["board"] == after
+
+    asyncio.run(undo())
+
+
+def test_tables_take_turns_at_a_worker_and_abandoned_questions_are_dropped(monkeypatch, tmp_path):
+    monkeypatch.setattr(workers, "_PROCESSES_A_LANE", 1)
+    monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 0.05)
+
+    async def ask():
+        pool, answered = workers.Workers(), []
+
+        async def question(table, *job):
+            await pool.run_for(table, "advice", *job)
+            answered.append(table)
+
+        try:
+            await asyncio.gather(*(question(table, os.getpid) for table in "aaab"))
+            endless = asyncio.create_task(question("c", time.sleep, 600))
+            waiting = asyncio.create_task(question("d", Path.touch, tmp_path / "asked"))
+            await asyncio.sleep(0)
+            waiting.cancel()
+            endless.cancel()
+            await asyncio.wait_for(question("e", os.getpid), 60)
+        finally:
+            pool.close()
+        return "".join(answered)
+
+    assert asyncio.run(ask()) == "abaae" and not (tmp_path / "asked").exists()
+
+
+def test_a_question_is_cancelled_when_its_caller_hangs_up():
+    async def hang_up():
+        asked, dropped = asyncio.Event(), asyncio.Event()
+
+        async def thinking(scope, receive, send):
+            asked.set()
+            try:
+                await asyncio.sleep(600)
+            finally:
+                dropped.set()
+
+        async def gone():
+            await asked.wait()
+            return {"type": "http.disconnect"}
+
+        scope = {
+            "type": "http",
+            "method": "GET",
+            "path": "/api/table/advice",
+            "headers": [(b"host", b"localhost")],
+        }
+        async with asyncio.timeout(30):
+            await Guard(thinking, Network("127.0.0.1", 80))(scope, gone, None)
+            return await dropped.wait()
+
+    assert asyncio.run(hang_up())
