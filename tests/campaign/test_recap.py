@@ -62,7 +62,8 @@ def test_the_summary_has_what_stands_and_not_what_was_undone(campaigns):
     affray.autoplay(campaign)
     summary = campaign.recap().partition("## Session")[0]
     events = [event for entry in campaign.entries() for event in entry.events]
-    assert f"1 conflict ended: 1 {'won' if campaign.outcome == 'win' else 'lost'}." in summary
+    result = {"win": "won", "lose": "lost", "draw": "drawn"}[campaign.outcome]
+    assert f"1 conflict ended: 1 {result}." in summary
     assert "**Who went out**" in summary
     assert all(event.text in summary for event in events if event.kind in ("out", "end"))
     campaign.undo()

@@ -109,12 +109,12 @@ class Network:
         if chosen := os.environ.get("AFFRAY_LAN_ADDRESS"):
             return [chosen]
         found = [
-            (*_doubts(adapter.nice_name, ip.ip), ip.ip)
+            (_doubts(adapter.nice_name, ip.ip), ip.ip)
             for adapter in ifaddr.get_adapters()
             for ip in adapter.ips
             if isinstance(ip.ip, str) and _at_home(ipaddress.ip_address(ip.ip))
         ]
-        return [address for *_, address in sorted(found)]
+        return [address for _, address in sorted(found)]
 
     async def open(self, app: ASGIApp, address: str = "") -> None:
         addresses = self.addresses()
