@@ -7,7 +7,7 @@ from affray.games.medievalien.moves.liber import PrepareClue, RevealClue
 from affray.games.medievalien.moves.recovery import Lull, Rescue, Tend
 from affray.games.medievalien.moves.scene import End, SetZones, Showdown, StartCombat
 from affray.games.medievalien.moves.surprise import Ambush, Defend
-from affray.games.medievalien.moves.tags import AddTag, EraseTag
+from affray.games.medievalien.moves.tags import AddTag, EraseTag, InvokeTag
 from affray.games.medievalien.moves.turns import Attack, ChangeZone, Pass, SetOrder
 from affray.games.medievalien.single_roll import Odds, Rolled, odds, roll
 
@@ -24,6 +24,7 @@ __all__ = [
     "End",
     "EraseTag",
     "Fumes",
+    "InvokeTag",
     "Join",
     "Lull",
     "NextConflict",

@@ -17,7 +17,7 @@ def throws(dice):
 def result_chances(size, rulings):
     pool, chances = pool_of(size, rulings), dict.fromkeys(RESULTS, 0.0)
     for faces, chance in throws(pool.dice):
-        chances[best_result(faces, pool)] += chance
+        chances[best_result(faces, pool, rulings)] += chance
     return tuple(chances.values())
 
 
@@ -115,7 +115,7 @@ def solve_hunt(table):
         pool, chances = pool_of(size, rulings, clue_die=seek), Counter()
         for faces, chance in throws(pool.dice):
             for face in range(1, 7) if seek else [0]:
-                chances[best_result((*faces, face), pool), face] += chance / (6 if seek else 1)
+                chances[best_result((*faces, face), pool, rulings), face] += chance / (6 if seek else 1)
         return chances
 
     def marked(party, who, place):

@@ -1,5 +1,6 @@
 """Small tables for the tests, and a way to play them in a line."""
 
+from affray.games.medievalien.rulings import Rulings
 from tests.support import said
 
 KNIGHTS = """
@@ -13,6 +14,13 @@ HUNTING = f"""{KNIGHTS}
 foes = [{{ name = "Moth", lethality = 2, attacks = ["Dust 0-1 #Choking", "Lance 2"], clues = ["Flame", "Salt"] }}]
 """
 SHOWDOWN = f'{HUNTING}conflict = "showdown"\nclues = 2\n'
+
+
+class Perverse(Rulings):
+    """A house rule under which more dice are not always better."""
+
+    def result_of_face(self, face):
+        return {1: "clean", 2: "cost", 5: "cost"}.get(face, "failure")
 
 
 def play(campaign, *lines):

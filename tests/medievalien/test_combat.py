@@ -70,6 +70,20 @@ def test_a_chokepoint_allows_only_one_on_one_combat(showdown):
     assert "Bors attacks" in play(showdown, "move Ada Roof", "attack")
 
 
+@pytest.mark.parametrize(
+    "fall",
+    [("attack Vigor", "4", ">Vigor", ">"), ("attack", "6 6", "overrule what='Bors fatigue Vigor' to=1")],
+)
+def test_a_knight_who_is_ko_no_longer_holds_a_chokepoint(showdown, fall):
+    play(showdown, "zones Stair #Chokepoint", "pass", *fall)
+    assert "Ada attacks" in play(showdown, "attack")
+
+
+def test_a_knight_who_is_tended_does_not_get_the_chokepoint_back(showdown):
+    play(showdown, "zones Stair #Chokepoint", "pass", "attack Vigor", "1", ">", "rescue")
+    assert "Ada attacks" in play(showdown, "attack")
+
+
 @pytest.mark.parametrize(("knights", "lethality", "needed"), [(1, 2, 3), (5, 7, 12)])
 def test_the_authors_example_a_xeno_takes_from_3_to_12_hits(knights, lethality, needed):
     position = affray.loads(SHOWDOWN).vary({"party": knights, "foes.0.lethality": lethality}).position

@@ -6,13 +6,14 @@ from itertools import product
 
 import icepool
 import pytest
-from scipy.stats import chisquare
 
 from affray import medievalien
 from affray.errors import Malformed, TooLarge
 from affray.games.medievalien.rules import chances
-from affray.games.medievalien.rules.conflict import best_result, pool_of
+from affray.games.medievalien.rules.conflict import RESULTS, best_result, pool_of
+from affray.games.medievalien.rules.readings import PoolReading
 from affray.games.medievalien.rulings import Rulings
+from tests.medievalien.tables import Perverse
 
 EMPTY_POOLS = ("lowest", "lower_of_two", "one_die", "fail")
 
@@ -78,19 +79,28 @@ def test_a_roll_says_which_die_counted_and_what_the_clue_die_shows():
 
 
 @pytest.mark.parametrize("empty_pool", EMPTY_POOLS)
-@pytest.mark.parametrize("counts", [False, True])
-def test_the_closed_forms_equal_every_throw_of_pools_from_minus_two_to_four(empty_pool, counts):
-    rulings = Rulings(empty_pool=empty_pool, clue_die_in_pool=counts)
+@pytest.mark.parametrize(("counts", "book"), [(False, Rulings), (True, Rulings), (True, Perverse)])
+def test_the_closed_forms_equal_every_throw_of_pools_from_minus_two_to_four(empty_pool, counts, book):
+    rulings = book(empty_pool=empty_pool, clue_die_in_pool=counts)
     for size in range(-2, 5):
         pool, joint = pool_of(size, rulings, clue_die=True), Counter()
         for faces in product(range(1, 7), repeat=pool.dice + 1):
-            result, found = best_result(faces, pool), faces[-1] > 2
+            result, found = best_result(faces, pool, rulings), faces[-1] > 2
             rerolled = result == "critical" and not found
             joint[result, True] += 4 if rerolled else 6 * found
             joint[result, False] += 2 if rerolled else 6 * (not found)
-        assert +Counter(chances.results_and_clues(pool).weights) == +joint
-        for result, chance in chances.results(pool).items():
+        assert +Counter(chances.results_and_clues(pool, rulings).weights) == +joint
+        for result, chance in chances.results(pool, rulings).items():
             assert chance == Fraction(joint[result, True] + joint[result, False], joint.total())
+
+
+@pytest.mark.parametrize("size", [-1, 2, 6])
+def test_a_rolls_readings_weigh_what_the_closed_forms_do(size):
+    rulings = Rulings(clue_die_in_pool=True)
+    pool = pool_of(size, rulings, clue_die=True)
+    reading = PoolReading(pool, rulings)
+    assert reading.odds().map(lambda read: read[0], RESULTS) == chances.results(pool, rulings)
+    assert all(reading.of(faces) == read for read, (faces, _) in reading.throws().items())
 
 
 @pytest.mark.parametrize("size", [-5, 0, 1, 2, 7, 30])
@@ -115,9 +125,8 @@ def test_icepool_confirms_the_odds(size):
 def test_rolled_outcomes_fit_their_odds():
     seen = Counter(medievalien.roll(3, seed=seed).outcome for seed in range(3000))
     chances = medievalien.odds(3).outcomes
-    assert (
-        chisquare([seen[key] for key in chances], [3000 * float(p) for p in chances.values()]).pvalue > 0.01
-    )
+    chi_squared = sum((seen[key] - 3000 * p) ** 2 / (3000 * p) for key, p in chances.items())
+    assert chi_squared < 11.34  # the 1% point for three degrees of freedom
 
 
 @pytest.mark.parametrize(

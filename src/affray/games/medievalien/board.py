@@ -3,8 +3,9 @@
 from typing import Any
 
 from affray import words
-from affray.games.medievalien.moves.fight import acting, hits_needed
 from affray.games.medievalien.notation import show_attack, show_weapons, show_zone
+from affray.games.medievalien.rules.hits import hits_needed
+from affray.games.medievalien.rules.turns import acting, undeclared
 from affray.games.medievalien.rules.zones import zone_of
 from affray.games.medievalien.sheet import Foe, Knight, Xeno
 from affray.games.medievalien.state import Hunt, Planned, Table
@@ -37,7 +38,19 @@ def _heading(table: Table) -> str:
 
 
 def _acting(table: Table) -> str:
-    return acting(table) if table.combat else ""
+    return acting(table) if table.combat and not undeclared(table) else ""
+
+
+def _result(table: Table) -> str | None:
+    """How the last fight ended, until the story moves on: a foe is abroad again, or a knight is back up."""
+    if table.outcome == "win" and not all(foe.defeated for foe in _foes(table).values()):
+        return None
+    return None if table.outcome == "lose" and table.standing else table.outcome
+
+
+def _place(table: Table, name: str) -> int | None:
+    order = table.combat.order if table.combat else ()
+    return order.index(name) + 1 if name in order else None
 
 
 def _needed(table: Table, name: str) -> int | None:
@@ -55,6 +68,8 @@ def panels(table: Table) -> list[Panel]:
         )
     ]
     scene += [Row("Season", " ".join(table.season))] if table.season else []
+    if table.invoked:
+        scene.append(Row("Invoked", ", ".join(f"{tag} {dice:+}d6" for tag, dice in table.invoked.items())))
     if len(table.zones) > 1 or table.zones[0].tags:
         for zone in table.zones:
             here = [name for name in (*_knights(table), *fighting) if zone_of(table, name) == zone]
@@ -86,7 +101,7 @@ def _knight_row(table: Table, name: str) -> Row:
         for key, now in knight.ratings.items()
     )
     tags = " ".join(dict.fromkeys(tag.name for tag in knight.tags))
-    parts = ("KO" * knight.ko, ratings, tags, ", ".join(show_weapons(knight.weapons)))
+    parts = ("KO" if knight.ko else "", ratings, tags, ", ".join(show_weapons(knight.weapons)))
     return Row(
         name,
         "; ".join(filter(None, parts)),
@@ -96,7 +111,7 @@ def _knight_row(table: Table, name: str) -> Row:
 
 
 def _foe_row(table: Table, name: str, foe: Foe) -> Row:
-    parts = ["defeated" * foe.defeated, "hidden" * foe.hidden]
+    parts = ["defeated" if foe.defeated else "", "hidden" if foe.hidden else ""]
     meter = None
     if isinstance(foe, Xeno) and not foe.defeated:
         if needed := _needed(table, name):
@@ -113,7 +128,7 @@ def _hunt_rows(hunt: Hunt) -> tuple[Row, ...]:
         parts = (
             each.who,
             each.attribute + (f" {net:+}" if net else ""),
-            "no Clue" * (not each.clue),
+            "" if each.clue else "no Clue",
             each.question,
         )
         rows.append(Row(str(place), "; ".join(filter(None, parts)), acting=place == hunt.done + 1))
@@ -125,11 +140,12 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
     fighting = combat.foes if combat else ()
     return {
         "heading": _heading(table),
-        "result": table.outcome,
+        "result": _result(table),
         "seals": {"left": table.seals_left, "length": table.rulings.seals},
         "clues": table.clues,
         "liber": list(table.liber),
         "season": list(table.season),
+        "invoked": dict(table.invoked),
         "zones": [{"name": zone.name, "tags": list(zone.tags)} for zone in table.zones],
         "combat": combat
         and {"showdown": bool(combat.xeno), "round": combat.round, "surprise": bool(combat.surprise)},
@@ -155,6 +171,7 @@ def _knight_json(table: Table, name: str, knight: Knight) -> dict[str, Any]:
     return {
         "name": name,
         "ko": knight.ko,
+        "place": _place(table, name),
         "acting": name == _acting(table),
         "zone": zone_of(table, name).name,
         "attributes": [

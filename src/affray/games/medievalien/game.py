@@ -1,11 +1,11 @@
 """MedievAlien as the referee sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from affray.games.medievalien import board, tactics
+from affray.games.medievalien import board
 from affray.games.medievalien.entering import enter
 from affray.games.medievalien.moves import (
     aftermath,
@@ -25,6 +25,7 @@ from affray.games.medievalien.moves import (
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.state import Table
+from affray.games.medievalien.tactics import TACTICS, candidates, essence
 from affray.kit.display import Panel
 from affray.kit.game import Game, Member, Outcome
 from affray.kit.moves import Move, Step
@@ -39,6 +40,8 @@ class MedievAlienGame(Game[Table]):
     state = Table
     rulings = Rulings
     scenario = MedievAlienFile
+    tactics = TACTICS
+    follows = (Rulings.result_of_face, Rulings.finding_of, Rulings.hits_needed)
     moves = (
         turns.Attack,
         surprise.Defend,
@@ -59,6 +62,7 @@ class MedievAlienGame(Game[Table]):
         scene.SetZones,
         tags.AddTag,
         tags.EraseTag,
+        tags.InvokeTag,
         liber.RevealClue,
         liber.PrepareClue,
         hunt.PlanConflict,
@@ -96,7 +100,14 @@ class MedievAlienGame(Game[Table]):
         return state.outcome
 
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
-        return tactics.candidates(state)
+        return candidates(state)
+
+    def party_moves(self, state: Table) -> bool:
+        """The GM and the Xeno never roll, and have nothing to choose that bears on the odds."""
+        return True
+
+    def essence(self, state: Table) -> Hashable:
+        return essence(state)
 
     def panels(self, state: Table) -> Sequence[Panel]:
         return board.panels(state)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from affray import words
 from affray.errors import Malformed
+from affray.games.medievalien.rules.zones import CHOKEPOINT, FOG, POISONOUS
 from affray.games.medievalien.sheet import FARTHEST, Distances, XenoAttack
 from affray.games.medievalien.state import MOST_ZONES, Zone
 from affray.kit.params import read_items
-
-FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 
 _NAME_AND_DISTANCES = re.compile(r"(.*?)(?:(?:^|[\s=:]+)(\d+(?:\s*[/,-]\s*\d+)*))?")
 
@@ -42,6 +41,15 @@ def read_distances(raw: object) -> Distances:
 
 def show_distances(distances: Distances) -> str:
     return "/".join(map(str, distances))
+
+
+def show_distance(apart: int) -> str:
+    return f"{words.count(apart, 'Zone')} away" if apart else "in the same Zone"
+
+
+def out_of_range(weapon: str, distances: Distances, target: str, apart: int) -> str:
+    works = words.series(map(str, distances), "or")
+    return f"Out of range: {weapon} works at distance {works}, and {target} is {show_distance(apart)}."
 
 
 def _name_and_tags(raw: object, what: str) -> tuple[str, tuple[str, ...]]:

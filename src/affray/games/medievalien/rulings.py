@@ -1,9 +1,12 @@
-"""Where the preview of MedievAlien is silent."""
+"""Where the preview of MedievAlien is silent, and the rules that a house rule may replace."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from affray.kit.rulings import Rules, Ruling
+
+Result = Literal["failure", "cost", "clean", "critical"]
+Finding = Literal["no_clue", "gm_clue", "player_clue"]
 
 MOST_SEALS = 20
 
@@ -32,6 +35,7 @@ class Rulings(Rules):
             {"advantage": "one Advantage for each helper", "narration": "only a say in a critical's story"},
         ),
     ] = "advantage"
+    helpers: Annotated[int, Ruling("The most knights who can assist one roll", low=0, high=4)] = 4
     tending: Annotated[
         Literal["conflict", "turn"],
         Ruling(
@@ -49,3 +53,21 @@ class Rulings(Rules):
             },
         ),
     ] = "against_xeno"
+
+    def result_of_face(self, face: int) -> Result:
+        """What the chosen die decides."""
+        return "failure" if face <= 3 else "cost" if face <= 5 else "clean"
+
+    def finding_of(self, face: int) -> Finding:
+        """What the Clue Die finds."""
+        return "no_clue" if face <= 2 else "gm_clue" if face <= 4 else "player_clue"
+
+    def hits_needed(self, knights: int, lethality: int) -> int:
+        return knights + lethality
+
+    def hits_for(self, result: Result) -> int:
+        return 0 if result == "failure" else self.critical_hits if result == "critical" else 1
+
+    def assistance(self, helpers: int) -> int:
+        """The Advantages that so many willing knights add to one roll."""
+        return min(helpers, self.helpers) if self.assist == "advantage" else 0

@@ -11,19 +11,19 @@ from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
 from affray.errors import Malformed
+from affray.games.medievalien.narration import RESULT_WORDS, explain_clue_die, explain_result, explain_roll
 from affray.games.medievalien.rules import chances
-from affray.games.medievalien.rules.clue_die import Finding, explain_clue_die, finding_of
+from affray.games.medievalien.rules.clue_die import may_reroll
 from affray.games.medievalien.rules.conflict import (
     LEAST_LETHALITY,
     MOST_LETHALITY,
     RESULTS,
     Pool,
-    Result,
-    best_result,
-    explain,
+    against_xeno,
     pool_of,
 )
-from affray.games.medievalien.rulings import Rulings
+from affray.games.medievalien.rules.readings import read
+from affray.games.medievalien.rulings import Finding, Result, Rulings
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.one_off import OneOff
@@ -54,7 +54,9 @@ OPTIONS = {
     "advantage": Number("Advantages", 0, limits.D6),
     "disadvantage": Number("Disadvantages", 0, limits.D6),
     "lethality": _Lethality("The Xeno's Lethality", 0, MOST_LETHALITY),
-    "clues": Number("Clues against the Xeno", 0, limits.D6),
+    "clues": Number(
+        "Clues against the Xeno", 0, limits.D6, when=lambda _, given: bool(given.get("lethality"))
+    ),
     "clue_die": Flag("Add the Clue Die"),
 }
 
@@ -78,10 +80,11 @@ class Rolled:
 @dataclass(frozen=True)
 class Odds:
     _pool: Pool
+    _rulings: Rulings
 
     @cached_property
     def outcomes(self) -> Distribution[Result]:
-        return chances.results(self._pool)
+        return chances.results(self._pool, self._rulings)
 
     @property
     def success(self) -> Fraction:
@@ -92,10 +95,12 @@ class Odds:
         """The chance that the Clue Die finds a Clue, if a critical rerolls a 1 or a 2."""
         if not self._pool.clue_die:
             return None
-        return chances.results_and_clues(self._pool).chance(lambda reading: reading[1])
+        return chances.results_and_clues(self._pool, self._rulings).chance(lambda reading: reading[1])
 
     def result_bars(self) -> Bars:
-        bars = tuple(Bar(RESULTS[key].title, p, RESULTS[key].tone, key) for key, p in self.outcomes.items())
+        bars = tuple(
+            Bar(RESULT_WORDS[key].title, p, RESULT_WORDS[key].tone, key) for key, p in self.outcomes.items()
+        )
         notes = [f"Succeeds {percent(self.success)}."]
         notes += [f"Finds a Clue {percent(self.clue)}."] if self.clue else []
         notes += [f"Rulings: {', '.join(self._pool.rulings)}."] if self._pool.rulings else []
@@ -125,10 +130,11 @@ def odds(
     lethality: int = 0,
     clues: int = 0,
     clue_die: bool = False,
-    rulings: Mapping[str, object] | None = None,
+    rulings: Mapping[str, object] | Rulings | None = None,
 ) -> Odds:
     """The exact chances of one Conflict, when the player chooses the best die."""
-    return Odds(_pool(rating, (advantage, disadvantage, lethality, clues, clue_die), rulings))
+    ruled = amend(Rulings(), rulings)
+    return Odds(_pool(rating, (advantage, disadvantage, lethality, clues, clue_die), ruled), ruled)
 
 
 def roll(
@@ -139,30 +145,30 @@ def roll(
     lethality: int = 0,
     clues: int = 0,
     clue_die: bool = False,
-    rulings: Mapping[str, object] | None = None,
+    rulings: Mapping[str, object] | Rulings | None = None,
     seed: int | None = None,
     faces: str | Sequence[int] | None = None,
 ) -> Rolled:
     """Roll one Conflict and choose the best die, or read real dice from `faces`, with the Clue Die last."""
-    pool = _pool(rating, (advantage, disadvantage, lethality, clues, clue_die), rulings)
+    ruled = amend(Rulings(), rulings)
+    pool = _pool(rating, (advantage, disadvantage, lethality, clues, clue_die), ruled)
     fallen = Dice(seed).faces(pool.thrown, faces)
-    result = best_result(fallen, pool)
-    events: tuple[Event, ...] = explain("", fallen, pool, result)
-    may_reroll = pool.clue_die and result == "critical"
-    if may_reroll:
+    result, clue = read(fallen, pool, ruled)
+    events: tuple[Event, ...] = (explain_roll("", fallen, pool, ruled, result), explain_result(result))
+    reroll = pool.clue_die and may_reroll(result)
+    if reroll:
         events += (Event("clue_die", "The critical allows one reroll of the Clue Die. If it is kept:"),)
     if pool.clue_die:
-        events += (explain_clue_die(fallen[-1]),)
-    clue = finding_of(fallen[-1]) if pool.clue_die else None
-    return Rolled(fallen, result, RESULTS[result].narrator, RESULTS[result].fatigue, clue, may_reroll, events)
+        events += (explain_clue_die(fallen[-1], ruled),)
+    return Rolled(fallen, result, RESULTS[result].narrator, RESULTS[result].fatigue, clue, reroll, events)
 
 
-def _pool(rating: int | str, given: tuple[object, ...], changes: Mapping[str, object] | None) -> Pool:
+def _pool(rating: int | str, given: tuple[object, ...], rulings: Rulings) -> Pool:
     advantage, disadvantage, lethality, clues, clue_die = (
         param.read(value) for param, value in zip(OPTIONS.values(), given, strict=True)
     )
-    size = read_d6(rating, "the rating") + advantage + clues - disadvantage - lethality
-    return pool_of(size, amend(Rulings(), changes), clue_die=clue_die)
+    size = read_d6(rating, "the rating") + advantage - disadvantage + against_xeno(clues, lethality)
+    return pool_of(size, rulings, clue_die=clue_die)
 
 
 def sheet(rulings: Rulings) -> OddsSheet:
@@ -173,7 +179,10 @@ def sheet(rulings: Rulings) -> OddsSheet:
         "Advantages and Clues, less Disadvantages and Lethality",
         tuple(f"{rating}d6" for rating in ratings),
         tuple(f"{net:+}" if net else "0" for net in modifiers),
-        tuple(tuple(Odds(pool_of(rating + net, rulings)).success for net in modifiers) for rating in ratings),
+        tuple(
+            tuple(Odds(pool_of(rating + net, rulings), rulings).success for net in modifiers)
+            for rating in ratings
+        ),
         f"Pools of 0 or fewer follow {leaned_on(rulings, 'empty_pool')[0]}.",
     )
 

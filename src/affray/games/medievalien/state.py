@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Literal
 
 from annotated_types import Interval, Len
 
@@ -62,8 +62,11 @@ class Planned:
 
 @dataclass(frozen=True, kw_only=True)
 class Hunt:
+    """`knights` are those who ride out, if some stay at home."""
+
     conflicts: tuple[Planned, ...] = ()
     done: Annotated[int, Interval(ge=0, le=limits.ITEMS)] = 0
+    knights: tuple[str, ...] = ()
 
     @property
     def to_go(self) -> tuple[Planned, ...]:
@@ -75,6 +78,8 @@ class Table(State):
     """`clues` counts those found and `liber` holds their words. `places` has each Zone that someone moved to.
 
     `surprised` is set once the broken Seals have brought their Surprise Attack, so that it comes only once.
+    `unwritten` counts the Clues that a Clue Die found and that still lack their words. `invoked` has the Tags
+    that the GM invokes on every roll that they touch, each with the dice that it adds or takes.
     """
 
     rulings: Rulings = field(default_factory=Rulings)
@@ -82,7 +87,9 @@ class Table(State):
     seals_broken: Annotated[int, Interval(ge=0, le=MOST_SEALS)] = 0
     clues: Annotated[int, Interval(ge=0, le=MOST_CLUES)] = 0
     liber: tuple[str, ...] = ()
+    unwritten: Annotated[int, Interval(ge=0, le=MOST_CLUES)] = 0
     season: tuple[str, ...] = ()
+    invoked: Mapping[str, Literal[-1, 1]] = field(default_factory=dict)
     zones: Annotated[tuple[Zone, ...], Len(1, MOST_ZONES)] = OPEN_FIELD
     places: Mapping[str, str] = field(default_factory=dict)
     surprised: bool = False
@@ -100,8 +107,22 @@ class Table(State):
         return {name: sheet for name, sheet in self.characters.items() if isinstance(sheet, Knight)}
 
     @property
+    def hunters(self) -> dict[str, Knight]:
+        """The knights, but for any whom the hunt has left at home."""
+        riding = self.hunt.knights if self.hunt else ()
+        return {name: knight for name, knight in self.knights.items() if not riding or name in riding}
+
+    @property
+    def standing_hunters(self) -> list[str]:
+        return [name for name, knight in self.hunters.items() if not knight.ko]
+
+    @property
     def standing(self) -> list[str]:
         return [name for name, knight in self.knights.items() if not knight.ko]
+
+    @property
+    def fallen(self) -> list[str]:
+        return [name for name, knight in self.knights.items() if knight.ko]
 
     @property
     def quarry(self) -> str:
@@ -118,7 +139,7 @@ class Table(State):
     @property
     def fight(self) -> Combat:
         if self.combat is None:
-            raise Illegal("There is no combat under way. Start one with combat, or with showdown.")
+            raise Illegal("There is no combat under way. Start one with `combat`, or with `showdown`.")
         return self.combat
 
     def knight(self, name: str) -> Knight:
@@ -134,4 +155,6 @@ class Table(State):
     def xeno(self, name: str = "") -> Xeno:
         if isinstance(sheet := self.characters.get(name or self.quarry), Xeno):
             return sheet
-        raise Illegal(f"{name} has left the table." if name else "There is no Xeno yet. Write one with xeno.")
+        raise Illegal(
+            f"{name} has left the table." if name else "There is no Xeno yet. Write one with `xeno`."
+        )

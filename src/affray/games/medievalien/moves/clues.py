@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from affray import words
 from affray.games.medievalien.moves.deed import after
 from affray.games.medievalien.moves.seals import break_seal
-from affray.games.medievalien.rules.clue_die import FINDINGS, explain_clue_die, finding_of, worth_rerolling
+from affray.games.medievalien.narration import FINDING_WORDS, explain_clue_die
+from affray.games.medievalien.rules.clue_die import finds_a_clue
+from affray.games.medievalien.rules.readings import read_alone
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event, Face
 from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.kit.readings import Reading
 
 CLUE_CHARS = 1_000
 
@@ -33,7 +36,8 @@ def prepared_options(table: Table) -> tuple[Option, ...]:
 
 
 def count_clue(table: Table) -> Step[Table]:
-    table = replace(table, clues=min(table.clues + 1, MOST_CLUES))
+    clues = min(table.clues + 1, MOST_CLUES)
+    table = replace(table, clues=clues, unwritten=min(table.unwritten + 1, clues))
     return Step(table, (Event("clue", f"The knights have {words.count(table.clues, 'Clue')}."),))
 
 
@@ -44,7 +48,8 @@ def write_clue(table: Table, text: str) -> Step[Table]:
         unrevealed = tuple(clue for clue in prepared(table) if clue != text)
         table = with_sheet(table, table.quarry, replace(table.xeno(), clues=unrevealed))
     written = Event("clue", f"Written in the Liber Monstrorum: {text}", data={"tone": "good"})
-    return Step(replace(table, liber=(*table.liber, text)[-MOST_CLUES:]), (written,))
+    liber = (*table.liber, text)[-MOST_CLUES:]
+    return Step(replace(table, liber=liber, unwritten=max(0, table.unwritten - 1)), (written,))
 
 
 def read_clue_die(table: Table, who: str, die: ClueDie | None) -> Step[Table]:
@@ -53,10 +58,10 @@ def read_clue_die(table: Table, who: str, die: ClueDie | None) -> Step[Table]:
         return Step(table)
     if die.may_reroll:
         return Step(table, then=OfferReroll(who=who, face=die.face))
-    finding = finding_of(die.face)
-    effect = break_seal(table) if finding == "no_clue" else count_clue(table)
+    finding = table.rulings.finding_of(die.face)
+    effect = count_clue(table) if finds_a_clue(die.face, table.rulings) else break_seal(table)
     telling = {"no_clue": XenoLearns(who=who), "gm_clue": GiveClue(), "player_clue": InventClue(who=who)}
-    return Step(effect.state, (explain_clue_die(die.face), *effect.events), telling[finding])
+    return Step(effect.state, (explain_clue_die(die.face, table.rulings), *effect.events), telling[finding])
 
 
 def _seat(table: Table, who: str) -> str:
@@ -72,10 +77,10 @@ class OfferReroll(Exchange[Table]):
 
     def ask(self, state: Table) -> Choice:
         options = (
-            Option("keep", "Keep it", FINDINGS[finding_of(self.face)][0]),
+            Option("keep", "Keep it", FINDING_WORDS[state.rulings.finding_of(self.face)].title),
             Option("reroll", "Reroll it", "the new face stands"),
         )
-        default = "reroll" if worth_rerolling(self.face) else "keep"
+        default = "keep" if finds_a_clue(self.face, state.rulings) else "reroll"
         text = f"The Clue Die shows {self.face}, and may be rerolled once."
         return Choice(text, _seat(state, self.who), options, (default,))
 
@@ -93,7 +98,8 @@ class RerollClueDie(Exchange[Table]):
 
     def ask(self, state: Table) -> Roll:
         who = _seat(state, self.who)
-        return Roll("Reroll the Clue Die.", who, (Hand("the Clue Die", who, (6,), ("Clue Die",)),))
+        hand = Hand("the Clue Die", who, (6,), ("Clue Die",), Reading((6,), read_alone, state.rulings))
+        return Roll("Reroll the Clue Die.", who, (hand,))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         rerolled = Event(

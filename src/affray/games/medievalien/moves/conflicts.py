@@ -6,6 +6,7 @@ from typing import Annotated
 from affray import limits
 from affray.errors import Illegal
 from affray.games.medievalien.moves.deed import Deed, after
+from affray.games.medievalien.moves.fight import require_rounds
 from affray.games.medievalien.moves.pools import (
     ADVANTAGE,
     ATTRIBUTE,
@@ -16,8 +17,8 @@ from affray.games.medievalien.moves.pools import (
     require_a_knight,
 )
 from affray.games.medievalien.moves.resolution import RequestClue, call_for_roll
-from affray.games.medievalien.notation import FOG, POISONOUS
-from affray.games.medievalien.rules.zones import zone_of
+from affray.games.medievalien.rules.turns import undeclared
+from affray.games.medievalien.rules.zones import FOG, POISONOUS, zone_of
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
@@ -29,6 +30,11 @@ _ASKED = replace(QUESTION, ask=True)
 
 def at_stake(question: str) -> str:
     return f" At stake: {question}" if question else ""
+
+
+def _require_declared(table: Table) -> None:
+    if undeclared(table):
+        require_rounds(table)
 
 
 def _in_fog(table: Table, given: Given) -> bool:
@@ -51,6 +57,7 @@ class Conflict(Rolling):
     @classmethod
     def allow(cls, state: Table) -> None:
         require_a_knight(state)
+        _require_declared(state)
 
     def begin(self, state: Table) -> Step[Table]:
         return self._open(state, f"{self.who} enters a Conflict of {self.attribute}.", alone=False)

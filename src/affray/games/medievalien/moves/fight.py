@@ -1,4 +1,4 @@
-"""Combat and the Final Showdown: how one opens, whose turn it is, Hits, and how it ends."""
+"""The course of a combat or the Final Showdown as the table hears it: its opening, Hits, rounds and end."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,8 +6,11 @@ from dataclasses import replace
 from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.notation import show_zone
+from affray.games.medievalien.rules.hits import fight_outcome, hits_needed, struck
+from affray.games.medievalien.rules.turns import acting, rolled_over, showdown_party
 from affray.games.medievalien.rules.zones import disengaged
-from affray.games.medievalien.sheet import MOST_KNIGHTS, Opponent, XenoAttack
+from affray.games.medievalien.rulings import Result
+from affray.games.medievalien.sheet import Opponent, XenoAttack
 from affray.games.medievalien.state import Combat, Surprise, Table
 from affray.kit.events import Event
 from affray.kit.game import Outcome, with_sheet
@@ -15,40 +18,9 @@ from affray.kit.moves import Step
 from affray.kit.rulings import leaned_on
 
 
-def showdown_party(table: Table) -> tuple[str, ...]:
-    """The knights who face the Xeno unless the players say otherwise: five at most, the standing ones first."""
-    knights = table.knights
-    chosen = sorted(knights, key=lambda name: knights[name].ko)[:MOST_KNIGHTS]
-    return tuple(name for name in knights if name in chosen)
-
-
-def hits_needed(table: Table) -> int:
-    return len(table.fight.order) + table.xeno().lethality
-
-
-def against_xeno(table: Table) -> int:
-    """What the Clues and the Lethality together do to a pool."""
-    return table.clues - table.xeno().lethality
-
-
-def foes_left(table: Table) -> list[str]:
-    return [name for name in table.fight.foes if not table.foe(name).defeated]
-
-
-def to_act(table: Table) -> list[str]:
-    """The knights who still have a turn this round, or a Surprise Attack to defend against."""
-    combat = table.fight
-    waiting = combat.surprise.defenders if combat.surprise else set(combat.order) - set(combat.acted)
-    return [name for name in combat.order if name in waiting and not table.knight(name).ko]
-
-
-def acting(table: Table) -> str:
-    return next(iter(to_act(table)), "")
-
-
 def require_rounds(table: Table) -> None:
     if surprise := table.fight.surprise:
-        first = "The knights must defend" if surprise.attack else "The GM must declare it, with ambush,"
+        first = "The knights must defend" if surprise.attack else "The GM must declare it, with `ambush`,"
         raise Illegal(f"A Surprise Attack is under way. {first} first.")
 
 
@@ -61,28 +33,19 @@ def require_turn(table: Table, who: str) -> None:
         raise Illegal(f"It is not {who}'s turn: {acting(table) or 'nobody'} acts next. They may pass.")
 
 
-def turn_taken(table: Table, who: str) -> Table:
-    combat = table.fight
-    if combat.surprise:
-        left = tuple(name for name in combat.surprise.defenders if name != who)
-        return replace(table, combat=replace(combat, surprise=replace(combat.surprise, defenders=left)))
-    return replace(table, combat=replace(combat, acted=tuple(dict.fromkeys((*combat.acted, who)))))
-
-
-def strike(table: Table, who: str, target: str, *, critical: bool) -> Step[Table]:
-    """A success against the target: a Hit on the Xeno, or the end of anyone else."""
+def strike(table: Table, who: str, target: str, result: Result) -> Step[Table]:
+    after = struck(table, target, result)
     if target != table.fight.xeno:
-        beaten = with_sheet(table, target, replace(table.foe(target), defeated=True))
-        return Step(beaten, (Event("hit", f"{who} defeats {target}.", data={"tone": "good"}),))
-    xeno, needed = table.xeno(), hits_needed(table)
-    scored = table.rulings.critical_hits if critical else 1
-    hits = min(xeno.hits + scored, needed)
-    leaned = leaned_on(table.rulings, "critical_hits") if critical else ()
+        return Step(after, (Event("hit", f"{who} defeats {target}.", data={"tone": "good"}),))
+    scored = words.count(table.rulings.hits_for(result), "Hit")
+    leaned = leaned_on(table.rulings, "critical_hits") if result == "critical" else ()
     events = (
-        Event("hit", f"{who} scores {words.count(scored, 'Hit')}.", rulings=leaned, data={"tone": "good"}),
-        Event("hit", f"{target} has taken {hits} of {needed} Hits.", about=(target,)),
+        Event("hit", f"{who} scores {scored}.", rulings=leaned, data={"tone": "good"}),
+        Event(
+            "hit", f"{target} has taken {after.xeno().hits} of {hits_needed(table)} Hits.", about=(target,)
+        ),
     )
-    return Step(with_sheet(table, target, replace(xeno, hits=hits)), events)
+    return Step(after, events)
 
 
 def reveal_attack(table: Table, name: str, attack: XenoAttack) -> Table:
@@ -102,8 +65,8 @@ def _field(table: Table) -> tuple[Event, ...]:
     return (Event("scene", f"Zones: {' | '.join(map(show_zone, table.zones))}."),)
 
 
-def open_combat(table: Table, foes: Sequence[str]) -> Step[Table]:
-    combat = Combat(order=tuple(table.knights), foes=tuple(foes))
+def open_combat(table: Table, foes: Sequence[str], order: Sequence[str] = ()) -> Step[Table]:
+    combat = Combat(order=tuple(order or table.hunters), foes=tuple(foes))
     begun = Event("scene", f"Combat with {words.series(foes)}. One success defeats one opponent.")
     return Step(replace(table, combat=combat, outcome=None), (begun, *_field(table)))
 
@@ -157,23 +120,21 @@ def _end_of_fight(table: Table) -> Step[Table] | None:
         return None
     if not combat.order or (combat.xeno or next(iter(combat.foes), "")) not in table.characters:
         return close(table, "draw", "One side has left, and the fight is over.")
-    # The win is looked for first, so a Hit that also KOs the last knight wins.
-    if combat.xeno and (table.xeno().defeated or table.xeno().hits >= hits_needed(table)):
+    outcome = fight_outcome(table)
+    if outcome == "win" and combat.xeno:
         slain = with_sheet(table, combat.xeno, replace(table.xeno(), defeated=True))
         return close(slain, "win", f"{combat.xeno} is brought down. The knights win.")
-    if not foes_left(table):
+    if outcome == "win":
         return close(table, "win", "The last opponent is defeated. The knights win.")
-    if all(table.knight(name).ko for name in combat.order):
-        return close(table, "lose", "Every knight in the fight is KO. The knights lose.")
-    return None
+    return close(table, "lose", "Every knight in the fight is KO. The knights lose.") if outcome else None
 
 
 def _end_of_hunt(table: Table) -> Step[Table] | None:
     if table.hunt is None or table.combat:
         return None
-    if not table.knights or not table.quarry:
+    if not table.hunters or not table.quarry:
         return close(table, "draw", "One side is gone, and the hunt is over.")
-    return None if table.standing else close(table, "lose", "Every knight is KO. The hunt is lost.")
+    return None if table.standing_hunters else close(table, "lose", "Every knight is KO. The hunt is lost.")
 
 
 def _surprise_attack(table: Table) -> Step[Table] | None:
@@ -181,24 +142,16 @@ def _surprise_attack(table: Table) -> Step[Table] | None:
         return None
     if table.seals_left:
         return Step(replace(table, surprised=False)) if table.surprised else None
-    if table.surprised or not table.quarry or not table.standing:
+    if table.surprised or not table.quarry or not table.standing_hunters:
         return None
     return open_showdown(table, table.quarry, showdown_party(table), surprise=True)
 
 
-def rolled_over(table: Table) -> Table:
-    """The table as the next knight will find it, while the last one's exchange is still being finished."""
-    step = _next_round(table)
-    return step.state if step else table
-
-
 def _next_round(table: Table) -> Step[Table] | None:
-    combat = table.combat
-    if combat is None or to_act(table):
+    after = rolled_over(table)
+    if after is table:
         return None
-    if combat.surprise:
-        over = Event("scene", "The Surprise Attack is spent. Round 1.")
-        return Step(replace(table, combat=replace(combat, surprise=None, acted=())), (over,))
-    may_move = " The GM may move the Xeno." if combat.xeno and len(table.zones) > 1 else ""
-    begun = Event("round", f"Round {combat.round + 1}.{may_move}")
-    return Step(replace(table, combat=replace(combat, round=combat.round + 1, acted=())), (begun,))
+    if table.fight.surprise:
+        return Step(after, (Event("scene", "The Surprise Attack is spent. Round 1."),))
+    may_move = " The GM may move the Xeno." if table.fight.xeno and len(table.zones) > 1 else ""
+    return Step(after, (Event("round", f"Round {after.fight.round}.{may_move}"),))

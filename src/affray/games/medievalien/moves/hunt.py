@@ -17,33 +17,22 @@ from affray.games.medievalien.moves.pools import (
     strongest,
 )
 from affray.games.medievalien.moves.resolution import RequestClue
+from affray.games.medievalien.rules.hunt import best_taker, takers
 from affray.games.medievalien.state import Hunt, Planned, Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One
 
 
-def takers(table: Table, planned: Planned) -> dict[str, str]:
-    """The knights who could take a Conflict, each with their own spelling of its Attribute."""
-    named = [planned.who] if planned.who in table.knights else table.knights
-    spelt = {name: table.knight(name).attribute(planned.attribute) for name in named}
-    return {name: attribute for name, attribute in spelt.items() if attribute}
-
-
-def best_taker(table: Table, planned: Planned) -> str:
-    able = {name: attribute for name, attribute in takers(table, planned).items() if name in table.standing}
-    return max(able, key=lambda name: table.knight(name).ratings[able[name]], default="")
-
-
 def _next(table: Table) -> Planned:
     if table.hunt is None or not table.hunt.to_go:
-        raise Illegal("No Conflict of a hunt is waiting. Add one with plan, or roll one with conflict.")
+        raise Illegal("No Conflict of a hunt is waiting. Add one with `plan`, or roll one with `conflict`.")
     return table.hunt.to_go[0]
 
 
 def _who_may(table: Table, given: Given) -> list[str]:
     """Anyone may step in when those for whom it was meant cannot."""
-    return [name for name in takers(table, _next(table)) if name in table.standing] or table.standing
+    return [name for name in takers(table, _next(table)) if name in table.standing] or table.standing_hunters
 
 
 def _as_planned(table: Table, given: Given) -> str:
@@ -61,7 +50,9 @@ class NextConflict(Rolling):
     who: Annotated[
         str,
         replace(
-            WHO, options=_who_may, fill=lambda table, _: best_taker(table, _next(table)) or table.standing[0]
+            WHO,
+            options=_who_may,
+            fill=lambda table, _: best_taker(table, _next(table)) or table.standing_hunters[0],
         ),
     ] = ""
     attribute: Annotated[str, replace(ATTRIBUTE, fill=_as_planned, gm=True, more=True)] = ""
@@ -116,7 +107,8 @@ class PlanConflict(Move[Table]):
         if len(hunt.conflicts) >= limits.ITEMS:
             raise TooLarge(f"A hunt holds at most {limits.ITEMS} Conflicts.")
         values = {key: value for key, value in vars(self).items() if key != "barren"}
-        hunt = Hunt(
+        hunt = replace(
+            hunt,
             conflicts=(*hunt.conflicts, Planned(**values, clue=not self.barren)),
             done=min(hunt.done, len(hunt.conflicts)),
         )

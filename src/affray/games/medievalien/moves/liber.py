@@ -63,11 +63,13 @@ class RevealClue(Move[Table]):
         ),
     ] = ""
     counted: Annotated[
-        bool,
+        bool | None,
         Flag(
-            "These are the words for a Clue that is counted already", when=lambda t, _: t.clues > len(t.liber)
+            "These are the words for a Clue that is counted already",
+            when=lambda table, _: table.clues > len(table.liber),
+            fill=lambda table, _: table.unwritten > 0,
         ),
-    ] = False
+    ] = None
 
     def begin(self, state: Table) -> Step[Table]:
         text = self.text or (prepared(state)[int(self.prepared) - 1] if self.prepared else "")

@@ -13,7 +13,7 @@ from affray.games.medievalien.moves.resolution import (
     require_possible,
     succeed_unrolled,
 )
-from affray.games.medievalien.moves.tags import invocable
+from affray.games.medievalien.moves.tags import invocable, invoked
 from affray.games.medievalien.rules.conflict import pool_of
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.state import MOST_MODIFIER, Table
@@ -26,15 +26,15 @@ from affray.kit.rulings import leaned_on
 
 def knights(table: Table, given: Given) -> list[Option]:
     """Those who are KO come last, and are there so that a refusal can say why."""
-    options = (Option(name, hint="KO" * knight.ko) for name, knight in table.knights.items())
+    options = (Option(name, hint="KO" if knight.ko else "") for name, knight in table.knights.items())
     return sorted(options, key=lambda option: bool(option.hint))
 
 
 def require_a_knight(table: Table) -> None:
     if not table.knights:
-        raise Illegal("There is no knight at the table yet. Add one with join.")
+        raise Illegal("There is no knight at the table yet. Add one with `join`.")
     if not table.standing:
-        raise Illegal("Every knight is KO. The GM can have someone come to their aid, with rescue.")
+        raise Illegal("Every knight is KO. The GM can have someone come to their aid, with `rescue`.")
 
 
 def strongest(knight: Knight, among: Sequence[str] = ()) -> str:
@@ -46,8 +46,8 @@ def _attributes(table: Table, given: Given) -> list[Option]:
 
 
 def _helpers(table: Table, given: Given) -> list[Option]:
-    hint = "+1d6" if table.rulings.assist == "advantage" else ""
-    return [Option(name, hint=hint, owner=name) for name in table.standing if name != given["who"]]
+    others = [name for name in table.standing if name != given["who"]]
+    return [Option(name, hint="+1d6" if table.rulings.assistance(1) else "", owner=name) for name in others]
 
 
 WHO = One("Who", knights, noun="knight", required=True, fill=lambda table, _: next(iter(table.standing), ""))
@@ -58,13 +58,23 @@ ATTRIBUTE = One(
     required=True,
     fill=lambda t, given: strongest(t.knight(given["who"])),
 )
-ADVANTAGE = Number("Other Advantages", 0, MOST_MODIFIER, more=True)
-DISADVANTAGE = Number("Other Disadvantages", 0, MOST_MODIFIER, more=True)
+ADVANTAGE = Number("Other Advantages", 0, MOST_MODIFIER, gm=True, more=True)
+DISADVANTAGE = Number("Other Disadvantages", 0, MOST_MODIFIER, gm=True, more=True)
 CLUE = Flag("Ask to Discover a Clue")
 HELPERS = Some("Who assists", _helpers, noun="helper", helpers=True)
-# As fields that other seats may add to, these let the GM invoke a Tag on a pool that a player is building.
-HINDERS = Some("Tags that the GM invokes against", invocable("-1d6"), noun="Tag", helpers=True)
-HELPS = Some("Tags that the GM invokes in favour", invocable("+1d6"), noun="Tag", helpers=True, more=True)
+# These are the GM's, who sets them on a pool while a player builds it.
+HINDERS = Some(
+    "Tags that the GM invokes against", invocable(-1), noun="Tag", helpers=True, gm=True, fill=invoked(-1)
+)
+HELPS = Some(
+    "Tags that the GM invokes in favour",
+    invocable(1),
+    noun="Tag",
+    helpers=True,
+    gm=True,
+    more=True,
+    fill=invoked(1),
+)
 AUTOMATIC = Flag("Succeeds without a roll", gm=True, more=True, when=lambda _, given: not given["clue"])
 
 
@@ -106,6 +116,9 @@ class Rolling(Acting):
         """Open the Conflict. `terms` are its own Advantages and Disadvantages, each with its cause."""
         deed = replace(deed, who=self.who, attribute=self.attribute, reroll_granted=self.reroll)
         require_possible(table, deed)
+        if len(self.helpers) > table.rulings.helpers:
+            most = words.count(table.rulings.helpers, "knight")
+            raise Illegal(f"At this table at most {most} can assist one roll. Leave some helpers out.")
         assisted = f" Assisted by {words.series(self.helpers)}." if self.helpers else ""
         opened = Event("action", said + assisted)
         if self.automatic:
@@ -117,7 +130,7 @@ class Rolling(Acting):
         built = Event(
             "pool",
             f"Pool: {self.attribute} {rating}" + (f"{summed} = {deed.size}." if terms else "."),
-            rulings=leaned_on(table.rulings, *leaned, *["assist"] * bool(self.helpers)),
+            rulings=leaned_on(table.rulings, *leaned, *(["assist"] if self.helpers else [])),
             about=(deed.against,) if deed.against else (),
         )
         if self.clue and not self.accepted:
@@ -132,10 +145,11 @@ class Rolling(Acting):
             if deed.against
             else []
         )
+        assistance = table.rulings.assistance
         terms = [
             *xeno,
             *own,
-            *((1, name) for name in self.helpers if table.rulings.assist == "advantage"),
+            *((assistance(n + 1) - assistance(n), name) for n, name in enumerate(self.helpers)),
             *((1, tag) for tag in self.helps),
             *((-1, tag) for tag in self.hinders),
             (self.advantage, "Advantage"),

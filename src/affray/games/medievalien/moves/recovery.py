@@ -6,7 +6,8 @@ from typing import Annotated
 from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.moves.deed import Deed, after
-from affray.games.medievalien.moves.fight import acting, require_rounds, require_turn, turn_taken
+from affray.games.medievalien.moves.fatigue import tend
+from affray.games.medievalien.moves.fight import require_rounds, require_turn
 from affray.games.medievalien.moves.pools import (
     ADVANTAGE,
     ATTRIBUTE,
@@ -21,7 +22,8 @@ from affray.games.medievalien.moves.pools import (
     require_a_knight,
 )
 from affray.games.medievalien.moves.seals import break_seal
-from affray.games.medievalien.rules.fatigue import rested, tend
+from affray.games.medievalien.rules.fatigue import rested, tending_is_rolled
+from affray.games.medievalien.rules.turns import acting, turn_taken
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
@@ -40,30 +42,26 @@ class Lull(Move[Table]):
     @classmethod
     def allow(cls, state: Table) -> None:
         if state.combat:
-            raise Illegal("There is no safety for a Lull in combat. Finish the fight, or stop it with end.")
+            raise Illegal("There is no safety for a Lull in combat. Finish the fight, or stop it with `end`.")
         require_a_knight(state)
 
     def begin(self, state: Table) -> Step[Table]:
         restored = {name: rested(state.knight(name)) for name in state.standing}
         said = f"A Lull restores {words.series(restored)} and clears their Fatigue Tags."
-        if down := fallen(state, {}):
+        if down := state.fallen:
             said += f" It does nothing for {words.series(down)}, who must be tended first."
         return after(
             (Event("lull", said),), break_seal(replace(state, characters={**state.characters, **restored}))
         )
 
 
-def fallen(table: Table, given: Given) -> list[str]:
-    return [name for name, knight in table.knights.items() if knight.ko]
-
-
 def _require_a_patient(table: Table) -> None:
-    if not fallen(table, {}):
+    if not table.fallen:
         raise Illegal("Nobody is KO.")
 
 
 def _takes_a_roll(table: Table, given: Given) -> bool:
-    return table.combat is not None and table.rulings.tending == "conflict"
+    return tending_is_rolled(table)
 
 
 def _nurse(table: Table, given: Given) -> str:
@@ -71,7 +69,7 @@ def _nurse(table: Table, given: Given) -> str:
 
 
 _PATIENT = One(
-    "Who is tended", fallen, noun="KO knight", required=True, fill=lambda t, given: fallen(t, given)[0]
+    "Who is tended", lambda t, _: t.fallen, noun="KO knight", required=True, fill=lambda t, _: t.fallen[0]
 )
 
 

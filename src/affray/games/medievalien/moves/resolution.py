@@ -7,18 +7,15 @@ from affray.errors import Illegal
 from affray.games.medievalien.moves.aftermath import follow
 from affray.games.medievalien.moves.clues import ClueDie
 from affray.games.medievalien.moves.deed import Deed, after
-from affray.games.medievalien.moves.fight import foes_left, require_turn, strike, to_act, turn_taken
-from affray.games.medievalien.rules.conflict import (
-    RESULTS,
-    Pool,
-    Result,
-    choices,
-    dice_shown,
-    explain,
-    pool_of,
-)
-from affray.games.medievalien.rules.fatigue import require_standing, tend
+from affray.games.medievalien.moves.fatigue import require_standing, tend
+from affray.games.medievalien.moves.fight import require_turn, strike
+from affray.games.medievalien.narration import RESULT_WORDS, explain_result, explain_roll
+from affray.games.medievalien.rules.clue_die import may_reroll
+from affray.games.medievalien.rules.conflict import Pool, choices, pool_of
+from affray.games.medievalien.rules.readings import PoolReading
+from affray.games.medievalien.rules.turns import foes_left, to_act, turn_taken
 from affray.games.medievalien.rules.zones import chokepoint
+from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.single_roll import Odds
 from affray.games.medievalien.state import Table
 from affray.kit.display import Bars
@@ -63,11 +60,11 @@ def succeed_unrolled(table: Table, deed: Deed) -> Step[Table]:
 def _resolve(
     table: Table, deed: Deed, pool: Pool, faces: Faces, result: Result, said: str = ""
 ) -> Step[Table]:
-    may_reroll = deed.reroll_granted or result == "critical"
-    clue_die = ClueDie(face=faces[-1], may_reroll=may_reroll) if pool.clue_die else None
+    reroll = may_reroll(result, granted=deed.reroll_granted)
+    clue_die = ClueDie(face=faces[-1], may_reroll=reroll) if pool.clue_die else None
     achieved = _achieve(table, deed, result)
-    rolled, decided = explain(deed.who, faces, pool, result)
-    told = (replace(rolled, text=said) if said else rolled, decided, *achieved.events)
+    rolled = explain_roll(deed.who, faces, pool, table.rulings, result)
+    told = (replace(rolled, text=said) if said else rolled, explain_result(result), *achieved.events)
     return after(told, follow(achieved.state, deed, result, clue_die))
 
 
@@ -79,7 +76,7 @@ def _achieve(table: Table, deed: Deed, result: Result) -> Step[Table]:
     if deed.purpose == "attack" and chokepoint(table, deed.who, deed.target):
         table = with_sheet(table, deed.target, replace(table.foe(deed.target), engaged_with=deed.who))
     if result != "failure" and deed.purpose == "attack":
-        return strike(table, deed.who, deed.target, critical=result == "critical")
+        return strike(table, deed.who, deed.target, result)
     if result != "failure" and deed.purpose == "tend":
         return tend(table, deed.who, deed.target, leaned_on(table.rulings, "tending"))
     return Step(table)
@@ -131,15 +128,16 @@ class Throw(Attempt):
         deed, pool = self.deed, self.pool
         name = deed.who or "The knight"
         names = (deed.attribute or "Pool",) * pool.dice + ("Clue Die",) if pool.clue_die else ()
-        notes = " The lowest die counts." * pool.lowest + " The last is the Clue Die." * pool.clue_die
+        notes = " The lowest die counts." if pool.lowest else ""
+        notes += " The last is the Clue Die." if pool.clue_die else ""
         return Roll(
             f"Roll {deed.attribute or 'the dice'}.{notes}",
             deed.who,
-            (Hand(name, deed.who, pool.thrown, names),),
+            (Hand(name, deed.who, pool.thrown, names, PoolReading(pool, state.rulings)),),
         )
 
     def odds(self, state: Table) -> Bars:
-        return Odds(self.pool).result_bars()
+        return Odds(self.pool, state.rulings).result_bars()
 
     def own_odds(self, state: Table) -> Bars:
         """Nobody else rolls, so the odds tell no more than the dice in the player's hand."""
@@ -147,12 +145,10 @@ class Throw(Attempt):
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         (faces,) = answer.faces
-        best, *others = choices(faces, self.pool)
+        best, *others = choices(faces, self.pool, state.rulings)
         if not others:
             return _resolve(state, self.deed, self.pool, faces, best)
-        fallen = Event(
-            "roll", f"{self.deed.who or 'The knight'} rolls {self.pool}.", dice_shown(faces, self.pool)
-        )
+        fallen = explain_roll(self.deed.who, faces, self.pool, state.rulings)
         return Step(state, (fallen,), ChooseDie(deed=self.deed, pool=self.pool, faces=faces))
 
 
@@ -162,18 +158,20 @@ class ChooseDie(Attempt):
     pool: Pool
     faces: Faces
 
-    def _offered(self) -> dict[str, Result]:
+    def _offered(self, table: Table) -> dict[str, Result]:
         return {
-            str(self.faces[places[0]]): result for result, places in choices(self.faces, self.pool).items()
+            str(self.faces[places[0]]): result
+            for result, places in choices(self.faces, self.pool, table.rulings).items()
         }
 
     def ask(self, state: Table) -> Choice:
         require_possible(state, self.deed)
         options = tuple(
-            Option(face, RESULTS[result].title, f"the {face}") for face, result in self._offered().items()
+            Option(face, RESULT_WORDS[result].title, f"the {face}")
+            for face, result in self._offered(state).items()
         )
         return Choice("Choose one die.", self.deed.who, options, (options[0].value,))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         said = f"{self.deed.who or 'The knight'} takes the {answer.pick}."
-        return _resolve(state, self.deed, self.pool, self.faces, self._offered()[answer.pick], said)
+        return _resolve(state, self.deed, self.pool, self.faces, self._offered(state)[answer.pick], said)

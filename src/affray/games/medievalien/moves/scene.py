@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray.errors import Illegal
-from affray.games.medievalien.moves.fight import close, open_combat, open_showdown, showdown_party
+from affray.games.medievalien.moves.fight import close, open_combat, open_showdown
 from affray.games.medievalien.moves.pools import knights, require_a_knight
 from affray.games.medievalien.notation import read_zones, show_zone
+from affray.games.medievalien.rules.turns import showdown_party
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.sheet import MOST_KNIGHTS, Opponent, Xeno
 from affray.games.medievalien.state import Table
@@ -47,7 +48,7 @@ class SetZones(Move[Table]):
 
 def _require_peace(table: Table) -> None:
     if table.combat:
-        raise Illegal("A fight is under way. Finish it, or stop it with end.")
+        raise Illegal("A fight is under way. Finish it, or stop it with `end`.")
     require_a_knight(table)
 
 
@@ -77,7 +78,7 @@ class StartCombat(Move[Table]):
     def allow(cls, state: Table) -> None:
         _require_peace(state)
         if not _opponents(state, {}):
-            raise Illegal("There is nobody to fight. Add an opponent with foe.")
+            raise Illegal("There is nobody to fight. Add an opponent with `foe`.")
 
     def begin(self, state: Table) -> Step[Table]:
         return open_combat(_with_zones(state, self.zones) if self.zones else state, self.foes)
@@ -112,7 +113,7 @@ class Showdown(Move[Table]):
 
     def begin(self, state: Table) -> Step[Table]:
         # In a party of five or fewer everyone fights, and those who are named just go first.
-        whole = len(state.knights) <= MOST_KNIGHTS or not self.order
+        whole = len(state.hunters) <= MOST_KNIGHTS or not self.order
         order = tuple(dict.fromkeys((*self.order, *(showdown_party(state) if whole else ()))))
         if len(order) > MOST_KNIGHTS or not set(order) & set(state.standing):
             raise Illegal(

@@ -5,22 +5,19 @@ from typing import Annotated
 
 from affray.errors import Illegal
 from affray.games.medievalien.moves.deed import Deed
-from affray.games.medievalien.moves.fight import acting, against_xeno, describe_attack, reveal_attack, to_act
+from affray.games.medievalien.moves.fight import describe_attack, reveal_attack
 from affray.games.medievalien.moves.pools import CLUE, Rolling
 from affray.games.medievalien.moves.turns import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
-from affray.games.medievalien.notation import show_distances
-from affray.games.medievalien.rules.zones import distance, moved, out_of_range, zone_of
+from affray.games.medievalien.notation import out_of_range, show_distances
+from affray.games.medievalien.rules.pools import defends_against_xeno
+from affray.games.medievalien.rules.turns import acting, to_act
+from affray.games.medievalien.rules.zones import distance, moved, zone_of
 from affray.games.medievalien.sheet import XenoAttack
 from affray.games.medievalien.state import Surprise, Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One
 from affray.kit.prompts import Option
-
-
-def defence_modifier(table: Table) -> int:
-    """What the table does to every defence, before any Tags or helpers."""
-    return against_xeno(table) * (table.rulings.defending == "against_xeno") - table.surprise_disadvantage
 
 
 def _surprise(table: Table) -> Surprise:
@@ -116,11 +113,11 @@ class Defend(Rolling):
     @classmethod
     def allow(cls, state: Table) -> None:
         if not _surprise(state).attack:
-            raise Illegal("The GM has yet to declare the Surprise Attack, with ambush.")
+            raise Illegal("The GM has yet to declare the Surprise Attack, with `ambush`.")
 
     def begin(self, state: Table) -> Step[Table]:
         xeno, attack = state.quarry, _surprise(state).attack
-        against = xeno if state.rulings.defending == "against_xeno" else ""
+        against = xeno if defends_against_xeno(state) else ""
         deed = Deed(size=0, purpose="defend", against=against, answered_by=xeno, attack=attack)
         terms = [(-state.surprise_disadvantage, "the ambush")]
         return self.attempt(state, deed, f"{self.who} defends against {attack}.", terms, ["defending"])

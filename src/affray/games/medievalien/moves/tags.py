@@ -6,8 +6,9 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal, TooLarge
-from affray.games.medievalien.notation import FOG, read_tag
-from affray.games.medievalien.rules.zones import zone_of
+from affray.games.medievalien.notation import read_tag
+from affray.games.medievalien.rules.pools import tags_in_play
+from affray.games.medievalien.rules.zones import FOG, moved, zone_of
 from affray.games.medievalien.sheet import Tag
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
@@ -19,19 +20,33 @@ from affray.kit.prompts import Option
 SEASON = "Season"
 
 
-def invocable(effect: str) -> Callable[[Table, Given], list[Option]]:
-    """The knight's own Tags, those of the Zones that the deed touches, and the Season's."""
+def _touching(table: Table, given: Given) -> list[str]:
+    """A knight who moves first brings the Tags of the Zone that they enter into play."""
+    who = given["who"]
+    table = moved(table, who, given["zone"]) if given.get("zone") else table
+    return tags_in_play(table, who, (zone_of(table, name) for name in (who, given.get("target")) if name))
 
+
+def invocable(dice: int) -> Callable[[Table, Given], list[Option]]:
     def options(table: Table, given: Given) -> list[Option]:
-        zones = (zone_of(table, name) for name in (given["who"], given.get("target")) if name)
-        own = (tag.name for tag in table.knight(given["who"]).tags)
-        tags = dict.fromkeys((*own, *(tag for zone in zones for tag in zone.tags), *table.season))
         return [
-            Option(tag, hint=effect + " if sight matters" * (tag == FOG and effect.startswith("-")))
-            for tag in tags
+            Option(tag, hint=f"{dice:+}d6" + (" if sight matters" if tag == FOG and dice < 0 else ""))
+            for tag in _touching(table, given)
         ]
 
     return options
+
+
+def invoked(dice: int) -> Callable[[Table, Given], tuple[str, ...]]:
+    """The Tags that stay invoked one way, but for any that the GM has just invoked against this roll."""
+
+    def tags(table: Table, given: Given) -> tuple[str, ...]:
+        touching = _touching(table, given) if table.invoked else ()
+        return tuple(
+            t for t in touching if table.invoked.get(t) == dice and t not in given.get("hinders", ())
+        )
+
+    return tags
 
 
 def _bearers(table: Table) -> dict[str, tuple[str, ...]]:
@@ -49,7 +64,7 @@ def _retagged(table: Table, on: str, change: Callable[[tuple[str, ...]], tuple[s
     now = _bearers(table)[on]
     tags = change(now)
     if len(tags) > limits.ITEMS:
-        raise TooLarge(f"{on} has {limits.ITEMS} Tags already. Erase some with untag.")
+        raise TooLarge(f"{on} has {limits.ITEMS} Tags already. Erase some with `untag`.")
     if on in table.knights:
         knight = table.knight(on)
         kept = (tag for tag in knight.tags if tag.name in tags)
@@ -111,4 +126,42 @@ class EraseTag(Move[Table]):
 
     def begin(self, state: Table) -> Step[Table]:
         erased = _retagged(state, self.on, lambda tags: tuple(tag for tag in tags if tag != self.tag))
-        return Step(erased, (Event("tag", f"{self.on} loses {self.tag}."),))
+        still = {tag: dice for tag, dice in state.invoked.items() if tag in _written(erased, {})}
+        return Step(replace(erased, invoked=still), (Event("tag", f"{self.on} loses {self.tag}."),))
+
+
+_WAYS = (
+    Option("against", "Against", "-1d6"),
+    Option("favour", "In favour", "+1d6"),
+    Option("off", "Only when I say"),
+)
+
+
+def _invocable(table: Table, given: Given) -> list[str]:
+    return list(dict.fromkeys((*_written(table, given), *table.invoked)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class InvokeTag(Move[Table]):
+    """Invoke a Tag on every roll that it touches, until you stop. No player can leave it out."""
+
+    verb = "invoke"
+    title = "Keep a Tag invoked"
+    group = "scene"
+
+    tag: Annotated[str, One("Tag", _invocable, noun="Tag", required=True)] = ""
+    way: Annotated[str, One("How", _WAYS, noun="way to invoke it", required=True)] = "against"
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if not _invocable(state, {}):
+            raise Illegal("There is no Tag to invoke. Write one with `tag`.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        kept = {tag: dice for tag, dice in state.invoked.items() if tag != self.tag}
+        said = f"{self.tag} now counts only when the GM invokes it on a roll."
+        if self.way != "off":
+            kept[self.tag] = -1 if self.way == "against" else 1
+            effect = "a Disadvantage" if self.way == "against" else "an Advantage"
+            said = f"{self.tag} now gives {effect} on every roll that it touches."
+        return Step(replace(state, invoked=kept), (Event("tag", said),))

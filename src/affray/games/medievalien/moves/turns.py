@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
-from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.moves.deed import Deed
-from affray.games.medievalien.moves.fight import acting, foes_left, require_rounds, require_turn, turn_taken
+from affray.games.medievalien.moves.fatigue import require_standing
+from affray.games.medievalien.moves.fight import require_rounds, require_turn
 from affray.games.medievalien.moves.pools import ATTRIBUTE, CLUE, WHO, Acting, Rolling, strongest
-from affray.games.medievalien.notation import show_distances
-from affray.games.medievalien.rules.fatigue import require_standing
+from affray.games.medievalien.notation import out_of_range, show_distance, show_distances
+from affray.games.medievalien.rules.turns import acting, foes_left, turn_taken
 from affray.games.medievalien.rules.zones import (
+    CHOKEPOINT,
+    chokepoint,
     distance,
     moved,
-    out_of_range,
-    require_one_on_one,
-    show_distance,
+    rival,
     weapon_in_range,
     zone_of,
     zone_to_strike_from,
@@ -43,7 +43,7 @@ def zone_options(table: Table, given: Given) -> list[Option]:
 def _targets(table: Table, given: Given) -> list[Option]:
     several = len(table.zones) > 1
     return [
-        Option(name, hint=show_distance(distance(table, given["who"], name)) * several)
+        Option(name, hint=show_distance(distance(table, given["who"], name)) if several else "")
         for name in foes_left(table)
     ]
 
@@ -59,6 +59,16 @@ def _weapon_to_hand(table: Table, given: Given) -> str:
     return weapon_in_range(
         moved(table, who, given["zone"]) if given["zone"] else table, who, given["target"]
     ) or next(iter(arms))
+
+
+def _require_one_on_one(table: Table, who: str, target: str, *, helped: bool) -> None:
+    if holder := rival(table, who, target):
+        raise Illegal(
+            f"{chokepoint(table, holder, target)} is a {CHOKEPOINT}, where {holder} fights {target} one-on-one. "
+            f"Pass, or have {holder} move."
+        )
+    if helped and (narrow := chokepoint(table, who, target)):
+        raise Illegal(f"{narrow} is a {CHOKEPOINT}, so the fight is one-on-one. Leave out the helpers.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,13 +110,13 @@ class Attack(Rolling, _Aiming):
                 else f"Move to {zone_to_strike_from(table, self.who, self.target)} first."
             )
             raise Illegal(f"{out_of_range(self.weapon, reach, self.target, apart)} {fix}")
-        require_one_on_one(table, self.who, self.target, helped=bool(self.helpers))
+        _require_one_on_one(table, self.who, self.target, helped=bool(self.helpers))
         xeno = table.fight.xeno
         deed = Deed(
             size=0,
             purpose="attack",
             target=self.target,
-            against=xeno * (self.target == xeno),
+            against=xeno if self.target == xeno else "",
             answered_by=xeno,
         )
         going = f" moves to {self.zone} and" if table is not state else ""
@@ -163,7 +173,7 @@ class ChangeZone(Move[Table]):
     @classmethod
     def allow(cls, state: Table) -> None:
         if len(state.zones) == 1:
-            raise Illegal("The field is one Zone. The GM can divide it with zones.")
+            raise Illegal("The field is one Zone. The GM can divide it with `zones`.")
         if not _movers(state, {}):
             raise Illegal("There is nobody who can move.")
 
@@ -196,5 +206,6 @@ class SetOrder(Move[Table]):
 
     def begin(self, state: Table) -> Step[Table]:
         order = tuple(dict.fromkeys((*self.order, *state.fight.order)))
-        said = Event("scene", f"The knights act in this order: {words.series(order, 'then')}.")
+        numbered = ", ".join(f"{place}. {name}" for place, name in enumerate(order, 1))
+        said = Event("scene", f"The knights act in this order: {numbered}.")
         return Step(replace(state, combat=replace(state.fight, order=order)), (said,))

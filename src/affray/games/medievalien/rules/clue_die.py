@@ -1,27 +1,13 @@
 """The Clue Die, which is read after its Conflict."""
 
-from typing import Literal
-
-from affray.kit.display import Tone
-from affray.kit.events import Event, Face
-
-Finding = Literal["no_clue", "gm_clue", "player_clue"]
-
-FINDINGS: dict[Finding, tuple[str, Tone]] = {
-    "no_clue": ("No Clue: the Xeno learns something, and a Seal breaks", "bad"),
-    "gm_clue": ("A Clue, which the GM gives", "good"),
-    "player_clue": ("A Clue, which the player invents or has the GM reveal", "good"),
-}
+from affray.games.medievalien.rulings import Result, Rulings
 
 
-def finding_of(face: int) -> Finding:
-    return "no_clue" if face <= 2 else "gm_clue" if face <= 4 else "player_clue"
+def finds_a_clue(face: int, rulings: Rulings) -> bool:
+    """If it does not, a Seal breaks."""
+    return rulings.finding_of(face) != "no_clue"
 
 
-def worth_rerolling(face: int) -> bool:
-    return finding_of(face) == "no_clue"
-
-
-def explain_clue_die(face: int) -> Event:
-    told, tone = FINDINGS[finding_of(face)]
-    return Event("clue_die", f"{told}.", (Face(6, face, "special", "Clue Die"),), data={"tone": tone})
+def may_reroll(result: Result, *, granted: bool = False) -> bool:
+    """Once, however many things allow it."""
+    return granted or result == "critical"

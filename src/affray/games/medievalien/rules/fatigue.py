@@ -2,20 +2,11 @@
 
 from dataclasses import replace
 
-from affray import limits, words
-from affray.errors import Illegal
+from affray import limits
+from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.sheet import Knight, Tag
 from affray.games.medievalien.state import Table
-from affray.kit.events import Event
 from affray.kit.game import with_sheet
-from affray.kit.moves import Step
-
-
-def require_standing(table: Table, who: str) -> Knight:
-    knight = table.knight(who)
-    if knight.ko:
-        raise Illegal(f"{who} is KO, and can neither act nor react until someone tends them.")
-    return knight
 
 
 def safest_attribute(knight: Knight) -> str:
@@ -29,16 +20,10 @@ def fatigued(knight: Knight, attribute: str) -> Knight:
     return replace(knight, fatigue={**knight.fatigue, attribute: marked})
 
 
-def mark_fatigue(table: Table, who: str, attribute: str) -> Step[Table]:
-    before = table.knight(who)
-    after = fatigued(before, attribute)
-    falls = f"{attribute} falls from {before.ratings[attribute]} to {after.ratings[attribute]}"
-    events = [Event("fatigue", f"{who} marks 1 Fatigue: {falls}.")]
-    if after.ko and not before.ko:
-        events.append(
-            Event("ko", f"{who} is KO, with a Hindrance, until someone tends them.", data={"tone": "bad"})
-        )
-    return Step(with_sheet(table, who, after), tuple(events))
+def with_fatigue(table: Table, who: str, attribute: str) -> Table:
+    """A knight who goes KO no longer holds a Chokepoint."""
+    knight = fatigued(table.knight(who), attribute)
+    return with_sheet(disengaged(table, who) if knight.ko else table, who, knight)
 
 
 def tagged(knight: Knight, tag: Tag) -> Knight:
@@ -58,8 +43,5 @@ def tended(knight: Knight) -> Knight:
     return replace(knight, fatigue=marks)
 
 
-def tend(table: Table, who: str, patient: str, rulings: tuple[str, ...] = ()) -> Step[Table]:
-    knight = table.knight(patient)
-    lifted = words.series(name for name, rating in knight.ratings.items() if not rating)
-    said = f"{who} tends {patient}, who loses the Hindrance and has {lifted} at 1."
-    return Step(with_sheet(table, patient, tended(knight)), (Event("tend", said, rulings=rulings),))
+def tending_is_rolled(table: Table) -> bool:
+    return table.combat is not None and table.rulings.tending == "conflict"

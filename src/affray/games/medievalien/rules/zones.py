@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from affray import words
-from affray.errors import Illegal
-from affray.games.medievalien.notation import CHOKEPOINT
-from affray.games.medievalien.sheet import Distances, Foe
+from affray.games.medievalien.sheet import Foe
 from affray.games.medievalien.state import Table, Zone
+
+FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 
 
 def place_of(table: Table, name: str) -> int:
@@ -25,26 +24,21 @@ def distance(table: Table, one: str, other: str) -> int:
     return abs(place_of(table, one) - place_of(table, other))
 
 
-def show_distance(apart: int) -> str:
-    return f"{words.count(apart, 'Zone')} away" if apart else "in the same Zone"
-
-
-def out_of_range(weapon: str, distances: Distances, target: str, apart: int) -> str:
-    works = words.series(map(str, distances), "or")
-    return f"Out of range: {weapon} works at distance {works}, and {target} is {show_distance(apart)}."
-
-
 def weapon_in_range(table: Table, who: str, target: str) -> str:
     apart = distance(table, who, target)
     return next((name for name, reach in table.knight(who).arms.items() if apart in reach), "")
 
 
-def zone_to_strike_from(table: Table, who: str, target: str) -> str:
-    """The nearest Zone from which the knight has the target in range: their own, if it will do."""
+def zone_to_strike_from(table: Table, who: str, target: str, *, helped: bool = False) -> str:
+    """The nearest Zone that has the target in range: the knight's own, if it will do. Helpers need open ground."""
     here, there = place_of(table, who), place_of(table, target)
     reach = {apart for distances in table.knight(who).arms.values() for apart in distances}
-    places = (place for place in range(len(table.zones)) if abs(place - there) in reach)
-    return table.zones[min(places, key=lambda place: abs(place - here), default=there)].name
+    narrow = [helped and CHOKEPOINT in zone.tags for zone in table.zones]
+    places = (place for place in range(len(narrow)) if abs(place - there) in reach)
+    nearest = min(
+        places, key=lambda place: (narrow[place] or narrow[there], abs(place - here)), default=there
+    )
+    return table.zones[nearest].name
 
 
 def moved(table: Table, name: str, zone: str) -> Table:
@@ -76,13 +70,3 @@ def rival(table: Table, who: str, target: str) -> str:
     holder = table.foe(target).engaged_with
     held = holder not in ("", who) and holder in table.standing and chokepoint(table, holder, target)
     return holder if held else ""
-
-
-def require_one_on_one(table: Table, who: str, target: str, *, helped: bool) -> None:
-    if holder := rival(table, who, target):
-        raise Illegal(
-            f"{chokepoint(table, holder, target)} is a {CHOKEPOINT}, where {holder} fights {target} one-on-one. "
-            f"Pass, or have {holder} move."
-        )
-    if helped and (narrow := chokepoint(table, who, target)):
-        raise Illegal(f"{narrow} is a {CHOKEPOINT}, so the fight is one-on-one. Leave out the helpers.")

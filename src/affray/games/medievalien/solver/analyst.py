@@ -29,9 +29,13 @@ def _fatigue(table: Table) -> int:
 
 class MedievAlienAnalyst(Analyst[Table]):
     def plan(self, state: Table) -> Plan[Table]:
+        if state.tactics:
+            raise OutOfReach("The solver knows only plain play.")
         return plan_fight(state) if state.combat else HuntPlan(state)
 
     def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch | None:
+        if state.tactics:
+            return None
         try:
             if not state.combat:
                 return Hunts(state, policy, plan if isinstance(plan, HuntPlan) else None)
@@ -45,7 +49,7 @@ class MedievAlienAnalyst(Analyst[Table]):
         return fight_assumptions(state, policy) if state.combat else hunt_assumptions(state, policy)
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
-        knights = start.combat.order if start.combat else start.knights
+        knights = start.combat.order if start.combat else start.hunters
         falls = sum(end.knight(name).ko for name in knights)
         if start.combat:
             return {FATIGUE: _fatigue(end) - _fatigue(start), KNIGHTS_KO: falls}

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from affray.games.medievalien.moves.fight import against_xeno
-from affray.games.medievalien.moves.recovery import fallen
 from affray.games.medievalien.rules.fatigue import tended
+from affray.games.medievalien.rules.pools import xeno_modifier
 from affray.games.medievalien.solver.factors import (
     CLEAN,
     COST,
@@ -129,13 +128,13 @@ class Hunts:
 
     def __call__(self, runs: int, random: Generator) -> Tally:
         table, trail = self._table, self._trail
-        knights = [tended(knight) if table.seals_left else knight for knight in table.knights.values()]
+        knights = [tended(knight) if table.seals_left else knight for knight in table.hunters.values()]
         start = np.array(
             [each.number(knight) for each, knight in zip(trail.conditions, knights, strict=True)]
         )
         found = table.clues - trail.start.clues
         state = _Runs(np.tile(start[:, None], runs), np.full(runs, table.seals_left), np.full(runs, found))
-        exchanges = runs * len(fallen(table, {})) * bool(table.seals_left)
+        exchanges = runs * len(table.fallen) * bool(table.seals_left)
         hunting = np.flatnonzero(state.left)
         for place in range(self._place, len(trail.ways) + 1):
             ways = trail.ways[place] if place < len(trail.ways) else []
@@ -177,7 +176,7 @@ class Hunts:
         ratings = [
             self._trail.conditions[way.knight].rating[way.attribute, party[way.knight]] for way in ways
         ]
-        modifier = against_xeno(self._trail.start) + state.found[runs]
+        modifier = xeno_modifier(self._trail.start) + state.found[runs]
         going = presses_on(left, tired, modifier, np.max(ratings, axis=0), len(party))
         return np.where(going, LULL + 1 + np.argmax(ratings, axis=0), stop)
 

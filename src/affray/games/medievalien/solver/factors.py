@@ -32,7 +32,7 @@ def roll_chances(rulings: Rulings, modifier: int, top: int) -> Floats:
     """[result, rating], for ratings up to `top`. A rating of 0 does not roll, so its chances are all 0."""
     chances = np.zeros((len(RESULTS), top + 1))
     for rating in range(1, top + 1):
-        counted = results(pool_of(rating + modifier, rulings))
+        counted = results(pool_of(rating + modifier, rulings), rulings)
         chances[:, rating] = [ways / counted.total for ways in counted.weights.values()]
     return chances
 
@@ -42,7 +42,7 @@ def hunt_chances(rulings: Rulings, modifier: int, top: int, *, seek: bool) -> Fl
     chances = np.zeros((2, len(RESULTS), top + 1))
     if seek:
         for rating in range(1, top + 1):
-            joint = results_and_clues(pool_of(rating + modifier, rulings, clue_die=True))
+            joint = results_and_clues(pool_of(rating + modifier, rulings, clue_die=True), rulings)
             for (result, found), ways in joint.weights.items():
                 chances[int(found), list(RESULTS).index(result), rating] = ways / joint.total
     else:

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from affray.games.medievalien.moves.aftermath import PlaceFatigue
-from affray.games.medievalien.moves.fight import acting, foes_left, rolled_over, to_act, turn_taken
 from affray.games.medievalien.moves.surprise import Defend
 from affray.games.medievalien.moves.turns import Attack
 from affray.games.medievalien.rules.fatigue import fatigued, safest_attribute
+from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over, to_act, turn_taken
 from affray.games.medievalien.rules.zones import chokepoint
 from affray.games.medievalien.solver.factors import Floats, Ladder, roll_chances, rung_of, worth_rolling
 from affray.games.medievalien.solver.fight_values import Costs, Defence, FightValues

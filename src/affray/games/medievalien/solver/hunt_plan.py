@@ -9,8 +9,8 @@ import numpy as np
 from affray import words
 from affray.games.medievalien.moves.aftermath import PlaceFatigue
 from affray.games.medievalien.moves.hunt import NextConflict
-from affray.games.medievalien.moves.recovery import Lull, Tend, fallen
-from affray.games.medievalien.rules.clue_die import finding_of
+from affray.games.medievalien.moves.recovery import Lull, Tend
+from affray.games.medievalien.rules.clue_die import finds_a_clue
 from affray.games.medievalien.rules.fatigue import tended
 from affray.games.medievalien.solver.factors import KO, Floats, Ints
 from affray.games.medievalien.solver.fight_plan import (
@@ -80,7 +80,9 @@ class HuntPlan(Plan[Table]):
 
     def spot(self, table: Table) -> Spot:
         """Those who are KO are taken as tended, if there is someone to do it and time for it."""
-        knights = [tended(k) if table.seals_left and table.standing else k for k in table.knights.values()]
+        knights = [
+            tended(k) if table.seals_left and table.standing_hunters else k for k in table.hunters.values()
+        ]
         digits = [each.number(knight) for each, knight in zip(self.trail.conditions, knights, strict=True)]
         place = len(self.trail.conflicts) - len(table.hunt.to_go if table.hunt else ())
         return (
@@ -107,7 +109,7 @@ class HuntPlan(Plan[Table]):
 
     def _placement(self, table: Table, exchange: PlaceFatigue) -> Advice | None:
         die, ignored = exchange.clue_die, tuple(written_tags(table))
-        if die and finding_of(die.face) == "no_clue":
+        if die and not finds_a_clue(die.face, table.rulings):
             table = replace(table, seals_broken=table.seals_broken + 1)
             ignored += ("the Clue Die's reroll",) * die.may_reroll
         elif die:
@@ -120,7 +122,7 @@ class HuntPlan(Plan[Table]):
     def _ranked_moves(self, table: Table) -> tuple[Ranked, ...]:
         moves = candidates(table)
         if isinstance(moves[0], Tend):
-            return (Ranked(f"Tend {fallen(table, {})[0]}", self.win(table), moves[0]),)
+            return (Ranked(f"Tend {table.fallen[0]}", self.win(table), moves[0]),)
         if not table.seals_left:
             return (Ranked("Meet the Surprise Attack", self.win(table), moves[0]),)
         spot = self.spot(table)
@@ -172,7 +174,7 @@ class HuntPlan(Plan[Table]):
             assumptions=hunt_assumptions(state, "best"),
             best=best_json(best),
             best_text="\n".join((f"{best.label}.", *self._in_words(course))),
-            length=course.exchanges + len(fallen(state, {})) * bool(seals) + float(met.sum()) + costs.rolls,
+            length=course.exchanges + len(state.fallen) * bool(seals) + float(met.sum()) + costs.rolls,
             toll={
                 CLUES_FOUND: float(by_clues @ np.arange(len(by_clues))) - clues,
                 SEALS_BROKEN: seals - float(ends.sum(axis=(1, 2)) @ np.arange(len(ends))),
@@ -245,5 +247,5 @@ def _span(seals: list[int]) -> str:
 
 def _terms(table: Table) -> object:
     """What must stay as it is for a hunt's solution to hold."""
-    knights = [(name, list(k.attributes.items()), k.fights_with) for name, k in table.knights.items()]
+    knights = [(name, list(k.attributes.items()), k.fights_with) for name, k in table.hunters.items()]
     return table.rulings, knights, table.xeno().lethality, table.surprised, table.surprise_disadvantage

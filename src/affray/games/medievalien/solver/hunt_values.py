@@ -7,9 +7,10 @@ from math import prod
 
 import numpy as np
 
-from affray.games.medievalien.moves.fight import open_showdown, showdown_party
-from affray.games.medievalien.moves.hunt import takers
+from affray.games.medievalien.moves.fight import open_showdown
 from affray.games.medievalien.rules.fatigue import rested
+from affray.games.medievalien.rules.hunt import takers
+from affray.games.medievalien.rules.turns import showdown_party
 from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.solver.factors import (
     CLEAN,
@@ -64,20 +65,20 @@ class Trail:
     """
 
     def __init__(self, table: Table) -> None:
-        if table.surprised or len(table.knights) > MOST_KNIGHTS:
+        if table.surprised or len(table.hunters) > MOST_KNIGHTS:
             raise OutOfReach(
                 f"The solver takes a hunt of up to {MOST_KNIGHTS} knights whose Surprise is still to come."
             )
-        self.start, self.names = table, list(table.knights)
+        self.start, self.names = table, list(table.hunters)
         self.conflicts = table.hunt.to_go if table.hunt else ()
         if table.clues + sum(planned.clue for planned in self.conflicts) >= MOST_CLUES:
             raise OutOfReach(f"The solver takes a hunt of fewer than {MOST_CLUES} Clues.")
-        self.conditions = [Conditions(knight) for knight in table.knights.values()]
+        self.conditions = [Conditions(knight) for knight in table.hunters.values()]
         self.ways = [list(self._ways(planned)) for planned in self.conflicts]
 
     def _ways(self, planned: Planned) -> Iterator[Way]:
         table, modifier = self.start, planned.advantage - planned.disadvantage
-        top = max(max(knight.attributes.values()) for knight in table.knights.values())
+        top = max(max(knight.attributes.values()) for knight in table.hunters.values())
         for seek in (True, False) if planned.clue else (False,):
             chances = hunt_chances(table.rulings, modifier, top, seek=seek)
             for who, name in takers(table, planned).items():
@@ -88,7 +89,7 @@ class Trail:
     def showdown(self, found: int, *, surprise: bool) -> Terms:
         """The terms on which rested knights would meet the Xeno."""
         start = self.start
-        knights = {name: rested(knight) for name, knight in start.knights.items()}
+        knights = {name: rested(knight) for name, knight in start.hunters.items()}
         table = replace(start, characters={**start.characters, **knights}, clues=start.clues + found)
         return terms_of(open_showdown(table, table.quarry, showdown_party(table), surprise=surprise).state)
 

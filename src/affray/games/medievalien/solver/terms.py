@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from affray.games.medievalien.moves.fight import against_xeno, foes_left, hits_needed, rolled_over, to_act
-from affray.games.medievalien.moves.surprise import defence_modifier
+from affray.games.medievalien.rules.hits import successes_needed
+from affray.games.medievalien.rules.pools import defence_modifier, xeno_modifier
+from affray.games.medievalien.rules.turns import rolled_over, to_act
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.state import Table
@@ -41,9 +42,9 @@ def terms_of(table: Table) -> Terms:
     return Terms(
         table.rulings,
         tuple(table.knight(name) for name in combat.order),
-        modifier=against_xeno(table) if combat.xeno else 0,
+        modifier=xeno_modifier(table) if combat.xeno else 0,
         critical_hits=table.rulings.critical_hits if combat.xeno else 1,
-        need=max(0, hits_needed(table) - table.xeno().hits) if combat.xeno else len(foes_left(table)),
+        need=successes_needed(table),
         turn=waiting[0] if waiting and not combat.surprise else 0,
         defenders=tuple(waiting) if combat.surprise else (),
         defence_modifier=defence_modifier(table) if combat.surprise else 0,

@@ -1,0 +1,36 @@
+"""Telling the table of Fatigue, a KO and a tending."""
+
+from affray import words
+from affray.errors import Illegal
+from affray.games.medievalien.rules.fatigue import tended, with_fatigue
+from affray.games.medievalien.sheet import Knight
+from affray.games.medievalien.state import Table
+from affray.kit.events import Event
+from affray.kit.game import with_sheet
+from affray.kit.moves import Step
+
+
+def require_standing(table: Table, who: str) -> Knight:
+    knight = table.knight(who)
+    if knight.ko:
+        raise Illegal(f"{who} is KO, and can neither act nor react until someone tends them.")
+    return knight
+
+
+def mark_fatigue(table: Table, who: str, attribute: str) -> Step[Table]:
+    marked = with_fatigue(table, who, attribute)
+    before, after = table.knight(who), marked.knight(who)
+    falls = f"{attribute} falls from {before.ratings[attribute]} to {after.ratings[attribute]}"
+    events = [Event("fatigue", f"{who} marks 1 Fatigue: {falls}.")]
+    if after.ko and not before.ko:
+        events.append(
+            Event("ko", f"{who} is KO, with a Hindrance, until someone tends them.", data={"tone": "bad"})
+        )
+    return Step(marked, tuple(events))
+
+
+def tend(table: Table, who: str, patient: str, rulings: tuple[str, ...] = ()) -> Step[Table]:
+    knight = table.knight(patient)
+    lifted = words.series(name for name, rating in knight.ratings.items() if not rating)
+    said = f"{who} tends {patient}, who loses the Hindrance and has {lifted} at 1."
+    return Step(with_sheet(table, patient, tended(knight)), (Event("tend", said, rulings=rulings),))
