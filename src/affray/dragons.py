@@ -2,6 +2,7 @@
 
 from affray.games.dragons.moves.actions import AlterSituation, Assault, Buff, Debuff, Escape, Finisher, Invent
 from affray.games.dragons.moves.cast import EditSheet, Foe, Join, Remove
+from affray.games.dragons.moves.correction import Correct
 from affray.games.dragons.moves.equipment import Equip, Lift, Situation
 from affray.games.dragons.moves.gm import Ante, Aside, BreakTie, Judge, Refuse
 from affray.games.dragons.moves.quick_rolls import Challenge, QuickRoll
@@ -16,6 +17,7 @@ __all__ = [
     "BreakTie",
     "Buff",
     "Challenge",
+    "Correct",
     "Debuff",
     "EditSheet",
     "End",

@@ -2,8 +2,8 @@
 
 import json
 
-from affray.games.dragons.rules.conflict import initiative
 from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.initiative import initiative
 
 # The author's example: 55 + 45 against 50 + 20.
 DUEL = """

@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 from affray import dragons
 from affray.errors import AffrayError
-from affray.games.dragons.rules.exertion import Terms, reading, readings
+from affray.games.dragons.rules.exertion import Terms, result, results
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.single_roll import sheet
 
@@ -76,7 +76,7 @@ def test_max_exertion_allows_more_dice():
         (2, {"technique": 5}, "Missing vs"),
         (2, {"technique": "much", "vs": 1}, "whole number"),
         (2, {"need": 4}, "needed"),
-        (2, {"automatic": True}, "edition=power"),
+        (2, {"automatic": True}, "edition to power"),
         (2, {"faces": "7 1"}, "cannot show"),
     ],
 )
@@ -90,7 +90,7 @@ def test_counting_by_hits_and_sum_equals_reading_every_throw_of_up_to_four_dice(
     for rulings, dice, technique, need in product(editions, range(1, 5), (2, 4, 5, 6, 10), range(4)):
         terms = Terms(dice=dice, technique=technique, vs=5, need=need, effect=-2, cost=-3, automatic=True)
         throws = product(range(1, 7), repeat=dice)
-        assert readings(terms, rulings).weights == Counter(reading(faces, terms, rulings) for faces in throws)
+        assert results(terms, rulings).weights == Counter(result(faces, terms, rulings) for faces in throws)
 
 
 @pytest.mark.parametrize(("dice", "technique", "need"), list(product((1, 3, 6), (4, 5, 6), (0, 1, 2))))

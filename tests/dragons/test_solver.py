@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 import affray
 from affray import limits
 from affray.analysis.playout import Playout
-from affray.games.dragons.moves.throw import finishes
-from affray.games.dragons.rules.energy import after_loss
-from affray.games.dragons.rules.exertion import Reading
+from affray.games.dragons.rules.exertion import Result
+from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver.analyst import DuelPlan
 from affray.games.dragons.solver.arrays import bounced, result_of
 from affray.games.dragons.solver.cycles import Cycles
@@ -146,11 +145,15 @@ def test_a_side_that_would_lose_holds_the_initiative_for_ever_and_draws():
 def test_the_array_rules_equal_the_plain_ones():
     span = [*range(60), limits.ENERGY]
     for effect, success in product((*span, 3 * limits.ENERGY), (True, False)):
-        read = Reading(success, effect * success, effect)
+        read = Result(success, effect * success, effect)
         drain, _, cost = np.array(result_of("assault", read), dtype=np.int16)
         for loss, plain in ((drain, read.effect), (cost, read.cost)):
-            assert list(bounced(np.array(span, dtype=np.int16), loss)) == [after_loss(e, plain) for e in span]
-        assert [result_of("finisher", read)[1] >= e for e in span] == [finishes(read, e) for e in span]
+            assert list(bounced(np.array(span, dtype=np.int16), loss)) == [
+                min(Rulings().after_loss(e, plain), limits.ENERGY) for e in span
+            ]
+        assert [result_of("finisher", read)[1] >= e for e in span] == [
+            success and Rulings().finishes(read.effect, e) for e in span
+        ]
 
 
 def test_advice_ranks_for_whoever_acts_from_one_solution(start):
@@ -201,8 +204,9 @@ def test_a_melee_of_fifty_is_sampled_and_says_so():
 @pytest.mark.parametrize("policy", ["simple", "random"])
 def test_a_melee_on_arrays_takes_the_same_toll_as_the_engine(policy):
     scenario = affray.load("dragons-melee")
+    position = scenario.position.with_tactics("targets")
     played, batch = (
-        Playout(policy, seed=2).tally(scenario.position, 300),
+        Playout(policy, seed=2).tally(position, 300),
         affray.simulate(scenario, seed=2, policy=policy),
     )
     assert {name: toll / 300 for name, toll in played.toll.items()} == pytest.approx(batch.toll, rel=0.1)

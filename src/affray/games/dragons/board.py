@@ -4,13 +4,18 @@ from typing import Any
 
 from affray.games.dragons import sheet_entries
 from affray.games.dragons.moves import gm as gm_moves
+from affray.games.dragons.moves import modifier_text
+from affray.games.dragons.moves.fields import conflict_title
 from affray.games.dragons.rules import modifiers
-from affray.games.dragons.rules.conflict import initiative, leaders, pools_in_use
+from affray.games.dragons.rules.conflict import pools_in_use
 from affray.games.dragons.rules.energy import energy_of, starting_energy
+from affray.games.dragons.rules.initiative import initiative, leaders
 from affray.games.dragons.rules.technique import arete
 from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Modifiers, Table
 from affray.kit.display import Panel, Row
 from affray.kit.game import Member
+
+_UNKNOWN_SIDE = "unknown"
 
 
 def cast(table: Table) -> list[Member]:
@@ -26,13 +31,13 @@ def cast(table: Table) -> list[Member]:
 
 
 def _listed(table: Table, held: Modifiers) -> list[str]:
-    return [f"{name}: {modifiers.describe(modifier, table.rulings)}" for name, modifier in held.items()]
+    return [f"{name}: {modifier_text.describe(modifier, table.rulings)}" for name, modifier in held.items()]
 
 
 def panels(table: Table) -> list[Panel]:
     characters = tuple(
         Row(
-            who + " (hidden)" * each.hidden,
+            f"{who} (hidden)" if each.hidden else who,
             "; ".join([sheet_entries.describe(each), *_listed(table, each.modifiers), *each.conditions]),
             tone="bad" if each.conditions else "plain",
         )
@@ -53,7 +58,7 @@ def _panel(table: Table, name: str, conflict: Conflict) -> Panel:
         rows.append(Row("Situation", "; ".join(_listed(table, conflict.situation))))
     if conflict.judgement:
         rows.append(Row("Next action", gm_moves.describe(conflict.judgement)))
-    return Panel(f"Conflict: {name}, on {SPHERE_OF[conflict.type]} Energy", tuple(rows))
+    return Panel(f"{conflict_title(name, conflict)}, on {SPHERE_OF[conflict.type]} Energy", tuple(rows))
 
 
 def board(table: Table, gm: bool) -> dict[str, Any]:
@@ -79,7 +84,7 @@ def _modifiers(table: Table, held: Modifiers) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            "text": modifiers.describe(modifier, table.rulings),
+            "text": modifier_text.describe(modifier, table.rulings),
             "helps": modifiers.helps(modifier),
         }
         for name, modifier in held.items()
@@ -109,6 +114,7 @@ def _conflict(table: Table, name: str, conflict: Conflict, gm: bool) -> dict[str
     tied = leaders(table, conflict)
     return {
         "name": name,
+        "title": conflict_title(name, conflict),
         "type": conflict.type,
         "sphere": SPHERE_OF[conflict.type],
         "initiative": initiative(table, conflict),
@@ -128,7 +134,12 @@ def _participant(table: Table, conflict: Conflict, who: str, gm: bool) -> dict[s
         "fate": part.fate or "",
     }
     if each.hidden and not gm:
-        return known | {"energy": None, "full": None, "defeat": "", "buffs": []}
+        # Players learn from their targets who is against them, but not on whose behalf.
+        seen = {
+            other.side for name, other in conflict.participants.items() if not table.characters[name].hidden
+        }
+        side = part.side if known["ours"] and part.side in seen else _UNKNOWN_SIDE
+        return known | {"side": side, "energy": None, "full": None, "defeat": "", "buffs": []}
     return known | {
         "energy": energy_of(each, conflict.type),
         "full": starting_energy(each, conflict.type),

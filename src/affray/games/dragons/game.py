@@ -5,11 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from affray.games.dragons import board, scenario
-from affray.games.dragons.moves import actions, alteration, cast, equipment, gm, quick_rolls, scene, throw
-from affray.games.dragons.rules import conflict
+from affray.games.dragons.moves import (
+    actions,
+    alteration,
+    cast,
+    correction,
+    course,
+    equipment,
+    gm,
+    quick_rolls,
+    scene,
+    throw,
+)
+from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.solver import policy
 from affray.games.dragons.state import Table
+from affray.games.dragons.tactics import TACTICS, candidates
 from affray.kit.display import Panel
 from affray.kit.game import Game, Member, Outcome
 from affray.kit.moves import Move, Step
@@ -23,6 +34,8 @@ class DragonsGame(Game[Table]):
     state = Table
     rulings = Rulings
     scenario = scenario.DragonsFile
+    tactics = TACTICS
+    follows = (Rulings.target_number, Rulings.size, Rulings.cost)
     moves = (
         actions.Assault,
         actions.Finisher,
@@ -38,6 +51,7 @@ class DragonsGame(Game[Table]):
         gm.Refuse,
         gm.BreakTie,
         gm.Ante,
+        correction.Correct,
         equipment.Situation,
         equipment.Lift,
         scene.Start,
@@ -57,16 +71,20 @@ class DragonsGame(Game[Table]):
         return scenario.enter(state, file)
 
     def settle(self, state: Table) -> Step[Table]:
-        return conflict.settle(state)
+        return course.settle(state)
 
     def cast(self, state: Table) -> Sequence[Member]:
         return board.cast(state)
 
     def outcome(self, state: Table) -> Outcome | None:
-        return state.last.outcome if state.last and (not state.conflicts) else None
+        return state.last.outcome if state.last and not state.conflicts else None
 
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
-        return policy.candidates(state)
+        return candidates(state)
+
+    def party_moves(self, state: Table) -> bool:
+        conflict = next(iter(state.conflicts.values()))
+        return conflict.participants[initiative(state, conflict)].side == conflict.party_side
 
     def panels(self, state: Table) -> Sequence[Panel]:
         return board.panels(state)

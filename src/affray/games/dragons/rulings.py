@@ -1,4 +1,4 @@
-"""Where the text of Age of Dragons is silent, lost, or says two things."""
+"""Where the text of Age of Dragons is silent, lost or says two things, and what a house rule may replace."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -43,3 +43,28 @@ class Rulings(Rules):
     def size_word(self) -> str:
         """What this edition calls the size of a success."""
         return self.edition.capitalize()
+
+    def advantage(self, technique: int, vs: int) -> int:
+        """1 if the actor has it, -1 if the defender has, and 0 if neither."""
+        return (technique > vs) - (technique < vs)
+
+    def target_number(self, advantage: int) -> int:
+        """The lowest face that is on target."""
+        return (5 if self.edition == "effect" else 4) - advantage
+
+    def size(self, hits: int, total: int) -> int:
+        """The Effect or Power of a success, from the dice on target and the sum of them all."""
+        return total if self.edition == "effect" else hits
+
+    def cost(self, dice: int, hits: int, total: int) -> int:
+        if self.edition == "effect":
+            return total
+        return {"dice": dice, "hits": hits, "sum": total}[self.power_cost]
+
+    def after_loss(self, energy: int, loss: int) -> int:
+        """Energy bounces off zero: -10 becomes 10."""
+        return abs(energy - loss)
+
+    def finishes(self, size: int, energy: int) -> bool:
+        """Whether a Finisher that succeeds defeats a target who has so much Energy."""
+        return size >= energy

@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import Field, WithJsonSchema
 
 from affray import limits, words
+from affray.games.dragons.moves import course
 from affray.games.dragons.moves.fields import SPELLINGS
 from affray.games.dragons.rules import conflict as conflicts
 from affray.games.dragons.rules import modifiers
@@ -187,10 +188,10 @@ def enter(table: Table, file: DragonsFile) -> Step[Table]:
     entrants = {
         names[who]: conflicts.participant(sheet, conflict_type) for who, sheet in (party | foes).items()
     }
-    step, name = conflicts.start(seated.state, file.conflict, conflict_type, entrants)
+    step, name = course.start(seated.state, file.conflict, conflict_type, entrants)
     table, events = step.state, [*seated.events, *step.events]
     for written in file.situation:
-        step = conflicts.set_situation(table, name, written.name, written.modifier())
+        step = course.set_situation(table, name, written.name, written.modifier())
         table = step.state
         events[-1:-1] = step.events
     return Step(table, tuple(events))

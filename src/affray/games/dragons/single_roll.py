@@ -10,8 +10,9 @@ from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution
 from affray.errors import Illegal, Missing
+from affray.games.dragons.moves import dice_text
 from affray.games.dragons.rules import exertion
-from affray.games.dragons.rules.exertion import MOST_NEEDED, OUTCOMES, Reading, Terms
+from affray.games.dragons.rules.exertion import MOST_NEEDED, OUTCOMES, Result, Terms
 from affray.games.dragons.rulings import MOST_DICE, Rulings
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event
@@ -46,9 +47,9 @@ class Odds:
     _rulings: Rulings
 
     @cached_property
-    def joint(self) -> Distribution[Reading]:
+    def joint(self) -> Distribution[Result]:
         """(success, effect, cost) -> chance."""
-        return exertion.readings(self._terms, self._rulings)
+        return exertion.results(self._terms, self._rulings)
 
     @property
     def target(self) -> int:
@@ -68,7 +69,7 @@ class Odds:
         return self.joint.map(lambda read: read.cost)
 
     def charts(self) -> tuple[Bars, ...]:
-        title = exertion.show_terms(self._terms, self._rulings)
+        title = dice_text.show_terms(self._terms, self._rulings)
         return (
             Bars.of(title, self.outcomes, {"success": "good", "failure": "bad"}),
             Bars.of(self._rulings.size_word, self.effect, note="A failure counts as 0."),
@@ -114,8 +115,8 @@ def roll(
     ruled = amend(Rulings(), rulings)
     terms = _terms(dice, technique, vs, need, automatic, ruled)
     thrown = Dice(seed).faces((6,) * terms.dice, faces)
-    read = exertion.reading(thrown, terms, ruled)
-    events = (exertion.explain(thrown, terms, ruled), exertion.verdict(read))
+    read = exertion.result(thrown, terms, ruled)
+    events = (dice_text.explain(thrown, terms, ruled), dice_text.verdict(read))
     return Rolled(thrown, exertion.target_number(terms, ruled), read.outcome, read.effect, read.cost, events)
 
 
@@ -123,14 +124,16 @@ def _terms(
     pool: int | str, technique: int | None, vs: int | None, need: int, automatic: bool, rulings: Rulings
 ) -> Terms:
     dice = read_d6(pool, "the exertion", 1, MOST_DICE)
-    exertion.require_exertion(dice, rulings)
+    dice_text.require_exertion(dice, rulings)
     if (technique is None) != (vs is None):
         lacking = "vs" if vs is None else "technique"
         raise Missing(
             f"Missing {lacking}: give both technique and vs, or neither for equal Techniques.", lacking
         )
     if AUTOMATIC.read(automatic) and rulings.edition != "power":
-        raise Illegal("Only the power edition has automatic results. Set the ruling edition=power.")
+        raise Illegal(
+            "Only the power edition has automatic results. Change the ruling on the edition to power."
+        )
     return Terms(
         dice=dice,
         technique=TECHNIQUE.read(rulings.average if technique is None else technique),
@@ -144,7 +147,7 @@ def sheet(rulings: Rulings) -> OddsSheet:
     pools = range(1, rulings.max_exertion + 1)
     needs = range(1, min(MOST_NEEDED, rulings.max_exertion) + 1) if rulings.edition == "effect" else (1,)
     columns = {
-        name + f", need {need}" * (need > 1): (technique, need)
+        f"{name}, need {need}" if need > 1 else name: (technique, need)
         for need in needs
         for name, technique in (("higher", 1), ("equal", 0), ("lower", -1))
     }

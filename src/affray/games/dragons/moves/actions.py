@@ -1,16 +1,18 @@
 """Step 4: the holder of the initiative describes an action, and picks its type and exertion."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar, cast
+from typing import Annotated, Any, ClassVar, cast
 
 from affray.errors import Illegal
 from affray.games.dragons.moves import fields
+from affray.games.dragons.moves.course import as_sentence, require_conflict
+from affray.games.dragons.moves.dice_text import require_exertion, show_dice
 from affray.games.dragons.moves.throw import PickOpposer, Throw
 from affray.games.dragons.moves.turn import Turn
 from affray.games.dragons.rules import modifiers
-from affray.games.dragons.rules.conflict import as_sentence, require_conflict, rivals, standing, with_conflict
+from affray.games.dragons.rules.conflict import rivals, standing, with_conflict
 from affray.games.dragons.rules.energy import energy_of
-from affray.games.dragons.rules.exertion import EFFORTS, require_exertion, show_dice
+from affray.games.dragons.rules.exertion import EFFORTS
 from affray.games.dragons.rules.technique import Action
 from affray.games.dragons.state import ACTIONS, Judgement, Modifier, On, Stat, Table
 from affray.kit.events import Event
@@ -18,8 +20,6 @@ from affray.kit.game import sheet_of
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, One, Some
 from affray.kit.prompts import Option
-
-_JUDGED = ("quality", "need", "difficulty", "automatic", "waive")
 
 
 def _targets(table: Table, given: Given, names: list[str]) -> list[Option]:
@@ -102,19 +102,29 @@ class Act(Move[Table]):
     def begin(self, state: Table) -> Step[Table]:
         name, dice = fields.conflict_name(state, self.conflict), self.dice or 1
         require_exertion(dice, state.rulings)
-        judged = {key: value for key in _JUDGED if (value := getattr(self, key, None)) is not None}
-        if judged := {key: value for key, value in judged.items() if value is not False}:
+        given = vars(self)
+        ruled = {key: given.get(key) for key in vars(Judgement())}
+        judged: dict[str, Any] = {
+            key: each for key, each in ruled.items() if each is not None and each is not False
+        }
+        if judged:
             judgement = replace(state.conflicts[name].judgement or Judgement(), **judged)
             state = with_conflict(state, name, judgement=judgement)
         chosen = ("who", "target", "sphere", "skill", "themes", "defence", "defence_sphere")
-        action = Action(type=self.verb, dice=dice, **{key: getattr(self, key) for key in chosen})
+        action = Action(type=self.verb, dice=dice, **{key: given[key] for key in chosen})
         throw = Throw(conflict=name, action=action, refusals=state.conflicts[name].refusals)
         effort = show_dice(dice) + (f" ({EFFORTS[dice]} exertion)" if dice in EFFORTS else "")
-        said = narrate(self.who, f"{self._deed()}, {effort}", self.description)
-        return Step(state, (said,), self._turn(state, throw))
+        said = narrate(self.who, f"{self._deed(state)}, {effort}", self.description)
+        return Step(state, self._told(state, said), self._turn(state, throw))
 
-    def _deed(self) -> str:
-        return ACTIONS[self.verb] + f" on {self.target}" * bool(self.target)
+    def _deed(self, table: Table) -> str:
+        return self._aimed(ACTIONS[self.verb])
+
+    def _aimed(self, deed: str, at: str = "on") -> str:
+        return f"{deed} {at} {self.target}" if self.target else deed
+
+    def _told(self, table: Table, said: Event) -> tuple[Event, ...]:
+        return (said,)
 
     def _turn(self, table: Table, throw: Throw) -> Turn:
         return throw
@@ -149,8 +159,8 @@ class Escape(Act):
 
     target: Annotated[str, One("Opposed by", _rivals, fill=_sole_rival, gm=True)] = ""
 
-    def _deed(self) -> str:
-        return "Escape" + f" from {self.target}" * bool(self.target)
+    def _deed(self, table: Table) -> str:
+        return self._aimed("Escape", "from")
 
     def _turn(self, table: Table, throw: Throw) -> Turn:
         judgement = table.conflicts[throw.conflict].judgement or Judgement()
@@ -183,11 +193,24 @@ class Sourced(Act):
     waive: Annotated[bool, replace(fields.WAIVE, gm=True, more=True)] = False
     source: Annotated[str, _SOURCE] = ""
 
-    def _deed(self) -> str:
-        return super()._deed() + (f", by {self.source}" if self.source else ", with no source needed")
+    def _deed(self, table: Table) -> str:
+        deed = super()._deed(table)
+        return deed if table.characters[self.who].hidden else f"{deed}, {self._by()}"
+
+    def _told(self, table: Table, said: Event) -> tuple[Event, ...]:
+        aside = Event("why", f"{self.who} acts {self._by()}.", about=(self.who,))
+        return (said, aside) if table.characters[self.who].hidden else (said,)
+
+    def _by(self) -> str:
+        return f"by {self.source}" if self.source else "with no source needed"
 
     def _turn(self, table: Table, throw: Throw) -> Turn:
         return replace(throw, source=self.source)
+
+
+def usual_way(stat: str) -> On:
+    """Technique counts in defence too."""
+    return "outgoing" if stat == "effect" else "always"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -201,7 +224,7 @@ class Buff(Sourced):
     target: Annotated[str, replace(_TARGET, options=_anyone, fill=lambda _, given: given["who"])] = ""
     stat: Annotated[str, fields.stat_field("technique", "effect", "arete")] = "technique"
     edge: Annotated[str, fields.edge_field("target")] = ""
-    theme: Annotated[str, fields.THEME] = ""
+    theme: Annotated[str, replace(fields.THEME, more=True)] = ""
     action: Annotated[str, replace(fields.ACTION, more=True)] = ""
     on: Annotated[
         str,
@@ -209,7 +232,7 @@ class Buff(Sourced):
             "When",
             fields.WAYS,
             more=True,
-            fill=lambda _, given: "outgoing" if given["stat"] == "effect" else "always",
+            fill=lambda _, given: usual_way(given["stat"]),
         ),
     ] = ""
     lasts: Annotated[int | None, fields.LASTS] = None
@@ -264,11 +287,11 @@ class Invent(Act):
     themes: Annotated[tuple[str, ...], replace(_THEMES, options=())] = ()
     name: Annotated[str, Name("What this type of action is called", required=True)] = ""
 
-    def _deed(self) -> str:
-        return self.name + f" on {self.target}" * bool(self.target)
+    def _deed(self, table: Table) -> str:
+        return self._aimed(self.name)
 
     def _turn(self, table: Table, throw: Throw) -> Turn:
         if self.name.lower() in ACTIONS:
-            raise Illegal(f"{self.name} is a type of action already. Use the move {self.name.lower()}.")
+            raise Illegal(f"{self.name} is a type of action already. Use `{self.name.lower()}`.")
         action = replace(throw.action, type="invented", themes=(*self.themes, self.name))
         return replace(throw, action=action, source=self.name)

@@ -4,17 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from affray import limits, words
+from affray.games.dragons.moves.course import lose_energy, put_out, set_situation
+from affray.games.dragons.moves.modifier_text import stat_name
 from affray.games.dragons.moves.turn import Turn, conclude
 from affray.games.dragons.rules import modifiers
-from affray.games.dragons.rules.conflict import (
-    put_out,
-    rivals,
-    set_situation,
-    standing,
-    with_conflict,
-    with_participant,
-)
-from affray.games.dragons.rules.energy import lose_energy
+from affray.games.dragons.rules.conflict import rivals, standing, with_conflict, with_participant
 from affray.games.dragons.state import Conflict, Modifier, Stat, Table
 from affray.kit.events import Event
 from affray.kit.moves import Step
@@ -49,7 +43,9 @@ class Alteration(Turn):
         if self.amount is not None:
             return Choice("On which theme, such as fire? Skip for every action.", GM, least=0, write_in=True)
         if self.upon:
-            sizes = tuple(Option(word, hint=str(self.size * n // 2)) for word, n in _HALVES.items())
+            sizes = tuple(
+                Option(word, word.capitalize(), str(self.size * n // 2)) for word, n in _HALVES.items()
+            )
             return Choice(f"How much of the {state.rulings.size_word}?", GM, sizes, ("once",))
         if options := self._subjects(state, conflict, self.change):
             return self._ask_upon(state, conflict, options)
@@ -73,6 +69,11 @@ class Alteration(Turn):
 
     def _ask_upon(self, table: Table, conflict: Conflict, subjects: list[str]) -> Choice:
         options = tuple(map(Option, subjects))
+        if self.change == "modifier":
+            options = tuple(
+                Option(key, f"{stat_name(stat, table.rulings).capitalize()} {key.split()[-1]}")
+                for key, (stat, _) in _SHIFTS.items()
+            )
         if self.change in ("modifier", "lift"):
             return Choice("Which modifier?", GM, options, (subjects[0],))
         aimed = [self.action.target] if self.action.target else rivals(conflict, self.action.who)
@@ -113,7 +114,7 @@ class Alteration(Turn):
         if self.change == "modifier":
             stat, sign = _SHIFTS[self.upon[0]]
             modifier = Modifier(stat=stat, amount=sign * (self.amount or 0), theme=theme)
-            return set_situation(table, self.conflict, self.source or "Altered situation", modifier)
+            return set_situation(table, self.conflict, self.known_as(table), modifier)
         events: list[Event] = []
         for who in filter(standing(conflict).__contains__, self.upon):
             step = self._befall(table, who)

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.dragons.moves import fields
+from affray.games.dragons.moves import fields, modifier_text
+from affray.games.dragons.moves.course import set_situation
 from affray.games.dragons.moves.gm import InConflict
 from affray.games.dragons.rules import modifiers
-from affray.games.dragons.rules.conflict import set_situation, standing, with_conflict, with_participant
+from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant
 from affray.games.dragons.state import SPHERE_OF, Modifier, Modifiers, Table
 from affray.kit.events import Event
 from affray.kit.game import with_sheet
@@ -45,7 +46,12 @@ class Equip(Move[Table]):
     on: Annotated[str, One("When", fields.WAYS, required=True)] = "outgoing"
     action: Annotated[str, fields.ACTION] = ""
     theme: Annotated[str, fields.THEME] = ""
-    conflict: Annotated[str, fields.Term("In this type of conflict", tuple(SPHERE_OF), more=True)] = ""
+    conflict: Annotated[
+        str,
+        fields.Term(
+            "In this type of conflict", [Option(each, each.capitalize()) for each in SPHERE_OF], more=True
+        ),
+    ] = ""
 
     @classmethod
     def allow(cls, state: Table) -> None:
@@ -56,7 +62,7 @@ class Equip(Move[Table]):
         sheet, modifier = state.characters[self.who], _modifier(**parts, skill=self.edge)
         modifiers.require_room(sheet.modifiers)
         sheet = replace(sheet, modifiers=modifiers.added(sheet.modifiers, self.name, modifier))
-        told = f"{self.name} gives {self.who} {modifiers.describe(modifier, state.rulings)}."
+        told = f"{self.name} gives {self.who} {modifier_text.describe(modifier, state.rulings)}."
         return Step(with_sheet(state, self.who, sheet), (Event("modifier", told, about=(self.who,)),))
 
 
@@ -117,7 +123,7 @@ def _all_held(table: Table) -> dict[str, _Held]:
 
 def _held_options(table: Table, given: Given) -> list[Option]:
     return [
-        Option(label, hint=modifiers.describe(held.among[held.name], table.rulings))
+        Option(label, hint=modifier_text.describe(held.among[held.name], table.rulings))
         for label, held in _all_held(table).items()
     ]
 

@@ -1,14 +1,15 @@
 """The fields that several moves share, and the options that they offer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from affray import limits, words
 from affray.errors import Illegal, Unknown
 from affray.games.dragons import single_roll
-from affray.games.dragons.rules import modifiers
-from affray.games.dragons.rules.conflict import conflict_of, initiative
+from affray.games.dragons.moves import modifier_text
+from affray.games.dragons.moves.course import conflict_of
 from affray.games.dragons.rules.exertion import EFFORTS
+from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rules.technique import NO_SKILL, arete
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.state import ACTIONS, SPHERE_OF, SPHERES, Conflict, Table
@@ -16,6 +17,7 @@ from affray.kit.game import sheet_of
 from affray.kit.params import Flag, Given, Number, One, Text
 from affray.kit.prompts import Option
 
+_EDGES = "Skill Edges"
 SPELLINGS = {"sophis": "Sophia", "social": "soul", "power": "effect", "alter situation": "alter"}
 
 
@@ -51,7 +53,7 @@ def everyone(table: Table, given: Given) -> list[str]:
 
 def require_somebody(table: Table) -> None:
     if not table.characters:
-        raise Illegal("Nobody is at the table yet. Add a character with join.")
+        raise Illegal("Nobody is at the table yet. Add a character with `join`.")
 
 
 def conflict_name(table: Table, named: str) -> str:
@@ -86,13 +88,18 @@ def _held(table: Table, given: Given) -> list[str]:
 
 def spheres_of(table: Table, who: str) -> list[Option]:
     sheet = sheet_of(table.characters, who)
-    return [Option(sphere, hint=str(rating), owner=who) for sphere, rating in sheet.spheres.items()]
+    return [
+        Option(sphere, hint=str(rating), group="Spheres", owner=who)
+        for sphere, rating in sheet.spheres.items()
+    ]
 
 
 def skills_of(table: Table, who: str) -> list[Option]:
     sheet = sheet_of(table.characters, who)
-    skills = [Option(skill, hint=f"+{arete(sheet, skill)}", owner=who) for skill in sheet.skills]
-    return [*skills, Option(NO_SKILL, "No skill", owner=who)] if skills else []
+    skills = [
+        Option(skill, hint=f"+{arete(sheet, skill)}", group=_EDGES, owner=who) for skill in sheet.skills
+    ]
+    return [*skills, Option(NO_SKILL, "No skill", group=_EDGES, owner=who)] if skills else []
 
 
 def usual_skill(table: Table, given: Given) -> str:
@@ -112,15 +119,32 @@ def themes_in_play(table: Table, given: Given) -> list[Option]:
     return [Option(theme) for theme in dict.fromkeys(themes) if theme]
 
 
+def conflict_title(name: str, conflict: Conflict) -> str:
+    """ "Physical conflict 2", unless the GM named it."""
+    word, _, number = name.partition(" ")
+    unnamed = word in (conflict.type, "social") and (not number or number.isdigit())
+    return f"{word.capitalize()} conflict {number}".strip() if unnamed else name
+
+
+def conflict_options(table: Table, names: Iterable[str]) -> list[Option]:
+    return [Option(name, conflict_title(name, table.conflicts[name])) for name in names]
+
+
 def _several(table: Table, given: Given) -> bool:
     return len(table.conflicts) > 1
 
 
 HOLDER = Holder("Who has the initiative", _holders, fill=lambda table, given: _holders(table, given)[0])
 HELD_CONFLICT = One(
-    "Conflict", _held, when=_several, required=True, fill=lambda table, given: _held(table, given)[0]
+    "Conflict",
+    lambda table, given: conflict_options(table, _held(table, given)),
+    when=_several,
+    required=True,
+    fill=lambda table, given: _held(table, given)[0],
 )
-CONFLICT = One("Conflict", lambda table, _: list(table.conflicts), when=_several, required=True)
+CONFLICT = One(
+    "Conflict", lambda table, _: conflict_options(table, table.conflicts), when=_several, required=True
+)
 CHARACTER = One("Who", everyone, noun="character", required=True)
 DICE = Number(
     "Exertion, in dice",
@@ -157,7 +181,7 @@ def stat_field(*stats: str) -> One:
         offered = (
             stat for stat in stats if stat != ("need" if table.rulings.edition == "power" else "arete")
         )
-        return [Option(stat, modifiers.stat_name(stat, table.rulings)) for stat in offered]
+        return [Option(stat, modifier_text.stat_name(stat, table.rulings)) for stat in offered]
 
     return Term("What it moves", options, noun="stat", required=True)
 

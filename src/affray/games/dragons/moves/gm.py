@@ -7,21 +7,16 @@ from affray import limits, words
 from affray.errors import Illegal
 from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.actions import narrate
+from affray.games.dragons.moves.course import as_sentence, require_conflict
+from affray.games.dragons.moves.dice_text import show_dice
+from affray.games.dragons.moves.throw import PickOpposer, Throw
 from affray.games.dragons.moves.turn import conclude
-from affray.games.dragons.rules.conflict import (
-    as_sentence,
-    initiative,
-    leaders,
-    require_conflict,
-    standing,
-    with_conflict,
-    with_participant,
-)
-from affray.games.dragons.rules.exertion import show_dice
+from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant
+from affray.games.dragons.rules.initiative import initiative, leaders
 from affray.games.dragons.state import Judgement, Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
-from affray.kit.params import Given, Number, One, Some, Text
+from affray.kit.params import Flag, Given, Number, One, Param, Some, Text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,32 +45,52 @@ def describe(judgement: Judgement) -> str:
     return ", ".join(text for text, ruled in parts.items() if ruled) or "nothing out of the ordinary"
 
 
+def _pending(table: Table, given: Given) -> Judgement:
+    return (not given["afresh"] and fields.conflict_in(table, given).judgement) or Judgement()
+
+
+def _kept(param: Param, key: str) -> Param:
+    return replace(param, fill=lambda table, given: vars(_pending(table, given))[key])
+
+
+_AFRESH = Flag(
+    "Forget the earlier ruling",
+    when=lambda table, given: bool(fields.conflict_in(table, given).judgement),
+    more=True,
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Judge(InConflict):
-    """Rule on the action about to be rolled, declared or not: its Quality, its difficulty, its source."""
+    """Rule on the action about to be rolled, declared or not: its Quality, its difficulty, its source.
+
+    What is left out stays as it was ruled before.
+    """
 
     verb = "judge"
     title = "Judge the action"
 
-    quality: Annotated[int, fields.QUALITY] = 0
-    need: Annotated[int, fields.NEED] = 1
-    difficulty: Annotated[int | None, fields.DIFFICULTY] = None
-    automatic: Annotated[bool, fields.AUTOMATIC] = False
-    waive: Annotated[bool, fields.WAIVE] = False
+    afresh: Annotated[bool, _AFRESH] = False
+    quality: Annotated[int | None, _kept(fields.QUALITY, "quality")] = None
+    need: Annotated[int | None, _kept(fields.NEED, "need")] = None
+    difficulty: Annotated[int | None, _kept(fields.DIFFICULTY, "difficulty")] = None
+    automatic: Annotated[bool | None, _kept(fields.AUTOMATIC, "automatic")] = None
+    waive: Annotated[bool | None, _kept(fields.WAIVE, "waive")] = None
 
     def begin(self, state: Table) -> Step[Table]:
-        judgement = Judgement(**{key: value for key, value in vars(self).items() if key != "conflict"})
-        name = fields.conflict_name(state, self.conflict)
+        ruled = {key: value for key in vars(Judgement()) if (value := vars(self)[key]) is not None}
+        judgement, name = Judgement(**ruled), fields.conflict_name(state, self.conflict)
         judged = with_conflict(state, name, judgement=None if judgement == Judgement() else judgement)
         return Step(judged, (Event("judgement", f"The GM rules on the next action: {describe(judgement)}."),))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Refuse(InConflict):
-    """Refuse an action that does not fit the story or the character. Nothing is rolled or paid."""
+    """Refuse a declared action that does not fit the story or the character. Nothing is rolled or paid."""
 
     verb = "refuse"
     title = "Refuse the action"
+    stops = (Throw, PickOpposer)
 
     why: Annotated[str, Text("Why")] = ""
 

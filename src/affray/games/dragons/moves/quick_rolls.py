@@ -5,12 +5,14 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.dragons.moves import fields
+from affray.games.dragons.moves import dice_text, fields
 from affray.games.dragons.moves.actions import narrate
+from affray.games.dragons.moves.dice_text import show_parts
+from affray.games.dragons.moves.turn import hand
 from affray.games.dragons.rules import exertion
 from affray.games.dragons.rules.conflict import pools_in_use
 from affray.games.dragons.rules.exertion import Terms
-from affray.games.dragons.rules.technique import NO_SKILL, Action, show_parts, work_out
+from affray.games.dragons.rules.technique import NO_SKILL, Action, work_out
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.single_roll import Odds
 from affray.games.dragons.state import Judgement, Table
@@ -19,7 +21,7 @@ from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.params import Given, Number, One, Some
-from affray.kit.prompts import GM, Answer, Hand, Roll
+from affray.kit.prompts import GM, Answer, Roll
 
 _DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
 
@@ -51,7 +53,7 @@ class QuickThrow(Exchange[Table]):
         if self.who:
             sheet_of(state.characters, self.who)
         name = self.who or "The GM"
-        return Roll(f"{name} rolls.", self.who, (Hand(name, self.who, (6,) * self.terms.dice),))
+        return Roll(f"{name} rolls.", self.who, (hand(name, self.who, self.terms, state.rulings),))
 
     def holds(self) -> tuple[str, ...]:
         return (self.who or "the GM's dice",)
@@ -64,8 +66,8 @@ class QuickThrow(Exchange[Table]):
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         (faces,) = answer.faces
-        rolled = exertion.explain(faces, self.terms, state.rulings, (self.who,))
-        result = exertion.verdict(exertion.reading(faces, self.terms, state.rulings))
+        rolled = dice_text.explain(faces, self.terms, state.rulings, (self.who,))
+        result = dice_text.verdict(exertion.result(faces, self.terms, state.rulings))
         return Step(state, (rolled, replace(result, about=(self.who,))))
 
 
@@ -93,12 +95,12 @@ class Challenge(Move[Table]):
         fields.require_somebody(state)
         if not _at_leisure(state, {}):
             raise Illegal(
-                "Everyone is in a conflict. Use aside for a deed outside it, or quick for a bare roll."
+                "Everyone is in a conflict. Use `aside` for a deed outside it, or `quick` for a bare roll."
             )
 
     def begin(self, state: Table) -> Step[Table]:
         dice, skill = self.dice or 1, self.skill or NO_SKILL
-        exertion.require_exertion(dice, state.rulings)
+        dice_text.require_exertion(dice, state.rulings)
         action = Action(
             type="challenge", who=self.who, dice=dice, sphere=self.sphere, skill=skill, themes=self.themes
         )
@@ -128,7 +130,7 @@ class QuickRoll(Move[Table]):
     automatic: Annotated[bool, replace(fields.AUTOMATIC, more=True)] = False
 
     def begin(self, state: Table) -> Step[Table]:
-        exertion.require_exertion(self.dice or 1, state.rulings)
+        dice_text.require_exertion(self.dice or 1, state.rulings)
         terms = Terms(
             dice=self.dice or 1,
             technique=self.technique or 0,

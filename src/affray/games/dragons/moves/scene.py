@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.dragons.moves import fields
+from affray.games.dragons.moves import course, fields
 from affray.games.dragons.moves.gm import InConflict, those_standing
 from affray.games.dragons.rules import conflict as conflicts
 from affray.games.dragons.state import SPHERE_OF, Table
@@ -51,7 +51,7 @@ class Start(Move[Table]):
     @classmethod
     def allow(cls, state: Table) -> None:
         if len(state.characters) < 2:
-            raise Illegal("A conflict needs two characters. Add some with join or foe.")
+            raise Illegal("A conflict needs two characters. Add some with `join` or `foe`.")
 
     def begin(self, state: Table) -> Step[Table]:
         conflict_type = conflicts.read_type(self.type)
@@ -60,14 +60,21 @@ class Start(Move[Table]):
             sheet = state.characters[who]
             defeat = self.party_defeat if sheet.party else self.foes_defeat
             entrants[who] = conflicts.participant(
-                sheet, conflict_type, "rivals" * (who in self.against), defeat
+                sheet, conflict_type, "rivals" if who in self.against else "", defeat
             )
-        return conflicts.start(state, self.name or self.type, conflict_type, entrants)[0]
+        return course.start(state, self.name or self.type, conflict_type, entrants)[0]
 
 
 def _outsiders(table: Table, given: Given) -> list[str]:
     present = those_standing(table, given)
     return [who for who in table.characters if who not in present]
+
+
+def _with_outsiders(table: Table) -> list[str]:
+    return [name for name in table.conflicts if _outsiders(table, {"conflict": name})]
+
+
+_OPEN_CONFLICT = replace(fields.CONFLICT, fill=lambda table, _: _with_outsiders(table)[-1])
 
 
 def _sides(table: Table, given: Given) -> list[str]:
@@ -76,9 +83,9 @@ def _sides(table: Table, given: Given) -> list[str]:
 
 def bring_in(table: Table, name: str, who: str, side: str = "", defeat: str = "") -> Step[Table]:
     conflict, sheet = table.conflicts[name], table.characters[who]
-    side = side or sheet.side or conflict.party_side * sheet.party
-    entered = conflicts.enter(table, name, who, conflicts.participant(sheet, conflict.type, side, defeat))
-    return Step(entered.state, (*entered.events, *conflicts.announce(entered.state, name)))
+    side = side or sheet.side or (conflict.party_side if sheet.party else "")
+    entered = course.enter(table, name, who, conflicts.participant(sheet, conflict.type, side, defeat))
+    return Step(entered.state, (*entered.events, *course.announce(entered.state, name)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +95,7 @@ class Enter(InConflict):
     verb = "enter"
     title = "Enter the conflict"
 
+    conflict: Annotated[str, _OPEN_CONFLICT] = ""
     who: Annotated[str, One("Who", _outsiders, noun="character outside the conflict", required=True)] = ""
     side: Annotated[str, One("Side", _sides, write_in=True)] = ""
     defeat: Annotated[str, Text("Defeat Condition")] = ""
@@ -95,8 +103,8 @@ class Enter(InConflict):
     @classmethod
     def allow(cls, state: Table) -> None:
         super().allow(state)
-        if not any(_outsiders(state, {"conflict": name}) for name in state.conflicts):
-            raise Illegal("Everyone is in the conflict already. Add someone with join or foe.")
+        if not _with_outsiders(state):
+            raise Illegal("Everyone is in the conflict already. Add someone with `join` or `foe`.")
 
     def begin(self, state: Table) -> Step[Table]:
         return bring_in(state, fields.conflict_name(state, self.conflict), self.who, self.side, self.defeat)
@@ -122,9 +130,7 @@ class Withdraw(InConflict):
     def begin(self, state: Table) -> Step[Table]:
         name = fields.conflict_name(state, self.conflict)
         if self.how != "excused":
-            return conflicts.put_out(
-                state, name, self.who, "defeated" if self.how == "defeated" else "escaped"
-            )
+            return course.put_out(state, name, self.who, "defeated" if self.how == "defeated" else "escaped")
         left = {**state.conflicts, name: conflicts.dropped(state.conflicts[name], self.who)}
         return Step(replace(state, conflicts=left), (Event("scene", f"{self.who} is out of the conflict."),))
 
@@ -143,7 +149,7 @@ class End(InConflict):
 
     def begin(self, state: Table) -> Step[Table]:
         name = fields.conflict_name(state, self.conflict)
-        return conflicts.end(state, name, cast("Outcome", self.result), "The table agrees to stop.")
+        return course.end(state, name, cast("Outcome", self.result), "The table agrees to stop.")
 
 
 def _worn(table: Table, given: Given) -> tuple[str, ...]:
@@ -182,6 +188,6 @@ class Recover(Move[Table]):
             sheet, in_use = state.characters[who], conflicts.pools_in_use(state, who)
             energy = {pool: left for pool, left in sheet.energy.items() if pool in in_use}
             state = with_sheet(state, who, replace(sheet, energy=energy, conditions=()))
-            freed = f", and is free of: {words.series(sheet.conditions)}" * bool(sheet.conditions)
-            events.append(Event("recover", conflicts.as_sentence(f"{who} recovers{freed}"), about=(who,)))
+            freed = f", and is free of: {words.series(sheet.conditions)}" if sheet.conditions else ""
+            events.append(Event("recover", course.as_sentence(f"{who} recovers{freed}"), about=(who,)))
         return Step(state, tuple(events))

@@ -5,25 +5,24 @@ from dataclasses import dataclass, replace
 
 from affray import words
 from affray.dice.weights import Distribution
+from affray.games.dragons.moves import dice_text, modifier_text
 from affray.games.dragons.moves.alteration import Alteration
-from affray.games.dragons.moves.turn import Turn, conclude
+from affray.games.dragons.moves.course import lose_energy, put_out
+from affray.games.dragons.moves.dice_text import show_parts
+from affray.games.dragons.moves.turn import Turn, conclude, hand
 from affray.games.dragons.rules import exertion, modifiers
-from affray.games.dragons.rules.conflict import put_out, rivals, with_participant
-from affray.games.dragons.rules.energy import energy_of, lose_energy
-from affray.games.dragons.rules.exertion import Reading
-from affray.games.dragons.rules.technique import Working, show_parts, work_out
-from affray.games.dragons.state import ACTIONS, Judgement, Modifier, Table
+from affray.games.dragons.rules.conflict import rivals, with_participant
+from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.exertion import Result
+from affray.games.dragons.rules.initiative import pursuer
+from affray.games.dragons.rules.technique import Working, work_out
+from affray.games.dragons.state import Judgement, Modifier, Table
 from affray.kit.display import Bar, Bars
 from affray.kit.events import Event, Face
 from affray.kit.moves import Step
-from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.kit.prompts import GM, Answer, Choice, Option, Roll
 
 _DEFEAT = "defeat"
-
-
-def finishes(read: Reading, energy: int) -> bool:
-    """Whether a Finisher defeats a target who has so much Energy."""
-    return read.success and read.effect >= energy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,20 +36,19 @@ class Throw(Turn):
         self.require_standing(state)
         action = self.action
         text = f"{self.title} by {action.who}."
-        return Roll(text, action.who, (Hand(action.who, action.who, (6,) * action.dice),))
-
-    @property
-    def title(self) -> str:
-        return ACTIONS.get(self.action.type, self.source)
+        return Roll(
+            text, action.who, (hand(action.who, action.who, self._working(state).terms, state.rulings),)
+        )
 
     def _working(self, table: Table) -> Working:
         conflict = table.conflicts[self.conflict]
         return work_out(table, conflict, self.action, conflict.judgement or Judgement())
 
-    def _outcome(self, table: Table, read: Reading) -> str:
+    def _outcome(self, table: Table, read: Result) -> str:
         if self.action.type == "finisher":
             energy = energy_of(table.characters[self.action.target], table.conflicts[self.conflict].type)
-            return _DEFEAT if finishes(read, energy) else read.outcome
+            if read.success and table.rulings.finishes(read.effect, energy):
+                return _DEFEAT
         return read.outcome
 
     def involves(self, state: Table) -> tuple[str, ...]:
@@ -58,7 +56,7 @@ class Throw(Turn):
 
     def odds(self, state: Table) -> Bars:
         terms, rulings = self._working(state).terms, state.rulings
-        readings = exertion.readings(terms, rulings)
+        readings = exertion.results(terms, rulings)
         chances = readings.map(lambda read: self._outcome(state, read), (_DEFEAT, *exertion.OUTCOMES))
         bars: tuple[Bar, ...] = (Bar("success", chances["success"], "good"),)
         if self.action.type == "finisher":
@@ -70,7 +68,7 @@ class Throw(Turn):
         note = f"{rulings.size_word} {_span(sizes)} on a success. " if sizes else ""
         note += f"Cost {_span([read.cost for read in readings])}."
         return Bars(
-            exertion.show_terms(terms, rulings), (*bars, Bar("failure", chances["failure"], "bad")), note
+            dice_text.show_terms(terms, rulings), (*bars, Bar("failure", chances["failure"], "bad")), note
         )
 
     def own_odds(self, state: Table) -> Bars | None:
@@ -82,17 +80,17 @@ class Throw(Turn):
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         (faces,), working, who = answer.faces, self._working(state), self.action.who
-        read, involved = exertion.reading(faces, working.terms, state.rulings), self.involves(state)
+        read, involved = exertion.result(faces, working.terms, state.rulings), self.involves(state)
         events = [
             *_show_working(state, working),
-            exertion.explain(faces, working.terms, state.rulings, involved),
+            dice_text.explain(faces, working.terms, state.rulings, involved),
         ]
         if working.defender and state.characters[working.defender].hidden:
             # The marked dice would give the target number away, so players get them bare.
             events.insert(
                 0, Event("roll", f"{who} rolls.", tuple(Face(6, face) for face in faces), about=(who,))
             )
-        events.append(replace(exertion.verdict(read, self.title), outcome=self._outcome(state, read)))
+        events.append(replace(dice_text.verdict(read, self.title), outcome=self._outcome(state, read)))
         if self.action.type == "finisher" and self._outcome(state, read) == "success":
             wasted = f"Finisher lands, but is too weak to defeat {self.action.target}."
             events[-1] = replace(events[-1], text=wasted, data={"tone": "mixed"})
@@ -100,7 +98,7 @@ class Throw(Turn):
             return Step(state, tuple(events), Alteration(**self.turn, size=read.effect, cost=read.cost))
         return conclude(state, self.conflict, who, read.cost, events, lambda table: self._apply(table, read))
 
-    def _apply(self, table: Table, read: Reading) -> Step[Table]:
+    def _apply(self, table: Table, read: Result) -> Step[Table]:
         action, conflict = self.action, table.conflicts[self.conflict]
         if not read.success:
             return Step(table)
@@ -112,9 +110,9 @@ class Throw(Turn):
             return put_out(table, self.conflict, action.target, "defeated")
         if self.grants is None or not read.effect:
             return Step(table)
-        buff, name = replace(self.grants, amount=self.grants.amount * read.effect), self.source or self.title
+        buff, name = replace(self.grants, amount=self.grants.amount * read.effect), self.known_as(table)
         buffs = modifiers.added(conflict.participants[action.target].buffs, name, buff)
-        told = f"{name} gives {action.target} {modifiers.describe(buff, table.rulings)}."
+        told = f"{name} gives {action.target} {modifier_text.describe(buff, table.rulings)}."
         return Step(
             with_participant(table, self.conflict, action.target, buffs=buffs),
             (Event("modifier", told, about=(action.target,)),),
@@ -127,12 +125,12 @@ def _span(values: list[int]) -> str:
 
 def _show_working(table: Table, working: Working) -> list[Event]:
     who, parts = working.action.who, working.parts
-    against = f"{working.defender}: " * bool(working.defender) + show_parts(parts["vs"])
+    against = (f"{working.defender}: " if working.defender else "") + show_parts(parts["vs"])
     sentences = [f"{who}: {show_parts(parts['technique'])}.", f"Against {against}."]
     for stat in ("effect", "cost", "need"):
         if parts[stat]:
             changes = words.series(f"{name} {amount:+}" for name, amount in parts[stat])
-            sentences.append(f"To {modifiers.stat_name(stat, table.rulings)}: {changes}.")
+            sentences.append(f"To {modifier_text.stat_name(stat, table.rulings)}: {changes}.")
     return [Event("technique", " ".join(sentences), about=(who, working.defender))]
 
 
@@ -144,9 +142,8 @@ class PickOpposer(Turn):
 
     def ask(self, state: Table) -> Choice:
         conflict, who = self.require_standing(state), self.action.who
-        others = rivals(conflict, who)
-        freshest = max(others, key=lambda other: energy_of(state.characters[other], conflict.type))
-        return Choice(f"Who opposes the Escape of {who}?", GM, tuple(map(Option, others)), (freshest,))
+        others = tuple(map(Option, rivals(conflict, who)))
+        return Choice(f"Who opposes the Escape of {who}?", GM, others, (pursuer(state, conflict, who),))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         throw = replace(Throw(**self.turn), action=replace(self.action, target=answer.pick))

@@ -5,12 +5,16 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from affray.errors import Illegal
-from affray.games.dragons.rules.conflict import announce, conflict_of, pass_time, rivals, settle, standing
-from affray.games.dragons.rules.energy import lose_energy
+from affray.games.dragons.moves.course import announce, conflict_of, lose_energy, settle
+from affray.games.dragons.rules.conflict import pass_time, rivals, standing
+from affray.games.dragons.rules.exertion import Terms, result
 from affray.games.dragons.rules.technique import Action
-from affray.games.dragons.state import Conflict, Table
+from affray.games.dragons.rulings import Rulings
+from affray.games.dragons.state import ACTIONS, Conflict, Table
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import Hand
+from affray.kit.readings import Reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +33,14 @@ class Turn(Exchange[Table]):
     def turn(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Turn)}
 
+    @property
+    def title(self) -> str:
+        return ACTIONS.get(self.action.type, self.source)
+
+    def known_as(self, table: Table) -> str:
+        """What the modifier that it leaves is called. Players read that, so a hidden dragon's source stays out."""
+        return self.source if self.source and not table.characters[self.action.who].hidden else self.title
+
     def holds(self) -> tuple[str, ...]:
         return (f"the initiative ({self.conflict})",)
 
@@ -43,6 +55,11 @@ class Turn(Exchange[Table]):
         if not rivals(conflict, self.action.who):
             raise Illegal("No enemy is left.")
         return conflict
+
+
+def hand(label: str, who: str, terms: Terms, rulings: Rulings) -> Hand:
+    dice = (6,) * terms.dice
+    return Hand(label, who, dice, reading=Reading(dice, result, terms, rulings))
 
 
 def conclude(

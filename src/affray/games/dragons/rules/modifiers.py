@@ -1,12 +1,11 @@
-"""Modifiers: which of them touch an action, and how they are added, described and run out."""
+"""Modifiers: which of them touch an action, and how they are added and run out."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from affray import limits, words
 from affray.errors import Malformed, TooLarge
-from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.state import ACTIONS, Modifier, Modifiers
+from affray.games.dragons.state import Modifier, Modifiers
 
 
 def fits(modifier: Modifier, action: str, themes: Sequence[str], conflict_type: str) -> bool:
@@ -49,27 +48,6 @@ def aged(modifiers: Modifiers) -> Modifiers:
         name: replace(modifier, actions_left=modifier.actions_left - 1) if modifier.actions_left else modifier
         for name, modifier in modifiers.items()
     }
-
-
-def stat_name(stat: str, rulings: Rulings) -> str:
-    names = {"effect": rulings.size_word, "cost": "cost", "need": "dice needed", "energy": "starting Energy"}
-    return names.get(stat, stat.capitalize())
-
-
-def describe(modifier: Modifier, rulings: Rulings) -> str:
-    """ "-10 Effect on incoming physical Finishers"."""
-    text = f"{modifier.amount:+} {stat_name(modifier.stat, rulings)}"
-    if modifier.stat == "energy":
-        return text + f" in {modifier.conflict} conflicts" * bool(modifier.conflict)
-    text += f" in {modifier.skill}" * bool(modifier.skill)
-    scope = [*["incoming"] * (modifier.on == "incoming"), modifier.conflict, modifier.theme]
-    if any(scope) or modifier.action:
-        actions = f"{ACTIONS.get(modifier.action, 'action')}s"
-        text += f" on {' '.join(filter(None, (*scope, actions)))}"
-    text += ", acting or defending" * (modifier.on == "always")
-    if modifier.actions_left is not None:
-        text += f", for {words.count(modifier.actions_left, 'more action')}"
-    return text
 
 
 def helps(modifier: Modifier) -> bool:

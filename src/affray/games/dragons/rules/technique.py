@@ -113,9 +113,3 @@ def _technique(sheet: Character, sphere: str, skill: str, touching: Iterable[tup
 
 def arete(sheet: Character, skill: str) -> int:
     return sheet.lifepaths.get(sheet.skills[skill], 0)
-
-
-def show_parts(parts: Parts) -> str:
-    """ "Soma 55, Combat Training +45"."""
-    (name, base), *rest = parts
-    return ", ".join([f"{name} {base}", *(f"{name} {amount:+}" for name, amount in rest)])

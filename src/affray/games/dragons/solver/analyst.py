@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from affray import limits, words
+from affray.games.dragons.moves.dice_text import show_dice
 from affray.games.dragons.moves.fields import read_sphere
-from affray.games.dragons.rules.conflict import in_tie_order, initiative, read_type, standing
+from affray.games.dragons.rules.conflict import read_type, standing
 from affray.games.dragons.rules.energy import energy_of
-from affray.games.dragons.rules.exertion import Terms, readings, show_dice
+from affray.games.dragons.rules.exertion import Terms, results
+from affray.games.dragons.rules.initiative import energies as in_tie_order
+from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
 from affray.games.dragons.sheet_entries import read_skill, read_skills
@@ -45,7 +48,7 @@ def _footing(table: Table) -> _Footing:
     if len(table.conflicts) != 1:
         raise OutOfReach("Several conflicts are under way at once.")
     ((name, conflict),) = table.conflicts.items()
-    names = in_tie_order(table, conflict)
+    names = list(in_tie_order(table, conflict))
     if len(names) != 2:
         raise OutOfReach(f"Only a duel can be solved, and this is a melee of {len(names)}.")
     ours, theirs = names
@@ -93,7 +96,7 @@ class DuelPlan(Plan[Table]):
         )
         party, foe = (
             [
-                (action, readings(replace(both[policies.ATTACKS.index(action)], dice=dice), table.rulings))
+                (action, results(replace(both[policies.ATTACKS.index(action)], dice=dice), table.rulings))
                 for action, dice in self._moves
             ]
             for both in footing.terms

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray.dice.weights import Distribution
-from affray.games.dragons.rules.exertion import Reading
-from affray.games.dragons.solver.arrays import Flags, Floats, Ints, Result, bounced, result_of
+from affray.games.dragons.rules.exertion import Result
+from affray.games.dragons.solver.arrays import Blow, Flags, Floats, Ints, bounced, result_of
 from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
 from affray.games.dragons.solver.cycles import Cycles
 from affray.kit.solving import OutOfReach
@@ -22,7 +22,7 @@ MOST_ENERGY_WITH_FREE_ASSAULTS = 200
 PARTY, FOE = 0, 1
 
 
-Attacks = Sequence[tuple[str, Distribution[Reading]]]
+Attacks = Sequence[tuple[str, Distribution[Result]]]
 """One side's moves: each one's type, and how its dice can fall."""
 
 Where = slice | Ints
@@ -32,7 +32,7 @@ class _Side:
     """One side's distinct results, and the chance of each for each move."""
 
     def __init__(self, attacks: Attacks) -> None:
-        columns: dict[Result, list[float]] = {}
+        columns: dict[Blow, list[float]] = {}
         for move, (action, readings) in enumerate(attacks):
             for read, ways in readings.weights.items():
                 columns.setdefault(result_of(action, read), [0.0] * len(attacks))[move] += (

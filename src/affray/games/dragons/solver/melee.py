@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray import limits
-from affray.games.dragons.rules.conflict import in_tie_order, initiative, outcome_of
+from affray.games.dragons.rules.conflict import outcome_of
 from affray.games.dragons.rules.energy import energy_of
-from affray.games.dragons.rules.exertion import Terms, readings
+from affray.games.dragons.rules.exertion import Terms, results
+from affray.games.dragons.rules.initiative import energies as in_tie_order
+from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.solver import policy as policies
 from affray.games.dragons.solver.arrays import Ints, bounced, result_of
 from affray.games.dragons.solver.chain import LENGTH
 from affray.games.dragons.solver.duel import Duel
 from affray.games.dragons.state import Conflict, Table
+from affray.games.dragons.tactics import reach
 from affray.kit.solving import Policy, Tally
 
 ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
@@ -40,7 +43,7 @@ class Melee:
         self, table: Table, conflict: Conflict, policy: Policy, duel: Duel | None = None, opening: int = 0
     ) -> None:
         self._policy, self._duel, self._opening, self._rulings = policy, duel, opening, table.rulings
-        names = in_tie_order(table, conflict)
+        names = list(in_tie_order(table, conflict))
         sides = np.array([conflict.participants[who].side for who in names], dtype=object)
         self._hostile = sides[:, None] != sides
         self._party = sides == conflict.party_side
@@ -49,7 +52,7 @@ class Melee:
         )
         self._first = names.index(initiative(table, conflict))
         self._longest = longest(table, conflict)
-        self._otherwise = "lose" if self._party.any() else outcome_of(conflict, set())
+        self._otherwise = "lose" if self._party.any() else outcome_of(conflict)
         self._moves = policies.attacks(table.rulings)
         self._throws = 6**table.rulings.max_exertion
         self._kinds: dict[tuple[Terms, ...], int] = {}
@@ -69,13 +72,13 @@ class Melee:
         rows, repeats = [], []
         for both in self._kinds:
             for action, dice in self._moves:
-                throws = readings(replace(both[policies.ATTACKS.index(action)], dice=dice), self._rulings)
+                throws = results(replace(both[policies.ATTACKS.index(action)], dice=dice), self._rulings)
                 for read, ways in throws.weights.items():
                     rows.append(result_of(action, read))
                     repeats.append(ways * self._throws // throws.total)
-        results = np.array(rows, dtype=np.int16)
-        self._drain, self._blow, self._cost = (np.repeat(column, repeats) for column in results.T)
-        self._reach = np.array([policies.reach(finisher, self._rulings) for _, finisher in self._kinds])
+        blows = np.array(rows, dtype=np.int16)
+        self._drain, self._blow, self._cost = (np.repeat(column, repeats) for column in blows.T)
+        self._reach = np.array([reach(finisher, self._rulings) for _, finisher in self._kinds])
 
     def __call__(self, runs: int, random: np.random.Generator) -> Tally:
         energies: Energies = np.tile(self._start, (runs, 1))

@@ -1,0 +1,168 @@
+"""The course of a conflict as it is told: its start, losses of Energy, who goes out, and its end."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from affray import words
+from affray.errors import Illegal, TooLarge
+from affray.games.dragons.moves import modifier_text
+from affray.games.dragons.rules import modifiers
+from affray.games.dragons.rules.conflict import (
+    entered,
+    gone,
+    outcome_of,
+    pools_in_use,
+    sides_left,
+    standing,
+    with_conflict,
+    with_participant,
+)
+from affray.games.dragons.rules.energy import drained, energy_of
+from affray.games.dragons.rules.initiative import initiative
+from affray.games.dragons.state import (
+    SPHERE_OF,
+    Conflict,
+    ConflictType,
+    Ended,
+    Fate,
+    Modifier,
+    Modifiers,
+    Participant,
+    Table,
+)
+from affray.kit.events import Event
+from affray.kit.moves import Step
+from affray.kit.state import Outcome
+
+MOST_CONFLICTS = 20
+
+
+def conflict_of(table: Table, name: str) -> Conflict:
+    if name not in table.conflicts:
+        raise Illegal("That conflict is not under way.")
+    return table.conflicts[name]
+
+
+def require_conflict(table: Table) -> None:
+    if not table.conflicts:
+        raise Illegal("No conflict is under way. The GM opens one with `start`.")
+
+
+def as_sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def start(
+    table: Table, title: str, conflict_type: ConflictType, entrants: Mapping[str, Participant]
+) -> tuple[Step[Table], str]:
+    """Steps 1 and 2. Also gives the name that the conflict goes by."""
+    if len(table.conflicts) >= MOST_CONFLICTS:
+        raise TooLarge(f"{MOST_CONFLICTS} conflicts at once is the limit. End one first.")
+    if len({words.fold(entrant.side) for entrant in entrants.values()}) < 2:
+        raise Illegal("A conflict needs two sides. Add an opponent, or put someone on another side.")
+    name = words.fresh_name(title or conflict_type, table.conflicts)
+    first = next((who for who in entrants if table.characters[who].party), next(iter(entrants)))
+    table = replace(table, conflicts={**table.conflicts, name: Conflict(type=conflict_type, party_side="")})
+    called = title if title == "social" else conflict_type
+    events = [Event("scene", f"A {called} conflict begins, on {SPHERE_OF[conflict_type]} Energy.")]
+    for who, entrant in entrants.items():
+        step = enter(table, name, who, entrant)
+        table, events = step.state, [*events, *step.events]
+    table = with_conflict(table, name, party_side=table.conflicts[name].participants[first].side)
+    return Step(table, (*events, *announce(table, name))), name
+
+
+def enter(table: Table, name: str, who: str, entrant: Participant) -> Step[Table]:
+    pool = table.conflicts[name].type
+    shared = ", shared with another conflict" if pool in pools_in_use(table, who) else ""
+    table = entered(table, name, who, entrant)
+    side, energy = table.conflicts[name].participants[who].side, energy_of(table.characters[who], pool)
+    told = (
+        f"{who} ({side}) enters with {energy} Energy{shared}. Defeat Condition: {as_sentence(entrant.defeat)}"
+    )
+    return Step(table, (Event("enter", told, about=(who,)),))
+
+
+def lose_energy(table: Table, who: str, pool: ConflictType, loss: int, verb: str = "loses") -> Step[Table]:
+    before, table = energy_of(table.characters[who], pool), drained(table, who, pool, loss)
+    after = energy_of(table.characters[who], pool)
+    bounced = loss > before and after > 0
+    change = (
+        f"{before} falls to {before - loss} and bounces to {after}" if bounced else f"{before} to {after}"
+    )
+    data = {"who": who, "pool": pool, "before": before, "loss": loss, "after": after, "bounced": bounced}
+    return Step(table, (Event("energy", f"{who} {verb} {loss} Energy: {change}.", about=(who,), data=data),))
+
+
+def put_out(table: Table, name: str, who: str, fate: Fate) -> Step[Table]:
+    table, defeat = gone(table, name, who, fate), as_sentence(table.conflicts[name].participants[who].defeat)
+    if fate == "escaped":
+        return Step(table, (Event(fate, f"{who} escapes, and is spared the Defeat Condition."),))
+    if table.characters[who].hidden:
+        suffers = Event(fate, f"{who} suffers: {defeat}", about=(who,))
+        return Step(table, (Event(fate, f"{who} is defeated."), suffers))
+    return Step(table, (Event(fate, f"{who} is defeated: {defeat}"),))
+
+
+def set_situation(table: Table, conflict: str, name: str, modifier: Modifier) -> Step[Table]:
+    situation = table.conflicts[conflict].situation
+    modifiers.require_room(situation)
+    told = Event("modifier", f"{name} gives everyone {modifier_text.describe(modifier, table.rulings)}.")
+    return Step(with_conflict(table, conflict, situation=modifiers.added(situation, name, modifier)), (told,))
+
+
+def _where(table: Table, name: str) -> str:
+    return f" ({name})" if len(table.conflicts) > 1 else ""
+
+
+def announce(table: Table, name: str) -> tuple[Event, ...]:
+    """Step 3, if the conflict goes on."""
+    if name not in table.conflicts:
+        return ()
+    who = initiative(table, table.conflicts[name])
+    return (Event("initiative", f"{who} has the initiative{_where(table, name)}."),)
+
+
+def settle(table: Table) -> Step[Table]:
+    """Drop the modifiers that have run out and, for step 9, end each conflict that has one side left."""
+    events: list[Event] = []
+    for name, conflict in table.conflicts.items():
+        goes_on = len(sides_left(conflict)) > 1
+        step = _wear_off(table, name) if goes_on else end(table, name, outcome_of(conflict))
+        table, events = step.state, [*events, *step.events]
+    return Step(table, tuple(events))
+
+
+def _wear_off(table: Table, name: str) -> Step[Table]:
+    def lasting(held: Modifiers) -> Modifiers:
+        return {key: modifier for key, modifier in held.items() if modifier.actions_left != 0}
+
+    conflict, events = table.conflicts[name], []
+    for who, part in conflict.participants.items():
+        if spent := [key for key, buff in part.buffs.items() if buff.actions_left == 0]:
+            table = with_participant(table, name, who, buffs=lasting(part.buffs))
+            events += [Event("modifier", f"{key} wears off {who}.", about=(who,)) for key in spent]
+    if spent := [key for key, modifier in conflict.situation.items() if modifier.actions_left == 0]:
+        table = with_conflict(table, name, situation=lasting(conflict.situation))
+        events += [Event("modifier", f"{key} passes.") for key in spent]
+    return Step(table, tuple(events))
+
+
+def end(table: Table, name: str, outcome: Outcome, how: str = "") -> Step[Table]:
+    """Buffs and the situation end with the conflict."""
+    conflict = table.conflicts[name]
+    participants = {who: replace(part, buffs={}) for who, part in conflict.participants.items()}
+    over = replace(conflict, participants=participants, situation={}, favoured="", judgement=None, refusals=0)
+    how = how or f"Still standing: {words.series(standing(conflict)) or 'nobody'}."
+    verdict = {"win": "The party wins", "lose": "The party loses", "draw": "It is a draw"}[outcome]
+    running = {other: each for other, each in table.conflicts.items() if other != name}
+    return Step(
+        replace(table, conflicts=running, last=Ended(name=name, conflict=over, outcome=outcome)),
+        (
+            Event(
+                "end",
+                f"The conflict is over{_where(table, name)}. {how} {verdict}.",
+                data={"result": outcome},
+            ),
+        ),
+    )
