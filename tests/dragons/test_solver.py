@@ -204,9 +204,8 @@ def test_a_melee_of_fifty_is_sampled_and_says_so():
 @pytest.mark.parametrize("policy", ["simple", "random"])
 def test_a_melee_on_arrays_takes_the_same_toll_as_the_engine(policy):
     scenario = affray.load("dragons-melee")
-    position = scenario.position.with_tactics("targets")
     played, batch = (
-        Playout(policy, seed=2).tally(position, 300),
+        Playout(policy, seed=2).tally(scenario.position, 300),
         affray.simulate(scenario, seed=2, policy=policy),
     )
     assert {name: toll / 300 for name, toll in played.toll.items()} == pytest.approx(batch.toll, rel=0.1)

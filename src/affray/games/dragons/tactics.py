@@ -85,7 +85,10 @@ def reach(finisher: Terms, rulings: Rulings) -> int:
 
 
 def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
-    """What the tactics allow, the simple policy's first. In a duel that is always every attack."""
+    """What the tactics allow, the simple policy's first.
+
+    A plain melee is played by that policy, but its advice and the random policy still get every attack.
+    """
     energy, enemies, rulings = energies(table, conflict), rivals(conflict, who), table.rulings
     weakest_first = sorted((other for other in energy if other in enemies), key=energy.__getitem__)
     exertions = range(rulings.max_exertion, 0, -1)
@@ -94,7 +97,7 @@ def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
     if size < 0 or not rulings.finishes(size, energy[simple.target]):
         simple = simple._replace(deed="assault")
     aims = []
-    if len(energy) == 2 or "targets" in table.tactics:
+    if len(energy) == 2 or "targets" in table.tactics or not table.tactics:
         aims += [(deed, target) for deed in ATTACKS for target in weakest_first]
     if "buff" in table.tactics and table.characters[who].sources:
         with_room = [other for other in energy if len(conflict.participants[other].buffs) < limits.ITEMS]
