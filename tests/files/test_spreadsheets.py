@@ -127,6 +127,8 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, stray):
         ("dawn", "Name,Agility,Hero dice\nAsh,d8,4\n", "head it '# Hero dice'"),
         ("dawn", "Name,Agility,PP\nAsh,8,12\n", "'PP' looks like a count"),
         ("donjons", "Name,Thews,Age\nAsh,3,19\n", "'Age' looks like a count"),
+        ("donjons", "Name,Thews\nAsh,3\nBo,2\nTotal,5\n", "line 4: 'Total' looks like a sum"),
+        ("donjons", b"Name,Thews\nAs\x00h,32\n\n", "not text"),
         ("donjons", "Who's Who,Thews\nAsh,3\n", "no row has a 'name' column"),
     ],
 )

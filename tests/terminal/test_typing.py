@@ -8,10 +8,13 @@ import unicodedata
 
 import pytest
 
-from affray import limits, words
+from affray import dawn, limits, words
+from affray.analysis.balance import read_target
+from affray.analysis.values import read_values
 from affray.dice.faces import read_faces
 from affray.dice.pools import pool_notes, read_d6, read_labelled_pool
 from affray.errors import Malformed
+from affray.kit.forms import form
 from affray.kit.lines import parse_line, read_line
 from affray.kit.tokens import tokens
 from tests.support import run
@@ -132,6 +135,21 @@ def test_a_plus_adds_to_the_usual_dice(start):
 def test_a_line_refuses_what_a_pool_does(start, line, told):
     with pytest.raises(Malformed, match=told):
         read_line(start("dawn").position, f"attack Wren {line}")
+
+
+def test_a_form_notes_a_bare_number(start):
+    position = start("dawn").position
+    fields = form(position.moves["attack"], position.state, {"who": "Wren", "dice": "d8 jump 10 feet"})
+    assert [field.key for field in fields if "d10" in str(field.to_json().get("notes"))] == ["dice"]
+
+
+def test_the_workbench_reads_any_keyboard():
+    assert read_values("clues", wide("1..3,5")) == (1, 2, 3, 5)
+    assert read_target(wide("70%")) == 0.7
+
+
+def test_a_difficulty_in_wide_letters_keeps_its_dice():
+    assert dawn.odds("3d8", vs=wide("hard d6 rain")).to_json()["vs"] == [10, 10, 6]
 
 
 def test_several_bare_numbers_need_no_note(start):

@@ -92,7 +92,7 @@ def balance(
 
 def read_target(typed: object) -> float:
     """A chance from 0.7, "70%" or 70. A bare 1 is certainty."""
-    text = typed if isinstance(typed, str) else ""
+    text = words.plain_keys(typed) if isinstance(typed, str) else ""
     if isinstance(typed, Real) and not isinstance(typed, bool) and 0 <= cast(float, typed) <= 100:
         text = f"{float(typed):.15f}"
     found = re.fullmatch(r"(\d{1,3}[.,]?\d{0,20}|[.,]\d{1,20}) ?(%?)", text.strip(), re.ASCII)

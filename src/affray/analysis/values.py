@@ -33,7 +33,10 @@ def read_values(key: str, given: object) -> tuple[Value, ...]:
     """The distinct values in typed text or in any iterable, in order."""
     if isinstance(given, str):
         typed = words.prose(given, f"The list of values for {words.quoted(key)}")
-        items = (" ".join(item.split()) for item in typed.split(";" if ";" in typed else ","))
+        items = (
+            " ".join(item.split())
+            for item in re.split("[;\uff1b]" if re.search("[;\uff1b]", typed) else "[,\uff0c\u3001]", typed)
+        )
         given = chain.from_iterable(map(_expanded, filter(None, items)))
     values = list(islice(given, limits.KEY_VALUES + 1)) if isinstance(given, Iterable) else [given]
     if len(values) > limits.KEY_VALUES:
@@ -56,7 +59,7 @@ def _number(value: object) -> int:
 
 def _expanded(item: str) -> Iterator[Value]:
     item = words.name(item, "A value")
-    typed = item.lower().replace("\u2212", "-").replace("\u2026", "..")
+    typed = words.plain_keys(item).lower()
     if not _LIKE_A_RANGE.search(typed):
         yield _number(typed) if _NUMBER.fullmatch(typed) else item
         return

@@ -50,7 +50,9 @@ def decode(data: bytes, source: str, most: int = limits.FILE_BYTES) -> str:
         raise BadFile([f"{source} is a workbook or an archive, not text. Only tables can be workbooks."])
     # No text is too messy to be a name, and none declares its own encoding.
     matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100, preemptive_behaviour=False)
-    texts = (match for match in matches if "\x00" not in str(match))
+    # Nearly any bytes pass for UTF-16, but then their line ends are gone.
+    lines = data.endswith(b"\n")
+    texts = (each for each in matches if "\x00" not in str(each) and (not lines or "\n" in str(each)))
     found = min(texts, key=lambda match: _ENCODINGS[match.encoding], default=None)
     if found is None:
         raise BadFile([f"{source} is not text in an encoding that Affray knows. Save it as UTF-8."])

@@ -5,10 +5,11 @@ from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, get_type_hints
 
 from affray import words
+from affray.dice.pools import pool_notes
 from affray.errors import AffrayError, Forbidden, Illegal, Missing
 from affray.kit.caching import per_class
 from affray.kit.moves import Move, S
-from affray.kit.params import One, Param, Pick
+from affray.kit.params import One, Param, Pick, Pool
 from affray.kit.prompts import Option
 from affray.kit.sight import GM_SIGHT, Sight
 
@@ -37,6 +38,8 @@ class Field:
     options: tuple[Option, ...] = ()
     applies: bool = True
     problem: AffrayError | None = None
+    notes: tuple[str, ...] = ()
+    """On whatever in the typed value was read in a way that might surprise."""
 
     def to_json(self) -> dict[str, Any]:
         param = self.param
@@ -49,6 +52,7 @@ class Field:
             "more": param.more,
             "gm": param.gm,
             "options": [option_to_json(option) for option in self.options],
+            **({"notes": list(self.notes)} if self.notes else {}),
             **{name: getattr(param, name) for name in _SHOWN if hasattr(param, name)},
         }
 
@@ -165,7 +169,8 @@ def _field(
             raise _missing(key, param, options)
     except AffrayError as error:
         return Field(key, param, default, options, applies, error)
-    return Field(key, param, value, options, applies)
+    notes = pool_notes(raw) if isinstance(param, Pool) and isinstance(raw, str) else ()
+    return Field(key, param, value, options, applies, notes=notes)
 
 
 def _filled(

@@ -29,6 +29,7 @@ _COUNTED = {
     *("pp", "plot points", "hp", "hit points", "xp", "exp", "experience", "cp", "points", "total"),
     *("age", "level", "lvl", "gold", "gp", "height", "weight", "id", "no", "no.", "number"),
 }
+_SUMS = {"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}
 NO_NAME_COLUMN = (
     "no row has a 'name' column. A party needs one character a row, "
     "under a header such as: Name, Strength, ..."
@@ -84,9 +85,15 @@ def _read(game: Game[Any], text: str, source: str) -> Party:
     problems += [
         f"{source}, line {line}: {words.quoted(cell)} has no heading above it. Add one."
         for line, row in body
-        for column, cell in enumerate(row[: 2 * limits.ITEMS] + row[2 * limits.ITEMS :][-1:])
+        for column, cell in enumerate(row)
         if cell and not (column < len(header) and header[column])
     ][:50]
+    problems += [
+        f"{source}, line {line}: {words.quoted(name)} looks like a sum, not a character. Take the row out."
+        for line, row in body[1:][-2:]
+        for name in row[names : names + 1]
+        if words.fold(name).rstrip(":") in _SUMS
+    ]
     if problems:
         raise BadFile(problems)
     columns = {
@@ -178,7 +185,7 @@ def _loose_problems(sheet: type[FileModel], rated: set[str], columns: dict[str, 
             problems.append(
                 f"Unknown column {words.quoted(heading)}. Did you mean '{close}'? If not, {as_rating}"
             )
-        elif cells and not any(map(str.isdigit, "".join(cells))):
+        elif cells and name not in rated and not any(map(str.isdigit, "".join(cells))):
             problems.append(
                 f"The column {words.quoted(heading)} is no key of a sheet and holds no ratings. {as_note}"
             )

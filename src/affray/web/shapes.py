@@ -139,6 +139,8 @@ class Field(Shape):
     helpers: bool = False
     dice: bool = False
     names: list[str] = []
+    notes: list[str] = []
+    """On whatever in a typed pool was read in a way that might surprise."""
 
 
 class Held(Shape):

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field as Limit
+from starlette.concurrency import run_in_threadpool
 
 from affray.games import TITLES, find_one_off, game_name
 from affray.kit.forms import Field
@@ -83,7 +84,9 @@ async def games() -> Response:
 @router.post("/odds/{game}", responses=gives(Odds))
 async def odds(game: str, body: Question, request: Request, hall: Anyone) -> Response:
     """The exact odds of one roll."""
-    rulings = body.rulings | {key: file.text for key, file in body.files.items()}
+    rulings = dict(body.rulings)
+    for key, file in body.files.items():
+        rulings[key] = await run_in_threadpool(file.document, game_name(game))
     return reply(
         await hall.workers.run_for(
             address_of(request), "odds", jobs.odds, game_name(game), body.pool, body.options, rulings

@@ -23,7 +23,7 @@ def read_opposition(typed: object) -> tuple[str, tuple[int, ...]]:
     if dice and not labels:
         return "", dice
     said = words.fold(" ".join(labels))
-    leads = bool(labels) and str(typed).lstrip().startswith(labels[0])
+    leads = bool(labels) and words.plain_keys(str(typed)).lstrip().startswith(labels[0])
     for name in DIFFICULTIES:
         if said.replace(" ", "") == name.replace(" ", "") or (leads and said.startswith(f"{name} ")):
             return name, dice
