@@ -1,7 +1,7 @@
 """Who is at the table, and what the GM lets them see."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from affray.kit.game import Member
@@ -21,7 +21,10 @@ class Seat:
     characters: tuple[str, ...] = ()
 
     def sight(self, position: Position[Any]) -> Sight:
-        return GM_SIGHT if self.role == "gm" else self.sight_among(position.game.cast(position.state))
+        if self.role == "gm":
+            return GM_SIGHT
+        now = replace(self, characters=position.state.now_called(self.characters))
+        return now.sight_among(position.game.cast(position.state))
 
     def sight_among(self, cast: Sequence[Member]) -> Sight:
         own = frozenset(m.name for m in cast if m.party and not m.hidden and m.name in self.characters)

@@ -7,14 +7,12 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, final
 
-from affray import words
 from affray.kit.display import Panel
-from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.rulings import Rules
 from affray.kit.state import OUTCOMES as OUTCOMES
 from affray.kit.state import Outcome as Outcome
-from affray.kit.state import S, Sheet
+from affray.kit.state import S
 from affray.kit.state import require_new as require_new
 from affray.kit.state import sheet_of as sheet_of
 from affray.kit.state import with_sheet as with_sheet
@@ -126,27 +124,3 @@ class Game(Generic[S]):
 def _replaced(changed: type, base: type) -> set[str]:
     own = (each for each in changed.__mro__ if each not in base.__mro__)
     return {name for each in own for name in vars(each) if not name.startswith("__") and hasattr(base, name)}
-
-
-def admit(
-    state: S, party: Mapping[str, Sheet], foes: Mapping[str, Sheet], *, conflict: bool
-) -> tuple[Step[S], dict[str, str]]:
-    """Seat a scenario's characters without overwriting anyone, and give the name that each ends up with.
-
-    For a conflict, a party member who is already here plays on as they stand. Other namesakes are numbered.
-    """
-    names, events = {}, []
-    for wanted, sheet in (*party.items(), *foes.items()):
-        here = state.characters
-        same = [name for name in here if words.fold(name) == words.fold(wanted)]
-        if same and conflict and wanted in party:
-            names[wanted] = same[0]
-            events.append(Event("cast", f"{same[0]} is already at the table and keeps their sheet."))
-            continue
-        name = names[wanted] = words.fresh_name(wanted, here)
-        state = with_sheet(state, name, sheet)
-        if same:
-            events.append(
-                Event("cast", f"There is already a {wanted}, so this one is {name}.", about=(name,))
-            )
-    return Step(state, tuple(events)), names

@@ -1,5 +1,6 @@
 """The two things that a game writes: moves, which open exchanges, and the exchanges that they open."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal
 
@@ -14,11 +15,15 @@ OpenTo = Literal["gm", "actor", "players"]
 
 @dataclass(frozen=True)
 class Step(Generic[S]):
-    """The next state, what happened on the way, and what the exchange waits for, if it is not over."""
+    """The next state, what happened on the way, and what the exchange waits for, if it is not over.
+
+    `others` changes each of the other open exchanges, or drops it by giving None.
+    """
 
     state: S
     events: tuple[Event, ...] = ()
     then: "Exchange[S] | None" = None
+    others: "Callable[[Exchange[S]], Exchange[S] | None] | None" = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +64,10 @@ class Exchange(Generic[S]):
 
     def step(self, state: S, answer: Answer) -> Step[S]:
         raise NotImplementedError
+
+    def advance(self, state: S, answer: Answer) -> Step[S]:
+        """`step` for a solver, which reads no events."""
+        return self.step(state, answer)
 
     def holds(self) -> tuple[str, ...]:
         """What no other open exchange may hold at the same time, such as a character or "the turn"."""

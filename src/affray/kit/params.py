@@ -7,7 +7,7 @@ the terminal, and its form on the page.
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from affray import limits, words
 from affray.dice.pools import read_die, read_labelled_pool, show_pool
@@ -51,6 +51,16 @@ class Param:
     def read(self, raw: object, options: Sequence[Option] = ()) -> Any:
         raise NotImplementedError
 
+    def store(self, value: Any) -> Any:
+        """What a sheet keeps of a value that was read. `show` goes back."""
+        return value
+
+    def show(self, kept: Any) -> Any:
+        return kept
+
+    def spell(self, value: object) -> str:
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
 
 @dataclass(frozen=True)
 class Name(Param):
@@ -86,6 +96,9 @@ class Number(Param):
     def read(self, raw: object, options: Sequence[Option] = ()) -> int:
         number = self.spelt.get(words.fold(raw), raw) if self.spelt and isinstance(raw, str) else raw
         return words.whole(number, self.label, self.low, self.high)
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return handler.generate_schema(_between(source, self.low, self.high))
 
 
 @dataclass(frozen=True)
@@ -147,6 +160,29 @@ class One(Pick):
 
 
 @dataclass(frozen=True)
+class Die(One):
+    """One of the dice with these `sizes`. It is written "d8", and a sheet keeps the 8."""
+
+    sizes: tuple[int, ...] = (4, 6, 8, 10, 12, 20)
+
+    def _listed(self, state: Any, given: Given) -> Sequence[Option]:
+        return [Option(f"d{size}", die=size) for size in self.sizes]
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        size = words.fold(words.name(raw, self.label)).removeprefix("1d").removeprefix("d")
+        return words.match(f"d{size}" if size.isdecimal() else size, self.values(None, {}), "die")
+
+    def store(self, value: str) -> int:
+        return int(value[1:])
+
+    def show(self, kept: int) -> str:
+        return f"d{kept}"
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return handler.generate_schema(Literal[self.sizes])
+
+
+@dataclass(frozen=True)
 class Some(Pick):
     """Any of the options, each once unless they may `repeat`. `helpers` may add their own to a draft."""
 
@@ -175,6 +211,21 @@ class Ratings(Param):
             name: read_die(value) if self.dice else words.whole(value, name, self.low, self.high)
             for name, value in read_pairs(raw, self.label, self.names).items()
         }
+
+    def spell(self, value: object) -> str:
+        return f"d{value}" if self.dice else str(value)
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        if self.dice:
+            return handler(source)
+        return handler.generate_schema(Mapping[str, _between(int, self.low, self.high)])  # type: ignore[misc]
+
+
+def _between(kind: Any, low: int, high: int) -> Any:
+    """A Param's bounds hold for what a table keeps too, which Pydantic checks when it is loaded."""
+    from annotated_types import Interval
+
+    return Annotated[kind, Interval(ge=low, le=high)]
 
 
 def read_items(raw: object, what: str) -> list[Any]:

@@ -140,6 +140,8 @@ class Position(Generic[S]):
 
     def _after(self, step: Step[S], number: int) -> "Turn[S]":
         state, events, waiting = step.state, step.events, dict(self.open)
+        if step.others:
+            waiting = {n: kept for n, exchange in waiting.items() if (kept := step.others(exchange))}
         if step.then:
             waiting[number] = step.then
         else:

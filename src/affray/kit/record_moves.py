@@ -1,4 +1,4 @@
-"""The moves that every game has: overrule a number, change a ruling, hide someone, write a note."""
+"""The moves that every game has: rename, overrule a number, change a ruling, hide someone, write a note."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
@@ -10,6 +10,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Param, Text
 from affray.kit.prompts import Option
+from affray.kit.renaming import Rename
 from affray.kit.rulings import amend, leaned_on, settings
 from affray.kit.state import State, sheet_of, with_sheet
 
@@ -181,4 +182,4 @@ class Note(Move[State]):
         return Step(state, (Event("note", self.text),))
 
 
-RECORD_MOVES: tuple[type[Move[Any]], ...] = (Overrule, Rule, Hide, Unhide, Note)
+RECORD_MOVES: tuple[type[Move[Any]], ...] = (Rename, Overrule, Rule, Hide, Unhide, Note)

@@ -1,11 +1,12 @@
 """What every game's table holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from affray import limits, words
 from affray.errors import Illegal, TooLarge, Unknown
+from affray.kit.parts import declared
 from affray.kit.rulings import Rules
 
 Outcome = Literal["win", "lose", "draw"]
@@ -14,10 +15,36 @@ OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet:
-    """A character. Players know neither the name nor the numbers of a `hidden` one."""
+    """A character. Players know neither the name nor the numbers of a `hidden` one.
+
+    Seats know a character by name, so the `former` names are kept, and stay taken.
+    """
+
+    keeps_secrets: ClassVar[bool] = False
+    """Whether it has parts that players do not know even when it is in view, so that they hear of no edit."""
 
     party: bool = True
     hidden: bool = False
+    former: tuple[str, ...] = ()
+
+    def checked(self) -> Self:
+        """Refuse parts that do not go together, whether they come from a form or a file."""
+        checks = {name: each.part.check for name, each in declared(type(self)).items()}
+        proper: dict[str, Any] = {name: check(self) for name, check in checks.items() if check}
+        return replace(self, **proper)
+
+    def checked_after(self, old: Self) -> Self:
+        """As `checked`, after an edit. This is the place to drop whatever hung on a part that has gone."""
+        return self.checked()
+
+    def names(self) -> list[str]:
+        """What can be renamed on this sheet."""
+        own_words = (name for name, each in declared(type(self)).items() if each.names_things)
+        return [str(name) for key in own_words for name in vars(self)[key]]
+
+    def phrases(self, name: str) -> tuple[str, ...]:
+        """Each way in which the table refers to one of `names`."""
+        return (name,)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +57,16 @@ class State:
     rulings: Rules = field(default_factory=Rules)
     characters: Mapping[str, Sheet] = field(default_factory=dict)
     tactics: tuple[str, ...] = ()
+
+    def names_taken(self, but: str = "") -> list[str]:
+        return [name for who, sheet in self.characters.items() if who != but for name in (who, *sheet.former)]
+
+    def now_called(self, names: Iterable[str]) -> tuple[str, ...]:
+        """The names that these characters go by, if they have been renamed since."""
+        since = {old: name for name, sheet in self.characters.items() for old in sheet.former}
+        return tuple(
+            dict.fromkeys(name if name in self.characters else since.get(name, name) for name in names)
+        )
 
 
 S = TypeVar("S", bound=State)
@@ -49,6 +86,11 @@ def with_sheet(state: S, name: str, sheet: Sheet) -> S:
     return replace(state, characters={**state.characters, name: sheet})
 
 
-def require_new(characters: Mapping[str, object], name: str) -> None:
-    if words.fresh_name(name, characters) != name:
+def require_somebody(state: State) -> None:
+    if not state.characters:
+        raise Illegal("Nobody is at the table yet. Add a character with `join`.")
+
+
+def require_new(state: State, name: str, but: str = "") -> None:
+    if words.fresh_name(name, state.names_taken(but)) != name:
         raise Illegal(f"The name {words.quoted(name)} is taken. Choose another.")

@@ -8,20 +8,17 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from affray import words
+from affray.dice.pools import show_pool
 from affray.errors import Illegal, Malformed
 from affray.games.dawn.moves.scenes import new_scene
 from affray.games.dawn.moves.timed_tests import read_stage
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.conflicts import require_peace, start_fight, start_timed
 from affray.games.dawn.rules.mobs import counted, read_group_dice
-from affray.games.dawn.rules.traits import require_sound_traits, trait_names, with_pool
+from affray.games.dawn.rules.traits import trait_names, with_pool
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.state import (
-    ATTRIBUTES,
-    MOST_COST,
     NEW_ABILITY,
-    STARTING_CP,
-    TOP_RANK,
     Character,
     Effect,
     Kind,
@@ -39,14 +36,14 @@ from affray.kit.files import (
     Switch,
     attempt,
     listed,
-    named,
     namesakes,
     whole,
     word,
 )
-from affray.kit.game import admit
 from affray.kit.moves import Step
 from affray.kit.params import read_items, read_pairs
+from affray.kit.rulings import Rules
+from affray.kit.sheet_files import Hidden, Keys, SheetKeys, admit, with_keys
 
 _TEXT_OR_LIST = WithJsonSchema(
     {"type": ["string", "integer", "array"], "items": {"type": ["string", "integer"]}}
@@ -78,25 +75,14 @@ def _has_comment(typed: str) -> bool:
     return typed.partition("!")[0].rstrip()[-1:].isdigit()
 
 
-Names = Annotated[tuple[Name, ...], listed]
-Dice = Annotated[dict[str, Die], named()]
-
-
-class SfxFile(FileModel):
+@with_keys(Sfx)
+class SfxFile(Keys):
     name: Name
     effect: Annotated[Effect, word(*sfx.EFFECTS, what="effect")]
     """What it does. The last three pay CP, and the others cost CP."""
-    cost: Annotated[int, whole(0, MOST_COST)] = 1
-    """In CP."""
-    trait: Name = ""
-    """The trait whose die it changes. With none, it takes the largest die of the pool."""
-    source: Name = ""
-    """The ability or distinction that it belongs to, if that is not `trait`."""
-    rank: Annotated[int, whole(1, TOP_RANK)] = 1
-    """One more for each time that XP has stepped it up."""
 
     def problems(self) -> Iterable[Problem]:
-        if self.effect in sfx.PAYING and "cost" in self.model_fields_set and self.cost:
+        if self.effect in sfx.PAYING and "cost" in self.model_fields_set and self.parts()["cost"]:
             yield ("cost",), f"An SFX with the effect {self.effect} pays CP. Leave out its cost."
 
 
@@ -115,54 +101,52 @@ def _sfx_items(raw: object) -> list[Any]:
     return [raw] if isinstance(raw, Mapping) else [table(item) for item in read_items(raw, "This list")]
 
 
-class SheetFile(FileModel):
+@with_keys(Character)
+class SheetFile(SheetKeys):
     loose_columns = "attributes"
     spellings: ClassVar[Mapping[str, str]] = {"character points": "cp"}
 
-    name: Name
-    cp: Annotated[int, whole()] = STARTING_CP
-    """Character points."""
-    xp: Annotated[int, whole()] = 0
-    attributes: Annotated[dict[str, Die], named(*ATTRIBUTES)] = Field(default_factory=dict)
-    """Each attribute's die: d6 is average, d10 excellent."""
     abilities: Annotated[dict[str, Die], _names_or_pairs(f"d{NEW_ABILITY}")] = Field(default_factory=dict)
     """Each ability's die."""
-    assets: Dice = Field(default_factory=dict)
-    """Each permanent asset's die."""
-    distinctions: Names = ()
-    """Each gives a d8 when it helps and, as "Hindered by NAME", a d4."""
     sfx: Annotated[tuple[SfxFile, ...], BeforeValidator(_sfx_items)] = ()
-    magical: Names = ()
-    """The abilities whose SFX bring magical exhaustion."""
     limits: Annotated[dict[str, Prose], _names_or_pairs("")] = Field(default_factory=dict)
     """For each ability that has a limit, what shuts it down."""
     pool: Annotated[tuple[str, ...], BeforeValidator(_pool_items), _TEXT_OR_LIST] = ()
     """What they roll unless told otherwise: traits' names, plain dice or both. By default, the best of each kind."""
-    complications: Dice = Field(default_factory=dict)
-    """Each complication's die."""
 
     def _bare_sheet(self) -> Character:
-        return Character(
-            **self.model_dump(
-                include={"cp", "xp", "attributes", "abilities", "assets", "distinctions", "complications"}
-            )
-        )
+        sheet: Character = self.loosely()
+        return replace(sheet, sfx={}, pool=())
 
     def _ability(self, name: str) -> str:
         return words.match(name, self.abilities, f"ability of {self.name}")
 
-    def sheet(self) -> Character:
+    def sheet(self, rulings: Rules) -> Character:
         sheet = with_pool(self._bare_sheet(), self.pool)
         return replace(
             sheet,
+            magical=self.parts()["magical"],
             sfx={each.name: _checked_sfx(sheet, each) for each in self.sfx},
-            magical=tuple(dict.fromkeys(map(self._ability, self.magical))),
             limits={self._ability(name): text for name, text in self.limits.items()},
         )
 
+    @classmethod
+    def written(cls, name: str, sheet: Character) -> dict[str, Any]:
+        own = {
+            "abilities": {ability: f"d{die}" for ability, die in sheet.abilities.items()},
+            "sfx": [
+                {"name": title, "effect": each.effect} | SfxFile.keys_of(each)
+                for title, each in sheet.sfx.items()
+            ],
+            "limits": dict(sheet.limits),
+            "pool": [*sheet.pool, *filter(None, [show_pool(sheet.pool_dice)])],
+            "kind": sheet.kind if sheet.loses_dice else "",
+            "dice": show_pool(sheet.group_dice),
+        }
+        return super().written(name, sheet) | {key: value for key, value in own.items() if value}
+
     def problems(self) -> Iterable[Problem]:
         sheet = self._bare_sheet()
-        yield from attempt(("name",), partial(require_sound_traits, sheet))
         unread = list(attempt(("pool",), partial(with_pool, sheet, self.pool)))
         yield from unread
         if not (self.pool or trait_names(sheet) or sheet.loses_dice):
@@ -172,13 +156,13 @@ class SheetFile(FileModel):
             yield from attempt(("sfx", place), partial(_checked_sfx, sheet, each))
             if words.matches(each.name, (other.name for other in self.sfx[:place])):
                 yield ("sfx", place, "name"), f"Two SFX are named {words.quoted(each.name)}. Rename one."
-        for key, names in (("magical", self.magical), ("limits", self.limits)):
-            for name in names:
-                yield from attempt((key,), partial(self._ability, name))
+        for name in self.limits:
+            yield from attempt(("limits",), partial(self._ability, name))
+        yield from super().problems()
 
 
 def _checked_sfx(sheet: Character, file: SfxFile) -> Sfx:
-    return sfx.checked(sheet, Sfx(**file.model_dump(exclude={"name"})))
+    return sfx.checked(sheet, Sfx(**file.parts()))
 
 
 class FoeFile(SheetFile):
@@ -186,14 +170,12 @@ class FoeFile(SheetFile):
     """A character takes complications. A mob or a boss loses `dice`, and a faction sends them out as mobs."""
     dice: Annotated[tuple[int, ...], BeforeValidator(read_group_dice), _TEXT_OR_LIST] = ()
     """The dice of a mob, a boss or a faction, such as "5d6" or "crowd d6"."""
-    hidden: Switch = False
-    """Keep the name and the numbers from the players."""
+    hidden: Hidden = False
     reserve: Switch = False
     """Wait outside the fight until the GM brings them in."""
 
     def _bare_sheet(self) -> Character:
-        sheet = super()._bare_sheet()
-        return replace(sheet, party=False, hidden=self.hidden, kind=self.kind, dice=counted(self.dice))
+        return replace(super()._bare_sheet(), dice=counted(self.dice))
 
     @property
     def fights(self) -> bool:
@@ -206,7 +188,7 @@ class FoeFile(SheetFile):
         yield from super().problems()
         if self.kind != "character" and not self.dice:
             yield ("dice",), f'A {self.kind} needs dice, such as dice = "4d6".'
-        if self.kind != "character" and self.complications:
+        if self.kind != "character" and vars(self)["complications"]:
             yield ("complications",), f"A {self.kind} loses dice in place of complications. Leave these out."
 
 
@@ -262,12 +244,11 @@ def enter(table: Table, file: DawnFile) -> Step[Table]:
     if file.conflict:
         require_peace(table)
         fresh = new_scene(table)
-    party, foes = ({each.name: each.sheet() for each in side} for side in (file.party, file.foes))
-    seated, names = admit(fresh.state, party, foes, conflict=bool(file.conflict))
+    seated, names = admit(fresh.state, file.party, file.foes, conflict=bool(file.conflict))
     table = replace(seated.state, opportunities=seated.state.opportunities + file.opportunities)
     if not file.conflict:
         return Step(table, seated.events)
-    able = [names[name] for name in party if table.characters[names[name]].can_roll]
+    able = [names[each.name] for each in file.party if table.characters[names[each.name]].can_roll]
     if not any(table.characters[name].party for name in able):
         raise Illegal("The whole party is out of the scene. Step a d12 complication down first.")
     if file.conflict == "fight":

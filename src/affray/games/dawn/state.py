@@ -4,95 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
-from annotated_types import Interval, MultipleOf
+from annotated_types import Interval
 
 from affray import limits
-from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
-from affray.kit.state import Outcome, Sheet, State, sheet_of, with_sheet
+from affray.games.dawn.sheet import ATTRIBUTES as ATTRIBUTES
+from affray.games.dawn.sheet import AVERAGE as AVERAGE
+from affray.games.dawn.sheet import MOST_COST as MOST_COST
+from affray.games.dawn.sheet import NEW_ABILITY as NEW_ABILITY
+from affray.games.dawn.sheet import STARTING_CP as STARTING_CP
+from affray.games.dawn.sheet import TOP_RANK as TOP_RANK
+from affray.games.dawn.sheet import Character as Character
+from affray.games.dawn.sheet import Count as Count
+from affray.games.dawn.sheet import Die as Die
+from affray.games.dawn.sheet import DieName as DieName
+from affray.games.dawn.sheet import Effect as Effect
+from affray.games.dawn.sheet import Kind as Kind
+from affray.games.dawn.sheet import Sfx as Sfx
+from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
-ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
-STARTING_CP = 3
-AVERAGE = 6
-NEW_ABILITY = 8
-TOP_RANK = 3
-MOST_COST = 20
-
-Die = Annotated[int, Interval(ge=4, le=LARGEST), MultipleOf(2)]
-Count = Annotated[int, Interval(ge=0, le=limits.NUMBER)]
-DieName = Literal["d4", "d6", "d8", "d10", "d12"]
-DiceCount = Annotated[int, Interval(ge=0, le=limits.POOL_DICE)]
-Kind = Literal["character", "mob", "boss", "faction"]
-Effect = Literal[
-    "double",
-    "step_up",
-    "step_up_effect",
-    "create_asset",
-    "step_down_complication",
-    "step_down",
-    "take_complication",
-    "flaw",
-]
 Difficulty = Literal["very easy", "easy", "challenging", "hard", "very hard"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sfx:
-    """It acts on the die of `trait` and belongs to `source`, or else to that trait. XP raises its `rank`."""
-
-    effect: Effect
-    cost: Annotated[int, Interval(ge=0, le=MOST_COST)] = 1
-    trait: str = ""
-    source: str = ""
-    rank: Annotated[int, Interval(ge=1, le=TOP_RANK)] = 1
-
-
-@dataclass(frozen=True, kw_only=True)
-class Character(Sheet):
-    """`pool` and `pool_dice` are what they roll unless told otherwise. `dice` are a mob's, counted by size."""
-
-    engaged: bool = False
-    kind: Kind = "character"
-    cp: Count = STARTING_CP
-    xp: Count = 0
-    attributes: Mapping[str, Die] = field(default_factory=dict)
-    abilities: Mapping[str, Die] = field(default_factory=dict)
-    assets: Mapping[str, Die] = field(default_factory=dict)
-    distinctions: tuple[str, ...] = ()
-    sfx: Mapping[str, Sfx] = field(default_factory=dict)
-    magical: tuple[str, ...] = ()
-    limits: Mapping[str, str] = field(default_factory=dict)
-    pool: tuple[str, ...] = ()
-    pool_dice: tuple[Die, ...] = ()
-    complications: Mapping[str, Die] = field(default_factory=dict)
-    dice: Mapping[DieName, DiceCount] = field(default_factory=dict)
-    faction: str = ""
-    # The rest lasts for the scene.
-    scene_assets: Mapping[str, Die] = field(default_factory=dict)
-    asset_steps: Mapping[str, Annotated[int, Interval(ge=0, le=4)]] = field(default_factory=dict)
-    magic_used: Mapping[str, Count] = field(default_factory=dict)
-    shut_down: tuple[str, ...] = ()
-    readied: tuple[str, ...] = ()
-
-    @property
-    def loses_dice(self) -> bool:
-        """Whether it has dice to lose in place of complications."""
-        return self.kind != "character"
-
-    @property
-    def group_dice(self) -> tuple[int, ...]:
-        """The dice of a mob, a boss or a faction, largest first."""
-        sizes = (int(name[1:]) for name, count in self.dice.items() for _ in range(count))
-        return tuple(sorted(sizes, reverse=True))
-
-    @property
-    def out(self) -> bool:
-        return LARGEST in self.complications.values() or (self.loses_dice and not any(self.dice.values()))
-
-    @property
-    def can_roll(self) -> bool:
-        """A faction acts only through the mobs that it sends."""
-        return not self.out and self.kind != "faction"
 
 
 @dataclass(frozen=True, kw_only=True)

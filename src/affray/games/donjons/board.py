@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
-from affray.games.donjons.cast_moves import describe
+from affray import words
 from affray.games.donjons.resolution_table import SHORT, result_name
+from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import Table, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.display import Panel, Row
@@ -12,7 +13,8 @@ from affray.kit.display import Panel, Row
 
 def panels(table: Table) -> list[Panel]:
     cast = tuple(
-        Row(name, describe(sheet) + " (hidden)" * sheet.hidden) for name, sheet in table.characters.items()
+        Row(name, _describe(sheet) + (" (hidden)" if sheet.hidden else ""))
+        for name, sheet in table.characters.items()
     )
     shown = [Panel("Characters", cast)]
     if table.conflict:
@@ -20,7 +22,7 @@ def panels(table: Table) -> list[Panel]:
             Row(
                 f"{place}. {task['deed']}",
                 f"{task['who']}, {task['attribute']}, Level {task['level']}"
-                + f": {task['result']}" * task["done"],
+                + (f": {task['result']}" if task["done"] else ""),
                 tone=task["tone"],
                 acting=task["next"],
             )
@@ -88,3 +90,14 @@ def _tasks(table: Table, tasks: TaskList, gm: bool) -> list[dict[str, Any]]:
                 }
             )
     return shown
+
+
+def _describe(sheet: Character) -> str:
+    parts = [
+        ", ".join(f"{name} {rating}" for name, rating in sheet.attributes.items()),
+        ", ".join(
+            [*(f"+{name}" for name in sheet.advantages), *(f"-{name}" for name in sheet.disadvantages)]
+        ),
+        ", ".join(f"{name} ({words.count(rerolls, 'reroll')})" for name, rerolls in sheet.trades.items()),
+    ]
+    return "; ".join(filter(None, parts))

@@ -5,76 +5,36 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
-
-from affray import limits, words
+from affray import words
 from affray.errors import AffrayError, BadFile, Illegal
 from affray.games.donjons.attempt import task_terms
-from affray.games.donjons.cast_moves import require_one_way
-from affray.games.donjons.resolution_table import HIGHEST_LEVEL
-from affray.games.donjons.state import ATTRIBUTES, Character, Table, Task, TaskList
-from affray.games.donjons.task import MOST_REROLLS
+from affray.games.donjons.sheet import Character
+from affray.games.donjons.state import Table, Task, TaskList
 from affray.kit.events import Event
 from affray.kit.files import (
-    FileModel,
-    Name,
     Problem,
     ScenarioFile,
-    Switch,
     attempt,
     listed,
-    named,
     namesakes,
-    whole,
     word,
 )
-from affray.kit.game import admit
 from affray.kit.moves import Step
-
-Dice = Annotated[int, whole(0, limits.D6)]
-Names = Annotated[tuple[Name, ...], listed]
+from affray.kit.sheet_files import Hidden, Keys, SheetKeys, admit, with_keys
 
 
-class SheetFile(FileModel):
+@with_keys(Character)
+class SheetFile(SheetKeys):
     loose_columns = "attributes"
-
-    name: Name
-    attributes: Annotated[dict[str, Dice], named(*ATTRIBUTES)]
-    """Each Attribute's rating, in d6."""
-    advantages: Names = ()
-    """Standing Advantages, to be ticked when they apply."""
-    disadvantages: Names = ()
-    """Standing Disadvantages."""
-    trades: Annotated[dict[str, Annotated[int, whole(0, MOST_REROLLS)]], named()] = Field(
-        default_factory=dict
-    )
-    """Each Trade, with how many dice it rerolls."""
-
-    def problems(self) -> Iterable[Problem]:
-        if not self.attributes:
-            yield ("attributes",), "A sheet needs at least one Attribute, such as Dexterity = 3."
-        yield from attempt(("disadvantages",), lambda: require_one_way(self.advantages, self.disadvantages))
 
 
 class FoeFile(SheetFile):
-    hidden: Switch = False
-    """Keep the name and the numbers from the players."""
+    hidden: Hidden = False
 
 
-class TaskFile(FileModel):
+@with_keys(Task)
+class TaskFile(Keys):
     spellings: ClassVar[Mapping[str, str]] = {"challenge level": "level"}
-
-    who: Name
-    deed: Name = ""
-    attribute: Name
-    level: Annotated[int, whole(0, HIGHEST_LEVEL)]
-    """The Challenge Level."""
-    advantage: Dice = 0
-    disadvantage: Dice = 0
-    circumstances: Names = ()
-    """The standing Advantages and Disadvantages that apply."""
-    trade: Name = ""
-    """The Trade that fits."""
 
 
 class DonjonsFile(ScenarioFile):
@@ -93,25 +53,24 @@ class DonjonsFile(ScenarioFile):
         for place, task in enumerate(self.tasks):
             yield from attempt(("tasks", place), partial(self.task, task))
 
-    def task(self, task: TaskFile) -> Task:
-        sheets = {sheet.name: sheet for sheet in (*self.party, *self.foes)}
-        sheet = sheets[words.match(task.who, sheets, "character")]
+    def task(self, written: TaskFile) -> Task:
+        task, sheets = Task(**written.parts()), {each.name: each for each in (*self.party, *self.foes)}
+        who = words.match(task.who, sheets, "character")
+        sheet = Character(**sheets[who].parts())
         standing = (*sheet.advantages, *sheet.disadvantages)
         return replace(
-            Task(**task.model_dump()),
-            who=sheet.name,
-            attribute=words.match(task.attribute, sheet.attributes, f"Attribute of {sheet.name}"),
+            task,
+            who=who,
+            attribute=words.match(task.attribute, sheet.attributes, f"Attribute of {who}"),
             circumstances=tuple(words.match(name, standing, "circumstance") for name in task.circumstances),
-            trade=task.trade and words.match(task.trade, sheet.trades, f"Trade of {sheet.name}"),
+            trade=task.trade and words.match(task.trade, sheet.trades, f"Trade of {who}"),
         )
 
 
 def enter(table: Table, file: DonjonsFile) -> Step[Table]:
     if file.conflict and table.to_go:
-        raise Illegal("A list of tasks is under way. Finish it, or set it aside with end.")
-    party = {sheet.name: Character(**sheet.model_dump(exclude={"name"})) for sheet in file.party}
-    foes = {sheet.name: Character(party=False, **sheet.model_dump(exclude={"name"})) for sheet in file.foes}
-    seated, names = admit(table, party, foes, conflict=bool(file.conflict))
+        raise Illegal("A list of tasks is under way. Finish it, or set it aside with `end`.")
+    seated, names = admit(table, file.party, file.foes, conflict=bool(file.conflict))
     if not file.conflict:
         return seated
     tasks = tuple(replace(task, who=names[task.who]) for task in map(file.task, file.tasks))

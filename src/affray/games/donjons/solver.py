@@ -122,5 +122,5 @@ class Tasks(Analyst[Table], Plan[Table]):
                 f"Level of {task.deed or f'task {place + 1}'}",
                 tuple(sorted({*levels, task.level})),
             )
-            for place, task in enumerate(scenario.tasks)
+            for place, task in enumerate(map(scenario.task, scenario.tasks))
         ]

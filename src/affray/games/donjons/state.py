@@ -9,42 +9,32 @@ from annotated_types import Interval
 from affray import limits
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
-from affray.games.donjons.task import MOST_REROLLS
-from affray.kit.state import Outcome, Sheet, State
-
-ATTRIBUTES = ("Dexterity", "Saavy", "Thews")
-
-Dice = Annotated[int, Interval(ge=0, le=limits.D6)]
-Rerolls = Annotated[int, Interval(ge=0, le=MOST_REROLLS)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Character(Sheet):
-    attributes: Mapping[str, Dice] = field(default_factory=dict)
-    advantages: tuple[str, ...] = ()
-    disadvantages: tuple[str, ...] = ()
-    trades: Mapping[str, Rerolls] = field(default_factory=dict)
+from affray.games.donjons.sheet import Character
+from affray.kit.params import Name, Number, Some
+from affray.kit.state import Outcome, State
 
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
     """A deed as the Judge sets it. `advantage` and `disadvantage` come on top of the sheet's `circumstances`."""
 
-    who: str
-    deed: str = ""
-    attribute: str
-    level: Annotated[int, Interval(ge=0, le=HIGHEST_LEVEL)]
-    advantage: Dice = 0
-    disadvantage: Dice = 0
-    circumstances: tuple[str, ...] = ()
-    trade: str = ""
+    who: Annotated[str, Name("Who tries it")]
+    deed: Annotated[str, Name("The deed")] = ""
+    attribute: Annotated[str, Name("The Attribute that it calls for")]
+    level: Annotated[int, Number("Challenge Level", 0, HIGHEST_LEVEL)]
+    advantage: Annotated[int, Number("Other Advantage", 0, limits.D6)] = 0
+    disadvantage: Annotated[int, Number("Other Disadvantage", 0, limits.D6)] = 0
+    circumstances: Annotated[
+        tuple[str, ...], Some("The standing Advantages and Disadvantages that apply")
+    ] = ()
+    trade: Annotated[str, Name("The Trade that fits")] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Done:
     result: str
     passed: bool
-    misfortunes: Dice = 0
+    misfortunes: Annotated[int, Interval(ge=0, le=limits.D6)] = 0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,16 +17,12 @@ from affray.kit.game import sheet_of
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, Number, One, Some
 from affray.kit.prompts import GM, Option
+from affray.kit.state import require_somebody
 from affray.words import count
 
 
 def everyone(table: Table, given: Given) -> list[str]:
     return list(table.characters)
-
-
-def require_somebody(table: Table) -> None:
-    if not table.characters:
-        raise Illegal("Nobody is at the table yet. Add a character with join.")
 
 
 def _attributes(table: Table, given: Given) -> list[Option]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from affray.games.dragons import sheet_entries
 from affray.games.dragons.moves import gm as gm_moves
 from affray.games.dragons.moves import modifier_text
 from affray.games.dragons.moves.fields import conflict_title
@@ -38,7 +37,7 @@ def panels(table: Table) -> list[Panel]:
     characters = tuple(
         Row(
             f"{who} (hidden)" if each.hidden else who,
-            "; ".join([sheet_entries.describe(each), *_listed(table, each.modifiers), *each.conditions]),
+            "; ".join([str(each), *_listed(table, each.modifiers), *each.conditions]),
             tone="bad" if each.conditions else "plain",
         )
         for who, each in table.characters.items()

@@ -1,9 +1,9 @@
 """A Dragons scenario file."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field, WithJsonSchema
 
@@ -13,7 +13,7 @@ from affray.games.dragons.moves.fields import SPELLINGS
 from affray.games.dragons.rules import conflict as conflicts
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.sheet_entries import read_skill, read_skills, read_spheres, rewritten
+from affray.games.dragons.sheet import read_skill
 from affray.games.dragons.state import (
     ACTIONS,
     SPHERE_OF,
@@ -29,9 +29,7 @@ from affray.kit.files import (
     FileModel,
     Name,
     Problem,
-    Prose,
     ScenarioFile,
-    Switch,
     attempt,
     listed,
     named,
@@ -39,11 +37,9 @@ from affray.kit.files import (
     whole,
     word,
 )
-from affray.kit.game import admit
 from affray.kit.moves import Step
+from affray.kit.sheet_files import Hidden, SheetKeys, admit, with_keys
 
-Rating = Annotated[int, whole(0, limits.ENERGY)]
-Names = Annotated[tuple[Name, ...], listed]
 ConflictWord = Annotated[
     Literal["physical", "mental", "soul", "social"] | None, word(*SPHERE_OF, "social", what="conflict")
 ]
@@ -91,7 +87,8 @@ class ModifierFile(SituationFile):
         return attempt((), lambda: modifiers.require_sense(self.modifier()))
 
 
-class SheetFile(FileModel):
+@with_keys(Character)
+class SheetFile(SheetKeys):
     loose_columns = "spheres"
     spellings: ClassVar[Mapping[str, str]] = {
         "defense": "defence",
@@ -99,60 +96,39 @@ class SheetFile(FileModel):
         "skill edges": "skills",
     }
 
-    name: Name
-    spheres: Annotated[dict[str, Rating], named(*SPHERES)]
-    """Soma, Sophia (or Sophis) and Pneuma. One that is left out is average for the edition."""
-    lifepaths: Annotated[dict[str, Rating], named()] = Field(default_factory=dict)
-    """Each lifepath, with its Arete."""
     skills: Annotated[dict[str, Name], named()] = Field(default_factory=dict)
     """Each Skill Edge, with the lifepath that it belongs to."""
-    attack: Name = ""
-    """The Skill Edge that they usually act with."""
-    defence: Name = ""
-    """The Skill Edge that they usually defend with."""
-    themes: Names = ()
-    """The themes of their usual Assaults and Finishers, such as fire."""
-    sources: Names = ()
-    """The spells and Edges that let them Buff, Debuff or Alter the Situation."""
-    defeat: Prose = ""
-    """Their Defeat Condition."""
-    side: Name = ""
-    """Their side, if it is not party or foes."""
     modifiers: Annotated[tuple[ModifierFile, ...], listed] = ()
     """Birthrights and equipment."""
 
     def problems(self) -> Iterable[Problem]:
-        yield from attempt(("spheres",), lambda: read_spheres(self.spheres, {}))
-        yield from attempt(("skills",), lambda: read_skills(self.skills, self.lifepaths))
-        for key in ("attack", "defence"):
-            yield from attempt((key,), partial(read_skill, getattr(self, key), self.skills))
+        yield from super().problems()
         for place, modifier in enumerate(self.modifiers):
             yield from attempt(
                 ("modifiers", place, "skill"), partial(read_skill, modifier.skill, self.skills)
             )
 
-    def character(self, rulings: Rulings) -> Character:
+    def sheet(self, rulings: Rulings) -> Character:
         held: Modifiers = {}
         for written in self.modifiers:
             modifier = replace(written.modifier(), skill=read_skill(written.skill, self.skills))
             held = modifiers.added(held, written.name, modifier)
-        plain = Character(
-            spheres=dict.fromkeys(SPHERES, rulings.average),
-            sources=self.sources,
-            themes=self.themes,
-            defeat=self.defeat,
-            side=self.side,
-            modifiers=held,
-        )
-        return rewritten(plain, self.spheres, self.lifepaths, self.skills, self.attack, self.defence)
+        sheet = replace(Character(**self.parts()), modifiers=held)
+        return sheet.completed(dict.fromkeys(SPHERES, rulings.average))
+
+    @classmethod
+    def written(cls, name: str, sheet: Character) -> dict[str, Any]:
+        held = [
+            {"name": title, "amount": each.amount}
+            | {k: v for k, v in vars(each).items() if v and k != "actions_left"}
+            for title, each in sheet.modifiers.items()
+        ]
+        own = {"skills": dict(sheet.skills), "modifiers": held}
+        return super().written(name, sheet) | {key: value for key, value in own.items() if value}
 
 
 class FoeFile(SheetFile):
-    hidden: Switch = False
-    """Keep the name and the numbers from the players."""
-
-    def character(self, rulings: Rulings) -> Character:
-        return replace(super().character(rulings), party=False, hidden=self.hidden)
+    hidden: Hidden = False
 
 
 class DragonsFile(ScenarioFile):
@@ -166,7 +142,11 @@ class DragonsFile(ScenarioFile):
 
     def problems(self) -> Iterable[Problem]:
         yield from namesakes(party=self.party, foes=self.foes)
-        sides = {words.fold(sheet.side or key) for key in ("party", "foes") for sheet in getattr(self, key)}
+        sides = {
+            words.fold(vars(sheet)["side"] or key)
+            for key in ("party", "foes")
+            for sheet in getattr(self, key)
+        }
         if self.conflict and len(sides) < 2:
             yield (
                 ("conflict",),
@@ -177,16 +157,13 @@ class DragonsFile(ScenarioFile):
 
 
 def enter(table: Table, file: DragonsFile) -> Step[Table]:
-    def characters(sheets: Sequence[SheetFile]) -> dict[str, Character]:
-        return {sheet.name: sheet.character(table.rulings) for sheet in sheets}
-
-    party, foes = characters(file.party), characters(file.foes)
-    seated, names = admit(table, party, foes, conflict=bool(file.conflict))
+    seated, names = admit(table, file.party, file.foes, conflict=bool(file.conflict))
     if not file.conflict:
         return seated
     conflict_type = conflicts.read_type(file.conflict)
     entrants = {
-        names[who]: conflicts.participant(sheet, conflict_type) for who, sheet in (party | foes).items()
+        names[each.name]: conflicts.participant(each.sheet(table.rulings), conflict_type)
+        for each in (*file.party, *file.foes)
     }
     step, name = course.start(seated.state, file.conflict, conflict_type, entrants)
     table, events = step.state, [*seated.events, *step.events]

@@ -6,18 +6,23 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval
 
-from affray import limits
 from affray.games.dragons.rules.exertion import MOST_NEEDED
 from affray.games.dragons.rulings import Rulings
-from affray.kit.state import Outcome, Sheet, State
+from affray.games.dragons.sheet import SPHERE_OF as SPHERE_OF
+from affray.games.dragons.sheet import SPHERES as SPHERES
+from affray.games.dragons.sheet import Amount as Amount
+from affray.games.dragons.sheet import Character as Character
+from affray.games.dragons.sheet import ConflictType as ConflictType
+from affray.games.dragons.sheet import Count as Count
+from affray.games.dragons.sheet import Modifier as Modifier
+from affray.games.dragons.sheet import Modifiers as Modifiers
+from affray.games.dragons.sheet import On as On
+from affray.games.dragons.sheet import Rating as Rating
+from affray.games.dragons.sheet import Stat as Stat
+from affray.kit.state import Outcome, State
 
-ConflictType = Literal["physical", "mental", "soul"]
-Stat = Literal["technique", "effect", "cost", "need", "arete", "energy"]
-On = Literal["outgoing", "incoming", "always"]
 Fate = Literal["defeated", "escaped"]
 
-SPHERE_OF: Mapping[ConflictType, str] = {"physical": "Soma", "mental": "Sophia", "soul": "Pneuma"}
-SPHERES = tuple(SPHERE_OF.values())
 ACTIONS = {
     "assault": "Assault",
     "finisher": "Finisher",
@@ -26,53 +31,6 @@ ACTIONS = {
     "debuff": "Debuff",
     "alter": "Alter Situation",
 }
-
-Rating = Annotated[int, Interval(ge=0, le=limits.ENERGY)]
-Amount = Annotated[int, Interval(ge=-limits.ENERGY, le=limits.ENERGY)]
-Count = Annotated[int, Interval(ge=0)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Modifier:
-    """A Birthright, a piece of equipment, the situation, a buff or a debuff.
-
-    It changes the actions that its holder makes ("outgoing") or faces ("incoming"). One that is on "always"
-    changes the holder's own Technique in defence too. `action`, `theme` and `conflict` narrow it, and `skill`
-    names the Edge whose Arete it moves.
-    """
-
-    stat: Stat
-    amount: Amount
-    on: On = "outgoing"
-    action: str = ""
-    theme: str = ""
-    conflict: ConflictType | Literal[""] = ""
-    skill: str = ""
-    actions_left: Count | None = None
-
-
-Modifiers = Mapping[str, Modifier]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Character(Sheet):
-    """`attack`, `themes` and `defence` are what they use unless an action says otherwise.
-
-    `energy` has the pools that a conflict has opened, and `conditions` the Defeat Conditions suffered.
-    """
-
-    spheres: Mapping[str, Rating]
-    lifepaths: Mapping[str, Rating] = field(default_factory=dict)
-    skills: Mapping[str, str] = field(default_factory=dict)
-    sources: tuple[str, ...] = ()
-    attack: str = ""
-    themes: tuple[str, ...] = ()
-    defence: str = ""
-    defeat: str = ""
-    side: str = ""
-    modifiers: Modifiers = field(default_factory=dict)
-    energy: Mapping[ConflictType, Rating] = field(default_factory=dict)
-    conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

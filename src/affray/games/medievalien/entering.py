@@ -12,8 +12,8 @@ from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFi
 from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.state import Hunt, Table
 from affray.kit.events import Event
-from affray.kit.game import admit
 from affray.kit.moves import Step
+from affray.kit.sheet_files import admit
 
 
 def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
@@ -23,12 +23,13 @@ def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
         )
     xenos = [foe for foe in file.foes if foe.lethality]
     before = new_hunt(table) if xenos and last_hunt_won(table) and not table.combat else Step(table)
-    party, foes = {k.name: k.sheet() for k in file.party}, {foe.name: foe.sheet() for foe in file.foes}
-    seated, names = admit(before.state, party, foes, conflict=bool(file.conflict))
+    seated, names = admit(before.state, file.party, file.foes, conflict=bool(file.conflict))
     table, events = _set_scene(seated.state, file, names), (*before.events, *seated.events)
     if not file.conflict:
         return Step(table, events)
-    knights = list(dict.fromkeys((*(names[name] for name in party), *table.knights)))[:MOST_KNIGHTS]
+    knights = list(dict.fromkeys((*(names[knight.name] for knight in file.party), *table.knights)))[
+        :MOST_KNIGHTS
+    ]
     if all(table.knight(name).ko for name in knights):
         raise Illegal(f"Every knight is KO, so there can be no {file.conflict}. Lift some Fatigue first.")
     opponents = [names[foe.name] for foe in file.foes if not foe.lethality]

@@ -2,15 +2,40 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from annotated_types import Interval
 
 from affray import words
 from affray.errors import Malformed
-from affray.games.medievalien.rules.zones import CHOKEPOINT, FOG, POISONOUS
-from affray.games.medievalien.sheet import FARTHEST, Distances, XenoAttack
-from affray.games.medievalien.state import MOST_ZONES, Zone
 from affray.kit.params import read_items
 
+FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
+
 _NAME_AND_DISTANCES = re.compile(r"(.*?)(?:(?:^|[\s=:]+)(\d+(?:\s*[/,-]\s*\d+)*))?")
+
+FARTHEST = 2
+MOST_ZONES = FARTHEST + 1
+
+Distances = tuple[Annotated[int, Interval(ge=0, le=FARTHEST)], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zone:
+    name: str
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class XenoAttack:
+    name: str
+    distances: Distances = (0,)
+    tag: str = ""
+    revealed: bool = False
+
+
+BASIC_ATTACK = XenoAttack(name="Basic Attack", distances=(0, 1, 2))
 
 
 def read_tag(raw: object) -> str:
@@ -82,6 +107,14 @@ def read_attack(raw: object) -> XenoAttack:
         raise Malformed(f"{words.quoted(raw)} has {len(tags)} Tags. An attack brings one at most.")
     name, distances = read_weapon(weapon)
     return XenoAttack(name=name, distances=distances, tag="".join(tags))
+
+
+def read_attacks(typed: Iterable[object]) -> tuple[XenoAttack, ...]:
+    return tuple(map(read_attack, typed)) or (BASIC_ATTACK,)
+
+
+def show_attacks(attacks: Iterable[XenoAttack]) -> tuple[str, ...]:
+    return tuple(map(show_attack, attacks))
 
 
 def show_attack(attack: XenoAttack) -> str:

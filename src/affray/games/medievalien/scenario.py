@@ -10,36 +10,33 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from affray import words
 from affray.errors import TooLarge
 from affray.games.medievalien import notation
-from affray.games.medievalien.moves.cast import require_attributes
 from affray.games.medievalien.moves.clues import CLUE_CHARS
 from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.games.medievalien.rulings import MOST_SEALS
 from affray.games.medievalien.sheet import (
-    ATTRIBUTES,
     BASIC_ATTACK,
     MOST_KNIGHTS,
-    MOST_RATING,
     Knight,
     Opponent,
     Xeno,
     XenoAttack,
 )
-from affray.games.medievalien.state import MOST_CLUES, MOST_MODIFIER, OPEN_FIELD, Planned, Zone
+from affray.games.medievalien.state import MOST_CLUES, OPEN_FIELD, Planned, Zone
 from affray.kit.files import (
     FileModel,
     Name,
     Problem,
-    Prose,
     ScenarioFile,
     Switch,
     attempt,
     listed,
-    named,
     namesakes,
     whole,
     word,
 )
 from affray.kit.params import read_items, read_pairs
+from affray.kit.rulings import Rules
+from affray.kit.sheet_files import Hidden, Keys, SheetKeys, with_keys
 
 
 def _weapons(raw: object) -> Mapping[str, Any]:
@@ -86,51 +83,22 @@ Distances = Annotated[
 ]
 Tags = Annotated[tuple[str, ...], BeforeValidator(_tags)]
 Clues = Annotated[tuple[str, ...], BeforeValidator(_clues)]
-Modifier = Annotated[int, whole(0, MOST_MODIFIER)]
 
 
-class KnightFile(FileModel):
+@with_keys(Knight)
+class KnightFile(SheetKeys):
     loose_columns = "attributes"
 
-    name: Name
-    attributes: Annotated[dict[str, Annotated[int, whole(1, MOST_RATING)]], named(*ATTRIBUTES)]
-    """Each Attribute's full rating, in d6."""
-    fatigue: Annotated[dict[str, Annotated[int, whole(0, MOST_RATING)]], named()] = Field(
-        default_factory=dict
-    )
-    """Fatigue that is marked already, by Attribute."""
     weapons: Annotated[dict[str, Distances], BeforeValidator(_weapons)] = Field(default_factory=dict)
     """Each weapon with the distances that it works at: 0 the same Zone, 1 the next, 2 with one between."""
-    fights_with: Annotated[tuple[Name, ...], listed] = ()
-    """The Attributes that solve, advice and unattended play attack with. Any, if this is left out."""
     zone: Name = ""
     """The Zone that the knight starts in, if not the first."""
 
-    def problems(self) -> Iterable[Problem]:
-        yield from attempt(("attributes",), partial(require_attributes, self.attributes))
-        yield from attempt(("fatigue",), self._fatigue)
-        yield from attempt(("fights_with",), self._fights_with)
-
-    def _own(self, attribute: str) -> str:
-        return words.match(attribute, self.attributes, f"Attribute of {self.name}")
-
-    def _fights_with(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(self._own, self.fights_with)))
-
-    def _fatigue(self) -> dict[str, int]:
-        marked = {self._own(name): points for name, points in self.fatigue.items()}
-        return {
-            name: words.whole(marked.get(name, 0), f"Fatigue on {name}", 0, full)
-            for name, full in self.attributes.items()
-        }
-
-    def sheet(self) -> Knight:
-        return Knight(
-            attributes=self.attributes,
-            fatigue=self._fatigue(),
-            weapons=self.weapons,
-            fights_with=self._fights_with(),
-        )
+    @classmethod
+    def written(cls, name: str, sheet: Knight) -> dict[str, Any]:
+        marked = {attribute: points for attribute, points in sheet.fatigue.items() if points}
+        own = {"fatigue": marked, "weapons": {weapon: list(reach) for weapon, reach in sheet.weapons.items()}}
+        return {key: value for key, value in (super().written(name, sheet) | own).items() if value}
 
 
 class AttackFile(FileModel):
@@ -143,22 +111,20 @@ class AttackFile(FileModel):
     """The Tag that it inflicts."""
 
 
-class FoeFile(FileModel):
-    name: Name
+@with_keys(Xeno)
+class FoeFile(SheetKeys):
     lethality: Annotated[int | None, whole(LEAST_LETHALITY, MOST_LETHALITY)] = None
     """This makes it a Xeno. Without it, one success defeats it."""
-    archetype: Name = ""
     attacks: Annotated[tuple[Annotated[AttackFile, BeforeValidator(_attack)], ...], listed] = ()
     """The Xeno's attacks, the Basic one first. The others are secret until they land."""
     clues: Clues = ()
     """Prepared Clues, secret until they are revealed."""
-    hidden: Switch = False
-    """Keep the name and the numbers from the players."""
+    hidden: Hidden = False
     zone: Name = ""
     """The Zone that it starts in, if not the last."""
 
     def problems(self) -> Iterable[Problem]:
-        if self.lethality is None and (self.archetype or self.attacks or self.clues):
+        if self.lethality is None and (self.parts()["archetype"] or self.attacks or self.clues):
             yield (
                 ("lethality",),
                 "Only a Xeno has an archetype, attacks or clues. Give it a lethality from 2 to 7.",
@@ -167,16 +133,19 @@ class FoeFile(FileModel):
             ("attacks",), lambda: notation.require_distinct([a.name for a in self.attacks], "attacks")
         )
 
-    def sheet(self) -> Opponent | Xeno:
+    def sheet(self, rulings: Rules) -> Opponent | Xeno:
         if self.lethality is None:
             return Opponent(hidden=self.hidden)
-        return Xeno(
-            hidden=self.hidden,
-            lethality=self.lethality,
-            archetype=self.archetype,
-            attacks=tuple(XenoAttack(**attack.model_dump()) for attack in self.attacks) or (BASIC_ATTACK,),
-            clues=tuple(dict.fromkeys(self.clues)),
-        )
+        attacks = tuple(XenoAttack(**attack.model_dump()) for attack in self.attacks) or (BASIC_ATTACK,)
+        return replace(Xeno(**self.parts()), attacks=attacks, clues=tuple(dict.fromkeys(self.clues)))
+
+    @classmethod
+    def written(cls, name: str, sheet: Opponent | Xeno) -> dict[str, Any]:
+        keys = super().written(name, sheet)
+        if isinstance(sheet, Xeno):
+            attacks = list(notation.show_attacks(sheet.attacks))
+            keys |= {"lethality": sheet.lethality, "attacks": attacks, "clues": list(sheet.clues)}
+        return keys
 
 
 class ZoneFile(FileModel):
@@ -189,17 +158,9 @@ class ZoneFile(FileModel):
             yield ("name",), "A Zone's name cannot hold # or a semicolon. Put its Tags under tags."
 
 
-class ConflictFile(FileModel):
-    question: Prose = ""
-    """What is at stake."""
-    attribute: Name
-    """The Attribute that it calls for."""
-    who: Name = ""
-    """The knight who must take it. Any, if this is left out."""
-    advantage: Modifier = 0
-    disadvantage: Modifier = 0
-    clue: Switch = True
-    """Whether the GM would accept a request to Discover a Clue here."""
+@with_keys(Planned)
+class ConflictFile(Keys):
+    pass
 
 
 class MedievAlienFile(ScenarioFile):
@@ -271,9 +232,12 @@ class MedievAlienFile(ScenarioFile):
     def place(self, sheet: KnightFile | FoeFile) -> str:
         return sheet.zone and words.match(sheet.zone, [zone.name for zone in self.field()], "Zone")
 
-    def planned(self, conflict: ConflictFile) -> Planned:
+    def planned(self, written: ConflictFile) -> Planned:
+        conflict = Planned(**written.parts())
         who = conflict.who and words.match(conflict.who, [knight.name for knight in self.party], "knight")
-        known = [name for knight in self.party if who in ("", knight.name) for name in knight.attributes]
+        known = [
+            name for knight in self.party if who in ("", knight.name) for name in knight.parts()["attributes"]
+        ]
         spellings = {words.fold(name): name for name in known}.values()
         attribute = words.match(conflict.attribute, spellings, f"Attribute of {who or 'the knights'}")
-        return replace(Planned(**conflict.model_dump()), who=who, attribute=attribute)
+        return replace(conflict, who=who, attribute=attribute)

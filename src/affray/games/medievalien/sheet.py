@@ -1,23 +1,28 @@
 """The three kinds of character: knights, ordinary opponents and the Xeno."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal
+from dataclasses import dataclass, field, replace
+from typing import Annotated, ClassVar, Literal, Self
 
 from annotated_types import Interval, Len
 
 from affray import words
+from affray.errors import Illegal, Malformed
+from affray.games.medievalien import notation
+from affray.games.medievalien.notation import BASIC_ATTACK as BASIC_ATTACK
+from affray.games.medievalien.notation import FARTHEST as FARTHEST
+from affray.games.medievalien.notation import Distances as Distances
+from affray.games.medievalien.notation import XenoAttack as XenoAttack
 from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.kit.params import Name, Number, Ratings, Some
+from affray.kit.parts import Part
 from affray.kit.state import Sheet
 
 ATTRIBUTES = ("Fervor", "Vigor", "Wits")
 MOST_ATTRIBUTES = 12
 MOST_RATING = 200
 MOST_KNIGHTS = 5
-FARTHEST = 2
 BARE_HANDS = "Bare hands"
-
-Distances = tuple[Annotated[int, Interval(ge=0, le=FARTHEST)], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +31,22 @@ class Tag:
 
     name: str
     attribute: str = ""
+
+
+def _attributes(knight: "Knight") -> Mapping[str, int]:
+    if not 1 <= len(knight.attributes) <= MOST_ATTRIBUTES:
+        raise Malformed(
+            f"A knight has 1 to {MOST_ATTRIBUTES} Attributes, such as Fervor = 3, not {len(knight.attributes)}."
+        )
+    return knight.attributes
+
+
+def _fatigue(knight: "Knight") -> dict[str, int]:
+    marked = {words.match(name, knight.attributes, "Attribute"): n for name, n in knight.fatigue.items()}
+    return {
+        name: words.whole(marked.get(name, 0), f"Fatigue on {name}", 0, full)
+        for name, full in knight.attributes.items()
+    }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,12 +58,51 @@ class Knight(Sheet):
 
     kind: Literal["knight"] = "knight"
     attributes: Annotated[
-        Mapping[str, Annotated[int, Interval(ge=1, le=MOST_RATING)]], Len(1, MOST_ATTRIBUTES)
+        Mapping[str, int],
+        Ratings(
+            "Attributes",
+            1,
+            MOST_RATING,
+            names=ATTRIBUTES,
+            fill=lambda *_: dict(zip(ATTRIBUTES, (3, 2, 2), strict=True)),
+        ),
+        Part(about="Each Attribute's full rating, in d6.", check=_attributes),
     ]
-    fatigue: Mapping[str, Annotated[int, Interval(ge=0, le=MOST_RATING)]]
+    fatigue: Annotated[
+        Mapping[str, int],
+        Ratings("Fatigue that is marked already, by Attribute", 0, MOST_RATING),
+        Part(forms=(), check=_fatigue),
+    ] = field(default_factory=dict)
     tags: tuple[Tag, ...] = ()
-    weapons: Mapping[str, Distances] = field(default_factory=dict)
-    fights_with: tuple[str, ...] = ()
+    weapons: Annotated[
+        Mapping[str, Distances],
+        Some("Weapons, such as Bow 1-2", write_in=True),
+        Part(store=notation.read_weapons, show=notation.show_weapons),
+    ] = field(default_factory=dict)
+    fights_with: Annotated[
+        tuple[str, ...],
+        Some("Fights only with", lambda _, given: list(given["attributes"]), noun="Attribute", more=True),
+        Part(
+            about="The Attributes that solve, advice and unattended play attack with. Any, if this is left out."
+        ),
+    ] = ()
+
+    def checked_after(self, old: Self) -> Self:
+        """Fatigue stays where it is. Unless that is what changed, an edit neither fells a knight nor raises one."""
+        if self.fatigue != old.fatigue:
+            return self.checked()
+        fatigue = {name: min(old.fatigue.get(name, 0), full - 1) for name, full in self.attributes.items()}
+        for name in (name for name, left in old.ratings.items() if not left):
+            if name not in self.attributes:
+                raise Illegal(
+                    f"The knight is KO by the Fatigue on {name}. Lift that before taking {name} off."
+                )
+            fatigue[name] = self.attributes[name]
+        tags = tuple(tag for tag in self.tags if not tag.attribute or tag.attribute in self.attributes)
+        return replace(self, fatigue=fatigue, tags=tags).checked()
+
+    def names(self) -> list[str]:
+        return [*self.attributes, *self.weapons]
 
     @property
     def ratings(self) -> dict[str, int]:
@@ -87,26 +147,34 @@ class Opponent(Foe):
 
 
 @dataclass(frozen=True, kw_only=True)
-class XenoAttack:
-    name: str
-    distances: Distances = (0,)
-    tag: str = ""
-    revealed: bool = False
-
-
-BASIC_ATTACK = XenoAttack(name="Basic Attack", distances=(0, 1, 2))
-
-
-@dataclass(frozen=True, kw_only=True)
 class Xeno(Foe):
     """The first of the `attacks` is the Basic one. `clues` are those prepared and not yet revealed."""
 
+    keeps_secrets = True
+
     kind: Literal["xeno"] = "xeno"
-    lethality: Annotated[int, Interval(ge=LEAST_LETHALITY, le=MOST_LETHALITY)]
+    lethality: Annotated[int, Number("Lethality", LEAST_LETHALITY, MOST_LETHALITY, gm=True)] = 3
     hits: Annotated[int, Interval(ge=0, le=MOST_KNIGHTS + MOST_LETHALITY)] = 0
-    archetype: str = ""
-    attacks: Annotated[tuple[XenoAttack, ...], Len(1)] = (BASIC_ATTACK,)
+    archetype: Annotated[str, Name("Archetype", gm=True)] = ""
+    attacks: Annotated[
+        tuple[XenoAttack, ...],
+        Len(1),
+        Some("Attacks, the Basic one first, such as Crook 0-1 #Hooked", write_in=True, gm=True),
+        Part(store=notation.read_attacks, show=notation.show_attacks),
+    ] = (BASIC_ATTACK,)
     clues: tuple[str, ...] = ()
+
+    def checked(self) -> Self:
+        notation.require_distinct(self.names(), "attacks")
+        return self
+
+    def checked_after(self, old: Self) -> Self:
+        known = {attack.name for attack in old.attacks if attack.revealed}
+        attacks = tuple(replace(attack, revealed=attack.name in known) for attack in self.attacks)
+        return replace(self, attacks=attacks).checked()
+
+    def names(self) -> list[str]:
+        return [attack.name for attack in self.attacks]
 
 
 Character = Knight | Opponent | Xeno

@@ -8,21 +8,17 @@ from annotated_types import Interval, Len
 
 from affray import limits
 from affray.errors import Illegal, Unknown
+from affray.games.medievalien.notation import MOST_ZONES as MOST_ZONES
+from affray.games.medievalien.notation import Zone as Zone
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
-from affray.games.medievalien.sheet import FARTHEST, Character, Foe, Knight, Xeno
+from affray.games.medievalien.sheet import Character, Foe, Knight, Xeno
+from affray.kit.params import Flag, Name, Number, Text
 from affray.kit.state import Outcome, State
 
 MOST_CLUES = 50
 MOST_MODIFIER = 20
-MOST_ZONES = FARTHEST + 1
 
 Modifier = Annotated[int, Interval(ge=0, le=MOST_MODIFIER)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Zone:
-    name: str
-    tags: tuple[str, ...] = ()
 
 
 OPEN_FIELD = (Zone(name="Field"),)
@@ -50,14 +46,14 @@ class Combat:
 
 @dataclass(frozen=True, kw_only=True)
 class Planned:
-    """A Conflict on the way to the Xeno. `clue` is whether the GM would accept a request for one there."""
+    """A Conflict on the way to the Xeno."""
 
-    question: str = ""
-    attribute: str
-    who: str = ""
-    advantage: Modifier = 0
-    disadvantage: Modifier = 0
-    clue: bool = True
+    question: Annotated[str, Text("What is at stake")] = ""
+    attribute: Annotated[str, Name("The Attribute that it calls for")]
+    who: Annotated[str, Name("The knight who must take it. Any, if this is left out")] = ""
+    advantage: Annotated[int, Number("Advantage", 0, MOST_MODIFIER)] = 0
+    disadvantage: Annotated[int, Number("Disadvantage", 0, MOST_MODIFIER)] = 0
+    clue: Annotated[bool, Flag("Whether the GM would accept a request to Discover a Clue here")] = True
 
 
 @dataclass(frozen=True, kw_only=True)

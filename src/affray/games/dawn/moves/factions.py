@@ -7,7 +7,7 @@ from typing import Annotated
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
-from affray.games.dawn.moves.cast import seat, unseat
+from affray.games.dawn.moves.cast import Remove, seat
 from affray.games.dawn.moves.pools import dice_of
 from affray.games.dawn.moves.who import CharacterMove, those, who_field
 from affray.games.dawn.rules.mobs import MOB_SIZES, SIZE_OPTIONS, counted
@@ -48,7 +48,7 @@ class SendMob(CharacterMove):
         name = self.name or words.fresh_name(
             "Mob" if faction.hidden else f"Mob of {self.who}"[:100], state.characters
         )
-        require_new(state.characters, name)
+        require_new(state, name)
         left = list((Counter(faction.group_dice) - Counter(sent)).elements())
         mob = Character(party=False, hidden=self.hidden, kind="mob", dice=counted(sent), faction=self.who)
         seated = seat(changed(state, self.who, dice=counted(left, faction.dice)), name, mob)
@@ -77,5 +77,5 @@ class RecallMob(CharacterMove):
         faction = state.characters[mob.faction]
         dice = counted((*faction.group_dice, *mob.group_dice), faction.dice)
         said = f"{self.who} returns {show_pool(mob.group_dice)} to {mob.faction}."
-        gone = unseat(changed(state, mob.faction, dice=dice), self.who)
+        gone = Remove(who=self.who).begin(changed(state, mob.faction, dice=dice))
         return replace(gone, events=(Event("cast", said, about=(self.who, mob.faction)), *gone.events))

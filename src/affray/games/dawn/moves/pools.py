@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.dice.pools import read_labelled_pool, show_pool
+from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import rolled_against
@@ -18,6 +18,7 @@ from affray.games.dawn.rules.traits import (
     usual_dice,
     usual_traits,
 )
+from affray.games.dawn.sheet import dice_of as dice_of
 from affray.games.dawn.state import Character, Table, changed
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
@@ -33,10 +34,6 @@ class Gathered:
     table: Table
     side: Side
     events: tuple[Event, ...]
-
-
-def dice_of(pool: str) -> tuple[int, ...]:
-    return read_labelled_pool(pool)[0] if pool else ()
 
 
 def own_side(who: str, sheet: Character, traits: Sequence[str], plain: Sequence[int]) -> Side:

@@ -1,12 +1,12 @@
 """Mobs, bosses and factions: dice that are lost in place of complications."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import cast
 
-from affray import limits, words
+from affray import words
 from affray.dice.pools import read_labelled_pool, show_pool
-from affray.errors import Malformed, TooLarge
+from affray.errors import Malformed
+from affray.games.dawn.sheet import counted as counted
 from affray.games.dawn.state import AVERAGE, DieName, Table, changed
 from affray.kit.events import Event
 from affray.kit.moves import Step
@@ -14,14 +14,6 @@ from affray.kit.prompts import Option
 
 MOB_SIZES = {"handful": 3, "room": 4, "crowd": 5, "small army": 6}
 SIZE_OPTIONS = tuple(Option(size, hint=f"{dice} dice") for size, dice in MOB_SIZES.items())
-
-
-def counted(dice: Sequence[int], over: Mapping[DieName, int] | None = None) -> dict[DieName, int]:
-    """Dice by size. Sizes that were in `over` stay, at 0 if need be, so that undo can add to them."""
-    if len(dice) > limits.POOL_DICE:
-        raise TooLarge(f"That is {len(dice)} dice; a pool holds at most {limits.POOL_DICE}.")
-    sizes = Counter(cast("DieName", f"d{die}") for die in sorted(dice, reverse=True))
-    return {**dict.fromkeys(over or (), 0), **sizes}
 
 
 def of_size(size: str, dice: Sequence[int]) -> tuple[int, ...]:

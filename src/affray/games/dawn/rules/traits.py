@@ -1,49 +1,21 @@
-"""The traits on a sheet, and the die that each gives."""
+"""A character's usual pool."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from affray import limits, words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
-from affray.games.dawn.rules.ladder import step_up
+from affray.games.dawn.sheet import HELPS as HELPS
+from affray.games.dawn.sheet import HINDERS as HINDERS
+from affray.games.dawn.sheet import assets as assets
+from affray.games.dawn.sheet import hindering as hindering
+from affray.games.dawn.sheet import require_sound_traits as require_sound_traits
+from affray.games.dawn.sheet import trait_dice as trait_dice
+from affray.games.dawn.sheet import trait_groups
+from affray.games.dawn.sheet import trait_names as trait_names
+from affray.games.dawn.sheet import trait_options as trait_options
 from affray.games.dawn.state import AVERAGE, Character
-from affray.kit.prompts import Option
-
-HELPS, HINDERS = 8, 4
-
-
-def hindering(distinction: str) -> str:
-    return f"Hindered by {distinction}"
-
-
-def assets(sheet: Character) -> dict[str, int]:
-    """Permanent and scene assets, as they stand in this scene."""
-    owned = {**sheet.assets, **sheet.scene_assets}
-    return {name: step_up(die, sheet.asset_steps.get(name, 0)) for name, die in owned.items()}
-
-
-def _groups(sheet: Character) -> dict[str, Mapping[str, int]]:
-    return {
-        "Attributes": sheet.attributes,
-        "Abilities": {name: die for name, die in sheet.abilities.items() if name not in sheet.shut_down},
-        "Distinctions": dict.fromkeys(sheet.distinctions, HELPS),
-        "Assets": assets(sheet),
-        "Distinctions that hinder": dict.fromkeys(map(hindering, sheet.distinctions), HINDERS),
-    }
-
-
-def trait_dice(sheet: Character) -> dict[str, int]:
-    """Every trait that can go into a pool now."""
-    return {name: die for group in _groups(sheet).values() for name, die in group.items()}
-
-
-def trait_options(sheet: Character, owner: str = "") -> list[Option]:
-    return [
-        Option(name, die=die, group=title, owner=owner)
-        for title, group in _groups(sheet).items()
-        for name, die in group.items()
-    ]
 
 
 def usual_traits(sheet: Character) -> tuple[str, ...]:
@@ -52,7 +24,7 @@ def usual_traits(sheet: Character) -> tuple[str, ...]:
     named = tuple(name for name in sheet.pool if name in dice)
     if named or sheet.pool_dice:
         return named
-    helpful = list(_groups(sheet).values())[:-1]
+    helpful = list(trait_groups(sheet).values())[:-1]
     return tuple(max(group, key=group.__getitem__) for group in helpful if group)
 
 
@@ -91,18 +63,3 @@ def require_sound_pool(sheet: Character, traits: Sequence[str], more_dice: int) 
             raise Malformed(f"{words.quoted(name)} cannot both help and hinder one roll. Keep one.")
     if len(traits) + more_dice > limits.POOL_DICE:
         raise TooLarge(f"That is {len(traits) + more_dice} dice; a pool holds at most {limits.POOL_DICE}.")
-
-
-def trait_names(sheet: Character) -> list[str]:
-    return [*sheet.attributes, *sheet.abilities, *sheet.distinctions, *sheet.assets, *sheet.scene_assets]
-
-
-def require_sound_traits(sheet: Character) -> None:
-    names = trait_names(sheet)
-    if len(names) > limits.ITEMS:
-        raise TooLarge(f"A sheet holds at most {limits.ITEMS} traits. Take some off with edit.")
-    seen: set[str] = set()
-    for name in (*names, *map(hindering, sheet.distinctions)):
-        if words.fold(name) in seen:
-            raise Malformed(f"Two traits are named {words.quoted(name)}. Rename one.")
-        seen.add(words.fold(name))

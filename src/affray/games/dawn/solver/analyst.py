@@ -26,6 +26,7 @@ from affray.games.dawn.solver.model import (
 from affray.games.dawn.state import Table
 from affray.games.dawn.tactics import roll_move
 from affray.kit.moves import Exchange
+from affray.kit.rulings import Rules
 from affray.kit.solving import Advice, Analyst, Batch, Knob, OutOfReach, Plan, Policy, Ranked, Solution
 
 _KNOBS = 2
@@ -145,7 +146,7 @@ def _group_pools(foe: FoeFile) -> list[str]:
 
 def _foe_knob(place: int, foe: FoeFile) -> Knob:
     """A mob's or a boss's dice, or a character's whole pool, in the shapes that the book gives them."""
-    sheet = foe.sheet()
+    sheet = foe.sheet(Rules())
     key, own = ("dice", foe.dice) if sheet.loses_dice else ("pool", sheet.pool_dice)
     pools = _group_pools(foe) if sheet.loses_dice else _pools(range(2, 6))
     if not sheet.loses_dice and sheet.pool:

@@ -12,17 +12,14 @@ from affray.games.dragons.rules.exertion import EFFORTS
 from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rules.technique import NO_SKILL, arete
 from affray.games.dragons.rulings import MOST_DICE
-from affray.games.dragons.state import ACTIONS, SPHERE_OF, SPHERES, Conflict, Table
+from affray.games.dragons.sheet import read_sphere as read_sphere
+from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
 from affray.kit.game import sheet_of
 from affray.kit.params import Flag, Given, Number, One, Text
 from affray.kit.prompts import Option
 
 _EDGES = "Skill Edges"
 SPELLINGS = {"sophis": "Sophia", "social": "soul", "power": "effect", "alter situation": "alter"}
-
-
-def read_sphere(typed: str) -> str:
-    return words.match(SPELLINGS.get(words.fold(typed), typed), SPHERES, "Sphere")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from affray.games.dragons.rules.initiative import energies as in_tie_order
 from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
-from affray.games.dragons.sheet_entries import read_skill, read_skills
 from affray.games.dragons.solver import policy as policies
 from affray.games.dragons.solver.arrays import Floats
 from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, WIN
@@ -206,15 +205,15 @@ class Dragons(Analyst[Table]):
         if not scenario.foes or not scenario.conflict:
             return []
         foe, rulings = scenario.foes[0], amend(Rulings(), scenario.rulings)
+        sheet = foe.sheet(rulings)
         sphere, stride = SPHERE_OF[read_type(scenario.conflict)], rulings.average // 10 or 1
-        written = next((key for key in foe.spheres if read_sphere(key) == sphere), sphere)
-        rating = foe.spheres.get(written, rulings.average)
+        written = next((key for key in foe.parts()["spheres"] if read_sphere(key) == sphere), sphere)
+        rating = sheet.spheres[sphere]
         near = _near(rating, max(1, stride // 2, rating // 25), 12, lowest=1)
         knobs = [Knob(f"foes.0.spheres.{written}", f"{sphere} of {foe.name}", near)]
-        edges = read_skills(foe.skills, foe.lifepaths)
-        used = (read_skill(skill, edges) for skill in (foe.attack, foe.defence))
+        edges, used = sheet.skills, (sheet.attack, sheet.defence)
         for lifepath in dict.fromkeys(edges[skill] for skill in used if skill and "." not in edges[skill]):
-            near = _near(foe.lifepaths[lifepath], stride, 4, lowest=0)
+            near = _near(sheet.lifepaths[lifepath], stride, 4, lowest=0)
             knobs.append(Knob(f"foes.0.lifepaths.{lifepath}", f"{lifepath} Arete of {foe.name}", near))
         return knobs
 

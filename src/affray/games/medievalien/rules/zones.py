@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from affray.games.medievalien.notation import CHOKEPOINT as CHOKEPOINT
+from affray.games.medievalien.notation import FOG as FOG
+from affray.games.medievalien.notation import POISONOUS as POISONOUS
 from affray.games.medievalien.sheet import Foe
 from affray.games.medievalien.state import Table, Zone
-
-FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 
 
 def place_of(table: Table, name: str) -> int:

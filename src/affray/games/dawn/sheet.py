@@ -1,0 +1,231 @@
+"""A character's sheet, the traits on it, and the die that each gives."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, Self, cast
+
+from annotated_types import Interval, MultipleOf
+
+from affray import limits, words
+from affray.dice.pools import read_labelled_pool, show_pool
+from affray.errors import Malformed, TooLarge
+from affray.games.dawn.rules.ladder import LARGEST, step_up
+from affray.kit.params import Given, Name, Number, Pool, Ratings, Some
+from affray.kit.parts import Part
+from affray.kit.prompts import Option
+from affray.kit.state import Sheet
+
+ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
+STARTING_CP = 3
+AVERAGE = 6
+NEW_ABILITY = 8
+TOP_RANK = 3
+MOST_COST = 20
+
+Die = Annotated[int, Interval(ge=4, le=LARGEST), MultipleOf(2)]
+Count = Annotated[int, Interval(ge=0, le=limits.NUMBER)]
+DieName = Literal["d4", "d6", "d8", "d10", "d12"]
+DiceCount = Annotated[int, Interval(ge=0, le=limits.POOL_DICE)]
+Kind = Literal["character", "mob", "boss", "faction"]
+Effect = Literal[
+    "double",
+    "step_up",
+    "step_up_effect",
+    "create_asset",
+    "step_down_complication",
+    "step_down",
+    "take_complication",
+    "flaw",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sfx:
+    """It acts on the die of `trait` and belongs to `source`, or else to that trait. XP raises its `rank`."""
+
+    effect: Effect
+    cost: Annotated[int, Number("Its cost in CP", 0, MOST_COST)] = 1
+    trait: Annotated[
+        str, Name("The trait whose die it changes. With none, it takes the largest die of the pool")
+    ] = ""
+    source: Annotated[str, Name("The ability or distinction that it belongs to, if that is not `trait`")] = ""
+    rank: Annotated[int, Number("One more for each time that XP has stepped it up", 1, TOP_RANK)] = 1
+
+
+def dice_of(pool: str) -> tuple[int, ...]:
+    return read_labelled_pool(pool)[0] if pool else ()
+
+
+def counted(dice: Sequence[int], over: Mapping[DieName, int] | None = None) -> dict[DieName, int]:
+    """Dice by size. Sizes that were in `over` stay, at 0 if need be, so that undo can add to them."""
+    if len(dice) > limits.POOL_DICE:
+        raise TooLarge(f"That is {len(dice)} dice; a pool holds at most {limits.POOL_DICE}.")
+    sizes = Counter(cast("DieName", f"d{die}") for die in sorted(dice, reverse=True))
+    return {**dict.fromkeys(over or (), 0), **sizes}
+
+
+def _largest_first(dice: Mapping[DieName, int]) -> tuple[int, ...]:
+    return tuple(sorted((int(name[1:]) for name, count in dice.items() for _ in range(count)), reverse=True))
+
+
+def _abilities(table: object, given: Given) -> list[str]:
+    return list(given["abilities"])
+
+
+def _traits_so_far(table: object, given: Given) -> list[Option]:
+    return trait_options(
+        Character(**{key: given[key] for key in ("attributes", "abilities", "assets", "distinctions")})
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Sheet):
+    """`pool` and `pool_dice` are what they roll unless told otherwise. `dice` are a mob's, counted by size."""
+
+    engaged: bool = False
+    kind: Kind = "character"
+    cp: Annotated[int, Number("Character points"), Part(forms=())] = STARTING_CP
+    xp: Annotated[int, Number("XP"), Part(forms=())] = 0
+    pool_dice: Annotated[
+        tuple[Die, ...],
+        Pool("Plain dice in the usual pool", more=True),
+        Part(key="dice", filed=False, store=dice_of, show=show_pool),
+    ] = ()
+    attributes: Annotated[
+        Mapping[str, Die],
+        Ratings(
+            "Attributes",
+            dice=True,
+            names=ATTRIBUTES,
+            fill=lambda _, given: {} if given["dice"] else dict.fromkeys(ATTRIBUTES, AVERAGE),
+        ),
+        Part(about="Each attribute's die: d6 is average, d10 excellent."),
+    ] = field(default_factory=dict)
+    abilities: Annotated[Mapping[str, Die], Ratings("Abilities, which start at d8", dice=True)] = field(
+        default_factory=dict
+    )
+    assets: Annotated[
+        Mapping[str, Die], Ratings("Assets", dice=True), Part(about="Each permanent asset's die.")
+    ] = field(default_factory=dict)
+    distinctions: Annotated[
+        tuple[str, ...],
+        Some("Distinctions", write_in=True),
+        Part(about='Each gives a d8 when it helps and, as "Hindered by NAME", a d4.'),
+    ] = ()
+    sfx: Mapping[str, Sfx] = field(default_factory=dict)
+    magical: Annotated[
+        tuple[str, ...],
+        Some("Magical abilities", _abilities, noun="ability", more=True),
+        Part(about="The abilities whose SFX bring magical exhaustion."),
+    ] = ()
+    limits: Annotated[
+        Mapping[str, str],
+        Some("Abilities with a limit", _abilities, noun="ability", more=True),
+        Part(store=lambda names: dict.fromkeys(names, ""), show=tuple),
+    ] = field(default_factory=dict)
+    pool: Annotated[
+        tuple[str, ...],
+        Some("The usual pool (none means the best of each kind)", _traits_so_far, noun="trait", more=True),
+    ] = ()
+    complications: Annotated[Mapping[str, Die], Ratings("Complications", dice=True), Part(forms=())] = field(
+        default_factory=dict
+    )
+    dice: Annotated[
+        Mapping[DieName, DiceCount],
+        Pool("Dice left to lose", when=lambda table, given: table.characters[given["who"]].loses_dice),
+        Part(
+            key="group_dice",
+            forms=("edit",),
+            filed=False,
+            store=lambda pool: counted(dice_of(pool)),
+            show=lambda dice: show_pool(_largest_first(dice)),
+        ),
+    ] = field(default_factory=dict)
+    faction: str = ""
+    # The rest lasts for the scene.
+    scene_assets: Mapping[str, Die] = field(default_factory=dict)
+    asset_steps: Mapping[str, Annotated[int, Interval(ge=0, le=4)]] = field(default_factory=dict)
+    magic_used: Mapping[str, Count] = field(default_factory=dict)
+    shut_down: tuple[str, ...] = ()
+    readied: tuple[str, ...] = ()
+
+    @property
+    def loses_dice(self) -> bool:
+        """Whether it has dice to lose in place of complications."""
+        return self.kind != "character"
+
+    @property
+    def group_dice(self) -> tuple[int, ...]:
+        """The dice of a mob, a boss or a faction, largest first."""
+        return _largest_first(self.dice)
+
+    @property
+    def out(self) -> bool:
+        return LARGEST in self.complications.values() or (self.loses_dice and not any(self.dice.values()))
+
+    @property
+    def can_roll(self) -> bool:
+        """A faction acts only through the mobs that it sends."""
+        return not self.out and self.kind != "faction"
+
+    def checked(self) -> Self:
+        require_sound_traits(self)
+        return self
+
+    def names(self) -> list[str]:
+        return [*trait_names(self), *self.sfx, *self.complications]
+
+    def phrases(self, name: str) -> tuple[str, ...]:
+        return name, hindering(name), f"{name} doubled"
+
+
+HELPS, HINDERS = 8, 4
+
+
+def hindering(distinction: str) -> str:
+    return f"Hindered by {distinction}"
+
+
+def assets(sheet: Character) -> dict[str, int]:
+    """Permanent and scene assets, as they stand in this scene."""
+    owned = {**sheet.assets, **sheet.scene_assets}
+    return {name: step_up(die, sheet.asset_steps.get(name, 0)) for name, die in owned.items()}
+
+
+def trait_groups(sheet: Character) -> dict[str, Mapping[str, int]]:
+    return {
+        "Attributes": sheet.attributes,
+        "Abilities": {name: die for name, die in sheet.abilities.items() if name not in sheet.shut_down},
+        "Distinctions": dict.fromkeys(sheet.distinctions, HELPS),
+        "Assets": assets(sheet),
+        "Distinctions that hinder": dict.fromkeys(map(hindering, sheet.distinctions), HINDERS),
+    }
+
+
+def trait_dice(sheet: Character) -> dict[str, int]:
+    """Every trait that can go into a pool now."""
+    return {name: die for group in trait_groups(sheet).values() for name, die in group.items()}
+
+
+def trait_options(sheet: Character, owner: str = "") -> list[Option]:
+    return [
+        Option(name, die=die, group=title, owner=owner)
+        for title, group in trait_groups(sheet).items()
+        for name, die in group.items()
+    ]
+
+
+def trait_names(sheet: Character) -> list[str]:
+    return [*sheet.attributes, *sheet.abilities, *sheet.distinctions, *sheet.assets, *sheet.scene_assets]
+
+
+def require_sound_traits(sheet: Character) -> None:
+    names = trait_names(sheet)
+    if len(names) > limits.ITEMS:
+        raise TooLarge(f"A sheet holds at most {limits.ITEMS} traits. Take some off with edit.")
+    seen: set[str] = set()
+    for name in (*names, *map(hindering, sheet.distinctions)):
+        if words.fold(name) in seen:
+            raise Malformed(f"Two traits are named {words.quoted(name)}. Rename one.")
+        seen.add(words.fold(name))
