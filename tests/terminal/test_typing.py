@@ -152,7 +152,14 @@ def test_a_difficulty_in_wide_letters_keeps_its_dice():
     assert dawn.odds("3d8", vs=wide("hard d6 rain")).to_json()["vs"] == [10, 10, 6]
 
 
-def test_several_bare_numbers_need_no_note(start):
+def test_a_plus_or_an_apostrophe_can_still_start_a_name(start):
+    position = start("dawn").position
+    assert read_line(position, "complicate Osric +Luck")[1]["complication"] == "+Luck"
+    assert read_line(position, "note \u2019Tis the Ross\u2019")[1] == {"text": "\u2019Tis the Ross\u2019"}
+
+
+def test_only_a_lone_bare_number_needs_a_note(start):
+    assert "4 is read as a d4" in start("dawn").do("attack Wren Sexton 4")[0].text
     assert not parse_line(start("dawn").position, "foe Duke 8 8 10").notes
 
 

@@ -10,7 +10,7 @@ import affray
 from affray.scenarios.reading import examples
 from affray.web import shapes
 from affray.web.routes import odds, seating
-from tests.support import run
+from tests.support import TESTS, run
 from tests.web.server import PHONES, Caller, Server, hear, listen, upload
 
 
@@ -225,6 +225,15 @@ def test_uploads_are_decoded_and_never_name_a_file_on_the_server(server, gm, tmp
     gm.post("/table/files", {"files": [table]})
     gm.post("/table/files", {"files": [upload("p.csv", "name\tThews\nZoë\t3".encode("cp1252"))]})
     assert (gm.view["rulings"]["table"], gm.view["cast"][-1]["name"]) == ("your own", "Zoë")
+
+
+def test_a_workbook_goes_wherever_a_csv_does(server, gm):
+    book = upload("c.ods", (TESTS / "files/workbooks/company.ods").read_bytes())
+    started = server.host.post("/tables", {"game": "donjons", "files": [book]})
+    assert started["columns"]["Thews"] == "attributes: Thews"
+    assert gm.post("/table/files", {"files": [book]})["columns"] == started["columns"]
+    odds = gm.post("/odds/donjons", {"pool": 1, "options": {"level": 2}, "files": {"table": book}})["odds"]
+    assert odds["outcomes"]["triumph"] == "1/3"
 
 
 def test_an_export_comes_back_as_a_new_table(server, gm):

@@ -26,7 +26,7 @@ from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.forms import given_values
 from affray.kit.game import Outcome
-from affray.kit.lines import read_line
+from affray.kit.lines import parse_line
 from affray.kit.moves import Move
 from affray.kit.position import Position
 from affray.kit.prompts import Prompt
@@ -107,7 +107,9 @@ class Campaign:
         """Make a move, given as an object or as it would be typed at the terminal."""
         self.refresh()
         if isinstance(move, str):
-            return self._as_gm(Make(*read_line(self.position, move), private))
+            line = parse_line(self.position, move)
+            notes = [Event("hint", note) for note in line.notes]
+            return notes + self._as_gm(Make(line.verb, line.values, private))
         return self._as_gm(Make(self.position.check(move).verb, given_values(move), private))
 
     def roll(self, *faces: str | Sequence[int] | None, exchange: int | None = None) -> list[Event]:

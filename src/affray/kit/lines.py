@@ -100,14 +100,15 @@ def _adds(param: Param, value: Any) -> bool:
 
 def _with_usual(kind: type[Move[Any]], state: Any, raw: dict[str, Any], key: str) -> Any:
     """A field's value after what it would hold if it were left out."""
+    param = params(kind)[key][0]
     usual: Any = ()
     for field in form(kind, state, {other: value for other, value in raw.items() if other != key}):
         if field.key == key:
             usual = field.value
             break
-        if field.problem:
+        if field.problem and param.fill:
             raise field.problem
-    if isinstance(params(kind)[key][0], Pool):
+    if isinstance(param, Pool):
         return f"{usual or ''} {raw[key]}"
     return [*(usual or ()), *read_items(raw[key], key)]
 
@@ -139,9 +140,11 @@ def _place(
     ):
         raw[first.key] = _as_typed(token)
         return loose[1:]
-    picked, unclear = _pick(fields, [replace(token, text=_as_typed(token)), *loose[1:]])
-    if token.plus and not picked:
-        fields = [field for field in fields if isinstance(field.param, (Some, Pool))]
+    token = replace(token, text=_as_typed(token))
+    picked, unclear = _pick(fields, [token, *loose[1:]])
+    lists = [field for field in fields if isinstance(field.param, (Some, Pool))]
+    if token.plus and lists and not picked:
+        token, fields = loose[0], lists
         picked, unclear = _pick(fields, loose)
     target = None if picked or (unclear and not token.quoted) else _taker(fields, token, raw)
     if token.quoted and not picked and not target:
@@ -153,10 +156,10 @@ def _place(
     if target:
         _give(target, "true" if isinstance(target.param, Flag) else token.text, raw)
         return loose[1:]
-    word = re.split("[!\uff01]", token.text)[0]
-    if word and word != token.text and not token.quoted:
+    word = re.split("[!\uff01]", loose[0].text)[0]
+    if word and word != loose[0].text and not token.quoted:
         # It is no name with a ! of its own, so a comment starts here.
-        return [replace(token, text=word)]
+        return [replace(loose[0], text=word)]
     if unclear:
         listed = words.series(unclear, "or", most=8)
         raise Ambiguous(f"{words.quoted(token.text)} could mean {listed}. Spell it out.")

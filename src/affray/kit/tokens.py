@@ -23,12 +23,12 @@ _DOUBLE = (
 )
 _OPENING = "".join(opening for opening, _ in _DOUBLE)
 # These are apostrophes too, so they only close at the end of a word.
-_SINGLE = "['\u2018\u2019\u201a\uff07]"
+_SINGLE, _SINGLE_END = "['\u2018\u201a\uff07]", "['\u2018\u2019\uff07]"
 _QUOTED = "|".join(
     (
         *(f"[{opening}][^{closing}]*[{closing}]" for opening, closing in _DOUBLE),
         r"'.*?'(?!\S)",
-        rf"{_SINGLE}.*?{_SINGLE}(?![^\s!\uff01])",
+        rf"{_SINGLE}.*?{_SINGLE_END}(?![^\s!\uff01])",
     )
 )
 _TOKEN = re.compile(

@@ -67,6 +67,11 @@ class Entries(Shape):
     entries: list[Entry]
 
 
+class Brought(Entries):
+    columns: dict[str, str]
+    """Each heading of an uploaded spreadsheet, and what its column was read as."""
+
+
 class Bar(Shape):
     label: str
     chance: float
@@ -329,6 +334,8 @@ class Seated(Shape):
     game: str
     token: str
     """The bearer token for the table's routes. Its page is /table#TOKEN."""
+    columns: dict[str, str] = {}
+    """If the party came from a spreadsheet: each heading, and what its column was read as."""
 
 
 class Listed(Seated):

@@ -10,10 +10,6 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
-from affray.campaign.campaign import Campaign
-from affray.campaign.commands import Bring, Command, Make
-from affray.kit.rulings import settings
-from affray.scenarios.reading import is_party
 from affray.web import long_files, shapes
 from affray.web.access import GameMaster, Sitting, Watcher
 from affray.web.routes.play import result
@@ -32,21 +28,12 @@ Scratch = Annotated[Path, Depends(_scratch)]
 """A private file that lasts until the reply has been sent."""
 
 
-@router.post("/files", responses=gives(shapes.Entries))
+@router.post("/files", responses=gives(shapes.Brought))
 async def bring(body: Source, at: GameMaster) -> Response:
-    """Bring in a scenario, a party CSV, or the CSV for a ruling such as a Judge's table. No sheet is overwritten."""
+    """Bring in a scenario, or a spreadsheet of a party or of a Judge's table. No sheet is overwritten."""
     at.hall.commands.spend(at.link.token)
-    return result(
-        at, await at.room.submit(await run_in_threadpool(_command, body, at.room.campaign), at.seat)
-    )
-
-
-def _command(body: Source, campaign: Campaign) -> Command:
-    only = body.files[0] if len(body.files) == 1 and body.files[0].is_table else None
-    for key, setting in settings(type(campaign.position.state.rulings)).items():
-        if only and setting.ruling.document and not is_party(only.text, only.name):
-            return Make("rule", {"ruling": key, "to": setting.ruling.document(only.text, only.name)})
-    return Bring(body.scenario(campaign.game))
+    command, columns = await run_in_threadpool(body.command, at.room.campaign.game)
+    return result(at, await at.room.submit(command, at.seat), columns=dict(columns))
 
 
 @router.get("/recap", response_class=Response, responses={200: {"content": {"text/markdown": {}}}})

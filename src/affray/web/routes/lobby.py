@@ -34,8 +34,8 @@ class Phones(Body):
     """One of this computer's addresses; by default the likeliest."""
 
 
-def seated(hall: Hall, id: str, name: str, game: str) -> Response:
-    return reply({"id": id, "name": name, "game": game, "token": hall.links.standing(id, "gm").token})
+def seated(hall: Hall, id: str, name: str, game: str, **more: object) -> Response:
+    return reply({"id": id, "name": name, "game": game, "token": hall.links.standing(id, "gm").token, **more})
 
 
 @router.get("/tables", responses=gives(shapes.Tables))
@@ -57,7 +57,8 @@ def start_table(body: NewTable, hall: Host) -> Response:
         raise Malformed("Give an example, some files, or a game for a blank table.")
     scenario = body.scenario(body.game) if body.example or body.files else body.game
     campaign = hall.campaigns.start(scenario, name=body.name)
-    return seated(hall, campaign.id, campaign.name, campaign.game)
+    columns = {} if isinstance(scenario, str) else dict(scenario.columns)
+    return seated(hall, campaign.id, campaign.name, campaign.game, columns=columns)
 
 
 @router.post(

@@ -24,8 +24,8 @@ router = APIRouter(prefix="/api/table", tags=["play"])
 _STEPS_IN_AN_EXCHANGE = 200
 
 
-def result(at: Sitting, entries: list[Entry]) -> Response:
-    return reply({"revision": at.room.campaign.revision, "entries": seen_by(at.seat, entries)})
+def result(at: Sitting, entries: list[Entry], **more: object) -> Response:
+    return reply({"revision": at.room.campaign.revision, "entries": seen_by(at.seat, entries), **more})
 
 
 @router.post("/commands", responses=gives(shapes.Entries))
