@@ -130,7 +130,8 @@ def test_a_migration_backs_up_first_and_a_failed_one_changes_nothing(saved, monk
     for file in saved.parent.glob("*.sqlite3"):
         with closing(sqlite3.connect(file)) as connection:
             versions[file.name] = connection.execute("PRAGMA user_version").fetchone()[0]
-    assert versions == {saved.name: 2, "before-upgrade-1-1.sqlite3": 1, "before-upgrade-1-2.sqlite3": 1}
+    was = len(released)
+    assert versions == {saved.name: was + 1, **{f"before-upgrade-{was}-{n}.sqlite3": was for n in (1, 2)}}
 
 
 def test_a_backup_taken_during_play_is_whole(campaigns, tmp_path):

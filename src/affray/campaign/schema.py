@@ -20,4 +20,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX links_by_campaign ON links (campaign)",
         "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
+    (
+        """CREATE TABLE shelf (
+            campaign TEXT NOT NULL REFERENCES campaigns, title TEXT NOT NULL, encounter TEXT NOT NULL,
+            UNIQUE (campaign, title))""",
+    ),
 )

@@ -134,6 +134,9 @@ class ScenarioFile(FileModel):
     With no `conflict`, a scenario only brings its characters to the table.
     """
 
+    progress: ClassVar[tuple[str, ...]] = ()
+    """The keys, each also a field of the state, that say how far the party has come. They are no opposition."""
+
     game: str
     """Which game this is for."""
     title: Prose = ""
@@ -144,6 +147,8 @@ class ScenarioFile(FileModel):
     """Rulings that differ from the defaults."""
     tactics: Annotated[tuple[Name, ...] | None, listed, WithJsonSchema({"type": ["string", "array"]})] = None
     """What odds and advice take the table to do: "plain", "full", or a list of the game's tactics."""
+    coming: Annotated[tuple[Name, ...], listed] = ()
+    """With a conflict and no party: who of the table's party takes part, if not all."""
 
 
 def namesakes(**sides: Sequence[Any]) -> Iterable[Problem]:

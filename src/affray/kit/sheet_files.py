@@ -97,6 +97,11 @@ class SheetKeys(Keys):
     """A character in a file. A subclass with the key `hidden` is a foe."""
 
     name: files.Name
+    _met: bool = False
+
+    def meet(self) -> None:
+        """Mark a foe as the one of that name who is at the table already."""
+        self._met = True
 
     def problems(self) -> Iterable[Problem]:
         sheet, found = self.loosely(), list(super().problems())
@@ -165,14 +170,14 @@ def admit(
 ) -> tuple[Step[S], dict[str, str]]:
     """Seat a scenario's characters without overwriting anyone, and give the name that each ends up with.
 
-    For a conflict, a party member who is already here plays on as they stand. Other namesakes are numbered.
+    For a conflict, a party member or a foe that was met plays on as they stand. Other namesakes are numbered.
     """
     names, events = {}, []
     for written in (*party, *foes):
         wanted, sheet = written.name, written.sheet(state.rulings)
         here = state.names_taken()
         same = state.now_called(name for name in here if words.fold(name) == words.fold(wanted))
-        if same and conflict and sheet.party:
+        if same and conflict and (sheet.party or written._met):
             names[wanted] = same[0]
             events.append(Event("cast", f"{same[0]} is already at the table and keeps their sheet."))
             continue

@@ -211,6 +211,8 @@ _CONFLICTS = {"timed test": "timed", "opposed": "fight", "opposed conflict": "fi
 
 
 class DawnFile(ScenarioFile):
+    progress = ("opportunities",)
+
     conflict: Annotated[
         Literal["fight", "timed"] | None, word("fight", "timed", what="conflict", also=_CONFLICTS)
     ] = None
@@ -219,7 +221,9 @@ class DawnFile(ScenarioFile):
     tests: Annotated[
         tuple[StageFile, ...], BeforeValidator(_stage_items, json_schema_input_type=list[str | StageFile])
     ] = ()
-    """The tests of a timed test, in order. The first of the party takes them."""
+    """The tests of a timed test, in order."""
+    who: Name = ""
+    """Who takes those tests, if not the first of the party."""
     opportunities: Annotated[int, whole()] = 0
     """The GM's 1s that the players have banked."""
     party: Annotated[tuple[SheetFile, ...], listed] = ()
@@ -232,10 +236,17 @@ class DawnFile(ScenarioFile):
                 yield (key,), f'A timed test needs {key}, as in beats = 4 and tests = ["easy", "hard"].'
             elif self.conflict != "timed" and given:
                 yield (key,), f'Only a timed test has {key}. Write conflict = "timed", or leave this out.'
+        if self.who and self.conflict != "timed":
+            yield ("who",), 'Only a timed test has a taker. Write conflict = "timed", or leave this out.'
+        elif self.who:
+            yield from attempt(("who",), self.taker)
         if self.conflict and not self.party:
             yield ("party",), "A conflict needs at least one [[party]] character."
         if self.conflict == "fight" and not any(foe.fights for foe in self.foes):
             yield ("foes",), "A fight needs one of [[foes]] that is neither a faction nor in reserve."
+
+    def taker(self) -> str:
+        return words.match(self.who, [each.name for each in self.party], "party member")
 
 
 def enter(table: Table, file: DawnFile) -> Step[Table]:
@@ -251,10 +262,13 @@ def enter(table: Table, file: DawnFile) -> Step[Table]:
     able = [names[each.name] for each in file.party if table.characters[names[each.name]].can_roll]
     if not any(table.characters[name].party for name in able):
         raise Illegal("The whole party is out of the scene. Step a d12 complication down first.")
+    everyone = file.coming or [name for name, sheet in table.characters.items() if sheet.party]
     if file.conflict == "fight":
-        everyone = [name for name, sheet in table.characters.items() if sheet.party]
         begun = start_fight(table, everyone, [names[foe.name] for foe in file.foes if foe.fights])
     else:
         tests = tuple(read_stage(stage.difficulty, stage.deed) for stage in file.tests)
-        begun = start_timed(table, TimedTest(who=able[0], beats=file.beats, tests=tests))
+        who = names[file.taker()] if file.who else able[0]
+        if who not in able:
+            raise Illegal(f"{who} is out of the scene. Let someone else take the tests.")
+        begun = start_timed(table, TimedTest(who=who, beats=file.beats, tests=tests), everyone)
     return Step(begun.state, (*fresh.events, *seated.events, *begun.events))

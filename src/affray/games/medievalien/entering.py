@@ -10,31 +10,36 @@ from affray.games.medievalien.moves.fight import open_combat, open_showdown
 from affray.games.medievalien.moves.seals import new_hunt
 from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFile
 from affray.games.medievalien.sheet import MOST_KNIGHTS
-from affray.games.medievalien.state import Hunt, Table
+from affray.games.medievalien.state import MOST_CLUES, Hunt, Table
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.sheet_files import admit
+from affray.kit.state import with_sheet
 
 
 def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
     if file.conflict and (table.combat or (table.hunt and file.conflict == "hunt")):
         raise Illegal(
-            f"A {'fight' if table.combat else 'hunt'} is under way. Finish it, or stop it with end."
+            f"A {'fight' if table.combat else 'hunt'} is under way. Finish it, or stop it with `end`."
         )
     xenos = [foe for foe in file.foes if foe.lethality]
     before = new_hunt(table) if xenos and last_hunt_won(table) and not table.combat else Step(table)
     seated, names = admit(before.state, file.party, file.foes, conflict=bool(file.conflict))
     table, events = _set_scene(seated.state, file, names), (*before.events, *seated.events)
+    if xenos:
+        table = _sort_clues(table, names[xenos[0].name], counted=file.clues is not None)
     if not file.conflict:
         return Step(table, events)
-    knights = list(dict.fromkeys((*(names[knight.name] for knight in file.party), *table.knights)))[
-        :MOST_KNIGHTS
-    ]
+    everyone = file.coming or (*dict.fromkeys((*(names[each.name] for each in file.party), *table.knights)),)
+    knights = everyone[:MOST_KNIGHTS] if file.conflict == "showdown" else everyone
+    if left_out := everyone[len(knights) :]:
+        said = f"A Showdown takes {MOST_KNIGHTS} knights at most, which leaves out {words.series(left_out)}."
+        events += (Event("scene", said),)
     if all(table.knight(name).ko for name in knights):
         raise Illegal(f"Every knight is KO, so there can be no {file.conflict}. Lift some Fatigue first.")
     opponents = [names[foe.name] for foe in file.foes if not foe.lethality]
     if file.conflict == "combat":
-        return after(events, open_combat(table, opponents))
+        return after(events, open_combat(table, opponents, file.coming))
     if file.conflict == "showdown":
         surprise = file.surprise or not (table.seals_left or table.surprised)
         return after(
@@ -44,7 +49,16 @@ def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
         replace(each, who=names.get(each.who, "")) for each in map(file.planned, file.conflicts)
     )
     begun = Event("scene", f"The hunt is on, with {words.count(table.seals_left, 'Seal')} unbroken.")
-    return Step(replace(table, hunt=Hunt(conflicts=conflicts), outcome=None), (*events, begun))
+    hunt = Hunt(conflicts=conflicts, knights=file.coming if len(everyone) < len(table.knights) else ())
+    return Step(replace(table, hunt=hunt, outcome=None), (*events, begun))
+
+
+def _sort_clues(table: Table, name: str, *, counted: bool) -> Table:
+    """Each Clue is either found or still to find. Those written beyond a lower count go back to the Xeno."""
+    found = table.clues if counted else len(table.liber)
+    liber, xeno = table.liber[:found], table.xeno(name)
+    to_find = [clue for clue in dict.fromkeys((*table.liber[found:], *xeno.clues)) if clue not in liber]
+    return replace(with_sheet(table, name, replace(xeno, clues=tuple(to_find[:MOST_CLUES]))), liber=liber)
 
 
 def _set_scene(table: Table, file: MedievAlienFile, names: dict[str, str]) -> Table:

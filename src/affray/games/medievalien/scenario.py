@@ -164,6 +164,8 @@ class ConflictFile(Keys):
 
 
 class MedievAlienFile(ScenarioFile):
+    progress = ("clues", "liber", "seals_broken")
+
     conflict: Annotated[
         Literal["showdown", "hunt", "combat"] | None,
         word("showdown", "hunt", "combat", what="conflict", also={"final showdown": "showdown"}),
@@ -216,7 +218,10 @@ class MedievAlienFile(ScenarioFile):
         if self.conflict and not self.party:
             yield ("party",), f"A {self.conflict} needs a knight. Add a [[party]] table."
         if self.conflict in ("showdown", "hunt") and len(self.party) > MOST_KNIGHTS:
-            yield ("party",), f"A Showdown takes 1 to {MOST_KNIGHTS} knights, not {len(self.party)}."
+            yield (
+                ("party",),
+                f"A Showdown takes 1 to {MOST_KNIGHTS} knights, not {len(self.party)}. Leave some out.",
+            )
         if self.conflict in ("showdown", "hunt") and xenos != 1:
             yield (
                 ("foes",),

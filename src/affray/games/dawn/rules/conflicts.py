@@ -112,8 +112,8 @@ def start_fight(table: Table, party: Collection[str], foes: Collection[str]) -> 
     return Step(table, (Event("scene", f"A fight begins: {' against '.join(sides)}."),))
 
 
-def start_timed(table: Table, timed: TimedTest) -> Step[Table]:
-    party = [name for name, sheet in table.characters.items() if sheet.party]
+def start_timed(table: Table, timed: TimedTest, party: Collection[str] = ()) -> Step[Table]:
+    party = party or [name for name, sheet in table.characters.items() if sheet.party]
     said = (
         f"A timed test begins: {timed.who} has {words.count(timed.beats, 'beat')} "
         f"to pass {words.count(len(timed.tests), 'test')}."
