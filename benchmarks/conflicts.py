@@ -25,10 +25,10 @@ def arrays(text: str, runs: int) -> Callable[[], float]:
 
 
 def engine(text: str, runs: int) -> Callable[[], float]:
-    from affray.analysis.playout import Playout
+    from affray.analysis.simulate import Simulation
 
     position = loaded(text).position
-    return lambda: Playout("best", seed=1).tally(position, runs).outcomes["win"] / runs
+    return lambda: sum(Simulation(position).by_engine(runs, seed=1).won) / runs
 
 
 def require_sample_of(chance: float, sample: Timed, runs: int) -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from affray.analysis.solve import solve as solve
     from affray.analysis.sweep import Sweep as Sweep
     from affray.analysis.sweep import sweep as sweep
+    from affray.automatic import autoplay as autoplay
     from affray.campaign.campaign import Campaign as Campaign
     from affray.campaign.campaigns import Campaigns as Campaigns
     from affray.errors import AffrayError as AffrayError
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from affray.scenarios.reading import load as load
     from affray.scenarios.reading import loads as loads
     from affray.scenarios.scenario import Scenario as Scenario
-    from affray.unattended import autoplay as autoplay
 
 # Imported on first use, so that one roll does not wait for NumPy, Pydantic or SQLite.
 _HOMES = {
@@ -55,7 +55,7 @@ _HOMES = {
     "Solution": "kit.solving",
     "Sweep": "analysis.sweep",
     "advise": "analysis.advise",
-    "autoplay": "unattended",
+    "autoplay": "automatic",
     "balance": "analysis.balance",
     "compare": "analysis.compare",
     "load": "scenarios.reading",

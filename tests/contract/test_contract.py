@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
-from affray.analysis.playout import Playout
+from affray.analysis.simulate import Simulation
 from affray.analysis.subjects import under_way
 from affray.campaign.changes import apply
 from affray.campaign.commands import Choose, Make, Throw, Undo
@@ -27,6 +27,8 @@ from affray.kit.prompts import Answer, Roll
 from affray.kit.record_moves import numbers
 from affray.kit.saving import restore, save
 from affray.scenarios.reading import template
+from affray.search.tally import Tally
+from affray.search.walk import LONGEST
 from tests.contract import players
 from tests.support import scenarios_of
 
@@ -206,7 +208,7 @@ def players_view(position):
 def test_every_scenario_plays_to_its_end_under_every_policy(game):
     for scenario in filter(lambda scenario: under_way(scenario.position), scenarios_of(game)):
         for policy in ("best", "simple", "random"):
-            assert Playout(policy, seed=1).conflict(scenario.position)[0].outcome in ("win", "lose", "draw")
+            assert Tally.of(Simulation(scenario.position, policy).by_engine(1, seed=1)).length < LONGEST
 
 
 @pytest.mark.parametrize("policy", ["best", "simple", "random"])
@@ -214,11 +216,11 @@ def test_array_play_agrees_with_play_through_the_engine(game, policy):
     for scenario in filter(lambda scenario: under_way(scenario.position), scenarios_of(game)):
         batch = affray.simulate(scenario, runs=20_000, seed=1, policy=policy)
         assert sum(batch.outcomes.values()) == pytest.approx(1)
-        played = Playout(batch.policy, seed=1).tally(scenario.position, 250)
+        played = Tally.of(Simulation(scenario.position, policy).by_engine(250, seed=1))
         win = batch.outcomes["win"]
         slack = 3.5 * (win * (1 - win) / played.runs) ** 0.5 + 0.01
         assert played.outcomes.get("win", 0) / played.runs == pytest.approx(win, abs=slack), scenario.source
-        assert played.length / played.runs == pytest.approx(batch.length, rel=0.2), scenario.source
+        assert played.length == pytest.approx(batch.length, rel=0.2), scenario.source
         assert played.toll.keys() == batch.toll.keys()
 
 

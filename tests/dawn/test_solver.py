@@ -111,17 +111,19 @@ def test_advice_ranks_each_sfx_and_lists_what_it_ignored(start):
 
 
 def test_one_solution_serves_the_conflict_until_its_terms_change(start):
-    campaign, planner = start(fight()), Planner()
-    plan = planner.plan(campaign.position)
+    campaign = start(fight())
+    planner = Planner(campaign.position.game)
+    plan = planner.plan(campaign.position.state)
     play(campaign, "attack Surge", "6 4 1", "4 4 2")
-    assert planner.plan(campaign.position) is plan
+    assert planner.plan(campaign.position.state) is plan
     later, fresh = plan.solution(campaign.position.state), affray.solve(campaign)
     assert (later.outcomes, later.toll) == (pytest.approx(fresh.outcomes), pytest.approx(fresh.toll))
     for line in ("gain Ada 9", "heal Ada", "limit Ada", "edit Wolf dice=4d6"):
-        plan = planner.plan(campaign.position)
+        plan = planner.plan(campaign.position.state)
         campaign.do(line)
-        assert affray.advise(campaign).win == pytest.approx(planner.advice(campaign.position).win)
-    assert planner.plan(campaign.position) is not plan
+        state = campaign.position.state
+        assert affray.advise(campaign).win == pytest.approx(planner.plan(state).advice(state, None).win)
+    assert planner.plan(campaign.position.state) is not plan
 
 
 def test_several_opponents_are_sampled_under_the_simple_policy():

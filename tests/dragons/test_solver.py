@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 import affray
 from affray import limits
-from affray.analysis.playout import Playout
+from affray.analysis.simulate import Simulation
 from affray.games.dragons.rules.exertion import Result
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver.analyst import DuelPlan
 from affray.games.dragons.solver.arrays import bounced, result_of
 from affray.games.dragons.solver.cycles import Cycles
+from affray.search.tally import Tally
 from tests.dragons import oracle
 from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
 
@@ -159,11 +160,11 @@ def test_the_array_rules_equal_the_plain_ones():
 def test_advice_ranks_for_whoever_acts_from_one_solution(start):
     campaign, advisor = start(DUEL), affray.Advisor()
     first = advisor.advise(campaign)
-    plan = advisor.planner(campaign.position).plan(campaign.position)
+    plan = advisor.conflicts(campaign.position)[0][2].plan(campaign.position.state)
     assert (first.who, first.ranked[0].label, len(first.ranked)) == ("Red", "Assault, 3 dice", 6)
     act(campaign, "assault", "3 3 3")
     theirs = advisor.advise(campaign)
-    assert advisor.planner(campaign.position).plan(campaign.position) is plan
+    assert advisor.conflicts(campaign.position)[0][2].plan(campaign.position.state) is plan
     assert (theirs.who, theirs.win) == ("Blue", pytest.approx(affray.solve(campaign).outcomes["lose"]))
     set_energy(campaign, Blue=51)
     assert theirs.worth["One more Energy"] == pytest.approx(affray.advise(campaign).win)
@@ -205,7 +206,7 @@ def test_a_melee_of_fifty_is_sampled_and_says_so():
 def test_a_melee_on_arrays_takes_the_same_toll_as_the_engine(policy):
     scenario = affray.load("dragons-melee")
     played, batch = (
-        Playout(policy, seed=2).tally(scenario.position, 300),
+        Tally.of(Simulation(scenario.position, policy).by_engine(300, seed=2)),
         affray.simulate(scenario, seed=2, policy=policy),
     )
     assert {name: toll / 300 for name, toll in played.toll.items()} == pytest.approx(batch.toll, rel=0.1)

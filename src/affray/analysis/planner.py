@@ -1,44 +1,85 @@
-"""Best play, from one solution that is kept for as long as it covers the table."""
+"""The plan for a conflict: the game's own or else the default analyst's, kept for as long as it covers the table."""
 
+from math import inf
 from typing import Any
 
-from affray.analysis.subjects import under_way
-from affray.kit.moves import Move
-from affray.kit.position import Position
+from affray import limits
+from affray.kit.game import Game
+from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
-from affray.kit.solving import Advice, OutOfReach, Plan
+from affray.kit.solving import OutOfReach, Plan
+from affray.kit.state import State
+from affray.search.good import GoodPlay
+from affray.search.graph import Budget
+from affray.search.playout import Player
+from affray.search.solved import Solved
+
+_QUICK_SECONDS = 0.6
 
 
-class Planner:
-    """Serves one game at a time. When there is no plan, `reason` says why."""
+class Planner(Player[Any]):
+    """Plays one conflict as well as it can. When its plan is not the best, or it has none, `reason` says why."""
 
-    def __init__(self) -> None:
-        self.reason = ""
+    def __init__(self, game: Game[Any], seconds: float = limits.SEARCH_SECONDS) -> None:
+        super().__init__(game)
+        self.reason, self._seconds = "", seconds
         self._plan: Plan[Any] | None = None
+        self._tactics: tuple[str, ...] = ()
 
-    def plan(self, position: Position[Any]) -> Plan[Any] | None:
-        if self._plan is None or not self._plan.covers(position.state):
-            try:
-                self._plan = position.game.analyst().plan(position.state)
-            except OutOfReach as error:
-                self.reason = str(error)
-                return None
-        return self._plan
+    @classmethod
+    def resuming(cls, game: Game[Any], *, best: bool) -> "Planner":
+        """One that comes to the plan that another process did, however fast this one is."""
+        return cls(game, inf if best else 0)
 
-    def advice(self, position: Position[Any], exchange: int | None = None) -> Advice | None:
-        plan = self.plan(position) if under_way(position) else None
-        return (
-            plan.advice(position.state, None if exchange is None else position.open[exchange])
-            if plan
-            else None
-        )
+    def plan(self, state: State, exchange: Exchange[Any] | None = None) -> Plan[Any] | None:
+        """None leaves the conflict to the simple policy."""
+        return self._kept(state, exchange) or self._solve(state, quick=False)
 
-    def best_move(self, position: Position[Any]) -> Move[Any]:
-        """The move most likely to win or, beyond the solver's reach, the simple policy's."""
-        advice = self.advice(position)
-        best = advice.ranked[0].move if advice and advice.ranked else None
-        return best or position.game.candidates(position.state)[0]
+    def quick_plan(
+        self, state: State, exchange: Exchange[Any] | None = None
+    ) -> tuple[Plan[Any] | None, bool]:
+        """What can be had in about a second, and whether `plan` would improve on it."""
+        if kept := self._kept(state, exchange):
+            return kept, False
+        analyst = self.game.analyst()
+        if analyst and (rough := analyst.quick_plan(state)):
+            return rough, True
+        try:
+            return self._solve(state, quick=True), False
+        except OutOfReach:
+            return None, True
 
-    def best_picks(self, position: Position[Any], exchange: int, choice: Choice) -> tuple[str, ...]:
-        advice = self.advice(position, exchange)
-        return advice.ranked[0].picks if advice and advice.ranked else choice.default
+    def _kept(self, state: State, exchange: Exchange[Any] | None) -> Plan[Any] | None:
+        plan = self._plan if state.tactics == self._tactics else None
+        if exchange and isinstance(plan, Solved) and plan.knows(state, exchange):
+            return plan
+        return plan if plan and plan.covers(state) else None
+
+    def _solve(self, state: State, *, quick: bool) -> Plan[Any] | None:
+        analyst, self._plan, self.reason = self.game.analyst(), None, ""
+        try:
+            plan = analyst.plan(state) if analyst else None
+        except OutOfReach as error:
+            self.reason = str(error)
+            return None
+        try:
+            plan = plan or Solved(self.game, state, Budget(_QUICK_SECONDS if quick else self._seconds))
+        except OutOfReach as error:
+            if quick:
+                raise
+            plan, self.reason = GoodPlay(self.game, state), str(error)
+        self._plan, self._tactics = plan, state.tactics
+        return plan
+
+    def move(self, state: State) -> Move[Any] | None:
+        """What advice ranks first or, with no plan, the simple policy's move."""
+        simple = super().move(state)
+        plan = self.plan(state) if simple else None
+        first = plan.first(state, None) if plan else None
+        return (first and first.move) or simple
+
+    def picks(self, state: State, exchange: Exchange[Any], choice: Choice) -> tuple[str, ...]:
+        going = self.game.outcome(state) is None and self.game.candidates(state)
+        plan = self.plan(state, exchange) if going else None
+        first = plan.first(state, exchange) if plan else None
+        return first.picks if first else choice.default

@@ -1,143 +1,210 @@
 """Playing a conflict many times. Runs come in chunks, so memory is flat and any worker can take any chunk."""
 
+import os
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from math import sqrt
 from typing import Any
 
 import numpy as np
 
 from affray import limits, words
 from affray.analysis.planner import Planner
-from affray.analysis.playout import LONGEST, Playout
-from affray.analysis.subjects import Subject, require_conflict
+from affray.analysis.run_rows import run_rows
+from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
 from affray.analysis.threads import one_thread
 from affray.analysis.workers import hire
 from affray.dice.sources import read_seed
 from affray.games import find_game
-from affray.kit.game import OUTCOMES
+from affray.kit import solving
 from affray.kit.position import Position
-from affray.kit.solving import POLICIES, Policy, Solution, Tally
+from affray.kit.saving import restore, save
+from affray.kit.solving import POLICIES, Batch, Policy, Runs, Solution
+from affray.search.good import GoodPlay
+from affray.search.playout import Player, Playout, RandomPlayer
+from affray.search.solved import Solved
+from affray.search.tally import Tally
+from affray.search.walk import LONGEST
 
 _ARRAY_CHUNK = 50_000
 _ENGINE_CHUNK = 100
-_Z = 1.959963984540054
+_PLAYED: dict[Policy, str] = {
+    "simple": "The simple policy makes the first move that the game puts forward, and takes each default.",
+    "random": "The random policy makes any move that the game puts forward, each as likely.",
+}
 
 
 class Simulation:
-    """One conflict under one policy. "best" falls back on "simple" where the solver cannot reach."""
+    """One conflict under one policy. "best" becomes "good" or "simple" where the best is out of reach."""
 
     @one_thread()
-    def __init__(
-        self, position: Position[Any], policy: Policy = "best", planner: Planner | None = None
-    ) -> None:
-        require_conflict(position)
-        began = time.monotonic()
+    def __init__(self, position: Position[Any], policy: str = "best", planner: Planner | None = None) -> None:
+        began, game, state = time.monotonic(), position.game, position.state
         self._notes = open_exchange_notes(position)
-        self._position, self._planner = replace(position, open={}), planner or Planner()
+        self.position, self.planner = replace(position, open={}), planner or Planner(game)
         self.policy = read_policy(policy)
-        self._plan = self._planner.plan(position) if self.policy == "best" else None
-        if self.policy == "best" and self._plan is None:
-            self.policy = "simple"
-            self._notes += (f"{self._planner.reason} So this is a sample, under the simple policy.",)
-        self._batch = position.game.analyst().batch(position.state, self.policy, self._plan)
+        self.plan = self.planner.plan(state) if self.policy == "best" else None
+        if self.policy == "best" and not (self.plan and self.plan.best):
+            self.policy = "good" if self.plan else "simple"
+            played = "of good play" if self.plan else "under the simple policy"
+            self._notes += (
+                (f"{self.planner.reason} So this is a sample, {played}.",) if self.planner.reason else ()
+            )
+        self._batch = self._batch_for(position)
         self.on_arrays = self._batch is not None
         self.chunk_runs = _ARRAY_CHUNK if self.on_arrays else _ENGINE_CHUNK
         self._setup_seconds = time.monotonic() - began
 
+    def _batch_for(self, position: Position[Any]) -> Batch | None:
+        if isinstance(self.plan, Solved):
+            return self.plan.batch(position.state)
+        analyst = None if isinstance(self.plan, GoodPlay) else position.game.analyst()
+        return analyst.batch(position.state, self.policy, self.plan) if analyst else None
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker solves the conflict for itself, since a plan can be far larger than its terms."""
-        return _rebuilt, (self._position.game.name, self._position.state, self.policy)
+        return _rebuilt, (self.position.game.name, save(self.position), self.policy)
 
     def chunks(self, runs: int) -> range:
         return range(-(-runs // self.chunk_runs))
 
     @one_thread()
-    def play(self, chunk: int, runs: int, seed: int) -> Tally:
+    def play(self, chunk: int, runs: int, seed: int, *, keep: bool = False) -> tuple[Tally, Runs | None]:
         """One chunk of a simulation of `runs`. Its dice depend on the seed and its number alone."""
         size = min(self.chunk_runs, runs - chunk * self.chunk_runs)
         random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(chunk,)))
-        if self._batch:
-            return self._batch(size, random)
-        return Playout(self.policy, int(random.integers(10**18)), self._planner).tally(self._position, size)
+        batch = self._batch
+        played = batch(size, random) if batch else self.by_engine(size, int(random.integers(10**18)))
+        if isinstance(played, solving.Tally):
+            counts = {key: played.outcomes.get(key, 0) for key in ("win", "lose", "draw")}
+            return Tally(counts, {1: int(played.length)}, played.toll), None
+        return Tally.of(played), played if keep else None
 
-    def run(
+    def by_engine(self, runs: int, seed: int) -> Runs:
+        """Step by step through the real rules, as a game with no array play must be."""
+        return Playout(self._player(seed), seed).runs((self.position.state, None, None), runs)
+
+    def _player(self, seed: int) -> Player[Any]:
+        if isinstance(self.plan, GoodPlay):
+            return self.plan
+        if self.plan:
+            return self.planner
+        return (
+            RandomPlayer(self.position.game, seed) if self.policy == "random" else Player(self.position.game)
+        )
+
+    def tally(
         self,
         runs: int,
         seed: int,
         progress: Callable[[int], object] | None = None,
         workers: int | None = 1,
         scheduler: str | None = None,
-    ) -> Solution:
-        chunks, play = self.chunks(runs), partial(self.play, runs=runs, seed=seed)
+        keep: Callable[[Runs], object] | None = None,
+    ) -> Tally:
+        chunks, play = self.chunks(runs), partial(self.play, runs=runs, seed=seed, keep=keep is not None)
         total, added, early = Tally(), 0, {}
         with hire(play, len(chunks), workers, scheduler, self._setup_seconds) as hired:
-            for chunk, tally in hired.results(chunks):
-                early[chunk] = tally
+            for chunk, result in hired.results(chunks):
+                early[chunk] = result
                 # Floats are added in the chunks' order, so that the sums never depend on who finished first.
                 while added in early:
-                    total += early.pop(added)
-                    added += 1
+                    tally, played = early.pop(added)
+                    total, added = total + tally, added + 1
+                    if keep and played:
+                        keep(played)
                 if progress:
                     progress(total.runs)
-        return self.solution(total, seed)
+        return total
 
     def solution(self, total: Tally, seed: int) -> Solution:
-        position, counts = self._position, {outcome: total.outcomes.get(outcome, 0) for outcome in OUTCOMES}
-        assumptions = (*self._notes, *position.game.analyst().assumptions(position.state, self.policy))
-        if not self.on_arrays and counts["draw"]:
+        """The outcomes as they were counted."""
+        outcomes, error = total.counted()
+        assumptions = (*self._notes, *self._assumptions())
+        if not self.on_arrays and outcomes["draw"]:
             assumptions += (f"A run that passes {LONGEST:,} exchanges counts as a draw.",)
         return Solution(
-            {outcome: count / total.runs for outcome, count in counts.items()},
+            outcomes,
             "sampled",
-            max(half_width(count, total.runs) for count in counts.values()),
+            error,
             assumptions,
-            length=total.length / total.runs,
-            toll={name: value / total.runs for name, value in total.toll.items()},
+            length=total.length,
+            toll=total.each(total.toll),
             runs=total.runs,
             policy=self.policy,
             seed=seed,
+            tactics=self.position.state.tactics,
+            lengths=total.each(dict(sorted(total.lengths.items()))),
+            out=total.each(total.out),
+            sides=total.each(total.sides),
         )
 
+    def _assumptions(self) -> tuple[str, ...]:
+        if isinstance(self.plan, (Solved, GoodPlay)):
+            return self.plan.assumptions
+        analyst = self.position.game.analyst()
+        own = analyst.assumptions(self.position.state, self.policy) if analyst else ()
+        return own or ((_PLAYED[self.policy],) if self.policy in _PLAYED else ())
 
-def _rebuilt(game: str, state: object, policy: Policy) -> Simulation:
-    return Simulation(Position(find_game(game), state), policy)
+
+def _rebuilt(name: str, saved: dict[str, Any], policy: Policy) -> Simulation:
+    game = find_game(name)
+    planner = Planner.resuming(game, best=policy == "best")
+    return Simulation(restore(game, saved), "best" if policy == "good" else policy, planner)
 
 
 def simulate(
-    subject: Subject,
+    subject: Subject | Named,
     *,
     runs: int = 100_000,
     seed: int | None = None,
     policy: Policy = "best",
+    tactics: Tactics = None,
+    out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Solution:
     """Play a scenario, or the rest of a campaign's conflict, `runs` times. `progress` hears the runs done.
 
-    Long work takes every core, or so many `workers`, or the Dask cluster at `scheduler`; the result is the same.
+    `out` names a .csv for a row for each run. Long work takes every core, or so many `workers`, or the Dask
+    cluster at `scheduler`; the result is the same.
     """
     runs, seed = read_runs(runs, seed)
-    return Simulation(subject.position, policy).run(runs, seed, progress, workers, scheduler)
+    position, policy = position_of(subject, tactics), read_policy(policy)
+    require_conflict(position)
+    *older, (name, newest) = conflicts_of(position).items()
+    with nullcontext() if out is None else run_rows(out) as keep:
+        simulation = Simulation(newest, policy)
+        result = simulation.solution(simulation.tally(runs, seed, progress, workers, scheduler, keep), seed)
+    others = {
+        title: Simulation(each, policy).tally(runs, seed, None, workers, scheduler).counted()[0]
+        for title, each in older
+    }
+    return among(result, name, others)
 
 
-def read_policy(typed: str) -> Policy:
-    return POLICIES[POLICIES.index(words.match(typed, POLICIES, "policy"))]
+def among(newest: Solution, name: str, others: dict[str, Any]) -> Solution:
+    """The newest conflict's solution, with the outcomes of each of the `others`."""
+    if not others:
+        return newest
+    note = f"Each conflict is taken alone, and the figures that name none are for the newest, {name}."
+    return replace(
+        newest, conflicts={**others, name: newest.outcomes}, assumptions=(note, *newest.assumptions)
+    )
+
+
+def read_policy(typed: object) -> Policy:
+    return POLICIES[POLICIES.index(words.match(words.name(typed, "The policy"), POLICIES, "policy"))]
 
 
 def read_runs(runs: object, seed: object) -> tuple[int, int]:
     """The runs and the seed, checked. With no seed a fresh one is drawn, so that the result can name it."""
     checked = words.whole(runs, "Runs", 1, limits.RUNS)
     return checked, secrets.randbelow(10**9) if seed is None else read_seed(seed)
-
-
-def half_width(count: int, runs: int) -> float:
-    """Half of Wilson's 95% interval, which is never zero, even for what did not happen."""
-    return _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
 
 
 def open_exchange_notes(position: Position[Any]) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ class Table(ABC):
         """Write a .csv, .json, .png or .svg. A file that is there is replaced whole, or not at all."""
         path, picture = Path(path), self._picture()
         require_savable(path, picture.chances.shape, chart)
-        with _replacing(path) as draft:
+        with replacing(path) as draft:
             if path.suffix.lower() in _PICTURES:
                 from affray.analysis.charts import draw
 
@@ -114,7 +114,7 @@ def _draft(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     with _draft(path) as draft:
         yield draft
         with draft.open("r+b") as file:
@@ -135,11 +135,11 @@ def _write_csv(table: Table, path: Path) -> None:
         writer = csv.writer(file)
         for place, row in enumerate(table.rows()):
             if not place:
-                writer.writerow(map(_field, row))
-            writer.writerow(map(_field, row.values()))
+                writer.writerow(map(csv_field, row))
+            writer.writerow(map(csv_field, row.values()))
 
 
-def _field(value: object) -> object:
+def csv_field(value: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe goes first."""
     if isinstance(value, bool):
         return str(value).lower()

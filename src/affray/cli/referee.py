@@ -9,6 +9,7 @@ from affray import words
 from affray.analysis.advise import Advisor
 from affray.analysis.solve import solve
 from affray.analysis.subjects import require_conflict
+from affray.automatic import play_on
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
 from affray.campaign.entries import Entry
@@ -25,7 +26,6 @@ from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import read_rulings
 from affray.kit.tokens import before_comment, first_word, tokens, unquoted
 from affray.scenarios.reading import TABLE_SUFFIXES, load, load_party
-from affray.unattended import play_on
 
 _FACES = re.compile(r"[\s,/|-]*\d[\d\s,/|-]*")
 
@@ -154,7 +154,7 @@ class Terminal:
         most: dict[str, Any] = (
             {} if rest and words.match(rest, ["all"], "word after auto") else {"exchanges": 1}
         )
-        self._tell(play_on(self.campaign, self._advisor.planner(self.campaign.position), **most))
+        self._tell(play_on(self.campaign, self._advisor, **most))
 
     def hand(self, rest: str) -> None:
         """Hand a character to Affray to play from now on, or take them back: hand NAME."""
@@ -251,7 +251,7 @@ class Terminal:
 
     def _play_handed(self) -> None:
         if handed := self.campaign.settings.handed:
-            self._tell(play_on(self.campaign, self._advisor.planner(self.campaign.position), handed))
+            self._tell(play_on(self.campaign, self._advisor, handed))
 
     def _submit(self, command: Command) -> None:
         self._tell(self.campaign.submit(command, seen=self.campaign.revision))

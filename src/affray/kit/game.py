@@ -1,6 +1,6 @@
 """What a game gives the referee."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, make_dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, final
 
 from affray.kit.display import Panel
+from affray.kit.essence import frozen
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.rulings import Rules
 from affray.kit.state import OUTCOMES as OUTCOMES
@@ -92,8 +93,15 @@ class Game(Generic[S]):
         return actor is None or actor.party
 
     def essence(self, state: S) -> Hashable:
-        """Equal for states of one conflict that play out alike. Leave out counters, or play never comes round."""
-        return repr(state)
+        """Equal only for states that play out alike under the same rulings and tactics.
+
+        Blank any counter before calling this one, or play never comes round to a state that was seen before.
+        """
+        return frozen(state)
+
+    def out(self, state: S) -> Collection[str]:
+        """The characters who are out of the fight, for each one's chance of that."""
+        return ()
 
     def panels(self, state: S) -> Sequence[Panel]:
         """The state for the GM's terminal."""

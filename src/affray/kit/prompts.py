@@ -68,7 +68,8 @@ class Choice:
     """A decision for one seat: from `least` to `most` of the options or, with `write_in`, their own words.
 
     `default` is always a valid answer, and the sensible one, because unattended play takes it. A `tactical`
-    choice is a single pick that policies differ on, such as where Fatigue goes.
+    choice is a single pick that policies differ on, such as where Fatigue goes. Where they differ on several
+    picks together, `answers` lists each such answer, the default first.
     """
 
     text: str
@@ -80,6 +81,7 @@ class Choice:
     write_in: bool = False
     about: tuple[str, ...] = ()
     tactical: bool = False
+    answers: tuple[tuple[str, ...], ...] = ()
 
 
 Prompt = Roll | Choice

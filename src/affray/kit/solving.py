@@ -186,6 +186,9 @@ class Plan(Generic[S]):
     best: bool = True
     """False if it only plays well. It then needs no `solution`: its play is sampled, and reported as "good"."""
 
+    sample: int = 0
+    """How many exchanges in all such a sample may play, if the usual number would take too long."""
+
     def covers(self, state: S) -> bool:
         raise NotImplementedError
 
@@ -198,6 +201,11 @@ class Plan(Generic[S]):
         Affray plays the first. Each chance is that of the chooser's own side.
         """
         raise NotImplementedError
+
+    def first(self, state: S, exchange: Exchange[S] | None) -> Ranked | None:
+        """What `advice` ranks first, for a plan that can find that sooner than all the figures."""
+        advice = self.advice(state, exchange)
+        return advice.ranked[0] if advice and advice.ranked else None
 
     def strategy(self, state: S) -> tuple[str, ...]:
         """The plan in a few sentences. Without them, the analysis tells what it does most."""

@@ -30,10 +30,10 @@ def advice(campaign: str, game: str, saved: Saved) -> dict[str, Any]:
 
 
 def best_command(campaign: str, game: str, saved: Saved, only: Collection[str] | None) -> Command | None:
-    from affray.unattended import next_command
+    from affray.automatic import next_command
 
     position = restore(find_game(game), saved)
-    return next_command(position, _advisor(campaign).planner(position), only)
+    return next_command(position, _advisor(campaign), only)
 
 
 def odds(

@@ -1,0 +1,88 @@
+"""Sums over runs, which add up across chunks and workers, and the figures that come of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+from affray.kit.solving import Runs
+
+_Z = 1.959963984540054
+_FEWEST_TO_FIT = 20
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`luck` has the sums of each run's luck, of its square, and of the luck of the runs that were won."""
+
+    outcomes: Mapping[str, int] = field(default_factory=dict)
+    lengths: Mapping[int, int] = field(default_factory=dict)
+    toll: Mapping[str, float] = field(default_factory=dict)
+    out: Mapping[str, float] = field(default_factory=dict)
+    sides: Mapping[str, float] = field(default_factory=dict)
+    luck: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, runs: Runs) -> "Tally":
+        won, lost = np.asarray(runs.won, dtype=bool), int(np.count_nonzero(runs.lost))
+        wins, lengths = int(np.count_nonzero(won)), np.bincount(np.asarray(runs.length, dtype=np.int64))
+        toll, out, sides = (
+            {name: float(np.sum(amounts)) for name, amounts in each.items()}
+            for each in (runs.toll, runs.out, runs.sides)
+        )
+        luck = np.zeros(0) if runs.luck is None else np.asarray(runs.luck, dtype=float)
+        sums = {"all": luck.sum(), "squared": (luck**2).sum(), "won": luck[won].sum()} if luck.size else {}
+        return cls(
+            {"win": wins, "lose": lost, "draw": len(won) - wins - lost},
+            {int(length): int(lengths[length]) for length in np.flatnonzero(lengths)},
+            toll,
+            out,
+            sides,
+            {name: float(amount) for name, amount in sums.items()},
+        )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        def both(ours: Mapping[Any, Any], theirs: Mapping[Any, Any]) -> dict[Any, Any]:
+            return {key: ours.get(key, 0) + theirs.get(key, 0) for key in {**ours, **theirs}}
+
+        return Tally(*(both(vars(self)[each.name], vars(other)[each.name]) for each in fields(self)))
+
+    @property
+    def runs(self) -> int:
+        return sum(self.outcomes.values())
+
+    @property
+    def length(self) -> float:
+        return sum(length * count for length, count in self.lengths.items()) / self.runs
+
+    def each(self, sums: Mapping[Any, float]) -> dict[Any, float]:
+        return {key: amount / self.runs for key, amount in sums.items()}
+
+    def counted(self) -> tuple[dict[str, float], float]:
+        """The share of each outcome, and the half-width of the widest 95% interval."""
+        return self.each(self.outcomes), max(half_width(count, self.runs) for count in self.outcomes.values())
+
+    def less_luck(self) -> tuple[dict[str, float], float]:
+        """The same, once the part of the wins that the dice's luck explains is taken out: a control variate."""
+        shares, error = self.counted()
+        runs, luck = self.runs, self.each(self.luck)
+        if not luck or runs < _FEWEST_TO_FIT or (spread := luck["squared"] - luck["all"] ** 2) < 1e-12:
+            return shares, error
+        win, draw = shares["win"], shares["draw"]
+        together = luck["won"] - win * luck["all"]
+        left = max(0.0, win * (1 - win) - together**2 / spread) * runs / (runs - 2)
+        # As in Wilson's interval, the second term allows for what is too rare to have been seen.
+        narrow = _Z * sqrt(left / runs + (_Z / 2 / runs) ** 2) + half_width(self.outcomes["draw"], runs) * (
+            draw > 0
+        )
+        if narrow >= error:
+            return shares, error
+        win = min(max(win - together / spread * luck["all"], 0.0), 1 - draw)
+        return {"win": win, "lose": 1 - draw - win, "draw": draw}, narrow
+
+
+def half_width(count: float, runs: int) -> float:
+    """Half of Wilson's 95% interval, which is never zero, even for what did not happen."""
+    return _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
