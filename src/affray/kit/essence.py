@@ -1,6 +1,6 @@
 """Any state as a key, so that a search knows a table when it comes to it again."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Hashable, Mapping, Set
 from dataclasses import fields, is_dataclass
 from operator import attrgetter
 from typing import Any
@@ -11,13 +11,15 @@ _ATOMS = frozenset({str, int, bool, float, type(None)})
 _CONSTANT = ("rulings", "tactics")
 
 
-def frozen(value: Any) -> Any:
+def frozen(value: object) -> Hashable:
     """A key, equal for equal values. It leaves out rulings, tactics and fields with `compare=False`."""
     kind = type(value)
     if kind in _ATOMS:
         return value
-    if kind is dict or kind is tuple or kind is list:
-        parts = (*value, *value.values()) if kind is dict else tuple(value)
+    if isinstance(value, dict):
+        parts = (*value, *value.values())
+    elif isinstance(value, (tuple, list)):
+        parts = tuple(value)
     elif read := _reader(kind):
         parts = read(value)
     elif isinstance(value, Mapping):
