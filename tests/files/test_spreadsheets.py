@@ -167,3 +167,20 @@ def test_a_cell_from_another_keyboard_keeps_only_its_names():
 def test_a_short_file_is_not_taken_for_another_encoding(name, encoding):
     text = f"name,Thews\n{name},2\n"
     assert decode(text.encode(encoding), "p.csv") == text
+
+
+@pytest.mark.parametrize(
+    "written", ["Quiet type d8", "Quiet type (D8)", "d8: Quiet type", "Quiet type - d4/d8"]
+)
+def test_a_distinction_does_not_keep_its_die_in_its_name(start, written):
+    party = loads_party("dawn", f"Name,Distinctions,Pool\nAsh,{written}; R2D2 fan,{written}\n", "p.csv")
+    ash = characters(party)["Ash"]
+    assert (ash.distinctions, ash.pool) == (("Quiet type", "R2D2 fan"), ("Quiet type",))
+    campaign = start("dawn")
+    campaign.do(f'join Bo distinctions="{written}"')
+    assert campaign.position.state.characters["Bo"].distinctions == ("Quiet type",)
+
+
+def test_a_distinction_with_another_die_is_refused():
+    with pytest.raises(BadFile, match="gives a d8"):
+        loads_party("dawn", "Name,Distinctions\nAsh,Quiet type d10\n", "p.csv")

@@ -14,6 +14,7 @@ from affray.analysis.values import read_values
 from affray.dice.faces import read_faces
 from affray.dice.pools import pool_notes, read_d6, read_labelled_pool
 from affray.errors import Malformed
+from affray.games.medievalien.notation import read_attack
 from affray.kit.forms import form
 from affray.kit.lines import parse_line, read_line
 from affray.kit.tokens import tokens
@@ -141,6 +142,10 @@ def test_a_form_notes_a_bare_number(start):
     position = start("dawn").position
     fields = form(position.moves["attack"], position.state, {"who": "Wren", "dice": "d8 jump 10 feet"})
     assert [field.key for field in fields if "d10" in str(field.to_json().get("notes"))] == ["dice"]
+
+
+def test_a_weapons_reach_and_tag_come_from_any_keyboard():
+    assert read_attack("Crook 0\u20131 \uff03Hooked") == read_attack("Crook 0-1 #Hooked")
 
 
 def test_the_workbench_reads_any_keyboard():

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal, Malformed
+from affray.games.dawn.distinctions import distinction_name, trait_meant
 from affray.games.dawn.moves.scenes import new_scene
 from affray.games.dawn.moves.timed_tests import read_stage
 from affray.games.dawn.rules import sfx
@@ -108,6 +109,8 @@ class SheetFile(SheetKeys):
 
     abilities: Annotated[dict[str, Die], _names_or_pairs(f"d{NEW_ABILITY}")] = Field(default_factory=dict)
     """Each ability's die."""
+    distinctions: Annotated[tuple[Annotated[Name, BeforeValidator(distinction_name)], ...], listed] = ()
+    """Each gives a d8 when it helps and, as "Hindered by NAME", a d4."""
     sfx: Annotated[tuple[SfxFile, ...], BeforeValidator(_sfx_items)] = ()
     limits: Annotated[dict[str, Prose], _names_or_pairs("")] = Field(default_factory=dict)
     """For each ability that has a limit, what shuts it down."""
@@ -138,6 +141,7 @@ class SheetFile(SheetKeys):
                 {"name": title, "effect": each.effect} | SfxFile.keys_of(each)
                 for title, each in sheet.sfx.items()
             ],
+            "distinctions": list(sheet.distinctions),
             "limits": dict(sheet.limits),
             "pool": [*sheet.pool, *filter(None, [show_pool(sheet.pool_dice)])],
             "kind": sheet.kind if sheet.loses_dice else "",
@@ -162,7 +166,9 @@ class SheetFile(SheetKeys):
 
 
 def _checked_sfx(sheet: Character, file: SfxFile) -> Sfx:
-    return sfx.checked(sheet, Sfx(**file.parts()))
+    written = Sfx(**file.parts())
+    trait, source = (trait_meant(name, sheet.distinctions) for name in (written.trait, written.source))
+    return sfx.checked(sheet, replace(written, trait=trait, source=source))
 
 
 class FoeFile(SheetFile):

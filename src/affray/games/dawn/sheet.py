@@ -10,6 +10,7 @@ from annotated_types import Interval, MultipleOf
 from affray import limits, words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
+from affray.games.dawn.distinctions import Distinctions
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.kit.params import Given, Name, Number, Pool, Ratings, Some
 from affray.kit.parts import Part
@@ -110,8 +111,7 @@ class Character(Sheet):
     ] = field(default_factory=dict)
     distinctions: Annotated[
         tuple[str, ...],
-        Some("Distinctions", write_in=True),
-        Part(about='Each gives a d8 when it helps and, as "Hindered by NAME", a d4.'),
+        Distinctions("Distinctions", write_in=True),
     ] = ()
     sfx: Mapping[str, Sfx] = field(default_factory=dict)
     magical: Annotated[

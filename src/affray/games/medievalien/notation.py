@@ -13,7 +13,9 @@ from affray.kit.params import read_items
 
 FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 
-_NAME_AND_DISTANCES = re.compile(r"(.*?)(?:(?:^|[\s=:]+)(\d+(?:\s*[/,-]\s*\d+)*))?")
+_NAME_AND_DISTANCES = re.compile(
+    r"(.*?)(?:(?:^|[\s=:\uff1d\uff1a]+)(\d+(?:\s*[/,\-\u2010-\u2015\u2212\uff0c\uff0d\uff0f]\s*\d+)*))?"
+)
 
 FARTHEST = 2
 MOST_ZONES = FARTHEST + 1
@@ -40,7 +42,7 @@ BASIC_ATTACK = XenoAttack(name="Basic Attack", distances=(0, 1, 2))
 
 def read_tag(raw: object) -> str:
     """From "injured hand" or "#InjuredHand" to "#InjuredHand"."""
-    parts = words.name(raw, "A Tag").replace("#", " ").split()
+    parts = words.name(raw, "A Tag").replace("\uff03", " ").replace("#", " ").split()
     if not parts:
         raise Malformed("A Tag needs a word, as in #InjuredHand.")
     tag = words.name("#" + "".join(part[0].upper() + part[1:] for part in parts), "A Tag")
@@ -50,7 +52,8 @@ def read_tag(raw: object) -> str:
 def read_distances(raw: object) -> Distances:
     """From 1, [0, 2], "0/2" or "0-2"."""
     if isinstance(raw, str):
-        spans = [part.split("-", 1) for part in re.split(r"[\s/,;]+", re.sub(r"\s*-\s*", "-", raw)) if part]
+        typed = re.sub(r"\s*-\s*", "-", words.plain_keys(words.name(raw, "The distances")))
+        spans = [part.split("-", 1) for part in re.split(r"[\s/,;]+", typed) if part]
     else:
         spans = [
             [item] for item in (read_items(raw, "Distances") if isinstance(raw, (list, tuple)) else [raw])
@@ -78,7 +81,7 @@ def out_of_range(weapon: str, distances: Distances, target: str, apart: int) -> 
 
 
 def _name_and_tags(raw: object, what: str) -> tuple[str, tuple[str, ...]]:
-    name, *tags = words.name(raw, what).split("#")
+    name, *tags = re.split("[#\uff03]", words.name(raw, what))
     return name.strip(), tuple(dict.fromkeys(map(read_tag, tags)))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from affray import limits, words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
+from affray.games.dawn.distinctions import trait_meant
 from affray.games.dawn.sheet import HELPS as HELPS
 from affray.games.dawn.sheet import HINDERS as HINDERS
 from affray.games.dawn.sheet import assets as assets
@@ -45,7 +46,7 @@ def with_pool(sheet: Character, items: Sequence[object]) -> Character:
     names: list[str] = []
     dice: list[int] = []
     for item in (words.prose(item, "A pool") for item in items):
-        if found := words.matches(item, known):
+        if found := words.matches(trait_meant(item, sheet.distinctions), known):
             names.append(found[0])
         elif plain := read_labelled_pool(item)[0]:
             dice += plain
