@@ -9,7 +9,7 @@ from statistics import geometric_mean
 from benchmarks.measure import Growth, Ratio, duration
 
 # Each module has `rows()`, which yields Ratios and Growths, and raises if two answers differ.
-GROUPS = ("dawn", "donjons", "dragons", "medievalien", "startup", "table", "sweep")
+GROUPS = ("dawn", "donjons", "dragons", "medievalien", "startup", "table", "neighbours", "sweep")
 PEERS = ("icepool", "dyce")
 
 

@@ -66,21 +66,21 @@ def script(campaigns: affray.Campaigns, game: str, seed: int) -> list[dict[str, 
     return commands
 
 
-def prepared(folder: Path) -> list[Table]:
+def seated(links: Links, campaign: affray.Campaign) -> list[str]:
+    party = [member.name for member in campaign.position.game.cast(campaign.position.state) if member.party]
+    players = [links.seat_player(campaign.id, f"Player {seat}") for seat in range(1, SEATS)]
+    for player, name in zip(players, party, strict=False):
+        links.give(player, (name,))
+    return [link.token for link in (links.standing(campaign.id, "gm"), *players)]
+
+
+def prepared(folder: Path, count: int = TABLES) -> list[Table]:
     tables = []
     with affray.Campaigns(folder / "rehearsal") as rehearsal, affray.Campaigns(folder / "data") as campaigns:
         links = Links(campaigns.database)
-        for number in range(TABLES):
+        for number in range(count):
             game = list(TITLES)[number % len(TITLES)]
-            campaign = campaigns.start(load(game))
-            party = [
-                member.name for member in campaign.position.game.cast(campaign.position.state) if member.party
-            ]
-            players = [links.seat_player(campaign.id, f"Player {seat}") for seat in range(1, SEATS)]
-            for player, name in zip(players, party, strict=False):
-                links.give(player, (name,))
-            tokens = [link.token for link in (links.standing(campaign.id, "gm"), *players)]
-            tables.append(Table(tokens, script(rehearsal, game, number)))
+            tables.append(Table(seated(links, campaigns.start(load(game))), script(rehearsal, game, number)))
     return tables
 
 
@@ -94,20 +94,22 @@ def serving(*command: str) -> Iterator[tuple[int, psutil.Process]]:
             server.kill()
 
 
-async def listen(port: int, token: str, heard: list[tuple[float, str]], seated: asyncio.Future[None]) -> None:
+async def listen(
+    port: int, token: str, heard: list[tuple[float, str]], ready: asyncio.Future[None], every: float
+) -> None:
     async with connect(
         f"ws://127.0.0.1:{port}/api/table/live", proxy=None, ping_interval=None, open_timeout=60
     ) as live:
         await live.send(token)
         await live.recv()
-        seated.set_result(None)
+        ready.set_result(None)
         for _ in range(ACTIONS):
             message = await live.recv()
             heard.append((time.perf_counter(), str(message)))
-        await asyncio.sleep(2 * EVERY)  # Leaving would be work for the server while others still play.
+        await asyncio.sleep(2 * every)  # Leaving would be work for the server while others still play.
 
 
-async def act(port: int, table: Table, start: float) -> None:
+async def act(port: int, table: Table, start: float, every: float) -> None:
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     for turn, command in enumerate(table.commands):
         body = json.dumps(command | {"retry": str(turn)})
@@ -115,7 +117,7 @@ async def act(port: int, table: Table, start: float) -> None:
         request = (
             f"{head}Authorization: Bearer {table.tokens[0]}\r\nContent-Length: {len(body)}\r\n\r\n{body}"
         )
-        await asyncio.sleep(start + turn * EVERY - time.perf_counter())
+        await asyncio.sleep(start + turn * every - time.perf_counter())
         table.sent.append(time.perf_counter())
         writer.write(request.encode())
         headers = await reader.readuntil(b"\r\n\r\n")
@@ -124,21 +126,21 @@ async def act(port: int, table: Table, start: float) -> None:
     writer.close()
 
 
-async def evening(port: int, tables: list[Table]) -> list[float]:
+async def evening(port: int, tables: list[Table], every: float = EVERY) -> list[float]:
     """Seconds from sending each action until the last of its table's seats has it."""
     luck = random.Random(1)
-    async with asyncio.timeout(120 + ACTIONS * EVERY), asyncio.TaskGroup() as tasks:
+    async with asyncio.timeout(120 + ACTIONS * every), asyncio.TaskGroup() as tasks:
         for table in tables:
             table.heard = [[] for _ in table.tokens]
-            seated = [asyncio.get_running_loop().create_future() for _ in table.tokens]
-            for seat in zip(table.tokens, table.heard, seated, strict=True):
-                tasks.create_task(listen(port, *seat))
-            await asyncio.gather(*seated)
+            ready = [asyncio.get_running_loop().create_future() for _ in table.tokens]
+            for seat in zip(table.tokens, table.heard, ready, strict=True):
+                tasks.create_task(listen(port, *seat, every))
+            await asyncio.gather(*ready)
         gc.collect()
         gc.disable()  # The client's own pauses are not what is measured.
         begin = time.perf_counter() + 1
         for table in tables:
-            tasks.create_task(act(port, table, begin + luck.uniform(0, EVERY)))
+            tasks.create_task(act(port, table, begin + luck.uniform(0, every), every))
     gc.enable()
     return [max(seat[turn][0] for seat in t.heard) - sent for t in tables for turn, sent in enumerate(t.sent)]
 
