@@ -95,8 +95,8 @@ def heavy_things(campaigns: affray.Campaigns) -> Iterator[Heavy]:
     old = campaigns.start(load("donjons"))
     with campaigns.database.transaction():
         old.do("overrule Tobit Thews 7")
-        for _ in range(limits.UNDO_DEPTH - 1):
-            old.do("overrule Maud Saavy +1")
+        for n in range(limits.UNDO_DEPTH - 1):
+            old.do(f"overrule Maud Saavy {4 + n % 2}")
     yield Heavy(
         f"undoes an exchange {limits.UNDO_DEPTH - 1} entries back",
         table.seated(links, old),

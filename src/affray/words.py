@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from affray import limits
@@ -65,6 +66,20 @@ def _bare(word: str) -> str:
     return "".join(c for c in _normal("NFD", folded) if not unicodedata.combining(c))
 
 
+# One move may look two hundred words up among thousands, which are then folded only once.
+@lru_cache(maxsize=16)
+def _by_folded(valid: tuple[str, ...]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for each in valid:
+        groups.setdefault(fold(each), []).append(each)
+    return groups
+
+
+@lru_cache(maxsize=16)
+def _bare_forms(valid: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(each, _bare(each).lstrip("#")) for each in valid]
+
+
 def matches(word: str, valid: Iterable[str], *, loose: bool = False) -> list[str]:
     """The best tier of valid words that `word` could mean. `loose` lets the start of a word stand for it."""
     valid = list(valid)
@@ -73,11 +88,10 @@ def matches(word: str, valid: Iterable[str], *, loose: bool = False) -> list[str
     if len(word) > _LONGEST_PHRASE:
         return []
     folded = fold(word)
-    found = [v for v in valid if fold(v) == folded]
+    found = _by_folded(tuple(valid)).get(folded, [])[:]
     if found or not folded:
         return found
-    bare = _bare(word)
-    forms = [(v, _bare(v).lstrip("#")) for v in valid]
+    bare, forms = _bare(word), _bare_forms(tuple(valid))
     found = [v for v, form in forms if form == bare.lstrip("#")]
     if found or not loose or not bare[:1].isalpha():
         return found
