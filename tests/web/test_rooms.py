@@ -145,3 +145,16 @@ def test_a_question_is_cancelled_when_its_caller_hangs_up():
             return await dropped.wait()
 
     assert asyncio.run(hang_up())
+
+
+def test_a_handed_character_stays_handed_under_a_new_name(campaigns):
+    campaign = campaigns.start(affray.load("donjons"))
+    campaign.change_settings(handed=("Rifleman Tobit",))
+
+    async def rename():
+        async with Rooms(campaigns) as rooms:
+            room = await rooms.room(campaign.id)
+            await room.submit(Make("rename", {"who": "Rifleman Tobit", "to": "Corporal Tobit"}), GM_SEAT)
+            return room.settings.handed
+
+    assert asyncio.run(rename()) == ("Corporal Tobit",)

@@ -199,7 +199,7 @@ class Campaign:
                 "SELECT settings FROM campaigns WHERE id = ?", (self.id,)
             ).fetchone()
         settings = Settings(**json.loads(saved))
-        return replace(settings, handed=tuple(settings.handed))
+        return replace(settings, handed=self.position.state.now_called(settings.handed))
 
     def rename(self, name: str) -> None:
         with self._log.database.transaction() as connection:

@@ -226,6 +226,8 @@ class Room:
                 update = telling.joined(update, to_json({"drafts": listener.drafts}))
             self._post.messages.append((listener, update or BEHIND))
         self._post.changes.append(Change(turn.revision, turn.news))
+        if (handed := self.settings.handed) and self.campaign.position.state.now_called(handed) != handed:
+            self._tell_seats()
 
     def _tell_drafts(self) -> None:
         for listener in filter(self._drafts_differ, self.listeners):
