@@ -1,6 +1,6 @@
 """Affray: a referee for tabletop role-playing conflicts.
 
-What is named here, in `affray.errors` and in the four games' modules is the public library. The rest may change.
+What is named here, in `affray.errors`, in `affray.kit` and in the four games' modules is the public library. The rest may change.
 """
 
 from importlib import import_module
@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 if TYPE_CHECKING:
+    from affray import dawn as dawn
+    from affray import donjons as donjons
+    from affray import dragons as dragons
+    from affray import kit as kit
+    from affray import medievalien as medievalien
     from affray.analysis.advise import Advisor as Advisor
     from affray.analysis.advise import advise as advise
     from affray.analysis.balance import Balance as Balance
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign as Campaign
     from affray.campaign.campaigns import Campaigns as Campaigns
     from affray.errors import AffrayError as AffrayError
+    from affray.games.plugins import add_plugin as add_plugin
     from affray.kit.events import Event as Event
     from affray.kit.prompts import Choice as Choice
     from affray.kit.prompts import Roll as Roll
@@ -54,6 +60,7 @@ _HOMES = {
     "Scenario": "scenarios.scenario",
     "Solution": "kit.solving",
     "Sweep": "analysis.sweep",
+    "add_plugin": "games.plugins",
     "advise": "analysis.advise",
     "autoplay": "automatic",
     "balance": "analysis.balance",
@@ -65,14 +72,17 @@ _HOMES = {
     "solve": "analysis.solve",
     "sweep": "analysis.sweep",
 }
+_MODULES = ("dawn", "donjons", "dragons", "errors", "kit", "medievalien")
 __all__ = list(_HOMES)
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
+        if name in _MODULES:
+            return import_module(f"affray.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'affray' has no attribute {name!r}")
         return getattr(import_module(f"affray.{_HOMES[name]}"), name)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *_HOMES})
+        return sorted({*globals(), *_HOMES, *_MODULES})

@@ -1,5 +1,6 @@
 """Dawn of the Merciless: one-off rolls and odds, and the moves of a campaign."""
 
+from affray.games.dawn.game import DawnGame as Game
 from affray.games.dawn.moves.awards import Advance, Complicate, GainCp, GiveAsset, SpendCp
 from affray.games.dawn.moves.cast import AddFoe, EditSheet, Join, Remove
 from affray.games.dawn.moves.factions import RecallMob, SendMob
@@ -9,6 +10,7 @@ from affray.games.dawn.moves.recovery import Heal, Rest, SpendOpportunity
 from affray.games.dawn.moves.scenes import EndConflict, NewScene, NewSession, StartFight
 from affray.games.dawn.moves.sfx_use import Learn, Limit, Restore, UseSfx
 from affray.games.dawn.moves.timed_tests import BuyBeats, NextTest, StartTimed
+from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.single_roll import Odds, Rolled, odds, roll
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "EditSheet",
     "EndConflict",
     "GainCp",
+    "Game",
     "GiveAsset",
     "Heal",
     "Join",
@@ -36,6 +39,7 @@ __all__ = [
     "Rest",
     "Restore",
     "Rolled",
+    "Rulings",
     "SendMob",
     "SpendCp",
     "SpendOpportunity",

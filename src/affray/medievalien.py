@@ -1,5 +1,6 @@
 """MedievAlien: one-off rolls and odds, and the moves of a campaign."""
 
+from affray.games.medievalien.game import MedievAlienGame as Game
 from affray.games.medievalien.moves.cast import AddOpponent, AddXeno, EditSheet, Join, Remove
 from affray.games.medievalien.moves.conflicts import Conflict, Fumes, QuickRoll, SeekClue
 from affray.games.medievalien.moves.hunt import NextConflict, PlanConflict
@@ -9,6 +10,7 @@ from affray.games.medievalien.moves.scene import End, SetZones, Showdown, StartC
 from affray.games.medievalien.moves.surprise import Ambush, Defend
 from affray.games.medievalien.moves.tags import AddTag, EraseTag, InvokeTag
 from affray.games.medievalien.moves.turns import Attack, ChangeZone, Pass, SetOrder
+from affray.games.medievalien.rulings import Result, Rulings
 from affray.games.medievalien.single_roll import Odds, Rolled, odds, roll
 
 __all__ = [
@@ -24,6 +26,7 @@ __all__ = [
     "End",
     "EraseTag",
     "Fumes",
+    "Game",
     "InvokeTag",
     "Join",
     "Lull",
@@ -35,8 +38,10 @@ __all__ = [
     "QuickRoll",
     "Remove",
     "Rescue",
+    "Result",
     "RevealClue",
     "Rolled",
+    "Rulings",
     "SeekClue",
     "SetOrder",
     "SetZones",

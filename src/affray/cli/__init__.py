@@ -7,6 +7,7 @@ import sys
 from affray import words
 from affray.cli import streams
 from affray.errors import AffrayError
+from affray.games.built_in import VARIABLE
 
 
 def _dispatch(name: str = "", *typed: str) -> None:
@@ -18,6 +19,23 @@ def _dispatch(name: str = "", *typed: str) -> None:
         from affray.cli.commands import application
 
         application(name)(prog_name="affray")
+
+
+def _take_plugins(typed: list[str]) -> list[str]:
+    """Load the plug-ins, wherever on the line they are named, and give the other words."""
+    from argparse import ArgumentParser
+
+    if not (os.environ.get(VARIABLE) or any(word.partition("=")[0] == "--plugin" for word in typed)):
+        return typed
+    from affray.games import plugins
+
+    flags = ArgumentParser("affray", add_help=False, allow_abbrev=False)
+    flags.add_argument("--plugin", action="append", default=[])
+    named, rest = flags.parse_known_args(typed)
+    for path in named.plugin:
+        plugins.add_plugin(path)
+    plugins.loaded()
+    return rest
 
 
 def _as_meant(word: str) -> str:
@@ -34,6 +52,7 @@ def main() -> None:
     sys.argv[1:] = map(_as_meant, sys.argv[1:])
     try:
         try:
+            sys.argv[1:] = _take_plugins(sys.argv[1:])
             _dispatch(*sys.argv[1:])
         finally:
             if sys.stdout:

@@ -26,6 +26,8 @@ COMMANDS = {
     "new": "scenarios",
     "check": "scenarios",
     "schema": "scenarios",
+    "new-game": "plugins",
+    "check-game": "plugins",
     "campaigns": "saved",
     "recap": "saved",
     "export": "saved",
@@ -41,6 +43,12 @@ def _before(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
     data: Annotated[
         str, typer.Option(metavar="FOLDER", help="Where campaigns are saved.", show_default=False)
+    ] = "",
+    plugin: Annotated[  # taken off the line before Typer sees it, and here only to be listed
+        str,
+        typer.Option(
+            metavar="PATH", help="Load a game from a file, or a folder of them.", show_default=False
+        ),
     ] = "",
 ) -> None:
     """A referee for tabletop role-playing conflicts. It plays four games by their rules and knows the odds.
@@ -65,7 +73,7 @@ def application(only: str = "") -> typer.Typer:
     app.callback(invoke_without_command=True)(_before)
     for name in [only] if only in COMMANDS else COMMANDS:
         module = import_module(f"affray.cli.{COMMANDS[name]}")
-        function = getattr(module, name, None) or getattr(module, f"{name}_")
+        function = getattr(module, name.replace("-", "_"), None) or getattr(module, f"{name}_")
         if COMMANDS[name] == "one_off":
             _pass_through(app, name, function)
         else:

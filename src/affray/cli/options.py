@@ -19,7 +19,9 @@ Seed = Annotated[int | None, typer.Option(metavar="N", help=HELP["seed"])]
 Data = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Where campaigns are saved. AFFRAY_DATA does the same.")
 ]
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="dawn, dragons, donjons or medievalien.")]
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="dawn, dragons, donjons, medievalien or a plug-in's.")
+]
 File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario file, or the name of an example.")]
 MaybeFile = Annotated[
     str | None, typer.Argument(metavar="[FILE]", help="A scenario file, or the name of an example.")

@@ -1,1 +1,73 @@
-"""What every game is made of: moves, exchanges, prompts, events and rulings."""
+"""What a game is written with. The names here are public; docs/your-own-game.md shows them at work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+
+if TYPE_CHECKING:
+    from affray.dice.faces import Faces as Faces
+    from affray.kit.conflict import Conflict as Conflict
+    from affray.kit.conflict import Meter as Meter
+    from affray.kit.events import Event as Event
+    from affray.kit.moves import Exchange as Exchange
+    from affray.kit.moves import Move as Move
+    from affray.kit.moves import Step as Step
+    from affray.kit.params import Die as Die
+    from affray.kit.params import Flag as Flag
+    from affray.kit.params import Given as Given
+    from affray.kit.params import Name as Name
+    from affray.kit.params import Number as Number
+    from affray.kit.params import One as One
+    from affray.kit.params import Ratings as Ratings
+    from affray.kit.params import Some as Some
+    from affray.kit.plain_roll import single_roll as single_roll
+    from affray.kit.prompts import Answer as Answer
+    from affray.kit.prompts import Choice as Choice
+    from affray.kit.prompts import Option as Option
+    from affray.kit.readings import Reading as Reading
+    from affray.kit.rulings import Rules as Rules
+    from affray.kit.rulings import Ruling as Ruling
+    from affray.kit.simple import SimpleGame as SimpleGame
+    from affray.kit.state import Outcome as Outcome
+    from affray.kit.state import Sheet as Sheet
+    from affray.kit.tactics import Tactic as Tactic
+    from affray.kit.throws import NO_DICE as NO_DICE
+    from affray.kit.throws import Action as Action
+    from affray.kit.throws import Throw as Throw
+
+T = TypeVar("T")
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
+def record(kind: type[T]) -> type[T]:
+    """Make a frozen, keyword-only dataclass, as every sheet, table, move and roll is."""
+    make: Callable[[type[T]], type[T]] = dataclass(frozen=True, kw_only=True)
+    return make(kind)
+
+
+# Imported on first use, so that one roll of a built-in game does not wait for them all.
+_HOMES = {
+    "dice.faces": "Faces",
+    "kit.conflict": "Conflict Meter",
+    "kit.events": "Event",
+    "kit.moves": "Exchange Move Step",
+    "kit.params": "Die Flag Given Name Number One Ratings Some",
+    "kit.plain_roll": "single_roll",
+    "kit.prompts": "Answer Choice Option",
+    "kit.readings": "Reading",
+    "kit.rulings": "Rules Ruling",
+    "kit.simple": "SimpleGame",
+    "kit.state": "Outcome Sheet",
+    "kit.tactics": "Tactic",
+    "kit.throws": "Action NO_DICE Throw",
+}
+__all__ = ["record", *(name for names in _HOMES.values() for name in names.split())]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"affray.{home}"), name)
+        raise AttributeError(f"module 'affray.kit' has no attribute {name!r}")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, final
 from affray.kit.display import Panel
 from affray.kit.essence import frozen
 from affray.kit.moves import Exchange, Move, Step
+from affray.kit.one_off import OneOff
 from affray.kit.rulings import Rules
 from affray.kit.state import OUTCOMES as OUTCOMES
 from affray.kit.state import Outcome as Outcome
@@ -21,9 +22,9 @@ from affray.kit.tactics import Tactic
 
 if TYPE_CHECKING:
     from affray.kit.files import ScenarioFile
-    from affray.kit.solving import Analyst
+    from affray.kit.solving import Analyst, Knob
 
-_LABELS = frozenset({"name", "title", "example", "page", "state", "rulings"})
+_LABELS = frozenset({"name", "title", "example", "single_roll", "page", "state", "rulings"})
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ class Game(Generic[S]):
     tactics: tuple[Tactic, ...] = ()
     scenario: "type[ScenarioFile]"
 
+    example: str = ""
+    """A plug-in's scenario, as TOML without the key `game`. A house rule has its game's unless it gives one."""
+
+    single_roll: OneOff | None = None
+    """What `affray roll` and `affray odds` throw for a plug-in. A house rule has its game's."""
+
     page: Path | None = None
     """The folder with the script and styles that draw `board`, if the plain board is not enough."""
 
@@ -59,6 +66,10 @@ class Game(Generic[S]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        if "name" in vars(cls) and "title" not in vars(cls):
+            cls.title = cls.name.replace("_", " ").title()
+        if "state" in vars(cls) and "rulings" not in vars(cls):
+            cls.rulings = type(cls.state().rulings)
         if "rulings" in vars(cls) and type(cls.state().rulings) is not cls.rulings:
             ruled = [("rulings", cls.rulings, field(default_factory=cls.rulings))]
             cls.state = make_dataclass(
@@ -110,6 +121,11 @@ class Game(Generic[S]):
     def board(self, state: S, gm: bool) -> dict[str, Any]:
         """The state as JSON for the game's page: the GM's, or else the players', which holds no secret."""
         raise NotImplementedError
+
+    def knobs(self, file: Any) -> "Sequence[Knob]":
+        """What `affray balance` may change in a scenario file. A house rule leaves these as they are."""
+        solver = self.fast_solver()
+        return solver.knobs(file) if solver else ()
 
     def fast_solver(self) -> "Analyst[S] | None":
         """The game's own solver. Import it here, so that NumPy loads only when somebody asks."""

@@ -4,13 +4,15 @@
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Protocol
 
 from affray import words
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.params import Param
+from affray.kit.rulings import amend
 
 
 class Rolled(Protocol):
@@ -43,6 +45,16 @@ class OneOff:
     sheet: Callable[[Any], OddsSheet]
     example: Mapping[str, Any]
     roll_options: Mapping[str, Param] = field(default_factory=dict)
+
+    def under(self, rules: type[Any]) -> "OneOff":
+        """The same roll under a house rule, or with a plug-in's own rulings."""
+
+        def ruled(ask: Callable[..., Any]) -> Callable[..., Any]:
+            return lambda pool, rulings=None, **given: ask(
+                pool, rulings=amend(rules(), rulings, Path()), **given
+            )
+
+        return replace(self, rulings=rules, roll=ruled(self.roll), odds=ruled(self.odds))
 
     def read(self, raw: Mapping[str, object], *, rolling: bool) -> dict[str, Any]:
         """Checked keywords from options as they were typed."""

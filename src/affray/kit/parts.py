@@ -1,10 +1,12 @@
 """A record that is declared once. Its file keys, columns, forms and edits all follow from its fields' Params."""
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, get_type_hints
 
 from affray import words
+from affray.errors import Malformed
 from affray.kit.caching import per_class
 from affray.kit.params import Param, Ratings, Some
 
@@ -68,18 +70,19 @@ def declared(record: type[Any]) -> Mapping[str, Declared]:
     return found
 
 
+def require_record(kind: type[Any]) -> None:
+    """Without the decorator, a class's fields would be passed over in silence."""
+    own = (name for name, hint in inspect.get_annotations(kind).items() if "ClassVar" not in str(hint))
+    if any(own) and "__dataclass_fields__" not in vars(kind):
+        raise Malformed(f"{kind.__name__} has fields of its own. Write @kit.record on the line above it.")
+
+
 def spelt(each: Declared, value: object) -> str:
     """A field's value in words: "Agility d8, Strength d6"."""
     shown = each.show(value)
     if isinstance(shown, Mapping):
         return ", ".join(f"{name} {each.param.spell(item)}" for name, item in shown.items())
     return ", ".join(shown) if isinstance(shown, tuple) else each.param.spell(shown)
-
-
-def summary(record: Any) -> str:
-    """The fields that have something to say: "Armour 15, Damage d8"."""
-    said = ((each, spelt(each, vars(record)[name])) for name, each in declared(type(record)).items())
-    return "; ".join(f"{each.param.label} {text}" for each, text in said if text)
 
 
 def differences(old: Any, new: Any) -> Iterator[str]:

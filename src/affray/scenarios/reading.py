@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from affray import limits, words
 from affray.errors import BadFile, Malformed
-from affray.games import TITLES, find_game, find_one_off, game_name
+from affray.games import TITLES, find_game, find_one_off, game_name, scenario_texts
 from affray.kit.documents import TABLE_SUFFIXES, read_bytes, read_fitting, read_rows, read_tables, read_text
 from affray.kit.files import Where
 from affray.kit.rulings import settings
@@ -159,16 +158,8 @@ def _take_uploaded_rulings(game: str, data: dict[str, Any], uploads: Mapping[str
 
 def examples() -> dict[str, str]:
     """The text of each example: "dawn" is a game's `example.toml`, and "dawn-heist" its `example-heist.toml`."""
-    found = {}
-    for game in TITLES:
-        for file in sorted(
-            files("affray.games").joinpath(game).iterdir(), key=lambda f: (len(f.name), f.name)
-        ):
-            if file.name.startswith("example") and file.name.endswith(".toml"):
-                found[game + file.name.removeprefix("example").removesuffix(".toml")] = file.read_text(
-                    "utf-8"
-                )
-    return found
+    texts = ((game, stem, text) for game in TITLES for stem, text in scenario_texts(game).items())
+    return {game + stem.removeprefix("example"): text for game, stem, text in texts if stem != "template"}
 
 
 def _example_named(typed: str) -> str | None:
@@ -182,4 +173,4 @@ def _example_named(typed: str) -> str | None:
 
 def template(game: str) -> str:
     """A commented scenario to edit."""
-    return files("affray.games").joinpath(game_name(game), "template.toml").read_text("utf-8")
+    return scenario_texts(game_name(game))["template"]

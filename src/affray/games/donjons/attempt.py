@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from affray import words
 from affray.dice.faces import Faces
 from affray.errors import Illegal
-from affray.games.donjons.one_off import Odds
+from affray.games.donjons.single_roll import Odds
 from affray.games.donjons.state import Done, Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task import Terms, dice_shown, explain, reading, terms_of

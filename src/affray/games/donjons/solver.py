@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray.games.donjons.attempt import task_terms
-from affray.games.donjons.one_off import Odds
 from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.scenario import DonjonsFile
+from affray.games.donjons.single_roll import Odds
 from affray.games.donjons.state import Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.games.donjons.task_moves import NextTask

@@ -1,0 +1,131 @@
+"""Games that the person who runs Affray has added: files named in AFFRAY_PLUGINS, and installed packages.
+
+Nothing that comes from a scenario, an upload, an export or a request reaches this module.
+"""
+
+import inspect
+import logging
+import os
+import re
+import sys
+import traceback
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from affray import words
+from affray.errors import Malformed
+from affray.games.built_in import BUILT_IN, VARIABLE
+from affray.kit.forms import params
+from affray.kit.game import Game
+from affray.kit.parts import require_record
+
+
+@dataclass(frozen=True)
+class Loaded:
+    games: Mapping[str, Game[Any]]
+    failures: tuple[str, ...]
+
+
+def add_plugin(path: str | os.PathLike[str]) -> None:
+    """Load the games in a file, or in each file of a folder, here and in every worker process."""
+    full = Path(path).resolve()
+    if not full.exists():
+        raise Malformed(f"The plug-in {words.quoted(str(path))} does not exist. Check the path.")
+    os.environ[VARIABLE] = os.pathsep.join(filter(None, (os.environ.get(VARIABLE), str(full))))
+
+
+def loaded() -> Loaded:
+    return _load(tuple(files()))
+
+
+def files() -> list[Path]:
+    return _files(os.environ.get(VARIABLE, ""))
+
+
+@cache
+def _files(listed: str) -> list[Path]:
+    paths = (Path(each).expanduser().resolve() for each in listed.split(os.pathsep) if each)
+    found = (sorted(path.glob("[!_.]*.py")) if path.is_dir() else [path] for path in paths)
+    return list(dict.fromkeys(file for group in found for file in group))
+
+
+@cache
+def _load(paths: tuple[Path, ...]) -> Loaded:
+    sources: dict[str, Callable[[], object]] = {str(path): partial(run_file, path) for path in paths}
+    sources |= {point.value: point.load for point in entry_points(group="affray.games")}
+    games: dict[str, Game[Any]] = {}
+    failures = []
+    for source, run in sources.items():
+        try:
+            found = games_in(run())
+            if taken := [game.name for game in found if game.name in games]:
+                raise Malformed(f"Another plug-in has a game named {taken[0]}. Give this one another name.")
+        except (Exception, SystemExit) as error:
+            failures.append(f"The plug-in {source} did not load{blame(error, source)}")
+            logging.getLogger("affray").warning(words.plain(failures[-1]))
+        else:
+            games |= {game.name: game for game in found}
+    return Loaded(games, tuple(failures))
+
+
+@cache
+def run_file(path: Path) -> ModuleType:
+    # Named after its path, so that a plug-in called random.py hides nothing.
+    spec = spec_from_file_location(f"affray_plugin_{zlib.crc32(os.fsencode(path)):x}", path)
+    if not (spec and spec.loader and path.is_file()):
+        raise Malformed("There is no Python file there. Check the path.")
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@cache
+def games_in(source: object) -> tuple[Game[Any], ...]:
+    """The games that a module defines, or the one that a class is."""
+    own = [source]
+    if isinstance(source, ModuleType):
+        own = [each for each in vars(source).values() if getattr(each, "__module__", "") == source.__name__]
+    kinds = [
+        each for each in own if inspect.isclass(each) and issubclass(each, Game) and "name" in vars(each)
+    ]
+    if not kinds:
+        raise Malformed(
+            'It has no game. Write a subclass of kit.SimpleGame, or of a game, with name = "...".'
+        )
+    games = tuple(kind() for kind in kinds)
+    for game in games:
+        for fault in _faults(game):
+            raise Malformed(fault)
+    return games
+
+
+def _faults(game: Game[Any]) -> Iterator[str]:
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", game.name) or game.name in BUILT_IN:
+        yield f"A game cannot be named {words.quoted(game.name)}. Use a word of its own, in a to z, 0 to 9 and _."
+    if not hasattr(game, "state"):
+        yield f"{type(game).__name__} names no table. Add state = YourTable."
+    for record in (game.state, game.rulings, *game.moves, *game.exchanges):
+        require_record(record)
+    for move in game.moves:
+        try:
+            params(move)
+        except AttributeError:
+            yield f'Each field of {move.__name__} needs a Param, as in Annotated[bool, kit.Flag("Push")].'
+
+
+def blame(error: BaseException, source: str) -> str:
+    """The rest of a sentence about an error: the plug-in's own line, and what went wrong there."""
+    module = sys.modules.get(source.partition(":")[0])
+    own = getattr(module, "__file__", None) or source
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == own]
+    lines += [error.lineno] if isinstance(error, SyntaxError) else []
+    said = error.msg if isinstance(error, SyntaxError) else str(error)
+    what = said if isinstance(error, Malformed) else f"{type(error).__name__}: {said}"
+    return f", at line {lines[-1]}. {what}" if lines else f". {what}"
