@@ -21,7 +21,7 @@ class Fight(kit.Conflict):
     turn: int = 0
 
     def standing(self, *, party: bool) -> list[str]:
-        return [name for name, fighter in self.characters.items() if fighter.party == party and fighter.hp]
+        return [name for name in self.side(party=party) if self.characters[name].hp]
 
     def order(self) -> list[str]:
         return self.side(party=True) + self.side(party=False)
@@ -29,6 +29,9 @@ class Fight(kit.Conflict):
     def acting(self) -> list[str]:
         order = self.order()
         return [name for name in order[self.turn :] + order if self.characters[name].hp][:1]
+
+    def out(self) -> list[str]:
+        return [name for name in self.order() if not self.characters[name].hp]
 
     def ending(self) -> kit.Outcome | None:
         return "lose" if not self.standing(party=True) else None if self.standing(party=False) else "win"

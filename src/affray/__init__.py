@@ -1,6 +1,6 @@
 """Affray: a referee for tabletop role-playing conflicts.
 
-What is named here, in `affray.errors`, in `affray.kit` and in the four games' modules is the public library. The rest may change.
+What is named here, in `affray.errors`, `affray.kit` and the four games' modules is public. The rest may change.
 """
 
 from importlib import import_module

@@ -19,7 +19,6 @@ from affray.kit.rulings import Setting, Value, shown_rulings
 from affray.kit.solving import Knob, Method, Policy
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import ruling_of, slots
-from affray.search.reckoning import bookkeeper
 
 _CHECKED_WORDS = 50
 
@@ -130,7 +129,7 @@ class Grid:
 
 def knobs_of(scenario: Scenario) -> Sequence[Knob]:
     position = scenario.position
-    return bookkeeper(position.game).knobs(scenario.file) if under_way(position) else ()
+    return position.game.knobs(scenario.file) if under_way(position) else ()
 
 
 def shown(value: Value) -> str:

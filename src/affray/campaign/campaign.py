@@ -20,8 +20,9 @@ from affray.campaign.recap import recap
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
 from affray.dice.sources import Dice
-from affray.errors import AffrayError, Illegal, StorageError, TooLarge
-from affray.games import find_game
+from affray.errors import AffrayError, Illegal, StorageError, TooLarge, Unavailable
+from affray.games import TITLES, find_game
+from affray.games.built_in import BUILT_IN
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.forms import given_values
@@ -59,13 +60,23 @@ class Campaign:
             self.name, self.game, self.created, snapshot, self.revision = connection.execute(
                 "SELECT name, game, created, snapshot, snapshot_at FROM campaigns WHERE id = ?", (id,)
             ).fetchone()
+            if self.game not in TITLES:
+                raise Unavailable(
+                    f"{self.name} is a campaign of {words.quoted(self.game)}, which is not loaded. "
+                    "Start Affray with --plugin and that game's file. The campaign is unchanged."
+                )
             try:
                 self._now = Moment(find_game(self.game), json.loads(snapshot))
                 self.refresh()
                 _ = self.position
             except StorageError:
                 raise
-            except (AffrayError, ValueError):
+            except (AffrayError, ValueError) as error:
+                if isinstance(error, Illegal) and self.game not in BUILT_IN:
+                    raise Unavailable(
+                        f"{self.name} no longer fits the plug-in {words.quoted(self.game)}. {error} Load the "
+                        "version that it was played with, or give new fields defaults. The campaign is unchanged."
+                    ) from None
                 raise self._log.damaged() from None
 
     @property

@@ -33,7 +33,16 @@ def campaigns(
     if json:
         print_json({"campaigns": [asdict(listing) for listing in listed]})
     elif listed:
-        rows = [(c.name, TITLES[c.game], show_time(c.played), f"{c.entries:,}", c.id) for c in listed]
+        rows = [
+            (
+                c.name,
+                TITLES.get(c.game, f"{c.game} (not loaded)"),
+                show_time(c.played),
+                f"{c.entries:,}",
+                c.id,
+            )
+            for c in listed
+        ]
         show_table(rows, ("Name", "Game", "Last played", "Entries", "Id"))
         say(f"Saved in {saved.database.path}", "dim")
     else:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _added() -> "Mapping[str, Game[Any]]":
     from affray.games import plugins
 
-    return plugins.loaded().games
+    return plugins.loaded()
 
 
 class _Titles(Mapping[str, str]):

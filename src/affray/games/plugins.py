@@ -11,7 +11,6 @@ import sys
 import traceback
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
@@ -27,12 +26,6 @@ from affray.kit.game import Game
 from affray.kit.parts import require_record
 
 
-@dataclass(frozen=True)
-class Loaded:
-    games: Mapping[str, Game[Any]]
-    failures: tuple[str, ...]
-
-
 def add_plugin(path: str | os.PathLike[str]) -> None:
     """Load the games in a file, or in each file of a folder, here and in every worker process."""
     full = Path(path).resolve()
@@ -41,7 +34,7 @@ def add_plugin(path: str | os.PathLike[str]) -> None:
     os.environ[VARIABLE] = os.pathsep.join(filter(None, (os.environ.get(VARIABLE), str(full))))
 
 
-def loaded() -> Loaded:
+def loaded() -> Mapping[str, Game[Any]]:
     return _load(tuple(files()))
 
 
@@ -57,22 +50,20 @@ def _files(listed: str) -> list[Path]:
 
 
 @cache
-def _load(paths: tuple[Path, ...]) -> Loaded:
+def _load(paths: tuple[Path, ...]) -> Mapping[str, Game[Any]]:
     sources: dict[str, Callable[[], object]] = {str(path): partial(run_file, path) for path in paths}
     sources |= {point.value: point.load for point in entry_points(group="affray.games")}
     games: dict[str, Game[Any]] = {}
-    failures = []
     for source, run in sources.items():
         try:
             found = games_in(run())
             if taken := [game.name for game in found if game.name in games]:
                 raise Malformed(f"Another plug-in has a game named {taken[0]}. Give this one another name.")
         except (Exception, SystemExit) as error:
-            failures.append(f"The plug-in {source} did not load{blame(error, source)}")
-            logging.getLogger("affray").warning(words.plain(failures[-1]))
+            logging.getLogger("affray").warning(words.plain(_failure(error, source)))
         else:
             games |= {game.name: game for game in found}
-    return Loaded(games, tuple(failures))
+    return games
 
 
 @cache
@@ -106,9 +97,31 @@ def games_in(source: object) -> tuple[Game[Any], ...]:
     return games
 
 
+def games_of(path: Path) -> tuple[Game[Any], ...]:
+    """Add one file's games, and give them. If it fails to load, that is an error and not a warning."""
+    try:
+        games = games_in(run_file(path))
+    except (Exception, SystemExit) as error:
+        raise Malformed(_failure(error, str(path))) from None
+    add_plugin(path)
+    return games
+
+
+def name_fault(name: str) -> str:
+    sound = re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) and name not in BUILT_IN
+    return (
+        ""
+        if sound
+        else f"A game cannot be named {words.quoted(name)}. Use a word of its own, in a-z, 0-9 and _."
+    )
+
+
+def _failure(error: BaseException, source: str) -> str:
+    return f"The plug-in {source} did not load{blame(error, source)}"
+
+
 def _faults(game: Game[Any]) -> Iterator[str]:
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", game.name) or game.name in BUILT_IN:
-        yield f"A game cannot be named {words.quoted(game.name)}. Use a word of its own, in a to z, 0 to 9 and _."
+    yield from filter(None, [name_fault(game.name)])
     if not hasattr(game, "state"):
         yield f"{type(game).__name__} names no table. Add state = YourTable."
     for record in (game.state, game.rulings, *game.moves, *game.exchanges):

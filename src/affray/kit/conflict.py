@@ -31,6 +31,8 @@ class Conflict(State):
 
     under_way: bool = False
     result: Outcome | None = None
+    absent: tuple[str, ...] = ()
+    """Those who are at the table and take no part in this conflict."""
 
     def ending(self) -> Outcome | None:
         """How the conflict has ended for the party, or None while it goes on."""
@@ -41,7 +43,16 @@ class Conflict(State):
         return self.side(party=True)
 
     def side(self, *, party: bool) -> list[str]:
-        return [name for name, sheet in self.characters.items() if sheet.party == party]
+        """The party, or its foes, as far as they take part."""
+        return [
+            name
+            for name, sheet in self.characters.items()
+            if sheet.party == party and name not in self.absent
+        ]
+
+    def out(self) -> Sequence[str]:
+        """Who is out of the fight, for the board and for each character's chance of that."""
+        return ()
 
     def change(self, who: str, /, **parts: object) -> Self:
         """The table with other values on one character's sheet."""

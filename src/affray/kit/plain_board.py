@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from affray.kit.conflict import ENDINGS, Conflict, meters, shown
-from affray.kit.display import Panel, Row
+from affray.kit.display import Panel, Row, Tone
 
 
 def _meter(record: object, name: str) -> tuple[int, int]:
@@ -32,14 +32,21 @@ def _character(state: Conflict, who: str, gm: bool) -> Row:
         return Row(who, acting=acting)
     facts = [f"{label} {value}" for _, label, value in shown(sheet) if value]
     bar = next(iter(meters(type(sheet))), "")
+    tone: Tone = "bad" if who in state.out() else "quiet" if who in state.absent else "plain"
     name = f"{who} (hidden)" if sheet.hidden else who
-    return Row(name, " \u00b7 ".join(facts), _meter(sheet, bar) if bar else None, acting=acting)
+    return Row(name, " \u00b7 ".join(facts), _meter(sheet, bar) if bar else None, tone, acting)
 
 
 def panels(state: Conflict, gm: bool) -> list[Panel]:
-    known = [who for who, sheet in state.characters.items() if gm or state.under_way or not sheet.hidden]
+    known = [
+        who
+        for who, sheet in state.characters.items()
+        if gm or not sheet.hidden or (state.under_way and who not in state.absent)
+    ]
     sides = (
-        Panel(title, tuple(_character(state, who, gm) for who in state.side(party=party) if who in known))
+        Panel(
+            title, tuple(_character(state, who, gm) for who in known if state.characters[who].party == party)
+        )
         for title, party in (("The party", True), ("Against them", False))
     )
     top = _conflict(state)

@@ -38,6 +38,10 @@ def restore(game: Game[S], saved: Mapping[str, Any]) -> Position[S]:
     except ValidationError as error:
         first = error.errors()[0]
         where = " ".join(str(part) for part in first["loc"] if part != "characters")
+        if first["type"] in ("missing", "unexpected_keyword_argument"):
+            raise Illegal(
+                f"The table {'lacks' if first['type'] == 'missing' else 'has no place for'} {where}."
+            ) from None
         reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it must").rstrip(".")
         raise Illegal(
             f"That would make {where or 'the table'} {quoted(first['input'])}, and {reason}."

@@ -57,11 +57,13 @@ class SimpleGame(Game[C]):
     def enter(self, state: C, file: Any) -> Step[C]:
         from affray.kit.sheet_files import admit
 
-        seated, _ = admit(state, file.party, file.foes, conflict=file.conflict)
+        seated, names = admit(state, file.party, file.foes, conflict=file.conflict)
         if not file.conflict:
             return seated
         terms = {name: value for name, value in file.parts().items() if name in declared(self.state)}
-        begun = seated.state.begun(**terms)
+        others = {name: each for name, each in seated.state.characters.items() if name not in names.values()}
+        absent = tuple(name for name, each in others.items() if file.coming or not each.party)
+        begun = seated.state.begun(**terms, absent=absent)
         return Step(begun.state, (*seated.events, *begun.events))
 
     def settle(self, state: C) -> Step[C]:
@@ -70,7 +72,8 @@ class SimpleGame(Game[C]):
 
     def cast(self, state: C) -> Sequence[Member]:
         return [
-            Member(name, each.party, each.hidden, state.under_way) for name, each in state.characters.items()
+            Member(name, each.party, each.hidden, state.under_way and name not in state.absent)
+            for name, each in state.characters.items()
         ]
 
     def outcome(self, state: C) -> Outcome | None:
@@ -86,6 +89,9 @@ class SimpleGame(Game[C]):
                     continue
                 found += kind.every(state)
         return found
+
+    def out(self, state: C) -> Sequence[str]:
+        return state.out()
 
     def party_moves(self, state: C) -> bool:
         return state.characters[state.acting()[0]].party
