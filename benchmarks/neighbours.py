@@ -61,7 +61,7 @@ def helped(client: httpx.Client) -> None:
 
 
 def long_list() -> affray.Scenario:
-    hero = {"name": "Hero", "attributes": {"Thews": limits.D6}, "trades": {"Carter": 20}}
+    hero = {"name": "Hero", "attributes": {"Thews": limits.D6 - 1}, "trades": {"Carter": 20}}
     tasks = [{"who": "Hero", "attribute": "Thews", "trade": "Carter", "level": 1 + n % 3} for n in range(200)]
     return loads(
         tomli_w.dumps({"game": "donjons", "conflict": "tasks", "party": [hero], "tasks": tasks}), "list"

@@ -91,7 +91,7 @@ def serving(*command: str) -> Iterator[tuple[int, psutil.Process]]:
             ports = (re.search(r"http://127.0.0.1:(\d+)/#", line) for line in server.stdout or ())
             yield int(next(filter(None, ports))[1]), psutil.Process(server.pid)
         finally:
-            server.kill()
+            server.terminate()
 
 
 async def listen(
