@@ -98,3 +98,7 @@ def test_a_long_import_lets_others_write_and_is_unseen_until_whole(campaigns, da
             assert connection.execute("SELECT id FROM campaigns").fetchall() == [(campaign.id,)]
         assert campaigns.import_(text).entries() == campaign.entries()[:10]
     assert listed == [1] * 19
+    with campaigns.database.transaction() as connection:
+        assert connection.execute("PRAGMA synchronous").fetchone() == (2,), (
+            "later commits wait for the disk again"
+        )

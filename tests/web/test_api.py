@@ -246,6 +246,15 @@ def test_an_export_comes_back_as_a_new_table(server, gm):
     assert twin["table"]["id"] != gm.view["table"]["id"]
 
 
+def test_an_upload_that_is_cut_off_imports_nothing(server):
+    before = server.host.get("/tables")
+    head = f"POST /api/imports HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {server.token}\r\n"
+    with socket.create_connection(("127.0.0.1", server.port)) as upload:
+        upload.sendall(f"{head}Content-Length: 9000\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert b"100 Continue" in upload.recv(100)
+    assert server.host.get("/tables") == before and "Traceback" not in server.complaints()
+
+
 def test_the_terminal_and_the_server_play_one_campaign_at_once(server, gm, ana):
     table = gm.view["table"]["id"]
     typed = "".join(f"overrule Tobit Thews +1\nnote terminal {n}\n" for n in range(20))

@@ -37,7 +37,7 @@ class Arriving:
     def keep(self, entry: Entry) -> None:
         self.unwritten.append(entry)
         if len(self.unwritten) >= _BATCH:
-            with self._log.database.transaction() as connection:
+            with self._log.database.unhurried() as connection:
                 connection.execute(
                     """INSERT OR IGNORE INTO campaigns
                     (id, name, game, origin, created, deleted, settings, snapshot, snapshot_at)
@@ -49,7 +49,7 @@ class Arriving:
 
     def _erase_some(self, id: str) -> bool:
         some = "SELECT rowid FROM entries WHERE campaign = ? LIMIT ?"
-        with self._log.database.transaction() as connection:
+        with self._log.database.unhurried() as connection:
             if connection.execute(f"DELETE FROM entries WHERE rowid IN ({some})", (id, 5 * _BATCH)).rowcount:
                 return True
             connection.execute("DELETE FROM campaigns WHERE id = ?", (id,))

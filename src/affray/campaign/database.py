@@ -126,6 +126,20 @@ class Database:
                 with _begun(self.connection, "BEGIN") as connection:
                     yield connection
 
+    @contextmanager
+    def unhurried(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that does not hold the lock while the disk catches up. The next commit makes it last."""
+        with explained(self.path), self._turn:
+            if self._thread.writing:
+                yield self.connection
+                return
+            self._writing_connection().execute("PRAGMA synchronous = NORMAL")
+            try:
+                with self.transaction() as connection:
+                    yield connection
+            finally:
+                self._writing_connection().execute("PRAGMA synchronous = FULL")
+
     def commit(self, write: Callable[[], None]) -> None:
         """Run `write` in a transaction. Writes that arrive while the disk is busy share the next one.
 

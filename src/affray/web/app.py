@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
 from affray import __version__, words
@@ -61,6 +62,7 @@ def application(hall: Hall) -> FastAPI:
             AffrayError: _refused,
             RequestValidationError: _misshapen,
             HTTPException: _not_here,
+            ClientDisconnect: _cut_off,
         },
     )
     app.state.hall = hall
@@ -98,6 +100,10 @@ async def _refused(request: Request, error: AffrayError) -> Response:
 async def _misshapen(request: Request, error: RequestValidationError) -> Response:
     told = (f"{'.'.join(str(part)[:60] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors()[:5])
     return refusal(Malformed(words.plain(f"{'; '.join(told)}. /openapi.json has the shape of each request.")))
+
+
+async def _cut_off(request: Request, error: ClientDisconnect) -> Response:
+    return refusal(Malformed("The upload was cut off. Send it again."))
 
 
 async def _not_here(request: Request, error: HTTPException) -> Response:
