@@ -18,6 +18,7 @@ from affray.games.medievalien.notation import read_attack
 from affray.kit.forms import form
 from affray.kit.lines import parse_line, read_line
 from affray.kit.tokens import tokens
+from affray.web import jobs
 from tests.support import run
 
 
@@ -73,6 +74,18 @@ def test_a_bare_number_among_words_is_a_die_with_a_note():
     assert read_labelled_pool("d10 d8 jump 10 feet")[0] == (10, 8, 10)
     assert "10 is read as a d10" in pool_notes("d10 d8 jump 10 feet")[0]
     assert not pool_notes("8 8 d10")
+
+
+def test_one_roll_gives_the_note_too():
+    assert "10 is read as a d10" in run("roll", "dawn", "d10 d8 jump 10 feet").stdout
+    assert "4 is read as a d4" in run("odds", "dawn", "3d8", "--vs", "hard 4", "--json").stdout
+    assert "10 is read as a d10" in jobs.odds("dawn", "d10 d8 jump 10 feet", {}, {})["charts"][0]["note"]
+
+
+def test_both_sides_are_never_one_pool():
+    assert dawn.odds("d8 Bonus vs undead d6").to_json()["dice"] == [8, 6]
+    with pytest.raises(Malformed, match="both sides"):
+        dawn.odds("2d8 vs 2d6")
 
 
 def test_pools_of_d6():

@@ -34,14 +34,17 @@ def roll(line: Sequence[str]) -> None:
     rolled = one_off.roll(
         pool, seed=flags.seed, faces=faces, rulings=rulings, **one_off.read(raw, rolling=True)
     )
+    notes = one_off.notes(pool, raw)
     if flags.json:
-        _print_json(rolled.to_json() | {"real": faces is not None})
+        _print_json(rolled.to_json() | {"real": faces is not None} | ({"notes": notes} if notes else {}))
         return
     from affray.cli.output import say, show_events
 
     if faces is not None:
         say("Real dice, as typed in.", "dim")
     show_events(rolled.events)
+    for note in notes:
+        say(note, "yellow")
 
 
 def odds(line: Sequence[str]) -> None:
@@ -59,8 +62,9 @@ def odds(line: Sequence[str]) -> None:
         return
     pool, raw = split(game, "odds", typed, one_off.options)
     chances = one_off.odds(pool, rulings=rulings, **one_off.read(raw, rolling=False))
+    notes = one_off.notes(pool, raw)
     if flags.json:
-        _print_json(chances.to_json() | {"method": "exact"})
+        _print_json(chances.to_json() | {"method": "exact"} | ({"notes": notes} if notes else {}))
         return
     from affray.cli.output import say, show_bars
 
@@ -68,6 +72,8 @@ def odds(line: Sequence[str]) -> None:
         if place:
             say()
         show_bars(bars)
+    for note in notes:
+        say(note, "yellow")
 
 
 def _print_json(data: object) -> None:

@@ -24,6 +24,7 @@ _MULTIPLIED = re.compile(
     rf"|\b(?P<lead>\d{{1,3}}){_TIMES}d(?P<led>\d{{1,3}})\b"
     rf"|(?<!\w)[x\xd7\u0445*]\d+\b|\b\d{{1,3}}{_TIMES}\d+\b"
 )
+_VERSUS = ("vs", "vs.", "versus", "against")
 _WHICH = "Dice are d4, d6, d8, d10 and d12."
 
 
@@ -32,6 +33,11 @@ def read_pool(pool: object) -> tuple[int, ...]:
     dice, _ = read_labelled_pool(pool)
     if not dice:
         raise Malformed(f"There are no dice in {quoted(pool)}. Write a pool such as 'd10 2d8'.")
+    tokens = list(_tokens(pool))
+    for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if word.lower() in _VERSUS and _DICE.fullmatch(after.lower()):
+            said = quoted(f"{before} {word} {after}")
+            raise Malformed(f"{said} would put both sides in one pool. Give the opposition apart, with --vs.")
     return dice
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from affray import words
+from affray.dice.pools import pool_notes
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event
-from affray.kit.params import Param
+from affray.kit.params import Param, Pool
 from affray.kit.rulings import amend
 
 
@@ -55,6 +56,11 @@ class OneOff:
             )
 
         return replace(self, rulings=rules, roll=ruled(self.roll), odds=ruled(self.odds))
+
+    def notes(self, pool: object, raw: Mapping[str, object]) -> list[str]:
+        """On whatever in the typed dice of either side was read in a way that might surprise."""
+        sides = (pool, raw.get("vs") or "") if isinstance(self.pool, Pool) else ()
+        return [note for side in sides for note in pool_notes(side)]
 
     def read(self, raw: Mapping[str, object], *, rolling: bool) -> dict[str, Any]:
         """Checked keywords from options as they were typed."""

@@ -1,6 +1,7 @@
 """What the worker processes do. Positions travel as their saved JSON, and NumPy loads only here."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -43,4 +44,6 @@ def odds(
     # Read here first, with no folder, so that a ruling can never name a file on this computer.
     ruled = read_rulings(one_off.rulings, rulings)
     chances = one_off.odds(pool, rulings=ruled, **one_off.read(options, rolling=False))
-    return {"odds": chances.to_json(), "charts": [bars.to_json() for bars in chances.charts()]}
+    first, *rest = chances.charts()
+    first = replace(first, note=" ".join([*one_off.notes(pool, options), first.note]).strip())
+    return {"odds": chances.to_json(), "charts": [bars.to_json() for bars in (first, *rest)]}
