@@ -1,5 +1,6 @@
 """The table as people see it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from affray import words
@@ -11,13 +12,13 @@ from affray.games.medievalien.sheet import Foe, Knight, Xeno
 from affray.games.medievalien.state import Hunt, Planned, Table
 from affray.kit.display import Panel, Row
 from affray.kit.game import Member
+from affray.kit.state import Sheet
 
 
 def cast(table: Table) -> list[Member]:
     fighting = table.combat.foes if table.combat else ()
-    return [
-        Member(name, c.party, c.hidden, c.party or name in fighting) for name, c in table.characters.items()
-    ]
+    sheets: Mapping[str, Sheet] = table.characters
+    return [Member(name, c.party, c.hidden, c.party or name in fighting) for name, c in sheets.items()]
 
 
 def _knights(table: Table) -> list[str]:

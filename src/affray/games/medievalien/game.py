@@ -27,9 +27,10 @@ from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import TACTICS, candidates, essence
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member, Outcome
+from affray.kit.game import Game, Member
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
+from affray.kit.state import Outcome
 
 
 class MedievAlienGame(Game[Table]):
@@ -108,6 +109,9 @@ class MedievAlienGame(Game[Table]):
 
     def essence(self, state: Table) -> Hashable:
         return essence(state)
+
+    def out(self, state: Table) -> Sequence[str]:
+        return state.fallen
 
     def panels(self, state: Table) -> Sequence[Panel]:
         return board.panels(state)

@@ -9,10 +9,7 @@ from annotated_types import Interval, Len
 from affray import words
 from affray.errors import Illegal, Malformed
 from affray.games.medievalien import notation
-from affray.games.medievalien.notation import BASIC_ATTACK as BASIC_ATTACK
-from affray.games.medievalien.notation import FARTHEST as FARTHEST
-from affray.games.medievalien.notation import Distances as Distances
-from affray.games.medievalien.notation import XenoAttack as XenoAttack
+from affray.games.medievalien.notation import BASIC_ATTACK, Distances, XenoAttack
 from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.kit.params import Name, Number, Ratings, Some
 from affray.kit.parts import Part
@@ -22,6 +19,8 @@ ATTRIBUTES = ("Fervor", "Vigor", "Wits")
 MOST_ATTRIBUTES = 12
 MOST_RATING = 200
 MOST_KNIGHTS = 5
+MOST_HITS = 100
+"""The book needs 12 at most. A house rule may ask for more."""
 BARE_HANDS = "Bare hands"
 
 
@@ -154,7 +153,7 @@ class Xeno(Foe):
 
     kind: Literal["xeno"] = "xeno"
     lethality: Annotated[int, Number("Lethality", LEAST_LETHALITY, MOST_LETHALITY, gm=True)] = 3
-    hits: Annotated[int, Interval(ge=0, le=MOST_KNIGHTS + MOST_LETHALITY)] = 0
+    hits: Annotated[int, Interval(ge=0, le=MOST_HITS)] = 0
     archetype: Annotated[str, Name("Archetype", gm=True)] = ""
     attacks: Annotated[
         tuple[XenoAttack, ...],

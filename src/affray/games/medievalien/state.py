@@ -8,8 +8,7 @@ from annotated_types import Interval, Len
 
 from affray import limits
 from affray.errors import Illegal, Unknown
-from affray.games.medievalien.notation import MOST_ZONES as MOST_ZONES
-from affray.games.medievalien.notation import Zone as Zone
+from affray.games.medievalien.notation import MOST_ZONES, Zone
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
 from affray.games.medievalien.sheet import Character, Foe, Knight, Xeno
 from affray.kit.params import Flag, Name, Number, Text

@@ -13,7 +13,12 @@ from affray.games.medievalien.rules.fatigue import tending_is_rolled
 from affray.games.medievalien.rules.hunt import best_taker, takers
 from affray.games.medievalien.rules.pools import willing_helpers, xeno_modifier
 from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over, undeclared
-from affray.games.medievalien.rules.zones import chokepoint, moved, rival, zone_of, zone_to_strike_from
+from affray.games.medievalien.rules.zones import (
+    approach,
+    chokepoint,
+    rival,
+    zone_of,
+)
 from affray.games.medievalien.sheet import Knight, Xeno
 from affray.games.medievalien.state import Hunt, Table
 from affray.kit.moves import Move
@@ -31,11 +36,6 @@ def candidates(table: Table) -> list[Move[Table]]:
     if table.combat:
         return fight_moves(rolled_over(table))
     return hunt_moves(table, table.hunt) if table.hunt and table.standing_hunters and table.quarry else []
-
-
-def approach(table: Table, who: str, target: str, *, helped: bool) -> Table:
-    """With the knight in the Zone that they would strike from."""
-    return moved(table, who, zone_to_strike_from(table, who, target, helped=helped))
 
 
 def fight_moves(table: Table) -> list[Move[Table]]:

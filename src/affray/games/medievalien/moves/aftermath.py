@@ -7,17 +7,17 @@ from affray.games.medievalien.moves.clues import ClueDie, read_clue_die
 from affray.games.medievalien.moves.deed import Deed, after
 from affray.games.medievalien.moves.fatigue import mark_fatigue
 from affray.games.medievalien.moves.fight import reveal_attack, settle
-from affray.games.medievalien.notation import read_tag, show_distance, show_distances
+from affray.games.medievalien.notation import XenoAttack, read_tag, show_distance, show_distances
 from affray.games.medievalien.rules.conflict import RESULTS
 from affray.games.medievalien.rules.fatigue import safest_attribute, tagged
 from affray.games.medievalien.rules.zones import distance
 from affray.games.medievalien.rulings import Result
-from affray.games.medievalien.sheet import Tag, Xeno, XenoAttack
+from affray.games.medievalien.sheet import Tag, Xeno
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
-from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
+from affray.kit.state import with_sheet
 
 
 def follow(table: Table, deed: Deed, result: Result, clue_die: ClueDie | None) -> Step[Table]:

@@ -114,7 +114,8 @@ class Remove(Removing[Table]):
             combat = replace(combat, order=order, foes=foes, acted=acted, surprise=surprise)
         if hunt:
             conflicts = (replace(each, who="") if each.who == self.who else each for each in hunt.conflicts)
-            hunt = replace(hunt, conflicts=tuple(conflicts))
+            # The last knight's name stays, since an empty list would send out those who are at home.
+            hunt = replace(hunt, conflicts=tuple(conflicts), knights=without(hunt.knights) or hunt.knights)
         table = disengaged(state, self.who)
         places = {name: zone for name, zone in table.places.items() if name != self.who}
         return Step(replace(table, places=places, combat=combat, hunt=hunt))

@@ -10,10 +10,10 @@ from affray.games.medievalien.rules.clue_die import finds_a_clue
 from affray.games.medievalien.rules.readings import read_alone
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event, Face
-from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import Reading
+from affray.kit.state import with_sheet
 
 CLUE_CHARS = 1_000
 

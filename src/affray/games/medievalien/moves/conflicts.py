@@ -17,8 +17,9 @@ from affray.games.medievalien.moves.pools import (
     require_a_knight,
 )
 from affray.games.medievalien.moves.resolution import RequestClue, call_for_roll
+from affray.games.medievalien.notation import FOG, POISONOUS
 from affray.games.medievalien.rules.turns import undeclared
-from affray.games.medievalien.rules.zones import FOG, POISONOUS, zone_of
+from affray.games.medievalien.rules.zones import zone_of
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step

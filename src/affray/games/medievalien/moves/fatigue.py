@@ -6,8 +6,8 @@ from affray.games.medievalien.rules.fatigue import tended, with_fatigue
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
-from affray.kit.game import with_sheet
 from affray.kit.moves import Step
+from affray.kit.state import with_sheet
 
 
 def require_standing(table: Table, who: str) -> Knight:

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.medievalien.notation import show_zone
+from affray.games.medievalien.notation import XenoAttack, show_zone
 from affray.games.medievalien.rules.hits import fight_outcome, hits_needed, struck
 from affray.games.medievalien.rules.turns import acting, rolled_over, showdown_party
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.rulings import Result
-from affray.games.medievalien.sheet import Opponent, XenoAttack
+from affray.games.medievalien.sheet import Opponent
 from affray.games.medievalien.state import Combat, Surprise, Table
 from affray.kit.events import Event
-from affray.kit.game import Outcome, with_sheet
 from affray.kit.moves import Step
 from affray.kit.rulings import leaned_on
+from affray.kit.state import Outcome, with_sheet
 
 
 def require_rounds(table: Table) -> None:

@@ -14,9 +14,9 @@ from affray.games.medievalien.moves.clues import (
 )
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event
-from affray.kit.game import with_sheet
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, One, Text
+from affray.kit.state import with_sheet
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,10 +20,10 @@ from affray.games.medievalien.single_roll import Odds
 from affray.games.medievalien.state import Table
 from affray.kit.display import Bars
 from affray.kit.events import Event
-from affray.kit.game import with_sheet
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.kit.rulings import leaned_on
+from affray.kit.state import with_sheet
 
 
 def require_possible(table: Table, deed: Deed) -> None:

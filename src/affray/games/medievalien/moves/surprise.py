@@ -8,11 +8,10 @@ from affray.games.medievalien.moves.deed import Deed
 from affray.games.medievalien.moves.fight import describe_attack, reveal_attack
 from affray.games.medievalien.moves.pools import CLUE, Rolling
 from affray.games.medievalien.moves.turns import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
-from affray.games.medievalien.notation import out_of_range, show_distances
+from affray.games.medievalien.notation import XenoAttack, out_of_range, show_distances
 from affray.games.medievalien.rules.pools import defends_against_xeno
 from affray.games.medievalien.rules.turns import acting, to_act
 from affray.games.medievalien.rules.zones import distance, moved, zone_of
-from affray.games.medievalien.sheet import XenoAttack
 from affray.games.medievalien.state import Surprise, Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step

@@ -6,16 +6,16 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal, TooLarge
-from affray.games.medievalien.notation import read_tag
+from affray.games.medievalien.notation import FOG, read_tag
 from affray.games.medievalien.rules.pools import tags_in_play
-from affray.games.medievalien.rules.zones import FOG, moved, zone_of
+from affray.games.medievalien.rules.zones import moved, zone_of
 from affray.games.medievalien.sheet import Tag
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
-from affray.kit.game import with_sheet
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One
 from affray.kit.prompts import Option
+from affray.kit.state import with_sheet
 
 SEASON = "Season"
 

@@ -8,10 +8,9 @@ from affray.games.medievalien.moves.deed import Deed
 from affray.games.medievalien.moves.fatigue import require_standing
 from affray.games.medievalien.moves.fight import require_rounds, require_turn
 from affray.games.medievalien.moves.pools import ATTRIBUTE, CLUE, WHO, Acting, Rolling, strongest
-from affray.games.medievalien.notation import out_of_range, show_distance, show_distances
+from affray.games.medievalien.notation import CHOKEPOINT, out_of_range, show_distance, show_distances
 from affray.games.medievalien.rules.turns import acting, foes_left, turn_taken
 from affray.games.medievalien.rules.zones import (
-    CHOKEPOINT,
     chokepoint,
     distance,
     moved,

@@ -6,7 +6,7 @@ from affray import limits
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.sheet import Knight, Tag
 from affray.games.medievalien.state import Table
-from affray.kit.game import with_sheet
+from affray.kit.state import with_sheet
 
 
 def safest_attribute(knight: Knight) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 from affray.games.medievalien.rules.turns import foes_left
 from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.state import Table
-from affray.kit.game import with_sheet
+from affray.kit.state import with_sheet
 
 
 def hits_needed(table: Table) -> int:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from affray.games.medievalien.notation import Zone
 from affray.games.medievalien.rules.conflict import against_xeno
 from affray.games.medievalien.rules.zones import zone_of
-from affray.games.medievalien.state import Table, Zone
+from affray.games.medievalien.state import Table
 
 
 def tags_in_play(table: Table, who: str, zones: Iterable[Zone]) -> list[str]:

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from affray.games.medievalien.notation import CHOKEPOINT as CHOKEPOINT
-from affray.games.medievalien.notation import FOG as FOG
-from affray.games.medievalien.notation import POISONOUS as POISONOUS
+from affray.games.medievalien.notation import CHOKEPOINT, Zone
 from affray.games.medievalien.sheet import Foe
-from affray.games.medievalien.state import Table, Zone
+from affray.games.medievalien.state import Table
 
 
 def place_of(table: Table, name: str) -> int:
@@ -71,3 +69,8 @@ def rival(table: Table, who: str, target: str) -> str:
     holder = table.foe(target).engaged_with
     held = holder not in ("", who) and holder in table.standing and chokepoint(table, holder, target)
     return holder if held else ""
+
+
+def approach(table: Table, who: str, target: str, *, helped: bool) -> Table:
+    """With the knight in the Zone that they would strike from."""
+    return moved(table, who, zone_to_strike_from(table, who, target, helped=helped))

@@ -5,18 +5,17 @@ from collections.abc import Mapping, Sequence
 from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
 from affray.games.medievalien.rulings import MOST_SEALS
 from affray.games.medievalien.scenario import MedievAlienFile
-from affray.games.medievalien.solver.batches import Fights, Hunts
-from affray.games.medievalien.solver.factors import Conditions
-from affray.games.medievalien.solver.fight_plan import FightPlan, plan_fight
+from affray.games.medievalien.solver.assumptions import fight_assumptions, hunt_assumptions
+from affray.games.medievalien.solver.fight_plan import FightPlan, solve_fight
+from affray.games.medievalien.solver.fight_runs import fight_batch, player_of
 from affray.games.medievalien.solver.hunt_plan import HuntPlan
+from affray.games.medievalien.solver.hunt_runs import HuntRuns
 from affray.games.medievalien.solver.terms import (
     CLUES_FOUND,
     FATIGUE,
     KNIGHTS_KO,
     SEALS_BROKEN,
     SURPRISES,
-    fight_assumptions,
-    hunt_assumptions,
     terms_of,
 )
 from affray.games.medievalien.state import Table
@@ -29,19 +28,26 @@ def _fatigue(table: Table) -> int:
 
 class MedievAlienAnalyst(Analyst[Table]):
     def plan(self, state: Table) -> Plan[Table]:
-        if state.tactics:
-            raise OutOfReach("The solver knows only plain play.")
-        return plan_fight(state) if state.combat else HuntPlan(state)
+        return FightPlan(solve_fight(terms_of(state))) if state.combat else HuntPlan(state)
+
+    def quick_plan(self, state: Table) -> Plan[Table] | None:
+        """Four knights who tend and keep to their order take seconds to solve, and far less if they may pass."""
+        terms = terms_of(state) if state.combat else None
+        if terms and len(terms.knights) == 4 and "tend" in terms.tactics and "pass" not in terms.tactics:
+            return FightPlan(solve_fight(terms, quick=True))
+        return None
 
     def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch | None:
-        if state.tactics:
-            return None
         try:
             if not state.combat:
-                return Hunts(state, policy, plan if isinstance(plan, HuntPlan) else None)
-            terms, solved = terms_of(state), plan.fight(state) if isinstance(plan, HuntPlan) else plan
-            conditions = [Conditions(knight) for knight in terms.knights]
-            return Fights(terms, conditions, policy, solved if isinstance(solved, FightPlan) else None)
+                return (
+                    HuntRuns(state, policy, plan if isinstance(plan, HuntPlan) else None)
+                    if state.seals_left
+                    else None
+                )
+            fight = plan.fight(state) if isinstance(plan, HuntPlan) else plan
+            solved = fight.solved if isinstance(fight, FightPlan) else None
+            return fight_batch(state, player_of(terms_of(state), policy, solved))
         except OutOfReach:
             return None
 

@@ -1,11 +1,14 @@
 """The small factors: one roll's chances, and what Fatigue does to one knight."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from affray.games.medievalien.rules.chances import results, results_and_clues
@@ -17,10 +20,13 @@ from affray.kit.solving import OutOfReach
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
+Flags = NDArray[np.bool_]
 Rung = tuple[tuple[int, ...], int] | None
 
 FAILURE, COST, CLEAN, CRITICAL = range(4)
 KO, RESTED = 0, 1
+LOST = 0
+"""The node of a fight in which every knight is KO."""
 MOST_RUNGS = 2_000
 
 _TOO_MANY = (
@@ -28,12 +34,14 @@ _TOO_MANY = (
 )
 
 
+@lru_cache(maxsize=256)
 def roll_chances(rulings: Rulings, modifier: int, top: int) -> Floats:
     """[result, rating], for ratings up to `top`. A rating of 0 does not roll, so its chances are all 0."""
     chances = np.zeros((len(RESULTS), top + 1))
     for rating in range(1, top + 1):
         counted = results(pool_of(rating + modifier, rulings), rulings)
         chances[:, rating] = [ways / counted.total for ways in counted.weights.values()]
+    chances.flags.writeable = False
     return chances
 
 
@@ -135,3 +143,13 @@ class Conditions:
         """[option, condition]: the Attribute behind each of a ladder's `rolls`."""
         options = [[0], *([self.attributes.index(n) for n in worth_rolling(each)] for each in self.knights)]
         return np.array([[each[min(place, len(each) - 1)] for each in options] for place in range(width)])
+
+
+def strides(sizes: Sequence[int]) -> list[int]:
+    return [prod(sizes[place + 1 :]) for place in range(len(sizes))]
+
+
+def draw(chances: Floats, random: Generator) -> Ints:
+    """A row for each column, by the chances in it."""
+    drawn: Ints = (random.random(chances.shape[1]) >= chances[:-1].cumsum(axis=0)).sum(axis=0)
+    return drawn

@@ -1,33 +1,25 @@
 """The chance to win from every state of a fight, the play that gets it, and what that play costs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL, FAILURE, Floats
-from affray.games.medievalien.solver.lattice import LOST, Lattice, Level
+from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL, FAILURE, LOST, Floats
+from affray.games.medievalien.solver.lattice import Lattice, Level
+from affray.games.medievalien.solver.solved import Costs
 
 Options = NDArray[np.int8]
 
 
-@dataclass
-class Costs:
-    """Expected rolls and Fatigue, and each knight's chance of going KO, summed as play is followed forward."""
-
-    rolls: float = 0.0
-    fatigue: float = 0.0
-    ko: Floats = field(default_factory=lambda: np.zeros(1))
-
-    def add(self, lattice: Lattice, chances: Floats, visits: Floats) -> None:
-        """`chances` is [result, option, step], and `visits` how often each option is taken on each step."""
-        visits = visits.reshape(lattice.rating.shape)
-        failures, costs = visits * chances[FAILURE], visits * chances[COST]
-        self.rolls += float(visits[lattice.rating > 0].sum())
-        self.fatigue += float(failures.sum() + costs.sum())
-        falls = (failures * lattice.failed_ko + costs * lattice.paid_ko).sum(axis=0)
-        self.ko = self.ko + np.bincount(lattice.knight, falls)
+def _add_costs(costs: Costs, lattice: Lattice, chances: Floats, visits: Floats) -> None:
+    """`chances` is [result, option, step], and `visits` how often each option is taken on each step."""
+    visits = visits.reshape(lattice.rating.shape)
+    failures, paying = visits * chances[FAILURE], visits * chances[COST]
+    costs.length += float(visits[lattice.rating > 0].sum())
+    costs.fatigue += float(failures.sum() + paying.sum())
+    falls = (failures * lattice.failed_ko + paying * lattice.paid_ko).sum(axis=0)
+    costs.ko = costs.ko + np.bincount(lattice.knight, falls)
 
 
 class FightValues:
@@ -96,7 +88,7 @@ class FightValues:
                     np.add.at(rows[hits], link, here * chance.take(roll))
             rows[0].fill(0)
             rows = [*rows[1:], rows[0]]
-        costs.add(lattice, self.chances, visits)
+        _add_costs(costs, lattice, self.chances, visits)
 
 
 def _keep_better(best: Floats, chosen: Options, rolled: Floats, option: int) -> None:
@@ -134,7 +126,9 @@ class Defence:
             parties = np.flatnonzero(mass)
             option, step, here = self.option[place, parties], lattice.steps[knight, parties], mass[parties]
             roll = option.astype(np.intp) * len(lattice.knight) + step
-            costs.add(lattice, self.chances, np.bincount(roll, here, lattice.rating.size).astype(float))
+            _add_costs(
+                costs, lattice, self.chances, np.bincount(roll, here, lattice.rating.size).astype(float)
+            )
             failures, paying = (here * self.chances[result][option, step] for result in (FAILURE, COST))
             mass = np.zeros_like(mass)
             mass[parties] = np.maximum(here - failures - paying, 0)

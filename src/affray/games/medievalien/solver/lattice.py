@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.games.medievalien.solver.factors import KO, Ladder
+from affray.games.medievalien.solver.factors import KO, LOST, Ladder, strides
 from affray.kit.solving import OutOfReach
 
 STATE_BUDGET = 48_000_000
-LOST = 0
 
 _LEAST_HITS = 8
 """A node's links weigh as much as this many of its values, so a short fight is budgeted as if it were that long."""
@@ -24,10 +23,6 @@ def _nodes(ladders: Sequence[Ladder]) -> int:
 def require_budget(ladders: Sequence[Ladder], hits: int, tables: int = 1) -> None:
     if _nodes(ladders) * max(hits * tables, _LEAST_HITS) > STATE_BUDGET:
         raise OutOfReach(f"This fight is past the solver's budget of {STATE_BUDGET:,} states.")
-
-
-def strides(sizes: Sequence[int]) -> list[int]:
-    return [prod(sizes[place + 1 :]) for place in range(len(sizes))]
 
 
 class Level(NamedTuple):

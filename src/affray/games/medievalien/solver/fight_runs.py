@@ -1,0 +1,113 @@
+"""Many fights at once, on arrays, where nobody tends or passes."""
+
+import numpy as np
+from numpy.random import Generator
+
+from affray.games.medievalien.sheet import Knight
+from affray.games.medievalien.solver.factors import COST, FAILURE, KO, Conditions, Ints, draw, roll_chances
+from affray.games.medievalien.solver.plain_fight import PlainFight
+from affray.games.medievalien.solver.solved import Fought, Player, Solved
+from affray.games.medievalien.solver.team_fight import TeamFight, TeamPlayer
+from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms
+from affray.games.medievalien.state import Table
+from affray.kit.solving import Batch, OutOfReach, Policy, Runs
+
+
+def player_of(terms: Terms, policy: Policy, solved: Solved | None) -> Player:
+    """Random play that tends and passes is left to the engine."""
+    if isinstance(solved, TeamFight):
+        return TeamPlayer(solved, terms)
+    if policy == "random" and terms.tactics - {"assist"}:
+        raise OutOfReach("Random play that tends or passes is not run on arrays.")
+    return InStep(terms, policy, solved)
+
+
+def fight_batch(table: Table, player: Player) -> Batch:
+    order = table.fight.order
+    start = np.array([[player.number(seat, table.knight(name))] for seat, name in enumerate(order)])
+
+    def batch(runs: int, random: Generator) -> Runs:
+        won, length, fatigue, ko, luck = player.play(np.tile(start, runs), random)
+        toll = {FATIGUE: fatigue, KNIGHTS_KO: ko.sum(axis=0)}
+        return Runs(won, ~won & ko.all(axis=0), length, toll, dict(zip(order, ko, strict=True)), luck=luck)
+
+    return batch
+
+
+def paying(conditions: Conditions, now: Ints, policy: Policy, random: Generator) -> Ints:
+    """Where a cost's Fatigue goes, if no solver says."""
+    if policy == "random":
+        return random.integers(len(conditions.attributes), size=len(now))
+    return conditions.safest.take(now)
+
+
+class InStep:
+    """Every run goes round the order in step, so one knight rolls in all of them at once.
+
+    `party[seat, run]` holds each knight's condition.
+    """
+
+    def __init__(self, terms: Terms, policy: Policy, solved: Solved | None) -> None:
+        self._terms, self._policy = terms, policy
+        self._solved = solved = solved if isinstance(solved, PlainFight) else None
+        self._conditions = conditions = [Conditions(knight) for knight in terms.knights]
+        self._attack = roll_chances(terms.rulings, terms.modifier, terms.top)
+        self._defence = roll_chances(terms.rulings, terms.defence_modifier, terms.top)
+        self._hits = np.array([0, 1, 1, terms.critical_hits])
+        self._rollable = [each.rollable(solved.lattice.width if solved else 1) for each in conditions]
+        if solved:
+            places = zip(conditions, solved.lattice.ladders, solved.lattice.strides, strict=True)
+            self._shares = [each.rungs(ladder) * stride for each, ladder, stride in places]
+
+    def number(self, seat: int, knight: Knight) -> int:
+        return self._conditions[seat].number(knight)
+
+    def play(self, rungs: Ints, random: Generator) -> Fought:
+        terms, runs, party = self._terms, rungs.shape[1], rungs.copy()
+        fought = Fought(np.zeros(runs, bool), np.zeros(runs, int), np.zeros(runs, int), rungs == KO)
+        live, need = np.arange(runs), np.full(runs, terms.need)
+        length, fatigue = np.full(runs, int(terms.undeclared)), np.zeros(runs, int)
+        turn, defenders = terms.turn, list(terms.defenders)
+        while party.size:
+            seat = defenders[0] if defenders else turn
+            rolling = (party[seat] != KO) & (need > 0)
+            up, conditions = np.flatnonzero(rolling), self._conditions[seat]
+            now, rolled = party[seat].take(up), self._attribute(seat, party, up, need, len(defenders), random)
+            dice = conditions.rating[rolled, now]
+            if "assist" in terms.tactics and (defenders or terms.helped[seat]):
+                dice += np.take(terms.assistance, (party != KO).sum(axis=0).take(up) - 1)
+            result = draw((self._defence if defenders else self._attack).take(dice, axis=1), random)
+            marks = np.where(result == FAILURE, rolled, paying(conditions, now, self._policy, random))
+            party[seat, up] = np.where(result <= COST, conditions.marked[marks, now], now)
+            length += rolling
+            fatigue[up] += result <= COST
+            if defenders:
+                defenders.pop(0)
+                continue
+            need[up] -= self._hits.take(result)
+            turn = (turn + 1) % len(party)
+            if turn == 0:
+                ko = party == KO
+                over = (need <= 0) | ko.all(axis=0)
+                ended, going = np.flatnonzero(over), np.flatnonzero(~over)
+                for total, part in zip(fought[:4], (need <= 0, length, fatigue, ko), strict=True):
+                    np.asarray(total)[..., live.take(ended)] = part.take(ended, axis=-1)
+                party, need, live, length, fatigue = (
+                    each.take(going, axis=-1) for each in (party, need, live, length, fatigue)
+                )
+        return fought
+
+    def _attribute(
+        self, seat: int, party: Ints, up: Ints, need: Ints, defenders: int, random: Generator
+    ) -> Ints:
+        fighting, solved = self._conditions[seat].fighting, self._solved
+        if self._policy == "random":
+            return fighting[random.integers(len(fighting), size=len(up))]
+        option = np.zeros(len(up), np.int8)
+        if solved:
+            parties = sum(shares[row[up]] for shares, row in zip(self._shares, party, strict=True))
+            if defenders:
+                option = solved.defence(self._terms)[0].option[-defenders, parties]
+            else:
+                option = solved.values.option[need[up], solved.lattice.node[seat, parties]]
+        return np.asarray(self._rollable[seat][option, party[seat, up]])

@@ -1,0 +1,128 @@
+"""Many hunts at once, on arrays, each to the end of its Showdown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from affray.games.medievalien.rules.pools import xeno_modifier
+from affray.games.medievalien.rules.seals import after_clue_die, broken
+from affray.games.medievalien.solver.factors import CLEAN, FAILURE, Ints, draw
+from affray.games.medievalien.solver.fight_runs import paying, player_of
+from affray.games.medievalien.solver.hunt_plan import HuntPlan
+from affray.games.medievalien.solver.solved import Player
+from affray.games.medievalien.solver.terms import CLUES_FOUND, KNIGHTS_KO, SEALS_BROKEN, SURPRISES
+from affray.games.medievalien.solver.trail import FACE, LULL, Trail, Way
+from affray.games.medievalien.state import Table
+from affray.games.medievalien.tactics import presses_on
+from affray.kit.solving import Policy, Runs
+
+
+@dataclass
+class _Hunts:
+    """Each run's state, as `Trail` describes it, with its exchanges and broken Seals so far."""
+
+    row: Ints
+    found: Ints
+    party: Ints
+    length: Ints
+    seals: Ints
+
+
+class HuntRuns:
+    def __init__(self, table: Table, policy: Policy, plan: HuntPlan | None) -> None:
+        self._table, self._policy, self._values = table, policy, plan.values if plan else None
+        self._trail = plan.trail if plan else Trail(table)
+        self._spot = plan.spot(table) if plan else (0, table.seals_left, 0, self._trail.party(table))
+        self._players: dict[tuple[int, bool], Player] = {}
+        self._player(0, surprise=False)
+
+    def __call__(self, runs: int, random: Generator) -> Runs:
+        table, trail, (first, *start) = self._table, self._trail, self._spot
+        tendings = len(table.hunters) - len(table.standing_hunters)
+        state = _Hunts(*(np.full(runs, each) for each in (*start, tendings, 0)))
+        hunting = np.flatnonzero(state.row)
+        for place in range(first, len(trail.ways)):
+            actions = self._actions(place, state, hunting, random)
+            resting = hunting[actions == LULL]
+            state.party[resting], state.row[resting] = 0, broken(state.row[resting])
+            state.length[resting] += 1
+            state.seals[resting] += 1
+            actions[actions == LULL] = self._actions(place, state, resting, random)
+            actions[state.row[hunting] == 0] = FACE
+            for action, way in enumerate(trail.ways[place], LULL + 1):
+                self._take(place, way, state, hunting[actions == action], random)
+            hunting = hunting[(actions != FACE) & trail.faced(state.row[hunting])]
+        return self._showdowns(state, random)
+
+    def _actions(self, place: int, state: _Hunts, runs: Ints, random: Generator) -> Ints:
+        trail, party, left = self._trail, state.party[runs], state.row[runs]
+        if self._values:
+            return np.asarray(self._values.action[place][left, state.found[runs], party])
+        ways, tired = trail.ways[place], party > 0
+        if self._policy == "random":
+            drawn: Ints = random.integers(np.where(tired, len(ways) + 2, len(ways) + 1))
+            return np.where(tired | (drawn == FACE), drawn, drawn + 1)
+        stop: Ints = np.where(tired & (left > 1), LULL, FACE)
+        if not ways:
+            return stop
+        # The ways that seek a Clue are listed first, so the first of the best is the simple policy's.
+        ratings = [
+            trail.conditions[w.knight].rating[w.attribute, trail.condition(party, w.knight)] for w in ways
+        ]
+        modifier = xeno_modifier(trail.start) + state.found[runs]
+        going = presses_on(left, tired, modifier, np.max(ratings, axis=0), len(trail.names))
+        return np.where(going, LULL + 1 + np.argmax(ratings, axis=0), stop)
+
+    def _take(self, place: int, way: Way, state: _Hunts, runs: Ints, random: Generator) -> None:
+        trail, seat = self._trail, way.knight
+        left, found, party = state.row[runs], state.found[runs], state.party[runs]
+        now = trail.condition(party, seat)
+        clue, result = np.divmod(draw(way.chances[:, :, now].reshape(2 * (CLEAN + 1), -1), random), CLEAN + 1)
+        seals = left
+        if way.seek:
+            seals, found = np.where(
+                clue, *(after_clue_die(left, found, found=each) for each in (True, False))
+            )
+        if self._values:
+            paid = self._values.placing(place, seat, seals, found, party)
+        else:
+            paid = paying(trail.conditions[seat], now, self._policy, random)
+        row, marked, nursed = trail.marked(
+            seat, np.where(result == FAILURE, way.attribute, paid), seals, party
+        )
+        hurt = result != CLEAN
+        state.row[runs], state.party[runs] = np.where(hurt, row, seals), np.where(hurt, marked, party)
+        state.found[runs] = found
+        state.length[runs] += 1 + (hurt & nursed)
+        state.seals[runs] += left - seals
+
+    def _player(self, found: int, *, surprise: bool) -> Player:
+        if (found, surprise) not in self._players:
+            terms, solved = (
+                self._trail.showdown(found, surprise=surprise),
+                self._values.fights[found] if self._values else None,
+            )
+            self._players[found, surprise] = player_of(terms, self._policy, solved)
+        return self._players[found, surprise]
+
+    def _showdowns(self, state: _Hunts, random: Generator) -> Runs:
+        trail, surprised, faced = self._trail, self._trail.surprised(state.row), self._trail.faced(state.row)
+        won, ko = np.zeros(len(faced), bool), np.ones((len(trail.names), len(faced)), bool)
+        length = state.length + faced
+        for found in np.unique(state.found).tolist():
+            for surprise, met in ((False, faced), (True, surprised)):
+                if len(runs := np.flatnonzero(met & (state.found == found))):
+                    player = self._player(found, surprise=surprise)
+                    fought = player.play(
+                        trail.rungs(player.number, state.row[runs], state.party[runs]), random
+                    )
+                    won[runs], ko[:, runs] = fought.won, fought.ko
+                    length[runs] += fought.length
+        toll = {
+            CLUES_FOUND: state.found - self._spot[2],
+            SEALS_BROKEN: state.seals,
+            SURPRISES: surprised.astype(int),
+            KNIGHTS_KO: ko.sum(axis=0),
+        }
+        return Runs(won, ~won & ko.all(axis=0), length, toll, dict(zip(trail.names, ko, strict=True)))
