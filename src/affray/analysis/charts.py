@@ -15,8 +15,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from affray import words
-from affray.analysis.pictures import Page, Picture, Scale, colours
-from affray.analysis.tables import Chart
+from affray.analysis.pictures import Chart, Page, Picture, Scale, colours
 
 _STYLE: Any = {
     # Users' words are never read as mathematics or TeX.
@@ -40,6 +39,12 @@ _QUIET = "#444444"
 
 
 def draw(picture: Picture, chart: Chart, path: Path, kind: str) -> None:
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure_of(picture, chart).savefig(path, format=kind, metadata={"Date": None} if kind == "svg" else {})
+
+
+def figure_of(picture: Picture, chart: Chart) -> Figure:
     pages = list(picture.pages())
     line_size = (5.6, 3.8) if len(pages) == 1 else (4.2, 3.2)
     wide, tall = _heat_size(picture, pages[0]) if chart == "heat" else line_size
@@ -49,8 +54,7 @@ def draw(picture: Picture, chart: Chart, path: Path, kind: str) -> None:
     caption = [line for text in picture.caption for line in textwrap.wrap(words.plain(text), int(width * 14))]
     head, foot = 0.7, 0.25 + 0.17 * len(caption)
     height = down * (tall + 0.25 * (len(pages) > 1)) + head + foot
-    with rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with rc_context(_STYLE):
         figure = Figure((width, height), dpi=130, facecolor="white")
         figure.set_layout_engine("constrained", rect=(0.01, foot / height, 0.98, 1 - (head + foot) / height))
         panels = [figure.add_subplot(down, across, place + 1) for place in range(len(pages))]
@@ -62,7 +66,7 @@ def draw(picture: Picture, chart: Chart, path: Path, kind: str) -> None:
         figure.text(left, 1 - 0.33 / height, _short(picture.title, int(width * 8)), size=14, weight="bold")
         figure.text(left, 1 - 0.56 / height, picture.measure, color=_QUIET)
         figure.text(left, 0.12 / height, "\n".join(caption), size=8.5, color=_QUIET, va="bottom")
-        figure.savefig(path, format=kind, metadata={"Date": None} if kind == "svg" else {})
+    return figure
 
 
 def _heat_size(picture: Picture, page: Page) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from affray import words
-from affray.analysis.extras import require_extra
+from affray.kit.extras import require_extra
 from affray.errors import AffrayError, Malformed, Unavailable
 
 Result = TypeVar("Result")

@@ -1,17 +1,22 @@
 """Two conflicts, or the odds of two rolls, side by side."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import hypot
 from typing import Any, Protocol, runtime_checkable
 
+from affray.analysis.assumed import differing, idle_rulings, tactics_line
 from affray.analysis.solve import solve
-from affray.analysis.subjects import Subject
+from affray.analysis.subjects import Named, Subject, Supposed, Tactics, position_of
 from affray.analysis.threads import one_thread
 from affray.errors import Malformed
 from affray.kit.display import Bars
+from affray.kit.notebook import Section, Shown
+from affray.kit.position import Position
 from affray.kit.solving import Solution
+from affray.scenarios.reading import load
 
 
 @runtime_checkable
@@ -21,7 +26,7 @@ class _Charted(Protocol):
     def charts(self) -> tuple[Bars, ...]: ...
 
 
-Side = Subject | Solution | _Charted
+Side = Subject | Named | Solution | _Charted
 Figure = float | Fraction
 
 
@@ -39,7 +44,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Shown):
     """`outcomes` and `details` hold chances, and `averages` amounts. The other tuples are for A and B.
 
     `error` is how far a difference in `outcomes` may be out: the bounds' widths, or for samples a 95% interval.
@@ -52,6 +57,20 @@ class Comparison:
     averages: Mapping[str, Pair]
     details: Mapping[str, Mapping[str, Pair]]
     notes: tuple[tuple[str, ...], tuple[str, ...]]
+    tactics: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    cautions: tuple[str, ...] = ()
+    """Rulings that differ between the sides, and cannot matter under these tactics."""
+
+    def _sections(self) -> Sequence[Section]:
+        titled = {"Chances": self.outcomes, "On average": self.averages, **self.details}
+        return [
+            Section(title, {label: (pair.a, pair.b) for label, pair in pairs.items()}, "AB", pairs is not self.averages)
+            for title, pairs in titled.items()
+        ]
+
+    def _notes(self) -> Sequence[str]:
+        sides = zip("AB", self.names, self.methods, self.notes, strict=True)
+        return [*self.cautions, *(f"{side}: {name} ({how}). {' '.join(notes)}" for side, name, how, notes in sides)]
 
     def to_json(self) -> dict[str, Any]:
         def plain(pairs: Mapping[str, Pair]) -> dict[str, Any]:
@@ -78,16 +97,20 @@ class _Figures:
     averages: Mapping[str, Figure]
     details: Mapping[str, Mapping[str, Figure]]
     notes: tuple[str, ...]
+    tactics: tuple[str, ...] = ()
+    position: Position[Any] | None = None
 
 
-def compare(a: Side, b: Side) -> Comparison:
+def compare(a: Side, b: Side, *, tactics: Tactics = None) -> Comparison:
     """Two scenarios, campaigns or solutions, or else two results of a game's `odds`."""
     if isinstance(a, _Charted) != isinstance(b, _Charted):
         raise Malformed("One roll cannot be compared with a whole conflict. Give two of a kind.")
+    if tactics is not None and any(isinstance(side, (_Charted, Solution)) for side in (a, b)):
+        raise Malformed("Tactics apply to conflicts that are still to be solved. Leave them out.")
     if isinstance(a, _Charted) and isinstance(b, _Charted):
         first, second = map(_of_a_roll, _titled_alike(a.charts(), b.charts()))
     else:
-        first, second = _of_a_conflict(a, "A"), _of_a_conflict(b, "B")
+        first, second = _of_a_conflict(a, "A", tactics), _of_a_conflict(b, "B", tactics)
     titles = [title for title in first.details if title in second.details]
     return Comparison(
         (first.name, second.name),
@@ -97,13 +120,23 @@ def compare(a: Side, b: Side) -> Comparison:
         _paired(first.averages, second.averages, None),
         {title: _paired(first.details[title], second.details[title], 0) for title in titles},
         (first.notes, second.notes),
+        (first.tactics, second.tactics),
+        _cautions(first.position, second.position),
     )
 
 
+def _cautions(a: Position[Any] | None, b: Position[Any] | None) -> tuple[str, ...]:
+    if a is None or b is None:
+        return ()
+    return idle_rulings(a.game, (*a.state.tactics, *b.state.tactics), differing(a.state.rulings, b.state.rulings))
+
+
 @one_thread()
-def _of_a_conflict(side: Any, letter: str) -> _Figures:
-    solved = side if isinstance(side, Solution) else solve(side)
-    averages = {**({} if solved.length is None else {"Exchanges": solved.length}), **solved.toll}
+def _of_a_conflict(side: Any, letter: str, tactics: Tactics) -> _Figures:
+    side = load(side) if isinstance(side, (str, os.PathLike)) else side
+    position = None if isinstance(side, Solution) else position_of(side, tactics)
+    solved = solve(Supposed(position)) if position else side
+    assumed = tactics_line(position.game, solved.tactics) if position else ""
     name, sampled = getattr(side, "title", letter), solved.method == "sampled"
     return _Figures(
         name,
@@ -111,9 +144,11 @@ def _of_a_conflict(side: Any, letter: str) -> _Figures:
         solved.error,
         sampled,
         solved.outcomes,
-        averages,
+        solved.averages,
         solved.details,
-        solved.assumptions,
+        (assumed, *solved.assumptions) if assumed else solved.assumptions,
+        solved.tactics,
+        position,
     )
 
 

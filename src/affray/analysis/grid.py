@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from affray import limits, words
+from affray.analysis.assumed import idle_rulings, tactics_line
 from affray.analysis.solve import solve
 from affray.analysis.subjects import under_way
 from affray.analysis.threads import one_thread
@@ -120,9 +121,28 @@ class Grid:
         chosen = zip(self.axes, self.places(number), strict=True)
         return Cell({axis.key: axis.values[place] for axis, place in chosen}, **figures)
 
+    def tactics_line(self) -> str:
+        """What every cell takes the table to do, unless that is varied too."""
+        position = self.scenario.position
+        return "" if self._varies_tactics else tactics_line(position.game, position.state.tactics)
+
+    def cautions(self) -> tuple[str, ...]:
+        """Of the rulings that are varied, those that cannot matter."""
+        position = self.scenario.position
+        keys = () if self._varies_tactics else self._varied_rulings
+        return idle_rulings(position.game, position.state.tactics, keys)
+
+    @property
+    def _varies_tactics(self) -> bool:
+        return any(words.fold(axis.key) == "tactics" for axis in self.axes)
+
+    @property
+    def _varied_rulings(self) -> list[str]:
+        return [found.key for axis in self.axes if (found := ruling_of(self.scenario.game, axis.key))]
+
     def fixed_rulings(self) -> dict[str, str]:
         """The rulings that every cell shares."""
-        varied = {found.key for axis in self.axes if (found := ruling_of(self.scenario.game, axis.key))}
+        varied = self._varied_rulings
         shown = shown_rulings(self.scenario.position.state.rulings)
         return {key: value for key, value in shown.items() if key not in varied}
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from math import isnan
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from affray import words
+from affray import limits, words
+from affray.kit.notebook import escaped, notes_html
+
+_SHOWN_ROWS, _SHOWN_COLUMNS = 60, 25
+
+Chart = Literal["heat", "lines"]
 
 # Viridis, which stays in order for every kind of colour blindness, and in grey.
 _COLOURS = (
@@ -41,7 +46,7 @@ class Page:
 
     def text(self, row: int, column: int) -> str:
         chance = float(self.chances[row, column])
-        return "n/a" if isnan(chance) else "~" * bool(self.sampled[row, column]) + words.percent(chance)
+        return "n/a" if isnan(chance) else ("~" if self.sampled[row, column] else "") + words.percent(chance)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,33 @@ class Picture:
             title = ", ".join(f"{scale.title} = {scale.labels[place]}" for scale, place in chosen)
             where: Any = (..., *places) if len(self.scales) > 1 else (..., None)
             yield Page(title, self.chances[where], self.sampled[where])
+
+
+def picture_html(picture: Picture) -> str:
+    """For a notebook: a table for each page, coloured as a heat map."""
+    rows, columns = picture.scales[0], picture.scales[1] if picture.scales[1:] else Scale("", ("",))
+
+    def cell(page: Page, row: int, column: int) -> str:
+        chance = float(page.chances[row, column])
+        style = "" if isnan(chance) else "background:{};color:{}".format(*colours(chance))
+        return f'<td style="{style}">{escaped(page.text(row, column))}</td>'
+
+    def table(page: Page) -> str:
+        across = range(len(columns.labels))[:_SHOWN_COLUMNS]
+        head = "".join(f"<th>{escaped(columns.labels[column])}</th>" for column in across)
+        body = "".join(
+            f"<tr><th>{escaped(label)}</th>{''.join(cell(page, row, column) for column in across)}</tr>"
+            for row, label in enumerate(rows.labels[:_SHOWN_ROWS])
+        )
+        over = f'<tr><td></td><th colspan="{len(across)}">{escaped(columns.title)}</th></tr>'
+        named = f"<caption>{escaped(page.title)}</caption>{over}<tr><th>{escaped(rows.title)}</th>{head}</tr>"
+        return f"<table>{named}{body}</table>"
+
+    pages = list(islice(picture.pages(), limits.CHART_PANELS))
+    shown = len(pages) * min(len(rows.labels), _SHOWN_ROWS) * min(len(columns.labels), _SHOWN_COLUMNS)
+    cut = f"These are {shown:,} of {picture.chances.size:,} cells; rows() has all." if shown < picture.chances.size else ""
+    title = f"<p><b>{escaped(picture.title)}</b><br>{escaped(picture.measure)}</p>"
+    return title + "".join(map(table, pages)) + notes_html([cut, *picture.caption])
 
 
 def colours(chance: float) -> tuple[str, str]:

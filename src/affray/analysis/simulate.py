@@ -177,23 +177,27 @@ def simulate(
     position, policy = position_of(subject, tactics), read_policy(policy)
     require_conflict(position)
     *older, (name, newest) = conflicts_of(position).items()
+
+    def played(conflict: Position[Any], keep: Callable[[Runs], object] | None = None) -> Solution:
+        simulation = Simulation(conflict, policy)
+        return simulation.solution(simulation.tally(runs, seed, progress, workers, scheduler, keep), seed)
+
     with nullcontext() if out is None else run_rows(out) as keep:
-        simulation = Simulation(newest, policy)
-        result = simulation.solution(simulation.tally(runs, seed, progress, workers, scheduler, keep), seed)
-    others = {
-        title: Simulation(each, policy).tally(runs, seed, None, workers, scheduler).counted()[0]
-        for title, each in older
-    }
-    return among(result, name, others)
+        result = played(newest, keep)
+    return among(result, name, {title: played(each) for title, each in older})
 
 
-def among(newest: Solution, name: str, others: dict[str, Any]) -> Solution:
+def among(newest: Solution, name: str, others: dict[str, Solution]) -> Solution:
     """The newest conflict's solution, with the outcomes of each of the `others`."""
     if not others:
         return newest
     note = f"Each conflict is taken alone, and the figures that name none are for the newest, {name}."
+    each = {**others, name: newest}
     return replace(
-        newest, conflicts={**others, name: newest.outcomes}, assumptions=(note, *newest.assumptions)
+        newest,
+        conflicts={title: solved.outcomes for title, solved in each.items()},
+        methods={title: solved.method_text for title, solved in each.items()},
+        assumptions=(note, *newest.assumptions),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from affray.analysis.assumed import differing, idle_rulings
 from affray.analysis.planner import Planner
 from affray.analysis.simulate import Simulation, among, open_exchange_notes
 from affray.analysis.strategy import strategy_of
@@ -27,8 +28,10 @@ def solve(subject: Subject | Named, *, tactics: Tactics = None, detail: bool = F
     position = position_of(subject, tactics)
     require_conflict(position)
     *older, (name, newest) = conflicts_of(position).items()
-    others = {title: _solve_one(each, detail=False).outcomes for title, each in older}
-    return among(_solve_one(newest, detail=detail), name, others)
+    others = {title: _solve_one(each, detail=False) for title, each in older}
+    solved, state = among(_solve_one(newest, detail=detail), name, others), position.state
+    idle = idle_rulings(position.game, state.tactics, differing(state.rulings, type(state.rulings)()))
+    return replace(solved, assumptions=(*idle, *solved.assumptions))
 
 
 def _solve_one(position: Position[Any], *, detail: bool) -> Solution:

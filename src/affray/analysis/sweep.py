@@ -13,6 +13,7 @@ from affray import limits, words
 from affray.analysis.grid import Cell, Figures, Grid, Varied, shown
 from affray.analysis.journal import Folder, Journal
 from affray.analysis.pictures import Picture, Scale, rulings_line
+from affray.analysis.subjects import Named, Tactics, scenario_of
 from affray.analysis.tables import Table
 from affray.analysis.workers import hire
 from affray.errors import Malformed, TooLarge
@@ -21,6 +22,8 @@ from affray.kit.game import OUTCOMES
 from affray.scenarios.scenario import Scenario
 
 Progress = Callable[[int], object]
+
+_PLAYED = {"good": "good play", "simple": "the simple policy"}
 
 
 class Sweep(Table):
@@ -34,6 +37,7 @@ class Sweep(Table):
         self._wins = np.full(grid.size, np.nan)
         self._sampled = np.zeros(grid.size, dtype=bool)
         self._errors: dict[str, float] = {}
+        self._policies: set[str] = set()
         self._tolls: dict[str, tuple[int, int]] = {}
 
     def __len__(self) -> int:
@@ -70,6 +74,8 @@ class Sweep(Table):
         cell = Cell({}, **figures)
         self._errors[cell.method] = max(cell.error or 0, self._errors.get(cell.method, 0))
         self._wins[number], self._sampled[number] = cell.outcomes.get("win", np.nan), cell.method == "sampled"
+        if cell.method == "sampled" and cell.policy:
+            self._policies.add(cell.policy)
         for place, name in enumerate(cell.toll):
             # Columns follow the order of the cells, not the order in which they finish.
             self._tolls[name] = min((number, place), self._tolls.get(name, (number, place)))
@@ -77,13 +83,15 @@ class Sweep(Table):
     def _about(self) -> dict[str, Any]:
         scenario, varied = self._grid.scenario, {axis.key: axis.values for axis in self._grid.axes}
         about = {"game": scenario.game, "title": scenario.title}
-        return about | {"rulings": self._grid.fixed_rulings(), "varied": varied}
+        assumed = {"tactics": list(scenario.position.state.tactics), "cautions": list(self._grid.cautions())}
+        return about | {"rulings": self._grid.fixed_rulings(), "varied": varied} | assumed
 
     def _picture(self) -> Picture:
         grid = self._grid
         scales = tuple(Scale(words.plain(axis.label), tuple(map(shown, axis.values))) for axis in grid.axes)
         shape = [len(scale.labels) for scale in scales]
-        caption = (f"{TITLES[grid.scenario.game]}. {self._methods()}", rulings_line(grid.fixed_rulings()))
+        method = f"{TITLES[grid.scenario.game]}. {self._methods()} {grid.tactics_line()}".strip()
+        caption = (method, *grid.cautions(), rulings_line(grid.fixed_rulings()))
         wins, sampled = self._wins.reshape(shape), self._sampled.reshape(shape)
         return Picture(grid.scenario.title, "Chance that the party wins", scales, wins, sampled, caption)
 
@@ -92,7 +100,7 @@ class Sweep(Table):
         told = {
             "exact": "Exact, under best play.",
             "bounded": f"Bounded to within {max(errors.get('bounded', 0), 1e-15):.0e}, under best play.",
-            "sampled": "~ is sampled under the simple policy, "
+            "sampled": f"~ is sampled under {words.series(_PLAYED[each] for each in sorted(self._policies))}, "
             f"within {100 * errors.get('sampled', 0):.2g} points at 95%.",
             "impossible": "n/a is impossible.",
         }
@@ -100,9 +108,10 @@ class Sweep(Table):
 
 
 def sweep(
-    scenario: Scenario,
+    scenario: Scenario | Named,
     vary: Varied,
     *,
+    tactics: Tactics = None,
     workers: int | None = None,
     scheduler: str | None = None,
     resume: Folder | None = None,
@@ -113,7 +122,7 @@ def sweep(
     Long work takes every core, or so many `workers`, or the Dask cluster at `scheduler`; the result is the
     same. Finished cells are kept in the folder `resume`, and not solved again. `progress` hears the cells done.
     """
-    grid = sweep_grid(scenario, vary)
+    grid = sweep_grid(scenario_of(scenario, tactics), vary)
     return solve_grid(grid, Journal(grid, resume), workers, scheduler, progress)
 
 

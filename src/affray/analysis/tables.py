@@ -9,14 +9,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import prod
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from affray import limits, words
-from affray.analysis.extras import require_extra
-from affray.analysis.pictures import Picture
+from affray.kit.extras import require_extra
+from affray.analysis.pictures import Chart, Picture, picture_html
 from affray.errors import Malformed, StorageError, TooLarge
 
-Chart = Literal["heat", "lines"]
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 CHARTS: tuple[Chart, ...] = ("heat", "lines")
 
 _PICTURES = (".png", ".svg")
@@ -36,6 +38,17 @@ class Table(ABC):
     @abstractmethod
     def _about(self) -> dict[str, Any]:
         """What --json prints beside the cells."""
+
+    def _repr_html_(self) -> str:
+        return picture_html(self._picture())
+
+    def figure(self, *, chart: Chart | None = None) -> "Figure":
+        """The chart that `save` draws, as a Matplotlib figure."""
+        picture = self._picture()
+        _require_drawable(picture.chances.shape, chart)
+        from affray.analysis.charts import figure_of
+
+        return figure_of(picture, read_chart(chart, picture.chances.shape))
 
     def save(self, path: str | os.PathLike[str], *, chart: Chart | None = None) -> None:
         """Write a .csv, .json, .png or .svg. A file that is there is replaced whole, or not at all."""
@@ -76,8 +89,11 @@ def require_savable(path: Path, shape: Sequence[int], chart: str | None) -> None
     if path.suffix.lower() not in _SUFFIXES:
         raise Malformed(f"{words.quoted(path.name)} must end in {words.series(_SUFFIXES, 'or')}. Rename it.")
     require_writable(path)
-    if path.suffix.lower() not in _PICTURES:
-        return
+    if path.suffix.lower() in _PICTURES:
+        _require_drawable(shape, chart)
+
+
+def _require_drawable(shape: Sequence[int], chart: str | None) -> None:
     if prod(shape[2:]) > limits.CHART_PANELS:
         raise TooLarge(
             f"Keys after the second make a panel for each mix of their values: {prod(shape[2:]):,} here, and a "

@@ -3,47 +3,26 @@
 Threads add in another order, which changes a solution's last digits. On matrices this small they are also slower.
 """
 
-import ctypes
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
-from itertools import product
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
+import numpy as np  # noqa: F401 (the controller finds only the libraries that are loaded)
+from threadpoolctl import ThreadpoolController
 
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-"""The environment that does it for a new process."""
-
+_POOLS = ThreadpoolController()
 _lock = threading.Lock()
-_before: list[int] = []
+_limits: list[Any] = []
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Does it in this process, until the last caller is done, if NumPy has its usual OpenBLAS."""
-    count, limit = _controls()
+    """The limit is the whole process's, so it lasts until the last caller in any thread is done."""
     with _lock:
-        _before.append(count())
-        limit(1)
+        _limits.append(_POOLS.limit(limits=1))
     try:
         yield
     finally:
         with _lock:
-            limit(_before.pop())
-
-
-@cache
-def _controls() -> tuple[Any, Any]:
-    home = Path(np.__file__).parent
-    bundled = (*home.parent.glob("numpy.libs/*openblas*"), *home.glob(".dylibs/*openblas*"))
-    libraries = bundled or home.glob("_core/_multiarray_umath.*")
-    for library, prefix, suffix in product(libraries, ("scipy_openblas", "openblas"), ("64_", "")):
-        with suppress(OSError, AttributeError):
-            found = ctypes.CDLL(str(library))
-            return found[f"{prefix}_get_num_threads{suffix}"], found[f"{prefix}_set_num_threads{suffix}"]
-    return lambda: 1, lambda threads: None
+            _limits.pop().restore_original_limits()

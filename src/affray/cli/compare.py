@@ -13,7 +13,7 @@ from rich.text import Text
 
 from affray import words
 from affray.cli.flags import read_rules, split
-from affray.cli.options import Json, Rules
+from affray.cli.options import Json, Rules, TacticsOption
 from affray.cli.output import console, print_json, say, show_table, styled
 from affray.errors import Malformed, Missing
 from affray.games import find_one_off
@@ -33,6 +33,7 @@ _TINY = 0.00005
 def compare(
     typed: Annotated[list[str] | None, typer.Argument(metavar="[GAME or FILE] A B [GAME'S OPTIONS]")] = None,
     rule: Rules = None,
+    tactics: TacticsOption = None,
     json: Json = False,
 ) -> None:
     """Put two scenarios, two sets of rulings or two pools side by side, with the difference.
@@ -54,7 +55,7 @@ def compare(
         )
     if len(named) == 3 and not any(map(_CHANGE.match, named[1:])):
         (a, a_rules), (b, b_rules) = (_odds(named[0], side, options, rules) for side in named[1:])
-        compared = compare_sides(a, b)
+        compared = compare_sides(a, b, tactics=tactics)
         names = [name + own for name, own in zip(compared.names, (a_rules, b_rules), strict=True)]
         compared = replace(compared, names=(names[0], names[1]))
     elif options:
@@ -62,7 +63,7 @@ def compare(
             f"{words.quoted(options[0])} is no option here. Only two pools of a game take its options."
         )
     else:
-        compared = _conflicts(named, rules)
+        compared = _conflicts(named, rules, tactics)
     if json:
         print_json(compared.to_json())
     else:
@@ -86,17 +87,18 @@ def _odds(game: str, side: str, shared: list[str], rules: Mapping[str, str]) -> 
     return odds, f" [{', '.join(own_rules)}]" if own_rules else ""
 
 
-def _conflicts(named: list[str], rules: Mapping[str, str]) -> "Comparison":
+def _conflicts(named: list[str], rules: Mapping[str, str], tactics: str | None) -> "Comparison":
     from pathlib import Path
 
     from affray.analysis.compare import compare as compare_sides
+    from affray.analysis.subjects import scenario_of
     from affray.scenarios.reading import load
 
     if len(named) == 2 and (Path(named[1]).is_file() or not _CHANGE.match(named[1])):
-        compared = compare_sides(load(named[0], rules), load(named[1], rules))
+        compared = compare_sides(load(named[0], rules), load(named[1], rules), tactics=tactics)
         first, second = (f"{title} ({name})" for title, name in zip(compared.names, named, strict=True))
         return replace(compared, names=(first, second))
-    scenario, sides = load(named[0], rules), ["", *named[1:]][-2:]
+    scenario, sides = scenario_of(load(named[0], rules), tactics), ["", *named[1:]][-2:]
     a, b = (scenario.vary(dict(_changes(side))) for side in sides)
     first, second = (f"{scenario.title}, {f'with {side}' if side else 'as it stands'}" for side in sides)
     return replace(compare_sides(a, b), names=(first, second))
@@ -142,7 +144,10 @@ def _show(compared: "Comparison") -> None:
     console().print(table)
     if compared.error >= _TINY:
         say(f"\nA difference under {100 * compared.error:.2g} points may be luck of the sample.", "yellow")
-    _show_notes(*compared.notes)
+    for caution in compared.cautions:
+        say(f"\n{caution}", "yellow")
+    first, second = (tuple(note for note in notes if note not in compared.cautions) for notes in compared.notes)
+    _show_notes(first, second)
 
 
 def _show_notes(first: tuple[str, ...], second: tuple[str, ...]) -> None:

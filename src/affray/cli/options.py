@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, typer.Option("--json", help=HELP["json"])]
 Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help=HELP["rule"])]
+TacticsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--tactics",
+        metavar="NAMES",
+        help="How the group plays: plain, full, or a list such as help,opportunities. affray rules GAME has them.",
+    ),
+]
 Seed = Annotated[int | None, typer.Option(metavar="N", help=HELP["seed"])]
 Data = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Where campaigns are saved. AFFRAY_DATA does the same.")

@@ -11,7 +11,7 @@ import typer
 
 from affray import words
 from affray.cli.flags import read_rules
-from affray.cli.options import Data, Json, MaybeFile, Rules, Seed
+from affray.cli.options import Data, Json, MaybeFile, Rules, Seed, TacticsOption
 from affray.cli.output import console, print_json, say
 from affray.errors import AffrayError, Malformed, Missing, Unknown
 
@@ -35,6 +35,7 @@ def play(
     auto: Annotated[bool, typer.Option("--auto", help="Play the conflict to its end by best play.")] = False,
     seed: Seed = None,
     rule: Rules = None,
+    tactics: TacticsOption = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
@@ -49,6 +50,8 @@ def play(
     console().quiet = json
     rulings, lines = read_rules(rule), None if auto or sys.stdin.isatty() else _piped()
     scenario = None if file is None else blank_scenario(file, rulings) if blank else load(file, rulings)
+    if scenario:
+        scenario.position.with_tactics(tactics)  # a misspelt one is refused before any campaign is made
     origin = "" if file is None else f"blank {game_name(file)}" if blank else _origin(file)
     with Campaigns(data) as campaigns:
         earlier = _earlier(campaigns, campaign, origin, file is None)
@@ -67,7 +70,7 @@ def play(
             if scenario and earlier and earlier.origin != origin:
                 playing.bring(scenario)
         terminal = Terminal(playing, keep_events=json)
-        terminal.open(rulings)
+        terminal.open(rulings, tactics)
         if auto:
             terminal.auto("all")
         elif lines is None:

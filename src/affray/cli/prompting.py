@@ -45,7 +45,7 @@ class Moves(Completer):
         if before in ("", "help"):
             yield from ((kind.verb, help_line(kind)) for kind in position.offered())
             yield from ((verb, getattr(terminal, verb).__doc__) for verb in terminal.VERBS)
-        elif before == "hand":
+        elif before in ("hand", "advise"):
             yield from ((name, "") for name in position.state.characters)
         elif before.partition(" ")[0] not in terminal.VERBS:
             verb, values = read_line(position, before)

@@ -7,16 +7,15 @@ from typing import Any
 
 from affray import words
 from affray.analysis.advise import Advisor
-from affray.analysis.solve import solve
 from affray.analysis.subjects import require_conflict
-from affray.automatic import play_on
+from affray.automatic import adopt, play_on
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
 from affray.campaign.entries import Entry
 from affray.cli import table_view
 from affray.cli.output import say, show_bars, show_events, show_table
 from affray.cli.scenarios import show_rulings
-from affray.cli.solutions import show_advice, show_solution
+from affray.cli.solutions import show_advice, solve_and_show
 from affray.dice.pools import uncommented
 from affray.errors import Illegal, Malformed, Missing, Stale
 from affray.games import TITLES
@@ -50,7 +49,7 @@ class Terminal:
         self._view = table_view.TableView()
         self._playing = True
 
-    def open(self, rulings: Mapping[str, str]) -> None:
+    def open(self, rulings: Mapping[str, str], tactics: str | None = None) -> None:
         campaign = self.campaign
         say(f"{campaign.name} - {TITLES[campaign.game]}", "bold")
         for entry in campaign.entries(4):
@@ -59,6 +58,7 @@ class Terminal:
         for key, value in read_rulings(type(now), rulings, Path()).items():
             if value != getattr(now, key):
                 self._submit(Make("rule", {"ruling": key, "to": str(value) or "default"}))
+        self._tell(adopt(campaign, tactics))
         self.state()
 
     def close(self) -> None:
@@ -140,12 +140,18 @@ class Terminal:
         show_bars(bars)
 
     def advise(self, rest: str) -> None:
-        """Rank the next moves, or the answers to a choice, by the chance to win."""
-        show_advice(self._advisor.advise(self.campaign))
+        """Rank the next moves, or the answers to a choice, by the chance to win. For one character: advise NAME."""
+        cast = self.campaign.position.state.characters
+        who = rest and words.match(unquoted(rest), cast, "character", loose=True)
+        advice = self._advisor.advise(self.campaign, who=who, quick=True)
+        show_advice(advice)
+        if advice.provisional:
+            say("That is a first answer. Working out a better one; Ctrl-C stops.\n", "dim")
+            show_advice(self._advisor.advise(self.campaign, who=who))
 
     def solve(self, rest: str) -> None:
-        """The odds of the whole conflict from here."""
-        show_solution(solve(self.campaign))
+        """The odds of the whole conflict from here, or under other tactics: solve full."""
+        solve_and_show(self.campaign, rest or None)
 
     def auto(self, rest: str) -> None:
         """Let Affray play one exchange by best play, or the rest of the conflict: auto all."""

@@ -1,38 +1,106 @@
 """Solutions and advice at the terminal."""
 
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
 from rich.text import Text
 
 from affray import words
+from affray.analysis.assumed import tactics_line
 from affray.cli.output import OUTCOME_TONES, say, show_amounts, show_chances, show_table, styled
+from affray.kit.game import Game
 from affray.kit.solving import Advice, Solution
+
+if TYPE_CHECKING:
+    from affray.analysis.subjects import Subject
 
 _SHOWN_MOVES = 8
 
 
-def show_solution(solution: Solution) -> None:
-    say(Text.assemble(styled("The party's chances", "bold"), styled(f" ({solution.method_text})", "dim")))
-    chances = solution.outcomes.items()
-    show_chances(
-        [(name, chance, OUTCOME_TONES[name]) for name, chance in chances if chance or name != "draw"]
-    )
-    for title, details in solution.details.items():
-        say(f"\n{title}", "bold")
-        show_chances([(name, chance, "plain") for name, chance in details.items() if chance])
-    if solution.length is not None or solution.toll:
-        say("\nOn average", "bold")
-        show_amounts({**({} if solution.length is None else {"Exchanges": solution.length}), **solution.toll})
+def solve_and_show(subject: "Subject", tactics: str | None) -> None:
+    """Where nobody has said how the group plays, plain play alone would mislead, so full is shown with it."""
+    from affray.analysis.solve import solve
+    from affray.analysis.tactics import plain_and_full, tactics_chosen
+
+    game, solved = subject.position.game, solve(subject, tactics=tactics, detail=True)
+    _show_outcomes(solved, game)
+    span = None if tactics is not None or tactics_chosen(subject) else plain_and_full(subject, solved)
+    if span:
+        _heading(f"With full tactics: {words.series(span.full.tactics)}", span.full.method_text)
+        _show_each_outcome(span.full.outcomes)
+        say(f"{span.lever()} Choose the tactics that your group uses.", "yellow")
+        say("\nThe rest is for plain play.", "dim")
+    _show_rest(solved, game)
+    if span and (more := [each for each in span.full.assumptions if each not in solved.assumptions]):
+        _show_list("With full tactics, instead", more)
+
+
+def show_solution(solution: Solution, game: Game[Any]) -> None:
+    _show_outcomes(solution, game)
+    _show_rest(solution, game)
+
+
+def _show_outcomes(solution: Solution, game: Game[Any]) -> None:
+    under = f" {solution.tactics_text}" if game.tactics else ""
+    if not solution.conflicts:
+        _heading(f"The party's chances{under}", solution.method_text, gap=False)
+        _show_each_outcome(solution.outcomes)
+    for place, (name, outcomes) in enumerate(solution.conflicts.items()):
+        _heading(f"{name}: the party's chances{under}", solution.methods[name], gap=place > 0)
+        _show_each_outcome(outcomes)
+
+
+def _show_each_outcome(outcomes: Mapping[str, float]) -> None:
+    show_chances([(name, p, OUTCOME_TONES[name]) for name, p in outcomes.items() if p or name != "draw"])
+
+
+def _show_rest(solution: Solution, game: Game[Any]) -> None:
+    sampled = f"sampled, {solution.spread_runs:,} runs" if solution.spread_runs else ""
+    for title, chances in {"Each side's chance to win": solution.sides, **solution.details}.items():
+        _show_chances(title, chances)
+    _show_chances("Chance of going out", solution.out, sampled)
+    if solution.averages:
+        _heading("On average")
+        show_amounts(solution.averages)
+    if len(solution.lengths) > 1:
+        short, middle, long = (solution.lasts(share) for share in (0.1, 0.5, 0.9))
+        spread = f"Half are over within {words.count(middle, 'exchange')}, and at least 8 in 10 take {short:,} to {long:,}"
+        say(f"  {spread}{f' ({sampled})' if sampled else ''}.")
     if solution.best_text:
         say(Text.assemble(styled("\nNext move: ", "bold"), styled(solution.best_text)))
-    say("\nThis assumes", "bold")
-    show_table([("-", assumption) for assumption in solution.assumptions], first="dim")
+    _show_list(f"{solution.policy.capitalize()} play", solution.strategy)
+    assumed = tactics_line(game, solution.tactics).removeprefix("This assumes ").capitalize()
+    _show_list("This assumes", [*filter(None, [assumed]), *solution.assumptions])
+
+
+def _show_chances(title: str, chances: Mapping[str, float], note: str = "") -> None:
+    if rows := [(name, chance, "plain") for name, chance in chances.items() if chance]:
+        _heading(title, note)
+        show_chances(rows)
+
+
+def _show_list(title: str, sentences: Sequence[str]) -> None:
+    if sentences:
+        _heading(title)
+        show_table([("-", sentence) for sentence in sentences], first="dim")
+
+
+def _heading(title: str, note: str = "", *, gap: bool = True) -> None:
+    say(Text.assemble("\n" if gap else "", styled(title, "bold"), styled(f" ({note})" if note else "", "dim")))
 
 
 def show_advice(advice: Advice) -> None:
     title = f"Chance to win for {advice.who}'s side" if advice.who else "Chance to win"
-    say(Text.assemble(styled(title, "bold"), styled(f" ({advice.method_text})", "dim")))
+    _heading(f"{title} in {advice.conflict}" if advice.conflict else title, advice.method_text, gap=False)
     ranked = advice.ranked[:_SHOWN_MOVES]
     show_chances([(each.label, each.win, "plain" if place else "good") for place, each in enumerate(ranked)])
+    if len(advice.ranked) > len(ranked):
+        say(f"  and {len(advice.ranked) - len(ranked)} more", "dim")
+    if ranked and ranked[0].reason:
+        say(f"  Why the first: {ranked[0].reason.rstrip('.')}.")
     for what, win in advice.worth.items():
         say(f"  {what}: {words.percent(win)}, {100 * (win - advice.win):+.1f} points.")
     if advice.ignored:
         say(f"  Ignored: {'; '.join(advice.ignored)}", "dim")
+    if advice.left_out:
+        say(f"  Left out: {words.series(advice.left_out)}. To count them: tactics {','.join((*advice.tactics, *advice.left_out))}", "dim")

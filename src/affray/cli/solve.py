@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from affray.cli.options import CampaignName, Data, Json, MaybeFile, Rules, Seed, subject_of
-from affray.cli.output import print_json
+from affray.cli.options import CampaignName, Data, Json, MaybeFile, Rules, Seed, TacticsOption, subject_of
+from affray.cli.output import print_json, say
 from affray.cli.progress import progress_bar
-from affray.cli.solutions import show_solution
+from affray.cli.solutions import solve_and_show, show_solution
 from affray.cli.workbench import Scheduler, Workers
 
 
@@ -15,6 +15,7 @@ def solve(
     file: MaybeFile = None,
     campaign: CampaignName = None,
     rule: Rules = None,
+    tactics: TacticsOption = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
@@ -22,12 +23,12 @@ def solve(
     from affray.analysis.solve import solve as solve_subject
     from affray.analysis.threads import one_thread
 
+    subject = subject_of(file, campaign, rule, data)
     with one_thread():
-        solution = solve_subject(subject_of(file, campaign, rule, data))
-    if json:
-        print_json(solution.to_json())
-    else:
-        show_solution(solution)
+        if json:
+            print_json(solve_subject(subject, tactics=tactics, detail=True).to_json())
+        else:
+            solve_and_show(subject, tactics)
 
 
 def simulate(
@@ -37,10 +38,14 @@ def simulate(
     policy: Annotated[
         str, typer.Option(metavar="NAME", help="How everyone plays: best, simple or random.")
     ] = "best",
+    out: Annotated[
+        str | None, typer.Option("--out", "-o", metavar="FILE", help="Save a row for each run, as .csv.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     campaign: CampaignName = None,
     rule: Rules = None,
+    tactics: TacticsOption = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
@@ -55,11 +60,15 @@ def simulate(
             runs=runs,
             seed=seed,
             policy=read_policy(policy),
+            tactics=tactics,
+            out=out,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
         )
     if json:
         print_json(solution.to_json())
-    else:
-        show_solution(solution)
+        return
+    show_solution(solution, subject.position.game)
+    if out:
+        say(f"\nWrote {out}.")

@@ -8,7 +8,7 @@ import typer
 
 from affray import words
 from affray.cli.flags import read_rules
-from affray.cli.options import Data, File, Json, Rules
+from affray.cli.options import Data, File, Json, Rules, TacticsOption
 from affray.cli.output import say
 from affray.cli.workbench import Scheduler, Vary, Workers, cells_progress, resumable
 
@@ -35,6 +35,7 @@ def sweep(
     workers: Workers = None,
     scheduler: Scheduler = None,
     rule: Rules = None,
+    tactics: TacticsOption = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
@@ -43,13 +44,14 @@ def sweep(
     \b
     affray sweep medievalien --vary clues=0..6 --vary foes.0.lethality=2..7 --out grid.csv --out grid.png
     """
+    from affray.analysis.subjects import scenario_of
     from affray.analysis.sweep import solve_grid, sweep_grid
     from affray.analysis.tables import picture_of, read_chart, require_savable, write_json
     from affray.analysis.values import read_varied
     from affray.cli.grids import show_picture
     from affray.scenarios.reading import load
 
-    grid = sweep_grid(load(file, read_rules(rule)), read_varied(vary or ()))
+    grid = sweep_grid(scenario_of(load(file, read_rules(rule)), tactics), read_varied(vary or ()))
     shape, paths = [len(axis.values) for axis in grid.axes], out or []
     kind = read_chart(chart, shape)
     for path in paths:

@@ -20,6 +20,7 @@ from affray.kit.prompts import Choice, Prompt, Roll
 Asked = tuple[int, Prompt]
 
 _METER = 12
+_LISTED = 8
 _GROUPS = {
     "act": "Act",
     "scene": "Set the scene",
@@ -102,32 +103,49 @@ def _show_prompt(position: Position[Any], number: int, prompt: Prompt) -> None:
             show_bars(bars)
         named = all(hand.label in prompt.text for hand in prompt.hands)
         pools = " / ".join(
-            f"{hand.label}: " * (not named) + (show_pool(hand.dice) or "no dice") for hand in prompt.hands
+            ("" if named else f"{hand.label}: ") + (show_pool(hand.dice) or "no dice") for hand in prompt.hands
         )
         say(f"{prompt.text} {pools}", "cyan")
         say("Enter rolls. Or type real dice in that order, or undo.", "dim")
         return
     say(f"{prompt.who or 'GM'}: {prompt.text}", "cyan")
-    if prompt.options:
+    if prompt.most > 1 and len(prompt.options) > _LISTED and numbered(prompt):
+        _show_grouped(prompt)
+    elif prompt.options:
         show_table(
             (
                 str(place) if numbered(prompt) else option.value,
                 option.label or option.value,
-                styled(option.hint + "  (default)" * (option.value in prompt.default), "dim"),
+                styled(option.hint + ("  (default)" if option.value in prompt.default else ""), "dim"),
             )
             for place, option in enumerate(prompt.options, 1)
         )
-    ways = ["pick by name or number"] * bool(prompt.options) + ["write your own"] * prompt.write_in
-    ways += ["skip"] * (prompt.least == 0 and bool(prompt.default))
+    ways = {
+        "pick by name or number": bool(prompt.options),
+        "write your own": prompt.write_in,
+        "skip": prompt.least == 0 and bool(prompt.default),
+    }
     default = f"takes {words.series(map(words.quoted, prompt.default))}" if prompt.default else "skips"
-    say(f"Enter {default}. Or {words.series(ways, 'or')}.", "dim")
+    say(f"Enter {default}. Or {words.series(filter(ways.get, ways), 'or')}.", "dim")
+
+
+def _show_grouped(choice: Choice) -> None:
+    """A line for each group, with the default's picks in bold. An option never breaks across lines."""
+    groups: dict[str, list[Text]] = {}
+    for place, option in enumerate(choice.options, 1):
+        name, die = option.label or option.value, f"d{option.die}" if option.die else ""
+        told = " ".join(filter(None, (name, "" if die in name.split() else die)))
+        style = "bold" if option.value in choice.default else ""
+        whole = styled(f" {told}".replace(" ", glyph("\xa0", " ")), style)
+        groups.setdefault(option.group or "Other", []).append(Text.assemble((str(place), "cyan"), whole))
+    show_table(((group, Text("   ").join(options)) for group, options in groups.items()), first="dim")
 
 
 def show_log(entries: Iterable[Entry]) -> None:
     last = None
     for entry in entries:
         if entry.told and (entry.exchange, entry.undone) != last:
-            marks = " (undone)" * entry.undone + " (private)" * bool(entry.private)
+            marks = (" (undone)" if entry.undone else "") + (" (private)" if entry.private else "")
             say(f"#{entry.exchange} {entry.by}{marks}", "bold")
             last = (entry.exchange, entry.undone)
         show_events(entry.events, "strike dim" if entry.undone else "", indent="  ")
@@ -167,9 +185,8 @@ def show_move(position: Position[Any], verb: str) -> None:
 def _takes(field: Field) -> str:
     param = field.param
     if field.options:
-        listed = ", ".join(option.value for option in field.options[:10]) + ", ..." * (
-            len(field.options) > 10
-        )
+        listed = ", ".join(option.value for option in field.options[:10])
+        listed += ", ..." if len(field.options) > 10 else ""
         return ("any of " if param.kind == "some" else "") + listed
     if isinstance(param, Number):
         return f"{param.low:,} to {param.high:,}"

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Generic, Literal
 
+from affray import words
 from affray.errors import AffrayError
 from affray.kit.moves import Exchange, Move, S
+from affray.kit.notebook import Section, Shown
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -28,7 +31,7 @@ def _method_text(method: Method, error: float) -> str:
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Shown):
     """How a conflict ends for the party, and what it costs on average.
 
     `error` is the width of the bound or, for a sample, the half-width of a 95% interval. `length` counts
@@ -58,6 +61,8 @@ class Solution:
     """Each side's chance to win, where there are more than two."""
     conflicts: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """Each conflict's own outcomes, when several are under way. The rest is about the newest."""
+    methods: Mapping[str, str] = field(default_factory=dict)
+    """How far to trust each of those."""
     strategy: tuple[str, ...] = ()
     """How to play, in a few sentences."""
     spread_runs: int = 0
@@ -68,6 +73,34 @@ class Solution:
         """How far to trust the figures, in words."""
         sample = f", {self.runs:,} runs of {self.policy} play, seed {self.seed}" if self.runs else ""
         return _method_text(self.method, self.error) + sample
+
+    @property
+    def tactics_text(self) -> str:
+        return f"with {words.series(self.tactics)}" if self.tactics else "in plain play"
+
+    @property
+    def averages(self) -> dict[str, float]:
+        return {**({} if self.length is None else {"Exchanges": self.length}), **self.toll}
+
+    def lasts(self, share: float) -> int:
+        """The length that this share of the conflicts do not pass."""
+        passed = accumulate(self.lengths[length] for length in sorted(self.lengths))
+        reached = (length for length, so_far in zip(sorted(self.lengths), passed, strict=True) if so_far >= share)
+        return next(reached, max(self.lengths, default=0))
+
+    def _sections(self) -> Sequence[Section]:
+        sampled = f" (sampled, {self.spread_runs:,} runs)" if self.spread_runs else ""
+        return [
+            Section.of(f"The party's chances {self.tactics_text} ({self.method_text})", self.outcomes),
+            *(Section.of(title, chances) for title, chances in {**self.conflicts, **self.details}.items()),
+            Section.of("Each side's chance to win", self.sides),
+            Section.of(f"Chance of going out{sampled}", self.out),
+            Section.of("On average", self.averages, chances=False),
+            Section.of(f"Exchanges{sampled}", {n: p for n, p in self.lengths.items() if p >= 0.001}),
+        ]
+
+    def _notes(self) -> Sequence[str]:
+        return (*self.strategy, *self.assumptions)
 
     def to_json(self) -> dict[str, Any]:
         listed = {key: list(value) for key, value in vars(self).items() if isinstance(value, tuple)}
@@ -87,7 +120,7 @@ class Ranked:
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Shown):
     """What `who` can do, best first. It is approximate if the solver `ignored` anything on the table.
 
     `worth` is the chance to win with one more of something, such as "One more CP"; `win` is that without it.
@@ -117,6 +150,13 @@ class Advice:
     def method_text(self) -> str:
         method = _method_text(self.method, self.error)
         return f"approximate; {method} for what it models" if self.ignored else method
+
+    def _sections(self) -> Sequence[Section]:
+        ranked = {each.label + (f" ({each.reason})" if each.reason else ""): each.win for each in self.ranked}
+        return [Section.of(f"{self.who or 'The party'}: chance to win ({self.method_text})", ranked)]
+
+    def _notes(self) -> Sequence[str]:
+        return [f"Ignored: {each}" for each in self.ignored]
 
     def to_json(self) -> dict[str, Any]:
         from affray.kit.forms import move_to_json
