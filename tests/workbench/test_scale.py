@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -66,9 +67,11 @@ def test_the_task_of_a_worker_that_dies_is_done_again():
             tasks.append(task)
             if process not in killed | {os.getpid()}:
                 assert threads == "1"
-                os.kill(process, signal.SIGTERM)
+                with suppress(ProcessLookupError):  # its pool may have gone with another
+                    os.kill(process, signal.SIGTERM)
                 killed.add(process)
-    assert (sorted(tasks), len(killed)) == (list(range(400)), 2)
+    assert sorted(tasks) == list(range(400))
+    assert len(killed) >= 2
 
 
 def test_long_work_calls_in_workers_and_ends_them_afterwards(monkeypatch):
@@ -122,7 +125,9 @@ def test_ctrl_c_stops_every_worker_and_the_same_command_goes_on(ford, data_folde
     ) as sweep:
         while sweep.poll() is None and not any(file.stat().st_size for file in data_folder.rglob("*.jsonl")):
             time.sleep(0.005)
-        helpers = psutil.Process(sweep.pid).children()
+        helpers = [
+            each for each in psutil.Process(sweep.pid).children() if "popen_loky" in str(each.cmdline())
+        ]
         sweep.send_signal(signal.SIGINT)
         told = sweep.communicate(timeout=60)[1]
     assert (sweep.returncode, told.strip()[:8], len(helpers)) == (130, "Stopped.", 2)

@@ -28,7 +28,9 @@ def idle_rulings(game: Game[Any], tactics: Sequence[str], keys: Iterable[str]) -
     for key in keys:
         needed = [tactic.name for tactic in game.tactics if key in tactic.rulings]
         if needed and set(needed).isdisjoint(tactics):
-            told.append(f"The ruling {key} cannot matter here. The tactic {words.series(needed, 'or')} would bring it in.")
+            told.append(
+                f"The ruling {key} cannot matter here. The tactic {words.series(needed, 'or')} would bring it in."
+            )
     return tuple(told)
 
 

@@ -13,8 +13,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from affray import words
-from affray.kit.extras import require_extra
 from affray.errors import AffrayError, Malformed, Unavailable
+from affray.kit.extras import require_extra
 
 Result = TypeVar("Result")
 

@@ -64,13 +64,21 @@ class Comparison(Shown):
     def _sections(self) -> Sequence[Section]:
         titled = {"Chances": self.outcomes, "On average": self.averages, **self.details}
         return [
-            Section(title, {label: (pair.a, pair.b) for label, pair in pairs.items()}, "AB", pairs is not self.averages)
+            Section(
+                title,
+                {label: (pair.a, pair.b) for label, pair in pairs.items()},
+                "AB",
+                pairs is not self.averages,
+            )
             for title, pairs in titled.items()
         ]
 
     def _notes(self) -> Sequence[str]:
         sides = zip("AB", self.names, self.methods, self.notes, strict=True)
-        return [*self.cautions, *(f"{side}: {name} ({how}). {' '.join(notes)}" for side, name, how, notes in sides)]
+        return [
+            *self.cautions,
+            *(f"{side}: {name} ({how}). {' '.join(notes)}" for side, name, how, notes in sides),
+        ]
 
     def to_json(self) -> dict[str, Any]:
         def plain(pairs: Mapping[str, Pair]) -> dict[str, Any]:
@@ -128,7 +136,9 @@ def compare(a: Side, b: Side, *, tactics: Tactics = None) -> Comparison:
 def _cautions(a: Position[Any] | None, b: Position[Any] | None) -> tuple[str, ...]:
     if a is None or b is None:
         return ()
-    return idle_rulings(a.game, (*a.state.tactics, *b.state.tactics), differing(a.state.rulings, b.state.rulings))
+    return idle_rulings(
+        a.game, (*a.state.tactics, *b.state.tactics), differing(a.state.rulings, b.state.rulings)
+    )
 
 
 @one_thread()

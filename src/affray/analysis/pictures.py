@@ -92,7 +92,11 @@ def picture_html(picture: Picture) -> str:
 
     pages = list(islice(picture.pages(), limits.CHART_PANELS))
     shown = len(pages) * min(len(rows.labels), _SHOWN_ROWS) * min(len(columns.labels), _SHOWN_COLUMNS)
-    cut = f"These are {shown:,} of {picture.chances.size:,} cells; rows() has all." if shown < picture.chances.size else ""
+    cut = (
+        f"These are {shown:,} of {picture.chances.size:,} cells; rows() has all."
+        if shown < picture.chances.size
+        else ""
+    )
     title = f"<p><b>{escaped(picture.title)}</b><br>{escaped(picture.measure)}</p>"
     return title + "".join(map(table, pages)) + notes_html([cut, *picture.caption])
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from affray import limits, words
-from affray.kit.extras import require_extra
 from affray.analysis.pictures import Chart, Picture, picture_html
 from affray.errors import Malformed, StorageError, TooLarge
+from affray.kit.extras import require_extra
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -32,9 +32,7 @@ class Span:
         gap = self.full.outcomes["win"] - plain
         if abs(gap) <= max(_WORTH_TELLING, self.plain.error + self.full.error):
             return "Together, the tactics make little difference here."
-        alone = {
-            name: solve(self.subject, tactics=name) if len(names) > 1 else self.full for name in names
-        }
+        alone = {name: solve(self.subject, tactics=name) if len(names) > 1 else self.full for name in names}
         name = max(names, key=lambda name: (alone[name].outcomes["win"] - plain) / gap)
         win = alone[name].outcomes["win"]
         share = "Most" if (win - plain) / gap > 0.5 else "The largest part"

@@ -146,7 +146,9 @@ def _show(compared: "Comparison") -> None:
         say(f"\nA difference under {100 * compared.error:.2g} points may be luck of the sample.", "yellow")
     for caution in compared.cautions:
         say(f"\n{caution}", "yellow")
-    first, second = (tuple(note for note in notes if note not in compared.cautions) for notes in compared.notes)
+    first, second = (
+        tuple(note for note in notes if note not in compared.cautions) for notes in compared.notes
+    )
     _show_notes(first, second)
 
 

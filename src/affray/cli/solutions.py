@@ -64,8 +64,8 @@ def _show_rest(solution: Solution, game: Game[Any]) -> None:
         show_amounts(solution.averages)
     if len(solution.lengths) > 1:
         short, middle, long = (solution.lasts(share) for share in (0.1, 0.5, 0.9))
-        spread = f"Half are over within {words.count(middle, 'exchange')}, and at least 8 in 10 take {short:,} to {long:,}"
-        say(f"  {spread}{f' ({sampled})' if sampled else ''}.")
+        usual = f"8 in 10 take {short:,} to {long:,}" + (f" ({sampled})" if sampled else "")
+        say(f"  Half are over within {words.count(middle, 'exchange')}, and {usual}.")
     if solution.best_text:
         say(Text.assemble(styled("\nNext move: ", "bold"), styled(solution.best_text)))
     _show_list(f"{solution.policy.capitalize()} play", solution.strategy)
@@ -86,7 +86,9 @@ def _show_list(title: str, sentences: Sequence[str]) -> None:
 
 
 def _heading(title: str, note: str = "", *, gap: bool = True) -> None:
-    say(Text.assemble("\n" if gap else "", styled(title, "bold"), styled(f" ({note})" if note else "", "dim")))
+    say(
+        Text.assemble("\n" if gap else "", styled(title, "bold"), styled(f" ({note})" if note else "", "dim"))
+    )
 
 
 def show_advice(advice: Advice) -> None:
@@ -103,4 +105,5 @@ def show_advice(advice: Advice) -> None:
     if advice.ignored:
         say(f"  Ignored: {'; '.join(advice.ignored)}", "dim")
     if advice.left_out:
-        say(f"  Left out: {words.series(advice.left_out)}. To count them: tactics {','.join((*advice.tactics, *advice.left_out))}", "dim")
+        every = ",".join((*advice.tactics, *advice.left_out))
+        say(f"  Left out: {words.series(advice.left_out)}. To count them: tactics {every}", "dim")

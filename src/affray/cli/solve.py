@@ -7,7 +7,7 @@ import typer
 from affray.cli.options import CampaignName, Data, Json, MaybeFile, Rules, Seed, TacticsOption, subject_of
 from affray.cli.output import print_json, say
 from affray.cli.progress import progress_bar
-from affray.cli.solutions import solve_and_show, show_solution
+from affray.cli.solutions import show_solution, solve_and_show
 from affray.cli.workbench import Scheduler, Workers
 
 

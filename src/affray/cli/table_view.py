@@ -103,7 +103,8 @@ def _show_prompt(position: Position[Any], number: int, prompt: Prompt) -> None:
             show_bars(bars)
         named = all(hand.label in prompt.text for hand in prompt.hands)
         pools = " / ".join(
-            ("" if named else f"{hand.label}: ") + (show_pool(hand.dice) or "no dice") for hand in prompt.hands
+            ("" if named else f"{hand.label}: ") + (show_pool(hand.dice) or "no dice")
+            for hand in prompt.hands
         )
         say(f"{prompt.text} {pools}", "cyan")
         say("Enter rolls. Or type real dice in that order, or undo.", "dim")

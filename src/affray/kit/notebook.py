@@ -25,7 +25,9 @@ class Section:
     chances: bool = True
 
     @classmethod
-    def of(cls, title: str, figures: Mapping[str, float] | Mapping[int, float], *, chances: bool = True) -> "Section":
+    def of(
+        cls, title: str, figures: Mapping[str, float] | Mapping[int, float], *, chances: bool = True
+    ) -> "Section":
         return cls(title, {str(label): (figure,) for label, figure in figures.items()}, chances=chances)
 
     def text(self, figure: float | Fraction | None) -> str:
@@ -58,7 +60,9 @@ class Shown:
         figure: Figure = require_extra("matplotlib.figure", "charts", "Drawing a chart").Figure(
             (7, 0.3 + 0.24 * sum(heights)), layout="constrained"
         )
-        for axes, section in zip(figure.subplots(len(sections), squeeze=False, height_ratios=heights)[:, 0], sections, strict=True):
+        for axes, section in zip(
+            figure.subplots(len(sections), squeeze=False, height_ratios=heights)[:, 0], sections, strict=True
+        ):
             labels, series = section.likeliest(), section.columns or ("",)
             for place, name in enumerate(series):
                 figures = [section.rows[label][place] for label in labels]
@@ -111,6 +115,8 @@ def _html(section: Section) -> str:
     head = "".join(f"<th>{escaped(name)}</th>" for name in section.columns)
     shown = section.likeliest()
     rows = [f"<tr><th>{escaped(label)}</th>{''.join(map(cell, section.rows[label]))}</tr>" for label in shown]
-    more = notes_html([f"And {len(section.rows) - len(shown):,} less likely."] if len(shown) < len(section.rows) else [])
+    more = notes_html(
+        [f"And {len(section.rows) - len(shown):,} less likely."] if len(shown) < len(section.rows) else []
+    )
     heading = f"<tr><td></td>{head}</tr>" if head else ""
     return f"<p><b>{escaped(section.title)}</b></p><table>{heading}{''.join(rows)}</table>{more}"

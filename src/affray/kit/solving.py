@@ -85,7 +85,9 @@ class Solution(Shown):
     def lasts(self, share: float) -> int:
         """The length that this share of the conflicts do not pass."""
         passed = accumulate(self.lengths[length] for length in sorted(self.lengths))
-        reached = (length for length, so_far in zip(sorted(self.lengths), passed, strict=True) if so_far >= share)
+        reached = (
+            length for length, so_far in zip(sorted(self.lengths), passed, strict=True) if so_far >= share
+        )
         return next(reached, max(self.lengths, default=0))
 
     def _sections(self) -> Sequence[Section]:

@@ -33,6 +33,7 @@ from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
 from affray.games.dawn.rulings import Rulings
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
+from affray.kit.notebook import ShownOdds
 from affray.kit.one_off import OneOff
 from affray.kit.params import Pool, Text
 from affray.kit.rulings import amend
@@ -61,7 +62,7 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(ShownOdds):
     _ours: Side
     _theirs: Side | None = None
     _by_effect: bool = True

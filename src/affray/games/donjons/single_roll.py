@@ -19,6 +19,7 @@ from affray.games.donjons.task import MOST_REROLLS, Terms, explain, reading, ter
 from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
+from affray.kit.notebook import ShownOdds
 from affray.kit.one_off import OneOff
 from affray.kit.params import Name, Number
 from affray.kit.rulings import amend
@@ -46,7 +47,7 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(ShownOdds):
     _terms: Terms
     _table: ResolutionTable
 

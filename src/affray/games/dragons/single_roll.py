@@ -16,6 +16,7 @@ from affray.games.dragons.rules.exertion import MOST_NEEDED, OUTCOMES, Result, T
 from affray.games.dragons.rulings import MOST_DICE, Rulings
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event
+from affray.kit.notebook import ShownOdds
 from affray.kit.one_off import OneOff
 from affray.kit.params import Flag, Number
 from affray.kit.rulings import amend
@@ -42,7 +43,7 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(ShownOdds):
     _terms: Terms
     _rulings: Rulings
 

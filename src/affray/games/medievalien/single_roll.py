@@ -26,6 +26,7 @@ from affray.games.medievalien.rules.readings import read
 from affray.games.medievalien.rulings import Finding, Result, Rulings
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
+from affray.kit.notebook import ShownOdds
 from affray.kit.one_off import OneOff
 from affray.kit.params import Flag, Number
 from affray.kit.prompts import Option
@@ -78,7 +79,7 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(ShownOdds):
     _pool: Pool
     _rulings: Rulings
 
