@@ -9,10 +9,10 @@ def test_a_whole_evening_on_the_page(room):
     # A quick roll from the sheet, with real dice. The Misfortune's story goes to the Judge.
     maud.tab("Table")
     maud.button("Sergeant Maud: roll Saavy 3").click()
-    expect(maud.form).to_contain_text("3d6 at Challenge Level 1: exact odds")
+    expect(maud.dock).to_contain_text("3d6 at Challenge Level 1: exact odds")
     maud.check_page().real("5 1 3")
     expect(gm.board.locator("td.lit")).to_have_text("PS")
-    expect(tobit.page.locator(".prompt")).to_have_text("The GM is deciding.")
+    expect(tobit.page.locator(".prompt")).to_have_text("Waiting for the GM to decide.")
     gm.check_page().write("The map is upside down")
     tobit.sees("Misfortune: The map is upside down")
 
@@ -20,7 +20,7 @@ def test_a_whole_evening_on_the_page(room):
     maud.open("next").real("6 5 2 2 3 4")
     tobit.open("next").real("2 3 4 6")
     room.restart()
-    tobit.check_page().answer("Confirm").type_dice("5 5")
+    tobit.check_page().answer("Real dice").type_dice("5 5")
     tobit.open("next").real("2 2 2 2 2 2").sees("The party falls short")
     gm.undo()
     tobit.open("next").real("6 6 2 3 4 4")

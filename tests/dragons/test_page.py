@@ -19,7 +19,7 @@ def test_a_whole_evening_on_the_page(room):
     brannoch.sees("She kicks shale in his eyes")
     expect(energy(gm, "Quill")).to_have_attribute("aria-valuenow", "3")
     brannoch.open("assault").pick("Target", "Vashti").settled().act(
-        brannoch.button("Real dice", brannoch.form)
+        brannoch.button("Real dice", brannoch.dock)
     )
     room.restart()
     gm.open("judge").fill("Action Quality, as Technique", 3).submit()
@@ -34,7 +34,7 @@ def test_a_whole_evening_on_the_page(room):
     # A quick roll from the sheet.
     quill.tab("Table")
     quill.button("Quill: roll Sophia 7").click()
-    expect(quill.form).to_contain_text("Technique 7 against 5")
+    expect(quill.dock).to_contain_text("Technique 7 against 5")
     quill.check_page().real("1 2 3").sees("Success.")
 
     # Recovery, an improvised opponent in hiding, a late player and a second conflict.
@@ -45,7 +45,7 @@ def test_a_whole_evening_on_the_page(room):
     gm.submit().open("start").pick("Type", "Social").submit()
     pip = room.player(gm, "Cy")
     pip.open("join").fill("Name", "Pip").fill("Pneuma", 6).submit()
-    expect(pip.open("assault").form).to_contain_text("The target number is hidden.")
+    expect(pip.open("assault").dock).to_contain_text("The target number is hidden.")
     pip.real("6 6 6")
     gm.sees("2 falls to -1 and bounces to 1")
     expect(gm.latest.locator("svg.bounce")).to_be_visible()

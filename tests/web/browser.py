@@ -10,7 +10,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 
 # A name that is not localhost, so that the page is as insecure a context as it is on a home network.
@@ -23,7 +23,7 @@ WAIT = """async (selector) => {
   return Boolean(document.querySelector(selector));
 }"""
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=int(os.environ.get("PW_MS", 20_000)))
 
 
 @contextmanager
@@ -48,7 +48,7 @@ class Person:
 
     def __init__(self, browser, url, screen=DESKTOP, **options):
         self.context = browser.new_context(**screen, **{"reduced_motion": "reduce", **options})
-        self.context.set_default_timeout(20_000)
+        self.context.set_default_timeout(int(os.environ.get("PW_MS", 20_000)))
         self.page = self.context.new_page()
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
@@ -62,13 +62,29 @@ class Person:
         return self.page.locator("form.composer")
 
     @property
+    def play(self):
+        return self.page.locator(".pane.play")
+
+    @property
+    def dock(self):
+        """The odds and the buttons, below the form."""
+        return self.page.locator(".dock")
+
+    def draft_of(self, who):
+        """Another seat's pool, opened."""
+        card = self.page.locator(f'.draft[data-who="{who}"]')
+        if card.get_attribute("open") is None:
+            card.locator("summary").first.click()
+        return card
+
+    @property
     def prompt(self):
         """The latest prompt that is this person's to answer."""
         return self.page.locator("form.prompt.mine").first
 
     @property
     def latest(self):
-        return self.page.locator(".latest")
+        return self.page.locator(".latest").first
 
     @property
     def board(self):
@@ -89,11 +105,18 @@ class Person:
 
     def open(self, verb):
         """Open a move's form."""
-        self.tab("Play")
-        if self.button("More moves").is_visible():
+        self.go_on()
+        chip = self.page.locator(f'.moves [data-verb="{verb}"]')
+        if not chip.count() and self.button("More moves").is_visible():
             self.button("More moves").click()
-        self.page.locator(f'.moves [data-verb="{verb}"]').click()
-        expect(self.page.locator(f'form.composer[data-verb="{verb}"] .commit')).to_be_visible()
+        chip.click()
+        return self.until(f'form.composer[data-verb="{verb}"][aria-busy="false"]')
+
+    def go_on(self):
+        """On a phone, put away one's own last result."""
+        self.tab("Play")
+        if (button := self.button(re.compile("^Continue"), self.dock)).count():
+            button.click()
         return self
 
     def more(self):
@@ -105,6 +128,10 @@ class Person:
         """Tap the chip that starts with `option`, in the field with this label."""
         group = self.form.get_by_role("group", name=field, exact=True)
         self.button(re.compile(f"^{re.escape(option)}"), group).first.click()
+        return self.settled()
+
+    def switch(self, label):
+        self.form.get_by_label(label).click()
         return self.settled()
 
     def fill(self, field, text):
@@ -122,26 +149,35 @@ class Person:
     def submit(self):
         """Tap the form's main button: Roll, or the move's title."""
         self.settled()
-        return self.act(self.form.locator(".commit .primary"))
+        return self.act(self.dock.locator(".primary"))
 
     def real(self, *hands):
         """Make the open move with real dice: a string of faces for each pool that this person types in."""
-        self.settled().act(self.button("Real dice", self.form))
+        self.settled().act(self.button("Real dice", self.dock))
         return self.type_dice(*hands)
 
     def type_dice(self, *hands):
-        expect(self.prompt.locator(".hand").first).to_be_visible()
-        if self.button("Real dice", self.prompt).is_visible():
-            self.button("Real dice", self.prompt).click()
+        self.until(".prompt.mine .hand")
+        if not self.prompt.locator(".faces").count():
+            self.prompt_button("Real dice").click()
         for place, hand in enumerate(hands):
             for die, face in enumerate(hand.split()):
                 self.prompt.locator(".faces").nth(place).locator("input").nth(die).fill(face)
-        return self.act(self.button("Use these dice", self.prompt))
+        return self.act(self.prompt_button("Use these dice"))
+
+    def prompt_button(self, name):
+        """It is in the prompt's card or, on a phone, perhaps in the dock."""
+        return self.button(name, self.page.locator(".prompt.mine, .dock")).first
+
+    def for_them(self):
+        """As the GM, take over a question that waits for a player."""
+        self.button("Answer for them").first.click()
+        return self
 
     def answer(self, name):
         """Tap the button of the waiting prompt that starts with this name."""
         self.tab("Play")
-        return self.act(self.button(re.compile(f"^{re.escape(name)}"), self.prompt).first)
+        return self.act(self.prompt_button(re.compile(f"^{re.escape(name)}")))
 
     def write(self, text):
         """Answer the waiting prompt in one's own words."""
@@ -195,7 +231,7 @@ class Person:
             assert not serious, [
                 (v["id"], scheme, [(n["html"], n["failureSummary"]) for n in v["nodes"][:3]]) for v in serious
             ]
-        panes = self.page.locator("html, .pane")
+        panes = self.page.locator("html, .pane, .scroll")
         assert not panes.evaluate_all("all => all.some((each) => each.scrollWidth > each.clientWidth + 1)")
         return self
 

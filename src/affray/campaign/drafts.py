@@ -36,9 +36,11 @@ class Drafts:
         """Take up a new position, new settings or new seats."""
         self._views, self._previews = views, {}
         if seats is not None:
-            self._players = {name: seat for seat in seats for name in seat.characters}
+            self._seats = seats
             self._drafts = {k: d for k, d in self._drafts.items() if d.seat.role == "gm" or d.seat in seats}
         position = views.position
+        called = position.state.now_called
+        self._players = {name: seat for seat in self._seats for name in called(seat.characters)}
         live = {f"exchange {number}" for number in position.open}
         live |= {f"character {name}" for name in position.state.characters} | self._drafts.keys()
         self._parts = {holder: parts for holder, parts in self._parts.items() if holder in live}

@@ -42,7 +42,10 @@ class Views:
         return told and number in self.position.open
 
     def sight(self, seat: Seat) -> Sight:
-        return GM_SIGHT if seat.role == "gm" else seat.sight_among(self._onlooker.cast)
+        if seat.role == "gm":
+            return GM_SIGHT
+        now = replace(seat, characters=self.position.state.now_called(seat.characters))
+        return now.sight_among(self._onlooker.cast)
 
     def prompt(self, number: int, sight: Sight) -> dict[str, Any]:
         prompt = self.position.ask(number)
@@ -61,7 +64,9 @@ class Views:
         """The usual move of each character who could carry the conflict on."""
         turns: dict[str, Move[Any]] = {}
         for move in self.position.game.candidates(self.position.state):
-            turns.setdefault(vars(move).get("who", ""), move)
+            who = vars(move).get("who", "")
+            if who not in turns or (move.group == "act" and turns[who].group != "act"):
+                turns[who] = move
         return turns
 
     def _shown_turns(self, sight: Sight) -> list[dict[str, str]]:
@@ -82,13 +87,18 @@ class Views:
 
     def _shared(self, gm: bool) -> dict[str, Any]:
         position, sight = self.position, GM_SIGHT if gm else self._onlooker
+        sheets = position.state.characters
         cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
         return {
             "board": sight.mask(position.game.board(position.state, sight.gm)),
-            "cast": [{"name": member.name, "party": member.party} for member in cast],
+            "cast": [
+                {"name": m.name, "party": m.party, "former": sheets[m.name].former if m.party else ()}
+                for m in cast
+            ],
             "outcome": position.outcome,
             "under_way": bool(self._turns),
             "turns": self._shown_turns(sight),
+            "tactics": position.state.tactics,
             "rulings": shown_rulings(position.state.rulings),
         }
 

@@ -242,6 +242,8 @@ class Seat(Shape):
 class Member(Shape):
     name: str
     party: bool
+    former: list[str]
+    """A seat may still list one of the party under one of these earlier names."""
 
 
 class Settings(Shape):
@@ -258,6 +260,7 @@ class Table(Shape):
     title: str
     moves: list[Move]
     rulings: list[Ruling]
+    tactics: list[dict[Literal["name", "about"], str]]
     reasoning: list[str]
     """The kinds of event that explain a result, as against saying what changed."""
 
@@ -292,6 +295,8 @@ class View(Shape):
     turns: list[Turn]
     """Who could carry the conflict on, the likeliest first."""
     claims: list[Claim]
+    tactics: list[str]
+    """Those that odds and advice assume. The move `tactics` sets them."""
     rulings: dict[str, str]
     moves: list[str]
     """The verbs that this seat can use now."""

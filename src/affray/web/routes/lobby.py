@@ -8,6 +8,8 @@ from starlette.concurrency import run_in_threadpool
 
 from affray import limits
 from affray.errors import Malformed, TooLarge
+from affray.games import find_game
+from affray.scenarios.reading import blank_scenario
 from affray.web import long_files, shapes
 from affray.web.access import Host
 from affray.web.hall import Hall
@@ -26,6 +28,8 @@ class NewTable(Source):
     game: Short = ""
     """Alone, this starts a blank table. A party CSV needs it too."""
     name: Short = ""
+    tactics: Short = ""
+    """What odds and advice assume, unless the scenario says: "plain", "full" or a list."""
 
 
 class Phones(Body):
@@ -55,9 +59,11 @@ def start_table(body: NewTable, hall: Host) -> Response:
     """Start a table from an example, from files, or blank."""
     if not (body.example or body.files or body.game):
         raise Malformed("Give an example, some files, or a game for a blank table.")
-    scenario = body.scenario(body.game) if body.example or body.files else body.game
+    scenario = body.scenario(body.game) if body.example or body.files else blank_scenario(body.game)
+    columns = dict(scenario.columns)
+    if body.tactics and "tactics" not in scenario.data and find_game(scenario.game).tactics:
+        scenario = scenario.vary({"tactics": body.tactics})
     campaign = hall.campaigns.start(scenario, name=body.name)
-    columns = {} if isinstance(scenario, str) else dict(scenario.columns)
     return seated(hall, campaign.id, campaign.name, campaign.game, columns=columns)
 
 

@@ -28,6 +28,8 @@ class Question(Body):
     rulings: Values = {}
     files: Annotated[dict[Short, Upload], Limit(max_length=2)] = {}
     """For a ruling that is a file, such as a Judge's table."""
+    as_a_form: bool = False
+    """Leave out the options that the others make pointless, such as Clues with no Xeno."""
 
 
 class Example(Shape):
@@ -53,6 +55,8 @@ class Odds(Shape):
     odds: dict[str, Any]
     """The same fields as `affray odds --json`."""
     charts: list[shapes.Bars]
+    unused: list[str]
+    """With `as_a_form`, the options that were left out."""
 
 
 @cache
@@ -87,8 +91,14 @@ async def odds(game: str, body: Question, request: Request, hall: Anyone) -> Res
     rulings = dict(body.rulings)
     for key, file in body.files.items():
         rulings[key] = await run_in_threadpool(file.document, game_name(game))
-    return reply(
-        await hall.workers.run_for(
-            address_of(request), "odds", jobs.odds, game_name(game), body.pool, body.options, rulings
-        )
-    )
+    name = game_name(game)
+    unused = _unused(name, body.options) if body.as_a_form else []
+    options = {key: value for key, value in body.options.items() if key not in unused}
+    found = await hall.workers.run_for(address_of(request), "odds", jobs.odds, name, body.pool, options, rulings)
+    return reply(found | {"unused": unused})
+
+
+def _unused(game: str, options: Values) -> list[str]:
+    known = find_one_off(game).options
+    given = {key: param.read(options[key], param.offered(None, {})) for key, param in known.items() if key in options}
+    return [key for key, param in known.items() if param.when and not param.when(None, given)]

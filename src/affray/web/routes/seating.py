@@ -81,7 +81,8 @@ class AllLinks(Shape):
 
 def _party(room: Room) -> dict[str, Link | None]:
     """Each character that a player could take, and who has it."""
-    holders = {name: link for link in room.players() for name in link.characters}
+    called = room.campaign.position.state.now_called
+    holders = {name: link for link in room.players() for name in called(link.characters)}
     cast = ONLOOKER.sight(room.campaign.position).cast
     return {member.name: holders.get(member.name) for member in cast if member.party and not member.hidden}
 
@@ -168,9 +169,13 @@ async def give_characters(seat: str, body: Characters, at: Player) -> None:
     gm = at.seat.role == "gm"
     if not gm and seat != at.seat.id:
         raise Forbidden("That is another player's seat.")
-    await at.room.reseat(
-        lambda: at.hall.links.give(_player(at, seat), _free(at.room, body.characters, None if gm else seat))
-    )
+
+    def give() -> None:
+        names, sheets = _free(at.room, body.characters, None if gm else seat), at.room.campaign.position.state.characters
+        # Another seat may hold one of them under an earlier name.
+        at.hall.links.give(_player(at, seat), tuple(each for name in names for each in (name, *sheets[name].former)))
+
+    await at.room.reseat(give)
 
 
 @router.delete("/table/seats/{seat}", status_code=204)

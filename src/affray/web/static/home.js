@@ -1,8 +1,8 @@
 // The front page: the host starts and opens tables; anyone else finds their own seats.
-import { call, hostToken, recall, remember, tableUrl, uploads } from "./lib/api.js";
+import { call, hostToken, isExport, recall, remember, tableUrl, uploads } from "./lib/api.js";
 import { shape } from "./lib/dice.js";
 import { h } from "./lib/dom.js";
-import { colophon, draw, dress, fileButton, guarded, masthead, plural } from "./lib/page.js";
+import { colophon, columnsRead, draw, dress, fileButton, guarded, masthead, plural } from "./lib/page.js";
 import { phonesSwitch } from "./lib/phones.js";
 
 let host = hostToken();
@@ -10,6 +10,11 @@ let games = [];
 let tables = [];
 let network = null;
 let starting = false;
+let deleting = null;
+let read = null;
+
+// A table begun here assumes that the players use all their tactics, unless its file says otherwise.
+const FULL = { tactics: "full" };
 
 const enter = (table) => location.assign(tableUrl(table.token));
 
@@ -17,26 +22,31 @@ const start = guarded(async (path, body) => {
   if (starting) return;
   starting = true;
   try {
-    enter(await call(host, "POST", path, await body));
+    const table = await call(host, "POST", path, await body);
+    if (!Object.keys(table.columns ?? {}).length) return enter(table);
+    [read, starting] = [table, false];
+    await load();
+    scrollTo({ top: 0 });
   } catch (error) {
     starting = false;
     throw error;
   }
 });
 
-const startFrom = (game) => (files) =>
-  files[0].name.toLowerCase().endsWith(".json")
+const startFrom = (game) => async (files) =>
+  (await isExport(files[0]))
     ? start("/imports", files[0])
-    : start("/tables", uploads(files).then((read) => ({ files: read, game })));
+    : start("/tables", uploads(files).then((sent) => ({ files: sent, game, ...FULL })));
 
 const change = guarded(async (method, path) => {
   await call(host, method, path);
+  deleting = null;
   await load();
 });
 
 function gameCard(game) {
   const example = (each) =>
-    h("button.example", { key: each.name, "data-example": each.name, onclick: () => start("/tables", { example: each.name }) }, h("b", each.title), each.story && h("span", each.story));
+    h("button.example", { key: each.name, "data-example": each.name, onclick: () => start("/tables", { example: each.name, ...FULL }) }, h("b", each.title), each.story && h("span", each.story));
   return h(
     "section.game",
     { key: game.name, "data-game": game.name, "aria-label": game.title },
@@ -44,21 +54,28 @@ function gameCard(game) {
     game.examples.map(example),
     h(
       ".row",
-      h("button", { onclick: () => start("/tables", { game: game.name }) }, "Blank table"),
-      fileButton("From a file", ".toml,.csv,.tsv,.txt,.json", startFrom(game.name)),
+      h("button", { onclick: () => start("/tables", { game: game.name, ...FULL }) }, "Blank table"),
+      fileButton("From a file", null, startFrom(game.name)),
     ),
   );
 }
 
 function tableRow(table) {
-  const title = games.find((game) => game.name === table.game).title;
+  const title = games.find((game) => game.name === table.game)?.title ?? `${table.game}, which is not loaded`;
   const facts = h("span.hint", `${title} · ${new Date(table.played).toLocaleDateString()} · ${plural(table.entries, "entry", "entries")}`);
-  const [label, method, path] = table.deleted ? ["Restore", "POST", "/restore"] : ["Delete", "DELETE", ""];
+  const button = (label, onclick, kind = "quiet") => h(`button.${kind}`, { key: label, "aria-label": `${label} ${table.name}`, onclick }, label);
+  const asking = (id) => () => {
+    deleting = id;
+    paint();
+    document.querySelector(".sure + button")?.focus();
+  };
+  const deletion = () =>
+    deleting === table.id ? [button("Yes, delete", () => change("DELETE", `/tables/${table.id}`), "sure"), button("Keep", asking(null))] : button("Delete", asking(table.id));
   return h(
     "li",
     { key: table.id, "data-game": table.game },
     table.deleted ? h(".about", h("b", table.name), facts) : h("a.about", { href: tableUrl(table.token) }, h("b", table.name), facts),
-    h("button.quiet", { "aria-label": `${label} ${table.name}`, onclick: () => change(method, `/tables/${table.id}${path}`) }, label),
+    table.deleted ? button("Restore", () => change("POST", `/tables/${table.id}/restore`)) : deletion(),
   );
 }
 
@@ -69,6 +86,7 @@ function hosting() {
     paint();
   };
   return [
+    read && [columnsRead(read.columns), h("button.primary", { onclick: () => enter(read) }, `Open ${read.name}`)],
     h("section.card", { "aria-label": "Phones" }, phonesSwitch(host, network, switched)),
     tables.length > 0 &&
       h(
@@ -78,7 +96,7 @@ function hosting() {
         live.length > 5 && h("details", { key: "older" }, h("summary", `${live.length - 5} more`), h("ul.tables", live.slice(5).map(tableRow))),
         deleted.length > 0 && h("details", { key: "deleted" }, h("summary", `Deleted (${deleted.length})`), h("ul.tables", deleted.map(tableRow))),
       ),
-    h(".row.spread", h("h2", "Start a table"), fileButton("Open an export or a scenario", ".json,.toml,.csv,.tsv,.txt", startFrom(""))),
+    h(".row.spread", h("h2", "Start a table"), fileButton("Open an export or a scenario", null, startFrom(""))),
     h(".games", games.map(gameCard)),
   ];
 }
@@ -103,7 +121,7 @@ const paint = () =>
     masthead(),
     h(
       "main.page",
-      h(".hero", h(".scatter", [12, 8, 10, 4].map((size) => shape(size))), h("h1", "You tell the story. Affray keeps the books."), h("p", "A referee for four indie role-playing games. It rolls or reads your dice, explains each result and knows the odds.")),
+      h(".hero", h(".scatter", [12, 8, 10, 4].map((size) => shape(size))), h("h1", "You tell the story. Affray keeps the books."), h("p", "A referee for indie role-playing games. It rolls or reads your dice, explains each result and knows the odds.")),
       host ? hosting() : visiting(),
     ),
     colophon(),

@@ -1,5 +1,5 @@
 // Taking a seat with an invitation. Someone who has one at this table already goes straight back to it.
-import { call, recall, tableUrl } from "./lib/api.js";
+import { call, recall, Refusal, tableUrl } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { colophon, draw, dress, guarded, masthead } from "./lib/page.js";
 
@@ -19,17 +19,43 @@ const join = guarded(async (character) => {
   }
 });
 
-const offer = (character) =>
-  h(
-    "button.example",
-    { key: character.name, disabled: Boolean(character.taken_by), onclick: () => join(character.name) },
-    h("b", character.name),
-    character.taken_by && h("span", `played by ${character.taken_by}`),
-  );
+const POLL_MS = 1000;
+let claiming = "";
+
+/** A browser may forget its link, as Safari does after a week. The GM can give the seat back. */
+const claim = guarded(async (character) => {
+  const { ticket } = await call(invitation, "POST", "/claims", { character });
+  claiming = character;
+  await show();
+  try {
+    while (claiming === character) {
+      const { answer, token } = await call(invitation, "GET", `/claims/${ticket}`).catch((error) => (error.kind === "offline" ? {} : Promise.reject(error)));
+      if (answer === "granted") return location.replace(tableUrl(token));
+      if (answer === "refused") throw new Refusal("refused", `The GM did not give ${character} back.`);
+      await new Promise((resume) => setTimeout(resume, POLL_MS));
+    }
+  } catch (error) {
+    claiming = "";
+    await show();
+    throw error;
+  }
+});
+
+const offer = ({ name: character, taken_by: player }) =>
+  player
+    ? h(
+        ".example.taken",
+        { key: character },
+        h("b", character),
+        h("span", { role: "status" }, claiming === character ? "Waiting for the GM to agree…" : `played by ${player}`),
+        claiming !== character && h("button", { "aria-label": `I am ${player}: ask for ${character} back`, onclick: () => claim(character) }, `I am ${player}`),
+      )
+    : h("button.example", { key: character, onclick: () => join(character) }, h("b", character));
 
 async function seatAt(table) {
-  const known = recall("seats", []).find((seat) => seat.id === table.id && seat.role === "player");
-  return known && (await call(known.token, "GET", "/table/log?before=1").then(() => known, () => null));
+  for (const known of recall("seats", []).filter((seat) => seat.id === table.id && seat.role === "player")) {
+    if (await call(known.token, "GET", "/table/log?before=1").catch(() => null)) return known;
+  }
 }
 
 async function show() {

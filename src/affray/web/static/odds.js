@@ -2,20 +2,21 @@
 import { call, recall, remember, uploads } from "./lib/api.js";
 import { chip, control, plainValue } from "./lib/controls.js";
 import { h } from "./lib/dom.js";
-import { chart } from "./lib/odds.js";
+import { chart, strip } from "./lib/odds.js";
 import { colophon, draw, dress, guarded, masthead } from "./lib/page.js";
 import { rulingsForm } from "./lib/rulings.js";
 
 let games = [];
 let question = null;
 let charts = [];
+let unused = [];
 let problem = "";
 let asking = false;
 let askAgain = false;
 
 async function pick(game) {
   question = { game, values: Object.fromEntries(game.odds.map((field) => [field.key, field.value])), rulings: {}, files: {} };
-  charts = [];
+  [charts, unused] = [[], []];
   remember("odds", game.name);
   await dress(game.name);
   document.documentElement.dataset.game = game.name;
@@ -30,8 +31,8 @@ async function refresh() {
   const given = game.odds.map((field) => [field.key, plainValue(field, values[field.key])]);
   const { pool = "", ...options } = Object.fromEntries(given.filter(([, value]) => value != null && value !== ""));
   try {
-    const answer = await call("", "POST", `/odds/${game.name}`, { pool, options, rulings, files });
-    [charts, problem] = [game === question.game ? answer.charts : [], ""];
+    const answer = await call("", "POST", `/odds/${game.name}`, { pool, options, rulings, files, as_a_form: true });
+    [charts, unused, problem] = game === question.game ? [answer.charts, answer.unused, ""] : [[], [], ""];
   } catch (error) {
     problem = error.message;
   }
@@ -63,14 +64,16 @@ function paint() {
     h(
       "main.page",
       h("h1", "The odds of one roll"),
-      h(".chips", { role: "group", "aria-label": "Game" }, games.map((each) => chip({ value: each.name, label: each.title }, each === game, () => pick(each)))),
+      h(".chips", { role: "group", "aria-label": "Game" }, games.filter((each) => each.odds.length).map((each) => chip({ value: each.name, label: each.title }, each === game, () => pick(each)))),
       h(
         ".two",
         { key: game.name },
+        // On a phone the answer would be below the fold, so its gist comes first.
+        h(".card.gist", { "aria-hidden": true, inert: true }, problem ? h("p.problem", problem) : charts.length > 0 && strip(charts[0])),
         h(
           "section.card.question",
           { "aria-label": "The roll" },
-          game.odds.map((field) => control(field, values[field.key], setter(field.key))),
+          game.odds.filter((field) => !unused.includes(field.key)).map((field) => control(field, values[field.key], setter(field.key))),
           h("details", h("summary", "Rulings"), rulingsForm(game.rulings, shown, rule, upload)),
         ),
         h(

@@ -1,14 +1,15 @@
-// The table's page. A game's own module, games/GAME.js, draws the board; docs/architecture.md says how.
+// The table's page. A game's own module, its page/board.js, draws the board; docs/table.md says how.
 import { recall, remember } from "./lib/api.js";
-import { h } from "./lib/dom.js";
+import { h, svg } from "./lib/dom.js";
 import { draw, dress, masthead } from "./lib/page.js";
-import { adviceCard, pausedCard } from "./table/advice.js";
-import { composer, openMove } from "./table/composer.js";
-import { drafts } from "./table/drafts.js";
-import { exchanges, latest, log } from "./table/log.js";
+import { openMove, setPrivate } from "./table/composer.js";
+import { log, redoable } from "./table/log.js";
 import { menu, openMenu } from "./table/menu.js";
-import { prompts } from "./table/prompts.js";
+import { play } from "./table/play.js";
+import { askedOfMe } from "./table/prompts.js";
+import { exchanges } from "./table/result.js";
 import { acting, connect, isGm, redraw, send, store, token, watch } from "./table/store.js";
+import { playerOf } from "./table/words.js";
 
 const TABS = { play: "Play", board: "Table", log: "Log" };
 
@@ -36,7 +37,8 @@ function context() {
     rulings: view.rulings,
     mine,
     can,
-    player: (name) => view.seats.find((seat) => seat.characters.includes(name))?.name,
+    cast: view.cast.map(({ name }) => name),
+    player: playerOf,
     /** Every event that still stands, the latest exchange's first. */
     events: exchanges().flatMap((exchange) => (exchange.undone ? [] : exchange.events)),
     open: openMove,
@@ -47,14 +49,19 @@ function context() {
   };
 }
 
+const lock = (shut) =>
+  svg("svg.lock", { viewBox: "0 0 16 18", "aria-hidden": true }, svg("rect", { x: 2, y: 8, width: 12, height: 9, rx: 2 }), svg("path", { d: shut ? "M5 8V5a3 3 0 0 1 6 0v3" : "M5 8V4a3 3 0 0 1 6 0" }));
+
 function bar() {
   const { table, seat } = store.view;
+  const secretly = isGm() ? "Private: players are not told" : "Private: only the GM is told";
   return h(
     "header.bar-top",
-    h(".names", h("h1", table.name), h("p", `${table.title} · ${seat.name}`)),
+    h(".names", h("h1", table.name), h("p", store.private ? secretly : `${table.title} · ${seat.name}`)),
+    seat.role !== "screen" && h("button.private", { key: "private", "aria-pressed": store.private, onclick: () => setPrivate(!store.private) }, lock(store.private), "Private"),
     isGm() && [
       h("button.quiet", acting(() => send({ type: "undo" }), { key: "undo" }), "Undo"),
-      store.view.log.findLast((entry) => entry.kind !== "redo")?.kind === "undo" && h("button.quiet", acting(() => send({ type: "redo" }), { key: "redo" }), "Redo"),
+      redoable() && h("button.quiet", acting(() => send({ type: "redo" }), { key: "redo" }), "Redo"),
       h("button.wide-only", { key: "invite", onclick: () => openMenu("Invite") }, "Invite"),
     ],
     h("button", { key: "menu", onclick: () => openMenu(isGm() ? (store.view.seats.length ? "Settings" : "Invite") : "Seat") }, "Menu"),
@@ -62,7 +69,8 @@ function bar() {
 }
 
 function tabs() {
-  const waiting = store.view.waiting.some((prompt) => prompt.mine);
+  const { waiting: prompts, claims, drafts } = store.view;
+  const waiting = prompts.some(askedOfMe) || claims.length > 0 || (isGm() && drafts.some((draft) => draft.stage === "asking"));
   const tab = ([name, label]) => {
     const onclick = () => {
       store.tab = name;
@@ -81,17 +89,16 @@ function page() {
   }
   if (!game) return null;
   const at = context();
-  const watching = view.seat.role === "screen";
-  const pane = (name, title, ...children) => h(`section.${name}.pane`, { "aria-label": title, tabindex: 0 }, h("h2.unseen", title), children);
+  const pane = (name, title, ...children) => h(`section.${name}.pane`, { "aria-label": title, tabindex: name === "play" ? null : 0 }, h("h2.unseen", title), children);
   return h(
     ".table",
-    { "data-tab": store.tab, "data-role": view.seat.role, "data-revision": view.revision, "data-status": status },
+    { "data-tab": store.tab, "data-role": view.seat.role, "data-revision": view.revision, "data-status": status, "data-private": store.private },
     bar(),
     status === "offline" && h("p.offline", { role: "status" }, "Reconnecting… Nothing is lost."),
     h(
       "main",
       pane("board", "The table", game.board(view.board, at)),
-      pane("play", "Play", h(".glance", game.glance?.(view.board, at)), latest(), prompts(), drafts(), pausedCard(), adviceCard(), !watching && composer()),
+      pane("play", "Play", play(at)),
       pane("log", "Log", log()),
     ),
     tabs(),

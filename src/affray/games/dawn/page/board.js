@@ -1,6 +1,7 @@
 // Dawn of the Merciless: the conflict under a rising sun, mobs that thin out, and sheets made of dice.
-import { pool, shape } from "../lib/dice.js";
+import { notation, pool, shape } from "../lib/dice.js";
 import { h, svg } from "../lib/dom.js";
+import { roster } from "../lib/roster.js";
 
 const LADDER = [4, 6, 8, 10, 12];
 const MOST_TOKENS = 8;
@@ -103,16 +104,16 @@ const card = (table, fighting) => (sheet) =>
     shortcuts(sheet, table),
   );
 
-const stage = (test, place) =>
+const stage = (test, place, beside) =>
   h(
     "li.stage",
     { key: place, class: test.done && "done", "aria-current": test.next ? "step" : null },
     h("span.numeral", { "aria-hidden": true }, test.done ? "✓" : place + 1),
     h(".deed", h("b", test.deed || `Test ${place + 1}`), h("span.hint", test.difficulty, test.done && ", done")),
-    pool(test.dice),
+    beside || pool(test.dice),
   );
 
-const beats = (timed) => tally("beats", Math.max(timed.beats, 0), timed.beats === 1 ? "beat left" : "beats left", MOST_BEATS);
+const beats = (timed, most = MOST_BEATS) => tally("beats", Math.max(timed.beats, 0), timed.beats === 1 ? "beat left" : "beats left", most);
 
 const opportunities = (count) => tally("chances", count, count === 1 ? "opportunity" : "opportunities");
 
@@ -121,7 +122,7 @@ function horizon({ fight, timed, opportunities: banked }, table) {
   return h(
     ".card.horizon",
     h(".sky", h("h3", fight ? "Fight" : timed ? `Timed test${timed.who && ` for ${timed.who}`}` : "Between conflicts"), result && h("span.result", { class: tone }, result)),
-    timed && [h(".row.spread", beats(timed), table.shortcut("Buy time", "buy")), h("ol.stages", timed.tests.map(stage))],
+    timed && [h(".row.spread", beats(timed), table.shortcut("Buy time", "buy")), h("ol.stages", timed.tests.map((test, place) => stage(test, place)))],
     h(
       ".row.spread",
       opportunities(banked),
@@ -140,21 +141,26 @@ export function board(state, table) {
   ];
 }
 
-/** Above the form on a phone: what the roll is up against, and this player's own CP and complications. */
+/** Above the form on a phone: everyone in the conflict, with their dice, worst complication and CP. */
 export function glance({ characters, timed, fight, opportunities: banked }, table) {
-  const shown = characters.filter((sheet) => table.mine(sheet.name) || (fight && !fight.outcome && sheet.engaged && !sheet.party && !sheet.out));
-  const line = (sheet) =>
-    h(
-      ".row",
-      { key: sheet.name },
-      h("b", sheet.name),
-      sheet.dice?.length > 0 && pool(sheet.dice),
-      sheet.complications?.map((each) => h("span.hurt", { key: each.name }, die(each.die), each.name)),
-      sheet.party && points(sheet),
-    );
+  const fighting = fight && !fight.outcome;
+  const shown = characters.filter((sheet) => table.mine(sheet.name) || (fighting && sheet.engaged));
+  const member = (sheet) => {
+    const worst = Math.max(0, ...(sheet.complications ?? []).map((each) => each.die));
+    const hurt = sheet.complications?.find((each) => each.die === worst);
+    const detail = [
+      sheet.dice?.length > 0 && h("span", notation(sheet.dice)),
+      hurt && h("span.hurt", table.mine(sheet.name) && `${hurt.name} `, `d${worst}`),
+      table.mine(sheet.name) && h("span", `${sheet.cp} CP`),
+    ];
+    return { name: sheet.name, acting: sheet.acting, out: sheet.out, mine: table.mine(sheet.name), tone: sheet.party ? "good" : "bad", detail };
+  };
   const next = timed?.tests.findIndex((test) => test.next) ?? -1;
-  return (
-    (shown.length > 0 || next >= 0) &&
-    h(".card.brief", next >= 0 && [beats(timed), h("ol.stages", stage(timed.tests[next], next))], shown.map(line), banked > 0 && opportunities(banked))
-  );
+  const chances = banked > 0 && h("li", { key: "chances" }, h("b", banked), banked === 1 ? "opportunity" : "opportunities");
+  return [
+    next >= 0 && h(".card.brief", h("ol.stages", stage(timed.tests[next], next, beats(timed, 0)))),
+    roster(shown.toSorted((one, other) => one.party - other.party).map(member), 4, chances),
+  ];
 }
+
+export const sheet = ({ characters, fight }, table) => h("ul.cast", characters.filter((each) => table.mine(each.name)).map(card(table, fight && !fight.outcome)));

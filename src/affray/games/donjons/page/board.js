@@ -4,13 +4,12 @@ import { plural } from "../lib/page.js";
 
 export const pips = true;
 
-const SHOWN_LEVELS = 6;
-
-function order(task, place) {
+function order(task, place, beside) {
   return h(
     "li.order",
     { key: place, class: task.tone, "aria-current": task.next ? "step" : null },
     h("span.numeral", place + 1),
+    beside,
     h(".deed", h("b", task.deed), h("span.hint", `${task.who} · ${task.attribute} · Level ${task.level}`)),
     task.done && h("span.stamp", task.result, task.misfortunes > 0 && h("small", plural(task.misfortunes, "Misfortune"))),
   );
@@ -46,12 +45,9 @@ function soldier(sheet, table) {
   );
 }
 
-/** A long table shows the columns and rows around the lit cell. */
+/** All of it. One too large for the card scrolls inside it, and its caption gives the size. */
 function judgesTable({ levels, rows, results, note }, lit) {
-  const column = Math.max(0, levels.indexOf(lit?.level));
-  const first = Math.max(0, Math.min(column - SHOWN_LEVELS + 2, levels.length - SHOWN_LEVELS));
-  const columns = levels.map((_, place) => place).slice(first, first + SHOWN_LEVELS);
-  const shownRows = rows.slice(0, Math.max(7, (lit?.row ?? 0) + 1));
+  const columns = levels.map((_, place) => place);
   const cell = (successes, place) => {
     const result = results[rows[successes][place]];
     const here = lit?.row === successes && lit.level === levels[place];
@@ -59,11 +55,15 @@ function judgesTable({ levels, rows, results, note }, lit) {
   };
   return h(
     ".card.judge",
+    h(".row.spread", h("h3.rubric", "Task Resolution Table"), h("span.hint", `${plural(levels.length, "Level")} by ${plural(rows.length, "row")}`)),
     h(
-      "table",
-      h("caption", "Task Resolution Table"),
-      h("thead", h("tr", h("th", { scope: "col" }, "Successes"), columns.map((place) => h("th", { scope: "col" }, `CL ${levels[place]}`)))),
-      h("tbody", shownRows.map((_, successes) => h("tr", h("th", { scope: "row" }, successes, successes === rows.length - 1 && "+"), columns.map((place) => cell(successes, place))))),
+      ".leaves",
+      { tabindex: 0, role: "group", "aria-label": "Task Resolution Table" },
+      h(
+        "table",
+        h("thead", h("tr", h("th", { scope: "col" }, h("abbr", { title: "Successes" }, "Succ.")), columns.map((place) => h("th", { scope: "col" }, h("abbr", { title: `Challenge Level ${levels[place]}` }, columns.length > 6 ? `L${levels[place]}` : `CL ${levels[place]}`))))),
+        h("tbody", rows.map((_, successes) => h("tr", h("th", { scope: "row" }, successes, successes === rows.length - 1 && "+"), columns.map((place) => cell(successes, place))))),
+      ),
     ),
     h("p.hint", results.filter((result) => result.short !== result.name).map((result) => `${result.short} ${result.name}`).join(" · ")),
     h("p.hint", note),
@@ -74,7 +74,7 @@ export function board({ tasks, characters, table: lookup }, table) {
   const lit = table.events.find((event) => event.data?.row != null)?.data;
   return [
     h(".row.spread", h("h3.rubric", "Orders"), table.shortcut("Add a task", "plan")),
-    tasks.length ? h("ol.card.orders", tasks.map(order)) : h("p.hint", "No list of tasks is under way."),
+    tasks.length ? h("ol.card.orders", tasks.map((task, place) => order(task, place))) : h("p.hint", "No list of tasks is under way."),
     judgesTable(lookup, lit),
     h(".row.spread", h("h3.rubric", "Muster roll"), table.shortcut("Enlist someone", "join")),
     h("ul.muster", characters.map((sheet) => soldier(sheet, table))),
@@ -83,5 +83,8 @@ export function board({ tasks, characters, table: lookup }, table) {
 
 export function glance({ tasks }) {
   const next = tasks.findIndex((task) => task.next);
-  return next >= 0 && h("ol.card.orders", order(tasks[next], next));
+  const beside = h("span.hint.count", `of ${tasks.length}`);
+  return next >= 0 && h("ol.card.orders.brief", order(tasks[next], next, beside));
 }
+
+export const sheet = ({ characters }, table) => h("ul.muster", characters.filter((each) => table.mine(each.name)).map((each) => soldier(each, table)));

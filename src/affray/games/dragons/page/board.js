@@ -1,5 +1,6 @@
 // Age of Dragons: Energy bars on one scale, the flame of the initiative, and the bounce off zero.
 import { h, svg } from "../lib/dom.js";
+import { counted, foremost } from "../lib/roster.js";
 
 export const pips = true;
 
@@ -7,7 +8,6 @@ const RESULTS = { win: "The party won", lose: "The party lost", draw: "A draw" }
 const FLAME = "M9 0c1 5 7 7 7 13a7 7 0 0 1-14 0c0-2 1-4 2-5 1 2 2 2 2 2 0-4 1-7 3-10Z";
 
 const flame = () => svg("svg.flame", { viewBox: "0 0 18 20", "aria-hidden": true }, svg("path", { d: FLAME }));
-const titled = (name) => name[0].toUpperCase() + name.slice(1);
 
 const modifiers = (held) =>
   held.length > 0 && h("ul.modifiers", held.map((each) => h("li", { class: each.helps ? "good" : "bad" }, h("b", each.name), ` ${each.text}`)));
@@ -37,6 +37,7 @@ function shortcuts(dragon, conflict, table, several) {
     dragon === actor && table.shortcut("Escape", "escape", { who: actor.name, ...where }, `${actor.name}: Escape`),
     dragon !== actor && conflict.tied.includes(dragon.name) &&
       table.shortcut("Give the initiative", "tie", { ...where, who: dragon.name }, `Give ${dragon.name} the initiative`),
+    table.shortcut("Correct", "correct", { ...where, who: dragon.name }, `Correct ${dragon.name}`),
   ];
 }
 
@@ -50,7 +51,7 @@ function duellist(dragon, conflict, table, details) {
     h(
       ".billing",
       h("b", dragon.name),
-      acting && h("span.initiative", flame(), "Initiative"),
+      acting && h("span.initiative", flame(), h("span", "Initiative")),
       dragon.fate && h("span.tag", dragon.fate),
       change?.bounced && h("span.rebound", `bounced from −${change.loss - change.before}`),
       h("span.amount", dragon.energy ?? "?"),
@@ -77,12 +78,12 @@ function arena(conflict, table, several) {
   return h(
     ".card.arena",
     { key: conflict.name },
-    h(".row.spread", h("h3", titled(conflict.name)), h("span.tag", conflict.outcome ? RESULTS[conflict.outcome] : `${conflict.sphere} Energy`)),
+    h(".row.spread", h("h3", conflict.title), h("span.tag", conflict.outcome ? RESULTS[conflict.outcome] : `${conflict.sphere} Energy`)),
     [...new Set(conflict.participants.map((each) => each.side))].map(side),
     conflict.situation.length > 0 && h(".weather", h("h4.eyebrow", "On everyone"), modifiers(conflict.situation)),
     conflict.judgement && h("p.ruled", h("b", "Next action: "), conflict.judgement),
     !conflict.outcome &&
-      h(".row.aims", [["Judge", "judge"], ["Situation", "situation"], ["Ante", "ante"], ["End", "end"]].map(([label, verb]) => table.shortcut(label, verb, where, `${label}: ${conflict.name} conflict`))),
+      h(".row.aims", [["Judge", "judge"], ["Situation", "situation"], ["Ante", "ante"], ["End", "end"]].map(([label, verb]) => table.shortcut(label, verb, where, `${label}: ${conflict.title}`))),
   );
 }
 
@@ -128,15 +129,26 @@ export function board({ conflicts, last, characters }, table) {
   ];
 }
 
-/** On a phone, above the next move: the four with the most Energy, and always one's own. */
+/** On a phone, above the next move: one's own conflicts, each with as many bars as fit. */
 export function glance({ conflicts }, table) {
-  return conflicts.map((conflict) => {
-    const standing = conflict.participants.filter((each) => !each.fate);
-    const foremost = standing.toSorted((one, other) => other.energy - one.energy).slice(0, 4);
-    const shown = standing.filter((each) => foremost.includes(each) || each.name === conflict.initiative || table.mine(each.name));
-    return h("ul.card.arena.brief", { key: conflict.name, "aria-label": `${titled(conflict.name)} conflict` }, shown.map((dragon) => duellist(dragon, conflict, table)));
-  });
+  const own = conflicts.filter((conflict) => conflict.participants.some((each) => table.mine(each.name)));
+  const shown = (own.length ? own : conflicts).slice(0, 2);
+  const brief = (conflict) => {
+    const standing = conflict.participants.filter((each) => !each.fate).map((each) => ({ ...each, mine: table.mine(each.name), acting: each.name === conflict.initiative }));
+    const [dragons, left] = foremost(standing, shown.length > 1 ? 2 : 4);
+    return h(
+      "ul.card.arena.brief",
+      { key: conflict.name, "aria-label": conflict.title },
+      conflicts.length > 1 && h("li.eyebrow", conflict.title),
+      dragons.map((dragon) => duellist(dragon, conflict, table)),
+      counted(left),
+    );
+  };
+  const others = conflicts.length - shown.length;
+  return [shown.map(brief), others > 0 && h("p.left-over", `and ${others} more ${others > 1 ? "conflicts" : "conflict"}, under Table`)];
 }
+
+export const sheet = ({ characters }, table) => h("ul.wyrms", characters.filter((each) => table.mine(each.name)).map((each) => sheetCard(each, table)));
 
 /** A number line for Energy that went below zero and came back. The event's text says the same. */
 export function illustrate({ kind, data }) {

@@ -1,6 +1,7 @@
 // MedievAlien: wax Seals, the Xeno and its Hits, the Zones, the knights with their Tags, and the Liber Monstrorum.
 import { h, svg } from "../lib/dom.js";
 import { plural } from "../lib/page.js";
+import { roster } from "../lib/roster.js";
 
 export const pips = true;
 
@@ -41,11 +42,13 @@ const eye = () =>
     svg("ellipse.pupil", { cx: 24, cy: 24, rx: 3.2, ry: 9 }),
   );
 
-function track({ seals: state, season, heading, result }, table) {
+function track({ seals: state, season, heading, result, invoked }, table) {
+  const kept = Object.entries(invoked).map(([tag, dice]) => `${tag} ${dice > 0 ? "+" : "−"}1d6`);
   return h(
     ".card.track-card",
     h(".row.spread", h("h3.rubric", heading || RESULTS[result] || "The Seals"), h(".row", table.shortcut("Take a Lull", "lull"), table.shortcut("Face the Xeno", "showdown"))),
     h(".row.spread", seals(state), h(".row", season.length > 0 && h("span.label", "Season"), tags(season), table.shortcut("Tag", "tag", {}, "Write a Tag"))),
+    h(".row.invoked", kept.length > 0 && h("span.label", "Kept invoked"), tags(kept), table.shortcut("Keep a Tag invoked", "invoke")),
   );
 }
 
@@ -123,6 +126,7 @@ function knightCard(knight, board, table) {
     { key: name, class: knight.ko && "ko", "aria-current": knight.acting || null },
     h(
       ".row",
+      knight.place && h("span.numeral", h("span.unseen", "Acts in place "), knight.place),
       h("h4", name),
       table.player(name) && h("span.tag", table.player(name)),
       knight.ko ? h("span.tag.fallen", "KO") : knight.acting && h("span.tag.turn", "to act"),
@@ -171,11 +175,15 @@ export function board(state, table) {
   ];
 }
 
-export function glance({ seals: state, clues, foes, hunt, combat, knights }) {
+export function glance({ seals: state, clues, foes, hunt, combat, knights }, table) {
   const quarry = foes.find((foe) => foe.needed);
-  const acting = knights.find((knight) => knight.acting);
+  const knight = ({ name, place, ko, acting }) => ({ name: place ? `${place}. ${name}` : name, acting, out: ko, mine: table.mine(name), tone: "good", detail: ko && "KO" });
+  const others = foes.filter((foe) => foe.zone && foe !== quarry).map((foe) => ({ name: foe.name, out: foe.defeated, tone: "bad" }));
   return [
-    h(".card.omens", h(".row.spread", seals(state), h("span.hint", [plural(clues, "Clue"), acting && `${acting.name} to act`].filter(Boolean).join(" · "))), quarry && hits(quarry)),
+    h(".card.omens", h(".row.spread", seals(state), h("span.hint", plural(clues, "Clue"))), quarry && h(".row.quarry", h("b", quarry.name), hits(quarry))),
     hunt && !combat && trail(hunt, 1),
+    combat && roster([...others, ...knights.map(knight)]),
   ];
 }
+
+export const sheet = (state, table) => h("ul.knights", state.knights.filter((knight) => table.mine(knight.name)).map((knight) => knightCard(knight, state, table)));

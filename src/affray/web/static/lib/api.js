@@ -8,36 +8,47 @@ export class Refusal extends Error {
   }
 }
 
-async function request(token, method, path, body) {
+const USUAL_MS = 10_000;
+/** For what is slow by nature: a file, or a solver. */
+export const LONG_MS = 600_000;
+
+/** The clock covers the reply's body too, since Wi-Fi can drop in the middle of one. */
+async function request(token, method, path, body, patience, read) {
   const raw = body instanceof Blob;
+  const clock = new AbortController();
+  const timer = setTimeout(() => clock.abort(), patience);
   let response;
   try {
     response = await fetch(`/api${path}`, {
       method,
+      signal: clock.signal,
       headers: {
         ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
         ...(body && { "Content-Type": raw ? "application/octet-stream" : "application/json" }),
       },
       body: raw ? body : body && JSON.stringify(body),
     });
-  } catch {
-    throw new Refusal("offline", "Affray cannot be reached. Check that it is running and that you are on its network.");
+    if (response.ok) return await read(response);
+    const told = await response.json().catch(() => ({}));
+    throw new Refusal(told.error ?? "failed", told.message ?? `Something went wrong (${response.status}). Try again.`);
+  } catch (error) {
+    throw error.kind ? error : new Refusal("offline", "Affray cannot be reached. Check that it is running and that you are on its network.");
+  } finally {
+    clearTimeout(timer);
   }
-  if (response.ok) return response;
-  const told = await response.json().catch(() => ({}));
-  throw new Refusal(told.error ?? "failed", told.message ?? `Something went wrong (${response.status}). Try again.`);
 }
 
-/** call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal. */
-export async function call(token, method, path, body) {
-  const response = await request(token, method, path, body);
-  return response.status === 204 ? null : response.json();
-}
+/** call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal. Only the table's own routes are expected to be quick. */
+export const call = (token, method, path, body, patience = /^\/(table\/|invitation|seats|claims)/.test(path) ? USUAL_MS : LONG_MS) =>
+  request(token, method, path, body, patience, (response) => (response.status === 204 ? null : response.json()));
 
 export async function download(token, path) {
-  const response = await request(token, "GET", path);
-  save(await response.blob(), /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1]);
+  const named = async (response) => [await response.blob(), /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1]];
+  save(...(await request(token, "GET", path, undefined, LONG_MS, named)));
 }
+
+/** A saved campaign is JSON, whatever its file is called, and no scenario or spreadsheet begins as JSON does. */
+export const isExport = async (file) => (await file.slice(0, 64).text()).trimStart().startsWith("{");
 
 export function save(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });

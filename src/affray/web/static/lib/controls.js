@@ -4,7 +4,13 @@ import { h } from "./dom.js";
 
 const SIZES = [4, 6, 8, 10, 12];
 const MOST_CHIPS = 12;
+const LONG_NAME = 18;
 const rawText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+
+/** A code such as step_down, as words. */
+export const humane = (code) => code[0].toUpperCase() + code.slice(1).replaceAll("_", " ");
+
+const named = (option) => option.label || (/^[a-z]+(_[a-z]+)+$/.test(option.value) ? humane(option.value) : option.value);
 
 export const control = (field, value, set) => KINDS[field.kind](field, value, set);
 
@@ -18,7 +24,7 @@ export const chip = (option, pressed, onclick, extra = {}) =>
     "button.chip",
     { key: option.value, "aria-pressed": pressed, onclick, ...extra },
     option.die > 0 && shape(option.die),
-    h("span", option.label || option.value),
+    h("span", named(option)),
     option.hint && " ",
     option.hint && h("small", { class: option.hint === `d${option.die}` && "unseen" }, option.hint),
   );
@@ -32,15 +38,23 @@ function byGroup(options) {
   return [...groups];
 }
 
-const chipRows = (options, draw) =>
-  byGroup(options).map(([name, members], _, all) =>
-    h(".chips", { key: name }, all.length > 1 && name && h("span.group", name), members.map(draw)),
-  );
+/** Options that are dice are a sheet to tap: a grid of tiles, with each group's name over its first. */
+function chipRows(all, draw) {
+  const groups = byGroup(all);
+  const tiles = groups.filter(([, members]) => members.every((option) => option.die));
+  const row = ([name, members]) => h(".chips", { key: name }, groups.length > 1 && name && h("span.group", name), members.map(draw));
+  if (tiles.flatMap(([, members]) => members).length < 4) return groups.map(row);
+  const tile = (name) => (option, place) => h("span.tile", { key: option.value, class: named(option).length > LONG_NAME && "long" }, !place && name && h("span.group", name), draw(option));
+  return [h(".tiles", tiles.map(([name, members]) => members.map(tile(name)))), groups.filter((group) => !tiles.includes(group)).map(row)];
+}
+
+/** `describe` gives the arguments of each option's chip. */
+export const options = (all, describe) => chipRows(all, (option) => chip(...describe(option)));
 
 function one(field, value, set) {
   const listed = field.options.some((option) => option.value === value);
-  if (field.options.length > MOST_CHIPS && !field.write_in) {
-    const entry = (option) => h("option", { key: option.value, value: option.value }, option.label || option.value, option.hint && ` (${option.hint})`);
+  if (field.options.length > MOST_CHIPS && !field.write_in && !field.options.every((option) => option.die)) {
+    const entry = (option) => h("option", { key: option.value, value: option.value }, named(option), option.hint && ` (${option.hint})`);
     const groups = byGroup(field.options).map(([label, members]) => (label ? h("optgroup", { key: label, label }, members.map(entry)) : members.map(entry)));
     return labelled(field, h("select", { value: value ?? "", onchange: ({ target }) => set(target.value) }, h("option", { value: "" }, "Choose…"), groups));
   }
@@ -58,17 +72,24 @@ function one(field, value, set) {
   );
 }
 
+/** A box for each item and one to spare, so that a comma or a semicolon is only ever part of the words. */
+function lines(field, items, set) {
+  const all = items.at(-1) === "" ? items : [...items, ""];
+  const box = (item, place) => {
+    const oninput = ({ target }) => set(all.with(place, target.value));
+    return h("input", { key: place, "aria-label": place ? `${field.label} ${place + 1}` : field.label, placeholder: place ? "Another" : null, autocomplete: "off", value: item, oninput });
+  };
+  return h(".field", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), all.map(box));
+}
+
 function some(field, value, set) {
   const picked = value ?? [];
-  if (field.write_in && !field.options.length) {
-    const text = typeof picked === "string" ? picked : picked.join("; ");
-    return labelled(field, h("input", { value: text, placeholder: "Part several with ;", oninput: ({ target }) => set(target.value) }));
-  }
+  if (field.write_in && !field.options.length) return lines(field, picked, set);
   const own = picked.filter((pick) => !field.options.some((option) => option.value === pick));
   const flip = (pick) => set(picked.includes(pick) ? picked.filter((other) => other !== pick) : [...picked, pick], pick);
   const draw = (option) => {
     const times = picked.filter((pick) => pick === option.value).length;
-    const label = `${option.label || option.value}${times > 1 ? ` ×${times}` : ""}`;
+    const label = `${named(option)}${times > 1 ? ` ×${times}` : ""}`;
     const once = chip({ ...option, label }, times > 0, () => flip(option.value));
     const again = () => h("button.chip.again", { "aria-label": `${option.value} once more`, title: "Once more", onclick: () => set([...picked, option.value]) }, "+");
     return field.repeat ? h("span.repeats", { key: option.value }, once, times > 0 && again()) : once;
@@ -91,19 +112,20 @@ function some(field, value, set) {
   );
 }
 
-export function stepper(label, value, low, high, set) {
+export function stepper(label, value, low, high, set, placeholder = null) {
   const from = Number.parseInt(value, 10);
   const step = (by) => set(Math.min(high, Math.max(low, Number.isNaN(from) ? Math.max(by, 0) : from + by)));
   return h(
     ".stepper",
     h("button", { "aria-label": `${label}: one less`, onclick: () => step(-1) }, "−"),
-    h("input", { "aria-label": label, inputmode: low < 0 ? "text" : "numeric", value: value ?? "", oninput: ({ target }) => set(target.value), ...rawText }),
+    h("input", { "aria-label": label, inputmode: low < 0 ? "text" : "numeric", value: value ?? "", placeholder, oninput: ({ target }) => set(target.value), ...rawText }),
     h("button", { "aria-label": `${label}: one more`, onclick: () => step(1) }, "+"),
   );
 }
 
+// An empty box shows the number that stands in for it.
 const number = (field, value, set) =>
-  h(".field.number", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), stepper(field.label, value, field.low, field.high, set));
+  h(".field.number", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), stepper(field.label, value, field.low, field.high, set, field.value));
 
 const pool = (field, value, set) =>
   h(
@@ -117,6 +139,7 @@ const pool = (field, value, set) =>
         h("button", { key: size, "aria-label": `${field.label}: add a d${size}`, onclick: () => set(`${value ?? ""} d${size}`.trim()) }, shape(size)),
       ),
     ),
+    field.notes?.map((note) => h("p.lost", note)),
   );
 
 /** While they are edited, ratings are a list of [name, rating], so that a name can be half typed. */
@@ -148,8 +171,10 @@ function ratings(field, value, set) {
 /** A control's value as the server takes it. Undefined leaves the field to its default. */
 export function plainValue(field, value) {
   if (field?.kind === "number" && value === "") return undefined;
-  if (field?.kind !== "ratings" || !Array.isArray(value)) return value;
-  return value.filter(([name, rating]) => name.trim() && rating !== "").map(([name, rating]) => `${name} = ${rating}`);
+  if (field?.kind === "some" && Array.isArray(value)) return value.filter((item) => item.trim());
+  if (!Array.isArray(value) || !value.every(Array.isArray) || (field && field.kind !== "ratings")) return value;
+  // Half a row is sent as it is, to be refused. Only a die can be set to "none".
+  return value.filter(([name, rating]) => rating !== "" || (name.trim() && !field?.dice)).map(([name, rating]) => `${name} = ${rating}`);
 }
 
 const typed = (tag, extra) => (field, value, set) =>

@@ -24,7 +24,7 @@ export function shape(size, face = null, pips = false) {
     { viewBox: "0 0 48 48", "aria-hidden": true, "data-size": size },
     svg("path.outline", { d: outline }),
     facets && svg("path.facets", { d: facets }),
-    spots
+    spots || face === ""
       ? (PIPS[face] ?? []).map((spot) => svg("circle", { cx: 14.5 + 9.5 * (spot % 3), cy: 14.5 + 9.5 * Math.floor(spot / 3), r: 3.6 }))
       : svg("text", { x: 24, y: middle }, face ?? size),
   );
@@ -39,11 +39,15 @@ export const faces = (dice, pips) =>
     ),
   );
 
-/** Dice that are yet to be rolled. */
+const MOST_BLANKS = 8;
+
+/** Sizes as they are written: "d10 2d8". */
+export function notation(sizes) {
+  const counts = new Map();
+  for (const size of sizes.toSorted((one, other) => other - one)) counts.set(size, (counts.get(size) ?? 0) + 1);
+  return [...counts].map(([size, count]) => `${count > 1 || sizes.length === 1 ? count : ""}d${size}`).join(" ");
+}
+
+/** Dice that are yet to be rolled. They are blank, so that 3d6 cannot be taken for three sixes. */
 export const pool = (sizes) =>
-  h(
-    "span.pool",
-    { role: "img", "aria-label": sizes.map((size) => `d${size}`).join(" ") || "no dice" },
-    sizes.slice(0, 14).map((size) => shape(size)),
-    sizes.length > 14 && `+${sizes.length - 14}`,
-  );
+  h("span.pool", sizes.length <= MOST_BLANKS && h("span.blanks", sizes.toSorted((one, other) => other - one).map((size) => shape(size, ""))), h("b", notation(sizes) || "no dice"));

@@ -29,7 +29,7 @@ export const chart = (odds) =>
     odds.note && h("p.hint", odds.note),
   );
 
-/** The same in the height of two lines, to sit above the Roll button. */
+/** The same in the height of two lines, to sit above the Roll button. A tap shows the small print. */
 export function strip(odds) {
   const bars = likely(odds.bars);
   const tallest = Math.max(...bars.map((bar) => bar.chance));
@@ -41,8 +41,9 @@ export function strip(odds) {
         bars.map((bar) => h("span", { vars: { share: bar.chance / tallest }, title: bar.percent }, h("i"), bars.length <= 26 && bar.label)),
       )
     : [
-        h(".stack", { "aria-hidden": true }, bars.map((bar) => h("i", { key: bar.label, class: bar.tone, vars: { share: bar.chance } }))),
-        h("ul.legend", bars.map((bar) => h("li", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent)))),
+        h("span.stack", { "aria-hidden": true }, bars.map((bar) => h("i", { key: bar.label, class: bar.tone, vars: { share: bar.chance } }))),
+        h("span.legend", bars.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))), h("span.exactly", odds.method)),
       ];
-  return h(".strip", drawn, h("p.hint", `${odds.title}: ${odds.method} odds. ${odds.note}`));
+  const about = h("p.hint", `${odds.title}: ${odds.method} odds. ${odds.note}`);
+  return spread(odds) ? h(".strip", drawn, about) : h("details.strip", h("summary", drawn), about);
 }

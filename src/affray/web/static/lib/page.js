@@ -71,14 +71,20 @@ export function announce(text) {
   while (announcer.childElementCount > 6) announcer.firstChild.remove();
 }
 
-export function fileButton(label, accept, take) {
+/** Any file can be picked, since an iPhone greys out those with an ending that it does not know, such as .toml. */
+export function fileButton(label, _endings, take) {
   const onchange = ({ target }) => {
     const files = [...target.files];
     target.value = "";
     if (files.length) guarded(take)(files);
   };
-  return h("label.button", { key: label }, label, h("input.unseen", { type: "file", accept, multiple: true, onchange }));
+  return h("label.button", { key: label }, label, h("input.unseen", { type: "file", multiple: true, onchange }));
 }
+
+/** What each column of a spreadsheet was taken for, so that a misreading is seen at once. */
+export const columnsRead = (columns) =>
+  Object.keys(columns ?? {}).length > 0 &&
+  h("section.card", { role: "status" }, h("h3", "How the columns were read"), h("ul", Object.entries(columns).map(([heading, as]) => h("li", h("b", heading), ` → ${as}`))));
 
 export const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 

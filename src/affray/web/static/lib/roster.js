@@ -8,12 +8,12 @@ export function foremost(members, most) {
   return [members.filter((each) => kept.includes(each)), members.length - kept.length];
 }
 
-export const counted = (left) => left > 0 && h("li.others", { key: "others" }, `and ${left} more, under Table`);
+export const counted = (left) => left > 0 && h("li.left-over", { key: "others" }, `and ${left} more, under Table`);
 
 /** Each member is {name, detail, tone, acting, mine, out}. */
-export function roster(members, most = 4) {
+export function roster(members, most = 4, ...beside) {
   const [shown, left] = foremost(members, most);
   const pill = ({ name, detail, tone, acting, out }, key) =>
     h("li", { key, class: [tone, out && "out"].filter(Boolean).join(" "), "aria-current": acting || null }, h("span.name", name), detail);
-  return shown.length > 0 && h("ul.roster-line", { "aria-label": "Who is here" }, shown.map(pill), counted(left));
+  return shown.length > 0 && h("ul.roster-line", { "aria-label": "Who is here" }, shown.map(pill), counted(left), beside);
 }

@@ -1,7 +1,13 @@
 // A game's rulings as a settings form. `values` holds them as text, and `set` hears of each change.
-import { chip, toggle } from "./controls.js";
+import { chip, humane, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { fileButton } from "./page.js";
+
+export const rulingName = humane;
+
+/** A ruling's value as the server writes it, in words. */
+export const rulingValue = ({ kind, choices }, value) =>
+  kind === "flag" ? (value === "true" ? "yes" : "no") : kind === "choice" ? (choices[value] ?? humane(value)).replace(/\.$/, "") : value === "default" ? "the default" : value;
 
 export function rulingsForm(rulings, values, set, upload) {
   const row = (ruling) => {
@@ -9,20 +15,20 @@ export function rulingsForm(rulings, values, set, upload) {
     const value = values[key] ?? (kind === "document" ? "default" : String(ruling.default));
     const controls = {
       choice: () => [
-        h(".chips", Object.keys(choices).map((word) => chip({ value: word }, word === value, () => set(key, word)))),
+        h(".chips", Object.keys(choices).map((word) => chip({ value: word, label: humane(word) }, word === value, () => set(key, word)))),
         h("p.hint", choices[value]),
       ],
-      flag: () => toggle(key.replaceAll("_", " "), value === "true", (on) => set(key, String(on))),
+      flag: () => toggle(humane(key), value === "true", (on) => set(key, String(on))),
       number: () =>
-        h("input.short", { type: "number", "aria-label": key, min: ruling.low, max: ruling.high, key: value, placeholder: value, value: document.activeElement?.ariaLabel === key ? null : value, onchange: ({ target }) => set(key, target.value) }),
+        h("input.short", { type: "number", "aria-label": about, min: ruling.low, max: ruling.high, key: value, placeholder: value, value: document.activeElement?.getAttribute("aria-label") === about ? null : value, onchange: ({ target }) => set(key, target.value) }),
       document: () =>
         h(
           ".row",
-          fileButton("Upload a CSV", ".csv,.tsv,.txt", (files) => upload(key, files)),
+          fileButton("Upload a spreadsheet", null, (files) => upload(key, files)),
           value !== "default" && h("button", { onclick: () => set(key, "default") }, "Back to the default"),
         ),
     };
-    return h(".ruling", { key, role: "group", "aria-label": key }, h("p", about, ". ", h("code", key)), controls[kind]());
+    return h(".ruling", { key, role: "group", "aria-label": humane(key) }, h("p", `${about}.`), controls[kind]());
   };
   return h(".rulings", h("p.hint", "Where a game's text is silent, these are Affray's rulings, not the author's."), rulings.map(row));
 }

@@ -1,8 +1,11 @@
 // Best-move advice. It is worked out only while someone has it open.
+import { chip, humane } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/page.js";
 import { openMove } from "./composer.js";
 import { act, acting, ask, isGm, redraw, send, store, watch } from "./store.js";
+
+const SOLVING_MS = 120_000;
 
 let wanted = false;
 let asking = false;
@@ -14,7 +17,7 @@ async function refresh() {
   const { revision } = store.view;
   if (!wanted || asking || !allowed() || advice.revision >= revision) return;
   asking = true;
-  advice = await ask("GET", "/advice").catch((error) => ({ revision, problem: error.message }));
+  advice = await ask("GET", "/advice", undefined, SOLVING_MS).catch((error) => ({ revision, problem: error.message }));
   asking = false;
   redraw();
   refresh();
@@ -28,7 +31,7 @@ function ranked(each, place) {
   const take = each.verb
     ? store.view.moves.includes(each.verb) && (() => openMove(each.verb, said(each.values)))
     : choice && (() => send({ type: "choose", exchange: choice.exchange, picks: each.picks }, advice.revision));
-  return h("li", { key: place, vars: { share: each.win } }, h("button", { onclick: take || null, disabled: !take || !current }, h("span", each.label), " ", h("b", percent(each.win))));
+  return h("li", { key: place, vars: { share: each.win } }, h("button", { onclick: take || null, disabled: !take || !current }, h("span", each.label, each.reason && h("small", each.reason)), " ", h("b", percent(each.win))));
 }
 
 // An empty value in advice stands for the field's default.
@@ -38,34 +41,39 @@ function body() {
   if (advice.problem) return h("p.hint", advice.problem);
   if (!advice.ranked) return h("p.hint", "Working it out…");
   return [
-    h("p.hint", `Chance to win${advice.who ? ` for ${advice.who}'s side` : ""} (${advice.method_text})`),
+    h("p.hint", `Chance to win${advice.who ? ` for ${advice.who}'s side` : ""}${advice.conflict ? `, in the ${advice.conflict} conflict` : ""} (${advice.method_text})`),
     h("ol.ranked", advice.ranked.slice(0, 6).map(ranked)),
     Object.entries(advice.worth).map(([what, win]) => h("p", { key: what }, `${what}: `, h("b", percent(win)))),
+    advice.left_out.length > 0 && h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(humane).join(", ")}.`),
     advice.ignored.length > 0 && h("p.hint", `Ignored: ${advice.ignored.join("; ")}`),
   ];
 }
 
-const playOne = () => h("button", acting(() => act(() => ask("POST", "/auto"))), "Let Affray play this one");
+const playOne = () => h("button", acting(() => act(() => ask("POST", "/auto", undefined, SOLVING_MS))), "Let Affray play this one");
 
 /** After an undo Affray leaves its characters alone, or it would only play the same turn again. */
 export function pausedCard() {
   const { settings, log, under_way: underWay } = store.view;
   const last = log.findLast((entry) => entry.events.some((event) => event.kind !== "note"));
   const paused = isGm() && underWay && settings.handed.length > 0 && last?.kind === "undo";
-  return paused && h("section.draft", h("p.hint", `After an undo, Affray waits with ${settings.handed.join(", ")} until play goes on.`), playOne());
+  return paused && h("section.advice", h("p.hint", `After an undo, Affray waits with ${settings.handed.join(", ")} until play goes on.`), playOne());
 }
 
-export function adviceCard() {
-  if (!allowed()) return null;
-  const ontoggle = ({ target }) => {
-    wanted = target.open;
-    refresh();
-  };
-  return h(
-    "details.advice",
-    { ontoggle, open: wanted },
-    h("summary", "Best move"),
+function want(on) {
+  wanted = on;
+  redraw();
+  refresh();
+}
+
+export const adviceChip = () => allowed() && chip({ value: "Best move" }, wanted, () => want(!wanted), { class: "all" });
+
+export const adviceCard = () =>
+  allowed() &&
+  wanted &&
+  h(
+    "section.advice",
+    { "aria-label": "Best move" },
+    h(".row.spread", h("h3", "Best move"), h("button.quiet", { "aria-label": "Close the advice", onclick: () => want(false) }, "×")),
     body(),
     isGm() && playOne(),
   );
-}

@@ -1,173 +1,169 @@
-// Picking a move and filling it in. After each tap the server says what the form, the pool and the odds now are.
-import { chip, control, plainValue, toggle } from "../lib/controls.js";
-import { pool } from "../lib/dice.js";
+// Picking a move and filling it in. The usual one opens by itself.
+import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { guarded, warn } from "../lib/page.js";
-import { strip } from "../lib/odds.js";
+import { warn } from "../lib/page.js";
+import { Draft } from "./draft.js";
+import { commit, enterMovesOn, fields, understood } from "./form.js";
 import { typeDiceNext } from "./prompts.js";
-import { acting, ask, isGm, redraw, send, store, watch } from "./store.js";
+import { markSeen } from "./result.js";
+import { ask, isGm, keep, kept, narrow, redraw, send, store, watch } from "./store.js";
+import { playerOf, spoken } from "./words.js";
 
 const GROUPS = { scene: "Scene", recover: "Recover", cast: "Characters", record: "Record" };
+// These have switches of their own, in the menu.
+const IN_THE_MENU = ["rule", "tactics"];
+const LETTERS_IN_A_ROW = 38;
 
-const fresh = (verb, chosen = false) => ({ verb, chosen, values: {}, secret: false, touched: false, form: null, problem: "" });
-let draft = fresh(null);
-let asking = false;
-let askAgain = false;
+let draft = null;
 let showAll = null;
 
-// The rulings have a form of their own.
-const offered = () => store.view.table.moves.filter((move) => store.view.moves.includes(move.verb) && move.verb !== "rule");
-const firstAct = () => offered().find((move) => move.group === "act")?.verb ?? null;
-const fieldOf = (key) => draft.form?.fields.find((field) => field.key === key);
+const save = () => keep("draft", draft);
+const offered = () => store.view.table.moves.filter((move) => store.view.moves.includes(move.verb) && !IN_THE_MENU.includes(move.verb));
+const moveOf = (verb) => store.view.table.moves.find((move) => move.verb === verb);
+const begun = () => draft.chosen || draft.touched;
+
+export function myTurn() {
+  const { turns, seat, moves } = store.view;
+  const mine = ({ who }) => (isGm() ? !playerOf(who) : !who || seat.characters.includes(who));
+  return (isGm() ? turns.slice(0, 1) : turns).find((turn) => moves.includes(turn.verb) && mine(turn));
+}
+
+function usual() {
+  const { turns, moves } = store.view;
+  if (!turns.length) return offered().find((move) => move.group === "act")?.verb ?? "";
+  // Some games let the party act in any order. If this one does not, the form says so and stays shut.
+  return myTurn()?.verb ?? (!isGm() && moves.includes(turns[0].verb) ? turns[0].verb : "");
+}
+
+function begin(saved) {
+  const was = draft;
+  draft = new Draft(saved, save);
+  save();
+  if (draft.verb) draft.refresh();
+  else if (was?.verb) ask("PUT", "/draft", {}).catch(() => null);
+  return draft;
+}
 
 watch((type) => {
+  if (store.view.seat.role === "screen") return;
+  if (!draft) {
+    const saved = kept("draft");
+    const stands = saved && (saved.chosen || Object.keys(saved.values).length) && store.view.moves.includes(saved.verb);
+    return void begin(stands ? saved : { verb: usual() });
+  }
   // A form that someone has begun is theirs until they leave it, whatever else happens at the table.
-  const keep = draft.touched || (draft.chosen && store.view.moves.includes(draft.verb));
-  if (!keep && draft.verb !== firstAct()) draft = fresh(firstAct());
-  if (type !== "drafts" || draft.touched) refresh();
+  const stays = draft.touched || (draft.chosen && store.view.moves.includes(draft.verb));
+  if (!stays && draft.verb !== usual()) begin({ verb: usual() });
+  else if (draft.verb) draft.follow(type);
 });
 
 /** Open a move's form, perhaps with some values, as the shortcuts on a game's board do. */
 export function openMove(verb, values = {}) {
-  draft = { ...fresh(verb, true), values, touched: Object.keys(values).length > 0 };
-  store.tab = "play";
-  if (narrow() && store.view.table.moves.find((move) => move.verb === verb).group !== "act") showAll = false;
-  redraw();
-  refresh().then(() => {
-    const heading = document.querySelector(".composer h3");
-    heading?.scrollIntoView({ block: "nearest" });
-    if (!document.activeElement.closest(".composer")) heading?.focus({ preventScroll: true });
+  Object.assign(store, { tab: "play", composing: true });
+  markSeen();
+  showAll = narrow() ? false : showAll;
+  begin({ verb, values, chosen: true }).settled().then(() => {
+    const form = document.querySelector(".composer");
+    form?.scrollIntoView({ block: "nearest" });
+    if (!document.activeElement.closest(".composer")) form?.querySelector("h3").focus({ preventScroll: true });
   });
 }
 
-const narrow = () => matchMedia("(max-width: 899px)").matches;
-
-const plainValues = () =>
-  Object.fromEntries(Object.entries(draft.values).map(([key, value]) => [key, plainValue(fieldOf(key), value)]));
-
-/** One request at a time, so that replies cannot overtake each other. */
-async function refresh() {
-  if (asking) return void (askAgain = true);
-  const asked = draft;
-  if (!asked.verb) return;
-  asking = true;
-  try {
-    const form = await ask("PUT", "/draft", { verb: asked.verb, values: plainValues(), private: asked.secret, shared: asked.touched });
-    if (!askAgain) for (const key of form.dropped) if (!isTyped(asked.values[key], key)) delete asked.values[key];
-    Object.assign(asked, { form, problem: form.problem });
-  } catch (error) {
-    asked.problem = error.message;
-  }
-  asking = false;
-  if (askAgain) {
-    askAgain = false;
-    return refresh();
-  }
-  redraw();
+/** Another action keeps what was entered for this one, as far as it has the same fields. */
+function switchTo(move) {
+  const alike = move.group === "act" && moveOf(draft.verb)?.group === "act";
+  const words = Object.entries(draft.values).filter(([key]) => draft.field(key)?.kind === "text");
+  openMove(move.verb, move.verb === draft.verb ? draft.values : alike ? Object.fromEntries(words) : {});
 }
 
-const isTyped = (value, key) => value && fieldOf(key)?.kind === "text";
-
-function set(field, value, tapped) {
-  draft.touched = true;
-  if (field.helpers && tapped) return help(field, tapped, value.includes(tapped));
-  if (field.key === "who") {
-    // Picks and ratings belong to the last character; words that were typed are worth keeping.
-    for (const key of Object.keys(draft.values)) if (fieldOf(key)?.kind !== "text") delete draft.values[key];
-  }
-  draft.values[field.key] = value;
+export function setPrivate(on) {
+  store.private = on;
+  keep("private", on);
+  if (draft.verb) draft.refresh();
   redraw();
-  refresh();
 }
-
-const help = guarded(async (field, value, on) => {
-  await ask("POST", "/help", { seat: store.view.seat.id, key: field.key, value, on });
-  await refresh();
-});
 
 async function submit(roll) {
-  const { verb, form, secret } = draft;
-  if (!form) return;
-  if (!asking && draft.problem.startsWith("Still needed")) return warn(draft.problem);
-  const helped = form.fields.filter((field) => field.helpers && field.value?.length).map((field) => [field.key, field.value]);
-  const values = Object.entries({ ...plainValues(), ...Object.fromEntries(helped) }).filter(([key]) => !form.dropped.includes(key));
+  const sent = draft;
+  const lost = sent.lost.length;
+  await sent.settled();
+  const { form } = sent;
+  if (!form || sent !== draft || sent.lost.length > lost) return;
+  if (sent.problem.startsWith("Still needed")) return warn(sent.problem);
+  if (form.needs_approval && form.stage !== "approved") return sent.problem || sent.refresh({ ready: true });
   typeDiceNext(Boolean(form.roll) && !roll);
-  const command = { type: "move", verb, values: Object.fromEntries(values), roll, private: secret };
+  markSeen();
+  const command = { type: "move", verb: sent.verb, values: sent.plainValues(), roll: roll && Boolean(form.roll?.mine), private: store.private };
   if (!(await send(command, form.revision))) return typeDiceNext(false);
-  const next = firstAct();
+  if (sent !== draft) return;
+  store.composing = false;
   // Showing the old form until the new one comes keeps the page from jumping.
-  draft = { ...fresh(next), form: next === verb ? form : null };
+  begin({ verb: usual() }).form = draft.verb === sent.verb ? form : null;
   redraw();
-  refresh();
 }
 
-function moveChips() {
+/** Whether there is a form to show. One that opened by itself stays shut while it could not be used. */
+export function composing() {
+  if (!draft?.verb) return false;
+  const sure = myTurn() && !store.view.waiting.length;
+  return begun() || !store.view.under_way || Boolean(sure) || (Boolean(draft.form) && !draft.problem);
+}
+
+export function moveChips(open, ...beside) {
   const moves = offered();
-  const button = (move) => chip({ value: move.verb, label: move.title }, move.verb === draft.verb, () => openMove(move.verb), { title: move.help, "data-verb": move.verb });
+  const button = (move) => chip({ value: move.verb, label: move.title }, open && move.verb === draft.verb, () => switchTo(move), { title: spoken(move.help), "data-verb": move.verb });
   const of = (group) => moves.filter((move) => move.group === group);
-  const open = showAll ?? (!of("act").length || (isGm() && !store.view.under_way));
+  const all = showAll ?? (!store.view.under_way && (!of("act").length || (isGm() && !narrow())));
   const onclick = () => {
-    showAll = !open;
+    showAll = !all;
     redraw();
   };
+  // On a phone, one row: the open move, and as many more as fit.
+  const current = open ? moves.filter((move) => move.verb === draft.verb) : [];
+  let room = LETTERS_IN_A_ROW - (current[0]?.title.length ?? -4) - 4;
+  const fits = (move) => current.includes(move) || (room -= move.title.length + 4) >= 0;
+  const row = all || !narrow() ? of("act") : [...new Set([...of("act"), ...current])].filter(fits);
   return h(
     "nav.moves",
     { "aria-label": "Moves" },
-    h(".chips", of("act").map(button), h("button.chip.all", { key: "all", "aria-expanded": open, onclick }, open ? "Fewer moves" : "More moves")),
-    open && Object.entries(GROUPS).map(([group, name]) => of(group).length > 0 && h(".chips", { key: group }, h("span.group", name), of(group).map(button))),
+    h(".chips", row.map(button), h("button.chip.all", { key: "all", "aria-label": all ? "Fewer moves" : "More moves", "aria-expanded": all, onclick }, all ? "Fewer" : "More"), (all || !narrow()) && beside),
+    all && Object.entries(GROUPS).map(([group, name]) => of(group).length > 0 && h(".chips", { key: group }, h("span.group", name), of(group).map(button))),
   );
 }
 
-function commit(move, form) {
-  const roll = form.roll?.mine && form.roll;
-  const hands = form.roll?.hands.filter((hand) => hand.dice.length) ?? [];
-  // While a question waits above, this bar stays in its place and leaves the screen to that.
-  const sticky = !store.view.waiting.some((prompt) => prompt.mine);
-  return h(
-    ".commit",
-    { class: sticky && "sticky" },
-    draft.problem ? h("p.problem", { role: "status" }, draft.problem) : form.roll?.odds && strip(form.roll.odds),
-    !draft.problem && hands.length > 0 && h(".hands", hands.length === 1 && h("span.hint", hands[0].label), hands.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)])),
-    h(
-      ".buttons",
-      roll && h("button", acting(() => submit(false), { key: "real" }), "Real dice"),
-      h("button.primary", acting(null, { key: "go", type: "submit", "data-primary": sticky }), roll ? "Roll" : move.title),
-    ),
-  );
-}
+const subject = () =>
+  (draft.form?.fields ?? []).filter((field) => understood(field) && ["who", "target"].includes(field.key)).map((field) => field.value).join(" → ");
 
-function moveForm() {
-  const move = store.view.table.moves.find((each) => each.verb === draft.verb);
-  const { form } = draft;
-  if (!move) return !isGm() && h("p.idle", store.view.cast.some(({ name }) => store.view.seat.characters.includes(name)) ? "Nothing for you to roll just now." : "You have no character yet. Take one from the menu, or add your own.");
-  const draw = (field) => control(field, !field.helpers && field.key in draft.values ? draft.values[field.key] : field.value, (...change) => set(field, ...change));
-  // With one character or one target there is nothing to ask, and a phone needs the room.
-  const understood = (field) => (field.key === "who" || (field.key === "target" && field.required)) && field.options.length === 1 && field.value;
-  const fields = form?.fields.filter((field) => !understood(field)) ?? [];
-  const who = form?.fields.filter(understood).map((field) => `${field.key === "target" ? "→ " : ""}${field.value}`).join(" ");
-  const keepPrivate = (on) => {
-    Object.assign(draft, { secret: on, touched: true });
-    refresh();
+function askForHelp() {
+  const onclick = () => {
+    draft.shared = !draft.shared;
+    save();
+    draft.refresh();
   };
+  const possible = draft.form?.helpers.length > 0 && !store.private;
+  if (possible && draft.onShow && !draft.shared) return h("span.hint", "Friends can add help");
+  return possible && h("button.shortcut", { "aria-pressed": draft.shared, onclick }, draft.shared ? "Asked for help" : "Ask for help");
+}
+
+export function moveForm() {
+  const move = moveOf(draft.verb);
   const onsubmit = (event) => {
     event.preventDefault();
-    submit(Boolean(form?.roll?.mine));
+    submit(true);
   };
+  const cancel = () => {
+    store.composing = false;
+    begin({ verb: usual() });
+    redraw();
+  };
+  const acts = move.group === "act";
   return h(
     "form.composer",
-    { key: draft.verb, "aria-label": move.title, "aria-busy": asking, "data-verb": draft.verb, onsubmit },
-    h("h3", { tabindex: -1 }, move.title, who && h("span.who", who)),
-    move.group !== "act" && h("p.hint", move.help),
-    fields.filter((field) => !field.more).map(draw),
-    form && (fields.some((field) => field.more) || move.group === "act" || move.verb === "note") &&
-      h(
-        "details.more",
-        h("summary", "More options"),
-        fields.filter((field) => field.more).map(draw),
-        toggle(isGm() ? "Private: players are not told" : "Private: only the GM is told", draft.secret, keepPrivate),
-      ),
-    form ? commit(move, form) : draft.problem && h("p.problem", draft.problem),
+    { key: draft.verb, id: "move", class: acts && "action", "aria-label": move.title, "aria-busy": draft.busy, "data-verb": draft.verb, onsubmit, onkeydown: enterMovesOn },
+    h("h3", { tabindex: -1 }, move.title, subject() && h("span.who", subject())),
+    !acts && h("p.hint", spoken(move.help)),
+    fields(draft, askForHelp(), begun() && h("button.quiet", { key: "cancel", onclick: cancel }, draft.verb === usual() ? "Reset" : "Cancel")),
   );
 }
 
-export const composer = () => [moveChips(), moveForm()];
+export const moveCommit = () => commit(draft, { id: "move", title: moveOf(draft.verb).title, submit });

@@ -1,10 +1,10 @@
 // The dialog behind Invite and Menu: seats and links, rulings, what players see, and files.
-import { call, download, recall, tableUrl, uploads } from "../lib/api.js";
-import { chip, toggle } from "../lib/controls.js";
+import { call, download, isExport, LONG_MS, recall, tableUrl, uploads } from "../lib/api.js";
+import { chip, humane, toggle } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { fileButton, guarded, themeButton, warn } from "../lib/page.js";
+import { columnsRead, fileButton, guarded, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
-import { rulingsForm } from "../lib/rulings.js";
+import { rulingsForm, rulingValue } from "../lib/rulings.js";
 import { act, acting, ask, isGm, redraw, store, token, watch } from "./store.js";
 
 const host = recall("host", "");
@@ -13,6 +13,7 @@ let links = null;
 let network = null;
 let examples = [];
 let typedName = null;
+let columns = null;
 
 const load = guarded(async () => {
   if (!isGm()) return;
@@ -90,11 +91,24 @@ function invite() {
   ];
 }
 
-const bring = async (source) => (await act(() => ask("POST", "/files", source))) && page === "Files" && close();
+async function bring(source) {
+  const brought = await act(async () => ({ columns } = await ask("POST", "/files", source, LONG_MS)));
+  if (brought && page === "Files" && !Object.keys(columns ?? {}).length) close();
+}
 
 function rulings() {
   const set = guarded((ruling, to) => ask("POST", "/commands", { type: "move", verb: "rule", values: { ruling, to } }).finally(redraw));
   return rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) => bring({ files: await uploads(files) }));
+}
+
+function tactics() {
+  const { table, tactics: using } = store.view;
+  const set = (name, on) => {
+    const next = on ? [...using, name] : using.filter((other) => other !== name);
+    guarded(() => ask("POST", "/commands", { type: "move", verb: "tactics", values: { using: next.length ? next : ["plain"] } }).finally(redraw))();
+  };
+  const row = ({ name, about }) => h(".tactic", { key: name }, toggle(humane(name), using.includes(name), (on) => set(name, on)), h("p.hint", `With it, ${about}${about.endsWith(".") ? "" : "."}`));
+  return table.tactics.length > 0 && [h("h3", "Tactics"), h("p.hint", "How this group plays. Odds, advice and the characters handed to Affray take these for granted."), table.tactics.map(row)];
 }
 
 function settings() {
@@ -107,6 +121,8 @@ function settings() {
     h("label.field", h("span.label", "The table's name"), h("input", { key: table.name, value: typedName ?? table.name, oninput: ({ target }) => (typedName = target.value), onchange: rename })),
     toggle("Players see the odds", now.show_odds, (on) => change({ show_odds: on })),
     toggle("Players see best-move advice", now.show_advice, (on) => change({ show_advice: on })),
+    toggle("I approve each action before it is rolled", now.approve, (on) => change({ approve: on })),
+    tactics(),
     h("h3", "Hand to Affray"),
     h("p.hint", "Affray makes these characters' moves, by best play, when the rules give them a turn. An opponent who only defends has none."),
     h(".chips", { role: "group", "aria-label": "Hand to Affray" }, cast.map(hand)),
@@ -115,14 +131,20 @@ function settings() {
 
 const saver = (label, path) => h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`)) }, label);
 
+async function bringFiles(picked) {
+  if (await isExport(picked[0])) return warn(`${picked[0].name} is a whole campaign, so it cannot join this one. The host opens it under All tables.`);
+  return bring({ files: await uploads(picked) });
+}
+
 const files = () => [
   h("h3", "Bring in"),
-  h("p.hint", "A scenario or a party CSV. Nobody who is already here loses their sheet."),
+  h("p.hint", "A scenario, or a party in a spreadsheet. Nobody who is already here loses their sheet."),
   h(
     ".row",
-    fileButton("A file", ".toml,.csv,.tsv,.txt", async (picked) => bring({ files: await uploads(picked) })),
+    fileButton("A file", null, bringFiles),
     examples.map((example) => h("button", acting(() => bring({ example: example.name }), { key: example.name }), example.title)),
   ),
+  columnsRead(columns),
   h("h3", "Take away"),
   h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("Export the campaign", "/export")),
 ];
@@ -130,7 +152,7 @@ const files = () => [
 const seatPage = () => [
   store.view.seat.role === "player" && [h("h3", "Your characters"), characterChips(store.view.seat)],
   h("h3", "Rulings at this table"),
-  h("ul.plain", store.view.table.rulings.map(({ key, about }) => h("li", { key }, `${about}: `, h("b", store.view.rulings[key])))),
+  h("ul.plain", store.view.table.rulings.map((ruling) => h("li", { key: ruling.key }, `${ruling.about}: `, h("b", rulingValue(ruling, store.view.rulings[ruling.key]))))),
   h(".row", saver("Recap", "/recap")),
 ];
 
@@ -142,7 +164,7 @@ export function menu() {
     redraw();
   };
   const onclose = () => {
-    page = null;
+    page = columns = null;
     warn("");
     redraw();
   };

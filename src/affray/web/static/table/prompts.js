@@ -3,32 +3,57 @@ import { chip } from "../lib/controls.js";
 import { pool, shape } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
 import { strip } from "../lib/odds.js";
-import { acting, isGm, redraw, send, store, watch } from "./store.js";
+import { warn } from "../lib/page.js";
+import { Draft } from "./draft.js";
+import { commit, fields } from "./form.js";
+import { acting, isGm, keep, kept, redraw, send, store, watch } from "./store.js";
+import { awaited, playerOf, spoken } from "./words.js";
 
-// What has been typed or picked for each prompt, kept for as long as that same prompt stands.
-const answers = new Map();
+// What has been entered for each exchange. Picks and faces last as long as their question, and words until they are sent.
+let answers = null;
 let typingNext = false;
 
-const identity = (prompt) => JSON.stringify([prompt.exchange, prompt.text, prompt.hands?.map((hand) => hand.dice), prompt.options?.map((option) => option.value)]);
+const identity = (prompt) => JSON.stringify([prompt.text, prompt.hands?.map((hand) => hand.dice)]);
+const save = () => keep("answers", [...answers]);
+const opening = (prompt) => store.view.log.find((entry) => entry.number === prompt.exchange);
+const builtLikeAPool = (prompt) => prompt.mine && prompt.most > 1 && !prompt.write_in;
 
 export const typeDiceNext = (wanted) => (typingNext = wanted);
 
-watch(() => {
-  const standing = new Set(store.view.waiting.map(identity));
-  for (const key of answers.keys()) if (!standing.has(key)) answers.delete(key);
+/** The GM may answer anything, but is asked only what no player is. */
+export const askedOfMe = (prompt) =>
+  prompt.mine && (!isGm() || !playerOf(prompt.who) || (prompt.private && opening(prompt)?.by === "GM") || (prompt.kind === "roll" && opening(prompt)?.by === "GM" && answers.get(prompt.exchange).typing));
+
+export const answering = (prompt) => askedOfMe(prompt) || (prompt.mine && answers.get(prompt.exchange).forThem);
+
+watch((type) => {
+  answers ??= new Map(kept("answers") ?? []);
+  const { waiting } = store.view;
+  for (const [exchange, { words, sent }] of answers) {
+    if (waiting.some((prompt) => prompt.exchange === exchange)) continue;
+    answers.delete(exchange);
+    if (words.trim() && !sent) warn(`That question was settled while you wrote. You had written: ${words}`);
+  }
+  for (const prompt of waiting) follow(prompt, type);
+  save();
 });
 
-function answerTo(prompt) {
-  const key = identity(prompt);
-  if (!answers.has(key)) {
+function follow(prompt, type) {
+  let answer = answers.get(prompt.exchange);
+  if (answer?.to !== identity(prompt)) {
     const typing = typingNext && prompt.mine && prompt.kind === "roll";
-    answers.set(key, { typing, faces: prompt.hands?.map((hand) => hand.dice.map(() => "")), picks: prompt.default, words: "" });
+    const words = answer && !answer.sent ? answer.words : "";
+    answer = { to: identity(prompt), typing, faces: prompt.hands?.map((hand) => hand.dice.map(() => "")), picks: prompt.default, words, forThem: answer?.forThem };
+    answers.set(prompt.exchange, answer);
     if (typing) {
       typingNext = false;
       focusFirstFace(prompt);
     }
+    if (askedOfMe(prompt) && !document.activeElement.matches(".composer :is(input, textarea)")) store.composing = false;
   }
-  return answers.get(key);
+  if (!builtLikeAPool(prompt) || !answering(prompt)) return;
+  if (!(answer.draft instanceof Draft)) answer.draft = new Draft({ ...answer.draft, exchange: prompt.exchange }, save);
+  answer.draft.follow(answer.draft.form ? type : "view");
 }
 
 const focusFirstFace = (prompt) => queueMicrotask(() => document.querySelector(`[data-exchange="${prompt.exchange}"] .face input`)?.focus());
@@ -38,6 +63,7 @@ function faceInputs(hand, faces) {
     const wrong = faces[place] !== "" && !(/^\d+$/.test(faces[place]) && faces[place] >= 1 && faces[place] <= size);
     const oninput = ({ target }) => {
       faces[place] = target.value.trim();
+      save();
       // Move on as soon as no further digit could follow.
       const all = [...target.form.querySelectorAll(".face input")];
       if (target.value >= 1 && target.value <= size && target.value * 10 > size) all[all.indexOf(target) + 1]?.focus();
@@ -55,8 +81,8 @@ function faceInputs(hand, faces) {
   return h(".faces", hand.dice.map(input));
 }
 
-function rollPrompt(prompt, answer) {
-  const { exchange, hands, mine } = prompt;
+function rollPrompt(prompt, answer, id) {
+  const { exchange, hands } = prompt;
   const typeThem = () => {
     answer.typing = true;
     redraw();
@@ -77,17 +103,38 @@ function rollPrompt(prompt, answer) {
       answer.typing && h("p.hint", "Type each die as it fell. Affray rolls any pool that you leave empty."),
       prompt.odds && strip(prompt.odds),
     ],
-    buttons: mine && [
+    buttons: [
       !answer.typing && h("button", { key: "real", onclick: typeThem }, "Real dice"),
-      h("button.primary", acting(null, { key: "go", type: "submit", "data-primary": true }), typed.some(Boolean) ? "Use these dice" : "Roll"),
+      h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), typed.some(Boolean) ? "Use these dice" : "Roll"),
     ],
   };
 }
 
-function choicePrompt(prompt, answer) {
-  if (!prompt.mine) return {};
+/** A defence is built and rolled as an attack is. */
+function poolPrompt(prompt, { draft }, id) {
+  const { exchange } = prompt;
+  const submit = async (roll = true) => {
+    await draft.settled();
+    const { form } = draft;
+    if (!form) return;
+    const own = { picks: draft.field("picks")?.value ?? [], ...draft.values };
+    const choose = { type: "choose", exchange, picks: [...own.picks, ...(own.help ?? [])] };
+    const rolls = form.roll?.mine;
+    typeDiceNext(rolls && !roll);
+    if (!(await send(rolls && roll ? [choose, { type: "roll", exchange }] : choose, form.revision))) typeDiceNext(false);
+  };
+  return { submit, body: fields(draft), bar: commit(draft, { id, title: "Confirm", submit }) };
+}
+
+function choicePrompt(prompt, answer, id) {
   const { exchange, options, least, most, write_in: writeIn } = prompt;
-  const choose = (picks) => send({ type: "choose", exchange, picks });
+  const choose = async (picks) => {
+    answer.sent = true;
+    answer.sent = await send({ type: "choose", exchange, picks });
+    // The next question may read just like this one.
+    if (answer.sent) Object.assign(answer, { words: "", sent: false });
+    save();
+  };
   const several = most > 1;
   const flip = (value) => {
     answer.picks = answer.picks.includes(value) ? answer.picks.filter((pick) => pick !== value) : [...answer.picks, value];
@@ -102,6 +149,7 @@ function choicePrompt(prompt, answer) {
   const unlisted = prompt.default.filter((pick) => !options.some((each) => each.value === pick));
   const oninput = ({ target }) => {
     answer.words = target.value;
+    save();
     redraw();
   };
   const confirms = several || writeIn;
@@ -115,31 +163,52 @@ function choicePrompt(prompt, answer) {
     buttons: [
       skips && (prompt.default.length > 0 || !confirms || words.length > 0) && h("button", acting(() => choose([]), { key: "skip" }), "Skip"),
       confirms && (several || words.length > 0 || unlisted.length > 0 || !prompt.default.length) &&
-        h("button.primary", acting(null, { key: "go", type: "submit", "data-primary": true }), several || words.length || prompt.default.length ? "Confirm" : "Skip"),
+        h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), several || words.length || prompt.default.length ? "Confirm" : "Skip"),
     ],
   };
 }
 
-function card(prompt) {
-  const { submit, body, buttons } = (prompt.kind === "roll" ? rollPrompt : choicePrompt)(prompt, answerTo(prompt));
+function waitingCard(prompt, answer) {
+  const answerForThem = () => {
+    answer.forThem = true;
+    follow(prompt, "view");
+    redraw();
+  };
+  return h(
+    ".prompt.theirs",
+    { key: prompt.exchange, "data-exchange": prompt.exchange },
+    h(
+      ".row.spread",
+      h("p.question", `Waiting for ${awaited(prompt.who)} to ${prompt.kind === "roll" ? "roll" : "decide"}.`),
+      prompt.mine && h("button.shortcut", { onclick: answerForThem }, "Answer for them"),
+    ),
+    (prompt.mine || prompt.kind === "roll") && h("p.hint", spoken(prompt.text)),
+    prompt.odds && strip(prompt.odds),
+  );
+}
+
+/** The `card` and, if its buttons are to be `docked`, the `dock`. */
+export function promptCard(prompt, docked) {
+  const answer = answers.get(prompt.exchange);
+  if (!answering(prompt)) return { card: waitingCard(prompt, answer) };
+  const id = `exchange-${prompt.exchange}`;
+  const { submit, body, buttons, bar } = (prompt.kind === "roll" ? rollPrompt : builtLikeAPool(prompt) ? poolPrompt : choicePrompt)(prompt, answer, id);
   const unrolled = !store.view.log.some((entry) => entry.exchange === prompt.exchange && entry.events.some((event) => event.dice));
-  const begun = store.view.log.find((entry) => entry.number === prompt.exchange);
-  const takeBack = prompt.mine && unrolled && (isGm() || begun?.by === store.view.seat.name) && h("button.quiet", acting(() => send({ type: "undo", exchange: prompt.exchange }), { key: "back" }), "Take back");
-  const theirs = isGm() && store.view.seats.find((seat) => seat.characters.includes(prompt.who));
-  const unasked = prompt.private && begun?.by !== theirs?.name;
-  const whose = theirs ? (unasked ? `Private, so answer for ${theirs.name}` : `For ${theirs.name}, or answer for them`) : `For ${prompt.who || "the GM"}`;
+  const takeBack = unrolled && (isGm() || opening(prompt)?.by === store.view.seat.name) && h("button.quiet", acting(() => send({ type: "undo", exchange: prompt.exchange }), { key: "back" }), "Take back");
+  const player = isGm() && playerOf(prompt.who);
+  const whose = player ? `For ${prompt.who}, in place of ${player}` : `For ${prompt.who || "the GM"}`;
+  const actions = bar ?? ([takeBack, buttons].flat().some(Boolean) && h(".commit", h(".buttons", takeBack, buttons)));
   const onsubmit = (event) => {
     event.preventDefault();
     submit();
   };
-  return h(
-    "form.prompt",
-    { key: identity(prompt), class: prompt.mine ? "mine" : "theirs", "data-exchange": prompt.exchange, "aria-label": `Exchange ${prompt.exchange}: ${prompt.text}`, onsubmit },
-    prompt.mine && h("p.eyebrow", whose),
-    h("p.question", prompt.text),
+  const card = h(
+    "form.prompt.mine",
+    { key: id, id, class: bar && "building", "data-exchange": prompt.exchange, "aria-label": spoken(prompt.text), "aria-busy": Boolean(answer.draft?.busy), onsubmit },
+    (isGm() || store.view.seat.characters.length > 1 || prompt.private) && h("p.eyebrow", whose, prompt.private && ", in private"),
+    h("p.question", spoken(prompt.text)),
     body,
-    (takeBack || buttons) && h(".buttons", takeBack, buttons),
+    !docked && actions,
   );
+  return { card, dock: docked && actions };
 }
-
-export const prompts = () => [...store.view.waiting].reverse().map(card);

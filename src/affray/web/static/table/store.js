@@ -1,6 +1,7 @@
 // The table as this seat knows it, kept up to date over the live channel, and the commands that it sends.
 import { call, recall, remember, uniqueId } from "../lib/api.js";
 import { announce, warn } from "../lib/page.js";
+import { spoken } from "./words.js";
 
 const REVOKED = 4401;
 const KEPT_ENTRIES = 300;
@@ -8,10 +9,21 @@ const SETTLE_MS = 400;
 const PATIENCE_MS = 6000;
 
 export const token = location.hash.slice(1);
-export const store = { view: null, status: "connecting", busy: false, tab: "play", game: null };
+export const store = { view: null, status: "connecting", busy: false, tab: "play", game: null, private: false, composing: false };
 
-export const ask = (method, path, body) => call(token, method, `/table${path}`, body);
+export const ask = (method, path, body, patience) =>
+  call(token, method, `/table${path}`, body, patience).catch((error) => {
+    throw error.kind ? Object.assign(error, { message: spoken(error.message) }) : error;
+  });
 export const isGm = () => store.view.seat.role === "gm";
+
+const phone = matchMedia("(max-width: 899px)");
+export const narrow = () => phone.matches;
+
+// What this seat has entered and switched outlives a reload.
+const shelf = (what) => `${store.view.table.id}.${store.view.seat.id}.${what}`;
+export const keep = (what, value) => remember(shelf(what), value);
+export const kept = (what) => recall(shelf(what));
 
 const watchers = [];
 let painter = () => {};
@@ -27,6 +39,7 @@ let timer;
 export function connect(paint) {
   painter = paint;
   open();
+  phone.addEventListener("change", redraw);
   // A phone that slept may hold a dead socket that never says so.
   const check = () => !document.hidden && probe();
   document.addEventListener("visibilitychange", check);
@@ -75,10 +88,19 @@ function revoked() {
   redraw();
 }
 
+let seating = {};
+
 function receive({ type, entries = [], ...parts }) {
   store.status = "live";
   if (type === "pong") return;
+  const first = !store.view;
   const view = (store.view = { ...store.view, ...parts });
+  // A seat is told of its characters once, and they may be renamed since.
+  const called = (name) => view.cast.find((member) => member.former.includes(name))?.name ?? name;
+  const renamed = (seat) => ({ ...seat, characters: [...new Set(seat.characters.map(called))] });
+  seating = { seat: parts.seat ?? seating.seat, seats: parts.seats ?? seating.seats };
+  Object.assign(view, { seat: renamed(seating.seat), seats: seating.seats.map(renamed) });
+  if (first) store.private = Boolean(kept("private"));
   for (const entry of entries) {
     if (entry.kind === "undo" || entry.kind === "redo") {
       const played = view.log.filter((old) => old.exchange === entry.exchange && old.kind !== "undo" && old.kind !== "redo");
@@ -88,8 +110,8 @@ function receive({ type, entries = [], ...parts }) {
   }
   if (entries.length) {
     view.log = view.log.slice(-KEPT_ENTRIES);
-    const told = entries.flatMap((entry) => entry.events.map((event) => event.text));
-    announce([...told, ...view.waiting.filter((prompt) => prompt.mine).map((prompt) => prompt.text)].join(" "));
+    const told = entries.flatMap((entry) => entry.events.filter((event) => event.outcome || event.dice || !view.table.reasoning.includes(event.kind))).map((event) => event.text);
+    announce(spoken([...told, ...view.waiting.filter((prompt) => prompt.mine).map((prompt) => prompt.text)].join(" ")));
   }
   for (const watcher of watchers) watcher(type);
   redraw();
@@ -97,23 +119,37 @@ function receive({ type, entries = [], ...parts }) {
 
 let unanswered = null;
 
-/** Send a command once, however often it is tapped or has to be retried. True if it was carried out. */
-export async function send(command, seen = store.view.revision) {
+/** Send a command once, however often it is tapped or has to be retried. True if it was carried out.
+Of several, each follows from the one before. */
+export const send = (commands, seen = store.view.revision) =>
+  act(async () => {
+    for (const command of [commands].flat()) ({ revision: seen } = await deliver(command, seen));
+  });
+
+async function deliver(command, seen) {
   const said = JSON.stringify(command);
   // If no reply ever came, tapping again is the same command, and the server will know it by its id.
   const retry = unanswered?.said === said ? unanswered.retry : uniqueId();
-  return act(async () => {
-    for (let attempt = 0; ; attempt++) {
-      try {
-        unanswered = null;
-        return await ask("POST", "/commands", { ...command, retry, seen });
-      } catch (error) {
-        if (error.kind === "offline") unanswered = { said, retry };
-        if (error.kind !== "offline" || attempt === 2) throw error;
-        await new Promise((resume) => setTimeout(resume, 600));
-      }
+  for (let attempt = 0; ; attempt++) {
+    try {
+      unanswered = null;
+      const reply = await ask("POST", "/commands", { ...command, retry, seen }, PATIENCE_MS * (attempt + 1));
+      await heard(reply.revision);
+      return reply;
+    } catch (error) {
+      if (error.kind === "offline") unanswered = { said, retry };
+      if (error.kind !== "offline" || attempt === 2) throw error;
+      await pause(600);
     }
-  });
+  }
+}
+
+const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** Wait for the live channel to bring a result. If it does not, it died in the same blip, so open it again. */
+async function heard(revision) {
+  for (let tries = 0; tries < 50 && store.view.revision < revision; tries++) await pause(20);
+  if (store.view.revision < revision) open();
 }
 
 /** Do something to the table. Until a moment after it is done, further taps are taken for a double tap. */
@@ -142,7 +178,7 @@ export async function act(deed) {
 /** Bring the result into view, and the question that follows it if there is room for only one. */
 function showResult() {
   setTimeout(() => {
-    document.querySelector(".pane.play").scrollTo({ top: 0 });
+    document.querySelector(".scroll").scrollTo({ top: 0 });
     document.querySelector(".prompt.mine")?.scrollIntoView({ block: "nearest" });
   }, 60);
 }

@@ -1,0 +1,88 @@
+// A draft's fields, and the bar that rolls it. A move and a defence are drawn alike.
+import { control } from "../lib/controls.js";
+import { pool } from "../lib/dice.js";
+import { h } from "../lib/dom.js";
+import { strip } from "../lib/odds.js";
+import { acting, isGm, store } from "./store.js";
+import { spoken } from "./words.js";
+
+/** With one character, target or weapon there is nothing to ask, and a phone needs the room. */
+export const understood = (field) => field.kind === "one" && !field.write_in && (field.required || field.key === "who") && field.options.length === 1 && Boolean(field.value);
+
+export const heldList = (held, giveBack) =>
+  held.length > 0 &&
+  h(
+    "ul.held",
+    { "aria-label": "Put in by others" },
+    held.map((part) =>
+      h(
+        "li",
+        { key: `${part.key} ${part.by}` },
+        h("b", part.by),
+        ` ${part.label}: ${part.text}`,
+        giveBack && part.by === "GM" && h("button.quiet", { "aria-label": `Unset ${part.label}`, onclick: () => giveBack(part.key) }, "×"),
+      ),
+    ),
+  );
+
+export function fields(draft, ...beside) {
+  const { form } = draft;
+  if (!form) return draft.problem && h("p.problem", draft.problem);
+  // A friend's help is theirs to add, from their own phone.
+  const offered = (field) => (field.helpers && !isGm() ? { ...field, options: field.options.filter((option) => !form.helpers.includes(option.owner)) } : field);
+  const asked = form.fields.map(offered).filter((field) => field.kind !== "basis" && !understood(field) && !(field.helpers && !field.options.length));
+  const draw = (field) => control({ ...field, label: spoken(field.label) }, draft.shown(field), (...change) => draft.set(field, ...change));
+  const folded = asked.filter((field) => field.more);
+  const set = folded.filter((field) => field.key in draft.values).map((field) => field.label);
+  return [
+    asked.filter((field) => !field.more).map(draw),
+    h(".afters", folded.length > 0 && h("details.more", h("summary", "More options", set.length > 0 && h("small", ` (set: ${set.join("; ")})`)), folded.map(draw)), beside),
+  ];
+}
+
+export function hands(roll) {
+  const known = roll?.hands.filter((hand) => hand.dice.length) ?? [];
+  return known.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)]);
+}
+
+/** What must be read before rolling stays beside the button, wherever the form is scrolled to. */
+export function commit(draft, { id, title, subject, submit }) {
+  const { form, problem } = draft;
+  if (!form) return null;
+  const rolls = form.roll?.mine;
+  const waits = form.needs_approval && form.stage !== "approved";
+  const privately = store.private && !draft.exchange;
+  const label = waits ? (form.stage === "asking" ? "Waiting for the GM…" : "Ask the GM") : `${rolls ? "Roll" : title}${privately ? " in private" : ""}`;
+  const notices = [
+    ...draft.lost,
+    form.stage === "returned" && `The GM sent this back${form.why ? `: ${form.why}` : "."}`,
+    privately && form.shows && "The players will not be told, but they will see the change on the table.",
+  ];
+  return h(
+    ".commit",
+    { "aria-busy": draft.busy },
+    h(".notices", { role: "status" }, notices.filter(Boolean).map((text) => h("p.lost", text)), problem && h("p.problem", spoken(problem))),
+    heldList(form.held),
+    !problem && form.roll && h(".hands", subject && h("b", subject), hands(form.roll), form.needs_approval && !waits && h("span.tag.approved", "approved")),
+    !problem && form.roll?.odds && strip(form.roll.odds),
+    h(
+      ".buttons",
+      rolls && !waits && h("button", acting(() => submit(false), { key: "real" }), "Real dice"),
+      h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), label),
+    ),
+  );
+}
+
+/** Enter in a box goes on to the next, so that half a sheet is not sent. In the last, or with Ctrl, it sends. */
+export function enterMovesOn(event) {
+  const { key, target, currentTarget: form } = event;
+  if (key !== "Enter" || event.defaultPrevented || event.isComposing) return;
+  if (event.ctrlKey || event.metaKey) {
+    event.preventDefault();
+    return form.requestSubmit();
+  }
+  const boxes = [...form.querySelectorAll("input, select, textarea")].filter((box) => !box.closest("details:not([open])"));
+  if (target.tagName !== "INPUT" || form.querySelectorAll(".field, .switch").length < 2) return;
+  event.preventDefault();
+  (boxes[boxes.indexOf(target) + 1] ?? document.querySelector(`[form="${form.getAttribute("id")}"]`))?.focus();
+}
