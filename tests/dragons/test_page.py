@@ -65,7 +65,9 @@ def test_every_move_has_a_form_that_opens(room):
     gm = room.gm("dragons")
     gm.open("foe").fill("Name", "Twin").fill("Each Sphere", 58).submit()
     gm.open("withdraw").pick("Who", "Maugrim").submit()
-    for kind in GAME.moves:
+    for kind in sorted(GAME.moves, key=lambda kind: bool(kind.stops)):
+        if kind.stops and not gm.prompt.count():
+            gm.open("assault").act(gm.button("Real dice", gm.dock))
         expect(gm.open(kind.verb).form.locator("h3")).to_contain_text(kind.title)
 
 

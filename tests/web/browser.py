@@ -23,7 +23,7 @@ WAIT = """async (selector) => {
   return Boolean(document.querySelector(selector));
 }"""
 
-expect.set_options(timeout=int(os.environ.get("PW_MS", 20_000)))
+expect.set_options(timeout=20_000)
 
 
 @contextmanager
@@ -48,7 +48,7 @@ class Person:
 
     def __init__(self, browser, url, screen=DESKTOP, **options):
         self.context = browser.new_context(**screen, **{"reduced_motion": "reduce", **options})
-        self.context.set_default_timeout(int(os.environ.get("PW_MS", 20_000)))
+        self.context.set_default_timeout(20_000)
         self.page = self.context.new_page()
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
@@ -130,12 +130,8 @@ class Person:
         self.button(re.compile(f"^{re.escape(option)}"), group).first.click()
         return self.settled()
 
-    def switch(self, label):
-        self.form.get_by_label(label).click()
-        return self.settled()
-
     def fill(self, field, text):
-        self.form.get_by_role("textbox", name=field, exact=True).fill(str(text))
+        self.form.get_by_role("textbox", name=field, exact=isinstance(field, str)).fill(str(text))
         return self.settled()
 
     def settled(self):
@@ -260,6 +256,10 @@ class Room:
         player.page.get_by_label("Your name").fill(name)
         player.button(character or re.compile("^Join without")).click()
         return player.seated()
+
+    def seat(self, caller, screen=PHONE, **options):
+        """Straight to the page of a seat that was made through the API."""
+        return self.person(f"{self.server.url}/table#{caller.token}", screen, **options).seated()
 
     def screen(self, gm, **options):
         return self.person(gm.link("Shared screen's link"), DESKTOP, **options).seated()

@@ -1,5 +1,6 @@
 """The moves that every game has: rename, overrule a number, change a ruling, hide someone, write a note."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from typing import Annotated, Any
@@ -52,9 +53,22 @@ def _put(holder: Any, path: Path, value: int) -> Any:
 
 def _number_options(state: State, given: Given) -> list[Option]:
     return [
-        Option(name, hint=str(value).lower(), group=str(path[1] if path[0] == "characters" else path[0]))
+        Option(
+            name,
+            _spaced(name),
+            _spelt(value),
+            group=_spaced(str(path[1] if path[0] == "characters" else path[0])),
+        )
         for name, (path, value) in numbers(state).items()
     ]
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"\b[a-z]+(_[a-z]+)+\b", lambda key: key[0].replace("_", " "), name)
+
+
+def _spelt(value: int) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,13 +80,15 @@ class Overrule(Move[State]):
     group = "record"
 
     what: Annotated[str, One("Which number", _number_options, noun="number", required=True)]
-    to: Annotated[str, Name("New value (=-5 for a negative one), or a change such as +2", required=True)]
+    to: Annotated[
+        str, Name("New value: a number (=-5 if negative), a change such as +2, or yes or no", required=True)
+    ]
     why: Annotated[str, Text("Why")] = ""
 
     def begin(self, state: State) -> Step[State]:
         path, old = numbers(state)[self.what]
         new = words.truth(self.to, self.what) if isinstance(old, bool) else self._number(old)
-        said = f"The GM overrules {self.what}: {str(old).lower()} becomes {str(new).lower()}. {self.why}"
+        said = f"The GM overrules {_spaced(self.what)}: {_spelt(old)} becomes {_spelt(new)}. {self.why}"
         # Outside a sheet, a number may still belong to someone hidden, and nothing here can tell.
         own = path[0] == "characters"
         secret = not own and any(sheet.hidden for sheet in state.characters.values())

@@ -94,11 +94,17 @@ async def odds(game: str, body: Question, request: Request, hall: Anyone) -> Res
     name = game_name(game)
     unused = _unused(name, body.options) if body.as_a_form else []
     options = {key: value for key, value in body.options.items() if key not in unused}
-    found = await hall.workers.run_for(address_of(request), "odds", jobs.odds, name, body.pool, options, rulings)
+    found = await hall.workers.run_for(
+        address_of(request), "odds", jobs.odds, name, body.pool, options, rulings
+    )
     return reply(found | {"unused": unused})
 
 
 def _unused(game: str, options: Values) -> list[str]:
     known = find_one_off(game).options
-    given = {key: param.read(options[key], param.offered(None, {})) for key, param in known.items() if key in options}
+    given = {
+        key: param.read(options[key], param.offered(None, {}))
+        for key, param in known.items()
+        if key in options
+    }
     return [key for key, param in known.items() if param.when and not param.when(None, given)]

@@ -171,9 +171,14 @@ async def give_characters(seat: str, body: Characters, at: Player) -> None:
         raise Forbidden("That is another player's seat.")
 
     def give() -> None:
-        names, sheets = _free(at.room, body.characters, None if gm else seat), at.room.campaign.position.state.characters
+        names, sheets = (
+            _free(at.room, body.characters, None if gm else seat),
+            at.room.campaign.position.state.characters,
+        )
         # Another seat may hold one of them under an earlier name.
-        at.hall.links.give(_player(at, seat), tuple(each for name in names for each in (name, *sheets[name].former)))
+        at.hall.links.give(
+            _player(at, seat), tuple(each for name in names for each in (name, *sheets[name].former))
+        )
 
     await at.room.reseat(give)
 

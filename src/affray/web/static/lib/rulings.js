@@ -3,8 +3,6 @@ import { chip, humane, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { fileButton } from "./page.js";
 
-export const rulingName = humane;
-
 /** A ruling's value as the server writes it, in words. */
 export const rulingValue = ({ kind, choices }, value) =>
   kind === "flag" ? (value === "true" ? "yes" : "no") : kind === "choice" ? (choices[value] ?? humane(value)).replace(/\.$/, "") : value === "default" ? "the default" : value;

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { columnsRead, fileButton, guarded, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
 import { rulingsForm, rulingValue } from "../lib/rulings.js";
-import { act, acting, ask, isGm, redraw, store, token, watch } from "./store.js";
+import { act, acting, ask, isGm, prepareUrl, redraw, store, token, watch } from "./store.js";
 
 const host = recall("host", "");
 let page = null;
@@ -180,7 +180,7 @@ export function menu() {
           h("button.quiet.close", { "aria-label": "Close", onclick: close }, "×"),
         ),
         h(".leaf", { key: page }, pages[page]()),
-        h(".row.spread.foot", h("a", { href: "/" }, "All tables"), h("a", { href: "/odds", target: "_blank" }, "Odds"), themeButton()),
+        h(".row.spread.foot", h("a", { href: "/" }, "All tables"), isGm() && h("a", { href: prepareUrl }, "Prepare"), h("a", { href: "/odds", target: "_blank" }, "Odds"), themeButton()),
       ),
   );
 }

@@ -6,7 +6,7 @@ import { composing, moveChips, moveCommit, moveForm, myTurn } from "./composer.j
 import { claims, otherDrafts } from "./others.js";
 import { askedOfMe, answering, promptCard } from "./prompts.js";
 import { exchanges, markSeen, result, unseenResult } from "./result.js";
-import { acting, isGm, narrow, redraw, store } from "./store.js";
+import { acting, isGm, narrow, prepareUrl, redraw, store } from "./store.js";
 import { awaited } from "./words.js";
 
 function waitingFor() {
@@ -60,6 +60,7 @@ export function play(table) {
       cards.map(([, { card }]) => card),
       !form && !question && waitingFor(),
       !holding && otherDrafts(Boolean(form || question), view.waiting.filter(answering).map((prompt) => prompt.exchange)),
+      isGm() && !view.under_way && !holding && !question && h("p.hint", "No conflict is under way. ", h("a", { href: prepareUrl }, "Start from the shelf")),
       pausedCard(),
       adviceCard(),
       !watching && !holding && moveChips(form, adviceChip()),

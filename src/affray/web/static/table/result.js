@@ -2,7 +2,7 @@
 import { faces } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
 import { keep, kept, store, watch } from "./store.js";
-import { cited, spoken } from "./words.js";
+import { cited, said } from "./words.js";
 
 const RESULT_TONES = { win: "good", lose: "bad", draw: "mixed" };
 const MOST_SMALL_DICE = 5;
@@ -50,7 +50,6 @@ function parts({ events, entries }) {
 }
 
 const toneOf = (event) => event.data?.tone ?? RESULT_TONES[event.data?.result];
-const said = (event) => (event.kind === "note" ? event.text : spoken(event.text));
 
 function firstSentence(event) {
   const [, first, rest] = /^(.*?(?<!\b[A-Z][a-z]?)[.!])\s+(.*)$/s.exec(said(event)) ?? [null, said(event), ""];

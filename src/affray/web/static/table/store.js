@@ -1,7 +1,7 @@
 // The table as this seat knows it, kept up to date over the live channel, and the commands that it sends.
 import { call, recall, remember, uniqueId } from "../lib/api.js";
 import { announce, warn } from "../lib/page.js";
-import { spoken } from "./words.js";
+import { spoken, said } from "./words.js";
 
 const REVOKED = 4401;
 const KEPT_ENTRIES = 300;
@@ -9,6 +9,7 @@ const SETTLE_MS = 400;
 const PATIENCE_MS = 6000;
 
 export const token = location.hash.slice(1);
+export const prepareUrl = `/prepare?table#${token}`;
 export const store = { view: null, status: "connecting", busy: false, tab: "play", game: null, private: false, composing: false };
 
 export const ask = (method, path, body, patience) =>
@@ -110,7 +111,7 @@ function receive({ type, entries = [], ...parts }) {
   }
   if (entries.length) {
     view.log = view.log.slice(-KEPT_ENTRIES);
-    const told = entries.flatMap((entry) => entry.events.filter((event) => event.outcome || event.dice || !view.table.reasoning.includes(event.kind))).map((event) => event.text);
+    const told = entries.flatMap((entry) => entry.events.filter((event) => event.outcome || event.dice || !view.table.reasoning.includes(event.kind))).map(said);
     announce(spoken([...told, ...view.waiting.filter((prompt) => prompt.mine).map((prompt) => prompt.text)].join(" ")));
   }
   for (const watcher of watchers) watcher(type);
@@ -127,9 +128,9 @@ export const send = (commands, seen = store.view.revision) =>
   });
 
 async function deliver(command, seen) {
-  const said = JSON.stringify(command);
+  const written = JSON.stringify(command);
   // If no reply ever came, tapping again is the same command, and the server will know it by its id.
-  const retry = unanswered?.said === said ? unanswered.retry : uniqueId();
+  const retry = unanswered?.written === written ? unanswered.retry : uniqueId();
   for (let attempt = 0; ; attempt++) {
     try {
       unanswered = null;
@@ -137,7 +138,7 @@ async function deliver(command, seen) {
       await heard(reply.revision);
       return reply;
     } catch (error) {
-      if (error.kind === "offline") unanswered = { said, retry };
+      if (error.kind === "offline") unanswered = { written, retry };
       if (error.kind !== "offline" || attempt === 2) throw error;
       await pause(600);
     }

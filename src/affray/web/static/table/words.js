@@ -1,5 +1,6 @@
 // What the server says for any face, put in the page's words.
-import { rulingName, rulingValue } from "../lib/rulings.js";
+import { humane } from "../lib/controls.js";
+import { rulingValue } from "../lib/rulings.js";
 import { store } from "./store.js";
 
 /** A verb in backticks is what the terminal types. Here it is the title on a button. */
@@ -13,7 +14,14 @@ export const spoken = (text) =>
 export function cited(citation) {
   const [key, value] = citation.split("=");
   const ruling = store.view.table.rulings.find((each) => each.key === key);
-  return ruling ? `${ruling.about}: ${rulingValue(ruling, value)}.` : rulingName(key);
+  return ruling ? `${ruling.about}: ${rulingValue(ruling, value)}.` : humane(key);
+}
+
+/** An event's sentence. One about rulings is written with the keys that files and the terminal use. */
+export function said({ kind, text }) {
+  const citations = kind === "ruling" && text.match(/\w+=(your own|[\w-]+)/g);
+  if (citations) return `A new ruling. ${citations.map(cited).join(" ")}`;
+  return kind === "note" ? text : spoken(text);
 }
 
 export const playerOf = (name) => store.view.seats.find((seat) => seat.characters.includes(name))?.name;
