@@ -1,0 +1,164 @@
+"""Each part of a draft belongs to the seat that put it there, whichever face it came by."""
+
+from dataclasses import replace
+
+import pytest
+
+from affray.campaign.commands import Choose, Make
+from affray.campaign.drafts import Drafts
+from affray.campaign.parts import Draft
+from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
+from affray.errors import Forbidden, Illegal
+from affray.web.telling import views
+
+
+class Table:
+    def __init__(self, campaign, *characters, **settings):
+        self.campaign, self.settings = campaign, Settings(**settings)
+        self.seats = [Seat(f"s{n}", "player", f"P{n}", (name,)) for n, name in enumerate(characters)]
+        self.drafts = Drafts(views(campaign, self.settings), self.seats)
+
+    def submit(self, command, seat=GM_SEAT, retry=""):
+        command = self.drafts.completed(command, seat, retry)
+        entries = self.campaign.submit(command, seat, retry=retry)
+        self.drafts.made(command, seat, retry)
+        self.drafts.follow(views(self.campaign, self.settings))
+        return entries
+
+    def form(self, seat, verb, **values):
+        return self.drafts.put(Draft(seat, verb, values=values, shared=True)).form()
+
+    @property
+    def dice(self):
+        (roll,) = self.campaign.waiting.values()
+        return [sorted(hand.dice) for hand in roll.hands]
+
+
+def value(form, key):
+    return next(field["value"] for field in form["fields"] if field["key"] == key)
+
+
+@pytest.fixture
+def dawn(start):
+    return Table(start("dawn"), "Wren", "Osric")
+
+
+def test_the_gms_dice_stay_in_a_pool_whatever_its_player_sends(dawn):
+    wren, _ = dawn.seats
+    dawn.form(wren, "attack")
+    dawn.drafts.rule(wren.id, {"against": "d12"})
+    dawn.form(wren, "note", text="Looking away")
+    dawn.submit(Make("note", {"text": "Looking away"}), wren)
+    assert [(part["text"], part["by"]) for part in dawn.form(wren, "attack")["held"]] == [("d12", "GM")]
+    dawn.submit(Make("attack", {"Against": ""}), wren)
+    assert dawn.dice[1] == [8, 8, 8, 8, 8, 12]
+    dawn.campaign.undo()
+    dawn.drafts.follow(views(dawn.campaign, dawn.settings))
+    assert not dawn.form(wren, "attack")["held"]
+
+
+def test_a_field_that_the_gm_fixes_is_no_longer_the_players(start):
+    table = Table(start("donjons"), "Sergeant Maud")
+    (maud,) = table.seats
+    table.form(maud, "task", level=0)
+    table.drafts.rule(maud.id, {"level": 4})
+    assert "level" not in [field["key"] for field in table.form(maud, "task", level=0)["fields"]]
+    assert table.submit(Make("task", {"level": 0}), maud)[0].command["values"]["level"] == 4
+
+
+def test_a_helpers_die_is_the_helpers_to_add_and_to_take_back(dawn):
+    wren, osric = dawn.seats
+    assert "Osric's help" in dawn.form(wren, "attack", help=["Osric's Strength"])["lost"][0]
+    for typed in (["Osric's Strength"], "osric's str"):
+        with pytest.raises(Forbidden):
+            dawn.submit(Make("attack", {"HELP": typed}), wren)
+    dawn.drafts.help(osric, wren.id, "help", "Osric's Agility")
+    dawn.drafts.help(osric, wren.id, "help", "Osric's Strength")
+    with pytest.raises(Forbidden):
+        dawn.drafts.help(wren, wren.id, "help", "Osric's Strength", on=False)
+    dawn.submit(Make("attack", {"help": []}), wren)
+    assert dawn.dice[0] == [8, 8, 10, 10]
+
+
+def test_a_character_whom_nobody_plays_helps_at_the_rollers_word(start):
+    table = Table(start("dawn"), "Wren")
+    table.submit(Make("attack", {"help": ["Osric's Strength"]}), table.seats[0])
+    assert table.dice[0] == [8, 8, 10, 10]
+
+
+def test_a_friend_helps_a_defence_before_its_player_has_looked(dawn):
+    wren, osric = dawn.seats
+    number = dawn.submit(Make("strike", {"target": "Wren"}))[0].number
+    (seen,) = dawn.drafts.seen_by(osric)
+    with pytest.raises(Forbidden):
+        dawn.submit(Choose(number, ["Lore", "Osric's Strength"]), wren)
+    dawn.drafts.help(osric, seen["seat"], "help", "Osric's Strength")
+    form = dawn.drafts.put(Draft(wren, exchange=number, values={"picks": ["Lore"]})).form()
+    dawn.submit(Choose(number, ["Lore"]), wren)
+    assert dawn.dice[1] == sorted(form["roll"]["hands"][1]["dice"]) == [8, 10]
+
+
+def test_a_change_keeps_what_still_fits_and_names_the_rest(dawn):
+    form = dawn.form(GM_SEAT, "attack", who="Osric", traits=["Agility", "Lore"], dice="d6")
+    assert (value(form, "traits"), value(form, "dice")) == (("Agility",), "d6")
+    assert form["lost"] == ["Could not keep Traits: Lore."] and form["kept"] == {"traits": ["Agility"]}
+
+
+def test_a_target_that_has_gone_is_never_swapped_in_silence(dawn):
+    for name in ("Eel", "Eel king"):
+        dawn.submit(Make("foe", {"name": name}))
+    assert not dawn.form(GM_SEAT, "attack", target="Eel")["lost"]
+    dawn.submit(Make("remove", {"who": "Eel"}))
+    assert "Eel is taken to mean Eel king" in dawn.form(GM_SEAT, "attack", target="Eel")["lost"][0]
+    dawn.submit(Make("remove", {"who": "Eel king"}))
+    form = dawn.form(GM_SEAT, "attack", target="Eel")
+    assert form["dropped"] == ["target"] and form["lost"][0].endswith(": Eel.")
+
+
+def test_only_the_action_that_the_gm_approved_is_rolled_and_only_once(start):
+    table = Table(start("dragons"), "Ysolde", approve=True)
+    (ysolde,) = table.seats
+    draft = Draft(ysolde, "assault", values={"dice": 2, "description": "Out of the sun"})
+    assault = Make("assault", draft.values)
+    table.drafts.put(draft, ready=True)
+    with pytest.raises(Forbidden):
+        table.submit(assault, ysolde)
+    assert table.drafts.seen_by(GM_SEAT)[0]["says"] == "Out of the sun"
+    table.drafts.put(replace(draft, values={"dice": 3}))
+    with pytest.raises(Illegal):
+        table.drafts.decide(ysolde.id, approve=True)
+    table.drafts.put(draft, ready=True)
+    table.drafts.decide(ysolde.id, approve=True)
+    with pytest.raises(Forbidden):
+        table.submit(Make("assault", {**draft.values, "dice": 3}), ysolde)
+    assert table.submit(assault, ysolde, "tap") == table.submit(assault, ysolde, "tap")
+    table.campaign.undo()
+    table.drafts.follow(views(table.campaign, table.settings))
+    with pytest.raises(Forbidden):
+        table.submit(assault, ysolde)
+
+
+@pytest.mark.parametrize(("shared", "private"), [(False, False), (False, True), (True, True)])
+def test_only_the_gm_sees_a_draft_that_is_private_or_has_asked_for_no_help(dawn, shared, private):
+    wren, osric = dawn.seats
+    for seat in (wren, GM_SEAT):
+        dawn.drafts.put(Draft(seat, "test", values={"who": "Wren"}, shared=shared, private=private))
+    assert dawn.drafts.seen_by(osric) == dawn.drafts.seen_by(ONLOOKER) == []
+    assert [seen["seat"] for seen in dawn.drafts.seen_by(wren)] == [wren.id]
+    assert len(dawn.drafts.seen_by(GM_SEAT)) == 2
+    with pytest.raises(Illegal):
+        dawn.drafts.help(osric, wren.id, "help", "Osric's Strength")
+
+
+@pytest.mark.parametrize("game", ["dawn", "dragons", "medievalien"])
+def test_an_opponent_who_is_added_in_private_is_hidden(start, game):
+    table = Table(start(game))
+    table.submit(Make("foe", {"name": "Moth"}, private=True))
+    assert table.campaign.position.state.characters["Moth"].hidden
+
+
+def test_a_renamed_character_keeps_its_player(dawn):
+    wren, osric = dawn.seats
+    dawn.submit(Make("rename", {"who": "Osric", "to": "Oz"}))
+    assert dawn.form(wren, "attack")["helpers"] == ["Oz"]
+    dawn.drafts.help(osric, wren.id, "help", "Oz's Strength")
