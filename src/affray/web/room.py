@@ -26,6 +26,7 @@ from affray.errors import AffrayError
 from affray.web import telling, turns
 from affray.web.claims import Claims
 from affray.web.listeners import BEHIND, REVOKED, Listener
+from affray.web.pace import Pace
 from affray.web.turns import Order, Turn
 from affray.web.workers import Workers
 
@@ -72,7 +73,7 @@ class Room:
         """Each is called on the event loop after every change, in order. Add and remove your own."""
         self.touched = time.monotonic()
         self._database, self._threads, self._workers = database, threads, workers
-        self._order, self._post = asyncio.Lock(), _Post()
+        self._order, self._post, self._pace = asyncio.Lock(), _Post(), Pace()
         self._published, self._heavy_until = self.campaign.revision, 0.0
         self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
 
@@ -141,7 +142,7 @@ class Room:
         return await asyncio.shield(in_turn())
 
     def _off_the_loop(self, job: Callable[[], T]) -> Awaitable[T]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, job)
+        return asyncio.get_running_loop().run_in_executor(self._threads, self._pace.run, job)
 
     def _send(self) -> None:
         post, self._post = self._post, _Post()

@@ -29,8 +29,6 @@ def run(
         # Each collection stalls every table. Modules need none, and play makes few cycles.
         gc.freeze()
         gc.set_threshold(20_000)
-        # A thread that is busy with the rules must hand Python's lock back to the event loop at once.
-        sys.setswitchinterval(0.0005)
         print(f"Affray is ready. This is the host's link; keep it to yourself:\n\n  {link}\n")
         if network.fixed:
             print(f"Players can reach it at {network.join_url}.")
