@@ -1,17 +1,26 @@
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import httpx
 import pytest
+from pydantic import TypeAdapter
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import affray
+from affray.campaign import replies
 from affray.scenarios.reading import examples
 from affray.web import shapes
 from affray.web.routes import odds, seating
 from tests.support import TESTS, run
 from tests.web.server import PHONES, Caller, Server, hear, listen, upload
+
+adapter = cache(TypeAdapter)
+
+
+def shaped(shape, reply):
+    return adapter(shape).validate_python(reply, extra="forbid")
 
 
 @pytest.fixture(scope="module")
@@ -33,28 +42,29 @@ def ana(gm):
 @pytest.mark.parametrize("name", examples())
 def test_a_bot_plays_from_the_documented_shapes_alone(server, name):
     gm = server.table(example=name)
-    shapes.Form.model_validate(gm.call("PUT", "/table/draft", {"verb": gm.view["moves"][0]}))
+    shaped(replies.Form, gm.call("PUT", "/table/draft", {"verb": gm.view["moves"][0]}))
     for _ in range(150):
-        view = shapes.View.model_validate(gm.view)
-        if view.waiting:
-            prompt = view.waiting[0]
-            shapes.Entries.model_validate(
-                gm.send("roll" if prompt.kind == "roll" else "choose", exchange=prompt.exchange)
+        view = shaped(shapes.View, gm.view)
+        if view["waiting"]:
+            prompt = view["waiting"][0]
+            shaped(
+                shapes.Entries,
+                gm.send("roll" if prompt["kind"] == "roll" else "choose", exchange=prompt["exchange"]),
             )
-        elif view.outcome or view.revision > 6:
+        elif view["outcome"] or view["revision"] > 6:
             break
         else:
             best = shapes.Advice.model_validate(gm.get("/table/advice")).ranked[0]
             gm.move(best.verb, **{key: value for key, value in best.values.items() if value not in ("", [])})
-    assert view.outcome or view.revision > 6
+    assert view["outcome"] or view["revision"] > 6
 
 
 def test_the_other_replies_match_their_documented_shapes(server, gm):
-    shapes.Tables.model_validate(server.host.get("/tables"))
+    shaped(shapes.Tables, server.host.get("/tables"))
     odds.Games.model_validate(gm.get("/games"))
     seating.AllLinks.model_validate(gm.get("/table/links"))
     seating.Invitation.model_validate(gm.link("invite").get("/invitation"))
-    shapes.Refusal.model_validate(gm.move("nonsense", status=400))
+    shaped(shapes.Refusal, gm.move("nonsense", status=400))
     asked = Caller(server, "none").post("/odds/donjons", {"pool": 4, "options": {"level": 2}})
     assert odds.Odds.model_validate(asked).odds["outcomes"]["partial"] == "8/27"
     assert "/api/table/live" in server.http.get("/openapi.json").json()["info"]["description"]

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from affray import words
+from affray.campaign import replies
 from affray.campaign.commands import Choose, Command, Make
 from affray.campaign.parts import Draft, Part
 from affray.campaign.preview import Preview, takes_help
@@ -79,7 +80,7 @@ class Drafts:
         if draft and not draft.values and draft.stage == "building":
             self.discard(seat)
 
-    def seen_by(self, seat: Seat) -> list[dict[str, Any]]:
+    def seen_by(self, seat: Seat) -> list[replies.Draft]:
         previews = (self._preview(key) for key in sorted(self._drafts))
         return [seen for preview in previews if preview and (seen := preview.glimpse(seat))]
 
@@ -183,7 +184,10 @@ class Drafts:
                 kind = position.moves[words.match(command.verb, position.moves, "move")]
                 asked = params(kind)
                 values = {words.match(key, asked, "key"): value for key, value in command.values.items()}
-                helped = any(vars(asked[key][0]).get("helpers") for key in values)
+                # The GM may add anyone's help, so needs no check on whose it is.
+                helped = seat.role != "gm" and any(
+                    value and vars(asked[key][0]).get("helpers") for key, value in values.items()
+                )
                 if self._parts or helped or command.private or self._views.settings.approve:
                     own = {key: value for key, value in values.items() if not isinstance(value, Granted)}
                     draft = Draft(seat, kind.verb, values=own, private=command.private)

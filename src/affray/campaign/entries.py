@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+from affray.campaign import replies
 from affray.campaign.changes import Change
 from affray.campaign.seats import Seat
 from affray.kit.events import Event
+from affray.kit.replies import Event as Told
 
 Kind = Literal["start", "scenario", "move", "answer", "undo", "redo"]
 PLAYED: tuple[Kind, ...] = ("scenario", "move", "answer")
@@ -39,12 +41,20 @@ class Entry:
     def events(self) -> tuple[Event, ...]:
         return tuple(map(Event.from_json, self.told))
 
-    def seen_by(self, seat: Seat) -> dict[str, Any] | None:
+    def seen_by(self, seat: Seat) -> replies.Entry | None:
         """The entry as a seat may read it, if there is anything in it for them."""
         if seat.role != "gm" and self.private and self.private != seat.id:
             return None
         events = self.told if seat.role == "gm" else self.shown
         if not events:
             return None
-        facts = {"number": self.number, "exchange": self.exchange, "kind": self.kind, "time": self.time}
-        return facts | {"by": self.by, "private": bool(self.private), "undone": self.undone, "events": events}
+        return {
+            "number": self.number,
+            "exchange": self.exchange,
+            "kind": self.kind,
+            "time": self.time,
+            "by": self.by,
+            "private": bool(self.private),
+            "undone": self.undone,
+            "events": cast(Sequence[Told], events),
+        }

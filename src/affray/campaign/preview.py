@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from affray import words
+from affray.campaign import replies
 from affray.campaign.parts import Draft, Part, in_words
 from affray.campaign.seats import Seat
 from affray.campaign.subjects import ChoiceSubject, MoveSubject, Subject
@@ -14,6 +15,7 @@ from affray.kit.forms import Field, Granted, fields_of, option_to_json
 from affray.kit.params import Pick, Some
 from affray.kit.position import Position
 from affray.kit.prompts import Roll
+from affray.kit.replies import Field as ShownField
 from affray.kit.sight import GM_SIGHT, Sight
 
 
@@ -62,7 +64,7 @@ class Preview:
         after = self._tried[0] if asks and not self._sight.gm else None
         return after is not None and self.subject.number in after.open
 
-    def form(self) -> dict[str, Any]:
+    def form(self, revision: int) -> replies.Form:
         """What the draft's own seat is shown."""
         sight, draft = self._sight, self.draft
         ruled = {part.key for part in self.parts if not part.helper}
@@ -73,15 +75,13 @@ class Preview:
         changed = {
             key for key in draft.values if key in self.subject.params and draft.values[key] is not None
         }
-        told = {
-            "fields": [each.to_json() for each in shown],
-            "held": self._held(sight),
-            "helpers": [name for name in dict.fromkeys(offering) if self._anothers(name)],
-            "problem": self._tried[1],
-        }
-        masked: dict[str, Any] = sight.mask(told)
-        # These echo what the seat sent, and masking a name in that would confirm a guess.
-        return masked | {
+        return {
+            "revision": revision,
+            "fields": sight.mask([each.to_json() for each in shown]),
+            "held": sight.mask(self._held(sight)),
+            "helpers": sight.mask([name for name in dict.fromkeys(offering) if self._anothers(name)]),
+            "problem": sight.mask(self._tried[1]),
+            # These echo what the seat sent, and masking a name in that would confirm a guess.
             "verb": self.subject.verb,
             "dropped": [key for key in draft.values if key in changed and key not in self.own],
             "kept": {
@@ -97,28 +97,34 @@ class Preview:
             "shows": self._shows(),
         }
 
-    def glimpse(self, seat: Seat) -> dict[str, Any] | None:
+    def glimpse(self, seat: Seat) -> replies.Draft | None:
         """What a seat sees of the pool as it forms, if anything."""
         draft, sight, own = self.draft, self._views.sight(seat), seat.id == self.draft.seat.id
         if not self.subject.is_action or not (sight.gm or own or self._shown_to(seat, sight)):
             return None
-        helps = []
+        helps: list[replies.Help] = []
         for each in self.fields:
             if takes_help(each) and not each.param.gm and each.applies:
                 mine = [o for o in each.options if sight.owns(o.owner) and sight.option(o)]
                 picked = [o.value for o in mine if o.value in each.value]
                 helps += [{"key": each.key, "options": list(map(option_to_json, mine)), "picked": picked}]
-        seen = {
+        seen: replies.Draft = {
+            "seat": draft.id,
+            "name": draft.seat.name,
+            "exchange": draft.exchange,
+            "stage": draft.stage,
+            "touched": bool(draft.values),
+            "private": draft.private,
+            "roll": self._roll(sight),
             # A choice's question is for the one who answers it.
-            "title": self.subject.title if sight.owns(self.who) or not draft.exchange else "",
-            "who": self.who,
-            "help": [each for each in helps if each["options"]],
-            "held": self._held(sight),
+            "title": sight.mask(self.subject.title if sight.owns(self.who) or not draft.exchange else ""),
+            "who": sight.mask(self.who),
+            "help": sight.mask([each for each in helps if each["options"]]),
+            "held": sight.mask(self._held(sight)),
         }
-        masked: dict[str, Any] = sight.mask(seen)
-        facts = {"seat": draft.id, "name": draft.seat.name, "exchange": draft.exchange, "stage": draft.stage}
-        state = {"touched": bool(draft.values), "private": draft.private, "roll": self._roll(sight)}
-        return facts | state | masked | (self._for_gm if sight.gm and not own else {})
+        if sight.gm and not own and not draft.exchange:
+            seen["says"], seen["fields"] = self._for_gm
+        return seen
 
     @cached_property
     def gm_fields(self) -> list[Field]:
@@ -131,9 +137,7 @@ class Preview:
         return list(fields_of(self.subject.params, state, values, GM_SIGHT, acts=False))
 
     @cached_property
-    def _for_gm(self) -> dict[str, Any]:
-        if self.draft.exchange:
-            return {}
+    def _for_gm(self) -> tuple[str, list[ShownField]]:
         said = [each.value for each in self.fields if each.param.kind == "text" and each.value]
         settable = (
             each
@@ -141,7 +145,7 @@ class Preview:
             if each.applies and each.key != "who" and each.param.kind != "text"
             if each.param.gm or not takes_help(each)
         )
-        return {"says": " ".join(said), "fields": [each.to_json() for each in settable]}
+        return " ".join(said), [each.to_json() for each in settable]
 
     def _shown_to(self, seat: Seat, sight: Sight) -> bool:
         draft = self.draft
@@ -161,8 +165,8 @@ class Preview:
     def _anothers(self, character: str) -> bool:
         return character in self._players and self._players[character].id != self.draft.seat.id
 
-    def _held(self, sight: Sight) -> list[dict[str, str]]:
-        held = []
+    def _held(self, sight: Sight) -> list[replies.Held]:
+        held: list[replies.Held] = []
         for each in self.fields:
             shown = Field(each.key, each.param, None, tuple(filter(None, map(sight.option, each.options))))
             parts = [part for part in self.parts if part.key == each.key]
@@ -284,7 +288,7 @@ class Preview:
         rolls = after is not None and number in after.open and isinstance(after.ask(number), Roll)
         return Views(after, self._views.settings, {}) if after and rolls else None
 
-    def _roll(self, sight: Sight) -> dict[str, Any] | None:
+    def _roll(self, sight: Sight) -> replies.Prompt | None:
         return self._rolling.prompt(self.subject.number, sight) if self._rolling else None
 
     def _shows(self) -> bool:

@@ -237,7 +237,7 @@ class Referee:
             raise Forbidden(f"Only the GM can {deed}. Ask them.")
 
     def _add_reversal(self, kind: Kind, word: str, own: Sequence[Entry], made: list[Change]) -> None:
-        def said(audience: str) -> list[dict[str, Any]]:
+        def said(audience: str) -> Sequence[Mapping[str, Any]]:
             text = undo.summary(own, audience)
             return [Event(kind, f"{word}: {text}").to_json()] if text else []
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from affray.campaign import replies
 from affray.campaign.seats import ONLOOKER, Seat, Settings
 from affray.kit.forms import option_to_json
 from affray.kit.moves import Move
 from affray.kit.position import Position
 from affray.kit.prompts import Choice, Roll
+from affray.kit.replies import Bars
 from affray.kit.rulings import shown_rulings
 from affray.kit.sight import GM_SIGHT, Sight
 
@@ -21,13 +23,13 @@ class Views:
         self.position = position
         self.settings = settings
         self._private = private
-        self._common: dict[bool, dict[str, Any]] = {}
-        self._odds: dict[tuple[int, bool], dict[str, Any] | None] = {}
+        self._common: dict[bool, replies.Common] = {}
+        self._odds: dict[tuple[int, bool], Bars | None] = {}
 
-    def of(self, seat: Seat) -> dict[str, Any]:
-        return self.common(seat.role == "gm") | self.own(seat)
+    def of(self, seat: Seat) -> replies.Seen:
+        return {**self.common(seat.role == "gm"), **self.own(seat)}
 
-    def own(self, seat: Seat) -> dict[str, Any]:
+    def own(self, seat: Seat) -> replies.Own:
         """The part that differs from seat to seat."""
         sight = self.sight(seat)
         known = [number for number in self.position.open if self.knows(seat, number)]
@@ -47,13 +49,20 @@ class Views:
         now = replace(seat, characters=self.position.state.now_called(seat.characters))
         return now.sight_among(self._onlooker.cast)
 
-    def prompt(self, number: int, sight: Sight) -> dict[str, Any]:
+    def prompt(self, number: int, sight: Sight) -> replies.Prompt:
         prompt = self.position.ask(number)
-        shown = self._roll(number, prompt, sight) if isinstance(prompt, Roll) else _choice(prompt, sight)
-        masked: dict[str, Any] = sight.mask(
-            {"exchange": number, "who": prompt.who, "mine": sight.owns(prompt.who)} | shown
+        shown: replies.Prompt = {
+            "exchange": number,
+            "who": prompt.who,
+            "mine": sight.owns(prompt.who),
+            "kind": "roll" if isinstance(prompt, Roll) else "choice",
+            "text": prompt.text,
+            "private": bool(self._private.get(number)),
+        }
+        masked: replies.Prompt = sight.mask(
+            self._roll(shown, prompt, sight) if isinstance(prompt, Roll) else _choice(shown, prompt, sight)
         )
-        return masked | {"private": bool(self._private.get(number))}
+        return masked
 
     @cached_property
     def _onlooker(self) -> Sight:
@@ -69,23 +78,23 @@ class Views:
                 turns[who] = move
         return turns
 
-    def _shown_turns(self, sight: Sight) -> list[dict[str, str]]:
+    def _shown_turns(self, sight: Sight) -> list[replies.Turn]:
         """Of the GM's side, players learn only who is next, and only if that is someone they can see."""
         party = {member.name for member in self._onlooker.cast if member.party}
-        turns = []
+        turns: list[replies.Turn] = []
         for who, move in self._turns.items():
             theirs = sight.gm or (move.open_to != "gm" and (not who or who in party))
-            turn = {"who": who, "verb": move.verb if theirs else ""}
+            turn: replies.Turn = {"who": who, "verb": move.verb if theirs else ""}
             turns.append(turn if sight.sees([who]) else {"who": "", "verb": ""})
         return [turn for place, turn in enumerate(turns) if turn not in turns[:place]]
 
-    def common(self, gm: bool) -> dict[str, Any]:
+    def common(self, gm: bool) -> replies.Common:
         """The part that is the same for every player, or for every GM."""
         if gm not in self._common:
             self._common[gm] = self._shared(gm)
         return self._common[gm]
 
-    def _shared(self, gm: bool) -> dict[str, Any]:
+    def _shared(self, gm: bool) -> replies.Common:
         position, sight = self.position, GM_SIGHT if gm else self._onlooker
         sheets = position.state.characters
         cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
@@ -102,11 +111,11 @@ class Views:
             "rulings": shown_rulings(position.state.rulings),
         }
 
-    def _roll(self, number: int, roll: Roll, sight: Sight) -> dict[str, Any]:
-        position = self.position
+    def _roll(self, asked: replies.Prompt, roll: Roll, sight: Sight) -> replies.Prompt:
+        position, number = self.position, asked["exchange"]
         in_the_open = sight.sees(position.open[number].involves(position.state))
         party = {member.name for member in self._onlooker.cast if member.party}
-        hands = []
+        hands: list[replies.Hand] = []
         for hand in roll.hands:
             if not (sight.sees([hand.who]) and (in_the_open or hand.who in party)):
                 hand = replace(hand, dice=(), names=())
@@ -122,18 +131,17 @@ class Views:
         if (number, sight.gm) not in self._odds:
             bars = position.odds(number, sight) if sight.gm or self.settings.show_odds else None
             self._odds[number, sight.gm] = bars.to_json() if bars else None
-        return {"kind": "roll", "text": roll.text, "hands": hands, "odds": self._odds[number, sight.gm]}
+        return {**asked, "hands": hands, "odds": self._odds[number, sight.gm]}
 
 
-def _choice(choice: Choice, sight: Sight) -> dict[str, Any]:
+def _choice(asked: replies.Prompt, choice: Choice, sight: Sight) -> replies.Prompt:
     """Only the seat that chooses is shown the question, since the GM's may be about a secret."""
     if not sight.owns(choice.who):
-        return {"kind": "choice", "text": f"{choice.who or 'The GM'} is deciding."}
+        return {**asked, "text": f"{choice.who or 'The GM'} is deciding."}
     options = list(filter(None, map(sight.option, choice.options)))
     unseen = {option.value for option in choice.options if sight.option(option) is None}
     return {
-        "kind": "choice",
-        "text": choice.text,
+        **asked,
         "options": [option_to_json(option) for option in options],
         "default": [pick for pick in choice.default if pick not in unseen],
         "least": choice.least,

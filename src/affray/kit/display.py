@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from affray.dice.weights import show_fraction
 from affray.words import percent
+
+if TYPE_CHECKING:
+    from affray.kit import replies
 
 Tone = Literal["plain", "good", "mixed", "bad", "quiet"]
 
@@ -40,8 +43,8 @@ class Bars:
         tones = tones or {}
         return cls(title, tuple(Bar(str(k), p, tones.get(k, "plain")) for k, p in chances.items()), note)
 
-    def to_json(self) -> dict[str, Any]:
-        bars = [
+    def to_json(self) -> "replies.Bars":
+        bars: list[replies.Bar] = [
             {
                 "label": bar.label,
                 "chance": float(bar.chance),

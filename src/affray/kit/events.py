@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from affray.kit import replies
 
 Mark = Literal["counted", "spare", "bad", "special", "replaced"]
 
@@ -50,15 +53,20 @@ class Event:
     secret: bool = False
     data: Mapping[str, Any] = field(default_factory=dict)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> "replies.Event":
         """What readers get, without the fields that are empty."""
-        extras = {
-            "dice": [vars(face).copy() for face in self.dice],
-            "outcome": self.outcome,
-            "rulings": list(self.rulings),
-            "data": dict(self.data),
-        }
-        return {"kind": self.kind, "text": self.text} | {key: value for key, value in extras.items() if value}
+        told: replies.Event = {"kind": self.kind, "text": self.text}
+        if self.dice:
+            told["dice"] = [
+                {"size": d.size, "face": d.face, "mark": d.mark, "note": d.note} for d in self.dice
+            ]
+        if self.outcome:
+            told["outcome"] = self.outcome
+        if self.rulings:
+            told["rulings"] = list(self.rulings)
+        if self.data:
+            told["data"] = dict(self.data)
+        return told
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Event":

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields, replace
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from affray import words
 from affray.dice.pools import pool_notes
 from affray.errors import AffrayError, Forbidden, Illegal, Missing
+from affray.kit import replies
 from affray.kit.caching import per_class
 from affray.kit.moves import Move, S
 from affray.kit.params import One, Param, Pick, Pool
@@ -41,24 +42,27 @@ class Field:
     notes: tuple[str, ...] = ()
     """On whatever in the typed value was read in a way that might surprise."""
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> replies.Field:
         param = self.param
-        return {
+        told: replies.Field = {
             "key": self.key,
-            "kind": param.kind,
+            "kind": cast(replies.Kind, param.kind),
             "label": param.label,
             "value": self.value,
             "required": param.required,
             "more": param.more,
             "gm": param.gm,
             "options": [option_to_json(option) for option in self.options],
-            **({"notes": list(self.notes)} if self.notes else {}),
-            **{name: getattr(param, name) for name in _SHOWN if hasattr(param, name)},
         }
+        if self.notes:
+            told["notes"] = list(self.notes)
+        return cast(
+            replies.Field, {**told, **{name: getattr(param, name) for name in _SHOWN if hasattr(param, name)}}
+        )
 
 
-def option_to_json(option: Option) -> dict[str, Any]:
-    return {key: value for key, value in vars(option).items() if value}
+def option_to_json(option: Option) -> replies.Option:
+    return cast(replies.Option, {key: value for key, value in vars(option).items() if value})
 
 
 @per_class

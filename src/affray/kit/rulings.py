@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_type_hints
 
 from affray import limits, words
 from affray.errors import Malformed
 from affray.kit.caching import per_class
+
+if TYPE_CHECKING:
+    from affray.kit import replies
 
 Value = str | int | bool
 
@@ -80,10 +83,17 @@ class Setting:
             self.ruling.choices or (["true", "false"] if self.kind == "flag" else ["a file's path"])
         )
 
-    def to_json(self) -> dict[str, Any]:
-        span = {"low": self.ruling.low, "high": self.ruling.high} if self.kind == "number" else {}
-        described = {"key": self.key, "kind": self.kind, "default": self.default, "about": self.ruling.about}
-        return described | {"choices": dict(self.ruling.choices or {})} | span
+    def to_json(self) -> "replies.Ruling":
+        told: replies.Ruling = {
+            "key": self.key,
+            "kind": self.kind,
+            "default": self.default,
+            "about": self.ruling.about,
+            "choices": dict(self.ruling.choices or {}),
+        }
+        if self.kind == "number":
+            told |= {"low": self.ruling.low, "high": self.ruling.high}
+        return told
 
 
 @per_class

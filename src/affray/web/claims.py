@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from affray.campaign.links import Link
 from affray.errors import Illegal, Unknown
+from affray.web import shapes
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Claims:
         claim = self._of_seat[holder.id] = Claim(holder.id, holder.name, character)
         return claim.ticket
 
-    def waiting(self) -> list[dict[str, str]]:
+    def waiting(self) -> list[shapes.Claim]:
         unanswered = (claim for claim in self._of_seat.values() if claim.granted is None)
         return [{"id": claim.id, "name": claim.name, "character": claim.character} for claim in unanswered]
 

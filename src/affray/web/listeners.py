@@ -1,9 +1,10 @@
 """A page's live channel, as its room knows it."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+from affray.campaign.replies import Draft
 from affray.campaign.seats import Seat
 
 _BACKLOG = 200
@@ -18,7 +19,7 @@ class Listener:
 
     token: str
     seat: Seat
-    drafts: list[dict[str, Any]] = field(default_factory=list)
+    drafts: Sequence[Draft] = field(default_factory=list)
     queue: asyncio.Queue[bytes | int] = field(default_factory=asyncio.Queue)
 
     def tell(self, message: bytes | int) -> None:

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from affray import errors
 from affray.errors import AffrayError
+from affray.web.shapes import Cause, Refusal
 
 
 class NoSuchLink(AffrayError):
@@ -17,7 +18,7 @@ class TooFast(AffrayError):
     """More requests than a table of people makes."""
 
 
-_STATUSES: dict[type[AffrayError], tuple[int, str]] = {
+_STATUSES: dict[type[AffrayError], tuple[int, Cause]] = {
     NoSuchLink: (401, "no_such_link"),
     errors.Forbidden: (403, "forbidden"),
     errors.Stale: (409, "stale"),
@@ -35,10 +36,9 @@ def reply(data: Any, status: int = 200) -> Response:
 
 
 def refusal(error: AffrayError) -> Response:
-    status, kind = next(
-        (found for kind, found in _STATUSES.items() if isinstance(error, kind)), (400, "malformed")
-    )
-    response = reply({"error": kind, "message": str(error).encode(errors="replace").decode()}, status)
+    malformed: tuple[int, Cause] = (400, "malformed")
+    status, cause = next((found for kind, found in _STATUSES.items() if isinstance(error, kind)), malformed)
+    response = reply(Refusal(error=cause, message=str(error).encode(errors="replace").decode()), status)
     if status == 429:
         response.headers["Retry-After"] = "1"
     return response

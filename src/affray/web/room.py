@@ -10,7 +10,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic_core import to_json
 
@@ -23,7 +23,7 @@ from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
 from affray.campaign.views import Views
 from affray.errors import AffrayError
-from affray.web import telling, turns
+from affray.web import shapes, telling, turns
 from affray.web.claims import Claims
 from affray.web.listeners import BEHIND, REVOKED, Listener
 from affray.web.pace import Pace
@@ -83,7 +83,7 @@ class Room:
         """Carry out a seat's command, as `Campaign.submit` does, and tell everyone once it is saved."""
         return await self._in_order(lambda: self._submit(Order(command, seat, retry, seen)))
 
-    async def view(self, seat: Seat) -> dict[str, Any]:
+    async def view(self, seat: Seat) -> shapes.View:
         """All that this seat sees."""
         return await self.work(lambda: self._view(seat))
 
@@ -254,12 +254,12 @@ class Room:
         self.listeners = staying
         self._post.changes.append(Change(self._published))
 
-    def _view(self, seat: Seat) -> dict[str, Any]:
+    def _view(self, seat: Seat) -> shapes.View:
         self._catch_up()
         place = self._place(seat, telling.views(self.campaign, self.settings))
         return {"revision": self.campaign.revision, **place, "log": telling.log_page(self.campaign, seat)}
 
-    def _place(self, seat: Seat, views: Views) -> dict[str, Any]:
+    def _place(self, seat: Seat, views: Views) -> shapes.Place:
         seating = telling.seating(self.campaign, self.settings, self._players_seats(), seat)
         claims = self.claims.waiting() if seat.role == "gm" else []
         return {**seating, **views.of(seat), "drafts": self.drafts.seen_by(seat), "claims": claims}

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from pydantic_core import to_json
 
+from affray.campaign import replies
 from affray.campaign.campaign import Campaign
 from affray.campaign.entries import Entry
 from affray.campaign.seats import Seat, Settings
@@ -14,6 +14,7 @@ from affray.games import TITLES
 from affray.kit.events import REASONING
 from affray.kit.forms import help_line
 from affray.kit.rulings import settings
+from affray.web import shapes
 
 LOG_PAGE = 40
 
@@ -38,7 +39,9 @@ def updates(campaign: Campaign, entries: Sequence[Entry], audience: Audience) ->
         return {}
     seen = views(campaign, audience.settings, entries)
     owners, head = {entry.private for entry in entries}, {"type": "update", "revision": campaign.revision}
-    common = {gm: to_json(head | seen.common(gm)) for gm in {seat.role == "gm" for seat in audience.seats}}
+    common = {
+        gm: to_json({**head, **seen.common(gm)}) for gm in {seat.role == "gm" for seat in audience.seats}
+    }
     logs: dict[tuple[bool, str | None], bytes] = {}
     told = {}
     for seat in audience.seats:
@@ -55,9 +58,9 @@ def joined(*objects: bytes) -> bytes:
     return b"{" + b",".join(each[1:-1] for each in objects) + b"}"
 
 
-def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Seat) -> dict[str, Any]:
+def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Seat) -> shapes.Seating:
     position = campaign.position
-    table = {
+    table: shapes.Table = {
         "id": campaign.id,
         "name": campaign.name,
         "game": campaign.game,
@@ -74,9 +77,9 @@ def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Se
     return {"table": table, "seat": seat, "seats": seats, "settings": own}
 
 
-def log_page(campaign: Campaign, seat: Seat, before: int | None = None) -> list[dict[str, Any]]:
+def log_page(campaign: Campaign, seat: Seat, before: int | None = None) -> list[replies.Entry]:
     """A page of the entries that this seat may read, looking some way past those that it may not."""
-    page: list[dict[str, Any]] = []
+    page: list[replies.Entry] = []
     for _ in range(25):
         entries = campaign.entries(LOG_PAGE, before=before)
         page = seen_by(seat, entries) + page
@@ -86,5 +89,5 @@ def log_page(campaign: Campaign, seat: Seat, before: int | None = None) -> list[
     return page
 
 
-def seen_by(seat: Seat, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def seen_by(seat: Seat, entries: Sequence[Entry]) -> list[replies.Entry]:
     return [seen for entry in entries if (seen := entry.seen_by(seat))]

@@ -1,6 +1,5 @@
 """The host's routes: listing and making tables, and letting phones join."""
 
-from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -38,20 +37,24 @@ class Phones(Body):
     """One of this computer's addresses; by default the likeliest."""
 
 
-def seated(hall: Hall, id: str, name: str, game: str, **more: object) -> Response:
-    return reply({"id": id, "name": name, "game": game, "token": hall.links.standing(id, "gm").token, **more})
+def seated(hall: Hall, id: str, name: str, game: str) -> shapes.Seated:
+    return {"id": id, "name": name, "game": game, "token": hall.links.standing(id, "gm").token}
 
 
 @router.get("/tables", responses=gives(shapes.Tables))
 def list_tables(hall: Host) -> Response:
     """Every campaign, last played first, each with its GM's token. Deleted ones come last."""
     with hall.campaigns.database.transaction():
-        tables = [
-            {key: value for key, value in asdict(listing).items() if key != "origin"}
-            | {"token": hall.links.standing(listing.id, "gm").token}
-            for listing in (*hall.campaigns.list(), *hall.campaigns.list(deleted=True))
+        tables: list[shapes.Listed] = [
+            {
+                **seated(hall, each.id, each.name, each.game),
+                "played": each.played,
+                "entries": each.entries,
+                "deleted": each.deleted,
+            }
+            for each in (*hall.campaigns.list(), *hall.campaigns.list(deleted=True))
         ]
-    return reply({"tables": tables})
+    return reply(shapes.Tables(tables=tables))
 
 
 @router.post("/tables", responses=gives(shapes.Seated))
@@ -64,7 +67,7 @@ def start_table(body: NewTable, hall: Host) -> Response:
     if body.tactics and "tactics" not in scenario.data and find_game(scenario.game).tactics:
         scenario = scenario.vary({"tactics": body.tactics})
     campaign = hall.campaigns.start(scenario, name=body.name)
-    return seated(hall, campaign.id, campaign.name, campaign.game, columns=columns)
+    return reply(seated(hall, campaign.id, campaign.name, campaign.game) | {"columns": columns})
 
 
 @router.post(
@@ -80,7 +83,7 @@ async def import_table(request: Request, hall: Host, file: Scratch) -> Response:
             if received.tell() > limits.EXPORT_BYTES:
                 raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
     made = await hall.workers.run("files", long_files.import_, hall.campaigns, file)
-    return await run_in_threadpool(seated, hall, *made)
+    return reply(await run_in_threadpool(seated, hall, *made))
 
 
 @router.delete("/tables/{id}")

@@ -8,10 +8,11 @@ from pydantic import Field as Limit
 from starlette.concurrency import run_in_threadpool
 
 from affray.games import TITLES, find_one_off, game_name
+from affray.kit import replies
 from affray.kit.forms import Field
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples, loads
-from affray.web import jobs, shapes
+from affray.web import jobs
 from affray.web.access import Anyone, address_of
 from affray.web.messages import Body, Short, Values
 from affray.web.refusals import reply
@@ -42,9 +43,9 @@ class Game(Shape):
     name: str
     title: str
     examples: list[Example]
-    odds: list[shapes.Field]
+    odds: list[replies.Field]
     """The pool and the options of one roll, with an example's values."""
-    rulings: list[shapes.Ruling]
+    rulings: list[replies.Ruling]
 
 
 class Games(Shape):
@@ -54,7 +55,7 @@ class Games(Shape):
 class Odds(Shape):
     odds: dict[str, Any]
     """The same fields as `affray odds --json`."""
-    charts: list[shapes.Bars]
+    charts: list[replies.Bars]
     unused: list[str]
     """With `as_a_form`, the options that were left out."""
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from affray import words
+from affray.campaign import replies
 from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
@@ -25,7 +26,9 @@ _STEPS_IN_AN_EXCHANGE = 200
 
 
 def result(at: Sitting, entries: list[Entry], **more: object) -> Response:
-    return reply({"revision": at.room.campaign.revision, "entries": seen_by(at.seat, entries), **more})
+    return reply(
+        {**shapes.Entries(revision=at.room.campaign.revision, entries=seen_by(at.seat, entries)), **more}
+    )
 
 
 @router.post("/commands", responses=gives(shapes.Entries))
@@ -57,10 +60,10 @@ async def view(at: Watcher) -> Response:
 async def log(at: Watcher, before: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> Response:
     """A page of the log, oldest first, ending just `before` an entry or else at the latest."""
     page = await at.room.work(lambda: log_page(at.room.campaign, at.seat, before))
-    return reply({"revision": at.room.campaign.revision, "entries": page})
+    return reply(shapes.Entries(revision=at.room.campaign.revision, entries=page))
 
 
-@router.put("/draft", responses=gives(shapes.Form))
+@router.put("/draft", responses=gives(replies.Form))
 async def draft(body: DraftBody, at: Player) -> Response:
     """Try a move without making it: its fields and their options, what is wrong with it, and its exact odds."""
     room = at.room
@@ -74,7 +77,7 @@ async def draft(body: DraftBody, at: Player) -> Response:
         return room.campaign.revision, preview
 
     revision, preview = await room.redraft(keep)
-    return reply({"revision": revision} | await run_in_threadpool(preview.form))
+    return reply(await run_in_threadpool(preview.form, revision))
 
 
 @router.patch("/draft", status_code=204)
