@@ -69,5 +69,6 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         for home, names in _HOMES.items():
             if name in names.split():
-                return getattr(import_module(f"affray.{home}"), name)
+                # Kept, since a game's rules look these up at every roll.
+                return globals().setdefault(name, getattr(import_module(f"affray.{home}"), name))
         raise AttributeError(f"module 'affray.kit' has no attribute {name!r}")

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self, get_type_hints
+from typing import Any, Self, TypeVar, get_type_hints
 
 from affray.errors import Illegal
 from affray.kit.caching import per_class
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.parts import declared, spelt
-from affray.kit.state import Outcome, State, sheet_of
+from affray.kit.state import Outcome, Sheet, State, sheet_of
+
+T = TypeVar("T", bound=Sheet | State)
 
 ENDINGS: Mapping[Outcome, str] = {
     "win": "The party wins.",
@@ -56,10 +58,8 @@ class Conflict(State):
 
     def change(self, who: str, /, **parts: object) -> Self:
         """The table with other values on one character's sheet."""
-        changes: dict[str, Any] = parts
-        return replace(
-            self, characters={**self.characters, who: replace(sheet_of(self.characters, who), **changes)}
-        )
+        sheet = _copied(sheet_of(self.characters, who), parts)
+        return _copied(self, {"characters": {**self.characters, who: sheet}})
 
     def begun(self, **terms: Any) -> Step[Self]:
         """A new conflict, with everyone at the table as they stand."""
@@ -78,6 +78,22 @@ class Conflict(State):
     def ended(self, result: Outcome) -> Step[Self]:
         told = Event("end", ENDINGS[result], data={"result": result})
         return Step(replace(self, under_way=False, result=result), (told,))
+
+
+def _copied(record: T, changes: dict[str, Any]) -> T:
+    """`replace`, at a fraction of the cost: a solver comes here for every reading of every roll."""
+    kind, held = type(record), record.__dict__ | changes
+    if len(held) != _plain_fields(kind):
+        return replace(record, **changes)
+    copy = object.__new__(kind)
+    object.__setattr__(copy, "__dict__", held)
+    return copy
+
+
+@per_class
+def _plain_fields(kind: type[Any]) -> int:
+    """How many fields a record has, unless making one does more than set them."""
+    return -1 if hasattr(kind, "__post_init__") else len(fields(kind))
 
 
 @per_class

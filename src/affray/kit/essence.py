@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from affray.kit.caching import per_class
+from affray.kit.state import Sheet, State
 
 _ATOMS = frozenset({str, int, bool, float, type(None)})
 _CONSTANT = ("rulings", "tactics")
@@ -31,10 +32,32 @@ def frozen(value: object) -> Hashable:
     return tuple([part if type(part) in _ATOMS else frozen(part) for part in parts])
 
 
+def one_sheet_key(state: type[State], sheet: type[Sheet]) -> Callable[[Any], Hashable]:
+    """The same for a table with one kind of sheet, and several times as fast while its fields are plain."""
+    own, parts = _getter(state, (*_CONSTANT, "characters")), _getter(sheet, ())
+
+    def key(table: State) -> Hashable:
+        found = own(table), *table.characters, *map(parts, table.characters.values())
+        try:
+            hash(found)
+        except TypeError:
+            return frozen(found)
+        return found
+
+    return key
+
+
 @per_class
 def _reader(kind: type[Any]) -> Callable[[Any], tuple[Any, ...]] | None:
     if not is_dataclass(kind):
         return None
-    names = [each.name for each in fields(kind) if each.compare and each.name not in _CONSTANT]
-    # The class's name tells like records apart, and twice makes a tuple of even a record with no fields.
-    return attrgetter(*["__class__.__name__"] * (1 if names else 2), *names)
+    read = _getter(kind, _CONSTANT if issubclass(kind, State) else ())
+    return lambda record: (kind.__qualname__, *read(record))
+
+
+def _getter(kind: type[Any], without: tuple[str, ...]) -> Callable[[Any], tuple[Any, ...]]:
+    names = [each.name for each in fields(kind) if each.compare and each.name not in without]
+    # Only with two names or more does attrgetter give a tuple.
+    return (
+        attrgetter(*names) if len(names) > 1 else lambda record: tuple(vars(record)[name] for name in names)
+    )

@@ -1,12 +1,13 @@
 """A game with one kind of sheet and one conflict at a time. All but its rules is derived."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
 from affray.errors import AffrayError
 from affray.kit import plain_board
 from affray.kit.display import Panel
+from affray.kit.essence import one_sheet_key
 from affray.kit.game import Game, Member
 from affray.kit.moves import Move, Step
 from affray.kit.params import Die, Number, Param
@@ -92,6 +93,13 @@ class SimpleGame(Game[C]):
 
     def out(self, state: C) -> Sequence[str]:
         return state.out()
+
+    def essence(self, state: C) -> Hashable:
+        return self._key(state)
+
+    @cached_property
+    def _key(self) -> Callable[[C], Hashable]:
+        return one_sheet_key(self.state, self.sheet())
 
     def party_moves(self, state: C) -> bool:
         return state.characters[state.acting()[0]].party

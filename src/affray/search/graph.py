@@ -4,17 +4,23 @@ import time
 from array import array
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Generic
+from functools import lru_cache
+from math import prod
+from typing import Any, Generic
 
 from affray import limits
-from affray.dice.weights import Distribution
 from affray.errors import TooLarge
 from affray.kit.game import Game
-from affray.kit.moves import Exchange
+from affray.kit.moves import Step
 from affray.kit.prompts import Answer, Choice, Roll
+from affray.kit.readings import Reading
 from affray.kit.solving import OutOfReach
 from affray.kit.state import Outcome, S
+from affray.kit.throws import Action, Throw
 from affray.search.walk import Point, Walk, answers, party_picks
+
+_ROLLS_AT_ONCE = 2
+_FEW_READINGS = 3
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Graph(Generic[S]):
     """Points are numbered from the start, 0. Each has some options, and each option links to points by chance.
 
     Options lie in `first_option[point]:first_option[point + 1]`, and links likewise by `first_link`. A roll that
-    follows a roll is a point with one option, and an ending has none.
+    follows a roll may be a point with one option, and an ending has none.
     """
 
     def __init__(self, game: Game[S], start: Point[S], budget: Budget) -> None:
@@ -41,19 +47,21 @@ class Graph(Generic[S]):
         self.foes_choose, self.between = array("b"), array("b")
         self.walk = Walk(game)
         self._waiting: list[Point[S] | None] = []
-        self._throws: dict[int, tuple[Distribution[Answer], list[Answer], array[float]]] = {}
-        self._number(start)
+        self._unsettled: dict[Hashable, int] = {}
+        self._number(start, self.walk.key(start))
         try:
             self._explore(budget)
         except TooLarge as error:
             raise OutOfReach(str(error)) from None
-        self._waiting.clear()
+        self._waiting, self._unsettled = [], {}
 
     def _explore(self, budget: Budget) -> None:
         deadline = time.thread_time() + budget.seconds
         for number, point in enumerate(self._waiting):
             assert point
             self._waiting[number] = None
+            if len(self._unsettled) > budget.points:
+                self._unsettled.clear()
             self.between.append(point[1] is None)
             self.foes_choose.append(self._expand(number, point))
             self.first_option.append(len(self.first_link) - 1)
@@ -64,46 +72,84 @@ class Graph(Generic[S]):
 
     def _expand(self, number: int, point: Point[S]) -> bool:
         """Add a point's options, and say whether the foes have a choice among them."""
-        walk, game = self.walk, self.walk.game
-        state, exchange, prompt = point
+        game, (state, exchange, prompt) = self.walk.game, point
         if exchange is None:
             outcome = game.outcome(state)
             moves = () if outcome else game.candidates(state)
             if not moves:
                 self.endings[number] = outcome or "draw", state
-            for move in moves:
-                self._option(walk.make(state, move))
+            for move in (self.walk.filled(state, each) for each in moves):
+                # A plain Action begins with no more than its narration and its own roll.
+                plain = isinstance(move, Action) and type(move).begin is Action.begin
+                self._option(Step(state, (), move) if plain else move.begin(state))
             return len(moves) > 1 and not game.party_moves(state)
         if not isinstance(prompt, Choice):
-            self._option(point)
+            self._option(Step(state, (), exchange))
             return False
         each = answers(prompt)
         for picks in each:
-            self._option(walk.reach(exchange.step(state, Answer(picks=picks))))
+            self._option(exchange.advance(state, Answer(picks=picks)))
         return len(each) > 1 and not party_picks(state, prompt)
 
-    def _option(self, point: Point[S]) -> None:
-        state, exchange, prompt = point
-        if exchange and isinstance(prompt, Roll):
-            self._roll(state, exchange, prompt)
-        else:
-            self.targets.append(self._number(point))
-            self.chances.append(1.0)
+    def _option(self, step: Step[S]) -> None:
+        self._link(step, 1.0, _ROLLS_AT_ONCE)
         self.first_link.append(len(self.targets))
 
-    def _roll(self, state: S, exchange: Exchange[S], roll: Roll) -> None:
-        throws = roll.throws()
-        if id(throws) not in self._throws:
-            chances = array("d", (ways / throws.total for ways in throws.weights.values()))
-            self._throws[id(throws)] = throws, list(throws.weights), chances
-        _, each, chances = self._throws[id(throws)]
-        number, reach, step = self._number, self.walk.reach, exchange.step
-        self.targets.extend([number(reach(step(state, answer))) for answer in each])
-        self.chances.extend(chances)
+    def _link(self, step: Step[S], chance: float, rolls: int) -> None:
+        """Link the newest option to wherever a step leads within so many more rolls."""
+        fallen = self._rolled(step) if rolls else None
+        if fallen is None:
+            self.targets.append(self._settled(step.state) if step.then is None else self._reached(step))
+            self.chances.append(chance)
+            return
+        # Many readings may lead to one next roll, which as a point of its own is then thrown only once.
+        further = rolls - 1 if len(fallen) <= _FEW_READINGS else 0
+        for after, share in fallen:
+            if isinstance(after, Step):
+                self._link(after, chance * share, further)
+            else:
+                self.targets.append(self._settled(after))
+                self.chances.append(chance * share)
 
-    def _number(self, point: Point[S]) -> int:
+    def _rolled(self, step: Step[S]) -> list[tuple[Any, float]] | None:
+        """What follows from each reading, with its chance, if the step has come to a roll."""
+        state, exchange = step.state, step.then
+        if isinstance(exchange, Throw):
+            return [(exchange.resolve(state, read), share) for read, share in _shares(exchange.dice(state))]
+        if exchange is None or not isinstance(roll := exchange.ask(state), Roll):
+            return None
+        throws = roll.throws()
+        return [
+            (exchange.advance(state, answer), ways / throws.total) for answer, ways in throws.weights.items()
+        ]
+
+    def _settled(self, state: S) -> int:
+        """Most exchanges end in a state that is known, so it is looked for before the rules settle it."""
+        game = self.walk.game
+        key = game.essence(state)
+        number = self.numbers.get(key)
+        if number is None:
+            number = self._unsettled.get(key)
+        if number is None:
+            settled = game.settle(state).state
+            if settled is state:
+                return self._number((state, None, None), key)
+            number = self._unsettled[key] = self._number((settled, None, None), game.essence(settled))
+        return number
+
+    def _reached(self, step: Step[S]) -> int:
+        point = self.walk.reach(step)
+        return self._number(point, self.walk.key(point))
+
+    def _number(self, point: Point[S], key: Hashable) -> int:
         fresh = len(self._waiting)
-        number = self.numbers.setdefault(self.walk.key(point), fresh)
+        number = self.numbers.setdefault(key, fresh)
         if number == fresh:
             self._waiting.append(point)
         return number
+
+
+@lru_cache(maxsize=4096)
+def _shares(reading: Reading[Any]) -> list[tuple[Any, float]]:
+    throws, total = reading.throws(), prod(reading.dice)
+    return [(read, ways / total) for read, (_, ways) in throws.items()]

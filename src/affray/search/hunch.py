@@ -71,10 +71,10 @@ class Hunch(Generic[S]):
             whim = self._random.random() < _WHIM
             if exchange and isinstance(prompt, Roll):
                 answer = Answer(tuple(self._dice.roll(hand.dice) for hand in prompt.hands))
-                point = walk.reach(exchange.step(state, answer))
+                point = walk.reach(exchange.advance(state, answer))
             elif exchange and isinstance(prompt, Choice):
                 picks = self._random.choice(answers(prompt)) if whim else prompt.default
-                point = walk.reach(exchange.step(state, Answer(picks=picks)))
+                point = walk.reach(exchange.advance(state, Answer(picks=picks)))
             elif not game.outcome(state) and (moves := game.candidates(state)):
                 rows.append(dict(self._features(state)))
                 point = walk.make(state, self._random.choice(moves) if whim else moves[0])

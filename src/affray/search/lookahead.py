@@ -51,7 +51,7 @@ class LookAhead(Generic[S]):
 
     def picks(self, state: S, exchange: Exchange[S], choice: Choice) -> list[tuple[tuple[str, ...], float]]:
         each = answers(choice)
-        values = [self.value(self.walk.reach(exchange.step(state, Answer(picks=picks)))) for picks in each]
+        values = [self.value(self.walk.reach(exchange.advance(state, Answer(picks=picks)))) for picks in each]
         order = _order(values, party_picks(state, choice))
         return [(each[place], value) for place, value in order]
 
@@ -74,7 +74,7 @@ class LookAhead(Generic[S]):
         if exchange is None:
             value = self._estimate(state)
         elif isinstance(prompt, Choice):
-            steps = (exchange.step(state, Answer(picks=picks)) for picks in answers(prompt))
+            steps = (exchange.advance(state, Answer(picks=picks)) for picks in answers(prompt))
             best = max if party_picks(state, prompt) else min
             value = best(self.value(self.walk.reach(step), depth + 1) for step in steps)
         else:
@@ -88,7 +88,7 @@ class LookAhead(Generic[S]):
         state, exchange, roll = point
         assert exchange and isinstance(roll, Roll)
         return sum(
-            chance * self.value(self.walk.reach(exchange.step(state, answer)), depth)
+            chance * self.value(self.walk.reach(exchange.advance(state, answer)), depth)
             for answer, chance in _throws(roll, dice)
         )
 

@@ -64,10 +64,12 @@ class Playout(Generic[S]):
             state, exchange, prompt = point
             if exchange and isinstance(prompt, Roll):
                 faces = tuple(self._dice.roll(hand.dice) for hand in prompt.hands)
-                before, point = point, walk.reach(exchange.step(state, Answer(faces)))
+                before, point = point, walk.reach(exchange.advance(state, Answer(faces)))
                 luck += player.luck(before, point, self._spare)
             elif exchange and isinstance(prompt, Choice):
-                point = walk.reach(exchange.step(state, Answer(picks=player.picks(state, exchange, prompt))))
+                point = walk.reach(
+                    exchange.advance(state, Answer(picks=player.picks(state, exchange, prompt)))
+                )
             elif length < longest and walk.game.outcome(state) is None and (move := player.move(state)):
                 point, length = walk.make(state, move), length + 1
             else:

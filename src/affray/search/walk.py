@@ -48,7 +48,7 @@ class Walk(Generic[S]):
             prompt = exchange.ask(state)
             if isinstance(prompt, Roll) or branches(prompt):
                 return state, exchange, prompt
-            step = exchange.step(state, Answer(picks=prompt.default))
+            step = exchange.advance(state, Answer(picks=prompt.default))
         raise Illegal(f"An exchange of {self.game.name} never ends if each choice takes its default.")
 
     def key(self, point: Point[S]) -> Hashable:
