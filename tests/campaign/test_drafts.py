@@ -26,7 +26,7 @@ class Table:
         return entries
 
     def form(self, seat, verb, **values):
-        return self.drafts.put(Draft(seat, verb, values=values, shared=True)).form()
+        return self.drafts.put(Draft(seat, verb, values=values, shared=True)).form(0)
 
     @property
     def dice(self):
@@ -93,7 +93,7 @@ def test_a_friend_helps_a_defence_before_its_player_has_looked(dawn):
     with pytest.raises(Forbidden):
         dawn.submit(Choose(number, ["Lore", "Osric's Strength"]), wren)
     dawn.drafts.help(osric, seen["seat"], "help", "Osric's Strength")
-    form = dawn.drafts.put(Draft(wren, exchange=number, values={"picks": ["Lore"]})).form()
+    form = dawn.drafts.put(Draft(wren, exchange=number, values={"picks": ["Lore"]})).form(0)
     dawn.submit(Choose(number, ["Lore"]), wren)
     assert dawn.dice[1] == sorted(form["roll"]["hands"][1]["dice"]) == [8, 10]
 
