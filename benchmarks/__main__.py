@@ -6,18 +6,29 @@ import sys
 from importlib import import_module
 from statistics import geometric_mean
 
-from benchmarks.measure import Growth, Ratio, duration
+from benchmarks.measure import Growth, Ratio, duration, two_figures
 
 # Each module has `rows()`, which yields Ratios and Growths, and raises if two answers differ.
-GROUPS = ("dawn", "donjons", "dragons", "medievalien", "startup", "table", "neighbours", "sweep")
+GROUPS = (
+    "dawn",
+    "donjons",
+    "dragons",
+    "medievalien",
+    "analyst",
+    "advice",
+    "startup",
+    "table",
+    "neighbours",
+    "sweep",
+)
 PEERS = ("icepool", "dyce")
 
 
 def show(row: Ratio) -> None:
-    target = f"{'within ' * row.at_most}{row.must:g}x" + (f" (aim {row.aim:g}x)" if row.aim else "")
+    target = f"{'within ' if row.at_most else ''}{row.must:g}x" + (f" (aim {row.aim:g}x)" if row.aim else "")
     verdict = "" if row.met else " **missed**"
     print(
-        f"| {row.work} | {row.ours} | {row.beside}: {row.theirs} | {row.value:,.2f}x{verdict} | {target} |",
+        f"| {row.work} | {row.ours} | {row.beside}: {row.theirs} | {two_figures(row.value)}x{verdict} | {target} |",
         flush=True,
     )
 

@@ -67,7 +67,13 @@ def faster(work: str, beside: str, ours: Timed, theirs: Timed, must: float, aim:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{two_figures(seconds)} s" if seconds >= 1 else f"{two_figures(seconds * 1000)} ms"
+
+
+def two_figures(ratio: float) -> str:
+    """More would claim what one run cannot tell."""
+    rounded = float(f"{ratio:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:#.2g}"
 
 
 def peak_megabytes() -> float:

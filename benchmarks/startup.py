@@ -1,4 +1,4 @@
-"""`affray roll` as a whole process, beside importing the two libraries that it cannot do without."""
+"""`affray roll` as a whole process, beside importing the one library that it cannot do without."""
 
 import subprocess
 import sys
@@ -26,7 +26,7 @@ def seconds(command: list[str]) -> float:
 
 def rows() -> Iterator[Ratio]:
     commands = [
-        [sys.executable, "-c", "import typer, rich.console"],
+        [sys.executable, "-c", "import rich.console"],
         *([AFFRAY, "roll", *roll] for roll in ROLLS),
     ]
     # Taking turns spreads any drift in the machine's speed over all of them.
@@ -34,6 +34,4 @@ def rows() -> Iterator[Ratio]:
     bare, *rolls = map(median, zip(*rounds, strict=True))
     slowest = max(rolls)
     work = "`affray roll`, whole process, slowest game"
-    yield Ratio(
-        work, "importing Typer and Rich", duration(slowest), duration(bare), slowest / bare, 2, 1.3, True
-    )
+    yield Ratio(work, "importing Rich", duration(slowest), duration(bare), slowest / bare, 2, 1.3, True)

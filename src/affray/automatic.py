@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from affray.analysis.advise import Advisor, movers
-from affray.analysis.planner import Planner
+from affray.analysis.advise import Advisor, Conflicts, movers, sampled_advice
 from affray.analysis.subjects import Tactics, position_of, require_conflict
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Choose, Command, Make, Throw
@@ -22,9 +21,12 @@ from affray.search.walk import LONGEST, actor
 
 
 def next_command(
-    position: Position[Any], advisor: Advisor, only: Collection[str] | None = None
+    position: Position[Any], advisor: Advisor, only: Collection[str] | None = None, *, hurry: bool = False
 ) -> Command | None:
-    """What advice ranks first: for anyone, or `only` for these characters. None if there is nothing to do."""
+    """What advice ranks first: for anyone, or `only` for these characters. None if there is nothing to do.
+
+    With no plan, advice samples for each move. In a `hurry` the simple policy is played, as `solve` assumes.
+    """
     conflicts = advisor.conflicts(position)
     for number in sorted(position.open):
         prompt = position.ask(number)
@@ -36,7 +38,7 @@ def next_command(
             return Choose(number, conflicts[0][2].picks(position.state, position.open[number], prompt))
     if position.open and len(conflicts) < 2:
         return None
-    for move in _moves(position, conflicts, only):
+    for move in _moves(position, conflicts, only, hurry):
         try:
             position.begin(position.check(move), 0)
         except (Busy, Illegal):
@@ -48,7 +50,7 @@ def next_command(
 
 
 def _moves(
-    position: Position[Any], conflicts: list[tuple[str, Position[Any], Planner]], only: Collection[str] | None
+    position: Position[Any], conflicts: Conflicts, only: Collection[str] | None, hurry: bool
 ) -> Iterator[Move[Any]]:
     keeper = bookkeeper(position.game)
     yield from filter(None, (keeper.turn_of(position.state, who) for who in only or ()))
@@ -56,7 +58,8 @@ def _moves(
         able = movers(alone)
         if only is not None and able.isdisjoint(only):
             continue
-        if move := planner.move(alone.state):
+        planned = hurry or planner.plan(alone.state)
+        if move := planner.move(alone.state) if planned else sampled_advice(alone, "").ranked[0].move:
             # A move of the whole party's is left to the players, while any of them has a character.
             who = actor(alone.check(move))
             if only is None or (who in only if who else able <= set(only)):
@@ -70,12 +73,14 @@ def play_on(
     exchanges: int = LONGEST,
 ) -> Iterator[Entry]:
     """Commit best play step by step, for at most so many exchanges. One already open counts as the first."""
-    begun = int(bool(campaign.position.open))
-    while command := next_command(campaign.position, advisor, only):
+    begun, hurry = int(bool(campaign.position.open)), only is None and exchanges > 1
+    while command := next_command(campaign.position, advisor, only, hurry=hurry):
         begun += isinstance(command, Make)
         if begun > exchanges:
             return
         yield from campaign.submit(command, AFFRAY_SEAT)
+        if begun == exchanges and not campaign.position.open:
+            return
 
 
 def autoplay(campaign: Campaign, *, exchanges: int = LONGEST, tactics: Tactics = None) -> list[Event]:

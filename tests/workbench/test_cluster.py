@@ -13,7 +13,7 @@ from distributed import Client
 import affray
 from affray.analysis import cluster
 from affray.errors import Malformed, Unavailable
-from tests.support import run
+from tests.support import ROOT, run
 
 LEVELS = {f"tasks.{task}.level": "0..5" for task in range(3)}
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -71,6 +71,14 @@ def test_a_simulation_on_a_cluster_equals_the_local_one(dask, ford):
     dask.staff(2)
     printed = run("simulate", "donjons", "--runs=420000", "--seed=3", "--scheduler", dask.address, "--json")
     assert json.loads(printed.stdout) == affray.simulate(ford, runs=420_000, seed=3, workers=1).to_json()
+
+
+def test_a_plug_in_travels_to_workers_that_do_not_have_it(dask):
+    dask.staff(2)
+    asked = ("--plugin", ROOT / "examples/games/score.py", "sweep", "score", "--vary=goal=2..5", "--json")
+    there, here = (run(*asked, *where).stdout for where in (("--scheduler", dask.address), ("--workers=2",)))
+    assert there == here
+    assert [cell["method"] for cell in json.loads(there)["cells"]] == ["exact"] * 4
 
 
 def test_a_sweep_on_a_cluster_equals_the_local_one_even_if_a_worker_is_killed_midway(dask, ford):

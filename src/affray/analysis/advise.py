@@ -17,7 +17,7 @@ from affray.search.tally import half_width
 from affray.search.walk import Walk, actor
 
 _SAMPLED_MOVES = 6
-_SAMPLED_EXCHANGES = 12_000
+_SAMPLED_EXCHANGES = 6_000
 _QUICK_EXCHANGES = 1_500
 
 
@@ -65,6 +65,12 @@ def movers(position: Position[Any]) -> set[str]:
     return found - {""} | (party if "" in found and game.party_moves(state) else set())
 
 
+def to_move(position: Position[Any]) -> set[str]:
+    """Everyone with a move to make in some conflict, or a choice to answer."""
+    asked = (prompt.who for prompt in map(position.ask, position.open) if isinstance(prompt, Choice))
+    return set(asked).union(*map(movers, conflicts_of(position).values()))
+
+
 Conflicts = list[tuple[str, Position[Any], Planner]]
 
 
@@ -92,6 +98,8 @@ def _on_a_choice(conflicts: Conflicts, who: str, quick: bool) -> Advice | None:
 
 def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     theirs = [each for each in conflicts if not who or who in movers(each[1])]
+    if not theirs and who in to_move(conflicts[0][1]):
+        return _on_moves(conflicts, "", quick)  # theirs is a choice that the solver does not know
     if not theirs:
         raise Illegal(f"It is not {who}'s move.")
     name, position, planner = theirs[0]
@@ -99,7 +107,7 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     advice = plan.advice(position.state, None) if plan else None
     if advice is None:
         budget = _QUICK_EXCHANGES if quick else _SAMPLED_EXCHANGES
-        advice, provisional = _sampled(position, planner.reason, budget), quick
+        advice, provisional = sampled_advice(position, planner.reason, budget), quick
     if who:
         own = tuple(each for each in advice.ranked if not each.move or actor(each.move) in ("", who))
         advice = replace(advice, who=who, ranked=own, win=own[0].win) if own else advice
@@ -107,7 +115,7 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     return replace(advice, ignored=(*advice.ignored, *still_open), conflict=name, provisional=provisional)
 
 
-def _sampled(position: Position[Any], reason: str, exchanges: int) -> Advice:
+def sampled_advice(position: Position[Any], reason: str, exchanges: int = _SAMPLED_EXCHANGES) -> Advice:
     """Try each of the first few moves, on the same dice, and play on under the simple policy."""
     game, state = position.game, position.state
     walk, player, keeper = Walk(game), Player(game), bookkeeper(game)
@@ -126,9 +134,8 @@ def _sampled(position: Position[Any], reason: str, exchanges: int) -> Advice:
     ]
     error = max(half_width(won, runs) for won in counts)
     ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=True)]
-    # Affray plays the simple policy here, so its move leads, and another's better sample is there to be seen.
-    ranked[1:] = sorted(ranked[1:], key=lambda each: -each.win)
     ranked[0] = replace(ranked[0], reason="the simple policy's move")
+    ranked.sort(key=lambda each: -each.win)
     later = (
         f"better play later on: the rest follows the simple policy, in {runs} runs a move. {reason}".strip()
     )

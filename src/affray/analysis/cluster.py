@@ -1,19 +1,25 @@
 """Numbered tasks shared among the workers of a Dask cluster."""
 
 import asyncio
+import os
 import pickle
 import re
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.metadata import version
 from itertools import islice
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from affray import words
 from affray.errors import AffrayError, Malformed, Unavailable
+from affray.games import plugins
+from affray.games.built_in import VARIABLE
 from affray.kit.extras import require_extra
 
 Result = TypeVar("Result")
@@ -36,6 +42,11 @@ class Cluster(Generic[Result]):
         self._address = words.quoted(address)
         # As bytes, so that only the workers build what it holds, and each of them once.
         self._work = pickle.dumps(work)
+        self._plugins = {
+            f"{place:03}_{path.name}": path.read_bytes()
+            for place, path in enumerate(plugins.files())
+            if path.is_file()
+        }
         self._client = _connect(address)
         self._batch, self._threads = 1, 0
         self._looked = self._staffed = time.monotonic()
@@ -61,7 +72,9 @@ class Cluster(Generic[Result]):
         while True:
             self._count_workers()
             while len(out) <= 2 * self._threads and (batch := list(islice(tasks, self._batch))):
-                future = self._client.submit(run_batch, _RELEASE, self._work, batch, pure=False)
+                future = self._client.submit(
+                    run_batch, _RELEASE, self._plugins, self._work, batch, pure=False
+                )
                 future.add_done_callback(done.put)
                 out.add(future)
             if not out:
@@ -123,11 +136,29 @@ async def _greet(distributed: Any, address: str) -> None:
             raise ConnectionError("It is not a scheduler.")
 
 
-def run_batch(release: str, work: bytes, tasks: list[int]) -> tuple[list[tuple[int, Any]], float]:
+def run_batch(
+    release: str, sources: dict[str, bytes], work: bytes, tasks: list[int]
+) -> tuple[list[tuple[int, Any]], float]:
     """Runs on a worker: each task with its result, and the seconds that they took."""
     if release != _RELEASE:
         raise Unavailable(f"A worker has Affray {_RELEASE}, not {release}. Install the same one everywhere.")
-    if getattr(_kept, "pickled", None) != work:
-        _kept.work, _kept.pickled = pickle.loads(work), work
+    if sources:
+        _use_plugins(sources)
+    if getattr(_kept, "pickled", None) != (sources, work):
+        _kept.work, _kept.pickled = pickle.loads(work), (sources, work)
     began = time.monotonic()
     return [(task, _kept.work(task)) for task in tasks], time.monotonic() - began
+
+
+def _use_plugins(sources: dict[str, bytes]) -> None:
+    """The caller's plug-ins take the place of any that this worker has, which might be an older draft."""
+    if [path.read_bytes() for path in plugins.files() if path.is_file()] != list(sources.values()):
+        os.environ[VARIABLE] = _written(tuple(sources.items())).name
+
+
+@cache
+def _written(sources: tuple[tuple[str, bytes], ...]) -> "tempfile.TemporaryDirectory[str]":
+    folder = tempfile.TemporaryDirectory(prefix="affray-plugins-")
+    for name, source in sources:
+        Path(folder.name, name).write_bytes(source)
+    return folder

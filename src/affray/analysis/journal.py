@@ -10,6 +10,7 @@ from pathlib import Path
 
 from affray.analysis.grid import Figures, Grid
 from affray.errors import StorageError
+from affray.games import plugins
 
 _RELEASE = version("affray")
 
@@ -17,15 +18,16 @@ Folder = str | os.PathLike[str]
 
 
 class Journal:
-    """The file is named for Affray's version, the scenario's contents and the keys; a line, for its values.
+    """The file is named for the version, the plug-ins, the scenario and the keys; a line, for its values.
 
-    So a changed scenario starts afresh, while a wider or narrower range keeps the cells that it shares.
+    So a changed scenario or house rule starts afresh, while a wider or narrower range keeps the cells that it shares.
     With no folder nothing is kept.
     """
 
     def __init__(self, grid: Grid, folder: Folder | None) -> None:
         self._grid = grid
-        name = _digest([_RELEASE, grid.scenario.data, [axis.key for axis in grid.axes]])
+        code = [hashlib.sha256(path.read_bytes()).hexdigest() for path in plugins.files() if path.is_file()]
+        name = _digest([_RELEASE, code, grid.scenario.data, [axis.key for axis in grid.axes]])
         self.path = None if folder is None else Path(folder, f"{name}.jsonl")
         self._marks = [[_digest(value) for value in axis.entered] for axis in grid.axes] if self.path else []
 

@@ -86,7 +86,11 @@ def play(
                     raise Malformed(f"Line {number}: {error} The lines before it are saved.") from None
         terminal.close()
         if json:
-            print_json({"outcome": playing.outcome, "events": [event.to_json() for event in terminal.events]})
+            events, tactics_now = (
+                [event.to_json() for event in terminal.events],
+                playing.position.state.tactics,
+            )
+            print_json({"outcome": playing.outcome, "events": events, "tactics": list(tactics_now)})
 
 
 def _origin(file: str) -> str:

@@ -80,8 +80,10 @@ class Graph(Generic[S]):
                 self.endings[number] = outcome or "draw", state
             for move in (self.walk.filled(state, each) for each in moves):
                 # A plain Action begins with no more than its narration and its own roll.
-                plain = isinstance(move, Action) and type(move).begin is Action.begin
-                self._option(Step(state, (), move) if plain else move.begin(state))
+                if isinstance(move, Action) and type(move).begin is Action.begin:
+                    self._option(Step(state, (), move))
+                else:
+                    self._option(move.begin(state))
             return len(moves) > 1 and not game.party_moves(state)
         if not isinstance(prompt, Choice):
             self._option(Step(state, (), exchange))

@@ -1,6 +1,6 @@
 """What the worker processes do. Positions travel as their saved JSON, and NumPy loads only here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -23,10 +23,13 @@ def _advisor(campaign: str) -> "Advisor":
     return Advisor()
 
 
-def advice(campaign: str, game: str, saved: Saved) -> dict[str, Any]:
+def advice(campaign: str, game: str, saved: Saved, own: Sequence[str], quick: bool) -> dict[str, Any]:
+    from affray.analysis.advise import to_move
     from affray.analysis.subjects import Supposed
 
-    given = _advisor(campaign).advise(Supposed(restore(find_game(game), saved)))
+    position = restore(find_game(game), saved)
+    who = next(filter(to_move(position).__contains__, own), "")
+    given = _advisor(campaign).advise(Supposed(position), who=who, quick=quick)
     return given.to_json() | {"method_text": given.method_text}
 
 

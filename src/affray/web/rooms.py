@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Callable, Collection, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -67,11 +67,14 @@ class Rooms:
         """For what belongs to no one table and waits on the disk."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, job, *args)
 
-    async def advice(self, room: Room) -> dict[str, Any]:
-        """Advice on the position as the GM sees it. Cancel the call, and the question is dropped."""
+    async def advice(self, room: Room, own: Sequence[str] = (), *, quick: bool = False) -> dict[str, Any]:
+        """Advice on the position as the GM sees it, for one of these characters if any has a move.
+
+        Cancel the call, and the question is dropped.
+        """
         campaign = room.campaign
         return await self.workers.run_for(
-            campaign.id, "advice", jobs.advice, campaign.id, campaign.game, campaign.saved
+            campaign.id, "advice", jobs.advice, campaign.id, campaign.game, campaign.saved, own, quick
         )
 
     async def play_best(self, room: Room, only: Collection[str] | None, *, begin: bool = True) -> list[Entry]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
-from affray import words
+from affray import limits, words
 from affray.campaign import replies
 from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
@@ -99,32 +99,41 @@ async def help_out(body: HelpBody, at: Player) -> None:
 
 
 @router.get("/advice", responses=gives(shapes.Advice))
-async def advice(at: Player) -> Response:
-    """The next moves, or the answers to a choice, ranked by the chance to win."""
+async def advice(at: Player, quick: bool = False) -> Response:
+    """The next moves, or the answers to a choice, ranked by the chance to win.
+
+    A `quick` answer may be `provisional`. The GM is advised first on a character that is handed to Affray.
+    """
     campaign, gm = at.room.campaign, at.seat.role == "gm"
     revision, onlooker = campaign.revision, ONLOOKER.sight(campaign.position)
     if not gm and not at.room.settings.show_advice:
         raise Forbidden("The GM has advice switched off for players.")
     if not gm and any(member.hidden and member.present for member in onlooker.cast):
         raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
+    own = at.room.settings.handed if gm else sorted(at.seat.sight(campaign.position).own)
     try:
-        given = await at.hall.advice(at.room)
+        given = await at.hall.advice(at.room, own, quick=quick)
     except AffrayError as error:
         raise (error if gm else onlooker.refusal(error)) from None
-    if not gm and not any(member.party and member.name == given["who"] for member in onlooker.cast):
+    if not gm and given["who"] not in ("", *(member.name for member in onlooker.cast if member.party)):
         raise Illegal("It is not the party's move.")
     return reply({"revision": revision} | (given if gm else onlooker.mask(given)))
 
 
 @router.post("/auto", responses=gives(shapes.Entries))
-async def auto(at: GameMaster) -> Response:
-    """Let Affray play one exchange by best play, or finish those that are open."""
+async def auto(at: GameMaster, who: Annotated[str, Query(max_length=limits.NAME_CHARS)] = "") -> Response:
+    """Let Affray play one exchange by best play, or finish those that are open; with `who`, only theirs."""
     at.hall.commands.spend(at.link.token)
-    entries = await at.hall.play_best(at.room, None)
+    only = [words.match(who, at.room.campaign.position.state.characters, "character")] if who else None
+    entries = await at.hall.play_best(at.room, only)
+    if not entries and only:
+        raise Illegal(f"It is not {only[0]}'s move.")
     if not entries:
         raise Illegal("No conflict is under way, so there is nothing for Affray to play.")
     while at.room.campaign.position.open and len(entries) < _STEPS_IN_AN_EXCHANGE:
-        entries += await at.hall.play_best(at.room, None, begin=False)
+        if not (more := await at.hall.play_best(at.room, only, begin=False)):
+            break
+        entries += more
     return result(at, entries)
 
 

@@ -15,9 +15,11 @@ const allowed = () => store.view.under_way && (isGm() || (store.view.seat.role =
 
 async function refresh() {
   const { revision } = store.view;
-  if (!wanted || asking || !allowed() || advice.revision >= revision) return;
+  const current = advice.revision >= revision;
+  if (!wanted || asking || !allowed() || (current && !advice.provisional)) return;
   asking = true;
-  advice = await ask("GET", "/advice", undefined, SOLVING_MS).catch((error) => ({ revision, problem: error.message }));
+  // A quick answer is shown first, and then refined if the server says that it can be.
+  advice = await ask("GET", `/advice?quick=${!current}`, undefined, SOLVING_MS).catch((error) => ({ revision, problem: error.message }));
   asking = false;
   redraw();
   refresh();
@@ -42,6 +44,7 @@ function body() {
   if (!advice.ranked) return h("p.hint", "Working it out…");
   return [
     h("p.hint", `Chance to win${advice.who ? ` for ${advice.who}'s side` : ""}${advice.conflict ? `, in the ${advice.conflict} conflict` : ""} (${advice.method_text})`),
+    advice.provisional && h("p.hint", "A first answer. Working out a better one…"),
     h("ol.ranked", advice.ranked.slice(0, 6).map(ranked)),
     Object.entries(advice.worth).map(([what, win]) => h("p", { key: what }, `${what}: `, h("b", percent(win)))),
     advice.left_out.length > 0 && h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(humane).join(", ")}.`),
@@ -49,7 +52,8 @@ function body() {
   ];
 }
 
-const playOne = () => h("button", acting(() => act(() => ask("POST", "/auto", undefined, SOLVING_MS))), "Let Affray play this one");
+// With several conflicts under way, another may be waiting on a player, whose dice are not Affray's to roll.
+const playOne = (who = "") => h("button", acting(() => act(() => ask("POST", `/auto?who=${encodeURIComponent(who)}`, undefined, SOLVING_MS))), "Let Affray play this one");
 
 /** After an undo Affray leaves its characters alone, or it would only play the same turn again. */
 export function pausedCard() {
@@ -75,5 +79,5 @@ export const adviceCard = () =>
     { "aria-label": "Best move" },
     h(".row.spread", h("h3", "Best move"), h("button.quiet", { "aria-label": "Close the advice", onclick: () => want(false) }, "×")),
     body(),
-    isGm() && playOne(),
+    isGm() && playOne(advice.conflict ? advice.who : ""),
   );
