@@ -1,12 +1,14 @@
 """Donjons & Dragoons: one-off rolls and odds, and the moves of a campaign."""
 
-from affray.games.donjons.cast_moves import EditSheet, Join, Remove
 from affray.games.donjons.game import DonjonsGame as Game
+from affray.games.donjons.moves.cast import EditSheet, Join, Remove
+from affray.games.donjons.moves.task_list import Correct
+from affray.games.donjons.moves.tasks import EndList, NextTask, PlanTask, QuickRoll, TryTask
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.single_roll import Odds, Rolled, odds, roll
-from affray.games.donjons.task_moves import EndList, NextTask, PlanTask, QuickRoll, TryTask
 
 __all__ = [
+    "Correct",
     "EditSheet",
     "EndList",
     "Game",

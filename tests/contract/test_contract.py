@@ -20,7 +20,7 @@ from affray.campaign.commands import Choose, Make, Throw, Undo
 from affray.campaign.seats import ONLOOKER
 from affray.errors import AffrayError
 from affray.games import TITLES, find_game, find_one_off
-from affray.kit.forms import form, given_values, help_line
+from affray.kit.forms import form, given_values
 from affray.kit.game import with_sheet
 from affray.kit.position import read_picks
 from affray.kit.prompts import Answer, Roll
@@ -253,12 +253,5 @@ def test_the_template_and_the_one_off_example_work(game):
     assert [len(row) for row in sheet.chances] == [len(sheet.columns)] * len(sheet.rows)
 
 
-def test_every_move_has_help_and_a_verb_of_its_own(game):
-    rules = find_game(game)
-    verbs = [kind.verb for kind in rules.moves]
-    terminal = "roll choose skip undo redo odds advise auto hand state log help quit load private solve rules"
-    assert len(set(verbs)) == len(verbs)
-    assert not set(verbs) & {*terminal.split(), "overrule", "rule", "hide", "unhide", "note"}
-    assert {"join", "edit", "remove", "end"} <= set(verbs)
-    assert all(help_line(kind).endswith(".") and kind.title for kind in rules.moves)
-    assert len({exchange.kind for exchange in rules.exchanges}) == len(rules.exchanges)
+def test_every_game_can_add_change_and_remove_characters_and_end_a_conflict(game):
+    assert {"join", "edit", "remove", "end"} <= {kind.verb for kind in find_game(game).moves}

@@ -8,9 +8,9 @@ from scipy.stats import chisquare
 
 import affray
 from affray import donjons, limits
-from affray.games.donjons import weights
-from affray.games.donjons.task import Terms, reading
-from affray.games.donjons.trades import rerolled, worth_rerolling
+from affray.games.donjons.rules import chances
+from affray.games.donjons.rules.task import Terms, reading
+from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 
 
 @pytest.mark.parametrize("success_on", [4, 5, 6])
@@ -23,10 +23,11 @@ def test_the_closed_forms_equal_the_plain_rule_up_to_six_dice_thrown(dice, rerol
         places = worth_rerolling(faces, terms)
         for again in product(range(1, 7), repeat=len(places)):
             counted[reading(rerolled(faces, places, again), terms)] += 6 ** (rerolls - len(places))
-    assert dict(weights.joint(terms)) == {
+    assert dict(chances.joint(terms)) == {
         key: Fraction(n, 6 ** (dice + rerolls)) for key, n in counted.items()
     }
-    assert weights.successes(terms) == weights.joint(terms).map(lambda pair: pair[0])
+    assert chances.successes(terms) == chances.joint(terms).map(lambda pair: pair[0])
+    assert chances.mean_misfortunes(terms) == sum(ones * p for (_, ones), p in chances.joint(terms).items())
 
 
 def test_icepool_confirms_a_large_pool():

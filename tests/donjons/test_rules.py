@@ -2,7 +2,8 @@ import pytest
 
 import affray
 from affray import donjons
-from affray.errors import BadFile, Illegal, Unknown
+from affray.campaign.seats import Seat
+from affray.errors import BadFile, Forbidden, Illegal, Unknown
 from tests.support import said
 
 JUDGE = "Successes,1,2,3\n0,F,B,BB\n1,S,PS,F\n2,S,S,PS\n3,T,S,S\n"
@@ -36,12 +37,47 @@ def test_misfortunes_leave_the_result_alone():
     assert donjons.roll(3, faces="6 1 1").outcome == donjons.roll(3, faces="6 2 2").outcome
 
 
+def test_skipping_one_misfortune_leaves_the_next(start):
+    campaign = start("donjons")
+    campaign.do("task Maud Saavy 1")
+    campaign.roll("1 1 6")
+    campaign.choose()
+    assert [prompt.text.split(":")[0] for prompt in campaign.waiting.values()] == [
+        "Misfortune 2 of 2 for Sergeant Maud"
+    ]
+
+
+def test_the_list_shows_a_task_as_it_was_rolled_and_its_result_can_be_corrected(start):
+    campaign = start(
+        'game = "donjons"\nconflict = "tasks"\ntasks = [{ who = "Pell", attribute = "Saavy", level = 1 }]\n'
+        'party = [{ name = "Pell", attributes = { Saavy = 2, Thews = 1 } }]'
+    )
+    assert "Advantage 1" in said(campaign.do("next Thews level=2 advantage=1"))
+    campaign.roll("5 2")
+    (task,) = campaign.board["tasks"]
+    assert (task["attribute"], task["level"], task["result"], campaign.outcome) == (
+        "Thews",
+        2,
+        "Failure",
+        "lose",
+    )
+    assert "Failure becomes Partial Success" in said(campaign.do("correct 1 partial"))
+    assert campaign.outcome == "win"
+
+
+def test_a_player_cannot_add_advantage_to_a_listed_task(start):
+    position = start("donjons").position
+    player = Seat("p", "player", "Pat", tuple(position.state.characters)).sight(position)
+    with pytest.raises(Forbidden, match="Only the GM"):
+        position.bind("next", {"advantage": 2}, player)
+
+
 def test_the_judge_attaches_a_line_to_each_misfortune(start):
     campaign = start("donjons")
     campaign.do("task Maud Saavy 1")
     campaign.roll("1 1 6")
     assert said(campaign.choose("The powder is wet") + campaign.choose("So is the map")) == (
-        "Misfortune: The powder is wet Misfortune: So is the map"
+        "Sergeant Maud's Misfortune: The powder is wet Sergeant Maud's Misfortune: So is the map"
     )
     assert not campaign.waiting
 

@@ -93,3 +93,12 @@ def test_a_megabyte_scenario_with_a_full_cast_plays(tmp_path):
         f'{HEAD}conflict = "tasks"\ntasks = [{tasks}]\n{party}' + "# Lore.\n" * 140_000
     )
     assert json.loads(under_caps("play", tmp_path / "s.toml", "--auto", "--json").stdout)["outcome"] == "win"
+
+
+def test_the_longest_list_of_the_largest_tasks_is_solved(tmp_path):
+    task = '{{ who = "P", attribute = "Thews", level = 10, trade = "Smith", disadvantage = {} }},\n'
+    tasks = "".join(map(task.format, range(limits.ITEMS)))
+    party = f'party = [{{ name = "P", attributes = {{ Thews = {limits.D6} }}, trades = {{ Smith = 20 }} }}]'
+    (tmp_path / "s.toml").write_text(f'{HEAD}conflict = "tasks"\ntasks = [{tasks}]\n{party}')
+    solved = json.loads(under_caps("solve", tmp_path / "s.toml", "--json").stdout)
+    assert solved["method"] == "exact" and 0.99 < solved["outcomes"]["win"] < 1

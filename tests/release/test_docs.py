@@ -23,12 +23,14 @@ def commands():
     for page in PAGES:
         for block in blocks(page, "console"):
             for command, shown in re.findall(r"^\$ affray (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-                yield pytest.param(command, shown, id=f"{page.stem}: {command[:50]}")
+                yield pytest.param(page, command, shown, id=f"{page.stem}: {command[:50]}")
 
 
-@pytest.mark.parametrize(("command", "shown"), list(commands()))
-def test_a_command_prints_what_the_page_shows(tmp_path, command, shown):
+@pytest.mark.parametrize(("page", "command", "shown"), list(commands()))
+def test_a_command_prints_what_the_page_shows(tmp_path, page, command, shown):
     """Lines after a prompt are typed in. The others must appear in order, and `...` stands for any text."""
+    for name in set(re.findall(r"^```python file=(.+)", page.read_text("utf-8"), re.MULTILINE)):
+        (tmp_path / name).write_text("\n\n".join(blocks(page, f"python file={name}")), "utf-8")
     typed, expected = [], []
     for line in shown.splitlines():
         if prompted := PROMPT.fullmatch(line):

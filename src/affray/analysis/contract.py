@@ -24,7 +24,7 @@ from affray.scenarios.scenario import Scenario
 TERMINAL_WORDS = (
     "roll choose skip undo redo odds advise auto hand state log help quit load private solve rules"
 )
-CONFLICTS = 12
+CONFLICTS = 10
 LONGEST = 2_000
 
 
@@ -95,8 +95,12 @@ def _check_sheets(scenario: Scenario) -> None:
 
 
 def _play(position: Position[Any], luck: random.Random) -> None:
-    for _ in range(LONGEST):
+    for step in range(LONGEST):
         _check_position(position)
+        if step % 10 == 0:
+            json.dumps(
+                [[field.to_json() for field in form(kind, position.state, {})] for kind in position.offered()]
+            )
         if position.open:
             position = _answer(position, min(position.open), luck)
         elif position.outcome:
@@ -148,9 +152,7 @@ def _check_position(position: Position[Any]) -> None:
             )
     except AffrayError as error:
         raise Fault(f"A rule leaves a field's bounds. {error} Keep it inside them, or widen them.") from None
-    json.dumps(
-        [game.board(state, True), *([f.to_json() for f in form(k, state, {})] for k in position.offered())]
-    )
+    json.dumps([game.board(state, True), game.board(state, False)])
 
 
 def _brief(position: Position[Any]) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from affray.games.donjons import attempt, board, cast_moves, scenario, task_list, task_moves
+from affray.games.donjons import board, scenario
+from affray.games.donjons.moves import attempt, cast, task_list, tasks
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.state import Table
 from affray.kit.display import Panel
@@ -19,16 +20,18 @@ class DonjonsGame(Game[Table]):
     page = Path(__file__).with_name("page")
     state = Table
     rulings = Rulings
+    follows = (Rulings.lowest_success,)
     scenario = scenario.DonjonsFile
     moves = (
-        task_moves.NextTask,
-        task_moves.TryTask,
-        task_moves.QuickRoll,
-        task_moves.PlanTask,
-        task_moves.EndList,
-        cast_moves.Join,
-        cast_moves.EditSheet,
-        cast_moves.Remove,
+        tasks.NextTask,
+        tasks.TryTask,
+        tasks.QuickRoll,
+        tasks.PlanTask,
+        tasks.EndList,
+        task_list.Correct,
+        cast.Join,
+        cast.EditSheet,
+        cast.Remove,
     )
     exchanges = (attempt.Throw, attempt.PickRerolls, attempt.Reroll, attempt.TellMisfortunes)
 
@@ -45,7 +48,7 @@ class DonjonsGame(Game[Table]):
         return state.conflict.outcome if state.conflict else None
 
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
-        return [task_moves.NextTask()] if state.to_go else []
+        return [tasks.NextTask()] if state.to_go else []
 
     def panels(self, state: Table) -> Sequence[Panel]:
         return board.panels(state)
@@ -54,7 +57,7 @@ class DonjonsGame(Game[Table]):
         return board.board(state, gm)
 
     def fast_solver(self) -> Analyst[Table]:
-        from affray.games.donjons.solver import Tasks
+        from affray.games.donjons.solver.analyst import Tasks
 
         return Tasks()
 

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from affray.games.donjons.table_file import tidy_table
 from affray.kit.rulings import Rules, Ruling
 
+SUCCESS_ON = 5
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rulings(Rules):
@@ -27,3 +29,7 @@ class Rulings(Rules):
         ),
     ] = "die"
     min_dice: Annotated[int, Ruling("The smallest pool", low=0, high=1)] = 1
+
+    def lowest_success(self) -> int:
+        """The lowest face that is a Success, from 3 to 6."""
+        return SUCCESS_ON

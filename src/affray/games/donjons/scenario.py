@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 
 from affray import words
 from affray.errors import AffrayError, BadFile, Illegal
-from affray.games.donjons.attempt import task_terms
+from affray.games.donjons.moves.attempt import task_terms
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import Table, Task, TaskList
 from affray.kit.events import Event

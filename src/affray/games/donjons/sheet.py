@@ -6,7 +6,7 @@ from typing import Annotated
 
 from affray import limits, words
 from affray.errors import Malformed
-from affray.games.donjons.task import MOST_REROLLS
+from affray.games.donjons.rules.task import MOST_REROLLS
 from affray.kit.params import Ratings, Some
 from affray.kit.parts import Part
 from affray.kit.state import Sheet

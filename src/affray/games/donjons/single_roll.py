@@ -11,12 +11,13 @@ from affray import limits, words
 from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
-from affray.games.donjons import weights
-from affray.games.donjons.resolution_table import HIGHEST_LEVEL, ResolutionTable, result_name
+from affray.games.donjons.moves.story import explain, explain_reroll
+from affray.games.donjons.rules import chances
+from affray.games.donjons.rules.resolution_table import HIGHEST_LEVEL, ResolutionTable, result_name
+from affray.games.donjons.rules.task import MOST_REROLLS, Terms, reading, terms_of
+from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
-from affray.games.donjons.task import MOST_REROLLS, Terms, explain, reading, terms_of
-from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.notebook import ShownOdds
@@ -53,16 +54,16 @@ class Odds(ShownOdds):
 
     @cached_property
     def outcomes(self) -> Distribution[str]:
-        return weights.results(self._terms, self._table)
+        return chances.results(self._terms, self._table)
 
     @cached_property
     def joint(self) -> Distribution[tuple[int, int]]:
         """(successes, misfortunes) -> chance."""
-        return weights.joint(self._terms)
+        return chances.joint(self._terms)
 
     @cached_property
     def successes(self) -> Distribution[int]:
-        return weights.successes(self._terms)
+        return chances.successes(self._terms)
 
     @cached_property
     def misfortunes(self) -> Distribution[int]:
@@ -147,12 +148,12 @@ def _terms(
 def sheet(rulings: Rulings) -> OddsSheet:
     table, ratings = table_of(rulings.table), range(1, 11)
     levels = table.levels[:7] if table.stand_in else table.levels
-    chances = tuple(
+    passes = tuple(
         tuple(Odds(terms_of(rating, level, 0, 0, 0, rulings), table).passes for level in levels)
         for rating in ratings
     )
     rows, columns = tuple(f"{rating}d6" for rating in ratings), tuple(map(str, levels))
-    return OddsSheet("Chance to pass", "Attribute", "Challenge Level", rows, columns, chances, table.note)
+    return OddsSheet("Chance to pass", "Attribute", "Challenge Level", rows, columns, passes, table.note)
 
 
 ONE_OFF = OneOff(

@@ -7,7 +7,13 @@ from functools import lru_cache
 
 from affray import limits, words
 from affray.errors import BadFile, Malformed
-from affray.games.donjons.resolution_table import HIGHEST_LEVEL, PASSING, RESULTS, SHORT, ResolutionTable
+from affray.games.donjons.rules.resolution_table import (
+    HIGHEST_LEVEL,
+    PASSING,
+    RESULTS,
+    SHORT,
+    ResolutionTable,
+)
 from affray.kit.documents import Rows, read_rows
 
 _OURS = {words.fold(word): key for key in RESULTS for word in (key, RESULTS[key], SHORT[key])}

@@ -6,12 +6,12 @@ from typing import Annotated, ClassVar
 
 from affray import limits
 from affray.errors import Illegal, TooLarge
-from affray.games.donjons.attempt import Throw, task_terms
-from affray.games.donjons.resolution_table import HIGHEST_LEVEL
+from affray.games.donjons.moves.attempt import Throw, task_terms
+from affray.games.donjons.moves.task_list import settle
+from affray.games.donjons.rules.resolution_table import HIGHEST_LEVEL
+from affray.games.donjons.rules.task import terms_of
 from affray.games.donjons.state import Table, Task, TaskList
 from affray.games.donjons.table_file import table_of
-from affray.games.donjons.task import terms_of
-from affray.games.donjons.task_list import settle
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Move, OpenTo, Step
@@ -50,7 +50,7 @@ def _as_listed(key: str) -> Callable[[Table, Given], object]:
     """A value of the next task, unless it names something that has since left the sheet."""
 
     def fill(table: Table, given: Given) -> object:
-        value = getattr(table.to_go[0], key)
+        value = vars(table.to_go[0])[key]
         still = {"attribute": _attributes, "circumstances": _circumstances, "trade": _trades}.get(key)
         if still is None:
             return value
@@ -113,21 +113,28 @@ class NextTask(TryTask):
     level: Annotated[int | None, replace(_LEVEL, fill=_as_listed("level"), gm=True, more=True)] = None
     circumstances: Annotated[tuple[str, ...], replace(_CIRCUMSTANCES, fill=_as_listed("circumstances"))] = ()
     trade: Annotated[str, replace(_TRADE, fill=_as_listed("trade"))] = ""
-    advantage: Annotated[int | None, replace(_ADVANTAGE, fill=_as_listed("advantage"))] = None
-    disadvantage: Annotated[int | None, replace(_DISADVANTAGE, fill=_as_listed("disadvantage"))] = None
+    advantage: Annotated[int | None, replace(_ADVANTAGE, fill=_as_listed("advantage"), gm=True)] = None
+    disadvantage: Annotated[int | None, replace(_DISADVANTAGE, fill=_as_listed("disadvantage"), gm=True)] = (
+        None
+    )
     deed: Annotated[str, replace(_DEED, fill=_as_listed("deed"), gm=True)] = ""
 
     @classmethod
     def allow(cls, state: Table) -> None:
         if not state.to_go:
-            raise Illegal("No task is waiting on the list. Add one with plan, or roll one with task.")
+            raise Illegal("No task is waiting on the list. Add one with `plan`, or roll one with `task`.")
 
     def begin(self, state: Table) -> Step[Table]:
-        return _attempt(state, Task(**vars(self)), len(state.conflict.done) if state.conflict else None)
+        # The list shows the task as it was rolled, which may not be as it was planned.
+        task, tasks = Task(**vars(self)), state.conflict or TaskList()
+        listed = replace(tasks, tasks=(*tasks.tasks[: len(tasks.done)], task, *tasks.to_go[1:]))
+        return _attempt(replace(state, conflict=listed), task, len(tasks.done))
 
 
 def _attempt(table: Table, task: Task, listed: int | None) -> Step[Table]:
-    using = ", ".join(filter(None, (task.attribute, *task.circumstances, task.trade)))
+    points = {"Advantage": task.advantage, "Disadvantage": task.disadvantage}
+    other = (f"{name} {number}" for name, number in points.items() if number)
+    using = ", ".join(filter(None, (task.attribute, *task.circumstances, task.trade, *other)))
     said = Event("action", f"{task.who}: {task.deed or 'a task'} ({using}).", about=(task.who,))
     return Step(table, (said,), Throw(who=task.who, terms=task_terms(table, task), listed=listed))
 

@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from affray import words
 from affray.dice.faces import Faces
 from affray.errors import Illegal
+from affray.games.donjons.moves.story import dice_shown, explain, explain_reroll
+from affray.games.donjons.moves.task_list import settle
+from affray.games.donjons.rules.task import Terms, reading, terms_of
+from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 from affray.games.donjons.single_roll import Odds
 from affray.games.donjons.state import Done, Table, Task
 from affray.games.donjons.table_file import table_of
-from affray.games.donjons.task import Terms, dice_shown, explain, reading, terms_of
-from affray.games.donjons.task_list import settle
-from affray.games.donjons.trades import explain_reroll, rerolled, worth_rerolling
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
+from affray.kit.readings import Reading
 
 
 def task_terms(table: Table, task: Task) -> Terms:
@@ -41,6 +43,9 @@ class Attempt(Exchange[Table]):
 
     def involves(self, state: Table) -> tuple[str, ...]:
         return (self.who,)
+
+    def hand(self, label: str, dice: int) -> Hand:
+        return Hand(label, self.who, (6,) * dice, reading=Reading((6,) * dice, reading, self.terms))
 
     def require_standing(self, table: Table) -> None:
         if self.who:
@@ -71,7 +76,7 @@ class Throw(Attempt):
     def ask(self, state: Table) -> Roll:
         self.require_standing(state)
         name = self.who or "The Judge"
-        return Roll(f"{name} rolls.", self.who, (Hand(name, self.who, (6,) * self.terms.dice),))
+        return Roll(f"{name} rolls.", self.who, (self.hand(name, self.terms.dice),))
 
     def odds(self, state: Table) -> Bars:
         return Odds(self.terms, table_of(state.rulings.table)).result_bars()
@@ -119,7 +124,7 @@ class Reroll(Attempt):
 
     def ask(self, state: Table) -> Roll:
         self.require_standing(state)
-        return Roll("The Trade's reroll.", self.who, (Hand("Reroll", self.who, (6,) * len(self.places)),))
+        return Roll("The Trade's reroll.", self.who, (self.hand("Reroll", len(self.places)),))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         picked = explain_reroll(self.who, self.faces, self.places, self.terms)
@@ -137,14 +142,16 @@ class TellMisfortunes(Exchange[Table]):
 
     def ask(self, state: Table) -> Choice:
         which = f"Misfortune {self.told + 1} of {self.count}" if self.count > 1 else "A Misfortune"
+        which += f" for {self.who}" if self.who else ""
         return Choice(
             f"{which}: what goes awry? Write a line, or skip.", GM, least=0, write_in=True, about=(self.who,)
         )
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
-        if not answer.picks:
-            return Step(state)
-        story = Event("misfortune", f"Misfortune: {answer.pick}", about=(self.who,))
+        whose = f"{self.who}'s " if self.who else ""
+        story = [
+            Event("misfortune", f"{whose}Misfortune: {line}", about=(self.who,)) for line in answer.picks
+        ]
         return Step(
-            state, (story,), replace(self, told=self.told + 1) if self.told + 1 < self.count else None
+            state, tuple(story), replace(self, told=self.told + 1) if self.told + 1 < self.count else None
         )

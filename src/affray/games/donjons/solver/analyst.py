@@ -2,27 +2,34 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import lru_cache
 from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.games.donjons.attempt import task_terms
-from affray.games.donjons.resolution_table import result_name
+from affray.games.donjons.moves.attempt import task_terms
+from affray.games.donjons.moves.tasks import NextTask
+from affray.games.donjons.rules.chances import mean_misfortunes
+from affray.games.donjons.rules.resolution_table import result_name
+from affray.games.donjons.rules.task import Terms
 from affray.games.donjons.scenario import DonjonsFile
 from affray.games.donjons.single_roll import Odds
 from affray.games.donjons.state import Table, Task
 from affray.games.donjons.table_file import table_of
-from affray.games.donjons.task_moves import NextTask
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policy, Ranked, Solution, Tally
+from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policy, Ranked, Runs, Solution
 
 _FAILED, _MISFORTUNES = "Tasks failed", "Misfortunes"
 
 
+@lru_cache(maxsize=1024)
+def _odds_of(terms: Terms, table: str) -> Odds:
+    return Odds(terms, table_of(table))
+
+
 def _odds(table: Table, task: Task) -> Odds:
-    return Odds(task_terms(table, task), table_of(table.rulings.table))
+    return _odds_of(task_terms(table, task), table.rulings.table)
 
 
 def _unbroken(table: Table) -> bool:
@@ -30,14 +37,21 @@ def _unbroken(table: Table) -> bool:
 
 
 def _through(table: Table, tasks: Sequence[Task]) -> float:
-    return float(prod((_odds(table, task).passes for task in tasks), start=Fraction(_unbroken(table))))
+    return prod((float(_odds(table, task).passes) for task in tasks), start=float(_unbroken(table)))
 
 
-def _readings(table: Table, task: Task) -> tuple[NDArray[np.int64], list[float]]:
-    """Each pair of (passed, Misfortunes), and its chance."""
-    lookup, level = table_of(table.rulings.table), task_terms(table, task).level
-    read = _odds(table, task).joint.map(lambda n: (lookup.result(n[0], level) in lookup.passing, n[1]))
-    return np.array(list(read), dtype=np.int64), [float(chance) for chance in read.values()]
+def _thrown(
+    terms: Terms, runs: int, random: np.random.Generator
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Successes and Misfortunes. This restates the order of a Trade's rerolls: 1s first, then other misses."""
+    hit = 7 - terms.success_on
+    faces = [hit / 6, 1 / 6, (5 - hit) / 6]
+    successes, ones, _ = random.multinomial(terms.dice, faces, runs).T
+    if not terms.rerolls:
+        return successes, ones
+    again = np.minimum(terms.rerolls, terms.dice - successes)
+    more, more_ones, _ = random.multinomial(again, faces).T
+    return successes + more, np.maximum(0, ones - again) + more_ones
 
 
 class Tasks(Analyst[Table], Plan[Table]):
@@ -61,8 +75,8 @@ class Tasks(Analyst[Table], Plan[Table]):
             best_text=f"{first.who}: {first.deed or first.attribute}",
             length=len(odds),
             toll={
-                _FAILED: float(sum(1 - each.passes for each in odds)),
-                _MISFORTUNES: float(sum(n * p for each in odds for n, p in each.misfortunes.items())),
+                _FAILED: sum(1 - float(each.passes) for each in odds),
+                _MISFORTUNES: sum(float(mean_misfortunes(task_terms(state, task))) for task in state.to_go),
             },
             details={
                 f"{place}. {task.deed or task.attribute}": {
@@ -85,17 +99,22 @@ class Tasks(Analyst[Table], Plan[Table]):
         )
 
     def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch:
-        tables = [_readings(state, task) for task in state.to_go]
+        lookup, tasks = table_of(state.rulings.table), [task_terms(state, task) for task in state.to_go]
+        fails = {
+            terms: np.array(
+                [lookup.result(n, terms.level) not in lookup.passing for n in range(terms.dice + 1)]
+            )
+            for terms in tasks
+        }
 
-        def play(runs: int, random: np.random.Generator) -> Tally:
-            failed, misfortunes = np.zeros(runs, dtype=np.int64), 0
-            for readings, chances in tables:
-                drawn = readings[random.choice(len(readings), size=runs, p=chances)]
-                failed += 1 - drawn[:, 0]
-                misfortunes += int(drawn[:, 1].sum())
-            wins = int((failed == 0).sum()) if _unbroken(state) else 0
-            toll = {_FAILED: int(failed.sum()), _MISFORTUNES: misfortunes}
-            return Tally(runs, {"win": wins, "lose": runs - wins}, runs * len(tables), toll)
+        def play(runs: int, random: np.random.Generator) -> Runs:
+            failed, misfortunes = np.zeros((2, runs), dtype=np.int64)
+            for terms in tasks:
+                successes, ones = _thrown(terms, runs, random)
+                failed += fails[terms][successes]
+                misfortunes += ones
+            won = (failed == 0) & _unbroken(state)
+            return Runs(won, ~won, np.full(runs, len(tasks)), {_FAILED: failed, _MISFORTUNES: misfortunes})
 
         return play
 

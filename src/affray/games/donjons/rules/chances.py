@@ -1,30 +1,11 @@
 """Exact weights for a task. tests/donjons/test_odds.py holds these closed forms to the plain rule."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 from affray.dice.weights import Distribution, binomial
-from affray.games.donjons.resolution_table import ResolutionTable
-from affray.games.donjons.task import Terms
-
-
-class _Rows(Mapping[tuple[int, int], int]):
-    """Weights by row and column. Making a key for each would take longer than working them out."""
-
-    def __init__(self, rows: list[list[int]]) -> None:
-        self._rows = rows
-
-    def __getitem__(self, key: tuple[int, int]) -> int:
-        match key:
-            case (int(row), int(column)) if 0 <= row < len(self._rows) and 0 <= column < len(self._rows[row]):
-                return self._rows[row][column]
-        raise KeyError(key)
-
-    def __iter__(self) -> Iterator[tuple[int, int]]:
-        return ((place, column) for place, row in enumerate(self._rows) for column in range(len(row)))
-
-    def __len__(self) -> int:
-        return sum(map(len, self._rows))
+from affray.games.donjons.rules.resolution_table import ResolutionTable
+from affray.games.donjons.rules.task import Terms
 
 
 def results(terms: Terms, table: ResolutionTable) -> Distribution[str]:
@@ -40,6 +21,16 @@ def successes(terms: Terms) -> Distribution[int]:
         for more, more_ways in enumerate(again[thrown]):
             weights[first + more] += ways * more_ways * 6 ** (rerolls - thrown)
     return Distribution(dict(enumerate(weights)))
+
+
+def mean_misfortunes(terms: Terms) -> Fraction:
+    """The 1s that the rerolls do not reach, and a sixth of the dice that are thrown again."""
+    hit, rerolls = 7 - terms.success_on, terms.rerolls
+    stay = sum(ways * max(0, ones - rerolls) for ones, ways in enumerate(binomial(terms.dice, 1, 5)))
+    thrown = sum(
+        ways * min(rerolls, misses) for misses, ways in enumerate(binomial(terms.dice, 6 - hit, hit))
+    )
+    return Fraction(6 * stay + thrown, 6 ** (terms.dice + 1))
 
 
 def joint(terms: Terms) -> Distribution[tuple[int, int]]:
@@ -63,10 +54,10 @@ def joint(terms: Terms) -> Distribution[tuple[int, int]]:
     return Distribution(dict(weights), 6 ** (terms.dice + rerolls))
 
 
-def _one_throw(dice: int, hit: int) -> _Rows:
+def _one_throw(dice: int, hit: int) -> dict[tuple[int, int], int]:
     rows, blank = [], 5 - hit
     ones = [1]  # the ways for the dice that are no Success to show each number of 1s
     for ways in reversed(binomial(dice, hit, 1)):
         rows.append([ways * each for each in ones])
         ones = [same * blank + fewer for same, fewer in zip([*ones, 0], [0, *ones], strict=True)]
-    return _Rows(rows[::-1])
+    return {(count, ones): ways for count, row in enumerate(reversed(rows)) for ones, ways in enumerate(row)}

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from affray import limits, words
 from affray.dice.faces import Faces
 from affray.errors import TooLarge
-from affray.games.donjons.resolution_table import ResolutionTable, result_name
-from affray.games.donjons.rulings import Rulings
+from affray.games.donjons.rulings import SUCCESS_ON, Rulings
 from affray.games.donjons.table_file import table_of
-from affray.kit.events import Event, Face
 from affray.kit.rulings import leaned_on
 
 MISFORTUNE = 1
-SUCCESS_ON = 5
 MOST_REROLLS = 20
 
 
@@ -37,7 +34,7 @@ def terms_of(
 ) -> Terms:
     table = table_of(rulings.table)
     table.require_level(level)
-    net, success_on = advantage - disadvantage, SUCCESS_ON
+    net, success_on = advantage - disadvantage, rulings.lowest_success()
     if rulings.advantage == "die":
         rating += net
     elif rulings.advantage == "face":
@@ -49,45 +46,10 @@ def terms_of(
             table.require_level(level, ", where Advantage or Disadvantage moves this one")
     if rating > limits.D6:
         raise TooLarge(f"That is {rating:,} dice; a pool holds at most {limits.D6}.")
-    leaned = ["advantage"] * bool(advantage or disadvantage) + ["min_dice"] * (rating < 1)
+    leaned = [*(["advantage"] if advantage or disadvantage else []), *(["min_dice"] if rating < 1 else [])]
     return Terms(max(rating, rulings.min_dice), level, success_on, rerolls, leaned_on(rulings, *leaned))
 
 
 def reading(faces: Faces, terms: Terms) -> tuple[int, int]:
     """Successes and Misfortunes."""
     return sum(face >= terms.success_on for face in faces), faces.count(MISFORTUNE)
-
-
-def dice_shown(faces: Faces, terms: Terms) -> tuple[Face, ...]:
-    def shown(face: int) -> Face:
-        if face >= terms.success_on:
-            return Face(6, face, "counted", "Success")
-        return Face(6, face, "bad", "Misfortune") if face == MISFORTUNE else Face(6, face)
-
-    return tuple(map(shown, faces))
-
-
-def explain(who: str, faces: Faces, terms: Terms, rulings: Rulings) -> tuple[Event, Event]:
-    """The dice, and then their result."""
-    table: ResolutionTable = table_of(rulings.table)
-    successes, misfortunes = reading(faces, terms)
-    result = table.result(successes, terms.level)
-    counted = f"{words.count(successes, 'Success', 'Successes')} and {words.count(misfortunes, 'Misfortune')}"
-    about = (who,) if who else ()
-    rolled = Event(
-        "roll",
-        f"{who}{': ' if who else ''}{counted} on {terms}.",
-        dice_shown(faces, terms),
-        rulings=terms.rulings,
-        about=about,
-        data={"row": table.row(successes), "level": terms.level},
-    )
-    verdict = "passes" if result in table.passing else "does not pass"
-    told = Event(
-        "outcome",
-        f"{result_name(result)}: the task {verdict}, by {table.name}.",
-        outcome=result,
-        rulings=leaned_on(rulings, "table"),
-        data={"tone": table.tone(result)},
-    )
-    return rolled, told

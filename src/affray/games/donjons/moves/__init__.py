@@ -1,0 +1,1 @@
+"""What people can do: fields, refusals and narration."""
