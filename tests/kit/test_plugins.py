@@ -79,8 +79,9 @@ def test_a_roll_follows_a_roll_with_real_dice_and_undo(plugins, start):
     campaign.roll("11")
     campaign.do('rename Ogre "Big Ogre"')
     assert "Big Ogre: HP goes from 24 to 16." in said(campaign.roll("5"))
-    campaign.undo(2)
-    assert campaign.position.state.characters["Big Ogre"].hp == 24
+    campaign.undo()
+    campaign.undo()
+    assert campaign.position.state.characters["Ogre"].hp == 24
     campaign.do("strike")
     campaign.do("remove Hale")
     assert not campaign.waiting
