@@ -12,12 +12,14 @@ const SHAPES = {
     "M24 9l15.2 11-5.8 18H14.6L8.8 20ZM24 9V2M39.2 20l6.7-2.1M33.4 38l4.1 5.6M14.6 38l-4.1 5.6M8.8 20l-6.7-2.1",
     26,
   ],
+  20: ["M24 1l20 11.5v23L24 47 4 35.5v-23Z", "M24 9l14 24H10ZM24 9V1M38 33l6 2.5M10 33l-6 2.5M4 12.5 24 9l20 3.5", 26],
 };
+const ROUND = ["M24 2a22 22 0 1 1 0 44 22 22 0 0 1 0-44Z", "", 24.5];
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
 /** A die that shows its size or, once rolled, its face. It is decoration: say the same in text beside it. */
 export function shape(size, face = null, pips = false) {
-  const [outline, facets, middle] = SHAPES[size] ?? SHAPES[6];
+  const [outline, facets, middle] = SHAPES[size] ?? ROUND;
   const spots = pips && size === 6;
   return svg(
     "svg.shape",

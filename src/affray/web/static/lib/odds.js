@@ -1,6 +1,8 @@
 // Chances, as bars. They arrive worked out; nothing is calculated here.
 import { h } from "./dom.js";
 
+const MOST_NAMED = 5;
+
 const likely = (bars) => bars.filter((bar) => bar.chance > 0 && (bar.chance >= 0.00005 || bars.length <= 12));
 
 /** One row for each {label, chance, percent, tone}. With `fill`, the longest takes the whole width. */
@@ -34,7 +36,9 @@ export function strip(odds) {
   const bars = likely(odds.bars);
   const tallest = Math.max(...bars.map((bar) => bar.chance));
   const said = bars.map((bar) => `${bar.label}: ${bar.percent}`).join(", ");
-  const drawn = spread(odds)
+  // A few outcomes are named with their chances, whether or not their game has given them tones.
+  const many = spread(odds) && bars.length > MOST_NAMED;
+  const drawn = many
     ? h(
         ".columns",
         { role: "img", "aria-label": said },
@@ -45,5 +49,5 @@ export function strip(odds) {
         h("span.legend", bars.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))), h("span.exactly", odds.method)),
       ];
   const about = h("p.hint", `${odds.title}: ${odds.method} odds. ${odds.note}`);
-  return spread(odds) ? h(".strip", drawn, about) : h("details.strip", h("summary", drawn), about);
+  return many ? h(".strip", drawn, about) : h("details.strip", h("summary", drawn), about);
 }

@@ -37,11 +37,13 @@ function rule(draft, field, value) {
   });
 }
 
+const short = (option) => ({ ...option, label: option.label || option.value.replace(`${option.owner}'s `, "") });
+
 const helpOffers = (draft) =>
   draft.help.map(({ key, options: offered, picked }) => {
     const add = (value) => guarded(() => ask("POST", "/help", { seat: draft.seat, key, value, on: !picked.includes(value) }));
     const label = isGm() ? "Add help" : "Add your help";
-    return h(".field", { key, role: "group", "aria-label": label }, h("span.label", { "aria-hidden": true }, label), options(offered, (option) => [option, picked.includes(option.value), add(option.value)]));
+    return h(".field", { key, role: "group", "aria-label": label }, h("span.label", { "aria-hidden": true }, label), options(offered, (option) => [short(option), picked.includes(option.value), add(option.value)]));
   });
 
 function approval(draft) {
@@ -72,8 +74,8 @@ const STAGES = { asking: "asks to roll", approved: "approved", returned: "sent b
 
 function card(draft, open, crowded = true) {
   const [hand] = draft.roll?.hands.filter((each) => each.who === draft.who) ?? [];
-  const awaits = draft.exchange || draft.who === store.view.turns[0]?.who;
-  const heading = draft.exchange ? `Waiting for ${awaited(draft.who)}` : `${awaits && !crowded ? `Waiting for ${awaited(draft.who)}` : draft.who || draft.name}: ${draft.title}`;
+  const awaits = draft.exchange ? !isGm() : draft.who === store.view.turns[0]?.who && !crowded && draft.stage !== "asking";
+  const heading = [awaits ? `Waiting for ${awaited(draft.who)}` : draft.who || draft.name, draft.exchange ? isGm() && "the pool so far" : draft.title].filter(Boolean).join(": ");
   const giveBack = isGm() && ((key) => rule(draft, { key }, null));
   const helped = draft.help.some(({ picked }) => picked.length);
   return h(

@@ -20,10 +20,11 @@ const row = (table) => (each, place) =>
       h("b", each.name),
       each.acting && h("span.tag.turn", "to act"),
       table.player(each.name) && h("span.tag", table.player(each.name)),
+      table.cast.includes(each.name) && table.shortcut("Edit", "edit", { who: each.name }, `Edit ${each.name}`),
       each.meter && h("span.figure", each.meter[0], h("small", ` / ${each.meter[1]}`)),
     ),
     each.meter && meter(each),
-    h(".row.spread", h("span.hint", each.text), table.cast.includes(each.name) && table.shortcut("Edit", "edit", { who: each.name }, `Edit ${each.name}`)),
+    each.text && h("p.hint", each.text),
   );
 
 export const board = ({ panels }, table) => [
@@ -33,7 +34,7 @@ export const board = ({ panels }, table) => [
 
 export function glance({ panels }, table) {
   const rows = panels.flatMap((panel) => panel.rows).filter((each) => each.meter || table.cast.includes(each.name));
-  return roster(rows.map(({ name, acting, tone, meter: at }) => ({ name, acting, tone, mine: table.mine(name), detail: at && h("b", at.join("/")) })));
+  return roster(rows.map(({ name, acting, tone, text, meter: at }) => ({ name, acting, tone, mine: table.mine(name), detail: h("span", at ? at.join("/") : text.split(/ · |; /)[0]) })));
 }
 
 export function sheet({ panels }, table) {

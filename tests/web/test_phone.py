@@ -1,0 +1,283 @@
+"""Play on a phone of 360 by 640: what is in sight, what is kept, and whose each part is."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browser import PHONE
+from tests.web.server import Caller, Server, upload
+
+COVERED = """() => {
+  const [pane, dock] = [".scroll", ".dock"].map((each) => document.querySelector(each).getBoundingClientRect());
+  return pane.bottom > dock.top + 1;
+}"""
+BROKEN_WORDS = """() => {
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  const broken = [];
+  while (walker.nextNode()) {
+    if (walker.currentNode.parentElement.closest(".unseen, h3, details:not([open]) > :not(summary)")) continue;
+    for (const word of walker.currentNode.data.matchAll(/\\p{L}+/gu)) {
+      const range = new Range();
+      range.setStart(walker.currentNode, word.index);
+      range.setEnd(walker.currentNode, word.index + word[0].length);
+      const boxes = [...range.getClientRects()];
+      if (boxes.some((box) => box.top > boxes[0].bottom - 4)) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+def in_sight(*locators):
+    for each in locators:
+        expect(each).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize(
+    ("example", "character", "trait", "foe"),
+    [
+        ("dawn", "Wren", "Tide tables", "The Drowned Sexton"),
+        ("dragons", "Ysolde", "Exertion, in dice: one less", "Maugrim"),
+        ("donjons", "Sergeant Maud", "Carter", "Haul the limber"),
+        ("medievalien", "Dame Isaut", "Wits", "The Bell-Eater"),
+    ],
+)
+def test_the_usual_action_is_a_tap_on_the_sheet_and_a_tap_on_roll(
+    room, server, example, character, trait, foe
+):
+    ana = room.seat(server.table(example=example).invite("Ana", character)).settled()
+    before, tile = (
+        ana.dock.locator(".hands, .legend").all_inner_texts(),
+        ana.button(re.compile(f"^{trait}"), ana.form),
+    )
+    in_sight(tile, ana.button("Roll"), ana.page.locator(".glance").get_by_text(foe))
+    assert not ana.page.evaluate(COVERED)
+    expect(ana.dock.locator(".pool text, .pool circle")).to_have_count(0)
+    tile.click()
+    assert ana.settled().dock.locator(".hands, .legend").all_inner_texts() != before
+
+    ana.page.set_viewport_size({"width": 320, "height": 568})
+    for tab in ("Table", "Play"):
+        ana.tab(tab)
+        assert ana.page.evaluate(BROKEN_WORDS) == []
+    ana.page.set_viewport_size(PHONE["viewport"])
+    in_sight(ana.submit().latest.locator(".throws .die").first)
+
+
+def test_a_result_is_read_at_a_glance_and_stays_until_it_is_seen(room, server):
+    gm = server.table(example="dragons")
+    ana, screen = (
+        room.seat(gm.invite("Ana", "Ysolde")),
+        room.seat(gm.link("screen"), {"viewport": {"width": 1280, "height": 720}}),
+    )
+    ana.real("1 2 3")
+    in_sight(
+        *(each.latest.locator(part) for each in (ana, screen) for part in (".throws", ".verdict", ".changes"))
+    )
+    expect(ana.latest.get_by_text("Technique 82")).to_be_hidden()
+    gm.move("assault", faces=["6 6 6"])
+    ana.sees("Maugrim: Assault").page.reload()
+    expect(ana.seated().latest.locator(".verdict")).to_contain_text("fails")
+    ana.check_page().go_on()
+    expect(ana.latest).to_contain_text("succeeds")
+    expect(ana.play).to_contain_text("Waiting for the GM, who plays Maugrim.")
+    assert gm.view["revision"] == 5
+
+
+def test_a_defence_and_a_friends_help_take_one_tap_each(room, server):
+    gm = server.table(example="dawn")
+    wren, osric = room.seat(gm.invite("Ana", "Wren")), room.seat(gm.invite("Ben", "Osric"))
+    for name in ("Eel", "Pike", "Newt"):
+        gm.move("foe", name=name)
+    gm.move("strike", who="The Drowned Sexton", target="Wren")
+    card = osric.page.locator('.draft[data-who="Wren"]', has_text="Waiting for Wren (Ana)")
+    in_sight(die := osric.button(re.compile("Bonesetting"), card))
+    die.click()
+    expect(wren.dock).to_contain_text("d10 3d8")
+    expect(wren.dock).to_contain_text("Osric's Bonesetting")
+    expect(wren.prompt).not_to_contain_text("Bonesetting")
+    expect(wren.page.locator(".glance")).to_contain_text("and 2 more")
+    in_sight(wren.button("Roll"), wren.prompt.get_by_text("Abilities"))
+    wren.check_page().act(wren.button("Roll"))
+    expect(wren.latest.locator(".throws .die")).to_have_count(9)
+
+
+def test_the_gms_tags_are_the_gms_and_an_action_can_wait_for_approval(room, server):
+    table = server.table(example="medievalien")
+    gm, isaut = room.seat(table), room.seat(table.invite("Ana", "Dame Isaut"))
+    card = gm.draft_of("Dame Isaut")
+    gm.button(re.compile("^#Fog"), card.get_by_role("group", name=re.compile("against"))).click()
+    expect(isaut.dock).to_contain_text("#Fog")
+    expect(isaut.dock.locator(".hands")).to_have_text("1d6")
+    expect(isaut.more().button(re.compile("^#Fog"))).to_have_count(0)
+
+    card.get_by_text("Change it, or add help").click()
+    card.get_by_label("I approve each action").click()
+    isaut.button("Ask the GM").click()
+    card.get_by_label("Why it is sent back").fill("Not with Vigor")
+    gm.check_page().button("Send back").click()
+    expect(isaut.dock).to_contain_text("The GM sent this back: Not with Vigor")
+    isaut.pick("Attribute", "Wits").button("Ask the GM").click()
+    gm.button("Approve").click()
+    isaut.button("Roll").click()
+    gm.sees("Wits 2").sees("#Fog")
+
+
+def test_private_is_chosen_first_stays_on_and_shows(room, server):
+    table = server.table(example="dawn")
+    gm, ben = room.seat(table), room.seat(table.invite("Ben", "Osric")).settled()
+    heard, before = [], ben.page.locator("main").inner_html()
+    ben.page.on("request", heard.append)
+
+    gm.open("test").pick("Difficulty", "hard").button("Private").click()
+    gm.tab("Table")
+    gm.button("Wren: test with Lore d8").click()
+    gm.settled().page.reload()
+    expect(gm.seated().button("Private")).to_have_attribute("aria-pressed", "true")
+    expect(gm.button("Lore", gm.form)).to_have_attribute("aria-pressed", "true")
+    expect(gm.dock.locator(".primary")).to_have_text("Roll in private")
+    assert (heard, ben.page.locator("main").inner_html()) == ([], before)
+
+    gm.check_page().open("foe").fill("Name", "Moth").submit().sees("Moth")
+    table.move("note", text="That is all")
+    assert "Moth" not in ben.sees("That is all").page.content()
+
+
+def test_what_was_entered_is_kept_or_said_to_be_lost(room, server):
+    table = server.table(example="dawn")
+    gm = room.seat(table).open("attack").pick("Traits", "Agility").pick("Who", "Osric")
+    expect(gm.button("Agility", gm.form)).to_have_attribute("aria-pressed", "true")
+    expect(gm.dock).to_contain_text("Could not keep Traits: Stormcalling, Expelled with honours.")
+
+    gm.open("join").fill("Name", "Tam").page.keyboard.press("Enter")
+    gm.fill(re.compile("^Distinctions[^0-9]*$"), "Quick to anger, slow to forgive").page.reload()
+    assert table.view["revision"] == 1
+    gm.seated().submit()
+    tam = next(sheet for sheet in table.view["board"]["characters"] if sheet["name"] == "Tam")
+    assert [each["name"] for each in tam["distinctions"]] == ["Quick to anger, slow to forgive"]
+
+
+def test_an_edit_sends_only_what_was_changed_and_no_blank_drops_a_rating(room, server):
+    table = server.table(example="donjons")
+    ana = room.seat(table.invite("Ana", "Sergeant Maud")).open("edit").fill("Saavy", "")
+    expect(ana.dock.locator(".problem")).to_contain_text("Saavy")
+    ana.fill("Saavy", 6)
+    table.move("overrule", what="Sergeant Maud attributes Thews", to="9")
+    with ana.sees("9").page.expect_request("**/commands") as sent:
+        ana.submit()
+    assert sent.value.post_data_json["values"].keys() == {"attributes", "was"}
+    ratings = {each["name"]: each["rating"] for each in table.view["board"]["characters"][0]["attributes"]}
+    assert (ratings["Saavy"], ratings["Thews"]) == (6, 9)
+
+
+def test_redo_is_offered_only_while_there_is_something_to_redo(room, server):
+    table = server.table(example="donjons")
+    table.move("next", faces=["5 5 5 5 5 5"])
+    gm = room.seat(table).undo()
+    expect(gm.act(gm.button("Redo")).button("Redo")).to_have_count(0)
+
+
+def test_the_board_shows_all_of_a_large_judges_table(room, server):
+    rows = ["Successes," + ",".join(map(str, range(8))), *(f"{n}," + ",".join("S" * 8) for n in range(9))]
+    table = server.table(example="donjons")
+    table.post("/table/files", {"files": [upload("mine.csv", "\n".join(rows).encode())]})
+    gm = room.seat(table)
+    gm.tab("Table")
+    expect(gm.board.locator(".judge td")).to_have_count(72)
+    expect(gm.board.locator(".judge")).to_contain_text("8 Levels by 9 rows")
+    assert gm.page.locator(".leaves").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_request_that_hangs_is_sent_again_under_the_same_id(room, server):
+    table = server.table(example="donjons")
+    ana = room.seat(table.invite("Ana", "Sergeant Maud")).settled()
+    sent = []
+    ana.page.clock.install()
+    ana.page.route("**/commands", lambda route: sent.append(route.fetch()), times=1)
+    ana.page.on("request", lambda request: "commands" in request.url and sent.append(request.post_data_json))
+    ana.button("Roll").click()
+    ana.sees("Haul the limber")
+    with ana.page.expect_response("**/commands"):
+        ana.page.clock.run_for(7000)
+    first, second = (each for each in sent if isinstance(each, dict))
+    assert first == second and [entry["kind"] for entry in table.view["log"]].count("move") == 1
+    ana.until('body:not(:has([aria-disabled="true"]))')
+
+
+def test_a_browser_that_forgot_its_seat_gets_it_back_with_one_tap_from_the_gm(room, server):
+    table = server.table(example="donjons")
+    seat, invitation = table.invite("Ana", "Sergeant Maud"), table.link("invite")
+    ticket = invitation.post("/claims", {"character": "Sergeant Maud"})["ticket"]
+    (claim,) = table.view["claims"]
+    assert not seat.view["claims"] and ticket not in claim.values()
+    table.call("PUT", f"/table/claims/{claim['id']}", {"granted": False})
+    assert invitation.get(f"/claims/{ticket}") == {"answer": "refused", "token": ""}
+
+    gm, ana = room.seat(table), room.person(f"{server.url}/join#{invitation.token}", PHONE)
+    ana.button(re.compile("^I am Ana")).click()
+    gm.button("Give the seat back").click()
+    assert ana.seated().page.url.endswith(seat.token)
+
+
+def test_deleting_a_table_takes_two_taps_and_restoring_it_brings_the_seats_back(room, server):
+    table = Caller(server, server.host.post("/tables", {"example": "donjons", "name": "Doomed"})["token"])
+    invitation = f"{server.url}/join#{table.link('invite').token}"
+    ana, host = room.seat(table.invite("Ana", "Sergeant Maud")), room.host(PHONE)
+    seat = ana.page.url
+    host.button("Delete Doomed").click()
+    assert table.view
+    host.button("Yes, delete Doomed").click()
+    expect(ana.page.get_by_role("heading", name="This link opens no table")).to_be_visible()
+    host.page.get_by_text("Deleted (1)").click()
+    host.button("Restore Doomed").click()
+    expect(host.button("Delete Doomed")).to_be_visible()
+    ana.page.goto(invitation)
+    expect(ana.page).to_have_url(seat)
+
+
+def test_settings_and_files_speak_the_pages_language_and_suit_an_iphone(room, server, tmp_path):
+    gm = room.gm("medievalien", PHONE)
+    table = Caller(server, gm.page.url.partition("#")[2])
+    assert "assist" in table.view["tactics"]
+    gm.menu("Settings").get_by_label("Assist").click()
+    expect(gm.page.locator(".pane.log .record")).to_have_count(2)
+    assert "assist" not in table.view["tactics"]
+
+    for page in ("Invite", "Settings", "Rulings", "Files"):
+        gm.button(page, dialog := gm.page.get_by_role("dialog")).click()
+        assert not re.search(r"[a-z]_[a-z]|\b(true|false)\b|\w=\w|`", dialog.inner_text())
+        sizes = dialog.locator("input:not([type=checkbox]), select").evaluate_all(
+            "all => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+        )
+        assert min(sizes) >= 16
+    assert not gm.page.locator("[accept]").count()
+    (tmp_path / "saved.txt").write_text(table.request("GET", "/table/export").text)
+    dialog.get_by_label("A file").set_input_files(tmp_path / "saved.txt")
+    expect(gm.page.locator(".alert")).to_contain_text("is a whole campaign")
+    for sheet in gm.page.evaluate("[...document.styleSheets].map((sheet) => sheet.href)"):
+        assert "light-dark(" not in server.http.get(sheet).text
+
+
+def test_on_a_phone_the_odds_are_in_sight_and_clues_need_a_xeno(room, server):
+    visitor = room.person(f"{server.url}/odds", PHONE)
+    visitor.button("MedievAlien").click()
+    in_sight(visitor.page.locator(".gist").get_by_text("Clean Success"))
+    clues, lethality = (
+        visitor.page.get_by_role("textbox", name=re.compile(each)) for each in ("^Clues", "Lethality")
+    )
+    lethality.fill("3")
+    clues.fill("2")
+    lethality.fill("")
+    expect(clues).to_have_count(0)
+    asked = {"pool": 3, "options": {"clues": 2}, "as_a_form": True}
+    assert (
+        server.host.post("/odds/medievalien", asked)["odds"]
+        == server.host.post("/odds/medievalien", {"pool": 3})["odds"]
+    )
