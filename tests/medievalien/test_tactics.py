@@ -162,6 +162,13 @@ def test_advice_ranks_every_move_that_the_tactics_allow_with_helpers_and_reasons
     assert "tending those who are KO" not in advice.ignored
 
 
+def test_best_play_is_told_in_a_few_sentences():
+    plain, team = (affray.solve(TRIO.vary({"clues": 0}), tactics=t, detail=True) for t in ("plain", "full"))
+    assert "tending" not in " ".join(plain.strategy)
+    assert team.strategy[0] == "Assist every roll: the others add up to 2 Advantages."
+    assert "on a 1, since tending undoes a KO" in team.strategy[2]
+
+
 def test_advice_does_not_pass_for_ever_at_a_chokepoint(start):
     table = start(SHOWDOWN + 'zones = ["Stair #Chokepoint"]\ntactics = "full"')
     play(table, "pass", "attack", "1 1", ">")

@@ -16,6 +16,7 @@ from affray.games.medievalien.rules.fatigue import safest_attribute, tended, wit
 from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over, to_act, turn_taken
 from affray.games.medievalien.rules.zones import chokepoint, rival
 from affray.games.medievalien.solver.assumptions import fight_assumptions, sampled_toll
+from affray.games.medievalien.solver.habits import habits
 from affray.games.medievalien.solver.plain_fight import plain_fight, suits
 from affray.games.medievalien.solver.reasons import assisted_by, why_pass, why_placed, why_rolled
 from affray.games.medievalien.solver.solved import ATTACK, Costs, Solved
@@ -114,6 +115,9 @@ class FightPlan(Plan[Table]):
             worth[ONE_MORE_CLUE] = min(SUREST, self._with_a_clue.win(clued))
         ranked = self._ranked_moves(table, terms)
         return Advice(acting(table), ranked[0].win, ranked, "exact", worth, ignored)
+
+    def strategy(self, state: Table) -> tuple[str, ...]:
+        return tuple(habits(state, self.solved))
 
     def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
         """Play has no use for what one more Clue would buy, which takes a second solve."""

@@ -23,7 +23,7 @@ class Course:
 
     def __init__(self, values: HuntValues, spot: Spot) -> None:
         self._values, self.ends = values, np.zeros_like(values.win[-1])
-        self.exchanges = self.seals = 0.0
+        self.exchanges = self.seals = self.lulls = 0.0
         self._choices: defaultdict[tuple[int, int], defaultdict[str, float]] = defaultdict(
             lambda: defaultdict(float)
         )
@@ -36,11 +36,12 @@ class Course:
             mass[broken(hunting), :, 0] += resting[hunting].sum(axis=2)
             stopping = np.where(actions == FACE, mass, 0)
             self.ends[:, : mass.shape[1]] += stopping
-            self.exchanges += float(resting.sum())
-            self.seals += float(resting.sum())
+            self.lulls += float(resting.sum())
             for left in hunting.tolist():
                 self._choices[place, left] |= {_REST: resting[left].sum(), _FACE: stopping[left].sum()}
             mass = self._go_on(place, mass - stopping)
+        self.exchanges += self.lulls
+        self.seals += self.lulls
 
     def _go_on(self, place: int, mass: Floats) -> Floats:
         values, trail = self._values, self._values.trail

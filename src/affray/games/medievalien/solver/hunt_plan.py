@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from affray import words
 from affray.games.medievalien.moves.aftermath import PlaceFatigue
 from affray.games.medievalien.moves.clues import read_clue_die
 from affray.games.medievalien.moves.fight import settle
@@ -80,6 +81,19 @@ class HuntPlan(Plan[Table]):
         clued = replace(state, clues=state.clues + 1)
         worth = {ONE_MORE_CLUE: self.win(clued)} if self.covers(clued) else {}
         return Advice("", self.win(state), self._ranked_moves(state), "exact", worth, ignored)
+
+    def strategy(self, state: Table) -> tuple[str, ...]:
+        met = state if state.seals_left else settle(state).state
+        if fight := met.combat and self.fight(met):
+            return fight.strategy(met)
+        course = Course(self.values, self.spot(state))
+        found = int(course.ends.sum(axis=(0, 2)).argmax())
+        clues = words.count(self.trail.start.clues + found, "Clue")
+        showdown = self.trail.meeting(found, surprise=False)
+        return (
+            f"Take {course.lulls:.1f} Lulls on average, and meet the Xeno most often with {clues}.",
+            *self._fights[found].strategy(showdown),
+        )
 
     def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
         fight = state.combat and self.fight(state)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from affray import words
+from affray.games.medievalien.moves.pools import strongest
 from affray.games.medievalien.moves.recovery import Tend
 from affray.games.medievalien.moves.surprise import Defend
 from affray.games.medievalien.moves.turns import Attack
@@ -34,16 +35,20 @@ def why_rolled(table: Table, move: Attack | Defend | Tend, pool: Pool | None) ->
         gain = "the defence holds"
     if pool is None:
         return f"no roll: {gain}"
-    left = table.knight(move.who).ratings[move.attribute] - 1
+    knight = table.knight(move.who)
+    left, best = knight.ratings[move.attribute] - 1, strongest(knight, knight.fighting)
     risk = f"leaves {move.attribute} at {left}" if left else "is a KO"
-    return f"{pool}: {gain} {_succeeds(table, pool)} of the time; a failure {risk}"
+    spared = f" and spares {best}" if knight.ratings[best] > left + 1 else ""
+    return f"{pool}: {gain} {_succeeds(table, pool)} of the time; a failure {risk}{spared}"
 
 
 def why_pass(table: Table, waited_for: str) -> str:
     if waited_for:
         return f"the next roll is better made by {waited_for}"
     holder = rival(table, acting(table), foes_left(table)[0])
-    return f"{holder} holds the {CHOKEPOINT}" if holder else "risks nothing, and gains nothing"
+    return (
+        f"{holder} holds the {CHOKEPOINT}" if holder else "it risks nothing, but there is nothing to wait for"
+    )
 
 
 def why_placed(table: Table, who: str, attribute: str) -> str:

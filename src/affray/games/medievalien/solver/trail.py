@@ -120,8 +120,11 @@ class Trail:
         return (row > 0) & (row < self.down)
 
     def showdown(self, found: int, *, surprise: bool) -> Terms:
-        """The terms on which rested knights would meet the Xeno."""
+        return terms_of(self.meeting(found, surprise=surprise))
+
+    def meeting(self, found: int, *, surprise: bool) -> Table:
+        """The table on which rested knights would meet the Xeno."""
         start = self.start
         knights = {name: rested(knight) for name, knight in start.hunters.items()}
         table = replace(start, characters={**start.characters, **knights}, clues=start.clues + found)
-        return terms_of(open_showdown(table, table.quarry, showdown_party(table), surprise=surprise).state)
+        return open_showdown(table, table.quarry, showdown_party(table), surprise=surprise).state
