@@ -1,6 +1,7 @@
 """Taking back an exchange without disturbing what came after it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from affray import words
 from affray.campaign.changes import Change, effect
@@ -11,7 +12,10 @@ from affray.errors import AffrayError, Illegal
 
 def reversal(now: Moment, exchange: int, since: Sequence[Entry]) -> list[Change]:
     """The changes that take an exchange back. `since` is the log from its first entry on."""
-    return now.to(now.without(_own_changes(exchange, since)).position.pruned()[0])
+    position = now.without(_own_changes(exchange, since)).position
+    # A rename in the middle of it leaves the exchange other than it was opened, and it must go all the same.
+    others = {number: waiting for number, waiting in position.open.items() if number != exchange}
+    return now.to(replace(position, open=others).pruned()[0])
 
 
 def require_independent(now: Moment, exchange: int, since: Sequence[Entry]) -> None:
