@@ -90,7 +90,6 @@ def test_the_server_loses_nothing_that_it_has_acknowledged(forks, campaigns, dat
             }
         with running(forks, "serve", "--port", 0, "--data", data_folder) as (process, _, output):
             url = next(found[1] for line in output if (found := re.search(r"(http://\S+)/#", line)))
-            killer = threading.Timer(luck.uniform(0, 0.04), process.kill)
             with httpx.Client(headers=headers, trust_env=False, verify=False, timeout=30) as client:
                 with suppress(httpx.TransportError):
                     for sent in range(150):
@@ -102,10 +101,14 @@ def test_the_server_loses_nothing_that_it_has_acknowledged(forks, campaigns, dat
                             "roll": True,
                             "faces": ["6 5 2 2 2"],
                         }
-                        client.post(f"{url}/api/table/commands", json=move).raise_for_status()
+                        reply = client.post(f"{url}/api/table/commands", json=move).raise_for_status()
                         acknowledged.add(values["deed"])
                         total += 1
-                        if not sent:
+                        if sent == 1:
+                            # Within the next few commands, however slow this machine is.
+                            killer = threading.Timer(
+                                luck.uniform(0, 4) * reply.elapsed.total_seconds(), process.kill
+                            )
                             killer.start()
                 killer.join()
         opened, deeds = survivors(data_folder, campaign)
@@ -113,4 +116,4 @@ def test_the_server_loses_nothing_that_it_has_acknowledged(forks, campaigns, dat
         assert (opened.revision, opened.waiting) == (1 + 2 * len(deeds), {}), (
             "a move and its roll are one commit"
         )
-    assert total > 1.5 * KILLS, "the kills came too early to prove anything"
+    assert total > 2.5 * KILLS, "the kills came too early to prove anything"

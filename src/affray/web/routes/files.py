@@ -18,6 +18,9 @@ from affray.web.uploads import Source
 
 router = APIRouter(prefix="/api/table", tags=["files"])
 
+PIECE_BYTES = 2**20
+"""Each piece of a file costs the event loop a trip to a thread and back, so they are few."""
+
 
 def _scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True) as folder:
@@ -61,4 +64,6 @@ async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
 
 def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:
     name = re.sub(r"[^a-z0-9]+", "-", at.room.campaign.name.lower()).strip("-") or "campaign"
-    return FileResponse(file, media_type=kind, filename=f"{name}.{suffix}")
+    download = FileResponse(file, media_type=kind, filename=f"{name}.{suffix}")
+    download.chunk_size = PIECE_BYTES
+    return download

@@ -14,7 +14,7 @@ from affray.web.access import Host
 from affray.web.hall import Hall
 from affray.web.messages import Body, Short
 from affray.web.refusals import reply
-from affray.web.routes.files import Scratch
+from affray.web.routes.files import PIECE_BYTES, Scratch
 from affray.web.shapes import gives
 from affray.web.uploads import Source
 
@@ -78,8 +78,12 @@ def start_table(body: NewTable, hall: Host) -> Response:
 async def import_table(request: Request, hall: Host, file: Scratch) -> Response:
     """Start a table from an export, sent as the whole body. It never overwrites one."""
     with file.open("wb") as received:
+        piece = bytearray()
         async for chunk in request.stream():
-            await run_in_threadpool(received.write, chunk)
+            piece += chunk
+            if len(piece) >= PIECE_BYTES or not chunk:  # The stream ends with an empty one.
+                await run_in_threadpool(received.write, piece)
+                piece.clear()
             if received.tell() > limits.EXPORT_BYTES:
                 raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
     made = await hall.workers.run("files", long_files.import_, hall.campaigns, file)
