@@ -179,7 +179,7 @@ def test_importing_one_export_twice_gives_two_campaigns_and_overwrites_none(camp
 
 
 BROKEN = {
-    "newer": (lambda export: export.update(version=2), "newer Affray"),
+    "newer": (lambda export: export.update(version=99), "newer Affray"),
     "an entry gone": (lambda export: export["entries"].pop(2), "cut or edited"),
     "the end gone": (lambda export: export["entries"].pop(), "cut or edited"),
     "the position edited": (

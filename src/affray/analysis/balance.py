@@ -7,12 +7,16 @@ from numbers import Real
 from typing import Any, cast
 
 from affray import limits, words
+from affray.analysis.feel import feel
 from affray.analysis.grid import Cell, Figures, Grid, Varied, shown
 from affray.analysis.journal import Journal
 from affray.analysis.knobs import knob_grid, standing, steps_away
 from affray.analysis.search import NEAR, Search
+from affray.analysis.solve import solve
+from affray.analysis.subjects import Named, Tactics, scenario_of
 from affray.analysis.workers import hire
 from affray.errors import Malformed
+from affray.scenarios.landing import party_of
 from affray.scenarios.scenario import Scenario
 
 EFFORT = 1000
@@ -25,10 +29,14 @@ _PATIENCE = 10
 
 @dataclass(frozen=True, kw_only=True)
 class Encounter(Cell):
-    """A cell with its `scenario`. `changes` has the values that differ from the original's, under their labels."""
+    """A cell with its `scenario`. `changes` has the values that differ from the original's, under their labels.
+
+    `feel` says in words how long it lasts and who is likely to fall.
+    """
 
     scenario: Scenario
     changes: Mapping[str, str]
+    feel: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Balance:
     tried: int
     total: int
     span: tuple[float, float]
+    tactics: tuple[str, ...] = ()
 
     @property
     def reached(self) -> bool:
@@ -60,7 +69,7 @@ class Balance:
         searched += f"; the party's chance runs from {low} to {high}."
         if self.reached:
             return searched
-        between = "it falls between the steps, and " * (self.span[0] < self.target < self.span[1])
+        between = "it falls between the steps, and " if self.span[0] < self.target < self.span[1] else ""
         none = f"is out of reach: {between}none" if whole else "was not reached: none of those tried"
         return f"{searched} {100 * self.target:g}% {none} comes within {100 * NEAR:g} points of it."
 
@@ -69,14 +78,16 @@ class Balance:
             {key: v for key, v in vars(each).items() if key not in ("scenario", "problem")}
             for each in self.nearest
         ]
-        return vars(self) | {"nearest": nearest, "reached": self.reached, "verdict": self.verdict}
+        told = {"reached": self.reached, "verdict": self.verdict, "tactics": list(self.tactics)}
+        return vars(self) | {"nearest": nearest, **told}
 
 
 def balance(
-    scenario: Scenario,
+    scenario: Scenario | Named,
     target: float | str,
     *,
     vary: Varied | None = None,
+    tactics: Tactics = None,
     effort: int = EFFORT,
     workers: int | None = None,
     progress: Callable[[int], object] | None = None,
@@ -86,7 +97,7 @@ def balance(
     It turns the game's own knobs, or the keys in `vary`. `effort` bounds the search, at 1 for a solution
     and 20 for a sample. `progress` hears the effort spent.
     """
-    grid = knob_grid(scenario, vary)
+    grid = knob_grid(scenario_of(scenario, tactics), vary)
     return balance_grid(grid, read_target(target), effort, Journal(grid, None), workers, progress)
 
 
@@ -123,12 +134,13 @@ def balance_grid(
     def encounter(number: int) -> Encounter:
         chosen = zip(grid.axes, grid.places(number), now, strict=True)
         changes = {axis.label: shown(axis.values[place]) for axis, place, at in chosen if place != at}
-        return Encounter(
-            **vars(grid.cell(number, solved[number])), scenario=grid.variant(number), changes=changes
-        )
+        cell, variant = grid.cell(number, solved[number]), grid.variant(number)
+        felt = feel(solve(variant, detail=True), party_of(variant.position))
+        return Encounter(**vars(cell), scenario=variant, changes=changes, feel=felt)
 
     nearest = tuple(map(encounter, _unlike(search.ranked(wins), solved)[:LISTED]))
-    return Balance(target, nearest, len(solved), grid.size, (min(wins.values()), max(wins.values())))
+    span = min(wins.values()), max(wins.values())
+    return Balance(target, nearest, len(solved), grid.size, span, grid.scenario.position.state.tactics)
 
 
 def _explore(

@@ -149,7 +149,9 @@ class Grid:
 
 def knobs_of(scenario: Scenario) -> Sequence[Knob]:
     position = scenario.position
-    return position.game.knobs(scenario.file) if under_way(position) else ()
+    # At a campaign's table, more rulings are in force than the file names.
+    file = scenario.file.model_copy(update={"rulings": vars(position.state.rulings)})
+    return position.game.knobs(file) if under_way(position) else ()
 
 
 def shown(value: Value) -> str:

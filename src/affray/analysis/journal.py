@@ -27,7 +27,9 @@ class Journal:
     def __init__(self, grid: Grid, folder: Folder | None) -> None:
         self._grid = grid
         code = [hashlib.sha256(path.read_bytes()).hexdigest() for path in plugins.files() if path.is_file()]
-        name = _digest([_RELEASE, code, grid.scenario.data, [axis.key for axis in grid.axes]])
+        name = _digest(
+            [_RELEASE, code, grid.scenario.data, grid.scenario.table, [axis.key for axis in grid.axes]]
+        )
         self.path = None if folder is None else Path(folder, f"{name}.jsonl")
         self._marks = [[_digest(value) for value in axis.entered] for axis in grid.axes] if self.path else []
 

@@ -10,8 +10,9 @@ from affray.analysis.grid import Axis, Grid, Varied, knobs_of
 from affray.analysis.subjects import require_conflict
 from affray.errors import AffrayError, Missing, Unknown
 from affray.kit.rulings import Value
+from affray.kit.solving import Knob
 from affray.scenarios.scenario import Scenario
-from affray.scenarios.varying import slots
+from affray.scenarios.varying import ruling_of, slots
 
 _DICE = re.compile(r"\b(\d{0,2})d(\d{1,2})\b", re.IGNORECASE)
 
@@ -21,10 +22,22 @@ def knob_grid(scenario: Scenario, vary: Varied | None = None) -> Grid:
     require_conflict(scenario.position)
     if vary:
         return Grid.of(scenario, vary)
-    knobs = knobs_of(scenario)
+    knobs = opposition_knobs(scenario)
     if not knobs:
         raise Missing("This conflict has no opposition to tune. Say what may change with --vary KEY=VALUES.")
     return Grid.of(scenario, {_reaching(scenario, knob.key): knob.values for knob in knobs})
+
+
+def opposition_knobs(scenario: Scenario) -> list[Knob]:
+    """What the party has earned at a table, and that table's rulings, are not the GM's to tune."""
+    if scenario.table is None:
+        return list(knobs_of(scenario))
+    theirs = ("party", *scenario.file.progress)
+    return [
+        knob
+        for knob in knobs_of(scenario)
+        if knob.key.partition(".")[0] not in theirs and not ruling_of(scenario.game, knob.key)
+    ]
 
 
 def _reaching(scenario: Scenario, key: str) -> str:

@@ -19,6 +19,7 @@ from affray.campaign.moments import Moment
 from affray.campaign.recap import recap
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
+from affray.campaign.shelf import Shelf
 from affray.dice.sources import Dice
 from affray.errors import AffrayError, Illegal, StorageError, TooLarge, Unavailable
 from affray.games import TITLES, find_game
@@ -94,6 +95,11 @@ class Campaign:
         return self.position.outcome
 
     @property
+    def shelf(self) -> Shelf:
+        """The encounters that the GM has ready."""
+        return Shelf(self._log.database, self.id, self.game)
+
+    @property
     def board(self) -> dict[str, Any]:
         """The characters and the conflict as the GM sees them, as JSON."""
         # A game may share parts of its board between calls, and this one is the caller's to change.
@@ -132,7 +138,10 @@ class Campaign:
         return self._as_gm(Choose(self._latest(exchange), [picks] if isinstance(picks, str) else picks))
 
     def bring(self, scenario: Scenario) -> list[Event]:
-        """Bring in a scenario's characters and start its conflict. Nobody's sheet is overwritten."""
+        """Bring in a scenario's characters and start its conflict. Nobody's sheet is overwritten.
+
+        An encounter, which has no party, is played by the party that is here.
+        """
         return self._as_gm(Bring(scenario))
 
     def undo(self, exchange: int | None = None) -> list[Event]:
@@ -163,9 +172,10 @@ class Campaign:
 
         with self._log.database.transaction(writing=False):
             self.refresh()
-            about = {"name": self.name, "game": self.game, "created": self.created}
+            about: dict[str, Any] = {"name": self.name, "game": self.game, "created": self.created}
+            about |= {"settings": asdict(self.settings)}
             return export(
-                about | {"settings": asdict(self.settings)}, self.saved, self._log.all(self.revision)
+                about, self.saved, self._log.all(self.revision), list(self.shelf.written().values())
             )
 
     def refresh(self) -> list[Entry]:

@@ -20,13 +20,14 @@ from affray.campaign.log import Log
 from affray.campaign.moments import Moment
 from affray.campaign.referee import Referee, timestamp
 from affray.campaign.seats import GM_SEAT, Settings
+from affray.campaign.shelf import Shelf
 from affray.dice.sources import Dice
 from affray.errors import Unknown
 from affray.games import find_game
 from affray.kit.position import Position
 from affray.kit.saving import save
 from affray.scenarios.reading import blank_scenario
-from affray.scenarios.scenario import Scenario
+from affray.scenarios.scenario import Scenario, check
 
 
 @dataclass(frozen=True)
@@ -123,17 +124,20 @@ class Campaigns:
         id = _new_id()
         with Arriving(self.database, id) as log:
             read = read_export(text, source, log.keep)
-            self._insert(
-                id,
-                read.name,
-                read.game,
-                "",
-                read.created,
-                read.settings,
-                log.unwritten,
-                read.position,
-                len(read.entries),
-            )
+            with self.database.transaction():
+                self._insert(
+                    id,
+                    read.name,
+                    read.game,
+                    "",
+                    read.created,
+                    read.settings,
+                    log.unwritten,
+                    read.position,
+                    len(read.entries),
+                )
+                for keys in read.shelf:
+                    Shelf(self.database, id, read.game).add(check(keys, source))
         return Campaign(self.database, id)
 
     def backup(self, target: str | os.PathLike[str]) -> Path:

@@ -37,7 +37,10 @@ class Choose:
 
 @dataclass(frozen=True)
 class Bring:
+    """With `updating`, only its party is brought, and those who are at the table take its sheets."""
+
     scenario: Scenario
+    updating: bool = False
 
 
 @dataclass(frozen=True)

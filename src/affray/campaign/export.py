@@ -13,13 +13,17 @@ from affray import limits, words
 from affray.campaign.changes import Mismatch, Saved, apply
 from affray.campaign.entries import PLAYED, Entry
 from affray.campaign.seats import Settings
+from affray.campaign.shelf import require_encounter
 from affray.errors import AffrayError, BadFile, Malformed, StorageError, TooLarge
 from affray.games import find_game, game_name
 from affray.kit.events import Event
 from affray.kit.saving import restore
+from affray.scenarios.scenario import check
+from affray.scenarios.toml import require_shallow
 
 FORMAT = "affray-campaign"
-VERSION = 1
+VERSION = 2
+"""Format 2 adds the shelf. A campaign without one is written as format 1, which every release reads."""
 
 _ENTRY, _EVENTS = TypeAdapter(Entry), TypeAdapter(list[Event])
 _SPACE = re.compile(r"[ \t\n\r]*")
@@ -29,7 +33,7 @@ class Export(BaseModel):
     model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
 
     format: Literal["affray-campaign"]
-    version: Literal[1]
+    version: Literal[1, 2]
     name: str
     game: str
     created: str
@@ -39,11 +43,17 @@ class Export(BaseModel):
     position: Saved
     entries: Annotated[list[slice], Len(1, limits.LOG_ENTRIES + 1)]
     """Where each one is in the text."""
+    shelf: Annotated[list[dict[str, Any]], Len(0, limits.SHELF)] = []
 
 
-def export(about: dict[str, Any], saved: Saved, entries: Iterable[Entry]) -> str:
+def export(about: dict[str, Any], saved: Saved, entries: Iterable[Entry], shelf: list[dict[str, Any]]) -> str:
     """Plain ASCII with one entry to a line, so that it survives any editor and compares well."""
-    head = {"format": FORMAT, "version": VERSION, **about}
+    head = {
+        "format": FORMAT,
+        "version": VERSION if shelf else 1,
+        **about,
+        **({"shelf": shelf} if shelf else {}),
+    }
     head |= {"cast": list(saved["state"]["characters"]), "position": saved}
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
     log = ",\n".join(json.dumps(vars(entry)) for entry in entries)
@@ -78,6 +88,9 @@ def read_export(text: str, source: str, keep: Callable[[Entry], object] = id) ->
         read.game = game_name(read.game)
         read.position = _replayed(read, _entries(text, read.entries), keep)
         position = restore(find_game(read.game), read.position)
+        for keys in read.shelf:
+            require_shallow(keys, "its shelf")
+            require_encounter(check(keys, "its shelf"), read.game)
         position.game.board(position.state, True)
         for number in position.open:
             position.ask(number)

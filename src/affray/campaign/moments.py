@@ -12,6 +12,7 @@ from affray.kit.game import Game
 from affray.kit.position import Position
 from affray.kit.prompts import Answer
 from affray.kit.saving import restore, save
+from affray.scenarios.landing import explained, land, land_sheets
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,10 @@ class Moment:
         if "verb" in command:
             position, events = now.begin(now.bind(command["verb"], command["values"]), exchange)
         elif "scenario" in command:
-            position, events = now.enter(self.game.scenario.model_validate(command["scenario"]))
+            keys, updating = command["scenario"], command.get("updating")
+            with explained():
+                landing = land_sheets(now, keys, updating) if updating else land(now, keys)
+            position, events = landing.position, landing.events
         else:
             faces = tuple(map(tuple, command.get("faces", ())))
             position, events = now.answer(exchange, Answer(faces, tuple(command.get("picks", ()))))

@@ -20,6 +20,8 @@ from affray.kit.forms import move_to_json
 from affray.kit.position import read_picks
 from affray.kit.prompts import Choice, Prompt, Roll
 from affray.kit.record_moves import Overrule
+from affray.scenarios.encounters import spoken_of
+from affray.scenarios.scenario import require_game
 
 _STALE = (
     "The table changed while you were deciding, and this would not do what you saw. Look again, then retry."
@@ -166,13 +168,16 @@ class Referee:
     def _bring(self, command: Bring) -> None:
         scenario = command.scenario
         self._require_gm("bring in a scenario")
-        if scenario.game != self.now.game.name:
-            raise Illegal(
-                f"{scenario.source} is for {scenario.game}, and this campaign plays {self.now.game.name}."
-            )
-        recorded = {"scenario": dict(scenario.data)}
+        require_game(scenario, self.now.game.name)
+        if self._as_seen():
+            raise Stale(_STALE)
+        recorded = {
+            "scenario": dict(scenario.data),
+            **({"updating": spoken_of(scenario)} if command.updating else {}),
+        }
         made, events = self.now.play(recorded, self._next)
-        told = (Event("title", scenario.file.title), Event("note", scenario.file.story), *events)
+        scene = (Event("title", scenario.file.title), Event("note", scenario.file.story))
+        told = events if command.updating else (*scene, *events)
         if not scenario.data.keys() <= {"game", "rulings"} and not any(event.text for event in told):
             told = (Event("cast", "Characters are brought to the table."),)
         self._add("scenario", self._next, recorded, made, [event for event in told if event.text])

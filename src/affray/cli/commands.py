@@ -30,6 +30,7 @@ COMMANDS = {
     "check-game": "plugins",
     "campaigns": "saved",
     "recap": "saved",
+    "sheets": "sheets",
     "export": "saved",
     "import": "saved",
     "backup": "saved",

@@ -8,6 +8,7 @@ import typer
 
 from affray import words
 from affray.cli.flags import HELP, read_rules
+from affray.cli.parties import scenario_for
 from affray.errors import Malformed, StorageError
 
 if TYPE_CHECKING:
@@ -39,34 +40,38 @@ Out = Annotated[str | None, typer.Option("--out", "-o", metavar="FILE", help="Wr
 
 
 def subject_of(
-    file: str | None, campaign: str | None, rules: list[str] | None, data: str | None
+    file: str | None,
+    campaign: str | None,
+    rules: list[str] | None,
+    data: str | None,
+    party: str | None = None,
+    coming: str | None = None,
+    foes_only: bool = False,
 ) -> "Subject":
-    """A scenario or a saved campaign. Rulings given here last for this question only."""
-    if (file is None) == (campaign is None):
-        raise Malformed("Give a scenario file, an example's name, or --campaign NAME; and only one of them.")
+    """A scenario, a saved campaign, or the one as it would land in the other. Nothing given here is saved."""
     if file is not None:
-        from affray.scenarios.reading import load
-
-        return load(file, read_rules(rules))
+        return scenario_for(file, rules, data, campaign, party, coming, foes_only)
+    if campaign is None or party or coming or foes_only:
+        raise Malformed("Give a scenario file or an example's name, or else --campaign NAME alone.")
     from affray.analysis.subjects import Supposed
     from affray.campaign.campaigns import Campaigns
 
     with Campaigns(data) as campaigns:
-        return Supposed(campaigns.open(campaign or "").position.under(read_rules(rules), Path()))
+        return Supposed(campaigns.open(campaign).position.under(read_rules(rules), Path()))
 
 
-def write_new(path: str | None, text: str) -> None:
+def write_new(path: str | None, text: str | bytes) -> None:
     """Print the text or, given a path, save it there. It never overwrites, and leaves no half file."""
     if path is None:
-        print(text, end="")
+        print(text if isinstance(text, str) else text.decode(), end="")
         return
     try:
-        file = Path(path).open("x", encoding="utf-8", newline="\n")  # noqa: SIM115 (only our own file is removed)
+        file = Path(path).open("xb")  # noqa: SIM115 (only our own file is removed)
     except FileExistsError:
         raise StorageError(f"{path} already exists. Choose another name, or remove it first.") from None
     try:
         with file:
-            file.write(text)
+            file.write(text.encode() if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())
     except BaseException:

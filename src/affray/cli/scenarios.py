@@ -108,6 +108,8 @@ def _checked(file: str, game: str | None, rulings: dict[str, str]) -> tuple[str,
     else:
         game, key, kept = reading.read_document([game_name(game)] if game else TITLES, contents, path.name)
         return f"a {key} for {TITLES[game]}", reading.document_columns(kept)
+    if scenario.is_encounter:
+        return f"an encounter for {TITLES[scenario.game]}, to be checked against a party when it has one", {}
     cast = scenario.position.game.cast(scenario.position.state)
     names = words.series(member.name for member in cast) or "nobody yet"
     return f"{TITLES[scenario.game]}{sheet}, with {names}", dict(scenario.columns)

@@ -6,6 +6,7 @@ import typer
 
 from affray.cli.options import CampaignName, Data, Json, MaybeFile, Rules, Seed, TacticsOption, subject_of
 from affray.cli.output import print_json, say
+from affray.cli.parties import Coming, FoesOnly, Party
 from affray.cli.progress import progress_bar
 from affray.cli.solutions import show_solution, solve_and_show
 from affray.cli.workbench import Scheduler, Workers
@@ -14,6 +15,9 @@ from affray.cli.workbench import Scheduler, Workers
 def solve(
     file: MaybeFile = None,
     campaign: CampaignName = None,
+    party: Party = None,
+    coming: Coming = None,
+    foes_only: FoesOnly = False,
     rule: Rules = None,
     tactics: TacticsOption = None,
     data: Data = None,
@@ -23,7 +27,7 @@ def solve(
     from affray.analysis.solve import solve as solve_subject
     from affray.analysis.threads import one_thread
 
-    subject = subject_of(file, campaign, rule, data)
+    subject = subject_of(file, campaign, rule, data, party, coming, foes_only)
     with one_thread():
         if json:
             print_json(solve_subject(subject, tactics=tactics, detail=True).to_json())
@@ -44,6 +48,9 @@ def simulate(
     workers: Workers = None,
     scheduler: Scheduler = None,
     campaign: CampaignName = None,
+    party: Party = None,
+    coming: Coming = None,
+    foes_only: FoesOnly = False,
     rule: Rules = None,
     tactics: TacticsOption = None,
     data: Data = None,
@@ -53,7 +60,7 @@ def simulate(
     from affray.analysis.simulate import read_policy
     from affray.analysis.simulate import simulate as simulate_subject
 
-    subject = subject_of(file, campaign, rule, data)
+    subject = subject_of(file, campaign, rule, data, party, coming, foes_only)
     with progress_bar("Playing", runs) as progress:
         solution = simulate_subject(
             subject,

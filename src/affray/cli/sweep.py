@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.flags import read_rules
-from affray.cli.options import Data, File, Json, Rules, TacticsOption
+from affray.cli.options import CampaignName, Data, File, Json, Rules, TacticsOption
 from affray.cli.output import say
+from affray.cli.parties import Coming, FoesOnly, Party, scenario_for
 from affray.cli.workbench import Scheduler, Vary, Workers, cells_progress, resumable
 
 if TYPE_CHECKING:
@@ -34,6 +34,10 @@ def sweep(
     ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    campaign: CampaignName = None,
+    party: Party = None,
+    coming: Coming = None,
+    foes_only: FoesOnly = False,
     rule: Rules = None,
     tactics: TacticsOption = None,
     data: Data = None,
@@ -49,9 +53,9 @@ def sweep(
     from affray.analysis.tables import picture_of, read_chart, require_savable, write_json
     from affray.analysis.values import read_varied
     from affray.cli.grids import show_picture
-    from affray.scenarios.reading import load
 
-    grid = sweep_grid(scenario_of(load(file, read_rules(rule)), tactics), read_varied(vary or ()))
+    scenario = scenario_for(file, rule, data, campaign, party, coming, foes_only)
+    grid = sweep_grid(scenario_of(scenario, tactics), read_varied(vary or ()))
     shape, paths = [len(axis.values) for axis in grid.axes], out or []
     kind = read_chart(chart, shape)
     for path in paths:

@@ -114,6 +114,10 @@ class Game(Generic[S]):
         """The characters who are out of the fight, for each one's chance of that."""
         return ()
 
+    def beaten(self, state: S) -> Collection[str]:
+        """The foes who are past meeting again. An encounter that names any other means that very foe."""
+        return self.out(state)
+
     def panels(self, state: S) -> Sequence[Panel]:
         """The state for the GM's terminal."""
         raise NotImplementedError

@@ -11,6 +11,7 @@ from affray.kit.files import FileModel
 from affray.kit.forms import params
 from affray.kit.game import Game
 from affray.kit.params import Ratings
+from affray.scenarios.cells import read_cell
 
 _NAME_HEADINGS = ("name", "character", "character name")
 _SOMEONE = "(?:character|char|member|pc|hero|knight|dragon|adventurer)"
@@ -57,7 +58,7 @@ def _read(game: Game[Any], text: str, source: str) -> Party:
     if place is None:
         raise BadFile([f"{source}: {NO_NAME_COLUMN}"])
     start, names = place
-    (header_line, header), rated = rows[start], _rated(game)
+    (header_line, header), rated = rows[start], rated_names(game)
     # A long sheet may repeat its header, as printed pages do.
     body = [(line, row) for line, row in rows[start + 1 :] if row != header]
     if not 0 < len(body) <= limits.CHARACTERS or len(header) > limits.ITEMS:
@@ -123,7 +124,7 @@ def name_place(rows: Rows) -> tuple[int, int] | None:
     return next(iter(exact + likely), None)
 
 
-def _rated(game: Game[Any]) -> set[str]:
+def rated_names(game: Game[Any]) -> set[str]:
     """The names that this game's forms, or most tables, give a rating."""
     fields = (param for kind in game.moves for param, _ in params(kind).values())
     return _RATED | {words.fold(name) for each in fields if isinstance(each, Ratings) for name in each.names}
@@ -156,9 +157,9 @@ def _character(paths: list[tuple[str, ...]], row: list[str]) -> dict[str, Any]:
     character: dict[str, Any] = {}
     for path, cell in zip(paths, row, strict=False):
         if cell and len(path) == 1:
-            character[path[0]] = cell
+            character[path[0]] = read_cell(cell)
         elif cell and path:
-            character.setdefault(path[0], {})[path[1]] = cell
+            character.setdefault(path[0], {})[path[1]] = read_cell(cell)
     return character
 
 

@@ -14,8 +14,9 @@ from affray.kit.documents import TABLE_SUFFIXES, read_bytes, read_fitting, read_
 from affray.kit.files import Where
 from affray.kit.rulings import settings
 from affray.scenarios import toml
+from affray.scenarios.encounters import with_party
 from affray.scenarios.party import NO_NAME_COLUMN, name_place, read_party
-from affray.scenarios.scenario import Scenario, check, game_of, pop_key
+from affray.scenarios.scenario import Scenario, Table, check, game_of, pop_key
 
 __all__ = [
     "TABLE_SUFFIXES",
@@ -24,6 +25,7 @@ __all__ = [
     "examples",
     "is_party",
     "load",
+    "load_any_party",
     "load_party",
     "loads",
     "loads_party",
@@ -32,8 +34,21 @@ __all__ = [
 ]
 
 
-def load(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = None) -> Scenario:
-    """Read a scenario file or, by its name, one of the examples. `rulings` win over the file's."""
+def load(
+    path: str | os.PathLike[str],
+    rulings: Mapping[str, object] | None = None,
+    *,
+    party: Table | str | os.PathLike[str] | None = None,
+) -> Scenario:
+    """Read a scenario file or, by its name, one of the examples. `rulings` win over the file's.
+
+    With a campaign as `party`, it is the file as it would land there. A party's file takes the place of any own.
+    """
+    if isinstance(party, (str, os.PathLike, Scenario)):
+        own = load(path, rulings)
+        return with_party(own, party if isinstance(party, Scenario) else load_any_party(own.game, party))
+    if party is not None:
+        return load(path, rulings).at(party)
     file = Path(path)
     if file.suffix.lower() == ".json":
         raise BadFile(
@@ -114,6 +129,11 @@ def loads_party(game: str, text: str | bytes, source: str) -> Scenario:
 
 def load_party(game: str, path: Path) -> Scenario:
     return loads_party(game, read_bytes(path), path.name)
+
+
+def load_any_party(game: str, path: str | os.PathLike[str]) -> Scenario:
+    """From a spreadsheet, a scenario file or an example."""
+    return load_party(game, Path(path)) if Path(path).suffix.lower() in TABLE_SUFFIXES else load(path)
 
 
 def read_document(games: Iterable[str], contents: str | bytes, source: str) -> tuple[str, str, str]:

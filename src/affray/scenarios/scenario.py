@@ -1,28 +1,59 @@
 """A checked scenario, and the changes that can be made to one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import ValidationError
 
 from affray import limits, words
-from affray.errors import AffrayError, BadFile, Malformed
+from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games import TITLES, find_game, find_one_off
+from affray.kit.caching import per_class
 from affray.kit.files import Problem, ScenarioFile, Where, attempt, sentence
 from affray.kit.game import Game
 from affray.kit.position import Position
 from affray.kit.rulings import read_rulings
+from affray.kit.saving import restore, save
+from affray.kit.sheet_files import sheet_table
+from affray.scenarios.keys import is_encounter, tables_of, value_of, without
+from affray.scenarios.landing import Landing, completed, land
+from affray.scenarios.preview import preview
 from affray.scenarios.varying import varied
 
 _MOST_PROBLEMS = 50
 
 
+class Table(Protocol):
+    """A campaign, or anything else with a party that stands somewhere."""
+
+    @property
+    def position(self) -> Position[Any]: ...
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A table at one moment, in the form that can be sent to another process."""
+
+    game: str
+    saved: Mapping[str, Any]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Snapshot, (self.game, self.saved)
+
+    @cached_property
+    def position(self) -> Position[Any]:
+        return restore(find_game(self.game), self.saved)
+
+
 @dataclass(frozen=True)
 class Scenario:
-    """A scenario that has passed every check. It holds the contents of any file that it named."""
+    """A scenario that has passed every check. It holds the contents of any file that it named.
+
+    An encounter's keys are checked one by one, and against each other once it has a party.
+    """
 
     game: str
     data: Mapping[str, Any]
@@ -30,23 +61,56 @@ class Scenario:
     source: str = "the scenario"
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
     """If the party came from a spreadsheet: each heading, and what its column was read as."""
+    table: Snapshot | None = None
+    """Where it would land, if not on a blank table."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, (self.game, self.data, self.source)
+        return Scenario, (self.game, self.data, self.source, {}, self.table)
 
     @cached_property
     def file(self) -> ScenarioFile:
-        return find_game(self.game).scenario.model_validate(self.data)
+        model = find_game(self.game).scenario
+        if self.table:
+            return self._landing.file
+        return _unseated(model, self.data) if self.is_encounter else model.model_validate(self.data)
 
     @property
     def title(self) -> str:
         return self.file.title or TITLES[self.game]
 
-    @cached_property
+    @property
+    def is_encounter(self) -> bool:
+        """Whether it has a conflict and no party."""
+        return is_encounter(self.data)
+
+    @property
     def position(self) -> Position[Any]:
         """The table as this scenario sets it."""
+        return self._landing.position
+
+    @property
+    def preview(self) -> list[str]:
+        """What would change at the table, in lines for the GM."""
+        return preview(self._before, self._landing)
+
+    @property
+    def _before(self) -> Position[Any]:
         game = find_game(self.game)
-        return Position(game, game.state()).enter(self.file)[0]
+        return self.table.position if self.table else Position(game, game.state())
+
+    @cached_property
+    def _landing(self) -> Landing:
+        return land(self._before, self.data)
+
+    def at(self, campaign: Table, coming: Sequence[str] | str = ()) -> "Scenario":
+        """This scenario as it would land in a campaign now, perhaps with only some of the party. Nothing changes."""
+        position = campaign.position
+        require_game(self, position.game.name)
+        table = Snapshot(self.game, save(position))
+        data = completed(table.position, self.data)
+        if coming:
+            data = without(data, "coming") | {"coming": coming if isinstance(coming, str) else list(coming)}
+        return check(data, self.source, table=table)
 
     def vary(self, changes: Mapping[str, object]) -> "Scenario":
         """A copy with other values under keys such as "clues", "foes.0.lethality" or a ruling's name.
@@ -54,7 +118,7 @@ class Scenario:
         "party" or "foes" with a number sets how many there are, repeating the sheets if it must. In a table of
         names, such as `attributes`, only a key with a plus adds an entry: "party.0.attributes.+Luck".
         """
-        return check(varied(self.data, changes), self.source, Path())
+        return check(varied(self.data, changes), self.source, Path(), table=self.table)
 
     def to_toml(self) -> str:
         import tomli_w
@@ -67,6 +131,8 @@ def check(
     source: str,
     folder: Path | None = None,
     locate: Callable[[Where], str] | None = None,
+    *,
+    table: Snapshot | None = None,
 ) -> Scenario:
     """The scenario in `raw`, or a refusal that lists every problem. `locate` says where a key was written."""
 
@@ -86,9 +152,9 @@ def check(
     pop_key(data, "game")
     rulings, problems = _rulings(game, pop_key(data, "rulings"), folder)
     data = {"game": game.name, **({"rulings": rulings} if rulings else {}), **data}
-    scenario = Scenario(game.name, data, source)
+    scenario = Scenario(game.name, data, source, table=table)
     try:
-        if scenario.file and not problems:
+        if (table or scenario.file) and not problems and (table or not scenario.is_encounter):
             _ = scenario.position
     except ValidationError as error:
         problems += [(found["loc"], sentence(found)) for found in error.errors()]
@@ -97,6 +163,33 @@ def check(
     if problems:
         raise refusal(problems)
     return scenario
+
+
+def require_game(scenario: Scenario, game: str) -> None:
+    if scenario.game != game:
+        raise Illegal(f"{scenario.source} is for {scenario.game}, and this campaign plays {game}.")
+
+
+@per_class
+def _keys_alone(model: type[ScenarioFile]) -> type[ScenarioFile]:
+    return type(model.__name__, (model,), {"problems": lambda _: (), "__module__": __name__})
+
+
+def _unseated(model: type[ScenarioFile], data: Mapping[str, Any]) -> ScenarioFile:
+    """A foe who is only named is one whom some table has met, so there is nothing of them to check yet."""
+    foes = tables_of(data, "foes")
+    named = {n for n, foe in enumerate(foes) if isinstance(foe, Mapping) and not without(foe, "name")}
+    try:
+        return _keys_alone(model).model_validate(data)
+    except ValidationError as error:
+        if not all(each["loc"][:2] in [("foes", place) for place in named] for each in error.errors()):
+            raise
+    others = [foe for place, foe in enumerate(foes) if place not in named]
+    file = _keys_alone(model).model_validate(without(data, "foes") | {"foes": others})
+    read, unknown = iter(vars(file)["foes"]), sheet_table(model, party=False).model_construct
+    names = (words.name(value_of(foe, "name"), "A foe's name") for foe in foes)
+    both = (unknown(name=name) if place in named else next(read) for place, name in enumerate(names))
+    return file.model_copy(update={"foes": tuple(both)})
 
 
 def game_of(data: Mapping[str, Any]) -> Game[Any]:

@@ -58,40 +58,40 @@ async def sitting_for(connection: HTTPConnection, token: str) -> Sitting:
     return Sitting(hall, await hall.room(link.campaign), link, link.seat)
 
 
-def _token(request: Request) -> str:
+def token_of(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-class _Bearer(HTTPBearer):
+class Bearer(HTTPBearer):
     """Tells OpenAPI of the token, and checks it in the same step."""
 
     def __init__(self) -> None:
         super().__init__(scheme_name="link", description="The part of a link after the #.")
 
 
-class _Host(_Bearer):
+class _Host(Bearer):
     async def __call__(self, request: Request) -> Hall:  # type: ignore[override]
-        if link_for(request, _token(request)).purpose != "host":
+        if link_for(request, token_of(request)).purpose != "host":
             raise Forbidden("Only the host can do this. Use the link that affray serve printed.")
         return hall_of(request)
 
 
-class _Invited(_Bearer):
+class _Invited(Bearer):
     async def __call__(self, request: Request) -> Room:  # type: ignore[override]
-        link = link_for(request, _token(request))
+        link = link_for(request, token_of(request))
         if link.purpose != "invite" or link.campaign is None:
             raise Forbidden("This link is not an invitation. Ask the GM for one.")
         return await hall_of(request).room(link.campaign)
 
 
-class _Seated(_Bearer):
+class _Seated(Bearer):
     def __init__(self, *roles: str, refusal: str = "") -> None:
         super().__init__()
         self._roles, self._refusal = roles, refusal
 
     async def __call__(self, request: Request) -> Sitting:  # type: ignore[override]
-        sitting = await sitting_for(request, _token(request))
+        sitting = await sitting_for(request, token_of(request))
         if self._roles and sitting.seat.role not in self._roles:
             raise Forbidden(self._refusal)
         return sitting

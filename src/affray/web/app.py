@@ -17,7 +17,7 @@ from affray.web import prepare, shapes
 from affray.web.guard import Guard
 from affray.web.hall import Hall
 from affray.web.refusals import refusal, reply
-from affray.web.routes import boards, files, live, lobby, odds, pages, play, seating
+from affray.web.routes import boards, files, live, lobby, odds, pages, play, seating, shelf
 
 _ABOUT = """\
 Send the part of a link after its `#` as `Authorization: Bearer TOKEN`. The token alone says which table and seat.
@@ -66,7 +66,7 @@ def application(hall: Hall) -> FastAPI:
         },
     )
     app.state.hall = hall
-    for routes in (play, live, files, seating, lobby, odds, prepare, pages, boards):
+    for routes in (play, live, files, seating, lobby, odds, prepare, shelf, pages, boards):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(packages=[("affray.web", "static")])))
     app.add_middleware(Guard, network=hall.network)

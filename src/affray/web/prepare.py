@@ -1,59 +1,29 @@
-"""The Prepare page's routes. The page holds the scenario, and all the work is done in the `prepare` lane."""
+"""The Prepare page's questions. With a GM's link they are about that table; with the host's, about a blank one."""
 
-import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Response
-from pydantic import Field
+from fastapi import APIRouter, Depends, Request, Response
 
-from affray import limits, words
-from affray.errors import AffrayError, Malformed
-from affray.games import find_one_off
-from affray.kit.rulings import read_rulings, shown_rulings
-from affray.scenarios.reading import loads
-from affray.scenarios.scenario import Scenario
-from affray.web.access import Host
-from affray.web.messages import Body, Short, Values
+from affray.errors import Forbidden, Stale
+from affray.games import game_name
+from affray.scenarios.scenario import Snapshot
+from affray.web import preparing
+from affray.web.access import Bearer, hall_of, link_for, token_of
+from affray.web.hall import Hall
+from affray.web.preparing import Opening, Question, Target, Variant, Variants
 from affray.web.refusals import reply
+from affray.web.room import Room
 from affray.web.shapes import Shape, gives
-from affray.web.uploads import Source
-
-if TYPE_CHECKING:
-    from affray.analysis.grid import Grid
+from affray.web.workers import Lane
 
 router = APIRouter(prefix="/api/prepare", tags=["prepare"])
 
-_MOST_VARIANTS = 50
-_TURN_SECONDS = 0.3
-_EFFORT = 400
+B = TypeVar("B")
+T = TypeVar("T")
 
-Turned = Annotated[dict[str, int | str], Field(max_length=limits.ITEMS)]
-
-
-class _Question(Body):
-    scenario: Annotated[str, Field(max_length=limits.FILE_BYTES)]
-    """As /api/prepare/open gave it."""
-    rulings: Values = {}
-    """Rulings to switch."""
-
-
-class Variant(_Question):
-    values: Turned = {}
-    """Knobs' keys, each with one of its values. A knob that is left out stays as it is."""
-
-
-class Variants(_Question):
-    variants: Annotated[list[Turned], Field(min_length=1, max_length=_MOST_VARIANTS)]
-    """Each is some knobs' keys, with one of the values of each."""
-
-
-class Target(Variant):
-    target: float | Short
-    """The party's chance to win, such as 0.7 or "70%"."""
-    keep: Annotated[list[str], Field(max_length=limits.ITEMS)] = []
-    """The keys of knobs that must stay as they are in `values`."""
+_LANES: dict[str, Lane] = {"quick": "prepare", "teamwork": "teamwork", "rest": "search"}
 
 
 class Knob(Shape):
@@ -63,140 +33,107 @@ class Knob(Shape):
     value: int | str | None
 
 
-class Opened(Shape):
+class _Sides(Shape):
+    keys: dict[str, Any]
+    """The scenario's keys, in the shapes of the form's fields."""
+    party: list[str]
+    foes: list[str]
+    knobs: list[Knob]
+
+
+class Opened(_Sides):
     scenario: str
     """Its TOML, with the contents of any file that it named."""
     game: str
     title: str
     story: str
-    party: list[str]
-    foes: list[str]
     rulings: dict[str, str]
-    knobs: list[Knob]
+
+
+class Looked(_Sides):
+    changes: list[str]
+    """What would change at the table."""
+    waits: str
+    """Why it cannot be started yet, if it cannot."""
 
 
 class Solved(Shape):
     solutions: list[dict[str, Any]]
-    """The fields of `affray solve --json` and `method_text` or, for an impossible variant, only its `problem`."""
+    """The fields of `affray solve --json`, `method_text` and `feel`; for an impossible variant, only `problem`."""
 
 
 class Written(Shape):
     scenario: str
 
 
+@dataclass(frozen=True)
+class Desk:
+    hall: Hall
+    room: Room | None
+
+    async def table(self, seen: int | None = None) -> Snapshot | None:
+        return await snapshot(self.room, seen) if self.room else None
+
+    async def ask(self, job: Callable[[B, Any], T], body: B, queue: str = "quick") -> T:
+        table = await self.table(body.seen if isinstance(body, Question) else None)
+        asker = self.room.campaign.id if self.room else ""
+        return await self.hall.workers.run_for(asker, _LANES[queue], job, body, table)
+
+
+async def snapshot(room: Room, seen: int | None) -> Snapshot:
+    await room.catch_up()
+    revision, saved = await room.work(lambda: (room.campaign.revision, room.campaign.saved))
+    if seen not in (None, revision):
+        raise Stale("The table has changed since you looked. Look at the new odds, and then try again.")
+    return Snapshot(room.campaign.game, saved)
+
+
+class _Preparer(Bearer):
+    async def __call__(self, request: Request) -> Desk:  # type: ignore[override]
+        link, hall = link_for(request, token_of(request)), hall_of(request)
+        if link.purpose == "host":
+            return Desk(hall, None)
+        if link.campaign and link.seat and link.seat.role == "gm":
+            return Desk(hall, await hall.room(link.campaign))
+        raise Forbidden(
+            "Only a GM or the host can prepare. Use the GM's link, or the one that affray serve printed."
+        )
+
+
+Preparer = Annotated[Desk, Depends(_Preparer())]
+
+
+@router.get("/forms/{game}")
+async def encounter_form(game: str, desk: Preparer) -> Response:
+    """A game's scenario keys as form fields, with blank encounters, foes to borrow, and its tactics."""
+    return reply(await desk.ask(preparing.form, desk.room.campaign.game if desk.room else game_name(game)))
+
+
 @router.post("/open", responses=gives(Opened))
-async def open_encounter(body: Source, hall: Host) -> Response:
-    """Read an example or an uploaded scenario, and list the knobs of its opposition."""
-    return reply(await hall.workers.run("prepare", _opened, body))
+async def open_encounter(body: Opening, desk: Preparer) -> Response:
+    """Read an example or an uploaded scenario, and list its knobs. A GM is given its opposition alone."""
+    return reply(await desk.ask(preparing.opened, body))
+
+
+@router.post("/look", responses=gives(Looked))
+async def look_at_encounter(body: Variant, desk: Preparer) -> Response:
+    """Check a variant, and say what it would change at the table."""
+    return reply(await desk.ask(preparing.looked_at, body))
 
 
 @router.post("/solve", responses=gives(Solved))
-async def solve_variants(body: Variants, hall: Host) -> Response:
+async def solve_variants(body: Variants, desk: Preparer) -> Response:
     """Solve the first variant, and as many more as a moment allows. Ask again for the rest."""
-    return reply({"solutions": await hall.workers.run("prepare", _solved, body)})
+    return reply({"solutions": await desk.ask(preparing.solved, body, body.queue)})
 
 
 @router.post("/balance")
-async def balance_encounter(body: Target, hall: Host) -> Response:
-    """The encounters nearest a target, with the fields of `affray balance --json`."""
-    return reply(await hall.workers.run("prepare", _balanced, body))
+async def balance_encounter(body: Target, desk: Preparer) -> Response:
+    """The smallest changes that reach a target, with the fields of `affray balance --json`."""
+    return reply(await desk.ask(preparing.balanced, body, "rest"))
 
 
 @router.post("/scenario", responses=gives(Written))
-async def write_encounter(body: Variant, hall: Host) -> Response:
+async def write_encounter(body: Variant, desk: Preparer) -> Response:
     """A variant as a scenario file, to keep or to upload to /api/tables or /api/table/files."""
-    return reply({"scenario": await hall.workers.run("prepare", _written, body)})
-
-
-@dataclass(frozen=True)
-class _Encounter:
-    """Only knobs can be turned, so no request can make a conflict larger than its game offers."""
-
-    scenario: Scenario
-    grid: "Grid | None"
-
-    @property
-    def knobs(self) -> dict[str, tuple[Any, ...]]:
-        return {axis.key: axis.values for axis in self.grid.axes} if self.grid else {}
-
-    def changes(self, rulings: Values, values: Turned) -> dict[str, object]:
-        knobs = self.knobs
-        turned = {words.match(key, knobs, "knob"): value for key, value in values.items()}
-        for key, value in turned.items():
-            if value not in knobs[key]:
-                raise Malformed(
-                    f"{key} cannot be {words.quoted(value)}. {words.choices(map(str, knobs[key]))}"
-                )
-        # Read with no folder, so that a ruling can never name a file on this computer.
-        ruled = read_rulings(find_one_off(self.scenario.game).rulings, rulings)
-        return {**{f"rulings.{key}": value for key, value in ruled.items()}, **turned}
-
-
-@lru_cache(maxsize=2)
-def _encounter(text: str) -> _Encounter:
-    from affray.analysis.grid import knobs_of
-    from affray.analysis.knobs import knob_grid
-    from affray.analysis.subjects import require_conflict
-
-    scenario = loads(text)
-    require_conflict(scenario.position)
-    return _Encounter(scenario, knob_grid(scenario) if knobs_of(scenario) else None)
-
-
-def _opened(source: Source) -> dict[str, Any]:
-    from affray.analysis.knobs import standing
-
-    encounter = _encounter(text := source.scenario().to_toml())
-    scenario, grid = encounter.scenario, encounter.grid
-    cast = scenario.position.game.cast(scenario.position.state)
-    return {
-        "scenario": text,
-        "game": scenario.game,
-        "title": scenario.title,
-        "story": scenario.file.story,
-        "party": [member.name for member in cast if member.party],
-        "foes": [member.name for member in cast if not member.party],
-        "rulings": shown_rulings(scenario.position.state.rulings),
-        "knobs": [
-            Knob(
-                key=axis.key,
-                label=axis.label,
-                values=list(axis.values),
-                value=None if at is None else axis.values[at],
-            )
-            for axis, at in (zip(grid.axes, standing(grid), strict=True) if grid else ())
-        ],
-    }
-
-
-def _solved(body: Variants) -> list[dict[str, Any]]:
-    """It stops early so that a knob turned meanwhile never waits behind a whole chart."""
-    from affray.analysis.solve import solve
-
-    encounter, began = _encounter(body.scenario), time.monotonic()
-    solutions: list[dict[str, Any]] = []
-    for changes in [encounter.changes(body.rulings, values) for values in body.variants]:
-        try:
-            solution = solve(encounter.scenario.vary(changes))
-            solutions.append(solution.to_json() | {"method_text": solution.method_text})
-        except AffrayError as error:
-            solutions.append({"problem": str(error)})
-        if time.monotonic() - began > _TURN_SECONDS:
-            break
-    return solutions
-
-
-def _balanced(body: Target) -> dict[str, Any]:
-    from affray.analysis.balance import balance
-
-    encounter = _encounter(body.scenario)
-    kept = {words.match(key, encounter.knobs, "knob") for key in body.keep}
-    if not (vary := {key: values for key, values in encounter.knobs.items() if key not in kept}):
-        raise Malformed("Everything is kept as it is, so there is nothing to tune. Let one thing change.")
-    scenario = encounter.scenario.vary(encounter.changes(body.rulings, body.values))
-    return balance(scenario, body.target, vary=vary, effort=_EFFORT, workers=1).to_json()
-
-
-def _written(body: Variant) -> str:
-    encounter = _encounter(body.scenario)
-    return encounter.scenario.vary(encounter.changes(body.rulings, body.values)).to_toml()
+    return reply({"scenario": (await desk.ask(preparing.finished, body)).to_toml()})

@@ -110,6 +110,9 @@ class MedievAlienGame(Game[Table]):
     def essence(self, state: Table) -> Hashable:
         return essence(state)
 
+    def beaten(self, state: Table) -> list[str]:
+        return [name for name in state.characters if name not in state.knights and state.foe(name).defeated]
+
     def out(self, state: Table) -> Sequence[str]:
         return state.fallen
 

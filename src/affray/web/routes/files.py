@@ -63,7 +63,10 @@ async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
 
 
 def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:
-    name = re.sub(r"[^a-z0-9]+", "-", at.room.campaign.name.lower()).strip("-") or "campaign"
-    download = FileResponse(file, media_type=kind, filename=f"{name}.{suffix}")
+    download = FileResponse(file, media_type=kind, filename=f"{file_name(at)}.{suffix}")
     download.chunk_size = PIECE_BYTES
     return download
+
+
+def file_name(at: Sitting) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", at.room.campaign.name.lower()).strip("-") or "campaign"

@@ -13,10 +13,11 @@ const USUAL_MS = 10_000;
 export const LONG_MS = 600_000;
 
 /** The clock covers the reply's body too, since Wi-Fi can drop in the middle of one. */
-async function request(token, method, path, body, patience, read) {
+async function request(token, method, path, body, patience, read, signal) {
   const raw = body instanceof Blob;
   const clock = new AbortController();
   const timer = setTimeout(() => clock.abort(), patience);
+  signal?.addEventListener("abort", () => clock.abort());
   let response;
   try {
     response = await fetch(`/api${path}`, {
@@ -39,8 +40,8 @@ async function request(token, method, path, body, patience, read) {
 }
 
 /** call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal. Only the table's own routes are expected to be quick. */
-export const call = (token, method, path, body, patience = /^\/(table\/|invitation|seats|claims)/.test(path) ? USUAL_MS : LONG_MS) =>
-  request(token, method, path, body, patience, (response) => (response.status === 204 ? null : response.json()));
+export const call = (token, method, path, body, patience = /^\/(table\/|invitation|seats|claims)/.test(path) ? USUAL_MS : LONG_MS, signal = null) =>
+  request(token, method, path, body, patience, (response) => (response.status === 204 ? null : response.json()), signal);
 
 export async function download(token, path) {
   const named = async (response) => [await response.blob(), /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1]];

@@ -1,7 +1,8 @@
 // The chance to win at each setting of one knob.
 import { h, svg } from "../lib/dom.js";
 import { percent } from "../lib/page.js";
-import { change, charted, columnsOf, solution, turn, valueOf, work } from "./encounter.js";
+import { problemOf } from "./figures.js";
+import { change, charted, columnsOf, figure, knobs, present, turn, turned, valueOf, work } from "./work.js";
 
 /** Lengths are percentages, so the type keeps its size at any width. */
 function plot(knob, columns) {
@@ -38,17 +39,16 @@ function plot(knob, columns) {
 
 export function chart() {
   const knob = charted();
-  if (!knob) return null;
-  const columns = columnsOf(knob).map((value) => ({ value, found: solution({ ...work.values, [knob.key]: value }) }));
+  if (!knob || problemOf(present())) return null;
+  const columns = columnsOf(knob).map((value) => ({ value, found: figure(present(turned({ ...work.values, [knob.key]: value }))) }));
   const methods = [...new Set(columns.map(({ found }) => found?.method).filter(Boolean))];
-  const { knobs } = work.opened;
   return h(
     "section.card.curve",
     { "aria-busy": columns.some(({ found }) => !found) },
     h("h2", "If one thing changed ", methods.map((method) => [h("span.method", { key: method }, method), " "])),
     plot(knob, columns),
-    knobs.length > 1
-      ? h("select", { "aria-label": "The chart runs along", value: knob.key, onchange: ({ target }) => change({ along: target.value }) }, knobs.map((each) => h("option", { value: each.key }, each.label)))
+    knobs().length > 1
+      ? h("select", { "aria-label": "The chart runs along", value: knob.key, onchange: ({ target }) => change({ along: target.value }) }, knobs().map((each) => h("option", { value: each.key }, each.label)))
       : h("p.label.along", knob.label),
     h("p.hint", "Tap a column to choose it. The dashed line is your target."),
   );

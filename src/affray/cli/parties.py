@@ -1,0 +1,63 @@
+"""The options that give a scenario another party: a campaign's, or a file's."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from affray import words
+from affray.cli.flags import read_rules
+from affray.errors import Malformed
+
+if TYPE_CHECKING:
+    from affray.scenarios.scenario import Scenario
+
+Party = Annotated[
+    str | None, typer.Option("--party", metavar="FILE", help="Use the party in this .toml or spreadsheet.")
+]
+Coming = Annotated[
+    str | None, typer.Option("--coming", metavar="NAMES", help="Only these of that party, parted by commas.")
+]
+FoesOnly = Annotated[
+    bool,
+    typer.Option("--foes-only", help="With --campaign: leave out the file's own party, Clues and rulings."),
+]
+
+
+def scenario_for(
+    file: str,
+    rules: list[str] | None,
+    data: str | None,
+    campaign: str | None = None,
+    party: str | None = None,
+    coming: str | None = None,
+    foes_only: bool = False,
+) -> "Scenario":
+    """The file as it would land in the campaign, or with the other party. Nothing is changed."""
+    from affray.scenarios.encounters import opposition_of, with_party
+    from affray.scenarios.reading import load, load_any_party
+    from affray.scenarios.scenario import check
+
+    if campaign is not None and party is not None:
+        raise Malformed("Give --campaign or --party, and not both.")
+    if (foes_only and campaign is None) or (coming and campaign is None and party is None):
+        raise Malformed(f"--{'foes-only' if foes_only else 'coming'} needs a party. Add --campaign NAME.")
+    ruled = read_rules(rules)
+    scenario = load(file, ruled)
+    if party is not None:
+        return with_party(scenario, load_any_party(scenario.game, party), coming or ())
+    if campaign is None:
+        return scenario
+    from affray.campaign.campaigns import Campaigns
+
+    with Campaigns(data) as campaigns:
+        table = campaigns.open(campaign)
+    if foes_only:
+        scenario = check(opposition_of(scenario, table.position), scenario.source)
+        scenario = scenario.vary({f"rulings.{key}": value for key, value in ruled.items()})
+    landed = scenario.at(table, coming or ())
+    sheets = landed.position.state.characters
+    if new := [name for name in sheets if sheets[name].party and name not in table.position.state.characters]:
+        note = f"The file's own {words.series(new)} would join {table.name}. --foes-only leaves them out."
+        print(words.plain(note), file=sys.stderr)
+    return landed

@@ -1,0 +1,249 @@
+"""Prepare's questions, and the work on them, which is done in a worker. The page holds the scenario."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from affray import limits, words
+from affray.errors import AffrayError, BadFile, Illegal, Malformed
+from affray.games import find_game, find_one_off
+from affray.kit.position import Position
+from affray.kit.rulings import read_rulings, shown_rulings
+from affray.kit.saving import save
+from affray.kit.tactics import read_tactics
+from affray.scenarios.encounters import opposition_of
+from affray.scenarios.landing import party_of
+from affray.scenarios.outline import spelt_out
+from affray.scenarios.reading import loads
+from affray.scenarios.scenario import Scenario, Snapshot, check
+from affray.scenarios.starters import Starters
+from affray.scenarios.toml import require_shallow
+from affray.web.messages import Body, Number, Short, Values
+from affray.web.uploads import Source
+
+if TYPE_CHECKING:
+    from affray.analysis.grid import Grid
+
+_MOST_VARIANTS = 50
+_TURN_SECONDS = 0.3
+_EFFORT = 400
+_SOURCE = "the scenario"
+_WAITS = "A conflict is under way. These odds take it as ended now; end it at the table to start this one."
+
+Turned = Annotated[dict[str, int | str], Field(max_length=limits.ITEMS)]
+Written = Annotated[str, Field(max_length=limits.FILE_BYTES)] | dict[str, Any]
+
+
+class Opening(Source):
+    keys: dict[str, Any] | None = None
+    """A scenario's keys, in place of an example or files."""
+
+
+class Question(Body):
+    scenario: Written
+    """Its TOML or its keys, as /api/prepare/open gave them."""
+    rulings: Values = {}
+    """Rulings to switch."""
+    coming: Annotated[list[Short], Field(max_length=limits.CHARACTERS)] = []
+    """With a GM's link: who of the party takes part, if not all."""
+    seen: Number | None = None
+    """With a GM's link: the revision to answer for. If the table has moved on, this is refused as stale."""
+
+
+class Variant(Question):
+    values: Turned = {}
+    """Knobs' keys, each with one of its values. A knob that is left out stays as it is."""
+
+
+class Variants(Question):
+    variants: Annotated[list[Turned], Field(min_length=1, max_length=_MOST_VARIANTS)]
+    """Each is some knobs' keys, with one of the values of each."""
+    tactics: Short | None = None
+    """Plain, full or a list, in place of those that it would be played with."""
+    detail: bool = False
+    """Take a little longer, to say how long it lasts and who goes out."""
+    queue: Literal["quick", "teamwork", "rest"] = "quick"
+    """A question waits only for those in its own queue."""
+
+
+class Target(Variant):
+    target: float | Short
+    """The party's chance to win, such as 0.7 or "70%"."""
+    keep: Annotated[list[str], Field(max_length=limits.ITEMS)] = []
+    """The keys of knobs that must stay as they are in `values`."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A question's scenario where it would land. If it `waits`, that is once the table's conflict has ended."""
+
+    scenario: Scenario
+    waits: bool = False
+
+    @classmethod
+    def of(cls, body: Question, table: Snapshot | None) -> "Bench":
+        scenario = _read(body.scenario)
+        # Read with no folder, so that a ruling can never name a file on this computer.
+        if ruled := read_rulings(find_one_off(scenario.game).rulings, body.rulings):
+            scenario = scenario.vary({f"rulings.{key}": value for key, value in ruled.items()})
+        if table is None:
+            return cls(scenario)
+        try:
+            return cls(scenario.at(table, body.coming))
+        except BadFile:
+            if (ended := _ended(table.position)) is None:
+                raise
+        return cls(scenario.at(ended, body.coming), waits=True)
+
+    @cached_property
+    def grid(self) -> "Grid | None":
+        from affray.analysis.knobs import knob_grid, opposition_knobs
+        from affray.analysis.subjects import require_conflict
+
+        require_conflict(self.scenario.position)
+        return knob_grid(self.scenario) if opposition_knobs(self.scenario) else None
+
+    @property
+    def knobs(self) -> dict[str, tuple[Any, ...]]:
+        return {axis.key: axis.values for axis in self.grid.axes} if self.grid else {}
+
+    def turned(self, values: Turned) -> Scenario:
+        """Only knobs can be turned, and after the rulings, one of which a knob may be."""
+        if not values:
+            return self.scenario
+        knobs = self.knobs
+        turned = {words.match(key, knobs, "knob"): value for key, value in values.items()}
+        for key, value in turned.items():
+            if value not in knobs[key]:
+                choices = words.choices(map(str, knobs[key]))
+                raise Malformed(f"{key} cannot be {words.quoted(value)}. {choices}")
+        return self.scenario.vary(turned)
+
+    def described(self) -> list[dict[str, Any]]:
+        from affray.analysis.knobs import standing
+
+        return [
+            {
+                "key": a.key,
+                "label": a.label,
+                "values": list(a.values),
+                "value": None if at is None else a.values[at],
+            }
+            for a, at in (zip(self.grid.axes, standing(self.grid), strict=True) if self.grid else ())
+        ]
+
+
+def _read(written: Written) -> Scenario:
+    if isinstance(written, str):
+        return loads(written)
+    require_shallow(written, _SOURCE)
+    return check(written, _SOURCE)
+
+
+def _ended(table: Position[Any]) -> Snapshot | None:
+    """The table as it would be if the GM stopped its conflict now; None if that takes more than a word."""
+    try:
+        ended, _ = table.begin(table.bind("end", {}), 0)
+    except AffrayError:
+        return None
+    return Snapshot(table.game.name, save(replace(ended, open={})))
+
+
+def _sides(scenario: Scenario) -> dict[str, list[str]]:
+    keys = vars(scenario.file)
+    return {side: [sheet.name for sheet in keys[side]] for side in ("party", "foes")}
+
+
+def form(game: str, table: Snapshot | None) -> dict[str, Any]:
+    known = find_game(game)
+    starters = Starters(table.position if table else Position(known, known.state()))
+    return {
+        "fields": starters.form(),
+        "blanks": starters.blanks(),
+        "foes": starters.foes(),
+        "words": starters.words,
+        "tactics": [{"name": each.name, "about": each.about} for each in known.tactics],
+        "full": list(read_tactics(known.tactics, "full")),
+    }
+
+
+def opened(body: Opening, table: Snapshot | None) -> dict[str, Any]:
+    """For a table it is only the opposition, which may yet need mending to suit that party."""
+    scenario = body.scenario() if body.keys is None else _read(body.keys)
+    if table:
+        if not vars(scenario.file)["conflict"]:
+            raise Illegal(
+                f"{scenario.source} has no conflict to prepare. To correct the party, upload sheets."
+            )
+        scenario = check(opposition_of(scenario, table.position), scenario.source)
+    shown: Mapping[str, Any] = {"rulings": {}, "knobs": []}
+    if not table:
+        shown = {
+            "knobs": Bench(scenario).described(),
+            "rulings": shown_rulings(scenario.position.state.rulings),
+        }
+    about = {"game": scenario.game, "title": scenario.title, "story": scenario.file.story}
+    return {"scenario": scenario.to_toml(), "keys": spelt_out(scenario), **about, **_sides(scenario), **shown}
+
+
+def looked_at(body: Variant, table: Snapshot | None) -> dict[str, Any]:
+    try:
+        bench = Bench.of(body, table)
+        scenario = bench.turned(body.values)
+    except BadFile as error:
+        raise BadFile(problem.removeprefix(_SOURCE).lstrip(",: ") for problem in error.problems) from None
+    return {
+        "keys": spelt_out(scenario),
+        "knobs": bench.described(),
+        "changes": scenario.preview,
+        "waits": _WAITS if bench.waits else "",
+        **_sides(scenario),
+    }
+
+
+def solved(body: Variants, table: Snapshot | None) -> list[dict[str, Any]]:
+    """It stops early so that a knob turned meanwhile never waits behind a whole chart."""
+    from affray.analysis.feel import feel
+    from affray.analysis.solve import solve
+
+    bench, began = Bench.of(body, table), time.monotonic()
+    solutions: list[dict[str, Any]] = []
+    for values in body.variants:
+        try:
+            scenario = bench.turned(values)
+            solution, party = (
+                solve(scenario, tactics=body.tactics, detail=body.detail),
+                party_of(scenario.position),
+            )
+            out = {name: chance for name, chance in solution.out.items() if name in party}
+            said = {"method_text": solution.method_text, "feel": feel(solution, party), "out": out}
+            solutions.append(solution.to_json() | said)
+        except (BadFile, Illegal) as error:
+            solutions.append({"problem": str(error)})
+        if time.monotonic() - began > _TURN_SECONDS:
+            break
+    return solutions
+
+
+def balanced(body: Target, table: Snapshot | None) -> dict[str, Any]:
+    from affray.analysis.balance import balance
+
+    bench = Bench.of(body, table)
+    kept = {words.match(key, bench.knobs, "knob") for key in body.keep}
+    if not (vary := {key: values for key, values in bench.knobs.items() if key not in kept}):
+        raise Malformed("Everything is kept as it is, so there is nothing to tune. Let one thing change.")
+    return balance(bench.turned(body.values), body.target, vary=vary, effort=_EFFORT, workers=1).to_json()
+
+
+def finished(body: Variant, table: Snapshot | None) -> Scenario:
+    """What is saved or sent: the very scenario that the other questions are about."""
+    return Bench.of(body, table).turned(body.values)
+
+
+def kept(body: Variant, table: Snapshot) -> Scenario:
+    """With no knob turned it need not land, so an encounter can be kept for a party that it does not suit yet."""
+    return finished(body, table) if body.values or body.rulings else _read(body.scenario)

@@ -1,0 +1,138 @@
+// One encounter: its knobs, its form, tuning it, and sending it.
+import { chip, stepper, toggle } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
+import { percent } from "../lib/page.js";
+import { rulingsForm } from "../lib/rulings.js";
+import { chart } from "./chart.js";
+import { atTable, desk, gameOf } from "./desk.js";
+import { changes, methodOf, problemOf, ready, toll, verdict } from "./figures.js";
+import { form } from "./form.js";
+import { whoIsComing } from "./shelf.js";
+import {
+  carry, change, download, edit, formOf, knobs, look, present, reset, sendToNew, shelve, shownDraft, start, tacticsOf, tune, tuned, turn, turnTo, valueOf, work,
+} from "./work.js";
+
+const flipped = (items, item) => (items.includes(item) ? items.filter((each) => each !== item) : [...items, item]);
+const sameValues = (one, other) => JSON.stringify(Object.entries(one).sort()) === JSON.stringify(Object.entries(other).sort());
+
+function knobRow(knob, number) {
+  const place = knob.values.indexOf(valueOf(knob));
+  const move = (to) => turn(knob, knob.values[Math.min(knob.values.length - 1, Math.max(0, to))]);
+  // Until the form's last change has been read, this may be another foe's knob.
+  const disabled = !look(present({}))?.knobs;
+  const step = (by, word, sign) => h("button", { "aria-label": `${knob.label}: ${word}`, disabled, onclick: () => move(place + by) }, sign);
+  const shown = String(valueOf(knob) ?? "as written");
+  return h(
+    ".knob",
+    { key: knob.key },
+    h("label", { for: `knob-${number}` }, knob.label),
+    h("p", valueOf(knob) !== knob.value && knob.value !== null && h("span.hint", `${knob.value} → `), h("b", shown)),
+    h(
+      ".slider",
+      step(-1, "less", "−"),
+      h("input", { id: `knob-${number}`, type: "range", disabled, min: 0, max: knob.values.length - 1, value: Math.max(0, place), "aria-valuetext": shown, oninput: ({ target }) => move(Number(target.value)) }),
+      step(1, "more", "+"),
+    ),
+  );
+}
+
+function opposition() {
+  const [draft, { fields, foes, words }] = [shownDraft(), formOf()];
+  const own = atTable ? fields.filter((field) => !field.party) : fields;
+  const offered = foes.filter((foe) => !(foe.met && draft.foes?.some((each) => each.name === foe.keys.name)));
+  const aids = { path: "", conflict: draft.conflict, words, offers: { foes: offered } };
+  return h("section.card.opposition", { "aria-label": "The opposition" }, h("h2", "The opposition"), form(own, draft, edit, aids));
+}
+
+function play() {
+  const [draft, { tactics }] = [shownDraft(), formOf()];
+  const using = tacticsOf(draft);
+  const switchable = gameOf(draft.game).rulings.filter((ruling) => ruling.kind !== "document");
+  const inForce = { ...desk.table?.rulings, ...Object.fromEntries(Object.entries(draft.rulings ?? {}).map(([key, value]) => [key, String(value)])) };
+  const use = (name) => {
+    const next = tactics.map((each) => each.name).filter((each) => flipped(using, name).includes(each));
+    edit({ ...draft, tactics: next.join() === desk.table?.tactics.join() ? undefined : next.length ? next : "plain" });
+  };
+  const rule = (key, value) => {
+    const { [key]: _, ...others } = draft.rulings ?? {};
+    edit({ ...draft, rulings: value === desk.table?.rulings[key] ? others : { ...others, [key]: value } });
+  };
+  const note = atTable && h("p.hint", "These are the table's own. What you switch here is switched there when the encounter starts.");
+  return [
+    tactics.length > 0 && h("details", { key: "tactics" }, h("summary", "Tactics"), note, tactics.map(({ name, about }) => toggle(`${name.replaceAll("_", " ")}: ${about}`, using.includes(name), () => use(name)))),
+    h("details", { key: "rulings" }, h("summary", "Rulings"), note, rulingsForm(switchable, inForce, rule)),
+  ];
+}
+
+const dials = () =>
+  h(
+    "section.card.knobs",
+    h(".row.spread", h("h2", "Turn a knob"), h("button.quiet", { onclick: reset }, "Reset")),
+    knobs().length ? knobs().map(knobRow) : h("p.hint", "This conflict has nothing to turn yet."),
+    play(),
+  );
+
+function tuner() {
+  const [all, found] = [knobs(), tuned()];
+  const option = (each, place) =>
+    h(
+      "li",
+      { key: place },
+      h(
+        "button.option",
+        { "aria-pressed": sameValues(each.values, work.values), onclick: () => change({ values: each.values }) },
+        h("span", h("b", percent(each.outcomes.win)), h("small", methodOf(each))),
+        h("span", all.filter((knob) => knob.key in each.values).map((knob) => `${knob.label}: ${each.values[knob.key]}`).join("; ") || "As it is written", h("small", each.feel)),
+      ),
+    );
+  const keep = (knob) => chip({ value: knob.key, label: knob.label }, work.keep.includes(knob.key), () => change({ keep: flipped(work.keep, knob.key) }));
+  return h(
+    "section.card.tuner",
+    h("h2", "Tune to a target"),
+    h(".field.number", h("span", { "aria-hidden": true }, "Chance to win, in %"), stepper("Target chance to win, in %", work.target, 0, 100, (target) => change({ target: String(target) }))),
+    all.length > 1 && h("details", h("summary", `Leave some things alone${work.keep.length ? ` (${work.keep.length})` : ""}`), h(".chips", all.map(keep))),
+    h("button", { "aria-disabled": desk.busy === "tune", onclick: tune }, desk.busy === "tune" ? "Searching…" : "Find the smallest change"),
+    found && [h("p.hint", { class: found.reached ? null : "missed" }, found.verdict), h("ol.options", found.nearest.map(option))],
+  );
+}
+
+function sender() {
+  const subject = present();
+  const button = (selector, label, onclick, extra) => h(selector, { key: label, "aria-disabled": ["send", "shelve", "left"].includes(desk.busy), onclick, ...extra }, label);
+  const save = button("button.download", atTable ? "Download as an encounter" : "Download as a scenario", download);
+  if (atTable) {
+    return h(
+      "section.card.sender",
+      h("h2", "What changes at the table"),
+      changes(subject) ?? h("p.hint", problemOf(subject) ? "Nothing, until it is ready to play." : "…"),
+      h(".row", button("button.primary", "Start it now", () => start(subject), { disabled: !ready(subject) }), button("button", work.title ? "Save the changes" : "Put on the shelf", () => shelve(subject, work.title)), save),
+      h("p.hint", "One Undo at the table takes it all back."),
+    );
+  }
+  const existing = desk.tables.filter((table) => table.game === work.draft.game && !table.deleted).map((table) => button("button", `Prepare it for ${table.name}`, () => carry(table), { key: table.id }));
+  return h(
+    "section.card.sender",
+    h("h2", "Play it"),
+    h(".row", button("button.primary", "Send to a new table", sendToNew, { disabled: !ready(subject) }), save),
+    existing.length > 0 && [h("p.hint", "Or take the opposition to a table that has its own party, and see their odds first."), h(".row", existing.slice(0, 3))],
+    existing.length > 3 && h("details", h("summary", `${existing.length - 3} more`), h(".row", existing.slice(3))),
+  );
+}
+
+export function bench() {
+  const { party = [], foes = [] } = look() ?? {};
+  const names = (list) => new Intl.ListFormat("en").format(list.length > 6 ? [...list.slice(0, 5), `${list.length - 5} more`] : list);
+  return [
+    h(
+      ".row.spread",
+      h(
+        ".opening",
+        h("p.eyebrow", desk.table?.name ?? gameOf(work.draft.game).title),
+        h("h1", { tabindex: -1 }, work.draft.title || "A new encounter"),
+        h("p.sides", names(party), foes.length > 0 && ` against ${names(foes)}`),
+      ),
+      h("button", { onclick: () => turnTo(null) }, atTable ? "Back to the shelf" : "Another encounter"),
+    ),
+    h(".bench", h(".results", verdict(), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), opposition(), knobs().length > 0 && tuner())),
+  ];
+}

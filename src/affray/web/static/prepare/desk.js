@@ -1,0 +1,55 @@
+// Whom this page prepares for: one table, by its GM's link, or else none, by the host's.
+import { call, hostToken, LONG_MS, recall, remember } from "../lib/api.js";
+import { guarded } from "../lib/page.js";
+
+export const atTable = new URLSearchParams(location.search).has("table");
+export const token = atTable ? location.hash.slice(1) : hostToken();
+export const prepareUrl = (gmToken) => `/prepare?table#${gmToken}`;
+
+/** `table` is the party, the shelf and the revision. `away` are those who are not coming tonight. */
+export const desk = { games: null, tables: [], table: null, forms: {}, away: [], busy: "", refusal: "" };
+
+let painter = () => {};
+export const paint = () => painter();
+export const onPaint = (draw) => (painter = draw);
+
+export const ask = (method, path, body) => call(token, method, path, body, LONG_MS);
+export const gameOf = (name) => desk.games.find((game) => game.name === name);
+
+export async function readTable() {
+  const table = await ask("GET", "/table/shelf");
+  if (!desk.table || table.revision >= desk.table.revision) desk.table = table;
+  desk.away = recall(`away.${table.id}`, desk.away).filter((name) => table.party.includes(name));
+}
+
+export async function readForm(game, afresh = false) {
+  if (afresh || !desk.forms[game]) desk.forms[game] = await ask("GET", `/prepare/forms/${game}`);
+}
+
+export function setAway(away) {
+  desk.away = away;
+  remember(`away.${desk.table.id}`, away);
+}
+
+/** What every question says of the table. With `seen`, the server refuses to answer for any other moment. */
+export const tonight = () =>
+  desk.table ? { seen: desk.table.revision, coming: desk.away.length ? desk.table.party.filter((name) => !desk.away.includes(name)) : [] } : {};
+
+/** One slow thing at a time, so that a double tap never makes two tables. */
+export const once = (name, action) =>
+  guarded(async (...given) => {
+    if (desk.busy) return;
+    desk.busy = name;
+    paint();
+    try {
+      await action(...given);
+    } finally {
+      if (desk.busy !== "left") desk.busy = "";
+      paint();
+    }
+  });
+
+export function leave(url) {
+  desk.busy = "left";
+  location.assign(url);
+}

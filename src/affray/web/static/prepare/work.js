@@ -1,0 +1,243 @@
+// The encounter being prepared: what has been written and turned, what to ask about it, and what can be done with it.
+import { recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
+import { announce, dress, guarded, percent } from "../lib/page.js";
+import { answer, asker } from "./answers.js";
+import { ask, atTable, desk, leave, once, paint, prepareUrl, readForm, readTable, token, tonight } from "./desk.js";
+import { draftOf, keysOf } from "./form.js";
+
+const MOST_COLUMNS = 25;
+const TYPING_MS = 150;
+const POLL_MS = 3000;
+
+/** `draft` is the form, `values` the knobs turned since it was last touched, and `began` what Reset goes back to. */
+export let work = null;
+let found = null;
+let lastLook = null;
+let announced = "";
+let typing = 0;
+
+const kept = () => `prepare.${desk.table?.id ?? "host"}`;
+export const formOf = () => desk.forms[work.draft.game];
+const written = (draft = work.draft) => keysOf(formOf().fields, draft);
+
+// Questions
+
+export const present = (values = work.values) => ({ scenario: written(), values });
+export const beginning = () => ({ scenario: written(work.began), values: {} });
+export const shelved = (entry) => ({ scenario: entry.keys, values: {} });
+
+const lookAt = (subject) => ({ path: "look", ...subject, ...tonight() });
+const solving = (subject, tactics, detail = false) => ({ path: "solve", ...subject, ...tonight(), tactics, detail });
+export const look = (subject = present()) => answer(lookAt(subject));
+
+export const tacticsOf = ({ tactics }) => (tactics === "plain" ? [] : (tactics ?? desk.table?.tactics ?? []));
+
+/** The tactics that a subject would be played with, as the word for them if there is one. */
+export function inForce({ scenario }) {
+  const listed = tacticsOf(scenario).join(",");
+  return !listed ? "plain" : listed === desk.forms[scenario.game].full.join(",") ? "full" : listed;
+}
+
+/** The chance comes first, and who is likely to fall a moment later. */
+export const detailed = (subject = present(), tactics = inForce(subject)) => answer(solving(subject, tactics, true));
+export const figure = (subject = present(), tactics = inForce(subject)) => detailed(subject, tactics) ?? answer(solving(subject, tactics));
+
+/** Plain and full, and between them the table's own mix, if it has one. */
+export const sideBySide = (subject) => [...new Set(["plain", inForce(subject), ...(desk.forms[subject.scenario.game].full.length ? ["full"] : [])])];
+
+export const knobs = () => (look(present({})) ?? lastLook)?.knobs ?? [];
+export const valueOf = (knob) => work.values[knob.key] ?? knob.value;
+export const charted = () => knobs().find((knob) => knob.key === work.along) ?? knobs()[0];
+export const changed = () => JSON.stringify(solving(present())) !== JSON.stringify(solving(beginning()));
+
+/** Values as they are asked about: a knob that is back where the form has it is not turned. */
+export const turned = (values) => Object.fromEntries(Object.entries(values).filter(([key, value]) => knobs().find((knob) => knob.key === key)?.value !== value));
+
+/** The form with the turned knobs in it, so that the two never disagree. */
+export function shownDraft() {
+  const folded = Object.keys(work.values).length > 0 && (look() ?? lastLook)?.keys;
+  return folded ? draftOf(formOf().fields, folded) : work.draft;
+}
+
+export function columnsOf(knob) {
+  const stride = Math.ceil(knob.values.length / MOST_COLUMNS);
+  return knob.values.filter((value, place) => place % stride === 0 || value === valueOf(knob));
+}
+
+const playable = (subject) => look(subject) && !look(subject).problem;
+const subjects = () => (typing ? [] : work ? [present()] : (desk.table?.shelf ?? []).map(shelved));
+
+const quick = () => subjects().flatMap((subject) => [lookAt(subject), ...(playable(subject) ? [solving(subject, "plain")] : []), ...(work ? [lookAt(present({}))] : [])]);
+
+const teamwork = () => {
+  const wanted = (tactics) => subjects().filter(playable).map((subject) => solving(subject, tactics(subject)));
+  return [...wanted(inForce), ...wanted((subject) => sideBySide(subject).at(-1))].filter((question) => question.tactics !== "plain");
+};
+
+/** Once the figure is in: what it feels like, the encounter as it began, and then the chart from the middle out. */
+function rest() {
+  const known = desk.busy === "tune" ? [] : subjects().filter((subject) => figure(subject)?.outcomes);
+  const details = known.map((subject) => solving(subject, inForce(subject), true));
+  if (!work || !known.length) return details;
+  const knob = charted();
+  const away = (value) => Math.abs(knob.values.indexOf(value) - knob.values.indexOf(valueOf(knob)));
+  const columns = knob ? columnsOf(knob).sort((one, other) => away(one) - away(other)) : [];
+  return [
+    ...details,
+    ...sideBySide(present()).map((tactics) => solving(present(), tactics, true)),
+    solving(beginning(), inForce(beginning()), true),
+    ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })), inForce(present()))),
+  ];
+}
+
+const askers = Object.entries({ quick, teamwork, rest }).map(([queue, wanted]) => asker(token, queue, { wanted, changed: refresh, outdated: readTable }));
+
+export function refresh() {
+  if (work && look()?.knobs) lastLook = look();
+  remember(kept(), work);
+  paint();
+  const now = work && figure();
+  const said = now?.outcomes && `Chance to win: ${percent(now.outcomes.win)}, ${now.method}.`;
+  if (said && said !== announced) announce((announced = said));
+  askers.forEach((wake) => wake());
+}
+
+// Changing
+
+export function change(changes) {
+  Object.assign(work, changes);
+  refresh();
+}
+
+export function edit(draft) {
+  clearTimeout(typing);
+  typing = setTimeout(() => {
+    typing = 0;
+    refresh();
+  }, TYPING_MS);
+  change({ draft, values: {} });
+}
+
+export const turn = (knob, value) => change({ values: turned({ ...work.values, [knob.key]: value }), along: knob.key });
+
+export function reset() {
+  found = null;
+  change({ draft: work.began, values: {} });
+}
+
+async function begin(next) {
+  const game = next?.draft.game ?? desk.table?.game;
+  if (game) await Promise.all([dress(game), readForm(game)]);
+  [work, found, lastLook, announced] = [next, null, null, ""];
+  // On the body a game gives its colours and type, and not the styles of its board.
+  if (game) document.body.dataset.game = game;
+  else delete document.body.dataset.game;
+  refresh();
+}
+
+/** Turn to these keys or, with none, back to the start. `title` is that of the shelf's encounter which they are. */
+export async function turnTo(keys, title = "") {
+  // The foes that can be borrowed, and the party's names, change with play.
+  if (keys) await readForm(keys.game, atTable);
+  const form = keys && desk.forms[keys.game];
+  // A table that is started on the page plays with every tactic, so that is what to prepare for.
+  const draft = keys && draftOf(form.fields, atTable || keys.tactics ? keys : { ...keys, tactics: form.full });
+  await begin(keys ? { draft, began: draft, values: {}, keep: [], target: "70", title } : null);
+  document.querySelector("h1").focus();
+  scrollTo(0, 0);
+}
+
+export const open = once("open", async (source) => turnTo((await ask("POST", "/prepare/open", await source)).keys));
+
+/** Suggestions hold only for the form, the party and the target that they were found for. */
+const basis = () => JSON.stringify([solving(present({})), work.target]);
+export const tuned = () => (found?.basis === basis() ? found : null);
+
+export const tune = once("tune", async () => {
+  const [asked, before, { values, keep, target }] = [work, basis(), work];
+  refresh();
+  const reply = await ask("POST", "/prepare/balance", { ...present(), ...tonight(), keep: keep.filter((key) => knobs().some((knob) => knob.key === key)), target: `${target.replace("%", "")}%` }).finally(() => {
+    desk.busy = "";
+    refresh();
+  });
+  if (work !== asked || basis() !== before) return;
+  found = { ...reply, basis: before, nearest: reply.nearest.map((each) => ({ ...each, values: turned({ ...values, ...each.values }) })) };
+  announce(reply.verdict);
+  if (work.values === values) change({ values: found.nearest[0].values });
+});
+
+// Sending
+
+async function file() {
+  const { scenario } = await ask("POST", "/prepare/scenario", present());
+  const name = (work.draft.title ?? "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "");
+  return new File([scenario], `${name || "encounter"}.toml`, { type: "application/toml" });
+}
+
+export const download = once("download", async () => {
+  const made = await file();
+  save(made, made.name);
+});
+
+export const sendToNew = once("send", async () => leave(tableUrl((await ask("POST", "/tables", { files: await uploads([await file()]) })).token)));
+
+/** Another party has other odds, so the opposition goes to that table's own Prepare, and not straight into play. */
+export const carry = once("send", async (table) => {
+  remember(`carried.${table.id}`, (await ask("POST", "/prepare/look", present())).keys);
+  leave(prepareUrl(table.token));
+});
+
+const thenRead = (name, action) =>
+  once(name, async (...given) => {
+    try {
+      await action(...given);
+    } finally {
+      if (desk.busy !== "left") await readTable().then(refresh);
+    }
+  });
+
+export const start = thenRead("send", async (subject) => {
+  await ask("POST", "/table/encounters", { ...subject, ...tonight(), retry: uniqueId() });
+  remember(kept(), null);
+  leave(tableUrl(token));
+});
+
+export const shelve = thenRead("shelve", async (subject, replacing) => {
+  const { title } = await ask("POST", "/table/shelf", { ...subject, replacing });
+  announce(`${title} is on the shelf.`);
+  if (work) await turnTo(null);
+});
+
+export const unshelve = thenRead("shelve", (title) => ask("DELETE", `/table/shelf?title=${encodeURIComponent(title)}`));
+
+async function load() {
+  try {
+    if (token) {
+      const [{ games }, listed] = await Promise.all([ask("GET", "/games"), atTable ? readTable() : ask("GET", "/tables")]);
+      const dressed = atTable ? [desk.table.game] : games.map((game) => game.name);
+      await Promise.all([...dressed.map(dress), atTable && readForm(desk.table.game)]);
+      Object.assign(desk, { games, tables: listed?.tables ?? [] });
+    }
+  } catch (error) {
+    desk.refusal = error.message;
+    paint();
+    throw error;
+  }
+  if (!desk.games) return paint();
+  await begin(work ?? recall(kept()));
+  const carried = atTable && recall(`carried.${desk.table.id}`);
+  if (!carried) return;
+  remember(`carried.${desk.table.id}`, null);
+  await open({ keys: carried });
+}
+
+export function run() {
+  addEventListener("resize", () => work && paint());
+  // The Back button shows the page as it was left, when there may be a new table to list.
+  addEventListener("pageshow", () => {
+    desk.busy = "";
+    guarded(load)();
+  });
+  // Play goes on while the GM prepares. If this fails, the next question says so.
+  if (atTable) setInterval(() => desk.games && !document.hidden && readTable().then(refresh, () => {}), POLL_MS);
+}
