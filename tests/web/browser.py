@@ -126,7 +126,7 @@ class Person:
 
     def pick(self, field, option):
         """Tap the chip that starts with `option`, in the field with this label."""
-        group = self.form.get_by_role("group", name=field, exact=True)
+        group = self.form.get_by_role("group", name=field, exact=isinstance(field, str))
         self.button(re.compile(f"^{re.escape(option)}"), group).first.click()
         return self.settled()
 

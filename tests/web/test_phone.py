@@ -1,11 +1,12 @@
 """Play on a phone of 360 by 640: what is in sight, what is kept, and whose each part is."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import PHONE
+from tests.web.browser import PHONE, Room
 from tests.web.server import Caller, Server, upload
 
 COVERED = """() => {
@@ -182,6 +183,47 @@ def test_redo_is_offered_only_while_there_is_something_to_redo(room, server):
     table.move("next", faces=["5 5 5 5 5 5"])
     gm = room.seat(table).undo()
     expect(gm.act(gm.button("Redo")).button("Redo")).to_have_count(0)
+
+
+def test_overrule_names_its_numbers_in_words(room, server):
+    table = server.table(example="donjons")
+    table.move("next", faces=["5 5 5 5 5 5"])
+    gm = room.seat(table).open("overrule")
+    gm.form.get_by_label("Which number").select_option(label="whether task 1 passed (yes)")
+    gm.fill(re.compile("^New value"), "no").submit().sees("overrules whether task 1 passed: yes becomes no")
+
+
+def test_a_dragon_is_entered_into_a_second_conflict_and_both_have_titles(room, server):
+    table = server.table(example="dragons-melee")
+    gm = room.seat(table).open("start").pick("Type", "Mental")
+    for name in ("Brannoch", "Vashti"):
+        gm.pick(re.compile("^Who"), name)
+    gm.submit()
+    assert [conflict["type"] for conflict in table.view["board"]["conflicts"]] == ["physical", "mental"]
+    expect(gm.page.locator(".glance .eyebrow")).to_have_text(["Physical conflict", "Mental conflict"])
+
+
+def test_words_that_the_gm_is_writing_outlive_a_reload_and_their_question(room, server):
+    table = server.table(example="donjons")
+    table.move("next", faces=["1 5 5 5 5 5"])
+    gm = room.seat(table)
+    gm.prompt.get_by_role("textbox").fill("The mule bolts")
+    gm.page.reload()
+    expect(gm.prompt.get_by_role("textbox")).to_have_value("The mule bolts")
+    table.send("undo")
+    expect(gm.page.locator(".alert")).to_contain_text("You had written: The mule bolts")
+
+
+def test_a_game_with_no_script_is_played_on_the_plain_board(browser, data_folder, monkeypatch):
+    monkeypatch.setenv("AFFRAY_PLUGINS", str(Path(__file__).parents[2] / "examples" / "games"))
+    with Server(data_folder) as server:
+        room = Room(browser, server)
+        gm = room.gm("score", PHONE)
+        expect(gm.submit().latest.locator(".verdict")).to_be_visible()
+        gm.tab("Table")
+        expect(gm.check_page().board.get_by_role("meter", name="Progress")).to_be_visible()
+        assert 'data-game="grim"' in server.http.get("/static/games/grim.css").text
+        room.close()
 
 
 def test_the_board_shows_all_of_a_large_judges_table(room, server):

@@ -144,7 +144,7 @@ def test_an_overrule_is_told_to_players_only_if_they_can_see_the_number(server):
     gm.move("overrule", what="hunt conflicts 5 clue", to="false")
     gm.move("overrule", what="seals_broken", to="1")
     told = [event["text"] for entry in screen.view["log"][1:] for event in entry["events"]]
-    assert told == ["The GM overrules seals broken: 0 becomes 1."]
+    assert told == ["The GM overrules the Seals broken: 0 becomes 1."]
 
 
 def test_a_players_words_cannot_uncover_the_rest_of_a_hidden_name(server):

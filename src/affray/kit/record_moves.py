@@ -53,18 +53,27 @@ def _put(holder: Any, path: Path, value: int) -> Any:
 
 def _number_options(state: State, given: Given) -> list[Option]:
     return [
-        Option(
-            name,
-            _spaced(name),
-            _spelt(value),
-            group=_spaced(str(path[1] if path[0] == "characters" else path[0])),
-        )
+        Option(name, _caption(state, name, path), _spelt(value), group=_holder(path))
         for name, (path, value) in numbers(state).items()
     ]
 
 
-def _spaced(name: str) -> str:
-    return re.sub(r"\b[a-z]+(_[a-z]+)+\b", lambda key: key[0].replace("_", " "), name)
+def _holder(path: Path) -> str:
+    return str(path[1]) if path[0] == "characters" else "The table"
+
+
+def _caption(state: State, name: str, path: Path) -> str:
+    """A number's name for people: "Wren's Agility (attributes)", or the game's own caption for it."""
+    if path[0] == "characters":
+        who, part = path[1], str(path[2]).replace("_", " ")
+        within = " ".join(str(each + 1) if isinstance(each, int) else each for each in path[3:])
+        return (
+            f"{who}'s {within} ({part})" if within else f"{who}'s {part.upper() if len(part) == 2 else part}"
+        )
+    for pattern, caption in state.captions.items():
+        if found := re.fullmatch(pattern, name):
+            return found.expand(caption)
+    return name.replace("_", " ")
 
 
 def _spelt(value: int) -> str:
@@ -88,7 +97,8 @@ class Overrule(Move[State]):
     def begin(self, state: State) -> Step[State]:
         path, old = numbers(state)[self.what]
         new = words.truth(self.to, self.what) if isinstance(old, bool) else self._number(old)
-        said = f"The GM overrules {_spaced(self.what)}: {_spelt(old)} becomes {_spelt(new)}. {self.why}"
+        called = _caption(state, self.what, path)
+        said = f"The GM overrules {called}: {_spelt(old)} becomes {_spelt(new)}. {self.why}"
         # Outside a sheet, a number may still belong to someone hidden, and nothing here can tell.
         own = path[0] == "characters"
         secret = not own and any(sheet.hidden for sheet in state.characters.values())

@@ -54,6 +54,9 @@ class State:
     It is saved as JSON under its fields' names, and their annotated bounds are checked after every command.
     """
 
+    captions: ClassVar[Mapping[str, str]] = {}
+    """What people call the numbers that the GM can overrule: a pattern for the typed name, and its caption."""
+
     rulings: Rules = field(default_factory=Rules)
     characters: Mapping[str, Sheet] = field(default_factory=dict)
     tactics: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from annotated_types import Interval
 
@@ -52,6 +52,12 @@ class TaskList:
 
 @dataclass(frozen=True, kw_only=True)
 class Table(State):
+    captions: ClassVar[Mapping[str, str]] = {
+        r"conflict done (\d+) passed": r"whether task \1 passed",
+        r"conflict done (\d+) misfortunes": r"the Misfortunes of task \1",
+        r"conflict \w+ (\d+) (.+)": r"the \2 of task \1",
+    }
+
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)
     conflict: TaskList | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from annotated_types import Interval
 
@@ -75,6 +75,12 @@ class Ended:
 
 @dataclass(frozen=True, kw_only=True)
 class Table(State):
+    captions: ClassVar[Mapping[str, str]] = {
+        r"conflicts (.+) situation (.+) amount": r"the size of \2, in the \1 conflict",
+        r"conflicts (.+) participants (.+) buffs (.+) amount": r"the size of \2's \3, in the \1 conflict",
+        r"conflicts (.+) refusals": r"the actions refused in the \1 conflict",
+    }
+
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)
     conflicts: Mapping[str, Conflict] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from annotated_types import Interval, Len
 
@@ -76,6 +76,18 @@ class Table(State):
     `unwritten` counts the Clues that a Clue Die found and that still lack their words. `invoked` has the Tags
     that the GM invokes on every roll that they touch, each with the dice that it adds or takes.
     """
+
+    captions: ClassVar[Mapping[str, str]] = {
+        "seals_broken": "the Seals broken",
+        "clues": "the Clues found",
+        "unwritten": "the Clues not yet written in",
+        "surprised": "whether the Surprise Attack has come",
+        "surprise_disadvantage": "the Surprise Attack's Disadvantages",
+        "combat round": "the round",
+        "hunt done": "the hunt's Conflicts played",
+        r"hunt conflicts (\d+) clue": r"whether Conflict \1 can yield a Clue",
+        r"hunt conflicts (\d+) (\w+)": r"the \2 in Conflict \1",
+    }
 
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)
