@@ -184,3 +184,8 @@ def test_a_distinction_does_not_keep_its_die_in_its_name(start, written):
 def test_a_distinction_with_another_die_is_refused():
     with pytest.raises(BadFile, match="gives a d8"):
         loads_party("dawn", "Name,Distinctions\nAsh,Quiet type d10\n", "p.csv")
+
+
+def test_a_die_that_dawn_does_not_have_is_part_of_a_distinctions_name():
+    party = loads_party("dawn", "Name,Distinctions\nAsh,Lucky d20\n", "p.csv")
+    assert characters(party)["Ash"].distinctions == ("Lucky d20",)

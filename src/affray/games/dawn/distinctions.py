@@ -10,7 +10,7 @@ from affray.kit.params import Some
 from affray.kit.prompts import Option
 
 # A die before or after a name, as in "Quiet type (d8)" or "d4/d8: Quiet type".
-_DIE = r"[(\[\uff08]?(?<!\w)1?[d\uff44]\d{1,2}(?: ?/ ?d\d{1,2})?(?!\w)[)\]\uff09]?"
+_DIE = r"[(\[\uff08]?(?<!\w)1?[d\uff44](?:[468\uff18]|1[02])(?: ?/ ?d\d{1,2})?(?!\w)[)\]\uff09]?"
 _GAP = r"[ :=\-\u2013\u2014\uff1a]*"
 _WITH_DIE = re.compile(rf"^{_DIE}{_GAP}(?=.)|(?<=.){_GAP}(?<!\bthe )(?<!\ba ){_DIE}$", re.IGNORECASE)
 
