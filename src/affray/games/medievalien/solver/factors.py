@@ -151,5 +151,8 @@ def strides(sizes: Sequence[int]) -> list[int]:
 
 def draw(chances: Floats, random: Generator) -> Ints:
     """A row for each column, by the chances in it."""
-    drawn: Ints = (random.random(chances.shape[1]) >= chances[:-1].cumsum(axis=0)).sum(axis=0)
+    left, drawn = random.random(chances.shape[1]), np.zeros(chances.shape[1], np.intp)
+    for chance in chances[:-1]:
+        left -= chance
+        drawn += left >= 0
     return drawn

@@ -18,16 +18,15 @@ from affray.games.medievalien.solver.fight_values import Defence, FightValues
 from affray.games.medievalien.solver.lattice import Lattice, require_budget
 from affray.games.medievalien.solver.solved import ATTACK, Costs, Intent, Solved
 from affray.games.medievalien.solver.terms import Terms
-from affray.games.medievalien.state import MOST_CLUES
+
+_POOLS = 6
+"""A house rule that turns the dice against their roller shows it within so many dice of an empty pool."""
 
 
 def suits(terms: Terms) -> bool:
     """The lattice leaves out rolls and costs that cannot be best, provided that more dice are never worse."""
-    if terms.tactics:
-        return False
-    modifiers = {terms.modifier, terms.defence_modifier, terms.modifier + MOST_CLUES // 5}
-    worse = (roll_chances(terms.rulings, each, terms.top)[:, 1:].cumsum(axis=0) for each in modifiers)
-    return all((np.diff(each) < 1e-12).all() for each in worse)
+    no_better = roll_chances(terms.rulings, -_POOLS, 2 * _POOLS)[:, 1:].cumsum(axis=0)
+    return not terms.tactics and bool((np.diff(no_better) < 1e-12).all())
 
 
 def plain_fight(terms: Terms, tables: int) -> "PlainFight":

@@ -87,16 +87,15 @@ class TeamFight(Solved):
         chances, every = values.by_roll.take(self.graph.roll, axis=1), np.arange(len(deeds.state))
         turn = deeds.actor * len(self.nodes) + deeds.state
         for need, table in enumerate(ready[1:], 1):
-            if isinstance(self.nodes, AnyOrder):
-                worth, bar = weigh(chances, values.after(every, need)), np.zeros(table.size)
-                if self.best:
-                    worth[(deeds.patient != ATTACK) | (chances[FAILURE] == 1)] = -1
-                    bar[turn] = values.win[1 + need].take(deeds.state)
-                else:
-                    np.maximum.at(bar, turn, worth)
-                fit = np.flatnonzero(worth >= bar.take(turn) * _TIE)
-                first = fit[np.diff(turn.take(fit), prepend=-1) != 0]
-                table.ravel()[turn.take(first)] = first
+            worth, bar = weigh(chances, values.after(every, need)), np.zeros(table.size)
+            if self.best:
+                worth[(deeds.patient != ATTACK) | (chances[FAILURE] == 1)] = -1
+                bar[turn] = values.win[1 + need].take(deeds.state)
+            else:
+                np.maximum.at(bar, turn, worth)
+            fit = np.flatnonzero(worth >= bar.take(turn) * _TIE)
+            first = fit[np.diff(turn.take(fit), prepend=-1) != 0]
+            table.ravel()[turn.take(first)] = first
             if self.best:
                 solved = values.deed[1 + need, 1:]
                 table.ravel()[turn.take(solved)] = solved
@@ -104,12 +103,17 @@ class TeamFight(Solved):
 
     def choose(self, rungs: Ints, acted: Ints, need: Ints) -> tuple[Ints, Ints, Ints]:
         """Each run's next deed, with the seats of its actor and its patient."""
-        seats, each = self.nodes.seats(rungs, acted), np.arange(len(need))
-        ready = self._ready[need, :, self.nodes.node(rungs, acted)].T
+        deeds, node = self.graph.deeds, self.nodes.node(rungs, acted)
+        if isinstance(self.nodes, InOrder):
+            deed = self.values.deed.take((1 + need) * len(self.nodes) + node).astype(np.intp)
+            return deed, deeds.actor.take(deed), deeds.patient.take(deed)
+        # Of knights with like sheets, the node's first is the one whose turn comes soonest.
+        seats = np.argsort(2 * rungs + (acted >> np.arange(len(rungs))[:, None] & 1), axis=0, kind="stable")
+        ready, each = self._ready[need, :, node].T, np.arange(len(need))
         waits = np.where(ready < 0, 2 * MOST_SEATS, seats + MOST_SEATS * (acted >> seats & 1))
         soonest = waits.argmin(axis=0)
         deed = ready[soonest, each]
-        patient = self.graph.deeds.patient.take(deed)
+        patient = deeds.patient.take(deed)
         return deed, seats[soonest, each], np.where(patient == ATTACK, ATTACK, seats[patient, each])
 
     def intent(self, terms: Terms) -> Intent:
@@ -190,7 +194,10 @@ class TeamPlayer:
         lifted = (achieved & (patient != ATTACK)).astype(int)
         after[actor, each] = np.where(hurt, sheets.marks[way, rung], rung)
         hits = np.array([0, 1, 1, self.terms.critical_hits]).take(result) * (patient == ATTACK)
-        link = np.where(hurt, achieved * (1 + way), result - COST + ways)
-        luck = wins[link, each] - weigh(chances, wins)
+        luck = np.zeros(len(need))
+        if not fight.best:
+            luck = wins[np.where(hurt, achieved * (1 + way), result - COST + ways), each] - weigh(
+                chances, wins
+            )
         acted *= (sheets.standing_seats(after) & ~acted) > 0
         return after, acted, need - hits, passes + 1, hurt - lifted, luck

@@ -87,8 +87,7 @@ class Rungs:
         return self._index.get(self._key(knight, helped), -1)
 
     def standing_seats(self, rungs: Ints) -> Ints:
-        seats: Ints = (1 << np.arange(len(rungs))) @ self.standing.take(rungs)
-        return seats
+        return np.asarray(sum((self.standing << seat).take(row) for seat, row in enumerate(rungs)))
 
     def key(self, rungs: Ints) -> Ints:
         """One number for each party."""
@@ -122,10 +121,6 @@ class Nodes:
         raise NotImplementedError
 
     def node(self, rungs: Ints, acted: Ints) -> Ints:
-        raise NotImplementedError
-
-    def seats(self, rungs: Ints, acted: Ints) -> Ints:
-        """[seat in the node, state]: the knight who sits there."""
         raise NotImplementedError
 
 
@@ -165,9 +160,6 @@ class InOrder(Nodes):
     def node(self, rungs: Ints, acted: Ints) -> Ints:
         return self._table.take(sum((s.take(row) for s, row in zip(self._shares, rungs, strict=True)), acted))
 
-    def seats(self, rungs: Ints, acted: Ints) -> Ints:
-        return np.broadcast_to(np.arange(len(rungs))[:, None], rungs.shape)
-
 
 class AnyOrder(Nodes):
     """The others can pass until the turn comes to whoever should have it, so a state is just the sorted rungs."""
@@ -193,8 +185,3 @@ class AnyOrder(Nodes):
 
     def node(self, rungs: Ints, acted: Ints) -> Ints:
         return self._table.take(np.searchsorted(self._keys, self.sheets.key(np.sort(rungs, axis=0))))
-
-    def seats(self, rungs: Ints, acted: Ints) -> Ints:
-        """Of knights with like sheets, the one whose turn comes soonest is the first."""
-        waits = acted >> np.arange(len(rungs))[:, None] & 1
-        return np.argsort(2 * rungs + waits, axis=0, kind="stable")

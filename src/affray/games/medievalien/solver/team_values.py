@@ -93,8 +93,12 @@ class TeamValues:
         graph, count = self.graph, self.graph.count.take(nodes)
         owner = np.repeat(np.arange(len(nodes)), count)
         deeds = np.arange(len(owner)) + (graph.first.take(nodes) - np.cumsum(count) + count).take(owner)
-        wins = self.win.take(graph.links.take(deeds, axis=1) + wave)
-        worth = weigh(self._chances.take(deeds, axis=1), wins)
+        if deeds[-1] - deeds[0] == len(deeds) - 1:  # a whole wave, which needs no gathering
+            links, chances = (each[:, deeds[0] : deeds[-1] + 1] for each in (graph.links, self._chances))
+        else:
+            links, chances = (each.take(deeds, axis=1) for each in (graph.links, self._chances))
+        wins = self.win.take(links + wave)
+        worth = weigh(chances, wins)
         better = np.flatnonzero(worth > (self.win.take(here) * _GAIN + 1e-300).take(owner))
         places = here.take(owner.take(better))
         np.maximum.at(self.win.ravel(), places, worth.take(better))
