@@ -197,7 +197,8 @@ def _ignored(table: Table) -> Iterator[str]:
         yield "tending those who are KO"
     if combat.xeno and len(foes) > 1:
         yield "the ordinary opponents"
-    if len(standing) > 1 and any(chokepoint(table, name, foe) for name in standing for foe in foes):
+    able = combat.order if "tend" in table.tactics else standing
+    if len(able) > 1 and any(chokepoint(table, name, foe) for name in able for foe in foes):
         yield "the #Chokepoint"
     waiting = to_act(table)
     in_turn = combat.surprise or not {"tend", "pass"}.isdisjoint(table.tactics)
