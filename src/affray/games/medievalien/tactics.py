@@ -25,7 +25,11 @@ from affray.kit.moves import Move
 from affray.kit.tactics import Tactic
 
 TACTICS = (
-    Tactic("assist", "every other standing knight assists each roll", ("assist", "helpers")),
+    Tactic(
+        "assist",
+        "every other standing knight assists each roll, adding dice by Affray's own ruling",
+        ("assist", "helpers"),
+    ),
     Tactic("tend", "a knight may spend the turn tending one who is KO", ("tending",)),
     Tactic("pass", "a knight may let the turn go by"),
 )

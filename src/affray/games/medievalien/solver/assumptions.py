@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from affray import words
-from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import TACTICS
 from affray.kit.rulings import leaned_on
@@ -30,14 +29,14 @@ def _teamwork(table: Table, policy: Policy) -> Iterator[str]:
     rulings, tactics = table.rulings, table.tactics
     if "assist" not in tactics:
         yield "Nobody assists."
-    elif dice := rulings.assistance(MOST_KNIGHTS - 1):
+    elif dice := rulings.assistance(len(table.combat.order if table.combat else table.hunters) - 1):
         yield (
             f"Every other standing knight assists each roll, for up to {words.count(dice, 'Advantage')}, but not an "
             "attack at a #Chokepoint. What assisting adds is Affray's ruling, not the author's, and it decides most "
             "fights."
         )
     else:
-        yield "By this table's rulings, assisting adds no dice."
+        yield "At this table, assisting adds no dice."
     if "tend" in tactics and policy != "simple":
         price = "a turn and a success, on a roll that is not against the Xeno"
         yield f"A knight who is KO may be tended, for {price if rulings.tending == 'conflict' else 'a turn'}."
