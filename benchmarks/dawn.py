@@ -11,6 +11,7 @@ from benchmarks.conflicts import RUNS, arrays, beside_the_engine, engine, requir
 from benchmarks.measure import Growth, Ratio, cold, faster
 
 SIZES = (4, 6, 8, 10, 12)
+DIFFICULTIES = ("very easy", "easy", "challenging", "hard", "very hard")
 EVERY_POOL = [pool for count in range(3, 7) for pool in combinations_with_replacement(SIZES, count)]
 WORKLOADS = {
     "Dawn: total, effect and hitches of 8 dice": ("joint", (12, 10, 10, 8, 8, 6, 6, 4)),
@@ -29,10 +30,14 @@ ENGINE_RUNS = 500
 
 def ours(question: str, *pools: Any) -> Callable[[], Any]:
     from affray import dawn
-    from affray.games.dawn.rules.weights import passing
 
     if question == "table":
-        return lambda: passing(pools[0], SIZES, by_effect=False)
+        # The peers compare totals alone, so ties fail here too.
+        asked, ties_fail = [" ".join(f"d{size}" for size in pool) for pool in pools[0]], {"test_tie": "fail"}
+        return lambda: [
+            [dawn.odds(pool, vs=name, rulings=ties_fail).outcomes["win"] for name in DIFFICULTIES]
+            for pool in asked
+        ]
     typed = [" ".join(f"d{size}" for size in pool) for pool in pools]
     if question == "joint":
         return lambda: dawn.odds(typed[0]).joint

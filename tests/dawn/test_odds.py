@@ -9,9 +9,9 @@ from scipy.stats import chisquare
 
 from affray import dawn
 from affray.errors import Malformed, TooLarge, Unknown
-from affray.games.dawn.rules import weights
+from affray.games.dawn import weights
 from affray.games.dawn.rules.contest import Side, judge
-from affray.games.dawn.rules.reading import Reading, read
+from affray.games.dawn.rules.reading import Result, keep, result_of
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.single_roll import sheet
 from tests.dawn import oracle
@@ -98,11 +98,13 @@ def test_what_needs_an_opposition_says_so():
 
 def test_the_weights_equal_the_plain_rule_for_every_pool_of_up_to_four_dice():
     for pool in [*pools(0, 1, 2, 3, 4), (4, 4, 6, 6, 8), (4, 4, 4, 4, 4, 12)]:
-        ways = Counter(read(pool, faces) for faces in product(*(range(1, die + 1) for die in pool)))
+        ways = Counter(
+            result_of(pool, faces, keep(pool, faces))
+            for faces in product(*(range(1, die + 1) for die in pool))
+        )
         joint = weights.joint(pool)
         assert (joint.weights, joint.total) == (ways, prod(pool)), pool
         assert weights.totals(pool) == joint.map(lambda reading: reading[0])
-        assert weights.results(pool) == joint.map(lambda reading: reading[:2])
         assert weights.hitches(pool) == joint.map(lambda reading: reading[2])
 
 
@@ -117,9 +119,10 @@ def test_the_chance_to_win_equals_the_plain_rule_with_stepped_up_effects(ours, t
     for attack, defence in product(pools(1, 3)[::5], pools(2, 3)[::7]):
         verdicts = Counter()
         for (a, a_ways), (d, d_ways) in product(
-            weights.results(attack, ours).weights.items(), weights.results(defence, theirs).weights.items()
+            weights.joint(attack, ours).map(lambda each: each[:2]).weights.items(),
+            weights.joint(defence, theirs).map(lambda each: each[:2]).weights.items(),
         ):
-            verdicts[judge(Reading(*a), Reading(*d), by_effect)] += a_ways * d_ways
+            verdicts[judge(Result(*a), Result(*d), by_effect)] += a_ways * d_ways
         sides = (
             Side(label="", dice=attack, effect_steps=ours),
             Side(label="", dice=defence, effect_steps=theirs),
@@ -128,14 +131,6 @@ def test_the_chance_to_win_equals_the_plain_rule_with_stepped_up_effects(ours, t
         heroic = sum(ways for verdict, ways in verdicts.items() if verdict.heroic)
         assert weights.outcomes(*sides, by_effect)["win"] == Fraction(won, verdicts.total())
         assert weights.heroic(attack, defence) == Fraction(heroic, verdicts.total())
-
-
-@pytest.mark.parametrize("by_effect", [True, False])
-def test_the_table_equals_single_questions_for_every_pool_of_up_to_five_dice(by_effect):
-    every = pools(1, 2, 3, 4, 5)
-    for pool, row in zip(every, weights.passing(every, SIZES, by_effect), strict=True):
-        sides = [(Side(label="", dice=pool), Side(label="", dice=(die, die))) for die in SIZES]
-        assert row == [weights.outcomes(*each, by_effect)["win"] for each in sides]
 
 
 @pytest.mark.parametrize("tie", ["effect", "fail"])

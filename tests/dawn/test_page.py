@@ -15,18 +15,18 @@ def test_a_whole_evening_on_the_page(room):
     wren, osric = room.player(gm, "Ana", "Wren"), room.player(gm, "Ben", "Osric")
 
     # The first fight. The odds follow each tap, and the GM sees a helper's die join the pool.
-    expect(wren.dock).to_contain_text("d10 2d8 against 5d8")
-    expect(wren.pick("SFX", "Footnote 12").dock).to_contain_text("d12 2d8 against 5d8")
+    expect(wren.dock).to_contain_text("d10 2d8 against 6d8")
+    expect(wren.pick("SFX", "Footnote 12").dock).to_contain_text("d12 2d8 against 6d8")
     osric.button(re.compile("Bonesetting"), osric.draft_of("Wren")).click()
-    expect(wren.dock).to_contain_text("d12 3d8 against 5d8")
+    expect(wren.dock).to_contain_text("d12 3d8 against 6d8")
     expect(gm.draft_of("Wren")).to_contain_text("Bonesetting")
     wren.check_page().settled().act(wren.button("Real dice", wren.dock))
     room.restart()
-    gm.for_them().type_dice("12 7 1 3", "2 3 4 5 1").write("Deafened")
+    gm.for_them().type_dice("12 7 1 3", "2 3 4 5 1 2").write("Deafened")
     dice_left(gm, "d8 d8 d8")
     expect(wren.page.locator(".glance")).to_contain_text("Deafened")
-    gm.open("attack").real("2 2 2 2", "8 8 8 8").undo()
-    gm.open("attack").real("10 8 8 6", "2 2 2 2").open("end").pick("For the party it is a", "win").submit()
+    gm.open("attack").real("2 2 2 2", "8 8 8 8 8").undo()
+    gm.open("attack").real("10 8 8 6", "2 2 2 2 2").open("end").pick("For the party it is a", "win").submit()
     expect(gm.board).to_contain_text("Won")
 
     # Recovery, and a quick roll.

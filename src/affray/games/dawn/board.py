@@ -10,8 +10,9 @@ from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import treatable
 from affray.games.dawn.rules.conflicts import acting
 from affray.games.dawn.rules.difficulty import difficulty_dice
-from affray.games.dawn.rules.traits import HELPS, assets, show_usual_pool, usual_dice, usual_traits
-from affray.games.dawn.state import Character, Table, TimedTest
+from affray.games.dawn.rules.traits import show_usual_pool, usual_dice, usual_traits
+from affray.games.dawn.sheet import HELPS, Character, assets
+from affray.games.dawn.state import Table, TimedTest
 from affray.kit.display import Panel, Row, Tone
 
 

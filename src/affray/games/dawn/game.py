@@ -1,14 +1,15 @@
 """Dawn of the Merciless as the referee sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from affray.games.dawn import board, scenario, tactics
+from affray.games.dawn import board, scenario
 from affray.games.dawn.moves import (
     awards,
     cast,
+    defence,
     factions,
     opposed,
     plain_tests,
@@ -20,10 +21,12 @@ from affray.games.dawn.moves import (
 from affray.games.dawn.rules import complications, conflicts
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Table
+from affray.games.dawn.tactics import TACTICS, candidates, without_idle_counts
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member, Outcome
+from affray.kit.game import Game, Member
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
+from affray.kit.state import Outcome
 
 
 class DawnGame(Game[Table]):
@@ -34,6 +37,16 @@ class DawnGame(Game[Table]):
     state = Table
     rulings = Rulings
     scenario = scenario.DawnFile
+    tactics = TACTICS
+    follows = (
+        Rulings.effect_breaks_ties,
+        Rulings.judge,
+        Rulings.cp_for,
+        Rulings.steps_for,
+        Rulings.dice_left,
+        Rulings.beats_used,
+        Rulings.moves_on,
+    )
     moves = (
         timed_tests.NextTest,
         timed_tests.BuyBeats,
@@ -67,8 +80,8 @@ class DawnGame(Game[Table]):
         cast.Remove,
     )
     exchanges = (
-        opposed.Defend,
-        opposed.Opposed,
+        defence.Defend,
+        defence.Opposed,
         plain_tests.PlainTest,
         plain_tests.Quick,
         timed_tests.TimedThrow,
@@ -91,7 +104,13 @@ class DawnGame(Game[Table]):
         return conflict.outcome if conflict else None
 
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
-        return tactics.candidates(state)
+        return candidates(state)
+
+    def essence(self, state: Table) -> Hashable:
+        return super().essence(without_idle_counts(state))
+
+    def out(self, state: Table) -> Collection[str]:
+        return [name for name, sheet in state.characters.items() if sheet.out]
 
     def panels(self, state: Table) -> Sequence[Panel]:
         return board.panels(state)

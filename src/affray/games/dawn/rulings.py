@@ -1,8 +1,12 @@
-"""Where the text of Dawn of the Merciless is silent."""
+"""Where the text of Dawn of the Merciless is silent, and the rules that a house rule may replace."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from affray.dice.faces import Faces
+from affray.games.dawn.rules.contest import Contest, Verdict, judge
+from affray.games.dawn.rules.reading import Kept, Result, keep
 from affray.kit.rulings import Rules, Ruling
 
 MOST_BEATS = 200
@@ -69,3 +73,39 @@ class Rulings(Rules):
     beats_bought: Annotated[
         int, Ruling("Beats that a helper's success adds to a timed test", low=0, high=MOST_BEATS)
     ] = 1
+    helpers: Annotated[int, Ruling("The most characters who can help one roll", low=0, high=99)] = 99
+
+    def keep(self, dice: Sequence[int], faces: Faces) -> Kept:
+        """Which dice make the total, which is the effect die, and which are hitches."""
+        return keep(dice, faces)
+
+    def effect_breaks_ties(self, contest: Contest) -> bool:
+        return contest == "opposed" or (contest == "test" and self.test_tie == "effect")
+
+    def judge(self, attack: Result, defence: Result, contest: Contest) -> Verdict:
+        """Who wins and by how many steps, from the totals and the effect dice."""
+        return judge(attack, defence, self.effect_breaks_ties(contest))
+
+    def cp_for(self, hitches: int) -> int:
+        return hitches if self.hitch_cp == "each" else min(hitches, 1)
+
+    def steps_for(self, hitches: int) -> int:
+        return hitches if self.hitch_steps == "each" else min(hitches, 1)
+
+    def rolled_against(self, complications: Mapping[str, int], contest: Contest) -> Mapping[str, int]:
+        """Those of a character's complications that the other side adds to its pool."""
+        if not complications or not (contest == "opposed" or self.complications_in_tests):
+            return {}
+        name = max(complications, key=complications.__getitem__)
+        return complications if self.complication_dice == "all" else {name: complications[name]}
+
+    def dice_left(self, dice: tuple[int, ...], verdict: Verdict) -> tuple[int, ...]:
+        """A mob's dice, largest first, once it has lost. It loses the largest, whatever the margin."""
+        return dice[1:]
+
+    def beats_used(self, verdict: Verdict) -> int:
+        return 0 if verdict.heroic else 1 if verdict.won else 2
+
+    def moves_on(self, verdict: Verdict) -> bool:
+        """Whether a test of a timed test is over."""
+        return verdict.won or self.failed_stage == "advance"

@@ -15,18 +15,11 @@ from affray.games.dawn.moves.scenes import new_scene
 from affray.games.dawn.moves.timed_tests import read_stage
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.conflicts import require_peace, start_fight, start_timed
-from affray.games.dawn.rules.mobs import counted, read_group_dice
-from affray.games.dawn.rules.traits import trait_names, with_pool
+from affray.games.dawn.rules.mobs import read_group_dice
+from affray.games.dawn.rules.traits import with_pool
 from affray.games.dawn.rulings import MOST_BEATS
-from affray.games.dawn.state import (
-    NEW_ABILITY,
-    Character,
-    Effect,
-    Kind,
-    Sfx,
-    Table,
-    TimedTest,
-)
+from affray.games.dawn.sheet import NEW_ABILITY, Character, Effect, Kind, Sfx, counted, trait_names
+from affray.games.dawn.state import Table, TimedTest
 from affray.kit.files import (
     Die,
     FileModel,

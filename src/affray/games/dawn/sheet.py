@@ -8,11 +8,11 @@ from typing import Annotated, Literal, Self, cast
 from annotated_types import Interval, MultipleOf
 
 from affray import limits, words
-from affray.dice.pools import read_labelled_pool, show_pool
+from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.games.dawn.distinctions import Distinctions
 from affray.games.dawn.rules.ladder import LARGEST, step_up
-from affray.kit.params import Given, Name, Number, Pool, Ratings, Some
+from affray.kit.params import Given, Name, Number, One, Pool, Ratings, Some
 from affray.kit.parts import Part
 from affray.kit.prompts import Option
 from affray.kit.state import Sheet
@@ -23,10 +23,13 @@ AVERAGE = 6
 NEW_ABILITY = 8
 TOP_RANK = 3
 MOST_COST = 20
+HELPS, HINDERS = 8, 4
+HINDERING = "Distinctions that hinder"
 
 Die = Annotated[int, Interval(ge=4, le=LARGEST), MultipleOf(2)]
 Count = Annotated[int, Interval(ge=0, le=limits.NUMBER)]
 DieName = Literal["d4", "d6", "d8", "d10", "d12"]
+DIE_NAMES = tuple(f"d{size}" for size in SIZES)
 DiceCount = Annotated[int, Interval(ge=0, le=limits.POOL_DICE)]
 Kind = Literal["character", "mob", "boss", "faction"]
 Effect = Literal[
@@ -80,6 +83,21 @@ def _traits_so_far(table: object, given: Given) -> list[Option]:
     )
 
 
+@dataclass(frozen=True)
+class _TraitOrDie(One):
+    """The dice are not offered, since one typed on its own belongs to the pool."""
+
+    def values(self, state: object, given: Given) -> list[str]:
+        return [*super().values(state, given), *DIE_NAMES]
+
+    def pick(self, raw: object, options: Sequence[Option]) -> str:
+        return super().pick(raw, [*options, *map(Option, DIE_NAMES)])
+
+
+def _helpful_so_far(table: object, given: Given) -> list[Option]:
+    return [each for each in _traits_so_far(table, given) if each.group != HINDERING]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Character(Sheet):
     """`pool` and `pool_dice` are what they roll unless told otherwise. `dice` are a mob's, counted by size."""
@@ -128,6 +146,18 @@ class Character(Sheet):
         tuple[str, ...],
         Some("The usual pool (none means the best of each kind)", _traits_so_far, noun="trait", more=True),
     ] = ()
+    helps_with: Annotated[
+        str,
+        _TraitOrDie(
+            "The die that they lend a friend (none means the largest ability)",
+            _helpful_so_far,
+            noun="trait",
+            more=True,
+        ),
+        Part(
+            about="The trait, or the plain die, that they lend a friend. By default, their largest ability."
+        ),
+    ] = ""
     complications: Annotated[Mapping[str, Die], Ratings("Complications", dice=True), Part(forms=())] = field(
         default_factory=dict
     )
@@ -180,9 +210,6 @@ class Character(Sheet):
         return name, hindering(name), f"{name} doubled"
 
 
-HELPS, HINDERS = 8, 4
-
-
 def hindering(distinction: str) -> str:
     return f"Hindered by {distinction}"
 
@@ -199,7 +226,7 @@ def trait_groups(sheet: Character) -> dict[str, Mapping[str, int]]:
         "Abilities": {name: die for name, die in sheet.abilities.items() if name not in sheet.shut_down},
         "Distinctions": dict.fromkeys(sheet.distinctions, HELPS),
         "Assets": assets(sheet),
-        "Distinctions that hinder": dict.fromkeys(map(hindering, sheet.distinctions), HINDERS),
+        HINDERING: dict.fromkeys(map(hindering, sheet.distinctions), HINDERS),
     }
 
 

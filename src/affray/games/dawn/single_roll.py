@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from affray import words
@@ -12,15 +12,16 @@ from affray.dice.pools import SIZES, read_pool, show_pool
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
 from affray.errors import Malformed
-from affray.games.dawn.rules import weights
-from affray.games.dawn.rules.contest import (
-    Contest,
-    Side,
-    effect_breaks_ties,
+from affray.games.dawn import odds as chances
+from affray.games.dawn.moves.telling import (
+    FEW_DICE,
+    explain_hitches,
     explain_margin,
     explain_roll,
-    judge,
+    matchup,
+    total_bars,
 )
+from affray.games.dawn.rules.contest import Contest, Side
 from affray.games.dawn.rules.difficulty import (
     DIFFICULTIES,
     DIFFICULTY_OPTIONS,
@@ -28,8 +29,7 @@ from affray.games.dawn.rules.difficulty import (
     difficulty_dice,
     read_opposition,
 )
-from affray.games.dawn.rules.hitches import explain_hitches
-from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
+from affray.games.dawn.rules.reading import ENOUGH_DICE
 from affray.games.dawn.rulings import Rulings
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
@@ -39,6 +39,8 @@ from affray.kit.params import Pool, Text
 from affray.kit.rulings import amend
 
 Typed = str | Sequence[int]
+Ruled = Mapping[str, object] | Rulings | None
+_BY_THE_BOOK = Rulings()
 OPPOSITION = Opposition("Against a difficulty, or dice", DIFFICULTY_OPTIONS, write_in=True)
 
 
@@ -65,33 +67,34 @@ class Rolled:
 class Odds(ShownOdds):
     _ours: Side
     _theirs: Side | None = None
-    _by_effect: bool = True
+    _contest: Contest = "opposed"
+    _rulings: Rulings = _BY_THE_BOOK
 
     @cached_property
     def joint(self) -> Distribution[tuple[int, int, int]]:
         """(total, effect, hitches) -> chance."""
-        return weights.joint(self._ours.dice)
+        return chances.joint(self._ours, self._rulings)
 
     @cached_property
     def total(self) -> Distribution[int]:
-        return weights.totals(self._ours.dice)
+        return chances.totals(self._ours, self._rulings)
 
     @cached_property
     def effect(self) -> Distribution[int]:
-        return weights.results(self._ours.dice).map(lambda result: result[1])
+        return self.joint.map(lambda result: result[1])
 
     @cached_property
     def hitches(self) -> Distribution[int]:
-        return weights.hitches(self._ours.dice)
+        return chances.hitches(self._ours, self._rulings)
 
-    @cached_property
+    @property
     def outcomes(self) -> Distribution[str]:
-        return weights.outcomes(self._ours, self._opposition(), self._by_effect)
+        return chances.outcomes(self._ours, self._opposition(), self._contest, self._rulings)
 
     @cached_property
     def heroic(self) -> Fraction:
         """The chance to win by 5 or more."""
-        return weights.heroic(self._ours.dice, self._opposition().dice)
+        return chances.heroic(self._ours, self._opposition(), self._contest, self._rulings)
 
     def _opposition(self) -> Side:
         if self._theirs is None:
@@ -99,9 +102,8 @@ class Odds(ShownOdds):
         return self._theirs
 
     def charts(self) -> tuple[Bars, ...]:
-        dice = self._ours.dice
         own = (
-            total_bars(dice),
+            total_bars(self._ours, self._rulings),
             Bars.of("Effect die", {f"d{die}": chance for die, chance in self.effect.items()}),
             Bars.of("Hitches", self.hitches),
         )
@@ -127,43 +129,48 @@ class Odds(ShownOdds):
         return own | against | {"heroic": show_fraction(self.heroic)}
 
 
-def total_bars(dice: Sequence[int]) -> Bars:
-    note = FEW_DICE if len(dice) < ENOUGH_DICE else ""
-    return Bars.of(f"Total of {show_pool(dice) or 'no dice'}", weights.totals(dice), note=note)
+def _read_ours(pool: Typed) -> Side:
+    return Side(label="The roll", dice=read_pool(pool))
 
 
-def matchup(ours: Side, theirs: Side) -> str:
-    return f"{show_pool(ours.dice) or 'No dice'} against {show_pool(theirs.dice) or 'no dice'}"
-
-
-def read_sides(pool: Typed, vs: Typed | None) -> tuple[Side, Side | None, Contest]:
-    ours = Side(label="The roll", dice=read_pool(pool))
+def _read_theirs(vs: Typed | None) -> tuple[Side | None, Contest]:
     if vs is None or vs == "":
-        return ours, None, "opposed"
+        return None, "opposed"
     difficulty, more = read_opposition(vs)
-    label = difficulty.capitalize() or "The opposition"
-    theirs = Side(label=label, dice=(*difficulty_dice(difficulty), *more))
-    return ours, theirs, "test" if difficulty else "opposed"
+    theirs = Side(
+        label=difficulty.capitalize() or "The opposition", dice=(*difficulty_dice(difficulty), *more)
+    )
+    return theirs, "test" if difficulty else "opposed"
 
 
-def odds(pool: Typed, *, vs: Typed | None = None, rulings: Mapping[str, object] | None = None) -> Odds:
+# A table of odds asks about the same few words again and again, and reading them costs more than the sums.
+_known_ours, _known_theirs = lru_cache(maxsize=1024)(_read_ours), lru_cache(maxsize=256)(_read_theirs)
+
+
+def _read_sides(pool: Typed, vs: Typed | None) -> tuple[Side, Side | None, Contest]:
+    ours = _known_ours(pool) if isinstance(pool, str) else _read_ours(pool)
+    theirs, contest = _known_theirs(vs) if isinstance(vs, str) else _read_theirs(vs)
+    return ours, theirs, contest
+
+
+def odds(pool: Typed, *, vs: Typed | None = None, rulings: Ruled = None) -> Odds:
     """The exact chances of a pool, alone or against another pool or a difficulty such as "hard d6"."""
-    ours, theirs, contest = read_sides(pool, vs)
-    return Odds(ours, theirs, effect_breaks_ties(contest, amend(Rulings(), rulings)))
+    ours, theirs, contest = _read_sides(pool, vs)
+    return Odds(ours, theirs, contest, amend(_BY_THE_BOOK, rulings))
 
 
 def roll(
     pool: Typed,
     *,
     vs: Typed | None = None,
-    rulings: Mapping[str, object] | None = None,
+    rulings: Ruled = None,
     seed: int | None = None,
     faces: Typed | None = None,
     vs_faces: Typed | None = None,
 ) -> Rolled:
     """Roll a player's pool, or read real dice from `faces` and `vs_faces`."""
-    ours, theirs, contest = read_sides(pool, vs)
-    ruled, dice = amend(Rulings(), rulings), Dice(seed)
+    ours, theirs, contest = _read_sides(pool, vs)
+    ruled, dice = amend(_BY_THE_BOOK, rulings), Dice(seed)
     fallen = dice.faces(ours.dice, faces)
     if theirs is not None:
         return rolled_against(ours, fallen, theirs, dice.faces(theirs.dice, vs_faces), contest, ruled)
@@ -172,14 +179,14 @@ def roll(
     return rolled_alone(ours, fallen, ruled)
 
 
-def _rolled(side: Side, faces: Faces) -> Rolled:
-    total, effect, hitches = side.read(faces)
+def _rolled(side: Side, faces: Faces, rulings: Rulings) -> Rolled:
+    total, effect, hitches = chances.reading(side, rulings).of(faces)
     return Rolled(dice=side.dice, faces=faces, total=total, effect=effect, hitches=hitches)
 
 
 def rolled_alone(side: Side, faces: Faces, rulings: Rulings) -> Rolled:
-    rolled = _rolled(side, faces)
-    events = [explain_roll(side, faces, player=True)]
+    rolled = _rolled(side, faces, rulings)
+    events = [explain_roll(side, faces, rulings, player=True)]
     if rolled.hitches:
         events.append(explain_hitches("The player", rolled.hitches, rulings))
     if len(side.dice) < ENOUGH_DICE:
@@ -190,8 +197,12 @@ def rolled_alone(side: Side, faces: Faces, rulings: Rulings) -> Rolled:
 def rolled_against(
     ours: Side, faces: Faces, theirs: Side, their_faces: Faces, contest: Contest, rulings: Rulings
 ) -> Rolled:
-    rolled, attack, defence = rolled_alone(ours, faces, rulings), ours.read(faces), theirs.read(their_faces)
-    verdict = judge(attack, defence, effect_breaks_ties(contest, rulings))
+    rolled = rolled_alone(ours, faces, rulings)
+    attack, defence = (
+        chances.reading(ours, rulings).of(faces),
+        chances.reading(theirs, rulings).of(their_faces),
+    )
+    verdict = rulings.judge(attack, defence, contest)
     steps = f"{words.count(verdict.steps, 'step')} of complication"
     if contest == "test":
         text = "The test is passed." if verdict.won else f"The test fails: {steps}."
@@ -199,26 +210,28 @@ def rolled_against(
         text = f"Win: the opposition takes {steps}." if verdict.won else f"Lose: the roller takes {steps}."
     events = (
         rolled.events[0],
-        explain_roll(theirs, their_faces, player=False),
+        explain_roll(theirs, their_faces, rulings, player=False),
         explain_margin(attack, defence, contest, rulings),
         Event("outcome", text, outcome=verdict.outcome, data={"tone": "good" if verdict.won else "bad"}),
         *rolled.events[1:],
     )
-    vs = _rolled(theirs, their_faces)
+    vs = _rolled(theirs, their_faces, rulings)
     return replace(rolled, outcome=verdict.outcome, steps=verdict.steps, vs=vs, events=events)
 
 
 def sheet(rulings: Rulings) -> OddsSheet:
     pools = [(size,) * number for number in range(2, 7) for size in SIZES]
-    by_effect = effect_breaks_ties("test", rulings)
+    rows = ([odds(pool, vs=name, rulings=rulings).outcomes["win"] for name in DIFFICULTIES] for pool in pools)
     return OddsSheet(
         "Chance to pass",
         "Pool",
         "Difficulty",
         tuple(map(show_pool, pools)),
         tuple(DIFFICULTIES),
-        tuple(map(tuple, weights.passing(pools, tuple(DIFFICULTIES.values()), by_effect))),
-        "Equal totals go to the larger effect die." if by_effect else "Equal totals fail.",
+        tuple(map(tuple, rows)),
+        "Equal totals go to the larger effect die."
+        if rulings.effect_breaks_ties("test")
+        else "Equal totals fail.",
     )
 
 

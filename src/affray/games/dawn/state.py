@@ -8,19 +8,11 @@ from annotated_types import Interval
 
 from affray import limits
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
-from affray.games.dawn.sheet import ATTRIBUTES as ATTRIBUTES
-from affray.games.dawn.sheet import AVERAGE as AVERAGE
-from affray.games.dawn.sheet import MOST_COST as MOST_COST
-from affray.games.dawn.sheet import NEW_ABILITY as NEW_ABILITY
-from affray.games.dawn.sheet import STARTING_CP as STARTING_CP
-from affray.games.dawn.sheet import TOP_RANK as TOP_RANK
-from affray.games.dawn.sheet import Character as Character
-from affray.games.dawn.sheet import Count as Count
-from affray.games.dawn.sheet import Die as Die
-from affray.games.dawn.sheet import DieName as DieName
-from affray.games.dawn.sheet import Effect as Effect
-from affray.games.dawn.sheet import Kind as Kind
-from affray.games.dawn.sheet import Sfx as Sfx
+from affray.games.dawn.sheet import (
+    Character,
+    Count,
+    Die,
+)
 from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
 Difficulty = Literal["very easy", "easy", "challenging", "hard", "very hard"]
@@ -28,9 +20,13 @@ Difficulty = Literal["very easy", "easy", "challenging", "hard", "very hard"]
 
 @dataclass(frozen=True, kw_only=True)
 class Fight:
-    """The `engaged` party against the `engaged` opponents. `turn` says whom to offer the next attack."""
+    """The `engaged` party against the `engaged` opponents. `turn` says whom to offer the next attack.
+
+    Once the party has been round, `to_strike` lists the opponents who have not yet answered.
+    """
 
     turn: str = ""
+    to_strike: tuple[str, ...] = ()
     outcome: Outcome | None = None
 
 

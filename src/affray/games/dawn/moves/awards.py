@@ -10,13 +10,13 @@ from affray.games.dawn.moves.sfx_use import give_asset
 from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
 from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to, take_steps
 from affray.games.dawn.rules.ladder import LARGEST, step_up
-from affray.games.dawn.rules.traits import require_sound_traits, trait_names
-from affray.games.dawn.state import NEW_ABILITY, TOP_RANK, Character, Table, with_cp
+from affray.games.dawn.sheet import NEW_ABILITY, TOP_RANK, Character, require_sound_traits, trait_names
+from affray.games.dawn.state import Table, with_cp
 from affray.kit.events import Event
-from affray.kit.game import sheet_of, with_sheet
 from affray.kit.moves import Step
 from affray.kit.params import Flag, Given, Name, Number, One, Text
 from affray.kit.prompts import Option
+from affray.kit.state import sheet_of, with_sheet
 
 ABILITY_XP = SFX_XP = 1
 ATTRIBUTE_XP = 2

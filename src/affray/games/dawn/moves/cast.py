@@ -7,23 +7,28 @@ from typing import Annotated, cast
 from affray.dice.pools import show_pool
 from affray.games.dawn.moves.who import those
 from affray.games.dawn.rules.conflicts import acting, next_after
-from affray.games.dawn.rules.mobs import SIZE_OPTIONS, counted, of_size
+from affray.games.dawn.rules.mobs import SIZE_OPTIONS, of_size
 from affray.games.dawn.rules.sfx import belongs_to
-from affray.games.dawn.rules.traits import (
+from affray.games.dawn.rules.traits import show_usual_pool, with_pool
+from affray.games.dawn.sheet import (
+    ATTRIBUTES,
+    AVERAGE,
+    STARTING_CP,
+    Character,
+    Kind,
+    counted,
+    dice_of,
     require_sound_traits,
-    show_usual_pool,
     trait_names,
-    with_pool,
 )
-from affray.games.dawn.sheet import dice_of
-from affray.games.dawn.state import ATTRIBUTES, AVERAGE, STARTING_CP, Character, Kind, Table
+from affray.games.dawn.state import Table
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
 from affray.kit.events import Event
-from affray.kit.game import require_new, sheet_of
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Name, Number, One, Param, Pool, Some
 from affray.kit.parts import declared
 from affray.kit.prompts import Option
+from affray.kit.state import require_new, sheet_of
 
 
 def seat(table: Table, name: str, sheet: Character, *, reserve: bool = False) -> Step[Table]:

@@ -8,14 +8,14 @@ from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.moves.cast import Remove, seat
-from affray.games.dawn.moves.pools import dice_of
 from affray.games.dawn.moves.who import CharacterMove, those, who_field
-from affray.games.dawn.rules.mobs import MOB_SIZES, SIZE_OPTIONS, counted
-from affray.games.dawn.state import Character, Table, changed
+from affray.games.dawn.rules.mobs import MOB_SIZES, SIZE_OPTIONS
+from affray.games.dawn.sheet import Character, counted, dice_of
+from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
-from affray.kit.game import require_new, sheet_of
 from affray.kit.moves import Step
 from affray.kit.params import Flag, Given, Name, One, Pool
+from affray.kit.state import require_new, sheet_of
 
 
 def _smallest_dice(table: Table, given: Given) -> str:

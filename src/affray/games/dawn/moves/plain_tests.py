@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Protocol
 
 from affray.games.dawn.moves import pools
-from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, dice_of, gather
+from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, gather
+from affray.games.dawn.moves.telling import explain_pool
 from affray.games.dawn.moves.throw import Throw, hand
 from affray.games.dawn.moves.who import CharacterMove, known, rollers, who_field
-from affray.games.dawn.rules.contest import Contest, Side, Verdict, effect_breaks_ties
+from affray.games.dawn.rules.contest import Contest, Side, Verdict
 from affray.games.dawn.rules.difficulty import DIFFICULTY_OPTIONS, difficulty_dice
+from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.single_roll import Odds, rolled_against, rolled_alone
 from affray.games.dawn.state import Table
 from affray.kit.display import Bars
@@ -16,7 +18,6 @@ from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.params import One, Pool
 from affray.kit.prompts import GM, Answer, Roll
-from affray.kit.rulings import leaned_on
 
 DIFFICULTY = One("Difficulty", DIFFICULTY_OPTIONS)
 
@@ -39,16 +40,13 @@ def gm_side(difficulty: str, more: tuple[int, ...]) -> Side:
     return Side(label="The GM", dice=dice, names=("",) * len(dice))
 
 
-def set_test(table: Table, move: PoolPicks, gm: Side, *, effect_die: bool = True) -> tuple[Gathered, Side]:
+def set_test(table: Table, move: PoolPicks, gm: Side, contest: Contest = "test") -> tuple[Gathered, Side]:
     """The character's pool and the GM's, each explained."""
-    own = gather(table, move.who, move.traits, dice_of(move.dice), move.sfx, move.help, effect_die=effect_die)
-    table, rulings = own.table, tuple[str, ...]()
-    if table.characters[move.who].complications:
-        rulings = leaned_on(table.rulings, "complications_in_tests")
-        if table.rulings.complications_in_tests:
-            gm = pools.facing(table, gm, move.who)
-            rulings += pools.complication_rulings(table, move.who)
-    told = (pools.explain_pool(own.side), replace(pools.explain_pool(gm, rulings), about=(move.who,)))
+    own = gather(
+        table, move.who, move.traits, dice_of(move.dice), move.sfx, move.help, effect_die=contest != "timed"
+    )
+    gm, gathered = pools.facing(own.table, gm, move.who, contest)
+    told = (explain_pool(own.side), replace(gathered, about=(move.who,)))
     return replace(own, events=(*own.events, *told)), gm
 
 
@@ -108,10 +106,11 @@ class Quick(Exchange[Table]):
     contest: Contest = "test"
 
     def ask(self, state: Table) -> Roll:
-        return Roll("A quick roll.", GM, tuple(hand(side) for side in (self.attack, self.defence) if side))
+        sides = filter(None, (self.attack, self.defence))
+        return Roll("A quick roll.", GM, tuple(hand(side, state.rulings) for side in sides))
 
     def odds(self, state: Table) -> Bars:
-        return Odds(self.attack, self.defence, effect_breaks_ties(self.contest, state.rulings)).charts()[0]
+        return Odds(self.attack, self.defence, self.contest, state.rulings).charts()[0]
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         faces, theirs = answer.faces[0], answer.faces[-1]

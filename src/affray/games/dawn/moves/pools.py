@@ -1,30 +1,23 @@
 """Building a pool: traits, plain dice, SFX, a die from each helper, and the other side's complications."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
+from affray.games.dawn.moves.telling import explain_pool
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.complications import rolled_against
-from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
-from affray.games.dawn.rules.traits import (
-    require_sound_pool,
-    trait_dice,
-    trait_names,
-    trait_options,
-    usual_dice,
-    usual_traits,
-)
-from affray.games.dawn.sheet import dice_of as dice_of
-from affray.games.dawn.state import Character, Table, changed
+from affray.games.dawn.rules.contest import Contest, Side
+from affray.games.dawn.rules.pool import lendable, own_side, with_dice
+from affray.games.dawn.rules.traits import require_sound_pool, usual_dice, usual_traits
+from affray.games.dawn.sheet import Character, trait_options
+from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.params import Given, Pool, Some
 from affray.kit.prompts import Option
 from affray.kit.rulings import leaned_on
+from affray.kit.state import sheet_of
 
 
 @dataclass(frozen=True)
@@ -36,46 +29,24 @@ class Gathered:
     events: tuple[Event, ...]
 
 
-def own_side(who: str, sheet: Character, traits: Sequence[str], plain: Sequence[int]) -> Side:
-    dice, group = trait_dice(sheet), sheet.group_dice if sheet.loses_dice else ()
-    return Side(
-        who=who,
-        label=who,
-        dice=(*group, *(dice[name] for name in traits), *plain),
-        names=(*[""] * len(group), *traits, *[""] * len(plain)),
-    )
-
-
-def usual_side(who: str, sheet: Character) -> Side:
-    return own_side(who, sheet, usual_traits(sheet), usual_dice(sheet))
-
-
-def with_dice(side: Side, named: Sequence[tuple[str, int]]) -> Side:
-    return replace(
-        side,
-        dice=(*side.dice, *(die for _, die in named)),
-        names=(*side.names, *(name for name, _ in named)),
-    )
+def help_pick(helper: str, trait: str) -> str:
+    return f"{helper}'s {trait}"
 
 
 def help_options(table: Table, who: str) -> list[Option]:
     party = sheet_of(table.characters, who).party
-    options = []
-    for helper, sheet in table.characters.items():
-        if helper != who and sheet.party == party and sheet.can_roll:
-            helpful = trait_names(sheet)
-            dice = {name: die for name, die in trait_dice(sheet).items() if name in helpful}
-            dice |= {f"d{die}": die for die in (*usual_dice(sheet), *sheet.group_dice)}
-            options += [
-                Option(f"{helper}'s {name}", name, die=die, group=helper, owner=helper)
-                for name, die in dice.items()
-            ]
-    return options
+    return [
+        Option(help_pick(helper, name), name, die=die, group=helper, owner=helper)
+        for helper, sheet in table.characters.items()
+        if helper != who and sheet.party == party and sheet.can_roll and table.rulings.helpers
+        for name, die in lendable(sheet).items()
+    ]
 
 
-def sfx_options(sheet: Character, *, effect_die: bool = True) -> list[Option]:
+def sfx_options(table: Table, who: str, *, effect_die: bool = True) -> list[Option]:
     effects = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE
-    return [sfx.sfx_option(name, each) for name, each in sfx.usable(sheet).items() if each.effect in effects]
+    at_hand = sfx.at_hand(table, who).items()
+    return [sfx.sfx_option(name, each) for name, (_, each) in at_hand if each.effect in effects]
 
 
 def _sheet(table: Table, given: Given) -> Character:
@@ -88,8 +59,8 @@ TRAITS = Some(
     noun="trait",
     fill=lambda table, given: usual_traits(_sheet(table, given)),
 )
-DICE = Pool("Plain dice", fill=lambda table, given: show_pool(usual_dice(_sheet(table, given))))
-SFX = Some("SFX", lambda table, given: sfx_options(_sheet(table, given)), noun="SFX")
+DICE = Pool("Plain dice", fill=lambda table, given: show_pool(usual_dice(_sheet(table, given))), more=True)
+SFX = Some("SFX", lambda table, given: sfx_options(table, given["who"]), noun="SFX")
 HELP = Some(
     "Help, one die from each",
     lambda table, given: help_options(table, given["who"]),
@@ -116,13 +87,16 @@ def gather(
     if not side.dice:
         raise Illegal(f"{who} has no dice in this pool. Pick some traits, or add plain dice.")
     table, side, events = _with_readied(table, side, effect_die)
+    at_hand = sfx.at_hand(table, who) if bought else {}
     for name in bought:
-        armed = sfx.applied(side, sheet.sfx[name])
+        payer, each = at_hand[name]
+        armed = sfx.applied(side, each)
         if armed is None:
-            die = sheet.sfx[name].trait or "a die"
-            small = ", below d12" * (sheet.sfx[name].effect == "step_up")
-            raise Illegal(f"{name} needs {die} in the pool{small}. Add it, or leave the SFX out.")
-        paid = sfx.pay(table, who, name)
+            small = ", below d12" if each.effect == "step_up" else ""
+            raise Illegal(
+                f"{name} needs {each.trait or 'a die'} in the pool{small}. Add it, or leave the SFX out."
+            )
+        paid = sfx.pay(table, payer, name)
         table, side, events = paid.state, armed, (*events, *paid.events)
     return Gathered(table, with_dice(side, _help(table, who, helped)), events)
 
@@ -148,6 +122,9 @@ def _help(table: Table, who: str, picks: Sequence[str]) -> list[tuple[str, int]]
     for helper in helpers:
         if helpers.count(helper) > 1:
             raise Illegal(f"A helper adds one die, and {helper} has {helpers.count(helper)} here. Keep one.")
+    if len(helpers) > table.rulings.helpers:
+        most = words.count(table.rulings.helpers, "character")
+        raise Illegal(f"At this table, at most {most} can help one roll. Leave some help out.")
     # The name of a hidden helper's trait is a secret of its own.
     return [
         ("help" if table.characters[helper].hidden else pick, offered[pick].die)
@@ -155,21 +132,14 @@ def _help(table: Table, who: str, picks: Sequence[str]) -> list[tuple[str, int]]
     ]
 
 
-def facing(table: Table, side: Side, other: str) -> Side:
-    """The pool with the dice that the complications of `other` give it."""
+def facing(table: Table, side: Side, other: str, contest: Contest) -> tuple[Side, Event]:
+    """The pool with the dice that the complications of `other` give it, and what it then holds."""
     sheet = table.characters[other]
-    held = rolled_against(sheet, table.rulings).items()
-    return with_dice(side, [("a complication" if sheet.hidden else f"{other}'s {n}", die) for n, die in held])
-
-
-def complication_rulings(table: Table, *names: str) -> tuple[str, ...]:
-    several = any(len(table.characters[name].complications) > 1 for name in names)
-    return leaned_on(table.rulings, "complication_dice") if several else ()
-
-
-def explain_pool(side: Side, rulings: tuple[str, ...] = ()) -> Event:
-    named = [f"{name} d{die}" for name, die in zip(side.names, side.dice, strict=True) if name]
-    plain = show_pool(die for name, die in zip(side.names, side.dice, strict=True) if not name)
-    said = f"{side.label} gathers {words.series(filter(None, (plain, *named))) or 'no dice'}."
-    hint = f" {FEW_DICE}" if side.who and len(side.dice) < ENOUGH_DICE else ""
-    return Event("pool", said + hint, rulings=rulings, about=(side.who,) if side.who else ())
+    held = table.rulings.rolled_against(sheet.complications, contest)
+    side = with_dice(
+        side, [("a complication" if sheet.hidden else f"{other}'s {n}", die) for n, die in held.items()]
+    )
+    rulings = ["complications_in_tests"] if sheet.complications and contest != "opposed" else []
+    if held and len(sheet.complications) > 1:
+        rulings.append("complication_dice")
+    return side, explain_pool(side, leaned_on(table.rulings, *rulings))

@@ -10,13 +10,13 @@ from affray.games.dawn.moves.who import CharacterMove, everyone, rollers, those,
 from affray.games.dawn.rules.complications import ease, largest, treatable
 from affray.games.dawn.rules.conflicts import require_peace
 from affray.games.dawn.rules.ladder import LARGEST, step_up
-from affray.games.dawn.rules.traits import assets
+from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Param, Some
 from affray.kit.prompts import Option
+from affray.kit.state import sheet_of
 
 P = TypeVar("P", bound=Param)
 
@@ -142,11 +142,16 @@ class Rest(Move[Table]):
         return Step(state, tuple(events))
 
 
+def asset_pick(sheet: Character, asset: str) -> str:
+    """An asset that shares a complication's name is told apart."""
+    return f"{asset} (asset)" if asset in sheet.complications else asset
+
+
 def _uses(table: Table, who: str) -> list[Option]:
-    """What an opportunity can be spent on. An asset that shares a complication's name is told apart."""
+    """What an opportunity can be spent on."""
     sheet = sheet_of(table.characters, who)
     return complication_options(table, who) + [
-        Option(name + " (asset)" * (name in sheet.complications), name, die=die, group="Step up an asset")
+        Option(asset_pick(sheet, name), name, die=die, group="Step up an asset")
         for name, die in assets(sheet).items()
         if die < LARGEST
     ]

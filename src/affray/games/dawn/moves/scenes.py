@@ -10,12 +10,13 @@ from affray.games.dawn.moves.who import those
 from affray.games.dawn.rules.complications import ease
 from affray.games.dawn.rules.conflicts import ended, require_peace, start_fight
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.state import STARTING_CP, Table, changed
+from affray.games.dawn.sheet import STARTING_CP
+from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
-from affray.kit.game import OUTCOMES, Outcome
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Some
 from affray.kit.rulings import leaned_on
+from affray.kit.state import OUTCOMES, Outcome
 
 SESSION_XP = 1
 

@@ -10,13 +10,13 @@ from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_fiel
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import ease, largest, take_steps
 from affray.games.dawn.rules.ladder import step_up
-from affray.games.dawn.rules.traits import require_sound_traits, trait_names
-from affray.games.dawn.state import MOST_COST, Character, Effect, Sfx, Table, changed, with_cp
+from affray.games.dawn.sheet import MOST_COST, Character, Effect, Sfx, require_sound_traits, trait_names
+from affray.games.dawn.state import Table, changed, with_cp
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Step
 from affray.kit.params import Given, Name, Number, One
 from affray.kit.prompts import Option
+from affray.kit.state import sheet_of
 
 
 def _sheet(table: Table, given: Given) -> Character:

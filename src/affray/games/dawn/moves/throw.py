@@ -5,32 +5,43 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from affray import limits, words
-from affray.games.dawn.rules import conflicts, weights
-from affray.games.dawn.rules.complications import UNNAMED, NameComplication, Taken, largest, take_steps
-from affray.games.dawn.rules.contest import (
-    Contest,
-    Side,
-    Verdict,
-    effect_breaks_ties,
+from affray.games.dawn import odds
+from affray.games.dawn.moves.telling import (
+    FEW_DICE,
+    explain_hitches,
     explain_margin,
     explain_roll,
-    judge,
+    matchup,
+    total_bars,
 )
-from affray.games.dawn.rules.hitches import explain_hitches, hitch_cp, hitch_steps
+from affray.games.dawn.rules import conflicts
+from affray.games.dawn.rules.complications import UNNAMED, NameComplication, Taken, largest, take_steps
+from affray.games.dawn.rules.contest import Contest, Side, Verdict, costs_the_loser
 from affray.games.dawn.rules.ladder import GONE, LARGEST
-from affray.games.dawn.rules.mobs import lose_die
-from affray.games.dawn.rules.reading import ENOUGH_DICE, FEW_DICE
-from affray.games.dawn.single_roll import matchup, total_bars
+from affray.games.dawn.rules.mobs import lose_dice
+from affray.games.dawn.rules.reading import ENOUGH_DICE, Result
+from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Table, with_cp
 from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Answer, Hand, Roll
+from affray.kit.state import sheet_of
 
 
-def hand(side: Side) -> Hand:
-    return Hand(side.label, side.who, side.dice, side.names)
+def hand(side: Side, rulings: Rulings) -> Hand:
+    return Hand(side.label, side.who, side.dice, side.names, odds.reading(side, rulings))
+
+
+@dataclass(frozen=True)
+class _Judged:
+    """All that a throw depends on: the verdict, and each side's 1s."""
+
+    contest: Contest
+    rulings: Rulings
+
+    def __call__(self, attack: Result, defence: Result) -> tuple[Verdict, int, int]:
+        return self.rulings.judge(attack, defence, self.contest), attack.hitches, defence.hitches
 
 
 def is_player(table: Table, who: str) -> bool:
@@ -49,10 +60,6 @@ class Throw(Exchange[Table]):
         """The result, and what this kind of roll does with it."""
         raise NotImplementedError
 
-    def loser(self, verdict: Verdict) -> str:
-        """Whose sheet pays for the result, if anyone's."""
-        return self.defence.who if verdict.won else self.attack.who
-
     def labels(self) -> tuple[str, str]:
         return f"{self.attack.label} wins", f"{self.defence.label} wins"
 
@@ -68,39 +75,60 @@ class Throw(Exchange[Table]):
         # A player who is attacked may as well call for the throw; the GM always can.
         caller = next((who for who in self.involves(state) if is_player(state, who)), self.attack.who)
         text = f"{self.attack.label} against {self.defence.label}."
-        return Roll(text, caller, (hand(self.attack), hand(self.defence)))
+        hands = (hand(self.attack, state.rulings), hand(self.defence, state.rulings))
+        return Roll(text, caller, hands, _Judged(self.contest, state.rulings))
 
     def tone(self, table: Table, won: bool) -> Tone:
         players = is_player(table, self.attack.who), is_player(table, self.defence.who)
         return "plain" if players[0] == players[1] else "good" if won == players[0] else "bad"
 
     def odds(self, state: Table) -> Bars:
-        chances = weights.outcomes(self.attack, self.defence, effect_breaks_ties(self.contest, state.rulings))
+        roll = (self.attack, self.defence, self.contest, state.rulings)
+        chances = odds.outcomes(*roll)
         bars = tuple(
             Bar(label, chances[outcome], self.tone(state, outcome == "win"), outcome)
             for label, outcome in zip(self.labels(), ("win", "lose"), strict=True)
         )
-        heroic = f"By 5 or more {words.percent(weights.heroic(self.attack.dice, self.defence.dice))}."
+        heroic = f"By 5 or more {words.percent(odds.heroic(*roll))}."
         return Bars(matchup(self.attack, self.defence), bars, f"{heroic} {self.risk(state)}".strip())
 
     def risk(self, table: Table) -> str:
         if not is_player(table, self.attack.who):
             return ""
-        hitch = f"A hitch {words.percent(1 - weights.hitches(self.attack.dice)[0])}."
-        return hitch + f" {FEW_DICE}" * (len(self.attack.dice) < ENOUGH_DICE and self.contest != "timed")
+        hitch = f"A hitch {words.percent(1 - odds.hitches(self.attack, table.rulings).get(0, 0))}."
+        return (
+            f"{hitch} {FEW_DICE}"
+            if len(self.attack.dice) < ENOUGH_DICE and self.contest != "timed"
+            else hitch
+        )
 
     def own_odds(self, state: Table) -> Bars | None:
         own = (side for side in (self.attack, self.defence) if is_player(state, side.who))
-        return next((total_bars(side.dice) for side in own if not state.characters[side.who].hidden), None)
+        return next(
+            (total_bars(side, state.rulings) for side in own if not state.characters[side.who].hidden), None
+        )
+
+    def _in_the_open(self, table: Table) -> bool:
+        """Whether the players may bank this throw's 1s, which would otherwise tell of a secret roll."""
+        sides = self.involves(table)
+        if any(is_player(table, who) for who in sides):
+            return True
+        return not any(table.characters[who].hidden for who in sides)
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
         sides = list(zip((self.attack, self.defence), answer.faces, strict=True))
-        attack, defence = (side.read(faces) for side, faces in sides)
-        verdict = judge(attack, defence, effect_breaks_ties(self.contest, state.rulings))
+        attack, defence = (odds.reading(side, state.rulings).of(faces) for side, faces in sides)
+        verdict = state.rulings.judge(attack, defence, self.contest)
         events = [
             # The GM's dice in a test may hold the roller's complications, so they are the roller's secret too.
             replace(
-                explain_roll(side, faces, player=is_player(state, side.who), effect=self.contest != "timed"),
+                explain_roll(
+                    side,
+                    faces,
+                    state.rulings,
+                    player=is_player(state, side.who),
+                    effect=self.contest != "timed",
+                ),
                 about=(side.who or self.attack.who,),
             )
             for side, faces in sides
@@ -109,9 +137,10 @@ class Throw(Exchange[Table]):
         announced = self.announce(state, verdict)
         table, steps = announced.state, Counter[str]()
         events += [replace(margin, about=self.involves(state)), *announced.events]
-        if loser := self.loser(verdict):
+        loser = self.defence.who if verdict.won else self.attack.who
+        if loser and costs_the_loser(self.contest):
             if table.characters[loser].loses_dice:
-                lost = lose_die(table, loser)
+                lost = lose_dice(table, loser, verdict)
                 table, events = lost.state, [*events, *lost.events]
             else:
                 steps[loser] += verdict.steps
@@ -119,11 +148,11 @@ class Throw(Exchange[Table]):
                 events.append(Event("steps", said, about=(loser,)))
         for side, reading in ((self.attack, attack), (self.defence, defence)):
             if reading.hitches and is_player(table, side.who):
-                table = with_cp(table, side.who, hitch_cp(reading.hitches, table.rulings))
-                steps[side.who] += hitch_steps(reading.hitches, table.rulings)
+                table = with_cp(table, side.who, table.rulings.cp_for(reading.hitches))
+                steps[side.who] += table.rulings.steps_for(reading.hitches)
                 hitched = explain_hitches(side.who, reading.hitches, table.rulings)
                 events.append(replace(hitched, about=(side.who,)))
-            elif reading.hitches:
+            elif reading.hitches and self._in_the_open(table):
                 table = replace(
                     table, opportunities=min(table.opportunities + reading.hitches, limits.NUMBER)
                 )
@@ -136,7 +165,7 @@ class Throw(Exchange[Table]):
 
 def _complicate(table: Table, events: list[Event], steps: Counter[str]) -> Step[Table]:
     taken = []
-    for who, number in steps.items():
+    for who, number in (+steps).items():
         sheet = table.characters[who]
         name = largest(sheet) or UNNAMED
         taken.append(Taken(who=who, name=name, before=sheet.complications.get(name, GONE), steps=number))

@@ -1,26 +1,27 @@
 """A timed test: a list of tests to pass within a number of beats, which helpers can buy more of."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Annotated, cast
 
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal, Unknown
+from affray.games.dawn import odds
 from affray.games.dawn.moves import pools
 from affray.games.dawn.moves.plain_tests import PlainTest, TakeTest, gm_side, set_test
-from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, dice_of
+from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS
+from affray.games.dawn.moves.telling import matchup
 from affray.games.dawn.moves.throw import Throw
 from affray.games.dawn.moves.who import CharacterMove, those, who_field
-from affray.games.dawn.rules import weights
-from affray.games.dawn.rules.conflicts import beats_used, moves_on, require_peace, start_timed
+from affray.games.dawn.rules.conflicts import require_peace, start_timed
 from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rules.difficulty import DIFFICULTIES, DIFFICULTY_OPTIONS, read_opposition
 from affray.games.dawn.rulings import MOST_BEATS
-from affray.games.dawn.single_roll import matchup
+from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
-from affray.kit.display import Bar, Bars
+from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Move, Step
 from affray.kit.params import Number, Some
 from affray.kit.prompts import Roll
@@ -38,6 +39,10 @@ def read_stage(typed: object, deed: str = "") -> Stage:
 
 def show_stage(stage: Stage) -> str:
     return f"{stage.difficulty} {show_pool(stage.dice)}".strip()
+
+
+def _beats(number: int) -> str:
+    return words.count(number, "beat") if number else "no beat"
 
 
 def require_timed(table: Table) -> TimedTest:
@@ -63,38 +68,35 @@ class TimedThrow(Throw):
             raise Illegal("The timed test has moved on.")
         return super().ask(state)
 
-    def loser(self, verdict: Verdict) -> str:
-        """A failure costs beats, and no complication."""
-        return ""
-
     def odds(self, state: Table) -> Bars:
-        chances = weights.outcomes(self.attack, self.defence, by_effect=False)
-        heroic = weights.heroic(self.attack.dice, self.defence.dice)
+        roll = (self.attack, self.defence, self.contest, state.rulings)
+        chances, heroic = odds.outcomes(*roll), odds.heroic(*roll)
+
+        def bar(title: str, verdict: Verdict, chance: Fraction, tone: Tone) -> Bar:
+            return Bar(f"{title}: {_beats(state.rulings.beats_used(verdict))}", chance, tone, title.lower())
+
         bars = (
-            Bar("Heroic: no beat", heroic, "good", "heroic"),
-            Bar("Success: 1 beat", chances["win"] - heroic, "mixed", "success"),
-            Bar("Failure: 2 beats", chances["lose"], "bad", "failure"),
+            bar("Heroic", Verdict(True, 2), heroic, "good"),
+            bar("Success", Verdict(True, 1), chances["win"] - heroic, "mixed"),
+            bar("Failure", Verdict(False, 1), chances["lose"], "bad"),
         )
         return Bars(matchup(self.attack, self.defence), bars, self.risk(state))
 
     def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
-        timed, used = require_timed(table), beats_used(verdict)
-        done = timed.done + moves_on(verdict, table.rulings)
+        timed, used = require_timed(table), table.rulings.beats_used(verdict)
+        done = timed.done + table.rulings.moves_on(verdict)
         after = replace(timed, beats=max(timed.beats - used, -MOST_BEATS), done=done, tried=())
-        outcome, named, tone = (
-            ("heroic", "A heroic success", "good"),
-            ("success", "A success", "good"),
-            ("failure", "A failure", "bad"),
-        )[used]
+        outcome = "heroic" if verdict.heroic else "success" if verdict.won else "failure"
+        named = "A heroic success" if verdict.heroic else f"A {outcome}"
         left = (
             f"{words.count(max(after.beats, 0), 'beat')} and {words.count(len(timed.tests) - done, 'test')}"
         )
         told = Event(
             "outcome",
-            f"{named} uses {words.count(used, 'beat') if used else 'no beat'}. That leaves {left}.",
+            f"{named} uses {_beats(used)}. That leaves {left}.",
             outcome=outcome,
             rulings=() if verdict.won else leaned_on(table.rulings, "failed_stage"),
-            data={"tone": tone},
+            data={"tone": "good" if verdict.won else "bad"},
         )
         return Step(replace(table, timed=after), (told,))
 
@@ -105,12 +107,7 @@ def _taker(table: Table) -> list[str]:
     return [timed.who] if timed and able and table.characters[timed.who].can_roll else []
 
 
-_SFX = replace(
-    SFX,
-    options=lambda table, given: pools.sfx_options(
-        sheet_of(table.characters, given["who"]), effect_die=False
-    ),
-)
+_SFX = replace(SFX, options=lambda table, given: pools.sfx_options(table, given["who"], effect_die=False))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,7 +129,7 @@ class NextTest(CharacterMove):
         timed = require_timed(state)
         stage = timed.tests[timed.done]
         against = gm_side(stage.difficulty, (*stage.dice, *dice_of(self.against)))
-        own, gm = set_test(state, self, against, effect_die=False)
+        own, gm = set_test(state, self, against, "timed")
         which = f"test {timed.done + 1} of {len(timed.tests)}: {stage.deed or stage.difficulty}"
         throw = TimedThrow(attack=own.side, defence=gm, place=timed.done)
         return Step(own.table, (Event("action", f"{self.who} takes {which}."), *own.events), throw)

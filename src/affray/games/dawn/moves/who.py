@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from affray.errors import Illegal
-from affray.games.dawn.rules.conflicts import acting
-from affray.games.dawn.state import Character, Table
+from affray.games.dawn.rules.conflicts import strikers, up_next
+from affray.games.dawn.sheet import Character
+from affray.games.dawn.state import Table
 from affray.kit.forms import params
 from affray.kit.moves import Move, OpenTo
 from affray.kit.params import Given, One
@@ -23,12 +24,19 @@ def known(table: Table, name: str) -> bool:
     return not table.characters[name].hidden or table.characters[name].engaged
 
 
+def on_stage(table: Table, name: str) -> str:
+    """What a roll calls this one. To name someone off stage, even by an alias, would say that they are there."""
+    return name if known(table, name) else "The GM"
+
+
 def who_field(names: Callable[[Table], list[str]], *, guess: bool = True) -> One:
     """The field `who`. Left out, it is the one whose turn it is, or else the first."""
 
     def likeliest(table: Table, given: Given) -> str:
         able = names(table)
-        return acting(table) if acting(table) in able else next(iter(able), "")
+        return next(
+            (name for name in (up_next(table), *strikers(table)) if name in able), next(iter(able), "")
+        )
 
     return One(
         "Who",

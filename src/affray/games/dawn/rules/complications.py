@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from affray import limits, words
 from affray.errors import Illegal, TooLarge
 from affray.games.dawn.rules.ladder import GONE, LARGEST, SMALLEST, step_down, step_up
-from affray.games.dawn.rulings import Rulings
-from affray.games.dawn.state import Character, Table, changed
+from affray.games.dawn.sheet import Character
+from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
+from affray.kit.state import sheet_of
 
 UNNAMED = "Setback"
 
@@ -29,10 +29,8 @@ def largest(sheet: Character) -> str:
     return max(sheet.complications, key=sheet.complications.__getitem__, default="")
 
 
-def rolled_against(sheet: Character, rulings: Rulings) -> dict[str, int]:
-    if rulings.complication_dice == "all" or not sheet.complications:
-        return dict(sheet.complications)
-    return {largest(sheet): sheet.complications[largest(sheet)]}
+def largest_die(sheet: Character) -> int:
+    return max(sheet.complications.values(), default=GONE)
 
 
 def treatable(table: Table, who: str) -> dict[str, int]:

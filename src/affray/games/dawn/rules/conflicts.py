@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.dawn.rules.contest import Verdict
-from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Fight, Table, TimedTest
 from affray.kit.events import Event
-from affray.kit.game import Outcome
 from affray.kit.moves import Step
+from affray.kit.state import Outcome
 
 
 def next_after(table: Table, who: str, among: Collection[str]) -> str:
@@ -20,7 +18,7 @@ def next_after(table: Table, who: str, among: Collection[str]) -> str:
     return next((name for name in names[start:] + names[:start] if name in among), "")
 
 
-def acting(table: Table) -> str:
+def up_next(table: Table) -> str:
     """Who takes the timed test, or attacks next: the party goes in listed order, skipping those who are out."""
     if timed := table.live_timed:
         return timed.who
@@ -30,18 +28,34 @@ def acting(table: Table) -> str:
     return fight.turn if fight.turn in standing else next_after(table, fight.turn, standing)
 
 
+def strikers(table: Table) -> list[str]:
+    """The opponents who may still answer the party's last round."""
+    fight = table.live_fight
+    return [name for name in table.standing(party=False) if name in fight.to_strike] if fight else []
+
+
+def acting(table: Table) -> str:
+    """Whose turn it is. Opponents have one where the table's tactics say that they attack."""
+    return next(iter(strikers(table) if "foes_attack" in table.tactics else ()), up_next(table))
+
+
+def after_turn(table: Table, who: str) -> Table:
+    """The fight once this one has attacked. The last of the party to do so gives each opponent a turn."""
+    fight, party = table.live_fight, table.side(party=True)
+    if fight is None:
+        return table
+    if who not in party:
+        waiting = tuple(name for name in fight.to_strike if name != who)
+        return replace(table, fight=replace(fight, to_strike=waiting))
+    last = set(party[party.index(who) + 1 :]).isdisjoint(table.standing(party=True))
+    waiting = tuple(table.standing(party=False)) if last else ()
+    return replace(table, fight=replace(fight, turn=next_after(table, who, party), to_strike=waiting))
+
+
 def fight_outcome(party_stands: bool, foes_stand: bool) -> Outcome | None:
     if party_stands and foes_stand:
         return None
     return "win" if party_stands else "lose" if foes_stand else "draw"
-
-
-def beats_used(verdict: Verdict) -> int:
-    return 0 if verdict.heroic else 1 if verdict.won else 2
-
-
-def moves_on(verdict: Verdict, rulings: Rulings) -> bool:
-    return verdict.won or rulings.failed_stage == "advance"
 
 
 def timed_outcome(to_go: int, beats: int, out: bool) -> Outcome | None:

@@ -1,13 +1,14 @@
 """Mobs, bosses and factions: dice that are lost in place of complications."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import cast
 
 from affray import words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed
-from affray.games.dawn.sheet import counted as counted
-from affray.games.dawn.state import AVERAGE, DieName, Table, changed
+from affray.games.dawn.rules.contest import Verdict
+from affray.games.dawn.sheet import AVERAGE, counted
+from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.prompts import Option
@@ -35,19 +36,15 @@ def read_group_dice(typed: object) -> tuple[int, ...]:
     return dice
 
 
-def after_success(dice: tuple[int, ...]) -> tuple[int, ...]:
-    """Each success removes one die, the largest, whatever the margin."""
-    return dice[1:]
-
-
-def lose_die(table: Table, who: str) -> Step[Table]:
+def lose_dice(table: Table, who: str, verdict: Verdict) -> Step[Table]:
     sheet = table.characters[who]
-    if not sheet.group_dice:
+    left = table.rulings.dice_left(sheet.group_dice, verdict)
+    lost = list((Counter(sheet.group_dice) - Counter(left)).elements())
+    if not lost:
         return Step(table)
-    left = after_success(sheet.group_dice)
-    lost = cast("DieName", f"d{sheet.group_dice[0]}")
-    said = f"{who} loses a {lost}" + (f" and has {show_pool(left)} left." if left else ", the last die.")
+    said = f"{who} loses {'a ' if len(lost) == 1 else ''}{show_pool(lost)}"
+    said += f" and has {show_pool(left)} left." if left else ", the last die."
     events = [Event("mob", said, about=(who,))]
     if not left:
         events.append(Event("out", f"{who} is beaten.", about=() if sheet.engaged else (who,)))
-    return Step(changed(table, who, dice={**sheet.dice, lost: sheet.dice[lost] - 1}), tuple(events))
+    return Step(changed(table, who, dice=counted(left, sheet.dice)), tuple(events))

@@ -5,42 +5,35 @@ from typing import NamedTuple
 
 from affray.dice.faces import Faces
 from affray.games.dawn.rules.ladder import SMALLEST, step_up
-from affray.kit.events import Face
 
 HITCH = 1
 ENOUGH_DICE = 3
-FEW_DICE = "With fewer than three dice, the effect die is always a d4."
 
 
-class Reading(NamedTuple):
+class Kept(NamedTuple):
+    """What each die counts for, by its place in the pool."""
+
+    total: Sequence[int]
+    effect: int | None
+    hitches: Sequence[int]
+
+
+class Result(NamedTuple):
     total: int
     effect: int
     hitches: int = 0
 
 
-def _kept(dice: Sequence[int], faces: Faces) -> tuple[list[int], int | None]:
-    """The places of the dice in the total, and of the effect die. Of equal faces the total takes the smaller die."""
+def keep(dice: Sequence[int], faces: Faces) -> Kept:
+    """A 1 counts for nothing. The two highest other faces make the total, and the largest die left is the effect."""
+    hitches = [place for place, face in enumerate(faces) if face == HITCH]
     live = [place for place, face in enumerate(faces) if face != HITCH]
-    live.sort(key=lambda place: (-faces[place], dice[place]))
-    return live[:2], max(live[2:], key=dice.__getitem__, default=None)
+    live.sort(
+        key=lambda place: (-faces[place], dice[place])
+    )  # of equal faces, the total takes the smaller die
+    return Kept(live[:2], max(live[2:], key=dice.__getitem__, default=None), hitches)
 
 
-def read(dice: Sequence[int], faces: Faces, effect_steps: int = 0) -> Reading:
-    in_total, spare = _kept(dice, faces)
-    effect = SMALLEST if spare is None else dice[spare]
-    return Reading(sum(faces[place] for place in in_total), step_up(effect, effect_steps), faces.count(HITCH))
-
-
-def dice_shown(dice: Sequence[int], faces: Faces, *, player: bool, effect: bool = True) -> tuple[Face, ...]:
-    """A player's 1 is a hitch, and the GM's an opportunity."""
-    in_total, spare = _kept(dice, faces)
-
-    def shown(place: int) -> Face:
-        size, face = dice[place], faces[place]
-        if face == HITCH:
-            return Face(size, face, "bad", "hitch" if player else "opportunity")
-        if place in in_total:
-            return Face(size, face, "counted", "total")
-        return Face(size, face, "special", "effect") if effect and place == spare else Face(size, face)
-
-    return tuple(map(shown, range(len(dice))))
+def result_of(dice: Sequence[int], faces: Faces, kept: Kept, effect_steps: int = 0) -> Result:
+    effect = SMALLEST if kept.effect is None else dice[kept.effect]
+    return Result(sum(faces[place] for place in kept.total), step_up(effect, effect_steps), len(kept.hitches))

@@ -8,12 +8,12 @@ from affray.errors import Illegal, Malformed
 from affray.games.dawn.rules.complications import take_steps
 from affray.games.dawn.rules.contest import Side
 from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down, step_up
-from affray.games.dawn.rules.traits import trait_names
-from affray.games.dawn.state import Character, Effect, Sfx, Table, changed, with_cp
+from affray.games.dawn.sheet import Character, Effect, Sfx, trait_names
+from affray.games.dawn.state import Table, changed, with_cp
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Step
 from affray.kit.prompts import Option
+from affray.kit.state import sheet_of
 
 EFFECTS: dict[Effect, str] = {
     "double": "double a die",
@@ -52,12 +52,21 @@ def usable(sheet: Character) -> dict[str, Sfx]:
     }
 
 
+def at_hand(table: Table, who: str) -> dict[str, tuple[str, Sfx]]:
+    """The usable SFX for a roll of this character, each with who pays: their own, and their faction's."""
+    payers = [name for name in (sheet_of(table.characters, who).faction, who) if name in table.characters]
+    return {name: (payer, sfx) for payer in payers for name, sfx in usable(table.characters[payer]).items()}
+
+
+def price(sfx: Sfx) -> str:
+    return f"pays {sfx.rank} CP" if sfx.effect in PAYING else f"{sfx.cost} CP"
+
+
 def summary(sfx: Sfx) -> str:
-    price = f"pays {sfx.rank} CP" if sfx.effect in PAYING else f"{sfx.cost} CP"
     does = EFFECTS[sfx.effect]
     if sfx.trait and sfx.effect in ON_A_DIE:
         does = f"{sfx.effect.replace('_', ' ')} {sfx.trait}"
-    return f"{price}: {does}" + f", rank {sfx.rank}" * (sfx.rank > 1)
+    return f"{price(sfx)}: {does}" + (f", rank {sfx.rank}" if sfx.rank > 1 else "")
 
 
 def sfx_option(name: str, sfx: Sfx, owner: str = "") -> Option:

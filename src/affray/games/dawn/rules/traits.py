@@ -7,16 +7,13 @@ from affray import limits, words
 from affray.dice.pools import read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
 from affray.games.dawn.distinctions import trait_meant
-from affray.games.dawn.sheet import HELPS as HELPS
-from affray.games.dawn.sheet import HINDERS as HINDERS
-from affray.games.dawn.sheet import assets as assets
-from affray.games.dawn.sheet import hindering as hindering
-from affray.games.dawn.sheet import require_sound_traits as require_sound_traits
-from affray.games.dawn.sheet import trait_dice as trait_dice
-from affray.games.dawn.sheet import trait_groups
-from affray.games.dawn.sheet import trait_names as trait_names
-from affray.games.dawn.sheet import trait_options as trait_options
-from affray.games.dawn.state import AVERAGE, Character
+from affray.games.dawn.sheet import (
+    AVERAGE,
+    Character,
+    hindering,
+    trait_dice,
+    trait_groups,
+)
 
 
 def usual_traits(sheet: Character) -> tuple[str, ...]:

@@ -1,50 +1,99 @@
 """What the solver and the simulator take for granted, and what on the table they leave out."""
 
+from collections.abc import Iterator
+
 from affray import words
+from affray.games.dawn.moves import habits
+from affray.games.dawn.moves.timed_tests import BuyBeats
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.traits import usual_traits
-from affray.games.dawn.solver.model import fighters_of
+from affray.games.dawn.solver.transitions import Space
 from affray.games.dawn.state import Table
-from affray.games.dawn.tactics import purchases
-from affray.kit.solving import Policy
+from affray.games.dawn.tactics import buys_time, fighters_of, standalone_sfx
+from affray.kit.solving import Method, Policy
 
 _BUYS: dict[Policy, str] = {
     "best": "does so when it raises the chance to win",
+    "good": "does so when it looks best one roll ahead",
     "simple": "buys the first on the sheet that they can afford",
     "random": "picks at random among those that they can afford, and none",
 }
 
 
 def assumptions(table: Table, policy: Policy) -> tuple[str, ...]:
-    if table.timed:
-        order = f"{table.timed.who} takes every test with the usual pool, and nobody helps or buys time."
-    else:
-        order = (
-            "The party attacks in listed order with their usual pools, unhelped, skipping those who are out. "
-            "Opponents only defend, and use no SFX."
-        )
-    said = [
-        order,
-        "Each character has one complication, the largest held, and it takes every step.",
-        "Opportunities stay unspent, and nobody heals.",
-        f"Before each roll the player may buy one SFX that doubles or steps up a die, and {_BUYS[policy]}. "
-        "CP earned on a roll can be spent from the next.",
-    ]
+    said = [*_rolls(table), "Each character has one complication, the largest held, and it takes every step."]
+    said += _spending(table, policy)
     if not table.timed:
         if len(table.standing(party=False)) > 1:
-            whom = "any opponent" if policy == "random" else "the first opponent"
+            whom = {"random": "any opponent", "simple": "the first opponent"}.get(policy, "a chosen opponent")
             said.append(f"Each attack goes to {whom} still standing.")
         said.append("A draw is the last opponent and the last of the party going out together.")
+    if policy == "simple" and table.tactics:
+        said.append(
+            "Whatever the tactics allow, the simple policy takes one helper's die at most and one SFX, "
+            "does nothing between rolls, and defends with the usual pool alone."
+        )
     if left_out := ignored(table):
         said.append(f"On the table but left out: {'; '.join(left_out)}.")
     return tuple(said)
+
+
+def _rolls(table: Table) -> Iterator[str]:
+    helps = "help" in table.tactics
+    if table.timed:
+        alone = "" if helps else ", and nobody helps or buys time"
+        yield f"{table.timed.who} takes every test with the usual pool{alone}."
+    else:
+        strike = "After each round, each opponent strikes at whoever has the largest complication"
+        spends = "A boss or a faction buys the first SFX that it can for each roll."
+        foes = strike if "foes_attack" in table.tactics else "Opponents only defend"
+        yield (
+            f"The party attacks in listed order with their usual pools, {'' if helps else 'unhelped, '}"
+            f"skipping those who are out. {foes}"
+            + (
+                f". {spends}"
+                if "foe_sfx" in table.tactics
+                else ", and use no SFX."
+                if foes != strike
+                else ", with no SFX."
+            )
+        )
+    if helps:
+        most = min(table.rulings.helpers, habits.MOST_HELPERS)
+        yield f"Each of the others in the scene may lend their usual die, up to {most} to a roll."
+    if buys_time(table):
+        yield f"Before each test the others may try to buy time, in listed order, at a {BuyBeats().difficulty} test."
+
+
+def _spending(table: Table, policy: Policy) -> Iterator[str]:
+    if "opportunities" in table.tactics:
+        yield "Before an attack or a test, opportunities may go to anyone's complication or to an asset in their pool."
+    else:
+        yield f"Opportunities stay unspent{'' if 'sfx' in table.tactics else ', and nobody heals'}."
+    if "sfx" in table.tactics:
+        yield (
+            "A roll may have several SFX. Before an attack or a test, an SFX may step anyone's complication down, "
+            "make its owner their one scene asset, or give them a first complication for CP that they lack. "
+            "Nobody acts on a flaw or takes a limit. CP earned on a roll can be spent from the next."
+        )
+    else:
+        yield (
+            f"Before each roll the player may buy one SFX that doubles or steps up a die, and {_BUYS[policy]}. "
+            "CP earned on a roll can be spent from the next."
+        )
+
+
+def counted_so_far(space: Space, method: Method) -> tuple[str, ...]:
+    tops = [f"{max(each.tops.values())} CP for {each.fighter.name}" for each in space.tracks if each.useful]
+    tops += [words.count(space.bank, "opportunity", "opportunities")] if space.bank else []
+    said = f"Play is best among plans that save up at most {words.series(tops)}. The error allows for any beyond that."
+    return (said,) if tops and method == "bounded" else ()
 
 
 def ignored(table: Table) -> tuple[str, ...]:
     party = [name for name in fighters_of(table) if not table.characters[name].out]
     foes = [] if table.timed else table.standing(party=False)
     left_out = []
-    if table.opportunities:
+    if table.opportunities and "opportunities" not in table.tactics:
         left_out.append(words.count(table.opportunities, "banked opportunity", "banked opportunities"))
     for name in (*party, *foes):
         sheet = table.characters[name]
@@ -53,14 +102,19 @@ def ignored(table: Table) -> tuple[str, ...]:
             left_out.append(f"the lesser complications of {name}")
         if sheet.readied or (faction and faction.readied):
             left_out.append(f"the SFX readied for {name}")
-        if set(sheet.scene_assets) - set(usual_traits(sheet)):
+        if set(sheet.scene_assets) - set(habits.traits_rolled(table, name)):
             left_out.append(f"the scene assets of {name}")
-        if name in foes and sfx.usable(sheet):
+        if name in foes and sfx.usable(sheet) and habits.spender(table, name) != name:
             left_out.append(f"the SFX of {name}")
-        if name in party and any(
-            sfx.belongs_to(sheet.sfx[each]) in sheet.magical for each in purchases(name, sheet)
-        ):
+        if name in party and _risks_exhaustion(table, name):
             left_out.append(f"the magical exhaustion that {name} risks")
     if table.timed and (helpers := [name for name in table.standing(party=True) if name not in party]):
-        left_out.append(f"the time that {words.series(helpers)} could buy")
+        left_out += [] if "help" in table.tactics else [f"the time that {words.series(helpers)} could buy"]
     return tuple(left_out)
+
+
+def _risks_exhaustion(table: Table, who: str) -> bool:
+    sheet = table.characters[who]
+    used = {name for purchase in habits.purchases(table, who) for name in purchase.sfx}
+    used |= {name for name in standalone_sfx(table, sheet) if sheet.sfx[name].effect != "create_asset"}
+    return any(sfx.belongs_to(sheet.sfx[name]) in sheet.magical for name in used)

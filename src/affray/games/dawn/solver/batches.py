@@ -1,151 +1,252 @@
 """Many runs of a conflict at once, on arrays, against any number of opponents."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from affray.dice.pools import SIZES
 from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.solver.chances import RESULTS, Floats, Ints, attack_chances, defence_chances, verdicts
-from affray.games.dawn.solver.exact import Solved
-from affray.games.dawn.solver.model import STEPS, Dice, Model, Next, course, goes_out
-from affray.games.dawn.solver.transitions import most_dice, roll_effects
-from affray.kit.solving import Policy, Tally
+from affray.games.dawn.solver.chances import ONE_DIE, RESULTS, Flags, Floats, Ints, count_of, result_chances
+from affray.games.dawn.solver.fighters import NO
+from affray.games.dawn.solver.model import LOST, STEPS, WON, Kind, Standing, Terms, goes_out
+from affray.kit.solving import Runs
 
-_COMPLICATIONS = (0, 4, 6, 8, 10)
 _STEPS_TO = np.array([steps_to(die) for die in range(LARGEST + 1)])
+_LONGEST = 5_000
 
 
-class _Pools:
-    """Draws readings from many pools in one search: the cumulative chances of pool n run from n to n + 1."""
+class Numbered:
+    """Gives keys the numbers from 0 up as they first appear, and tells `on_new` of each."""
 
-    def __init__(self, weigh: Callable[[Dice], Floats]) -> None:
-        self._weigh = weigh
-        self._numbers: dict[Dice, int] = {}
+    def __init__(self, on_new: Callable[[int], None]) -> None:
+        self._on_new = on_new
+        self._keys, self._numbers = np.array([np.iinfo(np.int64).max]), np.array([NO])
 
-    def number(self, dice: Dice) -> int:
-        return self._numbers.setdefault(tuple(sorted(filter(None, dice))), len(self._numbers))
-
-    def close(self) -> None:
-        bounds, readings = [], []
-        for dice, number in self._numbers.items():
-            chances = self._weigh(dice).ravel()
-            readings.append(np.flatnonzero(chances))
-            bounds.append(number + np.minimum(np.cumsum(chances[readings[-1]]) - chances[readings[-1]], 1))
-        self._bounds, self._readings = np.concatenate(bounds), np.concatenate(readings)
-
-    def draw(self, numbers: Ints, random: np.random.Generator) -> Ints:
-        # Held clear of 1, so that rounding cannot carry a draw into the next pool.
-        at = numbers + random.random(len(numbers)) * (1 - 1e-10)
-        return self._readings[np.searchsorted(self._bounds, at, side="right") - 1]
+    def __call__(self, keys: Ints) -> Ints:
+        places = np.searchsorted(self._keys, keys)
+        if len(new := np.unique(keys[self._keys[places] != keys])):
+            for key in new.tolist():
+                self._on_new(key)
+            at = np.searchsorted(self._keys, new)
+            self._numbers = np.insert(self._numbers, at, len(self._keys) - 1 + np.arange(len(new)))
+            self._keys = np.insert(self._keys, at, new)
+            places = np.searchsorted(self._keys, keys)
+        numbers: Ints = self._numbers[places]
+        return numbers
 
 
-class Runs:
-    """All runs go round the party in step. In each, a fighter who is out lets the turn pass."""
+class Rows:
+    """A table that grows by a row at a time, and is only copied when it has doubled."""
 
-    def __init__(self, model: Model, policy: Policy, solved: Solved | None) -> None:
-        self._model, self._policy, self._solved = model, policy, solved
-        terms = model.terms
-        following = solved.course if solved else course(model.obstacles, terms.rulings)
-        places: dict[Next, int] = {obstacle: place for place, obstacle in enumerate(following)}
-        self._won = places["win"] = len(following)
-        self._lost = places["lose"] = self._won + 1
-        self._start = np.array([places[obstacle] for obstacle in model.obstacles], dtype=np.int32)
-        self._after = np.array([[places[each] for each in row] for row in following.values()])
-        self._gift = np.array([obstacle.complication for obstacle in following])
-        self._verdicts = verdicts(terms.by_effect)
-        self._worse, self._earned = roll_effects(terms, max(map(most_dice, terms.fighters)))
-        self._costs = [np.array([each.cost for each in fighter.purchases]) for fighter in terms.fighters]
+    def __init__(self, width: int, kind: type[np.generic]) -> None:
+        self.table, self._used = np.zeros((16, width), dtype=kind), 0
 
-        self._attacks, self._defences = _Pools(attack_chances), _Pools(defence_chances)
-        gifts = set(self._gift.tolist())
-        self._attack = [np.zeros((len(costs), LARGEST), dtype=np.intp) for costs in self._costs]
-        for numbers, fighter in zip(self._attack, terms.fighters, strict=True):
-            for gift in gifts:
-                numbers[:, gift] = [self._attacks.number((*each.dice, gift)) for each in fighter.purchases]
-        rows = {
-            dice: np.zeros(LARGEST, dtype=np.intp) for dice in dict.fromkeys(each.dice for each in following)
-        }
-        for dice, row in rows.items():
-            row[list(_COMPLICATIONS)] = [
-                self._defences.number(terms.against(dice, die)) for die in _COMPLICATIONS
-            ]
-        self._defence = np.array([rows[obstacle.dice] for obstacle in following])
-        self._attacks.close()
-        self._defences.close()
+    def append(self, row: Floats | Ints) -> None:
+        if self._used == len(self.table):
+            self.table = np.concatenate([self.table, self.table])
+        self.table[self._used] = row
+        self._used += 1
 
-    def __call__(self, runs: int, random: np.random.Generator) -> Tally:
-        model, count = self._model, len(self._costs)
-        complications = np.repeat(np.array(model.complications, dtype=np.int8)[:, None], runs, axis=1)
-        cp = np.repeat(np.array(model.cp, dtype=np.int32)[:, None], runs, axis=1)
-        obstacles = np.tile(self._start, (runs, 1))
-        standing = np.full(runs, sum(die < LARGEST for die in model.complications))
-        facing = np.full(runs, len(self._start))
-        live, turn, length = np.arange(runs), model.turn, 0
+
+class _Thrower:
+    """Throws any pools. Most throws are read off a table of equal slices, and the rest are searched for."""
+
+    _SLICES = 2048
+
+    def __init__(self, *, ones_first: bool) -> None:
+        self._ones_first, self._numbered = ones_first, Numbered(self._learn)
+        self._slices = Rows(self._SLICES, np.int16)
+        self._bounds: list[Ints] = []
+        self._throws: list[Ints] = []
+        self._searched = np.zeros((2, 0), dtype=np.int64), 0
+
+    def _learn(self, pool: int) -> None:
+        chances = result_chances(pool)
+        numbers = np.arange(chances.size).reshape(chances.shape)
+        chances, numbers = (chances, numbers) if self._ones_first else (chances.T, numbers.T)
+        throws, likely = numbers[chances > 0], chances[chances > 0]
+        bounds = (np.minimum(np.cumsum(likely) - likely, 1 - 1e-12) * 2**40).astype(np.int64)
+        edges = (
+            np.searchsorted(bounds, np.arange(self._SLICES + 1) * (2**40 // self._SLICES), side="right") - 1
+        )
+        self._slices.append(np.where(edges[:-1] == edges[1:], throws[edges[:-1]], NO))
+        self._bounds.append(bounds + (len(self._bounds) << 40))
+        self._throws.append(throws)
+
+    def __call__(self, pools: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
+        """The 1s and the place in RESULTS."""
+        numbers, at = self._numbered(pools), random.random(len(pools))
+        throws = self._slices.table.take(numbers * self._SLICES + (at * self._SLICES).astype(np.intp))
+        if self._searched[1] != len(self._bounds):
+            self._searched = (
+                np.array([np.concatenate(self._bounds), np.concatenate(self._throws)]),
+                len(self._bounds),
+            )
+        (bounds, listed), between = self._searched[0], np.flatnonzero(throws == NO)
+        exactly = (numbers[between] << 40) + (at[between] * 2**40).astype(np.int64)
+        throws[between] = listed[np.searchsorted(bounds, exactly, side="right") - 1]
+        ones = throws // len(RESULTS)
+        return ones.astype(np.intp), (throws - ones * len(RESULTS)).astype(np.intp)
+
+
+class Field:
+    """Where many runs stand. The last axis of every array is the run."""
+
+    def __init__(self, terms: Terms, start: Standing, runs: int) -> None:
+        def each(numbers: object) -> Ints:
+            return np.repeat(np.array(numbers, dtype=np.intp)[..., None], runs, axis=-1)
+
+        self.terms = terms
+        self.gear, self.complication, self.cp = each(list(zip(*start.party, strict=True)))
+        self.bank, self.obstacles, self.purses = map(each, (start.bank, *start.front[:2]))
+
+    def own(self, fighter: int, runs: Ints) -> tuple[Ints, Ints, Ints]:
+        return self.gear[fighter][runs], self.complication[fighter][runs], self.cp[fighter][runs]
+
+    def armed(self, target: Ints | int, runs: Ints) -> Ints:
+        """Each target's place in the terms' flattened tables of pools and costs."""
+        terms = self.terms
+        obstacle: Ints = self.obstacles[target, runs]
+        if not terms.dearest:
+            return obstacle
+        purse: Ints = self.purses[np.array(terms.purse_of)[target], runs]
+        return obstacle * (terms.dearest + 1) + np.minimum(purse, terms.dearest)
+
+    def offered(self, fighter: int, runs: Ints, most: int) -> Ints:
+        """The largest dice that the others would lend, up to so many."""
+        offered, lent = np.full(len(runs), self.terms.bystanders), np.zeros(len(runs), dtype=np.int64)
+        if not most:
+            return lent
+        for place, other in enumerate(self.terms.fighters):
+            if place != fighter:
+                offered += other.lends[self.gear[place][runs]] * (self.complication[place][runs] < LARGEST)
+        room = np.full(len(runs), most)
+        for size in reversed(SIZES):
+            taken = np.minimum(count_of(offered, size), room)
+            lent, room = lent + taken * ONE_DIE[size], room - taken
+        return lent
+
+
+class Choices(NamedTuple):
+    """For each run. A target of NO makes no roll."""
+
+    target: Ints | int
+    purchase: Ints
+    lent: Ints | int
+
+
+class Thrown(NamedTuple):
+    hitches: Ints
+    verdict: Ints
+    ones: Ints
+
+
+class Player:
+    """The party's choices in some of a field's runs."""
+
+    def prepare(self, field: Field, turn: int, runs: Ints) -> Ints:
+        """The prep that each makes now, or NO."""
+        return np.full(len(runs), NO)
+
+    def choose(
+        self, field: Field, turn: int, fighter: int, runs: Ints, random: np.random.Generator
+    ) -> Choices:
+        raise NotImplementedError
+
+    def luck(
+        self, field: Field, turn: int, fighter: int, runs: Ints, chosen: Choices, thrown: Thrown
+    ) -> Floats | float:
+        """How much better a roll went than was to be expected. The field is still as it was before."""
+        return 0.0
+
+
+class Batch:
+    """All runs go round in step. In each, a fighter who is out or an opponent who is beaten lets the turn pass."""
+
+    def __init__(self, terms: Terms, start: Standing, player: Player) -> None:
+        self._terms, self.start, self._player = terms, start, player
+        self._ours, self._theirs = _Thrower(ones_first=True), _Thrower(ones_first=False)
+
+    def __call__(self, runs: int, random: np.random.Generator) -> Runs:
+        terms, field, turn = self._terms, Field(self._terms, self.start, runs), self.start.front.turn
+        live, length, luck = np.arange(runs), np.zeros(runs, dtype=np.intp), np.zeros(runs)
+        going = np.ones(runs, dtype=bool)
         while len(live):
-            rolling = live[complications[turn, live] < LARGEST]
-            target = self._targets(obstacles, rolling, random)
-            obstacle, held = obstacles[rolling, target], complications[turn, rolling]
-            purchase = self._purchases(turn, obstacle, complications, cp, rolling, random)
-            attack = self._attacks.draw(self._attack[turn][purchase, self._gift[obstacle]], random)
-            hitches, result = np.divmod(attack, RESULTS)
-            verdict = self._verdicts[result, self._defences.draw(self._defence[obstacle, held], random)]
-            cp[turn, rolling] += self._earned[hitches] - self._costs[turn][purchase]
-            complications[turn, rolling] = held = self._worse[held, hitches, verdict]
-            obstacles[rolling, target] = obstacle = self._after[obstacle, verdict]
-            standing[rolling] -= held == LARGEST
-            facing[rolling] -= obstacle >= self._won
-            live = live[(standing[live] > 0) & (facing[live] > 0)]
-            turn, length = (turn + 1) % count, length + len(rolling)
-        beaten = (obstacles == self._won).all(axis=1)
-        draws = 0 if model.terms.timed else int((beaten & (standing == 0)).sum())
-        wins = int(beaten.sum()) - draws
-        outcomes = {"win": wins, "lose": runs - wins - draws, "draw": draws}
-        return Tally(runs, outcomes, length, self._toll(complications))
+            for fighter, rolling in self._rollers(field, turn, live):
+                rolled = self._roll(field, turn, fighter, rolling, random, luck)
+                length[rolled] += 1
+                going[rolled] = self._goes_on(field, rolled) & (length[rolled] < _LONGEST)
+            live, turn = live[going[live]], (turn + 1) % len(terms.round)
+        out = {
+            each.name: dice == LARGEST for each, dice in zip(terms.fighters, field.complication, strict=True)
+        }
+        beaten, all_out = (field.obstacles == WON).all(axis=0), (field.complication == LARGEST).all(axis=0)
+        before = np.array([own.complication for own in self.start.party])
+        toll = {STEPS: _STEPS_TO[field.complication].sum(axis=0) - _STEPS_TO[before].sum()}
+        toll |= {
+            goes_out(name): gone & (die < LARGEST)
+            for (name, gone), die in zip(out.items(), before, strict=True)
+        }
+        won = beaten if terms.timed else beaten & ~all_out
+        return Runs(won, ~beaten & (length < _LONGEST), length, toll, out, luck=luck if luck.any() else None)
 
-    def _targets(self, obstacles: Ints, rolling: Ints, random: np.random.Generator) -> Ints | int:
-        if len(self._start) == 1:
-            return 0
-        standing = obstacles[rolling] < self._won
-        return _any_of(standing, random) if self._policy == "random" else standing.argmax(axis=1)
+    def _goes_on(self, field: Field, runs: Ints) -> Ints:
+        needed = field.complication[-1:] if self._terms.timed else field.complication
+        standing = needed.take(runs, axis=1).min(axis=0) < LARGEST
+        goes_on: Ints = standing & (field.obstacles.take(runs, axis=1).max(axis=0) > LOST)
+        return goes_on
 
-    def _purchases(
-        self,
-        turn: int,
-        obstacle: Ints,
-        complications: Ints,
-        cp: Ints,
-        rolling: Ints,
-        random: np.random.Generator,
+    def _rollers(self, field: Field, turn: int, live: Ints) -> list[tuple[int, Ints]]:
+        kind, place = self._terms.round[turn]
+        if kind == "defend":
+            struck = live[field.obstacles[place][live] > LOST]
+            held = field.complication.take(struck, axis=1)
+            worst = np.where(held < LARGEST, held, NO).argmax(axis=0)
+            return [(fighter, struck[worst == fighter]) for fighter in np.unique(worst).tolist()]
+        rolling = live[field.complication[place][live] < LARGEST]
+        preparing = rolling if self._terms.preps else rolling[:0]
+        while len(preparing):
+            preps = self._player.prepare(field, turn, preparing)
+            preparing, preps = preparing[preps != NO], preps[preps != NO]
+            for number in np.unique(preps).tolist():
+                prep, these = self._terms.preps[number], preparing[preps == number]
+                (field.bank if prep.payer == NO else field.cp[prep.payer])[these] -= prep.cost
+                field.gear[prep.on, these] = prep.gears[field.gear[prep.on, these]]
+                field.complication[prep.on, these] = prep.complications[field.complication[prep.on, these]]
+        return [(place, rolling)] if len(rolling) else []
+
+    def _roll(
+        self, field: Field, turn: int, place: int, runs: Ints, random: np.random.Generator, luck: Floats
     ) -> Ints:
-        costs = self._costs[turn]
-        if len(costs) == 1:
-            return np.zeros(len(rolling), dtype=np.intp)
-        if self._solved:
-            index = self._solved.index(turn, list(complications[:, rolling]), list(cp[:, rolling]))
-            best: Ints = self._solved.choices[obstacle, turn, index]
-            return best
-        affordable = costs <= cp[turn, rolling, None]
-        if self._policy == "random":
-            return _any_of(affordable, random)
-        affordable[:, 0] = False
-        first: Ints = affordable.argmax(axis=1)
-        return first
-
-    def _toll(self, complications: Ints) -> dict[str, float]:
-        toll = {STEPS: 0.0}
-        model = self._model
-        for fighter, before, after in zip(
-            model.terms.fighters, model.complications, complications, strict=True
+        terms, fighter = self._terms, self._terms.fighters[place]
+        kind: Kind = terms.round[turn].kind
+        chosen = self._player.choose(field, turn, place, runs, random)
+        if kind == "buy":
+            rolls: Flags = np.broadcast_to(chosen.target, runs.shape) != NO
+            runs, chosen = (
+                runs[rolls],
+                Choices(*(np.broadcast_to(each, rolls.shape)[rolls] for each in chosen)),
+            )
+            if not len(runs):
+                return runs
+        (target, purchase, lent), (gear, held, cp) = chosen, field.own(place, runs)
+        obstacle, armed = field.obstacles[target, runs], field.armed(target, runs)
+        ours = fighter.pools.take(gear * len(fighter.purchases) + purchase) + terms.gifts[obstacle] + lent
+        hitches, our_result = self._ours(ours, random)
+        ones, their_result = self._theirs(terms.pools(kind).take(armed) + terms.given[kind][held], random)
+        verdict = terms.matchups[kind].verdict.take(our_result * len(RESULTS) + their_result)
+        if isinstance(
+            lucky := self._player.luck(field, turn, place, runs, chosen, Thrown(hitches, verdict, ones)),
+            np.ndarray,
         ):
-            toll[STEPS] += int((_STEPS_TO[after] - steps_to(before)).sum())
-            toll[goes_out(fighter.name)] = int((after == LARGEST).sum()) if before < LARGEST else 0
-        return toll
-
-
-def _any_of(allowed: NDArray[np.bool_], random: np.random.Generator) -> Ints:
-    """In each row, one of the columns that are true, each as likely as the others."""
-    so_far = allowed.cumsum(axis=1, dtype=np.int16)
-    picked: Ints = (so_far > random.integers(so_far[:, -1])[:, None]).argmax(axis=1)
-    return picked
+            luck[runs] += lucky
+        field.cp[place][runs] = cp + terms.earned[hitches] + (fighter.pays - fighter.costs)[purchase]
+        field.complication[place][runs] = terms.worse[kind][held, hitches, verdict]
+        field.obstacles[target, runs] = terms.after[kind].take(obstacle * len(terms.verdicts) + verdict)
+        if terms.banks:
+            field.bank[runs] += ones
+        if terms.dearest:
+            field.purses[np.array(terms.purse_of)[target], runs] -= terms.costs.take(armed)
+        return runs

@@ -1,78 +1,98 @@
 """The chances of one roll as arrays, from the exact weights and the real rule of who wins."""
 
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from affray.dice.pools import SIZES
-from affray.games.dawn.rules import weights
-from affray.games.dawn.rules.contest import judge
-from affray.games.dawn.rules.reading import Reading
-from affray.games.dawn.solver.model import VERDICTS, Dice
+from affray.games.dawn import weights
+from affray.games.dawn.rules.contest import Contest, Verdict
+from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.rules.reading import Result
+from affray.games.dawn.rulings import Rulings
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
-RESULTS = weights.TOTALS * len(SIZES)
-"""A result is a total and an effect die, as one index."""
+Flags = NDArray[np.bool_]
+
+Pool = int
+"""The number of dice of each size and the effect die's steps, seven bits each. So pools add, even in arrays."""
+
+RESULTS = [Result(total, effect) for total in range(weights.TOTALS) for effect in SIZES]
+BITS = 7
+ONE_DIE = np.zeros(LARGEST + 1, dtype=np.int64)
+ONE_DIE[list(SIZES)] = [1 << BITS * place for place in range(len(SIZES))]
+EFFECT_STEP = 1 << BITS * len(SIZES)
 
 
-def _result(total: int, effect: int) -> int:
-    return total * len(SIZES) + SIZES.index(effect)
+def pool_of(dice: Iterable[int], effect_steps: int = 0) -> Pool:
+    return int(ONE_DIE[list(dice)].sum()) + effect_steps * EFFECT_STEP
 
 
-@cache
-def verdicts(by_effect: bool) -> Ints:
-    """The place in VERDICTS for each result of the attacker (row) and the defender (column)."""
-    top = weights.TOTALS - 1
-    by_margin = np.array(
-        [
-            [
-                [
-                    VERDICTS.index(judge(Reading(top + margin, ours), Reading(top, theirs), by_effect))
-                    for theirs in SIZES
-                ]
-                for ours in SIZES
-            ]
-            for margin in range(-top, top + 1)
-        ]
-    )
-    total, effect = np.divmod(np.arange(RESULTS), len(SIZES))
-    table: Ints = by_margin[total[:, None] - total + top, effect[:, None], effect]
-    return table
+def count_of(pool: Any, size: int) -> Any:
+    """The dice of one size in a pool, or in each of an array of pools."""
+    return pool // int(ONE_DIE[size]) & (1 << BITS) - 1
 
 
-def attack_chances(dice: Dice) -> Floats:
-    """By hitches (row) and result (column)."""
-    joint, chances = weights.joint(dice), np.zeros((len(dice) + 1, RESULTS))
-    for (total, effect, hitches), weight in joint.weights.items():
-        chances[hitches, _result(total, effect)] = weight / joint.total
+def dice_in(pool: Pool) -> tuple[int, ...]:
+    """Largest first."""
+    return tuple(size for size in reversed(SIZES) for _ in range(count_of(pool, size)))
+
+
+@lru_cache(maxsize=4096)
+def result_chances(pool: Pool) -> Floats:
+    """By the number of 1s (row) and the place in RESULTS (column)."""
+    dice = dice_in(pool)
+    joint, chances = weights.joint(dice, pool // EFFECT_STEP), np.zeros((len(dice) + 1, len(RESULTS)))
+    total, effect, ones = np.array(list(joint.weights)).T
+    chances[ones, total * len(SIZES) + (effect - SIZES[0]) // 2] = [
+        w / joint.total for w in joint.weights.values()
+    ]
     return chances
 
 
-def defence_chances(dice: Dice) -> Floats:
-    results, chances = weights.results(dice), np.zeros(RESULTS)
-    for result, weight in results.weights.items():
-        chances[_result(*result)] = weight / results.total
-    return chances
+@lru_cache(maxsize=64)
+def judged(rulings: Rulings, contest: Contest) -> tuple[Flags, Ints]:
+    """Whether the attacker wins, and the loser's steps, by the attacker's result (row) and the defender's."""
+    verdicts = [rulings.judge(attack, defence, contest) for attack in RESULTS for defence in RESULTS]
+    won, steps = (np.array(part).reshape(len(RESULTS), -1) for part in zip(*verdicts, strict=True))
+    return won, steps
 
 
 class Matchups:
-    """Weighs each pool of one conflict once."""
+    """One kind of roll as a player sees it, who attacks or else `defends`."""
 
-    def __init__(self, by_effect: bool) -> None:
-        self._is_verdict = (verdicts(by_effect)[:, None, :] == np.arange(len(VERDICTS))[:, None]).astype(
-            float
-        )
-        self._attacks: dict[Dice, Floats] = {}
-        self._defences: dict[Dice, Floats] = {}
+    def __init__(self, rulings: Rulings, contest: Contest, steps: range, *, defends: bool) -> None:
+        won, taken = judged(rulings, contest)
+        if defends:
+            won, taken = ~won.T, taken.T
+        self.verdict: Ints = won * len(steps) + taken - steps.start
+        """The place in `verdicts_of(steps)`, by the player's result (row) and the GM's (column)."""
+        self._is_verdict = (self.verdict[:, None, :] == np.arange(2 * len(steps))[:, None]).astype(float)
+        self._against: dict[tuple[tuple[Pool, ...], int], Floats] = {}
 
-    def chances(self, attack: Dice, defence: Dice) -> Floats:
-        """By the attacker's hitches (row) and the verdict (column)."""
-        attack, defence = tuple(sorted(attack)), tuple(sorted(defence))
-        if attack not in self._attacks:
-            self._attacks[attack] = attack_chances(attack)
-        if defence not in self._defences:
-            self._defences[defence] = self._is_verdict @ defence_chances(defence)
-        return self._attacks[attack] @ self._defences[defence]
+    def chances(self, ours: Sequence[Pool], theirs: tuple[Pool, ...], hitches: int, ones: int) -> Floats:
+        """By our pool, our hitches, their pool, the verdict and their 1s, of which `ones` or more count as one."""
+        if (theirs, ones) not in self._against:
+            counted = np.zeros((len(theirs), len(RESULTS), ones + 1))
+            for place, pool in enumerate(theirs):
+                each = result_chances(pool).T
+                counted[place, :, : min(ones, each.shape[1])] = each[:, :ones]
+                counted[place, :, ones] = each[:, ones:].sum(axis=1)
+            met = self._is_verdict.reshape(-1, len(RESULTS)) @ counted
+            self._against[theirs, ones] = (
+                met.reshape(len(theirs), len(RESULTS), -1, ones + 1).swapaxes(0, 1).copy()
+            )
+        against, rolled = self._against[theirs, ones], np.zeros((len(ours), hitches + 1, len(RESULTS)))
+        for place, pool in enumerate(ours):
+            each = result_chances(pool)
+            rolled[place, : len(each)] = each
+        met = rolled.reshape(-1, len(RESULTS)) @ against.reshape(len(RESULTS), -1)
+        return met.reshape(len(ours), hitches + 1, *against.shape[1:])
+
+
+def verdicts_of(steps: range) -> list[Verdict]:
+    return [Verdict(won, taken) for won in (False, True) for taken in steps]

@@ -1,205 +1,279 @@
-"""The exact chance to win from every state of a conflict with one opponent, or of a timed test.
+"""The best chance to win from every state of a conflict.
 
-A roll changes only the roller's track and the opposition, so it is one small matrix on one axis of the party's
-states. Those are kept with the roller's axis first and the others in turn order, which makes each roll a
-single matrix product. Nothing ever gets better, so a fixed number of sweeps is exact.
+While nothing gets better, a fixed number of sweeps over each stage is exact. Healing lets play come round, so the
+sweeps then go on until they change nothing, and CP and opportunities are counted only so far.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from math import prod
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.solver.chances import Floats, Ints, Matchups
-from affray.games.dawn.solver.model import STEPS, Clock, Model, Next, Obstacle, course, goes_out
-from affray.games.dawn.solver.transitions import Track, most_dice, roll_effects
+from affray.games.dawn.solver.chances import Flags, Floats, Ints, Pool, dice_in
+from affray.games.dawn.solver.course import Bout, Course, Next
+from affray.games.dawn.solver.fighters import NO
+from affray.games.dawn.solver.model import LOST, WON, Front, Standing, Terms
+from affray.games.dawn.solver.transitions import Space, Track
 from affray.kit.solving import OutOfReach
 
 STATE_BUDGET = 25_000_000
-"""Pairs of a state and a move. A track of over 32 states counts for more, as its matrices cost more."""
-OPPOSITION_BUDGET = 5_000
+"""Pairs of a state and a move. One counts for more when its matrix is wide, or when it takes more sweeps."""
+QUICK_WORK = 12_000_000
+"""What takes under a second."""
+FRONT_BUDGET = 5_000
 TRACK_BUDGET = 250
+_LEAST_STATES = 400
+"""A smaller array takes no less time."""
 _MATRIX_BUDGET = 20_000_000
-_SWEEPS = steps_to(LARGEST) + 1
-_WORTH_BUYING = 1e-12
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Forecast:
-    outcomes: dict[str, float]
-    length: float
-    toll: dict[str, float]
+_DOWNHILL_SWEEPS = steps_to(LARGEST) + 1
+_USUAL_SWEEPS, _MOST_SWEEPS = 15, 500
+_SPARE = ((6, 8), (3, 5))
+"""How many more CP, and how many more opportunities, to keep count of: the most that fit the budget."""
+SETTLED = 1e-9
+WORTH_DOING = 1e-12
+DELAY = 1 - 1e-8
+"""Each preparation counts as this likely to work, so that none that undo one another seem worth making."""
 
 
-def _from_turn(items: Sequence[T], turn: int) -> list[T]:
-    return [*items[turn:], *items[:turn]]
+class Action(NamedTuple):
+    """A prep or, if that is NO, a roll. With no `target` either, the turn is passed."""
+
+    prep: int = NO
+    target: int = NO
+    purchase: int = 0
+    lent: Pool = 0
+
+
+class Roll(NamedTuple):
+    """A bout as one fighter would roll it. Its `options` are each purchase with each loan."""
+
+    fighter: int
+    bout: Bout
+    matrices: Floats
+    options: list[int]
+
+
+class Problem(NamedTuple):
+    """A conflict that is within the budget, and has not been solved yet."""
+
+    terms: Terms
+    course: Course
+    space: Space
+    work: float
+
+
+def pose(terms: Terms, start: Standing) -> Problem:
+    """It also holds the states with one more CP each and one more beat, to say what those are worth."""
+    spare = (
+        [start.front._replace(obstacles=(terms.with_a_beat(start.front.obstacles[0]),))]
+        if terms.timed
+        else []
+    )
+    starts = (start.front, *spare, *terms.before_paying(start.front))
+    course = Course(terms, starts, FRONT_BUDGET * (1 if terms.timed else len(terms.round)))
+    for space in _spaces(terms, start, course):
+        if (work := _work(terms, course, space)) <= STATE_BUDGET:
+            return Problem(terms, course, space, work)
+    raise OutOfReach(f"This conflict is past the solver's budget of {STATE_BUDGET:,} states and moves.")
+
+
+def _spaces(terms: Terms, start: Standing, course: Course) -> Iterator[Space]:
+    if terms.only_worsens:
+        rolls = _longest(course) + _DOWNHILL_SWEEPS
+        tracks = [
+            Track.downhill(terms, *each, rolls) for each in zip(terms.fighters, start.party, strict=True)
+        ]
+        yield Space(tracks, (), 0, terms.bystanders)
+        return
+    for cp, bank in _SPARE:
+        tracks = [
+            Track.up_to(terms, place, min(own.cp, TRACK_BUDGET) + cp) for place, own in enumerate(start.party)
+        ]
+        yield Space(tracks, terms.preps, start.bank + bank if terms.banks else 0, terms.bystanders)
+
+
+def _longest(course: Course) -> int:
+    """The most rolls that can change the opposition."""
+    rolls: dict[Next, int] = {}
+    for stage in course.stages:
+        later = (each for front in stage for bout in course.bouts[front] for each in bout.following)
+        rolls |= dict.fromkeys(stage, 1 + max(rolls.get(each, 0) for each in later))
+    return max(rolls.values())
+
+
+def _work(terms: Terms, course: Course, space: Space) -> float:
+    if space.size > STATE_BUDGET or max(track.width for track in space.tracks) > TRACK_BUDGET:
+        return inf
+    work, cells = 0.0, {}
+    for front, bouts in course.bouts.items():
+        turn = terms.round[front.turn]
+        for place in range(len(space.tracks)) if turn.kind == "defend" else [turn.place]:
+            track, options = (
+                space.tracks[place],
+                len(space.tracks[place].fighter.purchases) * len(space.loans[place]),
+            )
+            for bout in bouts:
+                ones = min(space.bank, len(dice_in(bout.against.pool)) + 1) + 1
+                work += max(space.size, _LEAST_STATES) * options * max(track.width * ones, 32) / 32
+                cells[place, bout.against] = 5 * options * ones * track.size * max(track.width, 32)
+    sweeps = 1 if terms.only_worsens or terms.timed else _USUAL_SWEEPS / _DOWNHILL_SWEEPS
+    return work * sweeps if sum(cells.values()) <= _MATRIX_BUDGET else inf
 
 
 class Solved:
-    """It also holds the states with one more CP each and one more beat, to say what those are worth."""
+    """`choices` has best play's place in `actions`, by the front's place and the party's state."""
 
-    def __init__(self, model: Model) -> None:
-        if len(model.obstacles) > 1:
-            raise OutOfReach("There is no exact method for several opponents.")
-        terms, (start,) = model.terms, model.obstacles
-        starts = [start, replace(start, beats=start.beats + 1)] if isinstance(start, Clock) else [start]
-        self.terms, self.course = terms, course(starts, terms.rulings, OPPOSITION_BUDGET)
-        rolls = self._longest() + _SWEEPS
-        self.tracks = [
-            Track(terms, fighter, complication, cp + 1, rolls)
-            for fighter, complication, cp in zip(terms.fighters, model.complications, model.cp, strict=True)
-        ]
-        self._size = prod(track.size for track in self.tracks)
-        self._require_budget()
-        self._matchups = Matchups(terms.by_effect)
-        self._effects = roll_effects(terms, max(map(most_dice, terms.fighters)))
-        self._matrices: dict[object, list[Floats]] = {}
-        self.places = {obstacle: place for place, obstacle in enumerate(self.course)}
-        self.choices = np.zeros((len(self.course), len(self.tracks), self._size), dtype=np.uint8)
-        won = np.ones(self._size)
-        won[-1] = terms.timed  # with the whole party out, a fight is only drawn
-        self._values: dict[Next, list[Floats]] = {"win": [won] * len(self.tracks), "lose": [0 * won]}
-        for obstacle in self.course:
-            self._solve(obstacle)
+    def __init__(self, problem: Problem) -> None:
+        terms, course, space, _ = problem
+        self.terms, self.course, self.space = terms, course, space
+        self.actions = {Action(): 0} | {Action(prep): prep + 1 for prep in range(len(space.preps))}
+        self.places = {front: place for place, front in enumerate(course.bouts)}
+        out = [space.complication(place) == LARGEST for place in range(len(space.tracks))]
+        self.over: Flags = np.broadcast_to(
+            out[-1] if terms.timed else reduce(np.logical_and, out), space.shape
+        )
+        # With everyone out, a fight is only drawn.
+        won = np.where(self.over & (not terms.timed), 0.0, 1.0)
+        self.values: dict[Next, Floats] = {WON: won, LOST: np.zeros(space.shape)}
+        self.rolls = {front: list(self._rolls(front)) for front in course.bouts}
+        self.choices = np.zeros((len(self.places), space.size), dtype=np.min_scalar_type(len(self.actions)))
+        self._downhill = terms.only_worsens
+        for stage in course.stages:
+            self._solve(stage)
 
-    def _longest(self) -> int:
-        """The most rolls that can change the opposition."""
-        rolls: dict[Next, int] = {}
-        for obstacle, following in self.course.items():
-            rolls[obstacle] = 1 + max(rolls.get(each, 0) for each in following)
-        return max(rolls.values())
-
-    def _require_budget(self) -> None:
-        if (widest := max(self.tracks, key=lambda track: track.size)).size > TRACK_BUDGET:
-            raise OutOfReach(
-                f"The CP and complications of {widest.fighter.name} make {widest.size:,} states, "
-                f"and the solver's budget is {TRACK_BUDGET} for one character."
-            )
-        moves = [(len(track.fighter.purchases), track.size) for track in self.tracks]
-        work = len(self.course) * self._size * sum(count * max(size, 32) for count, size in moves) // 32
-        pools = len({(each.dice, each.complication) for each in self.course})
-        cells = 5 * pools * sum(count * max(size, 32) ** 2 for count, size in moves)
-        if work > STATE_BUDGET or cells > _MATRIX_BUDGET:
-            raise OutOfReach(
-                f"This conflict is past the solver's budget of {STATE_BUDGET:,} states and moves."
-            )
-
-    def _rolls(self, obstacle: Obstacle, turn: int) -> list[list[tuple[Next, Floats]]]:
-        """For each purchase, the matrix that goes with each next state of the opposition."""
-        track, following = self.tracks[turn], list(dict.fromkeys(self.course[obstacle]))
-        kinds = tuple(map(following.index, self.course[obstacle]))
-        key = (turn, obstacle.dice, obstacle.complication, kinds)
-        if key not in self._matrices:
-            self._matrices[key] = [
-                track.transitions(purchase, obstacle, np.array(kinds), self._matchups, self._effects)
-                for purchase in track.fighter.purchases
-            ]
-            if obstacle in following:
-                self._matrices[key][0][following.index(obstacle), -1, -1] = (
-                    1  # one who is out passes the turn
-                )
-        return [list(zip(following, matrices, strict=True)) for matrices in self._matrices[key]]
-
-    def _later(self, following: Next, turn: int) -> Floats:
-        """The chances to win once this turn is over, by the roller's state (row) and the others' (column)."""
-        values = self._values[following]
-        return values[(turn + 1) % len(values)].reshape(-1, self.tracks[turn].size).T
-
-    def _solve(self, obstacle: Obstacle) -> None:
-        turns = range(len(self.tracks))
-        rolls = [self._rolls(obstacle, turn) for turn in turns]
-        onward = [
-            [
-                sum(matrix @ self._later(each, turn) for each, matrix in roll if each != obstacle)
-                for roll in rolls[turn]
-            ]
-            for turn in turns
-        ]
-        values = self._values[obstacle] = [np.zeros(self._size) for _ in turns]
-        sweeps = _SWEEPS if obstacle in self.course[obstacle] else 1
-        for sweep in range(1, sweeps + 1):
-            for turn in reversed(turns):
-                later = self._later(obstacle, turn)
-                wins = [
-                    np.ravel(sum((matrix @ later for each, matrix in roll if each == obstacle), start=known))
-                    for roll, known in zip(rolls[turn], onward[turn], strict=True)
+    def _rolls(self, front: Front) -> Iterator[Roll]:
+        space, turn = self.space, self.terms.round[front.turn]
+        for place in range(len(space.tracks)) if turn.kind == "defend" else [turn.place]:
+            for bout in self.course.bouts[front]:
+                options = [
+                    self.actions.setdefault(Action(NO, bout.target, purchase, lent), len(self.actions))
+                    for purchase in range(len(space.tracks[place].fighter.purchases))
+                    for lent in space.loans[place]
                 ]
-                best = wins[0]
-                for purchase, win in enumerate(wins[1:], 1):
-                    if sweep == sweeps:
-                        self.choices[self.places[obstacle], turn, win > best + _WORTH_BUYING] = purchase
-                    best = np.maximum(best, win)
-                values[turn] = best
+                yield Roll(place, bout, space.matrices(place, bout.against, bout.spread), options)
 
-    def covers(self, model: Model) -> bool:
-        same = model.terms == self.terms and len(model.obstacles) == 1 and model.obstacles[0] in self.course
-        return same and all(map(Track.holds, self.tracks, model.complications, model.cp))
-
-    def index(self, turn: int, complications: Sequence[Ints | int], cp: Sequence[Ints | int]) -> Ints:
-        """Where the party's state is, on this turn."""
-        index = np.zeros((), dtype=np.intp)
-        for track, die, points in _from_turn(list(zip(self.tracks, complications, cp, strict=True)), turn):
-            index = index * track.size + track.state(die, points)
-        return index
-
-    def win(self, model: Model) -> float:
-        index = self.index(model.turn, model.complications, model.cp)
-        return min(float(self._values[model.obstacles[0]][model.turn][index]), 1.0)
-
-    def best(self, model: Model) -> int:
-        index = self.index(model.turn, model.complications, model.cp)
-        return int(self.choices[self.places[model.obstacles[0]], model.turn, index])
-
-    def wins(self, model: Model) -> list[float]:
-        """The chance to win after each purchase, which is 0 for one that cannot be paid for."""
-        turn = model.turn
-        index = int(self.index(turn, model.complications, model.cp))
-        own, others = divmod(index, self._size // self.tracks[turn].size)
+    @cached_property
+    def _lendable(self) -> list[list[Flags | None]]:
+        """For each fighter and loan, the states in which it is there to be had, if not all."""
+        space = self.space
         return [
-            min(float(sum(matrix[own] @ self._later(each, turn)[:, others] for each, matrix in roll)), 1.0)
-            for roll in self._rolls(model.obstacles[0], turn)
+            [space.turned(place, space.can_lend(place, lent))[:1, :1, :1] if lent else None for lent in loans]
+            for place, loans in enumerate(space.loans)
         ]
 
-    def forecast(self, model: Model) -> Forecast:
-        """Follow best play forwards from a state, carrying the chance of being in each."""
-        count = len(self.tracks)
-        chances: defaultdict[Next, Floats] = defaultdict(lambda: np.zeros((count, self._size)))
-        chances[model.obstacles[0]][model.turn, self.index(model.turn, model.complications, model.cp)] = 1
-        length = 0.0
-        for obstacle in filter(chances.__contains__, reversed(self.course)):
-            here = chances[obstacle]
-            for turn in [*range(count)] * (_SWEEPS if obstacle in self.course[obstacle] else 1):
-                now, here[turn] = here[turn].copy(), 0
-                chances["lose"][0, -1] += now[-1]
-                now[-1] = 0
-                shape = (self.tracks[turn].size, -1)
-                length += float(now.reshape(shape)[:-1].sum())
-                for purchase, roll in enumerate(self._rolls(obstacle, turn) if now.any() else ()):
-                    buying = (now * (self.choices[self.places[obstacle], turn] == purchase)).reshape(shape)
-                    for each, matrix in roll:
-                        chances[each][(turn + 1) % count] += (buying.T @ matrix).ravel()
-            chances["lose"][0, -1] += chances.pop(obstacle)[:, -1].sum()
-        won, lost = chances["win"], chances["lose"]
-        draw = 0.0 if self.terms.timed else float(won[:, -1].sum())
-        outcomes = {"win": self.win(model), "lose": min(float(lost.sum()), 1.0), "draw": draw}
-        return Forecast(outcomes, length, self._toll(model, won + lost))
+    def _expected(self, roll: Roll, among: Sequence[Next], within: bool) -> Floats | float:
+        """What the fronts within a stage, or else those beyond it, add to the worth of each option."""
+        parts = [
+            self.space.expected(roll.fighter, matrix, self.values[each])
+            for each, matrix in zip(roll.bout.following, roll.matrices, strict=True)
+            if (each in among) == within
+        ]
+        return reduce(np.ndarray.__iadd__, parts) if parts else 0.0
 
-    def _toll(self, model: Model, ends: Floats) -> dict[str, float]:
-        toll = {STEPS: 0.0}
-        for place, (track, before) in enumerate(zip(self.tracks, model.complications, strict=True)):
-            chances = np.zeros(track.size)
-            for turn, ended in enumerate(ends):
-                sizes = [each.size for each in _from_turn(self.tracks, turn)]
-                ahead = prod(sizes[: (place - turn) % len(sizes)])
-                chances += ended.reshape(ahead, track.size, -1).sum(axis=(0, 2))
-            steps = [steps_to(die) - steps_to(before) for die in track.complication_in_each().tolist()]
-            toll[STEPS] += float(chances @ steps)
-            toll[goes_out(track.fighter.name)] = float(chances[-1]) if before < LARGEST else 0.0
-        return toll
+    def _solve(self, stage: list[Front]) -> None:
+        onward = {
+            front: [self._expected(roll, stage, False) for roll in self.rolls[front]] for front in stage
+        }
+        self.values |= dict.fromkeys(stage, self.values[LOST])
+        circles = any(
+            each in stage for front in stage for bout in self.course.bouts[front] for each in bout.following
+        )
+        settled = self._downhill and not circles
+        for sweep in range(1, _MOST_SWEEPS):
+            change = 0.0
+            for front in stage:
+                values = self._best(front, stage, onward[front], choose=settled)
+                if not self._downhill:
+                    change = max(change, float((values - self.values[front]).max()))
+                self.values[front] = values
+            if settled:
+                return
+            settled = sweep == _DOWNHILL_SWEEPS - 1 if self._downhill else change < SETTLED
+        raise OutOfReach("This conflict can go round for so long that the solver's figures do not settle.")
+
+    def _best(
+        self, front: Front, stage: list[Front], onward: list[Floats | float], *, choose: bool
+    ) -> Floats:
+        space, turn = self.space, self.terms.round[front.turn]
+        passed = self.values[self.course.passed(front)]
+        values, choices = passed, np.zeros(space.shape, dtype=self.choices.dtype) if choose else None
+        for place in dict.fromkeys(roll.fighter for roll in self.rolls[front]):
+            best, chosen = self._best_roll(front, place, stage, onward, choose)
+            rolls: Flags = space.complication(place) < LARGEST
+            if turn.kind == "defend":
+                rolls = rolls & (space.worst_off == place)
+            elif turn.kind == "buy":
+                rolls = rolls & (best > passed + WORTH_DOING)
+            values = np.where(rolls, best, values)
+            choices = None if choices is None else np.where(rolls, chosen, choices)
+        flat = np.ascontiguousarray(values * ~self.over if turn.kind == "buy" else values).reshape(-1)
+        if space.preps and turn.kind != "defend":
+            rolled, flat = flat, np.maximum(flat, self.values[front].ravel())
+            for after in space.prepared:
+                np.maximum(flat, DELAY * flat[after], out=flat)
+            for prep, after in enumerate(space.prepared if choose else ()):
+                worth = DELAY * flat[after] * (after != np.arange(space.size))
+                choices = (
+                    None if choices is None else np.where(worth > rolled + SETTLED, prep + 1, choices.ravel())
+                )
+                rolled = np.maximum(rolled, worth)
+        if choices is not None:
+            self.choices[self.places[front]] = choices.ravel()
+        return flat.reshape(space.shape)
+
+    def _best_roll(
+        self, front: Front, place: int, stage: list[Front], onward: list[Floats | float], choose: bool
+    ) -> tuple[Floats, Ints]:
+        space, lendable = self.space, self._lendable[place]
+        best: Floats = np.zeros(0)
+        chosen: Ints = np.zeros(0, dtype=self.choices.dtype)
+        for roll, known in zip(self.rolls[front], onward, strict=True):
+            if roll.fighter != place:
+                continue
+            within = self._expected(roll, stage, True)
+            worths = np.add(within, known, out=within if isinstance(within, np.ndarray) else None)
+            for option, action in enumerate(roll.options):
+                worth, able = worths[:, option], lendable[option % len(lendable)]
+                if able is not None:
+                    worth *= able
+                if not best.size:
+                    best, chosen = worth, np.full(worth.shape, action, chosen.dtype) if choose else chosen
+                    continue
+                if choose:
+                    np.copyto(chosen, action, where=worth > best + WORTH_DOING, casting="unsafe")
+                np.maximum(best, worth, out=best)
+        return space.turned_back(place, best), space.turned_back(place, chosen) if choose else chosen
+
+    def holds(self, standing: Standing) -> bool:
+        tracks = all(map(Track.holds, self.space.tracks, standing.party))
+        return tracks and standing.front in self.places and standing.bank <= self.space.bank
+
+    def index(self, standing: Standing) -> int:
+        states = [track.state(*own) for track, own in zip(self.space.tracks, standing.party, strict=True)]
+        return int(self.space.index(standing.bank, states))
+
+    def win(self, standing: Standing, front: Next | None = None) -> float:
+        return min(
+            float(self.values[standing.front if front is None else front].flat[self.index(standing)]), 1.0
+        )
+
+    def win_by(self, standing: Standing, fighter: int, action: Action) -> float:
+        """The chance to win once this fighter makes this roll."""
+        space, track = self.space, self.space.tracks[fighter]
+        roll = next(
+            r for r in self.rolls[standing.front] if (r.fighter, r.bout.target) == (fighter, action.target)
+        )
+        bank, *states = np.unravel_index(self.index(standing), space.shape)
+        gear, state = divmod(int(states[fighter]), track.width)
+        rows = roll.matrices[:, gear, roll.options.index(self.actions[action]) * track.width + state]
+        banked = np.minimum(bank + np.arange(rows.shape[1] // track.width), space.bank)[:, None]
+        own = gear * track.width + np.arange(track.width)
+        reached = space.index(
+            banked, [own if place == fighter else np.array(at) for place, at in enumerate(states)]
+        )
+        later = np.array([self.values[each].flat[reached.ravel()] for each in roll.bout.following])
+        return min(float((rows * later).sum()), 1.0)

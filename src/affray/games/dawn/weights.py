@@ -1,11 +1,12 @@
 """Exact weights for a pool, counted by its second-highest face and never die by die.
 
 Hitches ride along for free: a 1 is given the weight `2**width` in place of 1, so that one integer holds the
-count for each number of hitches in a field of its own. tests/dawn/test_odds.py holds all this to `reading.read`.
+count for each number of hitches in a field of its own. tests/dawn/test_odds.py holds all this to `reading.keep`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 from math import comb, prod
 from operator import mul, sub
@@ -15,7 +16,8 @@ from affray.games.dawn.rules.contest import HEROIC, Side
 from affray.games.dawn.rules.ladder import LARGEST, SMALLEST, step_up
 
 TOTALS = 2 * LARGEST + 1
-Dice = Sequence[int]
+Dice = tuple[int, ...]
+_POOLS_KEPT = 2048
 
 
 def _totals(dice: Dice, cap: int = LARGEST, hitch: int = 1) -> list[int]:
@@ -70,7 +72,7 @@ def _by_effect(dice: Dice, hitch: int = 1) -> Iterator[tuple[int, list[int]]]:
         smaller = within
 
 
-def joint(dice: Dice) -> Distribution[tuple[int, int, int]]:
+def joint(dice: Dice, effect_steps: int = 0) -> Distribution[tuple[int, int, int]]:
     """(total, effect, hitches)."""
     rolls = prod(dice)
     width = rolls.bit_length()
@@ -83,18 +85,10 @@ def joint(dice: Dice) -> Distribution[tuple[int, int, int]]:
                     weights[total, effect, hitches] = weight
                 packed >>= width
                 hitches += 1
-    return Distribution(weights, rolls)
-
-
-def results(dice: Dice, effect_steps: int = 0) -> Distribution[tuple[int, int]]:
-    """(total, effect)."""
-    weights: dict[tuple[int, int], int] = {}
-    for rolled, totals in _by_effect(dice):
-        effect = step_up(rolled, effect_steps)
-        for total, weight in enumerate(totals):
-            if weight:
-                weights[total, effect] = weights.get((total, effect), 0) + weight
-    return Distribution(weights, prod(dice))
+    found = Distribution(weights, rolls)
+    return (
+        found.map(lambda each: (each[0], step_up(each[1], effect_steps), each[2])) if effect_steps else found
+    )
 
 
 def totals(dice: Dice) -> Distribution[int]:
@@ -108,40 +102,35 @@ def hitches(dice: Dice) -> Distribution[int]:
     return Distribution(dict(enumerate(ways)), prod(dice))
 
 
+@lru_cache(maxsize=_POOLS_KEPT)
+def _kept_totals(dice: Dice, cap: int = LARGEST) -> list[int]:
+    """A table of odds meets each pool many times."""
+    return _totals(dice, cap)
+
+
+@lru_cache(maxsize=_POOLS_KEPT)
+def _below(dice: Dice) -> list[int]:
+    """For each total, the weight of those under it."""
+    return list(accumulate(_kept_totals(dice), initial=0))
+
+
+@lru_cache(maxsize=_POOLS_KEPT)
+def _effects(dice: Dice) -> list[tuple[int, list[int]]]:
+    return [(effect, totals) for effect, totals in _by_effect(dice) if any(totals)]
+
+
 def outcomes(attack: Side, defence: Side, by_effect: bool) -> Distribution[str]:
-    won = _ahead(attack.dice, defence.dice, 1) if not by_effect else 0
-    if by_effect:
-        theirs = [(step_up(die, defence.effect_steps), totals) for die, totals in _by_effect(defence.dice)]
-        below = list(accumulate(map(sum, zip(*(totals for _, totals in theirs), strict=True)), initial=0))
-        for die, ours in _by_effect(attack.dice):
-            effect = step_up(die, attack.effect_steps)
-            won += sum(map(mul, ours, below))
-            won += sum(sum(map(mul, ours, tied)) for other, tied in theirs if other < effect)
+    won = sum(map(mul, _kept_totals(attack.dice), _below(defence.dice)))
+    for rolled, tied in _effects(defence.dice) if by_effect else ():
+        theirs = step_up(rolled, defence.effect_steps)
+        if theirs < LARGEST:
+            won += sum(map(mul, _kept_totals(attack.dice), tied))
+            if (too_small := theirs - 2 * attack.effect_steps) >= SMALLEST:
+                won -= sum(map(mul, _kept_totals(attack.dice, too_small), tied))
     rolls = prod(attack.dice) * prod(defence.dice)
     return Distribution({"win": won, "lose": rolls - won}, rolls)
 
 
 def heroic(attack: Dice, defence: Dice) -> Fraction:
-    return Fraction(_ahead(attack, defence, HEROIC), prod(attack) * prod(defence))
-
-
-def _ahead(attack: Dice, defence: Dice, margin: int) -> int:
-    return sum(map(mul, _totals(attack)[margin:], accumulate(_totals(defence))))
-
-
-def passing(pools: Sequence[Dice], difficulties: Sequence[int], by_effect: bool) -> list[list[Fraction]]:
-    """The chance of each pool to pass against two dice of each size, whose effect die is always a d4."""
-    width = (max(map(prod, pools)) * LARGEST**2).bit_length()
-    # One integer holds the GM's weight of a total at every difficulty, so a pool meets them all in one sum.
-    columns = [(width * place, die * die) for place, die in enumerate(difficulties)]
-    tied = [0] * TOTALS
-    for (shift, _), die in zip(columns, difficulties, strict=True):
-        tied = [packed + (weight << shift) for packed, weight in zip(tied, _totals((die, die)), strict=True)]
-    beaten = list(accumulate(tied)) if by_effect else list(accumulate(tied, initial=0))
-    field, rows = (1 << width) - 1, []
-    for pool in pools:
-        won, rolls = sum(map(mul, _totals(pool), beaten)), prod(pool)
-        if by_effect:
-            won -= sum(map(mul, _totals(pool, SMALLEST), tied))
-        rows.append([Fraction(won >> shift & field, rolls * theirs) for shift, theirs in columns])
-    return rows
+    ahead = sum(map(mul, _kept_totals(attack)[HEROIC - 1 :], _below(defence)))
+    return Fraction(ahead, prod(attack) * prod(defence))

@@ -1,0 +1,140 @@
+"""Meeting an attack: the defender's pool, and then the throw."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from affray import limits
+from affray.errors import Illegal
+from affray.games.dawn.moves import habits, pools
+from affray.games.dawn.moves.pools import Gathered, gather
+from affray.games.dawn.moves.throw import Throw
+from affray.games.dawn.moves.who import on_stage
+from affray.games.dawn.rules.conflicts import after_turn
+from affray.games.dawn.rules.contest import Side, Verdict
+from affray.games.dawn.rules.pool import with_dice
+from affray.games.dawn.rules.traits import usual_dice, usual_traits
+from affray.games.dawn.sheet import hindering, trait_options
+from affray.games.dawn.state import Table
+from affray.kit.events import Event
+from affray.kit.moves import Exchange, Step
+from affray.kit.prompts import Answer, Choice, Option
+from affray.kit.state import sheet_of
+
+_SFX = "SFX "
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opposed(Throw):
+    kind = "opposed"
+    contest = "opposed"
+    takes_turn: bool = False
+
+    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+        winner, loser = (self.attack, self.defence) if verdict.won else (self.defence, self.attack)
+        said = f"{winner.label} wins against {loser.label}."
+        told = Event("outcome", said, outcome=verdict.outcome, data={"tone": self.tone(table, verdict.won)})
+        return Step(after_turn(table, self.attack.who) if self.takes_turn else table, (told,))
+
+
+def defend(
+    table: Table,
+    attack: Side,
+    who: str,
+    against: tuple[int, ...],
+    *,
+    takes_turn: bool,
+    traits: tuple[str, ...],
+    spends: bool,
+) -> Step[Table]:
+    """A player builds their own pool. An opponent rolls these `traits` or the usual ones, and an SFX if it `spends`."""
+    sheet = table.characters[who]
+    if sheet.party and _options(table, who):
+        return Step(table, then=Defend(attack=attack, who=who, against=against, takes_turn=takes_turn))
+    bought = habits.foe_purchase(table, who).sfx if spends and not traits else ()
+    defended = gather(table, who, traits or usual_traits(sheet), usual_dice(sheet), bought)
+    return _meet(attack, defended, against, takes_turn)
+
+
+def _meet(attack: Side, defended: Gathered, against: Sequence[int], takes_turn: bool) -> Step[Table]:
+    """Each side adds the other's complications, and the dice are ready."""
+    table, who = defended.table, defended.side.who
+    defence = with_dice(replace(defended.side, label=on_stage(table, who)), [("", die) for die in against])
+    attack, attacking = pools.facing(table, attack, who, "opposed")
+    defence, defending = pools.facing(table, defence, attack.who, "opposed")
+    throw = Opposed(attack=attack, defence=defence, takes_turn=takes_turn)
+    return Step(table, (*defended.events, attacking, defending), throw)
+
+
+def _options(table: Table, who: str) -> list[Option]:
+    return [
+        *trait_options(sheet_of(table.characters, who)),
+        *(
+            replace(each, value=_SFX + each.value, label=each.value, group="SFX")
+            for each in pools.sfx_options(table, who)
+        ),
+        *(replace(each, group=f"Help from {each.owner}") for each in pools.help_options(table, who)),
+    ]
+
+
+def picks_for(table: Table, who: str, way: habits.Way) -> tuple[str, ...]:
+    return (*habits.traits_rolled(table, who), *(_SFX + name for name in way.purchase.sfx), *way.help)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defend(Exchange[Table]):
+    """A player who is attacked builds their own pool."""
+
+    kind = "defend"
+    attack: Side
+    who: str
+    against: tuple[int, ...] = ()
+    takes_turn: bool = False
+
+    def holds(self) -> tuple[str, ...]:
+        return self.attack.who, self.who
+
+    def ask(self, state: Table) -> Choice:
+        sheet_of(state.characters, self.attack.who)
+        sheet = sheet_of(state.characters, self.who)
+        if not sheet.can_roll:
+            raise Illegal(f"{self.who} is out of the scene.")
+        options, default = _options(state, self.who), habits.traits_rolled(state, self.who)
+        answers = []
+        if "foes_attack" in state.tactics and state.live_fight and sheet.engaged:
+            answers = [default, *(picks_for(state, self.who, way) for way in habits.ways(state, self.who))]
+        return Choice(
+            f"{self.attack.label} attacks {self.who}. Defend with what?",
+            self.who,
+            tuple(options),
+            default,
+            least=0,
+            most=len(options),
+            about=(self.who,),
+            answers=tuple(dict.fromkeys(answers)),
+        )
+
+    def step(self, state: Table, answer: Answer) -> Step[Table]:
+        """A pick that the rules cannot take is left out, and said to be, so that the attack still goes on."""
+        sheet = state.characters[self.who]
+        offered = {option.value: option for option in _options(state, self.who)}
+        picked = [offered[pick] for pick in answer.picks]
+        named = [each.value for each in picked if each.die and not each.owner]
+        room = limits.POOL_DICE - len(usual_dice(sheet))
+        traits = [name for name in named if hindering(name) not in named][:room] or usual_traits(sheet)
+        helpers = {each.owner: each.value for each in sorted(picked, key=lambda e: e.die) if each.owner}
+        helped = list(helpers.values())[: min(max(room - len(traits), 0), state.rulings.helpers)]
+        defended, used = gather(state, self.who, traits, usual_dice(sheet), (), helped), [*traits, *helped]
+        bought: list[str] = []
+        for pick in (each.value for each in picked if not each.die):
+            with suppress(Illegal):
+                wanted = [*bought, pick.removeprefix(_SFX)]
+                defended = gather(state, self.who, traits, usual_dice(sheet), wanted, helped)
+                bought, used = wanted, [*used, pick]
+        left_out = tuple(
+            Event("unused", f"{pick} does not fit with the rest, and is left out.", about=(self.who,))
+            for pick in answer.picks
+            if pick not in used
+        )
+        defended = replace(defended, events=(*left_out, *defended.events))
+        return _meet(self.attack, defended, self.against, self.takes_turn)

@@ -1,0 +1,47 @@
+"""What goes into a pool: a mob's dice, traits, plain dice, and one die from each helper."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from affray.dice.pools import SIZES
+from affray.games.dawn.rules.contest import Side
+from affray.games.dawn.rules.traits import usual_dice, usual_traits
+from affray.games.dawn.sheet import Character, trait_dice, trait_names
+
+
+def own_side(who: str, sheet: Character, traits: Sequence[str], plain: Sequence[int]) -> Side:
+    dice, group = trait_dice(sheet), sheet.group_dice if sheet.loses_dice else ()
+    return Side(
+        who=who,
+        label=who,
+        dice=(*group, *(dice[name] for name in traits), *plain),
+        names=(*[""] * len(group), *traits, *[""] * len(plain)),
+    )
+
+
+def with_dice(side: Side, named: Iterable[tuple[str, int]]) -> Side:
+    more = list(named)
+    return replace(
+        side,
+        dice=(*side.dice, *(die for _, die in more)),
+        names=(*side.names, *(name for name, _ in more)),
+    )
+
+
+def lendable(sheet: Character) -> dict[str, int]:
+    """The dice of which a helper adds one."""
+    helpful = trait_names(sheet)
+    dice = {name: die for name, die in trait_dice(sheet).items() if name in helpful}
+    named = [size for size in SIZES if sheet.helps_with == f"d{size}"]
+    return dice | {f"d{die}": die for die in (*usual_dice(sheet), *sheet.group_dice, *named)}
+
+
+def usual_loan(sheet: Character) -> str:
+    """What they help with if their sheet does not say: their largest ability, or else their usual pool's smallest."""
+    dice = lendable(sheet)
+    if sheet.helps_with in dice:
+        return sheet.helps_with
+    if abilities := [name for name in sheet.abilities if name in dice]:
+        return max(abilities, key=dice.__getitem__)
+    usual = (*usual_traits(sheet), *(f"d{die}" for die in usual_dice(sheet)))
+    return min([name for name in usual if name in dice] or dice, key=dice.__getitem__, default="")
