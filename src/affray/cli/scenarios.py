@@ -11,22 +11,28 @@ from affray.cli.flags import read_rules
 from affray.cli.options import GameName, Json, Out, Rules, write_new
 from affray.cli.output import print_json, say, show_table
 from affray.errors import Missing
-from affray.games import TITLES, find_one_off, game_name
+from affray.games import TITLES, find_game, find_one_off, game_name
 from affray.kit.rulings import amend, settings, shown_rulings
 
 
 def rules(game: GameName, rule: Rules = None, json: Json = False) -> None:
-    """List a game's rulings: the points that its text leaves open, and what Affray does about each."""
+    """List a game's rulings: the points that its text leaves open, and what Affray does about each; and its tactics."""
     rulings = amend(find_one_off(game).rulings(), read_rules(rule), Path())
+    tactics = find_game(game).tactics
     if json:
         listed = [
             each.to_json() | {"value": getattr(rulings, key)} for key, each in settings(type(rulings)).items()
         ]
-        print_json({"game": game_name(game), "rulings": listed})
+        print_json({"game": game_name(game), "rulings": listed, "tactics": [vars(each) for each in tactics]})
         return
     say(f"{TITLES[game_name(game)]}: these rulings are Affray's, not the author's.", "bold")
     show_rulings(rulings)
     say("\nSwitch one with --rule KEY=VALUE, under `rulings` in a scenario, or with `rule` in play.", "dim")
+    if tactics:
+        say("\nTactics, which odds and advice can take the table to use", "bold")
+        rows = ((each.name, each.about + ("" if each.in_full else " (not in full)")) for each in tactics)
+        show_table(rows, first="cyan")
+        say("Choose with --tactics, under `tactics` in a scenario, or with `tactics` in play.", "dim")
 
 
 def show_rulings(rulings: Any) -> None:

@@ -192,5 +192,12 @@ def _example_named(typed: str) -> str | None:
 
 
 def template(game: str) -> str:
-    """A commented scenario to edit."""
-    return scenario_texts(game_name(game))["template"]
+    """A commented scenario to edit. It begins with full tactics, since that is how most groups play."""
+    text, tactics = scenario_texts(game_name(game))["template"], find_game(game).tactics
+    if not tactics or "tactics" in toml.parse(text, "the template"):
+        return text
+    names = ", ".join(f'"{tactic.name}"' for tactic in tactics)
+    key = f'# How the group plays: "full", "plain", or some of [{names}].\ntactics = "full"\n'
+    # After the first paragraph, unless a table has begun by then.
+    head, gap, rest = text.partition("\n\n")
+    return f"{head}\n\n{key}\n{rest}" if gap and "[" not in head else f"{key}\n{text}"

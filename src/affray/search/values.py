@@ -19,6 +19,7 @@ WORTH = {"win": 1.0, "lose": 0.0, "draw": 0.5}
 ROUNDING = 1e-12
 _CLOSE = 1e-14
 _MOST_SWEEPS = 100_000
+_MOST_TURNS = 500
 
 
 def spans(firsts: Ints, chosen: Ints) -> tuple[Ints, Ints]:
@@ -100,18 +101,37 @@ class Values:
             if (high - low).max() < _CLOSE:
                 break
             if max((low - was_low).max(), (was_high - high).max()) < _CLOSE / 100:
-                low = high = _settled(swept, np.full(size, WORTH["draw"])) if self.two_sided else low
+                low, high = _past_stalling(swept, low, high) if self.two_sided else (low, low)
                 break
         self.error = max(self.error + float((high - low).max()), ROUNDING)
         return (low + high) / 2
 
 
-def _settled(swept: Callable[[Floats], Floats], value: Floats) -> Floats:
-    for _ in range(_MOST_SWEEPS):
-        was, value = value, swept(value)
-        if np.abs(value - was).max() < _CLOSE / 100:
+def _past_stalling(swept: Callable[[Floats], Floats], low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Narrow two bounds that stalling keeps apart.
+
+    Whoever is ahead of a draw must bring the play to an end, so their lead is the least that the rules bear out.
+    Given a bound on one side's lead, that gives a bound on the other's, and the two close in by turns.
+    """
+    even = WORTH["draw"]
+
+    def lead(sign: int, against: Floats) -> Floats:
+        own = np.zeros(len(against))
+        for _ in range(_MOST_SWEEPS):
+            was, own = own, np.maximum(0, sign * (swept(even + sign * (own - against)) - even))
+            if (own - was).max() < _CLOSE / 100:
+                break
+        return own
+
+    most_behind, least_behind = np.maximum(0, even - low), np.maximum(0, even - high)
+    for _ in range(_MOST_TURNS):
+        gap = (high - low).max()
+        least_ahead, most_ahead = lead(1, most_behind), lead(1, least_behind)
+        most_behind, least_behind = lead(-1, least_ahead), lead(-1, most_ahead)
+        low, high = even + least_ahead - most_behind, even + most_ahead - least_behind
+        if (high - low).max() < _CLOSE or (high - low).max() == gap < ROUNDING:
             break
-    return value
+    return low, high
 
 
 def _grouped(heights: Ints) -> Iterator[Ints]:
