@@ -27,7 +27,7 @@ def _kept_by_the_book(rulings: Rulings) -> bool:
 
 
 def _by_the_book(rulings: Rulings) -> bool:
-    return type(rulings).judge is Rulings.judge and _kept_by_the_book(rulings)
+    return type(rulings) is Rulings or (type(rulings).judge is Rulings.judge and _kept_by_the_book(rulings))
 
 
 def joint(side: Side, rulings: Rulings) -> Distribution[tuple[int, int, int]]:

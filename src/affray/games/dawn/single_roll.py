@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
 
-from affray import words
+from affray import limits, words
 from affray.dice.faces import Faces
 from affray.dice.pools import SIZES, read_pool, show_pool
 from affray.dice.sources import Dice
@@ -41,6 +41,12 @@ from affray.kit.rulings import amend
 Typed = str | Sequence[int]
 Ruled = Mapping[str, object] | Rulings | None
 _BY_THE_BOOK = Rulings()
+_WORDS = frozenset({str})
+_MOST_SPELT = 6
+_SPELT = {
+    show_pool([size] * number): (size,) * number for size in SIZES for number in range(1, _MOST_SPELT + 1)
+}
+"""Dice as Affray itself writes them, which need none of the care that typed pools get."""
 OPPOSITION = Opposition("Against a difficulty, or dice", DIFFICULTY_OPTIONS, write_in=True)
 
 
@@ -130,6 +136,9 @@ class Odds(ShownOdds):
 
 
 def _read_ours(pool: Typed) -> Side:
+    spelt = pool.split(" ") if isinstance(pool, str) else []
+    if 0 < len(spelt) <= limits.POOL_DICE // _MOST_SPELT and _SPELT.keys() >= set(spelt):
+        return Side(label="The roll", dice=sum(map(_SPELT.__getitem__, spelt), ()))
     return Side(label="The roll", dice=read_pool(pool))
 
 
@@ -147,16 +156,22 @@ def _read_theirs(vs: Typed | None) -> tuple[Side | None, Contest]:
 _known_ours, _known_theirs = lru_cache(maxsize=1024)(_read_ours), lru_cache(maxsize=256)(_read_theirs)
 
 
-def _read_sides(pool: Typed, vs: Typed | None) -> tuple[Side, Side | None, Contest]:
+@lru_cache(maxsize=64)
+def _known_rulings(*words: tuple[str, str]) -> Rulings:
+    return amend(_BY_THE_BOOK, dict(words))
+
+
+def _question(pool: Typed, vs: Typed | None, rulings: Ruled) -> tuple[Side, Side | None, Contest, Rulings]:
     ours = _known_ours(pool) if isinstance(pool, str) else _read_ours(pool)
     theirs, contest = _known_theirs(vs) if isinstance(vs, str) else _read_theirs(vs)
-    return ours, theirs, contest
+    if isinstance(rulings, dict) and _WORDS.issuperset(map(type, rulings.values())):
+        return ours, theirs, contest, _known_rulings(*rulings.items())
+    return ours, theirs, contest, amend(_BY_THE_BOOK, rulings)
 
 
 def odds(pool: Typed, *, vs: Typed | None = None, rulings: Ruled = None) -> Odds:
     """The exact chances of a pool, alone or against another pool or a difficulty such as "hard d6"."""
-    ours, theirs, contest = _read_sides(pool, vs)
-    return Odds(ours, theirs, contest, amend(_BY_THE_BOOK, rulings))
+    return Odds(*_question(pool, vs, rulings))
 
 
 def roll(
@@ -169,8 +184,7 @@ def roll(
     vs_faces: Typed | None = None,
 ) -> Rolled:
     """Roll a player's pool, or read real dice from `faces` and `vs_faces`."""
-    ours, theirs, contest = _read_sides(pool, vs)
-    ruled, dice = amend(_BY_THE_BOOK, rulings), Dice(seed)
+    (ours, theirs, contest, ruled), dice = _question(pool, vs, rulings), Dice(seed)
     fallen = dice.faces(ours.dice, faces)
     if theirs is not None:
         return rolled_against(ours, fallen, theirs, dice.faces(theirs.dice, vs_faces), contest, ruled)

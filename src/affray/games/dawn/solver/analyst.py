@@ -1,6 +1,8 @@
 """Which method answers for a conflict, as the analysis asks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from affray.games.dawn import tactics
 from affray.games.dawn.rules.complications import largest_die, steps_to
@@ -8,14 +10,27 @@ from affray.games.dawn.rules.conflicts import strikers
 from affray.games.dawn.scenario import DawnFile
 from affray.games.dawn.solver.assumptions import assumptions
 from affray.games.dawn.solver.batches import Batch
-from affray.games.dawn.solver.exact import QUICK_WORK, pose
+from affray.games.dawn.solver.exact import QUICK_WORK, Problem, pose
 from affray.games.dawn.solver.knobs import knobs
 from affray.games.dawn.solver.model import STEPS, Terms, goes_out
-from affray.games.dawn.solver.plans import BestPlan, DawnPlan, GoodPlan
+from affray.games.dawn.solver.plans import BestPlan, DawnPlan, GoodPlan, NarrowerPlan
 from affray.games.dawn.solver.players import Random, Simple
 from affray.games.dawn.state import Table
 from affray.kit.moves import Move
 from affray.kit.solving import Analyst, Knob, OutOfReach, Plan, Policy
+
+
+def _posed(table: Table) -> Iterator[Problem]:
+    """The conflict, if it is within the budget."""
+    with suppress(OutOfReach):
+        terms = Terms(table)
+        yield pose(terms, terms.start)
+
+
+def _narrower(table: Table) -> Iterator[Problem]:
+    """Those that are, with one of the party's tactics left out."""
+    for dropped in (each.name for each in tactics.TACTICS if each.name in table.tactics and not each.foes):
+        yield from _posed(replace(table, tactics=tuple(name for name in table.tactics if name != dropped)))
 
 
 class DawnAnalyst(Analyst[Table]):
@@ -29,16 +44,25 @@ class DawnAnalyst(Analyst[Table]):
         except OutOfReach:
             if not state.tactics:
                 raise
-        return GoodPlan(terms, terms.start)
+        plan: DawnPlan
+        plan = good = GoodPlan(terms, terms.start)
+        # Good play falls a little short of the best, which must not make one more tactic look like a loss.
+        win = good.good.win
+        for problem in _narrower(state):
+            with suppress(OutOfReach):
+                narrower = NarrowerPlan(problem)
+                if (solved := narrower.solved.win(problem.terms.start)) > win:
+                    plan, win = narrower, solved
+        return plan
 
     def quick_plan(self, state: Table) -> DawnPlan | None:
         if not state.tactics:
             return None
-        try:
+        with suppress(OutOfReach):
             terms = Terms(state)
-            return GoodPlan(terms, terms.start) if pose(terms, terms.start).work > QUICK_WORK else None
-        except OutOfReach:
-            return None
+            if sum(problem.work for problem in list(_posed(state)) or _narrower(state)) > QUICK_WORK:
+                return GoodPlan(terms, terms.start)
+        return None
 
     def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch | None:
         if isinstance(plan, DawnPlan):

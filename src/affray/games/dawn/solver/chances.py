@@ -37,6 +37,7 @@ def count_of(pool: Any, size: int) -> Any:
     return pool // int(ONE_DIE[size]) & (1 << BITS) - 1
 
 
+@lru_cache(maxsize=4096)
 def dice_in(pool: Pool) -> tuple[int, ...]:
     """Largest first."""
     return tuple(size for size in reversed(SIZES) for _ in range(count_of(pool, size)))

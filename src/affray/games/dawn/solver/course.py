@@ -36,7 +36,7 @@ class Course:
             if (front := waiting.pop()) in self.bouts:
                 continue
             if len(self.bouts) == most:
-                raise OutOfReach(f"The opposition has over {most:,} states, which is the solver's budget.")
+                raise OutOfReach("This conflict has more states than the solver's budget.")
             bouts = self.bouts[front] = [self._bout(front, target) for target in terms.targets(front)]
             reached = (self.passed(front), *(each for bout in bouts for each in bout.following))
             later = [each for each in reached if isinstance(each, Front)]

@@ -30,7 +30,7 @@ _LEAST_STATES = 400
 """A smaller array takes no less time."""
 _MATRIX_BUDGET = 20_000_000
 _DOWNHILL_SWEEPS = steps_to(LARGEST) + 1
-_USUAL_SWEEPS, _MOST_SWEEPS = 15, 500
+_TIMED_SWEEPS, _USUAL_SWEEPS, _MOST_SWEEPS = 2, 15, 500
 _SPARE = ((6, 8), (3, 5))
 """How many more CP, and how many more opportunities, to keep count of: the most that fit the budget."""
 SETTLED = 1e-9
@@ -74,16 +74,18 @@ def pose(terms: Terms, start: Standing) -> Problem:
         else []
     )
     starts = (start.front, *spare, *terms.before_paying(start.front))
-    course = Course(terms, starts, FRONT_BUDGET * (1 if terms.timed else len(terms.round)))
-    for space in _spaces(terms, start, course):
+    smallest = min(space.size for space in _spaces(terms, start, 0))
+    most = FRONT_BUDGET * (1 if terms.timed else len(terms.round))
+    course = Course(terms, starts, min(most, int(STATE_BUDGET / _sweeps(terms)) // smallest))
+    for space in _spaces(terms, start, _longest(course)):
         if (work := _work(terms, course, space)) <= STATE_BUDGET:
             return Problem(terms, course, space, work)
     raise OutOfReach(f"This conflict is past the solver's budget of {STATE_BUDGET:,} states and moves.")
 
 
-def _spaces(terms: Terms, start: Standing, course: Course) -> Iterator[Space]:
+def _spaces(terms: Terms, start: Standing, longest: int) -> Iterator[Space]:
     if terms.only_worsens:
-        rolls = _longest(course) + _DOWNHILL_SWEEPS
+        rolls = longest + _DOWNHILL_SWEEPS
         tracks = [
             Track.downhill(terms, *each, rolls) for each in zip(terms.fighters, start.party, strict=True)
         ]
@@ -105,8 +107,16 @@ def _longest(course: Course) -> int:
     return max(rolls.values())
 
 
+def _sweeps(terms: Terms) -> float:
+    """How many a stage takes, beside a fight in which nothing heals."""
+    sweeps = _TIMED_SWEEPS if terms.timed else _DOWNHILL_SWEEPS if terms.only_worsens else _USUAL_SWEEPS
+    return sweeps / _DOWNHILL_SWEEPS
+
+
 def _work(terms: Terms, course: Course, space: Space) -> float:
     if space.size > STATE_BUDGET or max(track.width for track in space.tracks) > TRACK_BUDGET:
+        return inf
+    if len(course.bouts) * space.size > STATE_BUDGET:
         return inf
     work, cells = 0.0, {}
     for front, bouts in course.bouts.items():
@@ -120,8 +130,7 @@ def _work(terms: Terms, course: Course, space: Space) -> float:
                 ones = min(space.bank, len(dice_in(bout.against.pool)) + 1) + 1
                 work += max(space.size, _LEAST_STATES) * options * max(track.width * ones, 32) / 32
                 cells[place, bout.against] = 5 * options * ones * track.size * max(track.width, 32)
-    sweeps = 1 if terms.only_worsens or terms.timed else _USUAL_SWEEPS / _DOWNHILL_SWEEPS
-    return work * sweeps if sum(cells.values()) <= _MATRIX_BUDGET else inf
+    return work * _sweeps(terms) if sum(cells.values()) <= _MATRIX_BUDGET else inf
 
 
 class Solved:

@@ -93,7 +93,7 @@ class Good(Player):
         for haste in range(len(HASTES)):
             self.haste = haste
             trials.append(chance_to_win(batch(runs, np.random.default_rng(0)))[0])
-        self.haste = trials.index(max(trials))
+        self.haste, self.win = trials.index(max(trials)), max(trials)
 
     def _gain(self, prep: Prep, place: int) -> Floats:
         """What a prep adds to one fighter's part. One that they could make alone is set against rolling at once."""

@@ -82,6 +82,7 @@ class Terms:
         self._table, self.rulings, self.timed = table, table.rulings, bool(table.timed)
         self.fighters = [Fighter(table, name) for name in names]
         self.preps = list(preps_of(table, self.fighters))
+        self.tactics = table.tactics
         self.banks = "opportunities" in table.tactics
         self.bystanders = pool_of(
             loan.die for loan in habits.loans(table, names[-1]) if loan.helper not in names

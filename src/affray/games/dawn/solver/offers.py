@@ -36,6 +36,12 @@ class Offer:
     picks: tuple[str, ...] = ()
     gain: str = ""
 
+    @property
+    def told(self) -> str:
+        """The label, for where nothing else says whose move it is."""
+        named = self.action.prep != NO or self.label.startswith(f"{self.who}: ")
+        return self.label if named else f"{self.who}: {self.label}"
+
     def ranked(self, terms: Terms, win: float) -> Ranked:
         return Ranked(self.label, win, self.move, self.picks, self.gain or _chances(terms, self))
 

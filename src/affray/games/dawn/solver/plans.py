@@ -1,9 +1,11 @@
 """The two plans for a conflict, the best and a good one, and the advice that each gives."""
 
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 
+from affray import words
 from affray.games.dawn import tactics
 from affray.games.dawn.moves.defence import Defend
 from affray.games.dawn.rules.conflicts import acting
@@ -100,8 +102,12 @@ class DawnPlan(Plan[Table]):
     def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
         """With no figure, which can cost far more than the choice."""
         for _, offer in self._offers(state, exchange):
-            return Ranked(offer.label, 0.0, offer.move, offer.picks)
-        return None if exchange else Ranked("Strike", 0.0, tactics.strike(state, acting(state)))
+            return Ranked(offer.told, 0.0, offer.move, offer.picks)
+        return (
+            None
+            if exchange
+            else Ranked(f"{acting(state)}: Strike", 0.0, tactics.strike(state, acting(state)))
+        )
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
         scored = self._offers(state, exchange)
@@ -168,7 +174,7 @@ class BestPlan(DawnPlan):
     def solution(self, state: Table) -> Solution:
         ahead = forecast(self.solved, self.standing(state))
         first = next((offer for _, offer in self._offers(state, None)), None)
-        who, label = (first.who, first.label) if first else (acting(state), "Strike")
+        who, label = (first.who, first.told) if first else (acting(state), f"{acting(state)}: Strike")
         move = move_to_json((first and first.move) or tactics.strike(state, who))
         bought = move["values"].get("sfx", [])
         return Solution(
@@ -178,10 +184,35 @@ class BestPlan(DawnPlan):
             (*assumptions(state, "best"), *counted_so_far(self.solved.space, self.method)),
             {"who": who, "action": move["verb"], "sfx": bought if isinstance(bought, list) else [bought]}
             | (move if state.tactics else {}),
-            label if who in label.partition(" with ")[0] else f"{who}: {label}",
+            label,
             ahead.length,
             ahead.toll,
             out=ahead.out,
+        )
+
+
+class NarrowerPlan(BestPlan):
+    """The best play without one of the table's tactics, where that beats good play with them all."""
+
+    best = False
+
+    def _narrowed(self, state: Table) -> Table:
+        return replace(state, tactics=self.terms.tactics)
+
+    def covers(self, state: Table) -> bool:
+        return super().covers(self._narrowed(state))
+
+    def standing(self, state: Table) -> Standing:
+        return super().standing(self._narrowed(state))
+
+    def _offers(self, state: Table, exchange: Exchange[Table] | None) -> list[tuple[float, Offer]]:
+        return super()._offers(self._narrowed(state), exchange)
+
+    def _ignored(self, state: Table) -> tuple[str, ...]:
+        dropped = words.series(name for name in state.tactics if name not in self.terms.tactics)
+        return (
+            *ignored(self._narrowed(state)),
+            f"the tactic {dropped}, since no better play was found with it",
         )
 
 
@@ -193,14 +224,14 @@ class GoodPlan(DawnPlan):
     sample = 1_500_000
 
     def __init__(self, terms: Terms, start: Standing) -> None:
-        self.terms, self._good = terms, Good(terms, start)
-        self._batch = Batch(terms, start, self._good)
+        self.terms, self.good = terms, Good(terms, start)
+        self._batch = Batch(terms, start, self.good)
 
     def player(self) -> Player:
-        return self._good
+        return self.good
 
     def _score(self, offer: Offer) -> float:
-        good, standing, action = self._good, offer.standing, offer.action
+        good, standing, action = self.good, offer.standing, offer.action
         field, place = Field(self.terms, standing, 1), self.terms.turn_of(offer.who)
         if action.prep != NO:
             return float(good.gains(field, _ONLY_RUN, [action.prep])[0, 0]) - WORTH_PREPARING
@@ -241,8 +272,8 @@ class GoodPlan(DawnPlan):
 
     def _shifted(self, standing: Standing, win: float, gaps: list[float]) -> list[float]:
         within = min(max(win, 1e-4), 1 - 1e-4)
-        _, spread = self._good.lead(Field(self.terms, standing, 1), _ONLY_RUN)
-        scale = _NORMAL.pdf(0) if self.terms.timed else float(spread[0]) * (1 + HASTES[self._good.haste])
+        _, spread = self.good.lead(Field(self.terms, standing, 1), _ONLY_RUN)
+        scale = _NORMAL.pdf(0) if self.terms.timed else float(spread[0]) * (1 + HASTES[self.good.haste])
         moved = (win - within + _NORMAL.cdf(_NORMAL.inv_cdf(within) + gap / scale) for gap in gaps)
         return [min(max(each, 0.0), 1.0) for each in moved]
 
@@ -255,7 +286,7 @@ class GoodPlan(DawnPlan):
 
     def _worth(self, standing: Standing, richer: dict[str, Standing], win: float) -> dict[str, float]:
         now, *leads = (
-            self._good.lead(Field(self.terms, each, 1), _ONLY_RUN)[0][0]
+            self.good.lead(Field(self.terms, each, 1), _ONLY_RUN)[0][0]
             for each in (standing, *richer.values())
         )
         return dict(

@@ -8,6 +8,7 @@ is solved against the real clock instead, and the score is then a chance to win.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from math import log
 
 import numpy as np
@@ -190,6 +191,7 @@ class Worth:
         return later
 
 
+@lru_cache(maxsize=4096)
 def ones_in(pool: Pool) -> float:
     return sum(1 / die for die in dice_in(pool))
 
