@@ -150,6 +150,11 @@ class ScenarioFile(FileModel):
     coming: Annotated[tuple[Name, ...], listed] = ()
     """With a conflict and no party: who of the table's party takes part, if not all."""
 
+    @classmethod
+    def starts_conflict(cls, given: Mapping[str, object]) -> bool:
+        """Whether a file with these keys, each under its field's name and not yet checked, has a conflict."""
+        return bool(given.get("conflict"))
+
 
 def namesakes(**sides: Sequence[Any]) -> Iterable[Problem]:
     """A problem for each sheet in `party=..., foes=...` whose name an earlier one has, or that is one too many."""

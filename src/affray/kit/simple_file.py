@@ -1,8 +1,9 @@
 """The scenario file of a simple game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
+from affray import words
 from affray.kit.conflict import Conflict
 from affray.kit.files import Problem, ScenarioFile, Switch, listed, namesakes
 from affray.kit.params import Ratings
@@ -28,9 +29,15 @@ def scenario_file(table: type[Conflict], kind: type[Sheet], *, has_foes: bool) -
         party: Annotated[tuple[SheetFile, ...], listed] = ()
         foes: Annotated[tuple[FoeFile, ...], listed] = ()
 
+        @classmethod
+        def starts_conflict(cls, given: Mapping[str, object]) -> bool:
+            if "conflict" in given:
+                return words.truth(given["conflict"], "The key conflict")
+            return bool(given.get("foes") or given.keys() & declared(table).keys())
+
         def model_post_init(self, context: Any) -> None:
-            if "conflict" not in self.model_fields_set:
-                vars(self)["conflict"] = bool(self.foes or self.model_fields_set & declared(table).keys())
+            given = {key: vars(self)[key] for key in self.model_fields_set}
+            vars(self)["conflict"] = self.starts_conflict(given)
 
         def problems(self) -> Iterable[Problem]:
             yield from super().problems()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from affray import words
+from affray.games import find_game
 
 Keys = Mapping[str, Any]
 
@@ -24,4 +25,6 @@ def tables_of(keys: Keys, key: str) -> list[Any]:
 
 
 def is_encounter(keys: Keys) -> bool:
-    return bool(value_of(keys, "conflict")) and not value_of(keys, "party")
+    model = find_game(keys["game"]).scenario
+    given = {model.key(str(typed)) or "": value for typed, value in keys.items()}
+    return not given.get("party") and model.starts_conflict(given)

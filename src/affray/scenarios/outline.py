@@ -14,6 +14,7 @@ from affray.scenarios.scenario import Scenario
 Kind = Literal["name", "text", "number", "flag", "choice", "some", "lines", "table", "list"]
 
 _NOT_IN_FORMS = ("game", "rulings", "tactics", "coming")
+_PLACES = {"name": 0, "title": 0, "foes": 2, "story": 4}
 
 
 @dataclass(frozen=True)
@@ -43,19 +44,25 @@ def outline(model: type[ScenarioFile]) -> tuple[Field, ...]:
     return tuple(replace(each, kind="text") if each.key == "story" else each for each in fields)
 
 
+def label_of(key: str) -> str:
+    """A key with no vowel, such as cp, is an abbreviation."""
+    return key.replace("_", " ").capitalize() if set(key) & set("aeiouy") else key.upper()
+
+
 def _fields(table: Keys, defined: Keys) -> tuple[Field, ...]:
     required = table.get("required", ())
-    return tuple(
-        replace(_field(key, schema, defined), required=key in required)
-        for key, schema in table["properties"].items()
-    )
+    fields = [
+        replace(_field(key, each, defined), required=key in required)
+        for key, each in table["properties"].items()
+    ]
+    # What a thing is comes before its parts.
+    return tuple(sorted(fields, key=lambda f: _PLACES.get(f.key, 1 if f.kind == "choice" else 3)))
 
 
 def _field(key: str, given: Keys, defined: Keys) -> Field:
-    schema, label = _plain(given, defined), key.replace("_", " ")
+    schema = _plain(given, defined)
     items, types = _plain(schema.get("items", {}), defined), schema.get("type")
-    label = label.upper() if len(label) < 3 else label.capitalize()
-    field = Field(key, label, given.get("description", ""), "name", default=given.get("default"))
+    field = Field(key, label_of(key), given.get("description", ""), "name", default=given.get("default"))
     if options := [schema["const"]] if "const" in schema else schema.get("enum"):
         spelt = [option for option in options if isinstance(option, str)]
         return replace(field, kind="choice", options=tuple(spelt or options))
@@ -86,6 +93,8 @@ def spelt_out(scenario: Scenario) -> dict[str, Any]:
     """The scenario's keys with no shorthand, each in the shape of its field. They read back the same."""
     file, data = scenario.file, scenario.data
     keys = {"game": scenario.game, **({"rulings": data["rulings"]} if data.get("rulings") else {})}
+    if vars(file)["conflict"]:
+        keys["conflict"] = vars(file)["conflict"]
     if file.tactics is not None:
         keys["tactics"] = list(read_tactics(find_game(scenario.game).tactics, file.tactics)) or "plain"
     return keys | record_of(outline(type(file)), data, file)

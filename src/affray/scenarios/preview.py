@@ -6,6 +6,7 @@ from typing import Any
 from affray import words
 from affray.kit.position import Position
 from affray.kit.saving import save
+from affray.kit.sheet_files import sheet_table
 from affray.scenarios.landing import Landing, party_of, sheet_keys
 
 _TOLD_ELSEWHERE = ("rulings", "tactics", "characters", "outcome")
@@ -16,6 +17,7 @@ def preview(table: Position[Any], landing: Landing) -> list[str]:
     away = [name for name in party_of(table) if landing.file.coming and name not in landing.file.coming]
     before, after = (save(each)["state"] for each in (table, landing.position))
     plain = {key: value for key, value in after.items() if _is_plain(value) and _is_plain(before[key])}
+    shown = [key for key in ("title", "story") if vars(landing.file)[key]]
     return [
         *([f"Sitting this one out: {words.series(away)}."] if away else []),
         *sheet_changes(table, landing.position),
@@ -25,6 +27,7 @@ def preview(table: Position[Any], landing: Landing) -> list[str]:
             if key not in _TOLD_ELSEWHERE
             for change in _changes(key.replace("_", " "), before[key], value)
         ),
+        *([f"The players are shown the {words.series(shown)}."] if shown else []),
         *(event.text for event in landing.events if event.text and event.kind != "cast"),
     ]
 
@@ -38,13 +41,27 @@ def sheet_changes(before: Position[Any], after: Position[Any]) -> Iterator[str]:
     if gone := [name for name in was if name not in now]:
         yield f"Leaving the table: {words.series(gone)}."
     for name in (name for name in now if name in was):
-        for change in _changes("", sheet_keys(before, name), sheet_keys(after, name)):
+        for change in _changes("", _every_key(before, name), _every_key(after, name)):
             yield f"{name}, {change}."
 
 
+def _every_key(table: Position[Any], name: str) -> dict[str, Any]:
+    """A number at its default is not written, and is no less a number."""
+    model = sheet_table(table.game.scenario, party=table.state.characters[name].party)
+    numbers = {
+        key: field.default for key, field in model.model_fields.items() if isinstance(field.default, int)
+    }
+    return numbers | sheet_keys(table, name)
+
+
 def _changes(what: str, old: Any, new: Any) -> Iterator[str]:
-    old, new = _by_name(old), _by_name(new)
-    if isinstance(old or {}, Mapping) and isinstance(new or {}, Mapping) and (old or new):
+    was, now = _by_name(old), _by_name(new)
+    if was is not None and now is not None:
+        if list(was) != list(now):
+            yield from _changes(what, list(was), list(now))
+        for name in (name for name in now if name in was):
+            yield from _changes(f"{what} {name}", was[name], now[name])
+    elif isinstance(old or {}, Mapping) and isinstance(new or {}, Mapping) and (old or new):
         old, new = old or {}, new or {}
         for key in {**old, **new}:
             inner = f"{what} {key}" if what else key.replace("_", " ")
@@ -53,15 +70,12 @@ def _changes(what: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{what}: {_spelt(old)} \u2192 {_spelt(new)}"
 
 
-def _by_name(value: Any) -> Any:
-    """A list of named tables, such as SFX, compares by name."""
-    if (
-        value
-        and isinstance(value, list)
-        and all(isinstance(each, Mapping) and "name" in each for each in value)
-    ):
-        return {each["name"]: {k: v for k, v in each.items() if k != "name"} or True for each in value}
-    return value
+def _by_name(value: object) -> dict[str, Any] | None:
+    """A list of named tables, such as SFX or Zones, compares by name."""
+    items = [] if value is None else value
+    if isinstance(items, list) and all(isinstance(each, Mapping) and "name" in each for each in items):
+        return {each["name"]: each for each in items}
+    return None
 
 
 def _spelt(value: object) -> str:

@@ -16,6 +16,7 @@ from affray.scenarios.cells import as_toml, read_cell, write_cell
 from affray.scenarios.encounters import party_keys, spoken_of
 from affray.scenarios.keys import Keys, tables_of
 from affray.scenarios.landing import land_sheets
+from affray.scenarios.outline import label_of
 from affray.scenarios.party import rated_names
 from affray.scenarios.preview import sheet_changes
 from affray.scenarios.reading import loads_party
@@ -54,6 +55,12 @@ def differences(table: Position[Any], party: Scenario) -> list[str]:
     return list(sheet_changes(table, land_sheets(table, party.data, spoken_of(party)).position))
 
 
+def is_correction(table: Position[Any], party: Scenario) -> bool:
+    """Whether bringing this file would number someone: it has no conflict, and one of its party is here."""
+    keys, here = vars(party.file), {words.fold(name) for name in table.state.names_taken()}
+    return not keys["conflict"] and any(words.fold(sheet.name) in here for sheet in keys["party"])
+
+
 def _rows(table: Position[Any], party: list[Keys], *, typed: bool) -> list[Row]:
     """Every key has a column, even an empty one, so that there is a place to write it."""
     model, usual = sheet_table(table.game.scenario, party=True), rated_names(table.game)
@@ -62,7 +69,7 @@ def _rows(table: Position[Any], party: list[Keys], *, typed: bool) -> list[Row]:
         loose = []
     keys = [key for key in model.model_fields if key != "name" and not (loose and key == model.loose_columns)]
     headings = [name if words.fold(name) in usual else f"{model.loose_columns}: {name}" for name in loose]
-    rows: list[Row] = [["Name", *headings, *(key.replace("_", " ").capitalize() for key in keys)]]
+    rows: list[Row] = [["Name", *headings, *map(label_of, keys)]]
     for sheet in party:
         ratings = [sheet.get(model.loose_columns, {}).get(name, "") for name in loose]
         rest = [_cell(model, sheet, key, typed=typed) for key in keys]
@@ -73,7 +80,7 @@ def _rows(table: Position[Any], party: list[Keys], *, typed: bool) -> list[Row]:
 def _cell(model: type[FileModel], sheet: Keys, key: str, *, typed: bool) -> int | str:
     """The plainest spelling that means the same."""
     default = model.model_fields[key].default
-    value = sheet.get(key, default if type(default) is int else "")
+    value = sheet.get(key, default if type(default) in (int, str) else "")
     if type(value) is int or value in ("", [], {}):
         return value or (0 if value == 0 else "")
     meant = model.model_validate(sheet)
@@ -89,12 +96,13 @@ def _cell(model: type[FileModel], sheet: Keys, key: str, *, typed: bool) -> int 
 
 def _spellings(value: object) -> Iterator[str]:
     if isinstance(value, Mapping):
-        yield "; ".join(f"{name} {item}" for name, item in value.items())
-        yield "; ".join(f"{name} = {item}" for name, item in value.items())
+        spelt = {name: "-".join(map(str, v)) if isinstance(v, list) else v for name, v in value.items()}
+        for gap in (" ", " = "):
+            yield from _spellings([f"{name}{gap}{item}" for name, item in spelt.items()])
     elif isinstance(value, list):
         if all(isinstance(item, str) for item in value):
             yield "; ".join(value)
-            yield "; ".join(value) + ";"
+            yield "; ".join(value) + ";"  # or else a comma would part them
     else:
         yield str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -10,7 +10,7 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring
 from affray.kit.rulings import shown_rulings
 from affray.scenarios.landing import party_of
-from affray.scenarios.sheets import MEDIA_TYPES, differences, write_sheets
+from affray.scenarios.sheets import MEDIA_TYPES, differences, is_correction, write_sheets
 from affray.web import preparing, shapes
 from affray.web.access import GameMaster
 from affray.web.messages import Number, Short
@@ -62,6 +62,8 @@ class Shelf(Shape):
 class Differences(Shape):
     revision: int
     changes: list[str]
+    correction: bool
+    """Whether it is a party with no conflict, some of whom are at the table: /api/table/files would number them."""
 
 
 @router.get("/shelf", responses=gives(Shelf))
@@ -127,7 +129,8 @@ async def sheet_differences(body: Source, at: GameMaster) -> Response:
     at.hall.commands.spend(at.link.token)
     party = await run_in_threadpool(body.scenario, at.room.campaign.game)
     revision, table = await at.room.work(lambda: (at.room.campaign.revision, at.room.campaign.position))
-    return reply({"revision": revision, "changes": await run_in_threadpool(differences, table, party)})
+    changes = await run_in_threadpool(differences, table, party)
+    return reply({"revision": revision, "changes": changes, "correction": is_correction(table, party)})
 
 
 @router.post("/sheets", responses=gives(shapes.Entries))

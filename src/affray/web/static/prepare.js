@@ -3,7 +3,7 @@ import { h } from "./lib/dom.js";
 import { colophon, draw, masthead } from "./lib/page.js";
 import { bench } from "./prepare/bench.js";
 import { atTable, desk, onPaint, prepareUrl } from "./prepare/desk.js";
-import { examplePick, openFile, shelf } from "./prepare/shelf.js";
+import { examplePick, openFile, shelf, unfinished } from "./prepare/shelf.js";
 import { run, work } from "./prepare/work.js";
 
 const heading = () => h("h1", { tabindex: -1 }, "Prepare an encounter");
@@ -14,6 +14,7 @@ function chooser() {
   const card = (game) => h("section.card.starts", { key: game.name, "data-game": game.name, "aria-label": game.title }, h("h2", game.title), game.examples.map(examplePick));
   return [
     h(".opening", heading(), h("p", "See how hard it is, tune the opposition until it is fair, and send it to a table.")),
+    unfinished(),
     tables.length > 0 && h("section.card.starts", { "aria-label": "For your own party" }, h("h2", "For your own party"), tables.map(own)),
     h(".row", openFile("Open a scenario file"), h("p.hint", { role: "status" }, desk.busy ? "Opening…" : "Or start from an example, with its own party.")),
     h(".shelves", desk.games.map(card)),

@@ -1,5 +1,5 @@
 // One encounter: its knobs, its form, tuning it, and sending it.
-import { chip, stepper, toggle } from "../lib/controls.js";
+import { chip, humane, stepper, toggle } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/page.js";
 import { rulingsForm } from "../lib/rulings.js";
@@ -9,7 +9,7 @@ import { changes, methodOf, problemOf, ready, toll, verdict } from "./figures.js
 import { form } from "./form.js";
 import { whoIsComing } from "./shelf.js";
 import {
-  carry, change, download, edit, formOf, knobs, look, present, reset, sendToNew, shelve, shownDraft, start, tacticsOf, tune, tuned, turn, turnTo, valueOf, work,
+  carry, change, download, edit, formOf, knobs, look, present, reset, sendToNew, setAside, shelve, shownDraft, start, tacticsOf, tune, tuned, turn, valueOf, work,
 } from "./work.js";
 
 const flipped = (items, item) => (items.includes(item) ? items.filter((each) => each !== item) : [...items, item]);
@@ -59,7 +59,7 @@ function play() {
   };
   const note = atTable && h("p.hint", "These are the table's own. What you switch here is switched there when the encounter starts.");
   return [
-    tactics.length > 0 && h("details", { key: "tactics" }, h("summary", "Tactics"), note, tactics.map(({ name, about }) => toggle(`${name.replaceAll("_", " ")}: ${about}`, using.includes(name), () => use(name)))),
+    tactics.length > 0 && h("details", { key: "tactics" }, h("summary", "Tactics"), note, tactics.map(({ name, about }) => toggle(`${humane(name)}: ${about}`, using.includes(name), () => use(name)))),
     h("details", { key: "rulings" }, h("summary", "Rulings"), note, rulingsForm(switchable, inForce, rule)),
   ];
 }
@@ -89,7 +89,7 @@ function tuner() {
   return h(
     "section.card.tuner",
     h("h2", "Tune to a target"),
-    h(".field.number", h("span", { "aria-hidden": true }, "Chance to win, in %"), stepper("Target chance to win, in %", work.target, 0, 100, (target) => change({ target: String(target) }))),
+    h(".field.number", h("span", { "aria-hidden": true }, "Target, in %"), stepper("Target chance to win, in %", work.target, 0, 100, (target) => change({ target: String(target) }))),
     all.length > 1 && h("details", h("summary", `Leave some things alone${work.keep.length ? ` (${work.keep.length})` : ""}`), h(".chips", all.map(keep))),
     h("button", { "aria-disabled": desk.busy === "tune", onclick: tune }, desk.busy === "tune" ? "Searching…" : "Find the smallest change"),
     found && [h("p.hint", { class: found.reached ? null : "missed" }, found.verdict), h("ol.options", found.nearest.map(option))],
@@ -131,8 +131,8 @@ export function bench() {
         h("h1", { tabindex: -1 }, work.draft.title || "A new encounter"),
         h("p.sides", names(party), foes.length > 0 && ` against ${names(foes)}`),
       ),
-      h("button", { onclick: () => turnTo(null) }, atTable ? "Back to the shelf" : "Another encounter"),
+      h("button", { onclick: setAside }, atTable ? "Back to the shelf" : "Another encounter"),
     ),
-    h(".bench", h(".results", verdict(), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), opposition(), knobs().length > 0 && tuner())),
+    h(".bench", h(".results", verdict(), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition())),
   ];
 }

@@ -1,8 +1,10 @@
 // The chance to win at each setting of one knob.
 import { h, svg } from "../lib/dom.js";
 import { percent } from "../lib/page.js";
-import { problemOf } from "./figures.js";
-import { change, charted, columnsOf, figure, knobs, present, turn, turned, valueOf, work } from "./work.js";
+import { called, problemOf } from "./figures.js";
+import { change, charted, columnsOf, figure, inForce, knobs, present, sideBySide, turn, turned, valueOf, work } from "./work.js";
+
+const rounded = (chance) => (chance > 0 && chance < 0.005 ? "<1%" : chance < 1 && chance > 0.995 ? ">99%" : `${Math.round(100 * chance)}%`);
 
 /** Lengths are percentages, so the type keeps its size at any width. */
 function plot(knob, columns) {
@@ -22,7 +24,7 @@ function plot(knob, columns) {
       svg("title", `${value}: ${text}`),
       svg("rect.reach", at({ x, width, y: 0, height: 100 })),
       win !== undefined && svg("rect.share", { rx: 2, ...at({ x: x + width * 0.12, width: width * 0.76, y: height(win) - 0.4, height: 76 * win + 0.4 }) }),
-      (roomy || place === now) && svg("text.figure", { dy: -6, ...at({ x: x + width / 2, y: height(win ?? 0) }) }, text),
+      (roomy || place === now) && svg("text.figure", { dy: -6, ...at({ x: x + width / 2, y: height(win ?? 0) }) }, win === undefined ? text : rounded(win)),
       (place - Math.max(now, 0)) % stride === 0 && svg("text", at({ x: x + width / 2, y: 96 }), String(value)),
     );
   };
@@ -50,6 +52,6 @@ export function chart() {
     knobs().length > 1
       ? h("select", { "aria-label": "The chart runs along", value: knob.key, onchange: ({ target }) => change({ along: target.value }) }, knobs().map((each) => h("option", { value: each.key }, each.label)))
       : h("p.label.along", knob.label),
-    h("p.hint", "Tap a column to choose it. The dashed line is your target."),
+    h("p.hint", sideBySide(present()).length > 1 && `${called(inForce(present()))}. `, "Tap a column to choose it. The dashed line is your target."),
   );
 }

@@ -9,7 +9,7 @@ const OUTCOMES = { win: "Win", draw: "Draw", lose: "Lose" };
 const TACTICS = { plain: "Plain play", full: "Full tactics" };
 
 const signed = (number, digits) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`.replace(/^.(?=[0.]+$)/, "");
-const called = (tactics) => TACTICS[tactics] ?? "Your tactics";
+export const called = (tactics) => TACTICS[tactics] ?? "Your tactics";
 export const problemOf = (subject) => look(subject)?.problem ?? figure(subject)?.problem;
 export const pending = (subject) => !stalled && !problemOf(subject) && sideBySide(subject).some((tactics) => !figure(subject, tactics));
 export const methodOf = ({ method, error }) => (method === "sampled" ? `sampled ±${(100 * error).toFixed(1)}` : method);

@@ -6,12 +6,14 @@ import { fileButton, guarded } from "../lib/page.js";
 import { desk, gameOf, setAway, token } from "./desk.js";
 import { chances, changes, pending, problemOf, ready } from "./figures.js";
 import { sheets } from "./sheets.js";
-import { detailed, open, refresh, shelve, shelved, start, turnTo, unshelve } from "./work.js";
+import { aside, detailed, open, refresh, resume, shelve, shelved, start, turnTo, unshelve } from "./work.js";
 
 let removed = null;
 
-export const openFile = (label) => fileButton(label, ".toml,.csv,.tsv,.txt,.xlsx,.xlsm,.xlsb,.xls,.ods", (files) => open(uploads(files).then((read) => ({ files: read }))));
+export const openFile = (label) => fileButton(label, null, (files) => open(uploads(files).then((read) => ({ files: read }))));
 export const examplePick = (each) => h("button.pick", { key: each.name, "data-example": each.name, onclick: () => open({ example: each.name }) }, each.title);
+
+export const unfinished = () => aside() && h(".row", h("button", { onclick: resume }, `Go on with ${aside().draft.title || "the unsaved encounter"}`));
 
 export function whoIsComing() {
   const { party } = desk.table;
@@ -54,6 +56,7 @@ export function shelf() {
   return [
     h(".row.spread", h(".opening", h("p.eyebrow", gameOf(game).title), h("h1", { tabindex: -1 }, `Prepare for ${name}`)), h("a.button", { href: tableUrl(token) }, "Back to the table")),
     whoIsComing(),
+    unfinished(),
     h(".opening", h("h2", "The shelf"), h("p", entries.length ? "The odds are for the party as it stands now. Only you see these." : "Nothing yet. What you put here is kept with the campaign, and the players never see it.")),
     gone && h(".row", { role: "status" }, `${removed.title} is removed.`, h("button", { onclick: putBack }, "Put it back")),
     entries.length > 0 && h("ul.shelves", entries.map(card)),

@@ -147,6 +147,19 @@ export async function turnTo(keys, title = "") {
   scrollTo(0, 0);
 }
 
+/** What was changed and not saved is kept, until something else takes its place. */
+export function setAside() {
+  if (JSON.stringify(present()) !== JSON.stringify(beginning())) remember(`${kept()}.aside`, work);
+  return turnTo(null);
+}
+
+export const aside = () => recall(`${kept()}.aside`);
+
+export const resume = guarded(async () => {
+  await begin(aside());
+  remember(`${kept()}.aside`, null);
+});
+
 export const open = once("open", async (source) => turnTo((await ask("POST", "/prepare/open", await source)).keys));
 
 /** Suggestions hold only for the form, the party and the target that they were found for. */

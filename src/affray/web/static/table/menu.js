@@ -1,6 +1,7 @@
 // The dialog behind Invite and Menu: seats and links, rulings, what players see, and files.
 import { call, download, isExport, LONG_MS, recall, tableUrl, uploads } from "../lib/api.js";
 import { chip, humane, toggle } from "../lib/controls.js";
+import { compared, offerUpdate } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
 import { columnsRead, fileButton, guarded, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
@@ -13,6 +14,7 @@ let links = null;
 let network = null;
 let examples = [];
 let typedName = null;
+let correction = null;
 let columns = null;
 
 const load = guarded(async () => {
@@ -133,20 +135,38 @@ const saver = (label, path) => h("button", { key: label, onclick: guarded(() => 
 
 async function bringFiles(picked) {
   if (await isExport(picked[0])) return warn(`${picked[0].name} is a whole campaign, so it cannot join this one. The host opens it under All tables.`);
-  return bring({ files: await uploads(picked) });
+  const read = await uploads(picked);
+  // Whatever is no party, or cannot be read, is for `bring` to take or to refuse.
+  const found = await compared(token, read).catch(() => null);
+  correction = found?.correction ? found : null;
+  return correction ? redraw() : bring({ files: read });
+}
+
+function corrections() {
+  const { files: read } = correction;
+  const dismiss = () => {
+    correction = null;
+    redraw();
+  };
+  const asNew = () => {
+    dismiss();
+    return bring({ files: read });
+  };
+  return offerUpdate(token, correction, dismiss, close, h("button", { onclick: asNew }, "Add them as new characters"));
 }
 
 const files = () => [
   h("h3", "Bring in"),
-  h("p.hint", "A scenario, or a party in a spreadsheet. Nobody who is already here loses their sheet."),
+  h("p.hint", "A scenario, or a party in a spreadsheet. If it corrects someone who is here, you see the differences first."),
   h(
     ".row",
     fileButton("A file", null, bringFiles),
     examples.map((example) => h("button", acting(() => bring({ example: example.name }), { key: example.name }), example.title)),
   ),
+  correction && corrections(),
   columnsRead(columns),
   h("h3", "Take away"),
-  h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("Export the campaign", "/export")),
+  h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("The party's sheets", "/sheets"), saver("Export the campaign", "/export")),
 ];
 
 const seatPage = () => [
