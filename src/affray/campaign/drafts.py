@@ -18,7 +18,7 @@ from affray.campaign.seats import GM_SEAT, Seat
 from affray.campaign.subjects import helpers_of
 from affray.campaign.views import Views
 from affray.errors import AffrayError, Forbidden, Illegal
-from affray.kit.forms import Granted, fields_of, params
+from affray.kit.forms import fields_of, params
 from affray.kit.prompts import Choice
 from affray.kit.sight import GM_SIGHT
 
@@ -189,8 +189,7 @@ class Drafts:
                     value and vars(asked[key][0]).get("helpers") for key, value in values.items()
                 )
                 if self._parts or helped or command.private or self._views.settings.approve:
-                    own = {key: value for key, value in values.items() if not isinstance(value, Granted)}
-                    draft = Draft(seat, kind.verb, values=own, private=command.private)
+                    draft = Draft(seat, kind.verb, values=values, private=command.private)
                     return Preview(draft, self._views, self._players, self._parts)
             elif isinstance(command, Choose) and f"exchange {command.exchange}" in self._drafts:
                 choice = position.ask(command.exchange)

@@ -10,7 +10,7 @@ from affray.campaign.parts import Draft, Part, in_words
 from affray.campaign.seats import Seat
 from affray.campaign.subjects import ChoiceSubject, MoveSubject, Subject
 from affray.campaign.views import Views
-from affray.errors import AffrayError, Missing
+from affray.errors import AffrayError, Missing, TooLarge
 from affray.kit.forms import Field, Granted, fields_of, option_to_json
 from affray.kit.params import Pick, Some
 from affray.kit.position import Position
@@ -184,15 +184,18 @@ class Preview:
 
     def _fitted(self) -> list[Field]:
         """The fields, without the values that an earlier field or a change at the table has made void."""
-        while True:
-            fields: list[Field] = list(self._fields())
+        fields = list(self._fields())
+        # A field is fitted at most twice, for others' parts and for its own. A game's odd reader must not loop.
+        for _ in range(2 * len(fields)):
             if not any(self._fit(each) for each in fields):
-                return fields
+                break
+            fields = list(self._fields())
+        return fields
 
     def _fit(self, field: Field) -> bool:
         """Take out whatever is void in one field, and say so. True if there was anything."""
         key, param = field.key, field.param
-        if key not in self.values or isinstance(field.problem, Missing):
+        if key not in self.values or isinstance(field.problem, (Missing, TooLarge)):
             return False
         ruled = [part for part in self.parts if part.key == key and not part.helper]
         picks = isinstance(param, Pick) and not param.write_in

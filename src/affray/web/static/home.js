@@ -55,7 +55,7 @@ function gameCard(game) {
     h(
       ".row",
       h("button", { onclick: () => start("/tables", { game: game.name, ...FULL }) }, "Blank table"),
-      fileButton("From a file", null, startFrom(game.name)),
+      fileButton("From a file", startFrom(game.name)),
     ),
   );
 }
@@ -96,7 +96,7 @@ function hosting() {
         live.length > 5 && h("details", { key: "older" }, h("summary", `${live.length - 5} more`), h("ul.tables", live.slice(5).map(tableRow))),
         deleted.length > 0 && h("details", { key: "deleted" }, h("summary", `Deleted (${deleted.length})`), h("ul.tables", deleted.map(tableRow))),
       ),
-    h(".row.spread", h("h2", "Start a table"), fileButton("Open an export or a scenario", null, startFrom(""))),
+    h(".row.spread", h("h2", "Start a table"), fileButton("Open an export or a scenario", startFrom(""))),
     h(".games", games.map(gameCard)),
   ];
 }

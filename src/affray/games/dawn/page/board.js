@@ -21,7 +21,7 @@ const figure = (key) => svg("svg.figure", { key, viewBox: "0 0 12 16", "aria-hid
 
 /** The dice that a mob, a boss or a faction has left to lose. A mob's each stand for a few of its people. */
 function ranks({ dice, kind }) {
-  const rank = (size, key) => h("span.rank", { key }, kind === "mob" && h("span.figures", repeat(3, figure)), shape(size));
+  const rank = (size, key) => h("span.rank", { key }, kind === "mob" && h("span.figures", repeat(3, figure)), shape(size, `d${size}`));
   const label = `Dice left: ${dice.map((size) => `d${size}`).join(" ")}`;
   return dice.length > 0 && h(".ranks", { class: kind, role: "img", "aria-label": label }, dice.slice(0, MOST_RANKS).map(rank), dice.length > MOST_RANKS && `+${dice.length - MOST_RANKS}`);
 }

@@ -4,6 +4,8 @@ import { plural } from "../lib/page.js";
 
 export const pips = true;
 
+const FITS = { levels: 11, rows: 13 };
+
 function order(task, place, beside) {
   return h(
     "li.order",
@@ -55,7 +57,7 @@ function judgesTable({ levels, rows, results, note }, lit) {
   };
   return h(
     ".card.judge",
-    h(".row.spread", h("h3.rubric", "Task Resolution Table"), h("span.hint", `${plural(levels.length, "Level")} by ${plural(rows.length, "row")}`)),
+    h(".row.spread", h("h3.rubric", "Task Resolution Table"), h("span.hint", `${plural(levels.length, "Level")} by ${plural(rows.length, "row")}${levels.length > FITS.levels || rows.length > FITS.rows ? ": scroll it for the rest" : ""}`)),
     h(
       ".leaves",
       { tabindex: 0, role: "group", "aria-label": "Task Resolution Table" },

@@ -72,7 +72,7 @@ export function announce(text) {
 }
 
 /** Any file can be picked, since an iPhone greys out those with an ending that it does not know, such as .toml. */
-export function fileButton(label, _endings, take) {
+export function fileButton(label, take) {
   const onchange = ({ target }) => {
     const files = [...target.files];
     target.value = "";

@@ -22,7 +22,7 @@ export function rulingsForm(rulings, values, set, upload) {
       document: () =>
         h(
           ".row",
-          fileButton("Upload a spreadsheet", null, (files) => upload(key, files)),
+          fileButton("Upload a spreadsheet", (files) => upload(key, files)),
           value !== "default" && h("button", { onclick: () => set(key, "default") }, "Back to the default"),
         ),
     };

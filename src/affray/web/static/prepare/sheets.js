@@ -24,7 +24,7 @@ export function sheets() {
     h("h2", "The party's sheets"),
     desk.table.party.length > 0 && [h("p.hint", "Download them as they stand."), h(".row", Object.entries(KINDS).map(saver))],
     h("p.hint", "Upload a corrected party. You see the differences before anything changes."),
-    h(".row", fileButton("Upload sheets", null, compare)),
+    h(".row", fileButton("Upload sheets", compare)),
     offer && offerUpdate(token, offer, close, () => readTable().then(refresh)),
   );
 }

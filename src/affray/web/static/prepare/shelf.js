@@ -10,7 +10,7 @@ import { aside, detailed, open, refresh, resume, shelve, shelved, start, turnTo,
 
 let removed = null;
 
-export const openFile = (label) => fileButton(label, null, (files) => open(uploads(files).then((read) => ({ files: read }))));
+export const openFile = (label) => fileButton(label, (files) => open(uploads(files).then((read) => ({ files: read }))));
 export const examplePick = (each) => h("button.pick", { key: each.name, "data-example": each.name, onclick: () => open({ example: each.name }) }, each.title);
 
 export const unfinished = () => aside() && h(".row", h("button", { onclick: resume }, `Go on with ${aside().draft.title || "the unsaved encounter"}`));

@@ -11,6 +11,7 @@ export class Draft {
   #asking = null;
   #next = null;
   #heard = "";
+  #heldBefore = [];
 
   constructor({ verb = "", exchange = 0, values = {}, was = {}, chosen = false, shared = false }, changed) {
     Object.assign(this, { verb, exchange, values, was, chosen, shared, changed });
@@ -90,6 +91,7 @@ export class Draft {
     const heard = JSON.stringify([own?.held, own?.stage]);
     const news = heard !== this.#heard;
     this.#heard = heard;
+    if (type === "view") this.#heldBefore = [...(this.form?.held ?? [])];
     const shown = !this.exchange && this.wasOnShow !== this.onShow;
     if (type !== "drafts" || news) this.refresh({ look: Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched) });
   }
@@ -125,7 +127,12 @@ export class Draft {
   }
 
   #take(form) {
-    Object.assign(this, { form, problem: form.problem, lost: [...new Set([...this.lost, ...form.lost])] });
+    // After a reload, what was entered can be put in the server's terms only once its fields are known.
+    if (!this.form && this.touched) this.#next = { look: false, ready: false };
+    // A server that has restarted no longer has what others put in.
+    const gone = this.#heldBefore.splice(0).filter(({ key, by }) => !form.held.some((part) => part.key === key && part.by === by));
+    const missed = gone.map(({ by, text }) => `While you were cut off, this left the pool: ${text}, from ${by}.`);
+    Object.assign(this, { form, problem: form.problem, lost: [...new Set([...this.lost, ...form.lost, ...missed])] });
     if (!form.dropped.length && !Object.keys(form.kept).length) return;
     for (const key of form.dropped) delete this.values[key];
     Object.assign(this.values, form.kept);

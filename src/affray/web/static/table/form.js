@@ -19,7 +19,7 @@ export const heldList = (held, giveBack) =>
         "li",
         { key: `${part.key} ${part.by}` },
         h("b", part.by),
-        ` ${part.label}: ${part.text}`,
+        part.by === "GM" ? ` · ${part.label}: ${part.text}` : ` adds ${part.text}`,
         giveBack && part.by === "GM" && h("button.quiet", { "aria-label": `Unset ${part.label}`, onclick: () => giveBack(part.key) }, "×"),
       ),
     ),
@@ -31,7 +31,8 @@ export function fields(draft, ...beside) {
   // A friend's help is theirs to add, from their own phone.
   const offered = (field) => (field.helpers && !isGm() ? { ...field, options: field.options.filter((option) => !form.helpers.includes(option.owner)) } : field);
   const asked = form.fields.map(offered).filter((field) => field.kind !== "basis" && !understood(field) && !(field.helpers && !field.options.length));
-  const draw = (field) => control({ ...field, label: spoken(field.label) }, draft.shown(field), (...change) => draft.set(field, ...change));
+  const listed = (field) => draft.shown(field).filter((pick) => field.options.some((option) => option.value === pick));
+  const draw = (field) => control({ ...field, label: spoken(field.label) }, field.helpers ? listed(field) : draft.shown(field), (...change) => draft.set(field, ...change));
   const folded = asked.filter((field) => field.more);
   const set = folded.filter((field) => field.key in draft.values).map((field) => field.label);
   return [

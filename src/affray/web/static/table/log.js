@@ -2,9 +2,9 @@
 import { h } from "../lib/dom.js";
 import { guarded } from "../lib/page.js";
 import { exchanges, reverses, telling } from "./result.js";
-import { acting, ask, isGm, redraw, send, store } from "./store.js";
+import { acting, ask, isGm, narrow, redraw, send, store } from "./store.js";
 
-function record(exchange) {
+function record(exchange, place) {
   const undoable = isGm() && !exchange.undone && !reverses(exchange) && exchange.kind !== "start";
   const time = new Date(exchange.time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
   return h(
@@ -17,7 +17,7 @@ function record(exchange) {
       exchange.undone && h("span.tag", "undone"),
       undoable && h("button.quiet", acting(() => send({ type: "undo", exchange: exchange.exchange }), { "aria-label": `Undo exchange ${exchange.exchange}` }), "Undo"),
     ),
-    telling(exchange, true),
+    telling(exchange, { brief: true, onShow: place === 0 && !narrow() }),
   );
 }
 

@@ -160,7 +160,7 @@ const files = () => [
   h("p.hint", "A scenario, or a party in a spreadsheet. If it corrects someone who is here, you see the differences first."),
   h(
     ".row",
-    fileButton("A file", null, bringFiles),
+    fileButton("A file", bringFiles),
     examples.map((example) => h("button", acting(() => bring({ example: example.name }), { key: example.name }), example.title)),
   ),
   correction && corrections(),

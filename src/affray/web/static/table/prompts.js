@@ -21,8 +21,12 @@ const builtLikeAPool = (prompt) => prompt.mine && prompt.most > 1 && !prompt.wri
 export const typeDiceNext = (wanted) => (typingNext = wanted);
 
 /** The GM may answer anything, but is asked only what no player is. */
-export const askedOfMe = (prompt) =>
-  prompt.mine && (!isGm() || !playerOf(prompt.who) || (prompt.private && opening(prompt)?.by === "GM") || (prompt.kind === "roll" && opening(prompt)?.by === "GM" && answers.get(prompt.exchange).typing));
+export function askedOfMe(prompt) {
+  const player = isGm() && playerOf(prompt.who);
+  if (!prompt.mine || !player) return prompt.mine;
+  const untold = prompt.private && opening(prompt)?.by !== player;
+  return untold || answers.get(prompt.exchange).typing;
+}
 
 export const answering = (prompt) => askedOfMe(prompt) || (prompt.mine && answers.get(prompt.exchange).forThem);
 

@@ -73,17 +73,18 @@ function verdictLine(verdict) {
 const throws = (dice) =>
   dice.length > 0 && h(".throws", dice.map((event, key) => h(".throw", { key }, faces(event.dice, store.game.pips), (event.data?.caption || dice.length > 1) && h("span.caption", event.data?.caption ?? event.text))));
 
-/** `brief` is for the log, where the dice are folded too. */
-export function telling(exchange, brief = false) {
+/** `brief` is for the log, where the dice are folded too, and so are the changes while they are `onShow` beside it. */
+export function telling(exchange, { brief = false, onShow = false } = {}) {
   const { headline, verdict, dice, changes, reasons, told } = parts(exchange);
   const rulings = [...new Set(told.flatMap((event) => event.rulings ?? []))];
   const shown = brief ? [] : dice;
-  const folded = [brief && verdict?.dice && faces(verdict.dice, store.game.pips), reasons.map(line(shown)), rulings.map((each) => h("p.cited", `Ruling. ${cited(each)}`))].flat().filter(Boolean);
+  const [open, repeated] = onShow && verdict ? [[], changes] : [changes, []];
+  const folded = [repeated.map(line([])), brief && verdict?.dice && faces(verdict.dice, store.game.pips), reasons.map(line(shown)), rulings.map((each) => h("p.cited", `Ruling. ${cited(each)}`))].flat().filter(Boolean);
   return [
     headline && h("p.headline", said(headline)),
     throws(shown),
     verdict && verdictLine(verdict),
-    changes.length > 0 && h(".changes", changes.map(line([]))),
+    open.length > 0 && h(".changes", open.map(line([]))),
     folded.length > 0 && h("details.why", h("summary", verdict ? "Why" : "Details"), folded),
   ];
 }
