@@ -116,7 +116,7 @@ def test_the_gms_tags_are_the_gms_and_an_action_can_wait_for_approval(room, serv
     card = gm.draft_of("Dame Isaut")
     gm.button(re.compile("^#Fog"), card.get_by_role("group", name=re.compile("against"))).click()
     expect(isaut.dock).to_contain_text("#Fog")
-    expect(isaut.dock.locator(".hands")).to_have_text("1d6")
+    expect(isaut.dock.locator(".pool")).to_have_text("1d6")
     expect(isaut.more().button(re.compile("^#Fog"))).to_have_count(0)
 
     card.get_by_text("Change it, or add help").click()

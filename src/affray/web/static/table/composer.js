@@ -166,4 +166,4 @@ export function moveForm() {
   );
 }
 
-export const moveCommit = () => commit(draft, { id: "move", title: moveOf(draft.verb).title, submit });
+export const moveCommit = () => commit(draft, { id: "move", title: moveOf(draft.verb).title, subject: narrow() && subject(), submit });

@@ -64,7 +64,7 @@ export function commit(draft, { id, title, subject, submit }) {
     { "aria-busy": draft.busy },
     h(".notices", { role: "status" }, notices.filter(Boolean).map((text) => h("p.lost", text)), problem && h("p.problem", spoken(problem))),
     heldList(form.held),
-    !problem && form.roll && h(".hands", subject && h("b", subject), hands(form.roll), form.needs_approval && !waits && h("span.tag.approved", "approved")),
+    !problem && form.roll && h(".hands", hands(form.roll), subject && form.roll.hands.length === 1 && h("span.hint.subject", subject), form.needs_approval && !waits && h("span.tag.approved", "approved")),
     !problem && form.roll?.odds && strip(form.roll.odds),
     h(
       ".buttons",
