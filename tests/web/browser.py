@@ -43,6 +43,11 @@ def chromium():
         browser.close()
 
 
+def in_sight(*locators):
+    for each in locators:
+        expect(each).to_be_in_viewport(ratio=0.99)
+
+
 class Person:
     """Does what a user does: finds a control by its name, and taps it."""
 

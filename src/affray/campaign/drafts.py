@@ -12,8 +12,9 @@ from typing import Any
 from affray import words
 from affray.campaign import replies
 from affray.campaign.commands import Choose, Command, Make
+from affray.campaign.fitting import takes_help
 from affray.campaign.parts import Draft, Part
-from affray.campaign.preview import Preview, takes_help
+from affray.campaign.preview import Preview
 from affray.campaign.seats import GM_SEAT, Seat
 from affray.campaign.subjects import helpers_of
 from affray.campaign.views import Views
