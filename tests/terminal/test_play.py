@@ -122,3 +122,12 @@ def test_a_closed_pipe_ends_quietly(args):
     )
     os.close(writes)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_defence_is_offered_in_groups_and_picked_by_number():
+    shown = run("play", "dawn", typed="strike Wren\n2 7\n", env={"COLUMNS": "80"}).stdout
+    prompt = shown[shown.index("Attributes") : shown.index("Enter takes")].splitlines()
+    assert len(prompt) < 18
+    assert "2 Strength d6" in prompt[0]
+    assert any("Help from Osric" in line for line in prompt)
+    assert "Strength d6 and Stormcalling d8" in shown

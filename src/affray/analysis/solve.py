@@ -66,7 +66,8 @@ def _sampled(simulation: Simulation) -> Solution:
 
 def _with_spread(solved: Solution, simulation: Simulation) -> Solution:
     sampled = simulation.solution(simulation.tally(_runs(simulation, _SPREAD_SHARE), _SEED), _SEED)
-    return replace(solved, lengths=sampled.lengths, out=solved.out or sampled.out, spread_runs=sampled.runs)
+    out, parts = (solved.out, ("lengths",)) if solved.out else (sampled.out, ("lengths", "out"))
+    return replace(solved, lengths=sampled.lengths, out=out, spread_runs=sampled.runs, spread_of=parts)
 
 
 def _runs(simulation: Simulation, share: float = 1) -> int:

@@ -55,16 +55,14 @@ def _show_each_outcome(outcomes: Mapping[str, float]) -> None:
 
 
 def _show_rest(solution: Solution, game: Game[Any]) -> None:
-    sampled = f"sampled, {solution.spread_runs:,} runs" if solution.spread_runs else ""
-    for title, chances in {"Each side's chance to win": solution.sides, **solution.details}.items():
+    for title, chances in solution.further_chances().items():
         _show_chances(title, chances)
-    _show_chances("Chance of going out", solution.out, sampled)
     if solution.averages:
         _heading("On average")
         show_amounts(solution.averages)
     if len(solution.lengths) > 1:
         short, middle, long = (solution.lasts(share) for share in (0.1, 0.5, 0.9))
-        usual = f"8 in 10 take {short:,} to {long:,}" + (f" ({sampled})" if sampled else "")
+        usual = f"at least 8 in 10 take {short:,} to {long:,}" + solution.sample_note("lengths")
         say(f"  Half are over within {words.count(middle, 'exchange')}, and {usual}.")
     if solution.best_text:
         say(Text.assemble(styled("\nNext move: ", "bold"), styled(solution.best_text)))
@@ -73,9 +71,9 @@ def _show_rest(solution: Solution, game: Game[Any]) -> None:
     _show_list("This assumes", [*filter(None, [assumed]), *solution.assumptions])
 
 
-def _show_chances(title: str, chances: Mapping[str, float], note: str = "") -> None:
+def _show_chances(title: str, chances: Mapping[str, float]) -> None:
     if rows := [(name, chance, "plain") for name, chance in chances.items() if chance]:
-        _heading(title, note)
+        _heading(title)
         show_chances(rows)
 
 

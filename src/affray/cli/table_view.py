@@ -8,7 +8,7 @@ from rich.text import Text
 from affray import words
 from affray.campaign.campaign import Campaign
 from affray.campaign.entries import Entry
-from affray.cli.output import TONES, glyph, say, show_bars, show_events, show_table, styled
+from affray.cli.output import TONES, console, glyph, say, show_bars, show_events, show_table, styled
 from affray.dice.pools import show_pool
 from affray.errors import AffrayError
 from affray.kit.display import Row
@@ -21,6 +21,7 @@ Asked = tuple[int, Prompt]
 
 _METER = 12
 _LISTED = 8
+_GAP = "   "
 _GROUPS = {
     "act": "Act",
     "scene": "Set the scene",
@@ -131,15 +132,20 @@ def _show_prompt(position: Position[Any], number: int, prompt: Prompt) -> None:
 
 
 def _show_grouped(choice: Choice) -> None:
-    """A line for each group, with the default's picks in bold. An option never breaks across lines."""
-    groups: dict[str, list[Text]] = {}
+    """A line or a few for each group, with the default's picks in bold. No option is split across lines."""
+    groups: dict[str, list[Text]] = {option.group or "Other": [Text()] for option in choice.options}
+    room = console().width - max(styled(group).cell_len for group in groups) - 2 * len(_GAP)
     for place, option in enumerate(choice.options, 1):
         name, die = option.label or option.value, f"d{option.die}" if option.die else ""
-        told = " ".join(filter(None, (name, "" if die in name.split() else die)))
-        style = "bold" if option.value in choice.default else ""
-        whole = styled(f" {told}".replace(" ", glyph("\xa0", " ")), style)
-        groups.setdefault(option.group or "Other", []).append(Text.assemble((str(place), "cyan"), whole))
-    show_table(((group, Text("   ").join(options)) for group, options in groups.items()), first="dim")
+        told = name if not die or die in name.split() else f"{name} {die}"
+        whole = Text.assemble(
+            (f"{place} ", "cyan"), styled(told, "bold" if option.value in choice.default else "")
+        )
+        lines = groups[option.group or "Other"]
+        if lines[-1] and lines[-1].cell_len + len(_GAP) + whole.cell_len > room:
+            lines.append(Text())
+        lines[-1].append(_GAP if lines[-1] else "").append(whole)
+    show_table(((group, Text("\n").join(lines)) for group, lines in groups.items()), first="dim")
 
 
 def show_log(entries: Iterable[Entry]) -> None:

@@ -66,7 +66,8 @@ class Solution(Shown):
     strategy: tuple[str, ...] = ()
     """How to play, in a few sentences."""
     spread_runs: int = 0
-    """If `lengths` and `out` were sampled beside solved outcomes, from how many runs."""
+    spread_of: tuple[str, ...] = ()
+    """Which of `lengths` and `out` were sampled beside solved outcomes, from so many runs."""
 
     @property
     def method_text(self) -> str:
@@ -90,15 +91,23 @@ class Solution(Shown):
         )
         return next(reached, max(self.lengths, default=0))
 
+    def sample_note(self, part: str) -> str:
+        return f" (sampled, {self.spread_runs:,} runs)" if part in self.spread_of else ""
+
+    def further_chances(self) -> dict[str, Mapping[str, float]]:
+        """The sides, the details, and who goes out unless the details tell that already; each under its title."""
+        told = any(self.out.keys() <= chances.keys() for chances in self.details.values())
+        out = {} if told else {f"Chance of going out{self.sample_note('out')}": self.out}
+        return {"Each side's chance to win": self.sides, **self.details, **out}
+
     def _sections(self) -> Sequence[Section]:
-        sampled = f" (sampled, {self.spread_runs:,} runs)" if self.spread_runs else ""
+        titled = {**self.conflicts, **self.further_chances()}
+        lengths = {length: chance for length, chance in self.lengths.items() if chance >= 0.001}
         return [
             Section.of(f"The party's chances {self.tactics_text} ({self.method_text})", self.outcomes),
-            *(Section.of(title, chances) for title, chances in {**self.conflicts, **self.details}.items()),
-            Section.of("Each side's chance to win", self.sides),
-            Section.of(f"Chance of going out{sampled}", self.out),
+            *(Section.of(title, chances) for title, chances in titled.items()),
             Section.of("On average", self.averages, chances=False),
-            Section.of(f"Exchanges{sampled}", {n: p for n, p in self.lengths.items() if p >= 0.001}),
+            Section.of(f"Exchanges{self.sample_note('lengths')}", lengths),
         ]
 
     def _notes(self) -> Sequence[str]:
