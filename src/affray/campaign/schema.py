@@ -25,4 +25,16 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             campaign TEXT NOT NULL REFERENCES campaigns, title TEXT NOT NULL, encounter TEXT NOT NULL,
             UNIQUE (campaign, title))""",
     ),
+    (
+        """CREATE TABLE discord_tables (
+            channel INTEGER PRIMARY KEY, campaign TEXT NOT NULL UNIQUE REFERENCES campaigns,
+            gm INTEGER NOT NULL, token TEXT NOT NULL, mentions INTEGER NOT NULL, posted INTEGER NOT NULL,
+            board INTEGER NOT NULL, cue INTEGER NOT NULL, waited TEXT NOT NULL)""",
+        """CREATE TABLE discord_seats (
+            campaign TEXT NOT NULL REFERENCES campaigns, user INTEGER NOT NULL, seat TEXT NOT NULL,
+            UNIQUE (campaign, user))""",
+        """CREATE TABLE discord_forms (
+            id TEXT PRIMARY KEY, campaign TEXT NOT NULL REFERENCES campaigns, seat TEXT NOT NULL,
+            body TEXT NOT NULL)""",
+    ),
 )

@@ -4,15 +4,13 @@ Each game declares its own, and Typer would load Pydantic, which takes longer th
 """
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
 from affray import words
 from affray.errors import Malformed, Missing
 from affray.games import TITLES, find_one_off, game_name
-from affray.kit.one_off import OneOff
-from affray.kit.params import Flag, Param
-from affray.kit.tokens import unquoted
+from affray.games.roll_line import example_line, flag_of
 
 HELP = {
     "json": "Print one JSON object and nothing else.",
@@ -62,55 +60,13 @@ def read_rules(rules: list[str] | None) -> dict[str, str]:
     return changes
 
 
-def split(
-    game: str, command: str, typed: list[str], known: Mapping[str, Param]
-) -> tuple[str, dict[str, Any]]:
-    """The pool, and the options. Once there is a pool, an option takes all the words up to the next one."""
-    pool: list[str] = []
-    given: dict[str, list[str]] = {}
-    taker, flags = pool, [_flag(key) for key in known]
-    for word in typed:
-        if f"-{word}" in flags:
-            word = f"-{word}"  # As a label, "-vs" would vanish and leave its dice in the pool.
-        if word.startswith("--"):
-            flag, equals, value = word.partition("=")
-            key = list(known)[flags.index(words.match(flag, flags, f"option for {game}"))]
-            if key in given:
-                raise Malformed(f"{flag} is given twice. Keep one.")
-            switch = isinstance(known[key], Flag)
-            given[key] = [value] if equals else ["true"] * switch
-            taker = pool if equals or switch else given[key]
-        else:
-            taker.append(word)
-            taker = taker if pool else pool
-    for key, values in given.items():
-        if not values:
-            raise Missing(f"{_flag(key)} needs a value: {known[key].label}.", key)
-    if not pool:
-        raise Missing(f"The pool is missing. Try: affray {command} {_example(game, find_one_off(game))}")
-    # A shell takes off straight quotes only.
-    return unquoted(" ".join(pool)), {key: unquoted(" ".join(values)) for key, values in given.items()}
-
-
-def _flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
-
-
-def _example(game: str, one_off: OneOff) -> str:
-    def shown(key: str, value: object) -> str:
-        typed = f'"{value}"' if " " in str(value) else str(value)
-        return typed if key == "pool" else _flag(key) if value is True else f"{_flag(key)} {typed}"
-
-    return " ".join([game, *(shown(key, value) for key, value in one_off.example.items())])
-
-
 def _games_help() -> str:
     blocks = []
     for game, title in TITLES.items():
         one_off = find_one_off(game)
-        lines = [f"  {_flag(key):<16} {param.label}" for key, param in one_off.options.items()]
+        lines = [f"  {flag_of(key):<16} {param.label}" for key, param in one_off.options.items()]
         lines += [
-            f"  {_flag(key):<16} {param.label} (roll only)" for key, param in one_off.roll_options.items()
+            f"  {flag_of(key):<16} {param.label} (roll only)" for key, param in one_off.roll_options.items()
         ]
-        blocks.append("\n".join([f"{title}, as in: {_example(game, one_off)}", *lines]))
+        blocks.append("\n".join([f"{title}, as in: {example_line(game, one_off)}", *lines]))
     return "\n\n".join(blocks)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from affray import words
-from affray.cli.flags import HELP, Flags, read_rules, split
+from affray.cli.flags import HELP, Flags, read_rules
 from affray.errors import Malformed
 from affray.games import find_one_off
+from affray.games.roll_line import split
 from affray.kit.params import Name
 
 _FACES = {"faces": Name("Real dice, in the order of the pool")}

@@ -13,9 +13,9 @@ from affray.cli.output import say
 from affray.cli.referee import Terminal
 from affray.cli.table_view import asked
 from affray.errors import AffrayError, Missing
+from affray.kit.completion import begun_by, next_words
 from affray.kit.forms import form, help_line
-from affray.kit.lines import open_fields, read_line
-from affray.kit.params import Flag, Text
+from affray.kit.params import Text
 from affray.kit.prompts import Choice, Roll
 
 
@@ -32,10 +32,8 @@ class Moves(Completer):
             offers = list(self._offers(rest if first in ("odds", "private") else before, word))
         except AffrayError:
             return
-        begun = words.fold(word.replace('"', ""))
-        for text, about in dict(offers).items():
-            if f" {begun}" in f" {words.fold(text.replace(chr(34), ''))}":
-                yield Completion(words.plain(text), -len(word), display_meta=words.plain(about))
+        for text, about in begun_by(word, offers):
+            yield Completion(words.plain(text), -len(word), display_meta=words.plain(about))
 
     def _offers(self, before: str, word: str) -> Iterable[tuple[str, str]]:
         terminal, position = self._terminal, self._terminal.campaign.position
@@ -48,14 +46,7 @@ class Moves(Completer):
         elif before in ("hand", "advise"):
             yield from ((name, "") for name in position.state.characters)
         elif before.partition(" ")[0] not in terminal.VERBS:
-            verb, values = read_line(position, before)
-            fields = open_fields(position.moves[verb], position.state, values)
-            for field in fields:
-                key = f"{field.key}=" if "=" in word else ""
-                for option in field.options:
-                    value = f'"{option.value}"' if " " in option.value else option.value
-                    yield key + value, f"{field.param.label} {option.hint}"
-            yield from ((f.key + "=" * (not isinstance(f.param, Flag)), f.param.label) for f in fields)
+            yield from next_words(position, before, word)
 
 
 def converse(terminal: Terminal) -> None:

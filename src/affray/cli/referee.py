@@ -1,6 +1,5 @@
 """The terminal referee: what each typed line does."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,17 +15,15 @@ from affray.cli import table_view
 from affray.cli.output import say, show_bars, show_events, show_table
 from affray.cli.scenarios import show_rulings
 from affray.cli.solutions import show_advice, solve_and_show
-from affray.dice.pools import uncommented
-from affray.errors import Illegal, Malformed, Missing, Stale
+from affray.errors import Illegal, Missing, Stale
 from affray.games import TITLES
+from affray.kit.answers import is_answer, typed_faces, typed_picks
 from affray.kit.events import Event
 from affray.kit.lines import Line, parse_line
 from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import read_rulings
-from affray.kit.tokens import before_comment, first_word, tokens, unquoted
+from affray.kit.tokens import before_comment, first_word, unquoted
 from affray.scenarios.reading import TABLE_SUFFIXES, load, load_party
-
-_FACES = re.compile(r"[\s,/|-]*\d[\d\s,/|-]*")
 
 # These read a move or the user's own words, where a ! may stand inside quotes or in a story.
 _WHOLE_LINE = ("odds", "private", "choose", "load")
@@ -97,18 +94,14 @@ class Terminal:
 
     def roll(self, rest: str) -> None:
         """Roll the dice that wait, or type real ones: roll 5 3 1. Part pools with /; Affray rolls an empty one."""
-        hands = [
-            hand.strip().strip("-") or None
-            for hand in re.split("[/|]", uncommented(words.plain_keys(unquoted(rest))))
-        ]
-        self._submit(Throw(self._waiting(Roll, "No roll is waiting. Make a move first."), hands))
+        self._submit(Throw(self._waiting(Roll, "No roll is waiting. Make a move first."), typed_faces(rest)))
 
     def choose(self, rest: str) -> None:
         """Answer the choice that waits, by name or number. Alone, it takes the default."""
         number = self._waiting(Choice, "No choice is waiting.")
         choice = self.campaign.waiting[number]
         assert isinstance(choice, Choice)
-        self._submit(Choose(number, _picks(choice, rest) if rest else None))
+        self._submit(Choose(number, typed_picks(choice, rest) if rest else None))
 
     def skip(self, rest: str) -> None:
         """Answer the choice that waits with nothing, where that is allowed."""
@@ -221,15 +214,7 @@ class Terminal:
         self._playing = False
 
     def _is_answer(self, line: str, waiting: table_view.Asked | None) -> bool:
-        """Whether a line answers the prompt. In a choice, only a lower-case verb starts a command."""
-        if waiting is None:
-            return False
-        typed, prompt = line.strip(), waiting[1]
-        if isinstance(prompt, Roll):
-            return not typed or bool(_FACES.fullmatch(words.plain_keys(typed).partition("!")[0]))
-        verb, _ = first_word(typed)
-        listed = words.matches(typed, (option.value for option in prompt.options))
-        return bool(listed) or verb not in (*self.verbs(), "exit", "?")
+        return waiting is not None and is_answer(line, waiting[1], (*self.verbs(), "exit", "?"))
 
     def _make(self, line: str, *, private: bool = False) -> None:
         position = self.campaign.position
@@ -268,26 +253,3 @@ class Terminal:
             show_events((e for e in events if (e.kind, e.text) != ("title", self.campaign.name)), style)
             if self._keep_events:
                 self.events += events
-
-
-def _picks(choice: Choice, typed: str) -> list[str]:
-    """Picks from a line: one name as it stands, or several parted by commas or spaces. A number is a place."""
-    values = [option.value for option in choice.options]
-    typed = typed if choice.write_in or words.matches(typed, values) else before_comment(typed)
-    whole = unquoted(typed)
-    if choice.most == 1 or words.matches(whole, values):
-        parts = [whole]
-    elif "," in (plain := words.plain_keys(typed)) and '"' not in plain:
-        parts = [part.strip() for part in re.split("[,\uff0c\u3001\u060c]", typed) if part.strip()]
-    else:
-        parts = [token.text for token in tokens(typed)]
-    if not table_view.numbered(choice):
-        return parts
-    return [_by_place(part, values) if part.isdecimal() else part for part in parts]
-
-
-def _by_place(typed: str, values: list[str]) -> str:
-    try:
-        return values[words.whole(typed, "", 1, len(values)) - 1]
-    except Malformed:
-        raise Malformed(f"There is no option {words.quoted(typed)}. Pick from 1 to {len(values)}.") from None

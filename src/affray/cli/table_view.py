@@ -11,6 +11,7 @@ from affray.campaign.entries import Entry
 from affray.cli.output import TONES, console, glyph, say, show_bars, show_events, show_table, styled
 from affray.dice.pools import show_pool
 from affray.errors import AffrayError
+from affray.kit.answers import numbered
 from affray.kit.display import Row
 from affray.kit.forms import Field, form, help_line, params
 from affray.kit.params import Number, Ratings
@@ -34,11 +35,6 @@ _GROUPS = {
 def asked(campaign: Campaign) -> Asked | None:
     """The prompt that a bare answer goes to: the latest exchange's."""
     return max(campaign.waiting.items(), default=None, key=lambda waiting: waiting[0])
-
-
-def numbered(choice: Choice) -> bool:
-    """Options are picked by place, unless they are numbers themselves."""
-    return bool(choice.options) and not any(option.value.isdecimal() for option in choice.options)
 
 
 class TableView:

@@ -121,11 +121,16 @@ def fields_of(
         yield field
 
 
-def bind(kind: type[Move[S]], state: S, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Move[S]:
-    """The move that `raw` asks for, with every field checked and filled."""
+def require_open(kind: type[Move[S]], state: S, sight: Sight) -> None:
+    """Whose move it is comes first, since why the GM cannot make one now may be a secret."""
     if kind.open_to == "gm" and not sight.gm:
         raise Forbidden(f"Only the GM can {kind.verb}. Ask them.")
     kind.allow(state)
+
+
+def bind(kind: type[Move[S]], state: S, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Move[S]:
+    """The move that `raw` asks for, with every field checked and filled."""
+    require_open(kind, state, sight)
     raw = {words.match(key, params(kind), f"key for {kind.verb}"): value for key, value in raw.items()}
     values = {}
     for field in form(kind, state, raw, sight):

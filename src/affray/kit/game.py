@@ -118,8 +118,8 @@ class Game(Generic[S]):
         """The foes who are past meeting again. An encounter that names any other means that very foe."""
         return self.out(state)
 
-    def panels(self, state: S) -> Sequence[Panel]:
-        """The state for the GM's terminal."""
+    def panels(self, state: S, gm: bool = True) -> Sequence[Panel]:
+        """The state in rows, for the terminal and for chat. The players' tell no more than their `board`."""
         raise NotImplementedError
 
     def board(self, state: S, gm: bool) -> dict[str, Any]:

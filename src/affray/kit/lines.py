@@ -13,10 +13,11 @@ from typing import Any
 from affray import words
 from affray.dice.pools import bare_die_note, pool_notes, read_labelled_pool
 from affray.errors import Ambiguous, Malformed, Unknown
-from affray.kit.forms import Field, form, params
+from affray.kit.forms import Field, form, params, require_open
 from affray.kit.moves import Move
 from affray.kit.params import Flag, Number, Param, Pick, Pool, Ratings, Some, Text, read_items
 from affray.kit.position import Position
+from affray.kit.sight import GM_SIGHT, Sight
 from affray.kit.tokens import Token, first_word, tokens, unquoted
 
 __all__ = ["Line", "open_fields", "parse_line", "read_line", "tokens", "unquoted"]
@@ -35,15 +36,16 @@ class Line:
     notes: tuple[str, ...] = ()
 
 
-def read_line(position: Position[Any], line: str) -> tuple[str, dict[str, Any]]:
-    read = parse_line(position, line)
+def read_line(position: Position[Any], line: str, sight: Sight = GM_SIGHT) -> tuple[str, dict[str, Any]]:
+    read = parse_line(position, line, sight)
     return read.verb, read.values
 
 
-def parse_line(position: Position[Any], line: str) -> Line:
+def parse_line(position: Position[Any], line: str, sight: Sight = GM_SIGHT) -> Line:
+    """Only what this seat may see can be named, or be suggested in a refusal."""
     verb, rest = first_word(line)
     kind = position.moves[words.match(verb, position.moves, "move")]
-    kind.allow(position.state)
+    require_open(kind, position.state, sight)
     known = params(kind)
     for key, (param, _) in list(known.items())[:1]:
         if isinstance(param, Text) and param.rest:
@@ -55,7 +57,7 @@ def parse_line(position: Position[Any], line: str) -> Line:
     loose, bare_dice = [token for token in typed if not token.key], []
     while loose:
         token, had = loose[0], dict(raw)
-        loose = _place(kind, open_fields(kind, position.state, raw), loose, raw)
+        loose = _place(kind, open_fields(kind, position.state, raw, sight), loose, raw)
         if raw == had:
             continue
         key = next(reversed(raw), "")
@@ -66,7 +68,7 @@ def parse_line(position: Position[Any], line: str) -> Line:
     # Several bare numbers, as in `foe Duke 8 8 10`, are plainly meant as dice.
     notes += map(bare_die_note, bare_dice if len(bare_dice) == 1 else ())
     for key in filter(added.__contains__, known):
-        raw[key] = _with_usual(kind, position.state, raw, key)
+        raw[key] = _with_usual(kind, position.state, raw, key, sight)
     return Line(kind.verb, raw, tuple(notes))
 
 
@@ -98,13 +100,13 @@ def _adds(param: Param, value: Any) -> bool:
     return isinstance(param, Pool) or (isinstance(param, Some) and not value[0].startswith("+"))
 
 
-def _with_usual(kind: type[Move[Any]], state: Any, raw: dict[str, Any], key: str) -> Any:
+def _with_usual(kind: type[Move[Any]], state: Any, raw: dict[str, Any], key: str, sight: Sight) -> Any:
     """A field's value after what it would hold if it were left out."""
     param = params(kind)[key][0]
     usual: Any = ()
-    for field in form(kind, state, {other: value for other, value in raw.items() if other != key}):
+    for field in form(kind, state, {other: value for other, value in raw.items() if other != key}, sight):
         if field.key == key:
-            usual = field.value
+            usual = sight.mask(field.value)
             break
         if field.problem and param.fill:
             raise field.problem
@@ -113,9 +115,11 @@ def _with_usual(kind: type[Move[Any]], state: Any, raw: dict[str, Any], key: str
     return [*(usual or ()), *read_items(raw[key], key)]
 
 
-def open_fields(kind: type[Move[Any]], state: Any, raw: dict[str, Any]) -> list[Field]:
+def open_fields(
+    kind: type[Move[Any]], state: Any, raw: dict[str, Any], sight: Sight = GM_SIGHT
+) -> list[Field]:
     """The fields that can still take a word. A wrong value so far is refused here, before it misleads."""
-    fields = list(form(kind, state, raw))
+    fields = list(form(kind, state, raw, sight))
     for place, field in enumerate(fields):
         if (
             field.problem

@@ -104,8 +104,8 @@ class SimpleGame(Game[C]):
     def party_moves(self, state: C) -> bool:
         return state.characters[state.acting()[0]].party
 
-    def panels(self, state: C) -> Sequence[Panel]:
-        return plain_board.panels(state, gm=True)
+    def panels(self, state: C, gm: bool = True) -> Sequence[Panel]:
+        return plain_board.panels(state, gm)
 
     def board(self, state: C, gm: bool) -> dict[str, Any]:
         return plain_board.board(state, gm)

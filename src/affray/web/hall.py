@@ -1,4 +1,4 @@
-"""What the web server holds beyond its rooms: where it listens, and how fast each caller may ask."""
+"""What the web server holds beyond its rooms: where it listens, and how fast strangers may ask."""
 
 from affray.campaign.campaigns import Campaigns
 from affray.web.network import Network
@@ -10,6 +10,4 @@ class Hall(Rooms):
     def __init__(self, campaigns: Campaigns, network: Network) -> None:
         super().__init__(campaigns)
         self.network = network
-        self.commands = Rate("commands", 20, 200)
-        self.requests = Rate("requests", 60, 600)
         self.strangers = Rate("requests without a link", 10, 100)

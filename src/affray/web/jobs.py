@@ -33,6 +33,14 @@ def advice(campaign: str, game: str, saved: Saved, own: Sequence[str], quick: bo
     return given.to_json() | {"method_text": given.method_text}
 
 
+def solution(game: str, saved: Saved, tactics: str | None) -> dict[str, Any]:
+    from affray.analysis.solve import solve
+    from affray.analysis.subjects import Supposed
+
+    solved = solve(Supposed(restore(find_game(game), saved)), tactics=tactics)
+    return solved.to_json() | {"method_text": solved.method_text, "tactics_text": solved.tactics_text}
+
+
 def best_command(campaign: str, game: str, saved: Saved, only: Collection[str] | None) -> Command | None:
     from affray.automatic import next_command
 

@@ -1,5 +1,6 @@
 """Exports, recaps and imports, which grow with a campaign. A worker does them, through a file."""
 
+import re
 from pathlib import Path
 
 from affray import limits
@@ -7,6 +8,11 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.database import Database
 from affray.kit.documents import read_text
+
+
+def stem(campaign: str) -> str:
+    """A campaign's name, fit for a file on any system."""
+    return re.sub(r"[^a-z0-9]+", "-", campaign.lower()).strip("-") or "campaign"
 
 
 def write_export(database: Database, campaign: str, file: Path) -> None:

@@ -71,8 +71,10 @@ class Room:
         self.listeners: list[Listener] = []
         self.watchers: list[Callable[[Change], object]] = []
         """Each is called on the event loop after every change, in order. Add and remove your own."""
+        self.draft_watchers: list[Callable[[], object]] = []
+        """Each is called on the event loop after the drafts may have changed."""
         self.touched = time.monotonic()
-        self._database, self._threads, self._workers = database, threads, workers
+        self.database, self._threads, self._workers = database, threads, workers
         self._order, self._post, self._pace = asyncio.Lock(), _Post(), Pace()
         self._published, self._heavy_until = self.campaign.revision, 0.0
         self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
@@ -93,7 +95,10 @@ class Room:
 
     async def redraft(self, job: Callable[[], T]) -> T:
         """Run a `job` that changes `drafts`, and tell each seat whose sight of them is now different."""
-        return await self.work(lambda: _then(job, self._tell_drafts))
+        result = await self.work(lambda: _then(job, self._tell_drafts))
+        for watcher in list(self.draft_watchers):
+            watcher()
+        return result
 
     async def reseat(self, job: Callable[[], T]) -> T:
         """Run a `job` that changes seats, links or settings, and tell each listener its place, or that it has none."""
@@ -162,7 +167,7 @@ class Room:
                 return await self._off_the_loop(lambda: self._take(self._completed(order), audience))
             order = await self._off_the_loop(lambda: self._completed(order))
             turn = await self._workers.run_for(
-                campaign.id, "rules", turns.take_in_worker, self._database, campaign.id, order, audience
+                campaign.id, "rules", turns.take_in_worker, self.database, campaign.id, order, audience
             )
         except AffrayError:
             if campaign.revision != self._published:

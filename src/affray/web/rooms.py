@@ -16,6 +16,7 @@ from affray.campaign.links import Links
 from affray.campaign.seats import AFFRAY_SEAT
 from affray.errors import AffrayError, Stale
 from affray.web import jobs
+from affray.web.rates import Rate
 from affray.web.room import Room
 from affray.web.workers import Workers
 
@@ -37,6 +38,8 @@ class Rooms:
     def __init__(self, campaigns: Campaigns) -> None:
         self.campaigns, self.links = campaigns, Links(campaigns.database)
         self.workers = Workers()
+        self.commands = Rate("commands", 20, 200)
+        self.requests = Rate("requests", 60, 600)
         self.rooms: dict[str, Room] = {}
         self._threads = ThreadPoolExecutor(_THREADS, "table")
         self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}

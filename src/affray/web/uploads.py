@@ -9,9 +9,11 @@ from pydantic import Base64Bytes, Field
 from affray import words
 from affray.campaign.commands import Bring, Command, Make
 from affray.errors import Malformed
+from affray.games import find_game
 from affray.kit.documents import decode
 from affray.scenarios.reading import (
     TABLE_SUFFIXES,
+    blank_scenario,
     document_columns,
     examples,
     is_party,
@@ -53,6 +55,16 @@ class Source(Body):
             name = words.match(self.example, examples(), "example")
             return loads(examples()[name], name)
         return _uploaded(self.files, game)
+
+    def opening(self, game: str, tactics: str) -> tuple[Scenario, dict[str, str]]:
+        """What a new table starts from, and what each column was read as. Its own tactics come first."""
+        if not (self.example or self.files or game):
+            raise Malformed("Give an example, some files, or a game for a blank table.")
+        scenario = self.scenario(game) if self.example or self.files else blank_scenario(game)
+        columns = dict(scenario.columns)
+        if tactics and "tactics" not in scenario.data and find_game(scenario.game).tactics:
+            scenario = scenario.vary({"tactics": tactics})
+        return scenario, columns
 
     def command(self, game: str) -> tuple[Command, Mapping[str, str]]:
         """What brings this to a table, and what each column of a spreadsheet was read as."""

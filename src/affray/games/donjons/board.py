@@ -11,10 +11,11 @@ from affray.games.donjons.table_file import table_of
 from affray.kit.display import Panel, Row
 
 
-def panels(table: Table) -> list[Panel]:
+def panels(table: Table, gm: bool) -> list[Panel]:
     cast = tuple(
         Row(name, _describe(sheet) + (" (hidden)" if sheet.hidden else ""))
         for name, sheet in table.characters.items()
+        if gm or not sheet.hidden
     )
     shown = [Panel("Characters", cast)]
     if table.conflict:
@@ -26,7 +27,7 @@ def panels(table: Table) -> list[Panel]:
                 tone=task["tone"],
                 acting=task["next"],
             )
-            for place, task in enumerate(_tasks(table, table.conflict, gm=True), 1)
+            for place, task in enumerate(_tasks(table, table.conflict, gm), 1)
         )
         stand_in = " (results from the stand-in table)" if table_of(table.rulings.table).stand_in else ""
         shown.append(Panel(f"Tasks{stand_in}", rows))

@@ -50,8 +50,8 @@ class DonjonsGame(Game[Table]):
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
         return [tasks.NextTask()] if state.to_go else []
 
-    def panels(self, state: Table) -> Sequence[Panel]:
-        return board.panels(state)
+    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+        return board.panels(state, gm)
 
     def board(self, state: Table, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)

@@ -33,7 +33,7 @@ def _listed(table: Table, held: Modifiers) -> list[str]:
     return [f"{name}: {modifier_text.describe(modifier, table.rulings)}" for name, modifier in held.items()]
 
 
-def panels(table: Table) -> list[Panel]:
+def panels(table: Table, gm: bool) -> list[Panel]:
     characters = tuple(
         Row(
             f"{who} (hidden)" if each.hidden else who,
@@ -41,14 +41,23 @@ def panels(table: Table) -> list[Panel]:
             tone="bad" if each.conditions else "plain",
         )
         for who, each in table.characters.items()
+        if gm or not each.hidden
     )
-    return [Panel("Characters", characters), *(_panel(table, *named) for named in table.conflicts.items())]
+    return [
+        Panel("Characters", characters),
+        *(_panel(table, *named, gm) for named in table.conflicts.items()),
+    ]
 
 
-def _panel(table: Table, name: str, conflict: Conflict) -> Panel:
+def _panel(table: Table, name: str, conflict: Conflict, gm: bool) -> Panel:
     rows, acting = [], initiative(table, conflict)
     for who, part in conflict.participants.items():
         each = table.characters[who]
+        if each.hidden and not gm:
+            rows.append(
+                Row(who, part.fate or "", tone="quiet" if part.fate else "plain", acting=who == acting)
+            )
+            continue
         energy = energy_of(each, conflict.type)
         facts = [part.side, part.fate or f"risks: {part.defeat}", *_listed(table, part.buffs)]
         meter = None if part.fate else (energy, max(energy, starting_energy(each, conflict.type)))

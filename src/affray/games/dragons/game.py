@@ -86,8 +86,8 @@ class DragonsGame(Game[Table]):
         conflict = next(iter(state.conflicts.values()))
         return conflict.participants[initiative(state, conflict)].side == conflict.party_side
 
-    def panels(self, state: Table) -> Sequence[Panel]:
-        return board.panels(state)
+    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+        return board.panels(state, gm)
 
     def board(self, state: Table, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)

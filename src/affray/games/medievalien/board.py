@@ -58,7 +58,7 @@ def _needed(table: Table, name: str) -> int | None:
     return hits_needed(table) if table.combat and table.combat.xeno == name else None
 
 
-def panels(table: Table) -> list[Panel]:
+def panels(table: Table, gm: bool) -> list[Panel]:
     fighting = table.combat.foes if table.combat else ()
     scene = [
         Row(
@@ -76,21 +76,22 @@ def panels(table: Table) -> list[Panel]:
             here = [name for name in (*_knights(table), *fighting) if zone_of(table, name) == zone]
             scene.append(Row(show_zone(zone), ", ".join(here) or "nobody"))
     clues = [Row(str(place), text) for place, text in enumerate(table.liber, 1)]
-    prepared = table.xeno().clues if table.quarry else ()
+    prepared = table.xeno().clues if gm and table.quarry else ()
     clues += (
         [Row("Prepared", f"{words.count(len(prepared), 'Clue')}, still secret", tone="quiet")]
         if prepared
         else []
     )
+    known = {name: foe for name, foe in _foes(table).items() if gm or not foe.hidden or name in fighting}
     shown = [
         Panel(_heading(table) or "The scene", tuple(scene)),
         Panel("Knights", tuple(_knight_row(table, name) for name in _knights(table))),
-        Panel("Foes", tuple(_foe_row(table, name, foe) for name, foe in _foes(table).items())),
+        Panel("Foes", tuple(_foe_row(table, name, foe, gm) for name, foe in known.items())),
         Panel(
             f"Liber Monstrorum: {words.count(table.clues, 'Clue')}",
             tuple(clues or [Row("", "nothing written", tone="quiet")]),
         ),
-        Panel("Conflicts ahead", _hunt_rows(table.hunt) if table.hunt and not table.combat else ()),
+        Panel("Conflicts ahead", _hunt_rows(table.hunt, gm) if table.hunt and not table.combat else ()),
     ]
     return [panel for panel in shown if panel.rows]
 
@@ -111,25 +112,26 @@ def _knight_row(table: Table, name: str) -> Row:
     )
 
 
-def _foe_row(table: Table, name: str, foe: Foe) -> Row:
+def _foe_row(table: Table, name: str, foe: Foe, gm: bool) -> Row:
     parts = ["defeated" if foe.defeated else "", "hidden" if foe.hidden else ""]
     meter = None
-    if isinstance(foe, Xeno) and not foe.defeated:
+    if isinstance(foe, Xeno) and not foe.defeated and (gm or not foe.hidden):
         if needed := _needed(table, name):
             meter = (max(0, needed - foe.hits), needed)
             parts.insert(0, "Hits to go")
-        parts += [f"Lethality {foe.lethality}", foe.archetype, ", ".join(map(show_attack, foe.attacks))]
+        attacks = ", ".join(show_attack(attack) for attack in foe.attacks if gm or attack.revealed)
+        parts += [f"Lethality {foe.lethality}", foe.archetype, attacks]
     return Row(name, "; ".join(filter(None, parts)), meter, "quiet" if foe.defeated else "plain")
 
 
-def _hunt_rows(hunt: Hunt) -> tuple[Row, ...]:
+def _hunt_rows(hunt: Hunt, gm: bool) -> tuple[Row, ...]:
     rows = []
-    for place, each in enumerate(hunt.to_go, hunt.done + 1):
+    for place, each in enumerate(hunt.to_go[: None if gm else 1], hunt.done + 1):
         net = each.advantage - each.disadvantage
         parts = (
             each.who,
             each.attribute + (f" {net:+}" if net else ""),
-            "" if each.clue else "no Clue",
+            "no Clue" if gm and not each.clue else "",
             each.question,
         )
         rows.append(Row(str(place), "; ".join(filter(None, parts)), acting=place == hunt.done + 1))

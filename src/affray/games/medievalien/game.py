@@ -116,8 +116,8 @@ class MedievAlienGame(Game[Table]):
     def out(self, state: Table) -> Sequence[str]:
         return state.fallen
 
-    def panels(self, state: Table) -> Sequence[Panel]:
-        return board.panels(state)
+    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+        return board.panels(state, gm)
 
     def board(self, state: Table, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)

@@ -1,6 +1,5 @@
 """Files to and from a table: scenarios, parties, a ruling's document, the recap and the export."""
 
-import re
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -69,4 +68,4 @@ def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:
 
 
 def file_name(at: Sitting) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", at.room.campaign.name.lower()).strip("-") or "campaign"
+    return long_files.stem(at.room.campaign.name)

@@ -6,9 +6,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from affray import limits
-from affray.errors import Malformed, TooLarge
-from affray.games import find_game
-from affray.scenarios.reading import blank_scenario
+from affray.errors import TooLarge
 from affray.web import long_files, shapes
 from affray.web.access import Host
 from affray.web.hall import Hall
@@ -60,12 +58,7 @@ def list_tables(hall: Host) -> Response:
 @router.post("/tables", responses=gives(shapes.Seated))
 def start_table(body: NewTable, hall: Host) -> Response:
     """Start a table from an example, from files, or blank."""
-    if not (body.example or body.files or body.game):
-        raise Malformed("Give an example, some files, or a game for a blank table.")
-    scenario = body.scenario(body.game) if body.example or body.files else blank_scenario(body.game)
-    columns = dict(scenario.columns)
-    if body.tactics and "tactics" not in scenario.data and find_game(scenario.game).tactics:
-        scenario = scenario.vary({"tactics": body.tactics})
+    scenario, columns = body.opening(body.game, body.tactics)
     campaign = hall.campaigns.start(scenario, name=body.name)
     return reply(seated(hall, campaign.id, campaign.name, campaign.game) | {"columns": columns})
 

@@ -7,13 +7,10 @@ from starlette.concurrency import run_in_threadpool
 
 from affray import limits, words
 from affray.campaign import replies
-from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
 from affray.campaign.preview import Preview
-from affray.campaign.seats import ONLOOKER
-from affray.errors import AffrayError, Forbidden, Illegal
-from affray.web import shapes
+from affray.web import playing, shapes
 from affray.web.access import GameMaster, Player, Sitting, Watcher
 from affray.web.messages import AnyCommand, DraftBody, HelpBody, SetBody, SettingsBody
 from affray.web.refusals import reply
@@ -21,8 +18,6 @@ from affray.web.shapes import gives
 from affray.web.telling import log_page, seen_by
 
 router = APIRouter(prefix="/api/table", tags=["play"])
-
-_STEPS_IN_AN_EXCHANGE = 200
 
 
 def result(at: Sitting, entries: list[Entry], **more: object) -> Response:
@@ -35,19 +30,8 @@ def result(at: Sitting, entries: list[Entry], **more: object) -> Response:
 async def command(body: AnyCommand, at: Player) -> Response:
     """Do something. It is saved before this returns, and every seat hears of it on the live channel."""
     at.hall.commands.spend(at.link.token)
-    sent, cast = body.root, at.room.campaign.saved["state"]["characters"]
-    made = sent.command()
-    entries = await at.room.submit(made, at.seat, sent.retry, sent.seen)
-    if at.seat.role == "player" and isinstance(made, Make):
-        await _keep_own_creation(at, entries, set(cast))
-    return result(at, entries)
-
-
-async def _keep_own_creation(at: Sitting, entries: list[Entry], before: set[str]) -> None:
-    """A player who makes a character gets to play it."""
-    added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
-    if new := [path[2] for path in added if path[:-1] == ["state", "characters"] and path[2] not in before]:
-        await at.room.reseat(lambda: at.hall.links.give(at.link, (*at.seat.characters, *new)))
+    sent = body.root
+    return result(at, await playing.submit(at.room, at.link, sent.command(), sent.retry, sent.seen))
 
 
 @router.get("", responses=gives(shapes.View))
@@ -104,37 +88,15 @@ async def advice(at: Player, quick: bool = False) -> Response:
 
     A `quick` answer may be `provisional`. The GM is advised first on a character that is handed to Affray.
     """
-    campaign, gm = at.room.campaign, at.seat.role == "gm"
-    revision, onlooker = campaign.revision, ONLOOKER.sight(campaign.position)
-    if not gm and not at.room.settings.show_advice:
-        raise Forbidden("The GM has advice switched off for players.")
-    if not gm and any(member.hidden and member.present for member in onlooker.cast):
-        raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
-    own = at.room.settings.handed if gm else sorted(at.seat.sight(campaign.position).own)
-    try:
-        given = await at.hall.advice(at.room, own, quick=quick)
-    except AffrayError as error:
-        raise (error if gm else onlooker.refusal(error)) from None
-    if not gm and given["who"] not in ("", *(member.name for member in onlooker.cast if member.party)):
-        raise Illegal("It is not the party's move.")
-    return reply({"revision": revision} | (given if gm else onlooker.mask(given)))
+    revision = at.room.campaign.revision
+    return reply({"revision": revision} | await playing.advice(at.hall, at.room, at.seat, quick=quick))
 
 
 @router.post("/auto", responses=gives(shapes.Entries))
 async def auto(at: GameMaster, who: Annotated[str, Query(max_length=limits.NAME_CHARS)] = "") -> Response:
     """Let Affray play one exchange by best play, or finish those that are open; with `who`, only theirs."""
     at.hall.commands.spend(at.link.token)
-    only = [words.match(who, at.room.campaign.position.state.characters, "character")] if who else None
-    entries = await at.hall.play_best(at.room, only)
-    if not entries and only:
-        raise Illegal(f"It is not {only[0]}'s move.")
-    if not entries:
-        raise Illegal("No conflict is under way, so there is nothing for Affray to play.")
-    while at.room.campaign.position.open and len(entries) < _STEPS_IN_AN_EXCHANGE:
-        if not (more := await at.hall.play_best(at.room, only, begin=False)):
-            break
-        entries += more
-    return result(at, entries)
+    return result(at, await playing.play_exchange(at.hall, at.room, who))
 
 
 @router.patch("/settings", status_code=204)

@@ -3,24 +3,20 @@
 from typing import Annotated, Any, Literal
 
 import segno
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from pydantic import Field
 
 from affray import limits, words
 from affray.campaign.links import Link
-from affray.campaign.seats import AFFRAY_SEAT, GM_SEAT, ONLOOKER
-from affray.errors import Forbidden, Illegal, Missing, TooLarge, Unknown
+from affray.errors import Forbidden, Illegal, Unknown
 from affray.games import TITLES
-from affray.web import shapes
-from affray.web.access import GameMaster, Invited, Player, Sitting, hall_of
+from affray.web import places, shapes
+from affray.web.access import GameMaster, Invited, Player, Sitting
 from affray.web.messages import Body, Short
 from affray.web.refusals import reply
-from affray.web.room import Room
 from affray.web.shapes import Shape, gives
 
 router = APIRouter(prefix="/api", tags=["seats"])
-
-MOST_PLAYERS = 60
 
 
 class Joining(Body):
@@ -79,62 +75,31 @@ class AllLinks(Shape):
     players: dict[str, Shared]
 
 
-def _party(room: Room) -> dict[str, Link | None]:
-    """Each character that a player could take, and who has it."""
-    called = room.campaign.position.state.now_called
-    holders = {name: link for link in room.players() for name in called(link.characters)}
-    cast = ONLOOKER.sight(room.campaign.position).cast
-    return {member.name: holders.get(member.name) for member in cast if member.party and not member.hidden}
-
-
-def _free(room: Room, wanted: list[str], seat: str | None) -> tuple[str, ...]:
-    """The characters by their proper names. Given a seat, none may be another's."""
-    party = _party(room)
-    names = tuple(dict.fromkeys(words.match(name, party, "character") for name in wanted))
-    for name in names:
-        if seat is not None and (holder := party[name]) and holder.id != seat:
-            raise Illegal(
-                f"{holder.name} is playing {name}. Take another, or ask the GM to move them to you."
-            )
-    return names
-
-
 @router.get("/invitation", responses=gives(Invitation))
 async def invitation(room: Invited) -> Response:
     """The table that an invitation is to, and the characters on offer."""
     campaign = room.campaign
-    offered = [{"name": name, "taken_by": link.name if link else ""} for name, link in _party(room).items()]
+    offered = [
+        {"name": name, "taken_by": link.name if link else ""} for name, link in places.party(room).items()
+    ]
     table = {"id": campaign.id, "name": campaign.name, "game": campaign.game, "title": TITLES[campaign.game]}
     return reply(table | {"characters": offered})
 
 
 @router.post("/seats", responses=gives(shapes.Seated))
-async def join(body: Joining, request: Request, room: Invited) -> Response:
+async def join(body: Joining, room: Invited) -> Response:
     """Take a seat with an invitation. Keep the token that comes back: it is the seat."""
     campaign = room.campaign
 
-    def seat() -> Link:
-        players, characters = room.players(), _free(room, [body.character] if body.character else [], "")
-        name = words.name(body.name or "".join(characters), "Your name")
-        if not name:
-            raise Missing("Give your name, or take a character.", "name")
-        if len(players) >= MOST_PLAYERS:
-            raise TooLarge(f"This table has {MOST_PLAYERS} seats already. Ask the GM to free one.")
-        with hall_of(request).campaigns.database.transaction():
-            taken = (GM_SEAT.name, AFFRAY_SEAT.name, *(link.name for link in players))
-            link = room.links.seat_player(campaign.id, words.fresh_name(name, taken))
-            room.links.give(link, characters)
-        return link
-
-    token = (await room.reseat(seat)).token
+    token = (await room.reseat(lambda: places.join(room, body.name, body.character))).token
     return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": token})
 
 
 @router.post("/claims")
 async def claim(body: Claiming, room: Invited) -> Ticket:
     """Ask the GM for the seat that plays a character, as after a browser has forgotten its link."""
-    (name,) = _free(room, [body.character], None)
-    holder = _party(room)[name]
+    (name,) = places.free(room, [body.character], None)
+    holder = places.party(room)[name]
     if holder is None:
         raise Illegal(f"Nobody is playing {name}, so you can simply take them.")
     return Ticket(ticket=await room.reseat(lambda: room.claims.ask(holder, name)))
@@ -170,17 +135,7 @@ async def give_characters(seat: str, body: Characters, at: Player) -> None:
     if not gm and seat != at.seat.id:
         raise Forbidden("That is another player's seat.")
 
-    def give() -> None:
-        names, sheets = (
-            _free(at.room, body.characters, None if gm else seat),
-            at.room.campaign.position.state.characters,
-        )
-        # Another seat may hold one of them under an earlier name.
-        at.hall.links.give(
-            _player(at, seat), tuple(each for name in names for each in (name, *sheets[name].former))
-        )
-
-    await at.room.reseat(give)
+    await at.room.reseat(lambda: places.give(at.room, _player(at, seat), body.characters, only_free=not gm))
 
 
 @router.delete("/table/seats/{seat}", status_code=204)

@@ -1,0 +1,79 @@
+"""What a seat may ask of its room, with the checks that hold on every face."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from affray import words
+from affray.campaign.commands import Command, Make
+from affray.campaign.entries import Entry
+from affray.campaign.links import Link
+from affray.campaign.seats import ONLOOKER, Seat
+from affray.errors import AffrayError, Forbidden, Illegal
+from affray.web.room import Room
+from affray.web.rooms import Rooms
+
+_STEPS_IN_AN_EXCHANGE = 200
+
+
+async def submit(
+    room: Room, link: Link, command: Command, retry: str = "", seen: int | None = None
+) -> list[Entry]:
+    """As `Room.submit`, and a player who makes a character gets to play it."""
+    assert link.seat
+    before = set(room.campaign.saved["state"]["characters"])
+    entries = await room.submit(command, link.seat, retry, seen)
+    if link.purpose == "player" and isinstance(command, Make):
+        added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
+        if new := [
+            path[2] for path in added if path[:-1] == ["state", "characters"] and path[2] not in before
+        ]:
+            await room.reseat(lambda: room.links.give(link, (*link.characters, *new)))
+    return entries
+
+
+async def advice(
+    rooms: Rooms, room: Room, seat: Seat, *, quick: bool = False, who: str = ""
+) -> dict[str, Any]:
+    """Advice for `who`, or else for the seat's own characters. The GM's own are those handed to Affray."""
+    position = room.campaign.position
+    sight = seat.sight(position)
+    own = room.settings.handed if sight.gm else sorted(sight.own)
+    if who:
+        own = [words.match(who, position.state.characters if sight.gm else own, "character", loose=True)]
+    given = await solved_for(room, seat, lambda: rooms.advice(room, own, quick=quick))
+    if not sight.gm and given["who"] not in ("", *(member.name for member in sight.cast if member.party)):
+        raise Illegal("It is not the party's move.")
+    return given
+
+
+async def solved_for(
+    room: Room, seat: Seat, solve: Callable[[], Awaitable[dict[str, Any]]]
+) -> dict[str, Any]:
+    """A solver's answer as this seat may know it. The solver sees all, so players are often refused."""
+    if seat.role == "gm":
+        return await solve()
+    onlooker = ONLOOKER.sight(room.campaign.position)
+    if not room.settings.show_advice:
+        raise Forbidden("The GM has advice switched off for players.")
+    if any(member.hidden and member.present for member in onlooker.cast):
+        raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
+    try:
+        masked: dict[str, Any] = onlooker.mask(await solve())
+    except AffrayError as error:
+        raise onlooker.refusal(error) from None
+    return masked
+
+
+async def play_exchange(rooms: Rooms, room: Room, who: str = "") -> list[Entry]:
+    """Let Affray play one exchange by best play, or finish those that are open; with `who`, only theirs."""
+    only = [words.match(who, room.campaign.position.state.characters, "character")] if who else None
+    entries = await rooms.play_best(room, only)
+    if not entries and only:
+        raise Illegal(f"It is not {only[0]}'s move.")
+    if not entries:
+        raise Illegal("No conflict is under way, so there is nothing for Affray to play.")
+    while room.campaign.position.open and len(entries) < _STEPS_IN_AN_EXCHANGE:
+        if not (more := await rooms.play_best(room, only, begin=False)):
+            break
+        entries += more
+    return entries
