@@ -16,10 +16,12 @@ from affray.games.dawn.state import Table, TimedTest
 from affray.kit.display import Panel, Row, Tone
 
 
-def panels(table: Table) -> list[Panel]:
+def panels(table: Table, gm: bool) -> list[Panel]:
     def rows(party: bool) -> tuple[Row, ...]:
         return tuple(
-            _row(table, name, sheet) for name, sheet in table.characters.items() if sheet.party == party
+            _row(table, name, sheet) if gm or not sheet.hidden else Row(name, "out" if sheet.out else "")
+            for name, sheet in table.characters.items()
+            if sheet.party == party and (gm or not sheet.hidden or sheet.engaged)
         )
 
     banked = f", with {words.count(table.opportunities, 'opportunity', 'opportunities')} banked"

@@ -112,8 +112,8 @@ class DawnGame(Game[Table]):
     def out(self, state: Table) -> Collection[str]:
         return [name for name, sheet in state.characters.items() if sheet.out]
 
-    def panels(self, state: Table) -> Sequence[Panel]:
-        return board.panels(state)
+    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+        return board.panels(state, gm)
 
     def board(self, state: Table, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)
