@@ -60,7 +60,9 @@ def _sampled(simulation: Simulation) -> Solution:
     return replace(
         sampled,
         best=move_to_json(move),
-        best_text=f"{describe(move)} ({'good play' if first else 'the simple policy'}'s move)",
+        best_text=f"{first.label} (good play's move)"
+        if first
+        else f"{describe(move)} (the simple policy's move)",
     )
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from affray import words
 from affray.analysis.planner import Planner
-from affray.kit.forms import describe
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
 from affray.kit.state import State
@@ -25,13 +24,14 @@ class _Watched(Player[Any]):
         self.made: dict[str, Counter[str]] = {}
 
     def move(self, state: State) -> Move[Any] | None:
-        if move := self._planner.move(state):
-            who = actor(move)
-            told = (
-                describe(move).replace(f": {who}, ", ": ").removesuffix(f": {who}") if who else describe(move)
-            )
-            self.made.setdefault(who, Counter())[told] += 1
-        return move
+        plan = self._planner.plan(state) if self.game.candidates(state) else None
+        first = plan.first(state, None) if plan else None
+        if not (first and first.move):
+            return super().move(state)
+        who = actor(first.move)
+        told = first.label.replace(f": {who}, ", ": ").removesuffix(f": {who}") if who else first.label
+        self.made.setdefault(who, Counter())[told] += 1
+        return first.move
 
     def picks(self, state: State, exchange: Exchange[Any], choice: Choice) -> tuple[str, ...]:
         return self._planner.picks(state, exchange, choice)
@@ -46,7 +46,8 @@ def strategy_of(planner: Planner, state: State) -> tuple[str, ...]:
 
 
 def _sentence(who: str, made: Counter[str]) -> str:
-    turns = made.total()
-    usual = [(move, count) for move, count in made.most_common(3) if count >= _WORTH_TELLING * turns]
-    shares = "; ".join(f"{move} ({count})" for move, count in usual or made.most_common(1))
-    return f"{who or 'The party'}, in {words.count(turns, 'sampled turn')}: {shares}."
+    turns, ((usual, count), *rest) = made.total(), made.most_common(3)
+    others = [f'"{move}" ({times})' for move, times in rest if times >= _WORTH_TELLING * turns]
+    otherwise = f", and next {words.series(others)}" if others else ""
+    seen = f"{count} of {words.count(turns, 'sampled turn')}"
+    return f'{who or "The party"} most often plays "{usual}" ({seen}){otherwise}.'
