@@ -16,6 +16,7 @@ GROUPS = (
     "medievalien",
     "analyst",
     "advice",
+    "prepare",
     "startup",
     "table",
     "neighbours",

@@ -147,7 +147,8 @@ def test_the_figure_on_the_shelf_is_the_one_that_the_table_then_has(room, game):
 
 def test_a_gm_builds_foes_in_forms_shelves_them_and_the_odds_follow_the_party(room):
     table = own_table(room.server, "dawn")
-    gm = at_table(room, table, PHONE)
+    gm = room.person(f"{room.server.url}/table#{table['token']}", PHONE).seated()
+    gm.menu().get_by_role("link", name="Prepare").click()
     page = gm.page
     gm.button("New: fight").click()
     page.get_by_role("textbox", name="Title").fill("Eels <b>")
@@ -176,13 +177,29 @@ def test_a_gm_builds_foes_in_forms_shelves_them_and_the_odds_follow_the_party(ro
     expect(page.get_by_role("group", name="Differences")).to_contain_text("René, pool")
     audited(gm).button("Update the sheets").click()
     expect(page.get_by_role("group", name="Differences")).to_have_count(0)
-    gm.until('body:not(:has([aria-disabled="true"]))')
+    expect(page.locator("#announcer")).to_contain_text("The sheets are updated.")
     stronger = played(room.server, table)
     assert stronger.position.state.characters["René"].pool_dice == (12, 12, 12)
     shows(gm, smaller.at(stronger))
     with page.expect_download() as download:
         gm.button("CSV").click()
     assert "3d12" in download.value.path().read_text("utf-8")
+
+
+def test_a_corrected_party_uploaded_at_the_table_is_offered_as_an_update(room):
+    table = own_table(room.server, "donjons")
+    gm = room.person(f"{room.server.url}/table#{table['token']}", DESKTOP).seated()
+    files = gm.menu("Files")
+    corrected = "Name,Dexterity,Saavy,Thews\nRené,5,2,4".encode()
+    files.get_by_label("A file").set_input_files(
+        {"name": "party.csv", "mimeType": "text/csv", "buffer": corrected}
+    )
+    expect(files.get_by_role("group", name="Differences")).to_contain_text(
+        "René, attributes Dexterity: 3 \u2192 5."
+    )
+    gm.act(gm.button("Update the sheets"))
+    sheets = played(room.server, table).position.state.characters
+    assert {name: sheet.attributes["Dexterity"] for name, sheet in sheets.items()} == {"René": 5, "Mags": 4}
 
 
 def test_a_late_answer_never_replaces_a_newer_one(room):

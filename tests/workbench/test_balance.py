@@ -13,6 +13,7 @@ from affray.analysis.knobs import knob_grid, standing
 from affray.errors import Malformed
 from affray.games import TITLES
 from affray.scenarios.reading import examples
+from affray.words import percent
 from tests.support import run
 
 SMALL = {"tasks.0.level": "0..4", "party.1.attributes.Dexterity": "1..8"}
@@ -33,7 +34,33 @@ def test_a_small_grid_is_solved_whole_and_gives_the_nearest_of_all(ford):
     found = affray.balance(ford, "40%", vary=SMALL)
     every = sorted({abs(cell.outcomes["win"] - 0.4) for cell in affray.sweep(ford, SMALL)})
     assert (found.tried, found.total, found.reached) == (40, 40, True)
-    assert [abs(each.outcomes["win"] - 0.4) for each in found.nearest] == pytest.approx(every[:5])
+    assert sorted(abs(each.outcomes["win"] - 0.4) for each in found.nearest) == pytest.approx(every[:5])
+
+
+def test_the_smallest_change_that_reaches_the_target_comes_before_a_nearer_one(ford):
+    first, *others = affray.balance(ford, "27.5%", workers=1).nearest
+    assert first.changes == {"Level of Shoot the thing on the mill wheel": "3"}
+    assert (
+        min(abs(each.outcomes["win"] - 0.275) for each in others) < abs(first.outcomes["win"] - 0.275) <= 0.02
+    )
+
+
+def test_mobs_and_bosses_keep_to_the_books_shapes():
+    boss = affray.load("dawn")
+    assert set(knobs_of(boss)[0].values) == {
+        f"{count}d{size}" for count in range(3, 7) for size in (6, 8, 10)
+    }
+    mob = boss.vary({"foes.0.kind": "mob"})
+    assert {value[0] for value in knobs_of(mob)[0].values} == set("3456")
+
+
+def test_with_no_tactics_chosen_full_stands_beside_plain_and_each_says_what_it_feels_like():
+    printed = run("balance", "medievalien", "--target=76%", "--vary=clues=4..5").stdout
+    full = affray.solve("medievalien", tactics="full").outcomes["win"]
+    assert f"1. 76.4% {percent(full)} As it stands" in " ".join(printed.split())
+    assert "exchanges" in printed and "Likeliest to go out: " in printed
+    tuned = affray.balance("medievalien", 1, vary={"clues": [5]}, tactics="full", workers=1)
+    assert (tuned.nearest[0].outcomes["win"], "tend" in tuned.to_json()["tactics"]) == (full, True)
 
 
 def test_the_search_does_not_suppose_that_more_is_harder(ford, monkeypatch):

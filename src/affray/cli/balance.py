@@ -101,8 +101,8 @@ def _show(title: str, found: "Balance", *, with_full: bool) -> None:
 
     spans = [span for each in found.nearest if with_full and (span := plain_and_full(each.scenario))]
     under = f" with {words.series(found.tactics)}" if found.tactics else " under plain play" if spans else ""
-    aim = "the smallest changes that give" if found.reached else "the nearest to"
-    say(Text.assemble(styled(title, "bold"), f": {aim} a {100 * found.target:g}% chance to win{under}"))
+    aim = "the smallest changes for" if found.reached else "the nearest to"
+    say(Text.assemble(styled(title, "bold"), f": {aim} a chance to win of {100 * found.target:g}%{under}"))
     say()
     rows: list[tuple[str | Text, ...]] = [("", "Plain", "Full", "")] if spans else []
     for place, each in enumerate(found.nearest):
