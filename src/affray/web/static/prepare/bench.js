@@ -41,7 +41,7 @@ function opposition() {
   const own = atTable ? fields.filter((field) => !field.party) : fields;
   const offered = foes.filter((foe) => !(foe.met && draft.foes?.some((each) => each.name === foe.keys.name)));
   const aids = { path: "", conflict: draft.conflict, words, offers: { foes: offered } };
-  return h("section.card.opposition", { "aria-label": "The opposition" }, h("h2", "The opposition"), form(own, draft, edit, aids));
+  return h("section.opposition.card", { "aria-label": "The opposition" }, h("h2", "The opposition"), form(own, draft, edit, aids));
 }
 
 function play() {
@@ -66,7 +66,7 @@ function play() {
 
 const dials = () =>
   h(
-    "section.card.knobs",
+    "section.knobs.card",
     h(".row.spread", h("h2", "Turn a knob"), h("button.quiet", { onclick: reset }, "Reset")),
     knobs().length ? knobs().map(knobRow) : h("p.hint", "This conflict has nothing to turn yet."),
     play(),
@@ -87,7 +87,7 @@ function tuner() {
     );
   const keep = (knob) => chip({ value: knob.key, label: knob.label }, work.keep.includes(knob.key), () => change({ keep: flipped(work.keep, knob.key) }));
   return h(
-    "section.card.tuner",
+    "section.tuner.card",
     h("h2", "Tune to a target"),
     h(".field.number", h("span", { "aria-hidden": true }, "Target, in %"), stepper("Target chance to win, in %", work.target, 0, 100, (target) => change({ target: String(target) }))),
     all.length > 1 && h("details", h("summary", `Leave some things alone${work.keep.length ? ` (${work.keep.length})` : ""}`), h(".chips", all.map(keep))),
@@ -102,7 +102,7 @@ function sender() {
   const save = button("button.download", atTable ? "Download as an encounter" : "Download as a scenario", download);
   if (atTable) {
     return h(
-      "section.card.sender",
+      "section.sender.card",
       h("h2", "What changes at the table"),
       changes(subject) ?? h("p.hint", problemOf(subject) ? "Nothing, until it is ready to play." : "…"),
       h(".row", button("button.primary", "Start it now", () => start(subject), { disabled: !ready(subject) }), button("button", work.title ? "Save the changes" : "Put on the shelf", () => shelve(subject, work.title)), save),
@@ -111,7 +111,7 @@ function sender() {
   }
   const existing = desk.tables.filter((table) => table.game === work.draft.game && !table.deleted).map((table) => button("button", `Prepare it for ${table.name}`, () => carry(table), { key: table.id }));
   return h(
-    "section.card.sender",
+    "section.sender.card",
     h("h2", "Play it"),
     h(".row", button("button.primary", "Send to a new table", sendToNew, { disabled: !ready(subject) }), save),
     existing.length > 0 && [h("p.hint", "Or take the opposition to a table that has its own party, and see their odds first."), h(".row", existing.slice(0, 3))],
@@ -119,6 +119,7 @@ function sender() {
   );
 }
 
+/** Cards come and go as the form is typed in. Each has a first class of its own, so a redraw never takes one for another. */
 export function bench() {
   const { party = [], foes = [] } = look() ?? {};
   const names = (list) => new Intl.ListFormat("en").format(list.length > 6 ? [...list.slice(0, 5), `${list.length - 5} more`] : list);

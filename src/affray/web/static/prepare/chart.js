@@ -45,7 +45,7 @@ export function chart() {
   const columns = columnsOf(knob).map((value) => ({ value, found: figure(present(turned({ ...work.values, [knob.key]: value }))) }));
   const methods = [...new Set(columns.map(({ found }) => found?.method).filter(Boolean))];
   return h(
-    "section.card.curve",
+    "section.curve.card",
     { "aria-busy": columns.some(({ found }) => !found) },
     h("h2", "If one thing changed ", methods.map((method) => [h("span.method", { key: method }, method), " "])),
     plot(knob, columns),

@@ -31,7 +31,7 @@ export function chances(subject) {
 
 export function verdict() {
   const [subject, now, began] = [present(), figure(), figure(beginning())];
-  const card = (...children) => h("section.card.verdict", { "aria-label": "The odds", "aria-busy": pending(subject) }, children);
+  const card = (...children) => h("section.verdict.card", { "aria-label": "The odds", "aria-busy": pending(subject) }, children);
   if (problemOf(subject)) return card(h("h2", "Not ready to play"), h("p.problem", problemOf(subject)));
   const shares = Object.keys(OUTCOMES).filter((name) => (now?.outcomes[name] ?? 0) > (name === "draw" ? 0.00005 : -1));
   const before = !now ? (stalled ? "No answer." : "Working it out…") : changed() && began?.outcomes && `was ${percent(began.outcomes.win)}`;
@@ -65,7 +65,7 @@ export function toll() {
   const outcomes = (each) => Object.fromEntries(Object.entries(OUTCOMES).filter(([name]) => name !== "draw" || drawn).map(([name, word]) => [word, each.outcomes[name]]));
   const told = now ?? known[0];
   return h(
-    "section.card.toll",
+    "section.toll.card",
     { "aria-busy": !stalled && all.some((tactics) => !detailed(subject, tactics)) },
     h("h2", "The toll"),
     h("p.feel", detailed()?.feel),

@@ -20,7 +20,7 @@ function close() {
 export function sheets() {
   const saver = ([kind, label]) => h("button", { key: kind, onclick: guarded(() => download(token, `/table/sheets?kind=${kind}`)) }, label);
   return h(
-    "section.card.sheets",
+    "section.sheets.card",
     h("h2", "The party's sheets"),
     desk.table.party.length > 0 && [h("p.hint", "Download them as they stand."), h(".row", Object.entries(KINDS).map(saver))],
     h("p.hint", "Upload a corrected party. You see the differences before anything changes."),

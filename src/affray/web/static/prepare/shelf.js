@@ -26,7 +26,7 @@ export function whoIsComing() {
     return chip({ value: name }, coming, flip, { disabled: coming && party.length - desk.away.length === 1 });
   };
   return h(
-    "section.card.coming",
+    "section.coming.card",
     h("h2", "Who is coming"),
     party.length ? h(".chips", { role: "group", "aria-label": "Who is coming" }, party.map(tick)) : h("p.hint", "This table has no party yet. Upload their sheets, or add them at the table."),
   );
@@ -63,7 +63,7 @@ export function shelf() {
     h(
       ".shelves",
       h(
-        "section.card.starts",
+        "section.starts.card",
         h("h2", "A new encounter"),
         h(".row", desk.forms[game].blanks.map(fresh), openFile("Open a file")),
         h("p.hint", { role: "status" }, desk.busy === "open" ? "Opening…" : "Or borrow an example's opposition, without its party."),

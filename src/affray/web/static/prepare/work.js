@@ -39,7 +39,12 @@ export function inForce({ scenario }) {
 }
 
 /** The chance comes first, and who is likely to fall a moment later. */
-export const detailed = (subject = present(), tactics = inForce(subject)) => answer(solving(subject, tactics, true));
+export function detailed(subject = present(), tactics = inForce(subject)) {
+  const first = answer(solving(subject, tactics));
+  return first?.runs > 0 || first?.problem ? first : answer(solving(subject, tactics, true)); // a sample has it all
+}
+
+const detail = (subject, tactics = inForce(subject)) => (detailed(subject, tactics) ? [] : [solving(subject, tactics, true)]);
 export const figure = (subject = present(), tactics = inForce(subject)) => detailed(subject, tactics) ?? answer(solving(subject, tactics));
 
 /** Plain and full, and between them the table's own mix, if it has one. */
@@ -77,15 +82,15 @@ const teamwork = () => {
 /** Once the figure is in: what it feels like, the encounter as it began, and then the chart from the middle out. */
 function rest() {
   const known = desk.busy === "tune" ? [] : subjects().filter((subject) => figure(subject)?.outcomes);
-  const details = known.map((subject) => solving(subject, inForce(subject), true));
+  const details = known.flatMap((subject) => detail(subject));
   if (!work || !known.length) return details;
   const knob = charted();
   const away = (value) => Math.abs(knob.values.indexOf(value) - knob.values.indexOf(valueOf(knob)));
   const columns = knob ? columnsOf(knob).sort((one, other) => away(one) - away(other)) : [];
   return [
     ...details,
-    ...sideBySide(present()).map((tactics) => solving(present(), tactics, true)),
-    solving(beginning(), inForce(beginning()), true),
+    ...sideBySide(present()).filter((tactics) => figure(present(), tactics)).flatMap((tactics) => detail(present(), tactics)),
+    ...detail(beginning()),
     ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })), inForce(present()))),
   ];
 }
