@@ -94,9 +94,10 @@ class TeamValues:
         owner = np.repeat(np.arange(len(nodes)), count)
         deeds = np.arange(len(owner)) + (graph.first.take(nodes) - np.cumsum(count) + count).take(owner)
         if deeds[-1] - deeds[0] == len(deeds) - 1:  # a whole wave, which needs no gathering
-            links, chances = (each[:, deeds[0] : deeds[-1] + 1] for each in (graph.links, self._chances))
+            whole = slice(deeds[0], deeds[-1] + 1)
+            links, chances = graph.links[:, whole], self._chances[:, whole]
         else:
-            links, chances = (each.take(deeds, axis=1) for each in (graph.links, self._chances))
+            links, chances = graph.links.take(deeds, axis=1), self._chances.take(deeds, axis=1)
         wins = self.win.take(links + wave)
         worth = weigh(chances, wins)
         better = np.flatnonzero(worth > (self.win.take(here) * _GAIN + 1e-300).take(owner))
