@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
+from affray.games.medievalien.rules.fatigue import with_fatigue
 from affray.kit.solving import OutOfReach
 from affray.scenarios.scenario import check
 from benchmarks.medievalien import showdown
@@ -150,8 +151,27 @@ def test_a_hunt_outlasts_an_ordinary_combat(start):
     assert (table.outcome, "next" in table.moves) == (None, True)
 
 
+def test_fatigue_from_a_conflict_beside_the_hunt_is_placed_by_the_oracles_values(start):
+    table = start(HUNT, seals=2)
+    play(table, "conflict Ada Fervor", "4 4 4")
+    marked = [with_fatigue(state(table), "Ada", name) for name in ("Fervor", "Vigor")]
+    wins = sorted(map(oracle.solve_hunt, marked), reverse=True)
+    assert [each.win for each in affray.advise(table).ranked] == pytest.approx(wins, abs=1e-11)
+
+
+def test_a_hunts_plan_answers_while_the_last_hit_of_a_surprise_is_being_paid_for(start):
+    table = start(HUNT + "\nclues = 2", seals=1)
+    plan = table.position.game.analyst().plan(state(table))
+    play(table, "lull", "ambush", "defend automatic", "defend automatic", "overrule what='Moth hits' to=3")
+    play(table, "attack", "4 4 4")
+    assert plan.solution(state(table)).outcomes["win"] == pytest.approx(1)
+
+
 def test_a_large_hunt_is_sampled_under_the_simple_policy_and_says_so():
-    solved = affray.solve(affray.load("medievalien-hunt").vary({"party": 5}))
+    party = [{"name": name, "attributes": {"A": 3, "B": 3, "C": 3}} for name in "VWXYZ"]
+    foes, conflicts = [{"name": "Moth", "lethality": 4}], [{"attribute": "A"}]
+    hunt = {"game": "medievalien", "conflict": "hunt", "party": party, "foes": foes, "conflicts": conflicts}
+    solved = affray.solve(check(hunt, "test"))
     assert (solved.method, solved.policy) == ("sampled", "simple")
     assert "budget" in solved.assumptions[0]
     assert "Surprise Attacks" in solved.toll

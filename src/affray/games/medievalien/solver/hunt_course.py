@@ -19,7 +19,7 @@ Spot = tuple[int, int, int, int]
 
 
 class Course:
-    """`ends[row, found, party]` is the chance that the hunt ends so, after some `exchanges` and `seals` broken."""
+    """`ends[row, found, column]` is the chance that the hunt ends so, after some `exchanges` and `seals` broken."""
 
     def __init__(self, values: HuntValues, spot: Spot) -> None:
         self._values, self.ends = values, np.zeros_like(values.win[-1])
@@ -28,14 +28,14 @@ class Course:
             lambda: defaultdict(float)
         )
         mass = np.zeros_like(values.win[spot[0]])
-        mass[spot[1:]] = 1
+        mass[spot[1], spot[2], values.column[spot[3]]] = 1
         for place in range(spot[0], len(values.win)):
             actions, hunting = values.action[place], np.arange(1, values.trail.down)
             resting = np.where(actions == LULL, mass, 0)
             mass -= resting
             mass[broken(hunting), :, 0] += resting[hunting].sum(axis=2)
             stopping = np.where(actions == FACE, mass, 0)
-            self.ends[:, : mass.shape[1]] += stopping
+            self.ends[:, : mass.shape[1], : mass.shape[2]] += stopping
             self.lulls += float(resting.sum())
             for left in hunting.tolist():
                 self._choices[place, left] |= {_REST: resting[left].sum(), _FACE: stopping[left].sum()}
@@ -47,8 +47,8 @@ class Course:
         values, trail = self._values, self._values.trail
         later = np.zeros_like(values.win[min(place + 1, len(values.win) - 1)])
         for action, way in enumerate(trail.ways[place], LULL + 1):
-            left, found, party = np.nonzero((values.action[place] == action) & (mass > 0))
-            here = mass[left, found, party]
+            left, found, column = np.nonzero((values.action[place] == action) & (mass > 0))
+            here, party = mass[left, found, column], values.parties.take(column)
             for number, share in enumerate(np.bincount(left, here)):
                 self._choices[place, number][_SEEK if way.seek else _GO_ON] += float(share)
             for chance, result, seals, clues in values.readings(way, left, found, party):
@@ -60,7 +60,7 @@ class Course:
                         else values.placing(place, way.knight, seals, clues, party)
                     )
                     row, after, nursed = trail.marked(way.knight, marks, seals, party)
-                np.add.at(later, (row, clues, after), here * chance)
+                np.add.at(later, (row, clues, values.column.take(after)), here * chance)
                 self.exchanges += float(here * chance @ (1 + nursed))
                 self.seals += float(here * chance @ (left - seals))
         return later

@@ -48,12 +48,13 @@ class HuntPlan(Plan[Table]):
             return self.fight(state) is not None
         if state.hunt is None or not state.quarry or _terms(state) != self._terms:
             return False
-        place, left, found, _ = self.spot(state)
+        place, left, found, party = self.spot(state)
         return (
             place >= 0
             and state.hunt.to_go == self.trail.conflicts[place:]
             and left <= self.trail.seals
             and 0 <= found < self.values.founds[place]
+            and self.values.column[party] < self.values.win[place].shape[2]
         )
 
     def fight(self, table: Table) -> FightPlan | None:
@@ -67,10 +68,12 @@ class HuntPlan(Plan[Table]):
     def win(self, table: Table) -> float:
         if not table.standing_hunters:
             return 0.0
+        if not self.covers(table):  # Fatigue from a Conflict that is not one of the hunt's
+            return HuntPlan(table).win(table)
         place, left, found, party = self.spot(table)
         if not left:
-            return min(SUREST, self._fights[found].win(settle(table).state))
-        return min(SUREST, float(self.values.win[place][left, found, party]))
+            return min(SUREST, self._fights[found].win(_met(table)))
+        return min(SUREST, float(self.values.win[place][left, found, self.values.column[party]]))
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
         if fight := state.combat and self.fight(state):
@@ -83,7 +86,7 @@ class HuntPlan(Plan[Table]):
         return Advice("", self.win(state), self._ranked_moves(state), "exact", worth, ignored)
 
     def strategy(self, state: Table) -> tuple[str, ...]:
-        met = state if state.seals_left else settle(state).state
+        met = _met(state)
         if fight := met.combat and self.fight(met):
             return fight.strategy(met)
         course = Course(self.values, self.spot(state))
@@ -117,7 +120,7 @@ class HuntPlan(Plan[Table]):
             free = "outside combat it takes no roll"
             return tuple(Ranked(f"{m.who} tends {m.patient}", self.win(table), m, reason=free) for m in tends)
         spot = self.spot(table)
-        chosen = self.values.action[spot[0]][spot[1:]]
+        chosen = self.values.action[spot[0]][spot[1], spot[2], self.values.column[spot[3]]]
         numbered = sorted(
             ((self._action(spot[0], move), move) for move in moves), key=lambda each: each[0] != chosen
         )
@@ -137,7 +140,10 @@ class HuntPlan(Plan[Table]):
             )
         if not isinstance(move, NextConflict):
             return Ranked(
-                "Face the Xeno", min(SUREST, float(values.faced[found, party])), move, reason=why_face(table)
+                "Face the Xeno",
+                min(SUREST, float(values.faced[found, values.column[party]])),
+                move,
+                reason=why_face(table),
             )
         way = self.trail.ways[place][action - LULL - 1]
         (win,) = values.worth(place, way, *(np.array([each]) for each in spot[1:]))
@@ -148,7 +154,7 @@ class HuntPlan(Plan[Table]):
         return Ranked(label, min(SUREST, float(win)), move, reason=why_taken(table, pool))
 
     def solution(self, state: Table) -> Solution:
-        met = state if state.seals_left else settle(state).state
+        met = _met(state)
         if fight := met.combat and self.fight(met):
             return fight.solution(met)
         spot, trail, values = self.spot(state), self.trail, self.values
@@ -193,6 +199,11 @@ class HuntPlan(Plan[Table]):
             },
             out={} if costs.runs else out,
         )
+
+
+def _met(table: Table) -> Table:
+    """With the Surprise Attack begun, if the last Seal has broken in an exchange that is still open."""
+    return table if table.combat or table.seals_left else settle(table).state
 
 
 def _terms(table: Table) -> object:

@@ -58,7 +58,9 @@ class HuntRuns:
     def _actions(self, place: int, state: _Hunts, runs: Ints, random: Generator) -> Ints:
         trail, party, left = self._trail, state.party[runs], state.row[runs]
         if self._values:
-            return np.asarray(self._values.action[place][left, state.found[runs], party])
+            return np.asarray(
+                self._values.action[place][left, state.found[runs], self._values.column.take(party)]
+            )
         ways, tired = trail.ways[place], party > 0
         if self._policy == "random":
             drawn: Ints = random.integers(np.where(tired, len(ways) + 2, len(ways) + 1))

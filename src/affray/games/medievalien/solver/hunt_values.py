@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from affray.games.medievalien.rules.seals import after_clue_die, broken
-from affray.games.medievalien.solver.factors import CLEAN, COST, FAILURE, Floats, Ints
+from affray.games.medievalien.solver.factors import CLEAN, COST, FAILURE, RESTED, Floats, Ints
 from affray.games.medievalien.solver.fight_plan import solve_fight
 from affray.games.medievalien.solver.trail import FACE, LULL, Trail, Way
 from affray.kit.solving import OutOfReach
@@ -15,6 +15,12 @@ from affray.kit.solving import OutOfReach
 HUNT_BUDGET = 8_000_000
 
 _ROUNDING = 1e-13
+_NEVER = 1_000
+
+
+def _require_budget(states: int) -> None:
+    if states > HUNT_BUDGET:
+        raise OutOfReach(f"This hunt is past the solver's budget of {HUNT_BUDGET:,} states.")
 
 
 class Fall(NamedTuple):
@@ -26,26 +32,45 @@ class Fall(NamedTuple):
     found: Ints
 
 
+def _marks_away(trail: Trail) -> Ints:
+    """For each party, the least Fatigue that leads to it, from the start or from a Lull."""
+    rested = tired = np.zeros(1, np.int16)
+    start = np.array(trail.party(trail.start))
+    for seat, each in enumerate(trail.conditions):
+        ratings = each.rating[:, RESTED:]
+        lost = each.rating[:, trail.condition(start, seat), None] - ratings
+        rested = np.add.outer(rested, (ratings[:, :1] - ratings).sum(axis=0)).ravel()
+        tired = np.add.outer(tired, np.where((lost < 0).any(axis=0), _NEVER, lost.sum(axis=0))).ravel()
+    return np.minimum(rested, tired)
+
+
 class HuntValues:
-    """`win[place][row, found, party]`, and the `action` that gets it. With no Seal left, it is the Surprise."""
+    """`win[place][row, found, column]`, and the `action` that gets it. With no Seal left, it is the Surprise.
+
+    A Conflict marks one Fatigue at most, so a place has a `column` only for the `parties` that can have come about.
+    """
 
     def __init__(self, trail: Trail) -> None:
         self.trail = trail
         # One Clue more than can be found is solved too, to say what it would buy.
         self.founds = list(accumulate((planned.clue for planned in trail.conflicts), initial=2))
-        if (trail.seals + 1) * sum(self.founds) * trail.parties > HUNT_BUDGET:
-            raise OutOfReach(f"This hunt is past the solver's budget of {HUNT_BUDGET:,} states.")
+        _require_budget(trail.parties)
+        away, rows = _marks_away(trail), trail.down + len(trail.names)
+        order = np.argsort(away, kind="stable")
+        sizes = np.searchsorted(away[order], np.arange(len(self.founds)), side="right").tolist()
+        _require_budget(trail.down * int(np.dot(self.founds, sizes)))
+        self.parties: Ints = order[: sizes[-1]]
+        self.column: Ints = np.argsort(order)
         first = solve_fight(trail.showdown(0, surprise=False), 2 * self.founds[-1])
         self.fights = [first, *(first.with_clues(found) for found in range(1, self.founds[-1]))]
-        rows = trail.down + len(trail.names)
-        self.endings = trail.rungs(first.number, *np.indices((rows, trail.parties)))
-        """[seat, row, party]: the rungs on which the Showdown would open."""
-        self.win = [np.empty((rows, founds, trail.parties)) for founds in self.founds]
+        self.endings = trail.rungs(first.number, *np.meshgrid(np.arange(rows), self.parties, indexing="ij"))
+        """[seat, row, column]: the rungs on which the Showdown would open."""
+        self.win = [np.empty((rows, *shape)) for shape in zip(self.founds, sizes, strict=True)]
         self.action = [np.full(win.shape, FACE, np.int8) for win in self.win]
         self._meet(self.win[-1])
         self.faced = self.win[-1][min(1, trail.seals)].copy()
         for win in self.win[:-1]:
-            win[:] = self.win[-1][:, : win.shape[1]]
+            win[:] = self.win[-1][:, : win.shape[1], : win.shape[2]]
         for place in reversed(range(len(self.win))):
             self._solve(place)
 
@@ -61,7 +86,8 @@ class HuntValues:
     def _solve(self, place: int) -> None:
         trail, hunting = self.trail, slice(1, self.trail.down)
         win, action = self.win[place][hunting], self.action[place][hunting]
-        left, found, party = np.ogrid[hunting, : self.founds[place], : trail.parties]
+        left, found, column = np.ogrid[hunting, : win.shape[1], : win.shape[2]]
+        party = self.parties.take(column)
         for number, way in enumerate(trail.ways[place], LULL + 1):
             _keep_better(win, action, self.worth(place, way, left, found, party), number)
         # A rested party gains nothing by a Lull, so its values are final already.
@@ -76,7 +102,7 @@ class HuntValues:
 
     def _later(self, place: int, row: Ints, found: Ints, party: Ints) -> Floats:
         win = self.win[place + 1]
-        return win.take((row * win.shape[1] + found) * win.shape[2] + party)
+        return np.asarray(win.take((row * win.shape[1] + found) * win.shape[2] + self.column.take(party)))
 
     def _marked(self, place: int, seat: int, attribute: int, seals: Ints, found: Ints, party: Ints) -> Floats:
         row, marked, _ = self.trail.marked(seat, attribute, seals, party)
