@@ -5,12 +5,14 @@ from typing import Any
 
 from affray import words
 from affray.dice.pools import show_pool
+from affray.games.dawn.moves import paying
 from affray.games.dawn.moves.timed_tests import show_stage
+from affray.games.dawn.moves.writing import show_usual_pool
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import treatable
 from affray.games.dawn.rules.conflicts import acting
 from affray.games.dawn.rules.difficulty import difficulty_dice
-from affray.games.dawn.rules.traits import show_usual_pool, usual_dice, usual_traits
+from affray.games.dawn.rules.pool import usual_dice, usual_traits
 from affray.games.dawn.sheet import HELPS, Character, assets
 from affray.games.dawn.state import Table, TimedTest
 from affray.kit.display import Panel, Row, Tone
@@ -111,7 +113,7 @@ def _sheet(table: Table, name: str, sheet: Character) -> dict[str, Any]:
         "sfx": [
             {
                 "name": title,
-                "summary": sfx.summary(each),
+                "summary": paying.summary(each),
                 "readied": title in sheet.readied,
                 "usable": title in sfx.usable(sheet),
             }

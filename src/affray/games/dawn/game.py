@@ -9,8 +9,10 @@ from affray.games.dawn import board, scenario
 from affray.games.dawn.moves import (
     awards,
     cast,
+    conflicts,
     defence,
     factions,
+    naming,
     opposed,
     plain_tests,
     recovery,
@@ -18,7 +20,6 @@ from affray.games.dawn.moves import (
     sfx_use,
     timed_tests,
 )
-from affray.games.dawn.rules import complications, conflicts
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Table
 from affray.games.dawn.tactics import TACTICS, candidates, without_idle_counts
@@ -87,7 +88,7 @@ class DawnGame(Game[Table]):
         timed_tests.TimedThrow,
         timed_tests.BeatsTest,
         recovery.HealingTest,
-        complications.NameComplication,
+        naming.NameComplication,
     )
 
     def enter(self, state: Table, file: Any) -> Step[Table]:

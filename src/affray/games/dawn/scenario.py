@@ -11,12 +11,13 @@ from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal, Malformed
 from affray.games.dawn.distinctions import distinction_name, trait_meant
+from affray.games.dawn.moves import paying
+from affray.games.dawn.moves.conflicts import require_peace, start_fight, start_timed
 from affray.games.dawn.moves.scenes import new_scene
 from affray.games.dawn.moves.timed_tests import read_stage
+from affray.games.dawn.moves.writing import checked_sfx, with_pool
+from affray.games.dawn.notation import read_group_dice
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.conflicts import require_peace, start_fight, start_timed
-from affray.games.dawn.rules.mobs import read_group_dice
-from affray.games.dawn.rules.traits import with_pool
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.sheet import NEW_ABILITY, Character, Effect, Kind, Sfx, counted, trait_names
 from affray.games.dawn.state import Table, TimedTest
@@ -72,7 +73,7 @@ def _has_comment(typed: str) -> bool:
 @with_keys(Sfx)
 class SfxFile(Keys):
     name: Name
-    effect: Annotated[Effect, word(*sfx.EFFECTS, what="effect")]
+    effect: Annotated[Effect, word(*paying.EFFECTS, what="effect")]
     """What it does. The last three pay CP, and the others cost CP."""
 
     def problems(self) -> Iterable[Problem]:
@@ -161,7 +162,7 @@ class SheetFile(SheetKeys):
 def _checked_sfx(sheet: Character, file: SfxFile) -> Sfx:
     written = Sfx(**file.parts())
     trait, source = (trait_meant(name, sheet.distinctions) for name in (written.trait, written.source))
-    return sfx.checked(sheet, replace(written, trait=trait, source=source))
+    return checked_sfx(sheet, replace(written, trait=trait, source=source))
 
 
 class FoeFile(SheetFile):

@@ -250,7 +250,7 @@ def trait_names(sheet: Character) -> list[str]:
 def require_sound_traits(sheet: Character) -> None:
     names = trait_names(sheet)
     if len(names) > limits.ITEMS:
-        raise TooLarge(f"A sheet holds at most {limits.ITEMS} traits. Take some off with edit.")
+        raise TooLarge(f"A sheet holds at most {limits.ITEMS} traits. Take some off with `edit`.")
     seen: set[str] = set()
     for name in (*names, *map(hindering, sheet.distinctions)):
         if words.fold(name) in seen:

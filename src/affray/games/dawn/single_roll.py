@@ -21,14 +21,9 @@ from affray.games.dawn.moves.telling import (
     matchup,
     total_bars,
 )
+from affray.games.dawn.notation import DIFFICULTY_OPTIONS, Opposition, read_opposition
 from affray.games.dawn.rules.contest import Contest, Side
-from affray.games.dawn.rules.difficulty import (
-    DIFFICULTIES,
-    DIFFICULTY_OPTIONS,
-    Opposition,
-    difficulty_dice,
-    read_opposition,
-)
+from affray.games.dawn.rules.difficulty import DIFFICULTIES, difficulty_dice
 from affray.games.dawn.rules.reading import ENOUGH_DICE
 from affray.games.dawn.rulings import Rulings
 from affray.kit.display import Bar, Bars, OddsSheet

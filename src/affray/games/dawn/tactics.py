@@ -12,7 +12,7 @@ from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import largest
 from affray.games.dawn.rules.conflicts import acting, strikers, timed_outcome, up_next
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.rules.traits import usual_traits
+from affray.games.dawn.rules.pool import usual_traits
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.state import Table
 from affray.kit.moves import Move

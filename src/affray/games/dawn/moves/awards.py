@@ -6,9 +6,17 @@ from typing import Annotated
 from affray import words
 from affray.dice.pools import SIZES, read_die
 from affray.errors import Illegal, Malformed
+from affray.games.dawn.moves.complicating import take_steps
 from affray.games.dawn.moves.sfx_use import give_asset
 from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
-from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to, take_steps
+from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to
+from affray.games.dawn.rules.experience import (
+    ABILITY_XP,
+    ATTRIBUTE_XP,
+    MOST_ABILITIES,
+    SFX_XP,
+    THIRD_ABILITY_XP,
+)
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.games.dawn.sheet import NEW_ABILITY, TOP_RANK, Character, require_sound_traits, trait_names
 from affray.games.dawn.state import Table, with_cp
@@ -18,10 +26,6 @@ from affray.kit.params import Flag, Given, Name, Number, One, Text
 from affray.kit.prompts import Option
 from affray.kit.state import sheet_of, with_sheet
 
-ABILITY_XP = SFX_XP = 1
-ATTRIBUTE_XP = 2
-THIRD_ABILITY_XP = 3
-MOST_ABILITIES = 3
 _NEW = "A third ability"
 
 
@@ -96,7 +100,7 @@ class Complicate(CharacterMove):
         steps = steps_to(read_die(self.to)) - steps_to(held) if self.to else self.steps
         if steps < 1:
             raise Illegal(
-                f"{self.complication} is a d{held} already. Pick a larger die, or step it down with heal."
+                f"{self.complication} is a d{held} already. Pick a larger die, or step it down with `heal`."
             )
         return take_steps(state, self.who, self.complication, steps)
 

@@ -6,10 +6,10 @@ from typing import Annotated, cast
 
 from affray.dice.pools import show_pool
 from affray.games.dawn.moves.who import those
+from affray.games.dawn.moves.writing import show_usual_pool, with_pool
+from affray.games.dawn.notation import SIZE_OPTIONS, of_size
 from affray.games.dawn.rules.conflicts import acting, next_after
-from affray.games.dawn.rules.mobs import SIZE_OPTIONS, of_size
 from affray.games.dawn.rules.sfx import belongs_to
-from affray.games.dawn.rules.traits import show_usual_pool, with_pool
 from affray.games.dawn.sheet import (
     ATTRIBUTES,
     AVERAGE,

@@ -12,8 +12,7 @@ from affray.games.dawn.moves.throw import Throw
 from affray.games.dawn.moves.who import on_stage
 from affray.games.dawn.rules.conflicts import after_turn
 from affray.games.dawn.rules.contest import Side, Verdict
-from affray.games.dawn.rules.pool import with_dice
-from affray.games.dawn.rules.traits import usual_dice, usual_traits
+from affray.games.dawn.rules.pool import usual_dice, usual_traits, with_dice
 from affray.games.dawn.sheet import hindering, trait_options
 from affray.games.dawn.state import Table
 from affray.kit.events import Event

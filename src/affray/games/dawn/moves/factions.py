@@ -9,7 +9,8 @@ from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.moves.cast import Remove, seat
 from affray.games.dawn.moves.who import CharacterMove, those, who_field
-from affray.games.dawn.rules.mobs import MOB_SIZES, SIZE_OPTIONS
+from affray.games.dawn.notation import SIZE_OPTIONS
+from affray.games.dawn.rules.mobs import MOB_SIZES
 from affray.games.dawn.sheet import Character, counted, dice_of
 from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
@@ -30,7 +31,7 @@ class SendMob(CharacterMove):
     title = "Send out a mob"
     group = "cast"
     open_to = "gm"
-    nobody = "No faction has dice to send. Add one with foe."
+    nobody = "No faction has dice to send. Add one with `foe`."
 
     who: Annotated[
         str, who_field(lambda table: those(table, lambda s: s.kind == "faction" and not s.out))

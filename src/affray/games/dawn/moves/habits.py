@@ -9,8 +9,7 @@ from affray.games.dawn.moves.pools import help_pick
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import largest_die
 from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.rules.pool import lendable, own_side, usual_loan
-from affray.games.dawn.rules.traits import usual_dice, usual_traits
+from affray.games.dawn.rules.pool import lendable, own_side, usual_dice, usual_loan, usual_traits
 from affray.games.dawn.sheet import Effect, assets
 from affray.games.dawn.state import Table
 

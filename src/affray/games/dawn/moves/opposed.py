@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from affray.errors import Illegal
+from affray.games.dawn.moves.conflicts import start_fight
 from affray.games.dawn.moves.defence import defend
 from affray.games.dawn.moves.habits import worst_off
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, gather
 from affray.games.dawn.moves.who import CharacterMove, known, on_stage, rollers, those, who_field
-from affray.games.dawn.rules.conflicts import start_fight
 from affray.games.dawn.sheet import Character, dice_of, trait_options
 from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
@@ -78,7 +78,7 @@ class Oppose(CharacterMove):
     @classmethod
     def allow(cls, state: Table) -> None:
         if sum(known(state, name) for name in rollers(state)) < 2:
-            raise Illegal("An opposed roll takes two characters in the scene. Add one with join or foe.")
+            raise Illegal("An opposed roll takes two characters in the scene. Add one with `join` or `foe`.")
 
     def begin(self, state: Table) -> Step[Table]:
         sides = (self.who, self.target)
@@ -116,9 +116,11 @@ class Attack(Oppose):
     @classmethod
     def allow(cls, state: Table) -> None:
         if not _side_of(state, party=True):
-            raise Illegal("None of the party is in the scene. Add someone with join, or start a new scene.")
+            raise Illegal("None of the party is in the scene. Add someone with `join`, or start a new scene.")
         if not any(known(state, name) for name in _side_of(state, party=False)):
-            raise Illegal("There is no opponent in view. Make one up with foe, or bring one in with fight.")
+            raise Illegal(
+                "There is no opponent in view. Make one up with `foe`, or bring one in with `fight`."
+            )
 
     def begin(self, state: Table) -> Step[Table]:
         attacks = state.characters[self.who].party
@@ -144,4 +146,6 @@ class Strike(Attack):
     @classmethod
     def allow(cls, state: Table) -> None:
         if not (_side_of(state, party=True) and _side_of(state, party=False)):
-            raise Illegal("That takes an opponent and one of the party, both in the scene. See foe and join.")
+            raise Illegal(
+                "That takes an opponent and one of the party, both in the scene. See `foe` and `join`."
+            )

@@ -8,8 +8,9 @@ from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gath
 from affray.games.dawn.moves.telling import explain_pool
 from affray.games.dawn.moves.throw import Throw, hand
 from affray.games.dawn.moves.who import CharacterMove, known, rollers, who_field
+from affray.games.dawn.notation import DIFFICULTY_OPTIONS
 from affray.games.dawn.rules.contest import Contest, Side, Verdict
-from affray.games.dawn.rules.difficulty import DIFFICULTY_OPTIONS, difficulty_dice
+from affray.games.dawn.rules.difficulty import difficulty_dice
 from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.single_roll import Odds, rolled_against, rolled_alone
 from affray.games.dawn.state import Table
@@ -80,7 +81,7 @@ class TakeTest(CharacterMove):
 
     verb = "test"
     title = "Take a test"
-    nobody = "Nobody is in the scene. Add a character with join, or roll without a sheet with quick."
+    nobody = "Nobody is in the scene. Add a character with `join`, or roll without a sheet with `quick`."
 
     who: Annotated[str, who_field(rollers)] = ""
     difficulty: Annotated[str, replace(DIFFICULTY, required=True)] = "challenging"

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
+from affray.games.dawn.moves import paying
 from affray.games.dawn.moves.telling import explain_pool
+from affray.games.dawn.moves.writing import require_sound_pool
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.contest import Contest, Side
-from affray.games.dawn.rules.pool import lendable, own_side, with_dice
-from affray.games.dawn.rules.traits import require_sound_pool, usual_dice, usual_traits
+from affray.games.dawn.rules.pool import lendable, own_side, usual_dice, usual_traits, with_dice
 from affray.games.dawn.sheet import Character, trait_options
 from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
@@ -46,7 +47,7 @@ def help_options(table: Table, who: str) -> list[Option]:
 def sfx_options(table: Table, who: str, *, effect_die: bool = True) -> list[Option]:
     effects = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE
     at_hand = sfx.at_hand(table, who).items()
-    return [sfx.sfx_option(name, each) for name, (_, each) in at_hand if each.effect in effects]
+    return [paying.sfx_option(name, each) for name, (_, each) in at_hand if each.effect in effects]
 
 
 def _sheet(table: Table, given: Given) -> Character:
@@ -96,7 +97,7 @@ def gather(
             raise Illegal(
                 f"{name} needs {each.trait or 'a die'} in the pool{small}. Add it, or leave the SFX out."
             )
-        paid = sfx.pay(table, payer, name)
+        paid = paying.pay(table, payer, name)
         table, side, events = paid.state, armed, (*events, *paid.events)
     return Gathered(table, with_dice(side, _help(table, who, helped)), events)
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated, TypeVar
 
 from affray.errors import Illegal
+from affray.games.dawn.moves.complicating import ease
+from affray.games.dawn.moves.conflicts import require_peace
 from affray.games.dawn.moves.plain_tests import DIFFICULTY, PlainTest, gm_side, set_test
 from affray.games.dawn.moves.pools import DICE, HELP, SFX, TRAITS
 from affray.games.dawn.moves.who import CharacterMove, everyone, rollers, those, who_field
-from affray.games.dawn.rules.complications import ease, largest, treatable
-from affray.games.dawn.rules.conflicts import require_peace
+from affray.games.dawn.rules.complications import largest, treatable
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.state import Table, changed

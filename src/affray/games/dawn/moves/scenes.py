@@ -6,9 +6,10 @@ from typing import Annotated, cast
 from affray import limits
 from affray.dice.pools import SIZES
 from affray.errors import Illegal
+from affray.games.dawn.moves.complicating import ease
+from affray.games.dawn.moves.conflicts import ended, require_peace, start_fight
 from affray.games.dawn.moves.who import those
-from affray.games.dawn.rules.complications import ease
-from affray.games.dawn.rules.conflicts import ended, require_peace, start_fight
+from affray.games.dawn.rules.experience import SESSION_XP
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import STARTING_CP
 from affray.games.dawn.state import Table, changed
@@ -17,8 +18,6 @@ from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Some
 from affray.kit.rulings import leaned_on
 from affray.kit.state import OUTCOMES, Outcome
-
-SESSION_XP = 1
 
 
 def _party(table: Table, given: Given) -> tuple[str, ...]:
@@ -54,7 +53,7 @@ class StartFight(Move[Table]):
         require_peace(state)
         if not (_party(state, {}) and _foes(state, {})):
             raise Illegal(
-                "A fight takes an opponent and one of the party, both in the scene. See foe and join."
+                "A fight takes an opponent and one of the party, both in the scene. See `foe` and `join`."
             )
 
     def begin(self, state: Table) -> Step[Table]:
@@ -74,7 +73,7 @@ class EndConflict(Move[Table]):
     @classmethod
     def allow(cls, state: Table) -> None:
         if not state.in_conflict:
-            raise Illegal("No conflict is under way. Start one with fight or timed.")
+            raise Illegal("No conflict is under way. Start one with `fight` or `timed`.")
 
     def begin(self, state: Table) -> Step[Table]:
         result = {"win": "a win for the party", "lose": "a loss for the party", "draw": "a draw"}[self.result]
@@ -120,7 +119,7 @@ class NewScene(Move[Table]):
     def allow(cls, state: Table) -> None:
         require_peace(state)
         if not state.characters:
-            raise Illegal("Nobody is at the table yet. Add a character with join.")
+            raise Illegal("Nobody is at the table yet. Add a character with `join`.")
 
     def begin(self, state: Table) -> Step[Table]:
         fresh = new_scene(state)

@@ -5,10 +5,13 @@ from typing import Annotated, cast
 
 from affray import limits, words
 from affray.errors import Illegal, TooLarge
+from affray.games.dawn.moves import paying
+from affray.games.dawn.moves.complicating import ease, take_steps
 from affray.games.dawn.moves.recovery import complication_options, patients
 from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
+from affray.games.dawn.moves.writing import checked_sfx
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.complications import ease, largest, take_steps
+from affray.games.dawn.rules.complications import largest
 from affray.games.dawn.rules.ladder import step_up
 from affray.games.dawn.sheet import MOST_COST, Character, Effect, Sfx, require_sound_traits, trait_names
 from affray.games.dawn.state import Table, changed, with_cp
@@ -53,7 +56,7 @@ class UseSfx(CharacterMove):
     verb = "sfx"
     title = "Use an SFX"
     group = "recover"
-    nobody = "Nobody has an SFX that they can use now. Write one on a sheet with learn."
+    nobody = "Nobody has an SFX that they can use now. Write one on a sheet with `learn`."
 
     who: Annotated[
         str, who_field(lambda table: [name for name in everyone(table) if _usable(table, name)])
@@ -62,7 +65,7 @@ class UseSfx(CharacterMove):
         str,
         One(
             "SFX",
-            lambda table, given: [sfx.sfx_option(*item) for item in _usable(table, given["who"]).items()],
+            lambda table, given: [paying.sfx_option(*item) for item in _usable(table, given["who"]).items()],
             noun="SFX",
             required=True,
         ),
@@ -97,7 +100,7 @@ class UseSfx(CharacterMove):
     ] = ""
 
     def begin(self, state: Table) -> Step[Table]:
-        paid = sfx.pay(state, self.who, self.sfx)
+        paid = paying.pay(state, self.who, self.sfx)
         done = self._take_effect(paid.state, state.characters[self.who].sfx[self.sfx])
         return Step(done.state, (*paid.events, *done.events))
 
@@ -147,7 +150,7 @@ class Limit(CharacterMove):
     verb = "limit"
     title = "Take a limit"
     group = "recover"
-    nobody = "Nobody has an ability with a limit left to take. Give one a limit with edit."
+    nobody = "Nobody has an ability with a limit left to take. Give one a limit with `edit`."
 
     who: Annotated[str, who_field(lambda table: those(table, _limits))] = ""
     ability: Annotated[str, One("Ability", lambda t, given: _limits(_sheet(t, given)), required=True)] = ""
@@ -180,7 +183,7 @@ class Restore(CharacterMove):
 
 _EFFECTS = [
     Option(effect, does.capitalize(), group="Pays CP" if effect in sfx.PAYING else "Costs CP")
-    for effect, does in sfx.EFFECTS.items()
+    for effect, does in paying.EFFECTS.items()
 ]
 
 
@@ -228,11 +231,11 @@ class Learn(CharacterMove):
         sheet = state.characters[self.who]
         name = next(iter(words.matches(self.name, sheet.sfx)), self.name) or "SFX"
         if name not in sheet.sfx and len(sheet.sfx) >= limits.ITEMS:
-            raise TooLarge(f"A sheet holds at most {limits.ITEMS} SFX. Take some off with edit.")
+            raise TooLarge(f"A sheet holds at most {limits.ITEMS} SFX. Take some off with `edit`.")
         written = Sfx(
             effect=cast("Effect", self.effect), cost=self.cost, trait=self.trait, source=self.source
         )
-        written = sfx.checked(sheet, replace(written, rank=sheet.sfx.get(name, written).rank))
+        written = checked_sfx(sheet, replace(written, rank=sheet.sfx.get(name, written).rank))
         readied = tuple(other for other in sheet.readied if other != name)
-        said = Event("cast", f"{self.who} has the SFX {name} ({sfx.summary(written)}).", about=(self.who,))
+        said = Event("cast", f"{self.who} has the SFX {name} ({paying.summary(written)}).", about=(self.who,))
         return Step(changed(state, self.who, sfx={**sheet.sfx, name: written}, readied=readied), (said,))

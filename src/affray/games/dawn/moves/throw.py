@@ -6,6 +6,9 @@ from typing import ClassVar
 
 from affray import limits, words
 from affray.games.dawn import odds
+from affray.games.dawn.moves import conflicts
+from affray.games.dawn.moves.complicating import lose_dice, take_steps
+from affray.games.dawn.moves.naming import NameComplication, Taken
 from affray.games.dawn.moves.telling import (
     FEW_DICE,
     explain_hitches,
@@ -14,11 +17,9 @@ from affray.games.dawn.moves.telling import (
     matchup,
     total_bars,
 )
-from affray.games.dawn.rules import conflicts
-from affray.games.dawn.rules.complications import UNNAMED, NameComplication, Taken, largest, take_steps
+from affray.games.dawn.rules.complications import UNNAMED, largest
 from affray.games.dawn.rules.contest import Contest, Side, Verdict, costs_the_loser
 from affray.games.dawn.rules.ladder import GONE, LARGEST
-from affray.games.dawn.rules.mobs import lose_dice
 from affray.games.dawn.rules.reading import ENOUGH_DICE, Result
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Table, with_cp

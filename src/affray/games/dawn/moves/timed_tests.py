@@ -9,14 +9,15 @@ from affray.dice.pools import show_pool
 from affray.errors import Illegal, Unknown
 from affray.games.dawn import odds
 from affray.games.dawn.moves import pools
+from affray.games.dawn.moves.conflicts import require_peace, start_timed
 from affray.games.dawn.moves.plain_tests import PlainTest, TakeTest, gm_side, set_test
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS
 from affray.games.dawn.moves.telling import matchup
 from affray.games.dawn.moves.throw import Throw
 from affray.games.dawn.moves.who import CharacterMove, those, who_field
-from affray.games.dawn.rules.conflicts import require_peace, start_timed
+from affray.games.dawn.notation import DIFFICULTY_OPTIONS, read_opposition
 from affray.games.dawn.rules.contest import Verdict
-from affray.games.dawn.rules.difficulty import DIFFICULTIES, DIFFICULTY_OPTIONS, read_opposition
+from affray.games.dawn.rules.difficulty import DIFFICULTIES
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
@@ -49,7 +50,7 @@ def require_timed(table: Table) -> TimedTest:
     """The timed test, while a test of it is still to be taken."""
     timed = table.live_timed
     if not timed or timed.done >= len(timed.tests):
-        raise Illegal("No timed test is under way. The GM starts one with timed.")
+        raise Illegal("No timed test is under way. The GM starts one with `timed`.")
     return timed
 
 
@@ -116,7 +117,7 @@ class NextTest(CharacterMove):
 
     verb = "next"
     title = "Next test"
-    nobody = "No test of a timed test is waiting. The GM starts one with timed."
+    nobody = "No test of a timed test is waiting. The GM starts one with `timed`."
 
     who: Annotated[str, who_field(_taker)] = ""
     traits: Annotated[tuple[str, ...], TRAITS] = ()
@@ -207,7 +208,7 @@ class StartTimed(Move[Table]):
     def allow(cls, state: Table) -> None:
         require_peace(state)
         if not _party(state):
-            raise Illegal("None of the party is in the scene. Add someone with join, or start a new scene.")
+            raise Illegal("None of the party is in the scene. Add someone with `join`, or start a new scene.")
 
     def begin(self, state: Table) -> Step[Table]:
         tests = tuple(map(read_stage, self.tests))

@@ -60,7 +60,7 @@ class CharacterMove(Move[Table]):
     """A move that is on offer while its `who` has somebody to offer. If not, `nobody` says why."""
 
     open_to: ClassVar[OpenTo] = "actor"
-    nobody: ClassVar[str] = "Nobody is at the table yet. Add a character with join."
+    nobody: ClassVar[str] = "Nobody is at the table yet. Add a character with `join`."
 
     @classmethod
     def allow(cls, state: Table) -> None:

@@ -5,8 +5,13 @@ from dataclasses import replace
 
 from affray.dice.pools import SIZES
 from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.rules.traits import usual_dice, usual_traits
-from affray.games.dawn.sheet import Character, trait_dice, trait_names
+from affray.games.dawn.sheet import (
+    AVERAGE,
+    Character,
+    trait_dice,
+    trait_groups,
+    trait_names,
+)
 
 
 def own_side(who: str, sheet: Character, traits: Sequence[str], plain: Sequence[int]) -> Side:
@@ -45,3 +50,18 @@ def usual_loan(sheet: Character) -> str:
         return max(abilities, key=dice.__getitem__)
     usual = (*usual_traits(sheet), *(f"d{die}" for die in usual_dice(sheet)))
     return min([name for name in usual if name in dice] or dice, key=dice.__getitem__, default="")
+
+
+def usual_traits(sheet: Character) -> tuple[str, ...]:
+    """Those that the sheet's pool names or, if it has no pool, the best trait of each kind."""
+    dice = trait_dice(sheet)
+    named = tuple(name for name in sheet.pool if name in dice)
+    if named or sheet.pool_dice:
+        return named
+    helpful = list(trait_groups(sheet).values())[:-1]
+    return tuple(max(group, key=group.__getitem__) for group in helpful if group)
+
+
+def usual_dice(sheet: Character) -> tuple[int, ...]:
+    """The plain dice of the sheet's pool. Someone with nothing else to roll is average."""
+    return sheet.pool_dice or (() if sheet.loses_dice or trait_dice(sheet) else (AVERAGE,))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from affray.dice.pools import SIZES, show_pool
 from affray.games.dawn.moves.timed_tests import read_stage
+from affray.games.dawn.notation import read_group_dice
 from affray.games.dawn.rules.difficulty import DIFFICULTIES
-from affray.games.dawn.rules.mobs import read_group_dice
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.scenario import DawnFile, FoeFile
 from affray.kit.rulings import Rules

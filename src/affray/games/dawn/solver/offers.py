@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from affray import words
 from affray.games.dawn import tactics
-from affray.games.dawn.moves import habits
+from affray.games.dawn.moves import habits, paying
 from affray.games.dawn.moves.defence import Defend, picks_for
 from affray.games.dawn.moves.recovery import SpendOpportunity, asset_pick
-from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import largest
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import Character, assets
@@ -110,7 +109,7 @@ def _preparations(terms: Terms, table: Table, standing: Standing) -> Iterator[Of
             payer, name = NO, "" if move.on in sheet.complications else _asset(sheet, move.on)
         else:
             on, payer, name = move.on or on, terms.turn_of(on), move.sfx
-            label = f"{move.who} uses {name} ({sfx.price(sheet.sfx[name])}){f' on {on}' if on != move.who else ''}"
+            label = f"{move.who} uses {name} ({paying.price(sheet.sfx[name])}){f' on {on}' if on != move.who else ''}"
         action = Action(numbers[terms.turn_of(on), payer, name])
         yield Offer(move.who, standing, action, label, move, gain=_gain(table, move.begin(table).state, on))
 

@@ -1,34 +1,32 @@
-"""A character's usual pool."""
+"""Checking an SFX or a usual pool as it is written on a sheet."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from affray import limits, words
-from affray.dice.pools import read_labelled_pool, show_pool
+from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
 from affray.games.dawn.distinctions import trait_meant
+from affray.games.dawn.rules.pool import usual_dice, usual_traits
+from affray.games.dawn.rules.sfx import PAYING
 from affray.games.dawn.sheet import (
-    AVERAGE,
     Character,
+    Sfx,
     hindering,
     trait_dice,
-    trait_groups,
+    trait_names,
 )
 
 
-def usual_traits(sheet: Character) -> tuple[str, ...]:
-    """Those that the sheet's pool names or, if it has no pool, the best trait of each kind."""
-    dice = trait_dice(sheet)
-    named = tuple(name for name in sheet.pool if name in dice)
-    if named or sheet.pool_dice:
-        return named
-    helpful = list(trait_groups(sheet).values())[:-1]
-    return tuple(max(group, key=group.__getitem__) for group in helpful if group)
-
-
-def usual_dice(sheet: Character) -> tuple[int, ...]:
-    """The plain dice of the sheet's pool. Someone with nothing else to roll is average."""
-    return sheet.pool_dice or (() if sheet.loses_dice or trait_dice(sheet) else (AVERAGE,))
+def checked_sfx(sheet: Character, sfx: Sfx) -> Sfx:
+    """The SFX with its traits spelt as on the sheet. Where the pool is plain dice, `trait` may be a die."""
+    plain = [f"d{size}" for size in SIZES if size in (*sheet.pool_dice, *sheet.group_dice)]
+    trait = sfx.trait and words.match(sfx.trait, [*trait_names(sheet), *plain], "trait")
+    if sfx.effect == "step_up" and trait and trait not in (*sheet.attributes, *sheet.abilities, *plain):
+        raise Malformed(f"An SFX steps up an attribute or an ability, and {words.quoted(trait)} is neither.")
+    owners = [*sheet.abilities, *sheet.distinctions]
+    source = sfx.source and words.match(sfx.source, owners, "ability or distinction")
+    return replace(sfx, trait=trait, source=source, cost=0 if sfx.effect in PAYING else sfx.cost)
 
 
 def show_usual_pool(sheet: Character) -> str:

@@ -1,0 +1,55 @@
+"""Putting steps on a complication, taking them off and taking a mob's dice, each with what is said of it."""
+
+from collections import Counter
+
+from affray import limits, words
+from affray.dice.pools import show_pool
+from affray.errors import TooLarge
+from affray.games.dawn.rules.complications import worsened
+from affray.games.dawn.rules.contest import Verdict
+from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down
+from affray.games.dawn.sheet import counted
+from affray.games.dawn.state import Table, changed
+from affray.kit.events import Event
+from affray.kit.moves import Step
+from affray.kit.state import sheet_of
+
+
+def with_die(table: Table, who: str, name: str, die: int) -> Table:
+    held = {**table.characters[who].complications, name: die}
+    if len(held) > limits.ITEMS:
+        raise TooLarge(f"Nobody holds more than {limits.ITEMS} complications. Raise one that is there.")
+    return changed(table, who, complications={key: size for key, size in held.items() if size != GONE})
+
+
+def take_steps(table: Table, who: str, name: str, steps: int) -> Step[Table]:
+    sheet = sheet_of(table.characters, who)
+    name = next(iter(words.matches(name, sheet.complications)), name)
+    before = sheet.complications.get(name, GONE)
+    after = worsened(before, steps)
+    said = f"{who}: {name} rises from d{before} to d{after}." if before else f"{who} takes {name} d{after}."
+    events = [Event("complication", said, about=(who,))]
+    if after == LARGEST and not sheet.out:
+        events.append(Event("out", f"{who} is out of the scene.", about=() if sheet.engaged else (who,)))
+    return Step(with_die(table, who, name, after), tuple(events))
+
+
+def ease(table: Table, who: str, name: str, steps: int = 1) -> Step[Table]:
+    before = table.characters[who].complications[name]
+    after = step_down(before, steps)
+    said = f"{who}: {name} steps down from d{before} to d{after}." if after else f"{who} is rid of {name}."
+    return Step(with_die(table, who, name, after), (Event("complication", said, about=(who,)),))
+
+
+def lose_dice(table: Table, who: str, verdict: Verdict) -> Step[Table]:
+    sheet = table.characters[who]
+    left = table.rulings.dice_left(sheet.group_dice, verdict)
+    lost = list((Counter(sheet.group_dice) - Counter(left)).elements())
+    if not lost:
+        return Step(table)
+    said = f"{who} loses {'a ' if len(lost) == 1 else ''}{show_pool(lost)}"
+    said += f" and has {show_pool(left)} left." if left else ", the last die."
+    events = [Event("mob", said, about=(who,))]
+    if not left:
+        events.append(Event("out", f"{who} is beaten.", about=() if sheet.engaged else (who,)))
+    return Step(changed(table, who, dice=counted(left, sheet.dice)), tuple(events))

@@ -1,0 +1,66 @@
+"""An SFX in words, and paying for one."""
+
+from affray.errors import Illegal
+from affray.games.dawn.moves.complicating import take_steps
+from affray.games.dawn.rules.sfx import (
+    EXHAUSTED_AT,
+    EXHAUSTION,
+    ON_A_DIE,
+    PAYING,
+    belongs_to,
+    cp_change,
+    usable,
+)
+from affray.games.dawn.sheet import Effect, Sfx
+from affray.games.dawn.state import Table, changed, with_cp
+from affray.kit.events import Event
+from affray.kit.moves import Step
+from affray.kit.prompts import Option
+from affray.kit.state import sheet_of
+
+EFFECTS: dict[Effect, str] = {
+    "double": "double a die",
+    "step_up": "step up an attribute or ability",
+    "step_up_effect": "step up the effect die",
+    "create_asset": "create a scene asset",
+    "step_down_complication": "step down a complication",
+    "step_down": "step a die down",
+    "take_complication": "take a d6 complication",
+    "flaw": "act on a flaw",
+}
+
+
+def price(sfx: Sfx) -> str:
+    return f"pays {sfx.rank} CP" if sfx.effect in PAYING else f"{sfx.cost} CP"
+
+
+def summary(sfx: Sfx) -> str:
+    does = EFFECTS[sfx.effect]
+    if sfx.trait and sfx.effect in ON_A_DIE:
+        does = f"{sfx.effect.replace('_', ' ')} {sfx.trait}"
+    return f"{price(sfx)}: {does}" + (f", rank {sfx.rank}" if sfx.rank > 1 else "")
+
+
+def sfx_option(name: str, sfx: Sfx, owner: str = "") -> Option:
+    return Option(name, hint=summary(sfx), owner=owner)
+
+
+def pay(table: Table, who: str, name: str) -> Step[Table]:
+    """Use an SFX, all but its effect: the CP, and the count towards magical exhaustion."""
+    sheet = sheet_of(table.characters, who)
+    sfx = sheet.sfx[name]
+    if name not in usable(sheet):
+        raise Illegal(f"{who} has {sheet.cp} CP left, and {name} costs {sfx.cost}. Leave an SFX out.")
+    table = with_cp(table, who, cp_change(sfx))
+    said = f"{who} uses {name} ({summary(sfx)}) and has {table.characters[who].cp} CP."
+    events = [Event("sfx", said, about=(who,))]
+    ability = belongs_to(sfx)
+    if ability not in sheet.magical:
+        return Step(table, tuple(events))
+    uses = sheet.magic_used.get(ability, 0) + 1
+    table = changed(table, who, magic_used={**sheet.magic_used, ability: uses})
+    if uses < EXHAUSTED_AT or sheet.loses_dice:
+        return Step(table, tuple(events))
+    tired = take_steps(with_cp(table, who, 1), who, EXHAUSTION, 1)
+    said = f"That is use {uses} of {ability} in this scene: {who} is magically exhausted, and gains 1 CP."
+    return Step(tired.state, (*events, Event("sfx", said, about=(who,)), *tired.events))
