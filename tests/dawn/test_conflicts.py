@@ -93,7 +93,7 @@ def test_play_goes_on_while_the_gm_thinks_of_a_name(start):
     campaign.do("attack")
     assert hands(campaign)[0] == (6, 6, 6, 6)
     campaign.roll("5 2 2 2", "3 3 2")
-    assert len(campaign.waiting) == 1
+    assert [prompt.text[:5] for prompt in campaign.waiting.values()] == ["Name ", "Which"]
 
 
 def test_the_ruling_complication_choice_can_spare_the_gm_the_question(start):

@@ -165,6 +165,7 @@ def _field(
         if raw is not None and (settable or not (raw in _EMPTY or raw == default)):
             if not settable:
                 raise _not_settable(key, param, relevant)
+            raw = _as_offered(raw, seen, sight) if isinstance(param, Pick) else raw
             value = sight.unmask(param.read(raw, seen)) if isinstance(param, Pick) else param.read(raw)
         else:
             value = _filled(param, default, state, given, options) if relevant else default
@@ -180,6 +181,16 @@ def _field(
         return Field(key, param, default, options, applies, error)
     notes = pool_notes(raw) if isinstance(param, Pool) and isinstance(raw, str) else ()
     return Field(key, param, value, options, applies, notes=notes)
+
+
+def _as_offered(raw: Any, options: tuple[Option, ...], sight: Sight) -> Any:
+    """A player is shown an option with any hidden name in it masked, and sends it back like that."""
+    if sight.gm or not isinstance(raw, (str, list, tuple)):
+        return raw
+    if not isinstance(raw, str):
+        return [_as_offered(item, options, sight) if isinstance(item, str) else item for item in raw]
+    meant = [option.value for option in options if sight.mask(option.value) == raw]
+    return meant[0] if len(meant) == 1 else raw
 
 
 def _filled(

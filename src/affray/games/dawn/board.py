@@ -27,12 +27,15 @@ def panels(table: Table, gm: bool) -> list[Panel]:
         )
 
     banked = f", with {words.count(table.opportunities, 'opportunity', 'opportunities')} banked"
-    shown = [Panel("Party" + banked * bool(table.opportunities), rows(True)), Panel("Opponents", rows(False))]
+    shown = [
+        Panel(f"Party{banked if table.opportunities else ''}", rows(True)),
+        Panel("Opponents", rows(False)),
+    ]
     if timed := table.live_timed:
         tests = tuple(
             Row(
                 f"{place + 1}. {stage.deed or 'Test'}",
-                show_stage(stage) + ": done" * (place < timed.done),
+                show_stage(stage) + (": done" if place < timed.done else ""),
                 tone="quiet" if place < timed.done else "plain",
                 acting=place == timed.done,
             )
@@ -47,22 +50,26 @@ def _row(table: Table, name: str, sheet: Character) -> Row:
         return ", ".join(f"{trait} d{die}" for trait, die in dice.items())
 
     pool = show_usual_pool(sheet)
+    made = listed({each: assets(sheet)[each] for each in sheet.scene_assets})
+    effects = ", ".join(f"{each} (readied)" if each in sheet.readied else each for each in sheet.sfx)
     facts = [
-        ("beaten" if sheet.loses_dice else "out") * sheet.out,
-        f"{sheet.kind} {show_pool(sheet.group_dice)}".strip() * sheet.loses_dice,
-        f"{sheet.cp} CP" * bool(sheet.party or sheet.sfx),
-        f"{sheet.xp} XP" * bool(sheet.xp),
-        f"complications: {listed(sheet.complications)}" * bool(sheet.complications),
-        f"{'also rolls' if sheet.loses_dice else 'rolls'} {pool}" * bool(pool),
-        f"scene assets: {listed({n: assets(sheet)[n] for n in sheet.scene_assets})}"
-        * bool(sheet.scene_assets),
-        f"SFX: {', '.join(n + ' (readied)' * (n in sheet.readied) for n in sheet.sfx)}" * bool(sheet.sfx),
-        f"shut down: {', '.join(sheet.shut_down)}" * bool(sheet.shut_down),
-        "hidden" * sheet.hidden,
-        "not in the fight" * bool(table.live_fight and not sheet.engaged and sheet.kind != "faction"),
+        (sheet.out, "beaten" if sheet.loses_dice else "out"),
+        (sheet.archetype, sheet.archetype),
+        (sheet.loses_dice, f"{sheet.kind} {show_pool(sheet.group_dice)}".strip()),
+        (sheet.party or sheet.sfx, f"{sheet.cp} CP"),
+        (sheet.xp, f"{sheet.xp} XP"),
+        (sheet.complications, f"complications: {listed(sheet.complications)}"),
+        (pool, f"{'also rolls' if sheet.loses_dice else 'rolls'} {pool}"),
+        (made, f"scene assets: {made}"),
+        (effects, f"SFX: {effects}"),
+        (sheet.shut_down, f"shut down: {', '.join(sheet.shut_down)}"),
+        (sheet.hidden, "hidden"),
+        (table.live_fight and not sheet.engaged and sheet.kind != "faction", "not in the fight"),
     ]
     tone: Tone = "bad" if sheet.out else "mixed" if sheet.complications else "plain"
-    return Row(name, "; ".join(filter(None, facts)), tone=tone, acting=name == acting(table))
+    return Row(
+        name, "; ".join(fact for holds, fact in facts if holds), tone=tone, acting=name == acting(table)
+    )
 
 
 def board(table: Table, gm: bool) -> dict[str, Any]:
@@ -70,7 +77,7 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
     showing = table.in_conflict or any(sheet.engaged for sheet in table.characters.values())
     return {
         "characters": [
-            _standing(table, name, sheet) | (_sheet(table, name, sheet) if gm or not sheet.hidden else {})
+            _standing(table, name, sheet) | (_sheet(table, name, sheet, gm) if gm or not sheet.hidden else {})
             for name, sheet in table.characters.items()
             if gm or not sheet.hidden or sheet.engaged
         ],
@@ -86,7 +93,7 @@ def _standing(table: Table, name: str, sheet: Character) -> dict[str, Any]:
     return {"name": name, "acting": name == acting(table), **flags}
 
 
-def _sheet(table: Table, name: str, sheet: Character) -> dict[str, Any]:
+def _sheet(table: Table, name: str, sheet: Character, gm: bool) -> dict[str, Any]:
     usual = usual_traits(sheet)
 
     def traits(dice: Mapping[str, int]) -> list[dict[str, Any]]:
@@ -98,6 +105,9 @@ def _sheet(table: Table, name: str, sheet: Character) -> dict[str, Any]:
 
     return {
         "kind": sheet.kind,
+        "player": sheet.player,
+        "archetype": sheet.archetype,
+        "notes": sheet.notes if gm or sheet.party else "",
         "cp": sheet.cp,
         "xp": sheet.xp,
         "dice": list(sheet.group_dice),
@@ -114,6 +124,7 @@ def _sheet(table: Table, name: str, sheet: Character) -> dict[str, Any]:
             {
                 "name": title,
                 "summary": paying.summary(each),
+                "text": each.text,
                 "readied": title in sheet.readied,
                 "usable": title in sfx.usable(sheet),
             }

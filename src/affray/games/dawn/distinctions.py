@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from affray import limits, words
 from affray.errors import Malformed
-from affray.kit.params import Some
+from affray.kit.params import Some, read_items
 from affray.kit.prompts import Option
 
 # A die before or after a name, as in "Quiet type (d8)" or "d4/d8: Quiet type".
@@ -29,6 +29,16 @@ def distinction_name(typed: object) -> str:
 
 @dataclass(frozen=True)
 class Distinctions(Some):
+    def read(self, raw: object, options: Sequence[Option] = ()) -> tuple[str, ...]:
+        """A comma parts names, but not the halves of a phrase such as "Quick to anger, slow to forgive"."""
+        if not isinstance(raw, str) or re.search("[;\n]", raw):
+            return super().read(raw, options)
+        names: list[str] = []
+        for piece in read_items(raw, self.label):
+            goes_on = names and piece[:1].islower() and names[-1][:1].isupper() and " " in names[-1]
+            names.append(f"{names.pop()}, {piece}" if goes_on else piece)
+        return super().read(names, options)
+
     def pick(self, raw: object, options: Sequence[Option]) -> str:
         return distinction_name(raw)
 

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal, Malformed
-from affray.games.dawn.distinctions import distinction_name, trait_meant
+from affray.games.dawn.distinctions import distinction_name
 from affray.games.dawn.moves import paying
 from affray.games.dawn.moves.conflicts import require_peace, start_fight, start_timed
 from affray.games.dawn.moves.scenes import new_scene
@@ -18,6 +18,7 @@ from affray.games.dawn.moves.timed_tests import read_stage
 from affray.games.dawn.moves.writing import checked_sfx, with_pool
 from affray.games.dawn.notation import read_group_dice
 from affray.games.dawn.rules import sfx
+from affray.games.dawn.rules.difficulty import DIFFICULTIES
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.sheet import NEW_ABILITY, Character, Effect, Kind, Sfx, counted, trait_names
 from affray.games.dawn.state import Table, TimedTest
@@ -85,6 +86,8 @@ def _sfx_items(raw: object) -> list[Any]:
     """Tables or, as in a CSV cell, text such as "Feed the flame: double Blazecasting"."""
 
     def table(item: object) -> object:
+        if isinstance(item, Mapping) and isinstance(item.get("trait"), list) and "one_of" not in item:
+            return {"one_of" if key == "trait" else key: value for key, value in item.items()}
         if not isinstance(item, str):
             return item
         name, _, rest = item.rpartition(":")
@@ -160,9 +163,7 @@ class SheetFile(SheetKeys):
 
 
 def _checked_sfx(sheet: Character, file: SfxFile) -> Sfx:
-    written = Sfx(**file.parts())
-    trait, source = (trait_meant(name, sheet.distinctions) for name in (written.trait, written.source))
-    return checked_sfx(sheet, replace(written, trait=trait, source=source))
+    return checked_sfx(sheet, Sfx(**file.parts()))
 
 
 class FoeFile(SheetFile):
@@ -193,7 +194,7 @@ class FoeFile(SheetFile):
 
 
 class StageFile(FileModel):
-    difficulty: Prose
+    difficulty: Prose = Field(examples=list(DIFFICULTIES))
     """very easy, easy, challenging, hard or very hard, and then any more dice: "hard d6"."""
     deed: Name = ""
     """What must be done."""

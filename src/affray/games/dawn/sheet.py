@@ -12,10 +12,10 @@ from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.games.dawn.distinctions import Distinctions
 from affray.games.dawn.rules.ladder import LARGEST, step_up
-from affray.kit.params import Given, Name, Number, One, Pool, Ratings, Some
+from affray.kit.params import Given, Name, Number, One, Pool, Ratings, Some, Text
 from affray.kit.parts import Part
 from affray.kit.prompts import Option
-from affray.kit.state import Sheet
+from affray.kit.state import Sheet, State
 
 ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
 STARTING_CP = 3
@@ -46,7 +46,10 @@ Effect = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class Sfx:
-    """It acts on the die of `trait` and belongs to `source`, or else to that trait. XP raises its `rank`."""
+    """It acts on the die of `trait` and belongs to `source`, or else to that trait. XP raises its `rank`.
+
+    With `one_of` in place of a trait, the die is chosen when it is used.
+    """
 
     effect: Effect
     cost: Annotated[int, Number("Its cost in CP", 0, MOST_COST)] = 1
@@ -55,6 +58,15 @@ class Sfx:
     ] = ""
     source: Annotated[str, Name("The ability or distinction that it belongs to, if that is not `trait`")] = ""
     rank: Annotated[int, Number("One more for each time that XP has stepped it up", 1, TOP_RANK)] = 1
+    one_of: Annotated[
+        tuple[str, ...],
+        Some(
+            'The traits among which it may choose its die, or "any attribute", "any ability" or "any asset"',
+            write_in=True,
+        ),
+    ] = ()
+    text: Annotated[str, Text("Its own words")] = ""
+    condition: Annotated[str, Text("When it can be used, for the table to judge")] = ""
 
 
 def dice_of(pool: str) -> tuple[int, ...]:
@@ -92,6 +104,11 @@ class _TraitOrDie(One):
 
     def pick(self, raw: object, options: Sequence[Option]) -> str:
         return super().pick(raw, [*options, *map(Option, DIE_NAMES)])
+
+
+def _of_the_party(table: State, given: Given) -> bool:
+    """An edit is told to the table, so an opponent's notes are written only in files."""
+    return "who" not in given or table.characters[given["who"]].party
 
 
 def _helpful_so_far(table: object, given: Given) -> list[Option]:
@@ -172,6 +189,13 @@ class Character(Sheet):
             show=lambda dice: show_pool(_largest_first(dice)),
         ),
     ] = field(default_factory=dict)
+    player: Annotated[str, Name("Player", when=_of_the_party, more=True), Part(about="Who plays them.")] = ""
+    archetype: Annotated[str, Name("Archetype", more=True)] = ""
+    notes: Annotated[
+        str,
+        Text("Notes", when=_of_the_party, more=True),
+        Part(about="Anything else. Those of an opponent are the GM's alone."),
+    ] = ""
     faction: str = ""
     # The rest lasts for the scene.
     scene_assets: Mapping[str, Die] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from annotated_types import Interval
 
@@ -54,6 +54,13 @@ class TimedTest:
 @dataclass(frozen=True, kw_only=True)
 class Table(State):
     """The latest conflict is kept after it ends. It is in `fight` or in `timed`, never both."""
+
+    captions: ClassVar[Mapping[str, str]] = {
+        "opportunities": "the opportunities banked",
+        "timed beats": "the beats left",
+        "timed done": "the tests that are behind the taker",
+        r"timed tests (\d+) dice (\d+)": r"the size of extra die \2 against test \1",
+    }
 
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)

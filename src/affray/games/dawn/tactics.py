@@ -69,7 +69,7 @@ def standalone_sfx(table: Table, sheet: Character) -> list[str]:
     return [
         name
         for name, each in sheet.sfx.items()
-        if each.effect in effects and sfx.belongs_to(each) not in sheet.shut_down
+        if each.effect in effects and sfx.belongs_to(each) not in sheet.shut_down and not each.condition
     ]
 
 

@@ -135,7 +135,11 @@ def _advances(sheet: Character) -> dict[str, tuple[Option, int]]:
             (Option(name, die=die, group="Attributes"), ATTRIBUTE_XP)
             for name, die in sheet.attributes.items()
         ),
-        *[(Option(_NEW, group="Abilities"), THIRD_ABILITY_XP)] * (len(sheet.abilities) < MOST_ABILITIES),
+        *(
+            [(Option(_NEW, group="Abilities"), THIRD_ABILITY_XP)]
+            if len(sheet.abilities) < MOST_ABILITIES
+            else []
+        ),
     ]
     return {
         option.value: (replace(option, hint=f"{price} XP"), price)

@@ -8,7 +8,7 @@ from affray.dice.pools import show_pool
 from affray.games.dawn.moves.who import those
 from affray.games.dawn.moves.writing import show_usual_pool, with_pool
 from affray.games.dawn.notation import SIZE_OPTIONS, of_size
-from affray.games.dawn.rules.conflicts import acting, next_after
+from affray.games.dawn.rules.conflicts import next_after, up_next
 from affray.games.dawn.rules.sfx import belongs_to
 from affray.games.dawn.sheet import (
     ATTRIBUTES,
@@ -45,7 +45,7 @@ def _release(table: Table, who: str) -> Step[Table]:
     """Their turn, or their timed test, passes to the next of the party."""
     fight, timed = table.fight, table.timed
     events: list[Event] = []
-    if fight and who in (fight.turn, acting(table)):
+    if fight and who in (fight.turn, up_next(table)):
         fight = replace(fight, turn=next_after(table, who, set(table.side(party=True)) - {who}))
     if timed and timed.who == who:
         able = set(those(table, lambda sheet: sheet.party and sheet.can_roll)) - {who}
@@ -149,9 +149,10 @@ class EditSheet(Editing[Table]):
     def finished(self, old: Character, new: Character) -> Character:
         gone = set(trait_names(old)) - set(trait_names(new))
         sfx = {
-            name: each
+            name: replace(each, one_of=tuple(trait for trait in each.one_of if trait not in gone))
             for name, each in old.sfx.items()
             if name not in self.forget and not {each.trait, belongs_to(each)} & gone
+            if not (each.one_of and gone.issuperset(each.one_of))
         }
         return replace(
             _with_checked_pool(new),

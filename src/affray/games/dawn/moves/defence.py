@@ -70,7 +70,7 @@ def _options(table: Table, who: str) -> list[Option]:
         *trait_options(sheet_of(table.characters, who)),
         *(
             replace(each, value=_SFX + each.value, label=each.value, group="SFX")
-            for each in pools.sfx_options(table, who)
+            for each in pools.sfx_options(table, who, usual_traits(table.characters[who]))
         ),
         *(replace(each, group=f"Help from {each.owner}") for each in pools.help_options(table, who)),
     ]

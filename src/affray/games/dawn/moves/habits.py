@@ -62,14 +62,17 @@ def _bare(table: Table, who: str) -> Purchase:
 
 
 def purchases(table: Table, who: str) -> list[Purchase]:
-    """Each that fits the pool, whatever it costs. The first buys nothing, and single SFX come next."""
+    """Each that fits the pool, whatever it costs. The first buys nothing, and single SFX come next.
+
+    Whether a condition holds is for the table to judge, so an SFX that has one is never counted on.
+    """
     sheet, bare, free_hand = table.characters[who], _bare(table, who), "sfx" in table.tactics
     effects = (sfx.ON_A_DIE if table.live_timed else sfx.ON_A_ROLL) if free_hand else _PLAIN
     names = [
         name
         for name, each in sheet.sfx.items()
         if each.effect in effects and sfx.belongs_to(each) not in sheet.shut_down
-        if sfx.applied(bare.side, each)
+        if sfx.applied(bare.side, each, sheet) and not each.condition
     ]
     sizes = range(2, len(names) + 1) if free_hand else ()
     together = (chosen for size in sizes for chosen in combinations(names, size))
@@ -78,7 +81,7 @@ def purchases(table: Table, who: str) -> list[Purchase]:
         bought = tuple(sorted(chosen, key=lambda name: _IN_ORDER.index(sheet.sfx[name].effect)))
         side: Side | None = bare.side
         for name in bought:
-            side = side and sfx.applied(side, sheet.sfx[name])
+            side = side and sfx.applied(side, sheet.sfx[name], sheet)
         changes = [sfx.cp_change(sheet.sfx[name]) for name in bought]
         if side and side.dice:
             cost = -sum(change for change in changes if change < 0)
@@ -143,7 +146,11 @@ def foe_purchase(table: Table, foe: str) -> Purchase:
     if payer and not table.characters[payer].readied and not table.characters[foe].readied:
         for name, (holder, each) in sfx.at_hand(table, foe).items():
             fits = holder == payer and each.effect in sfx.ON_A_ROLL and each.effect not in sfx.PAYING
-            if fits and (side := sfx.applied(bare.side, each)):
+            if (
+                fits
+                and not each.condition
+                and (side := sfx.applied(bare.side, each, table.characters[payer]))
+            ):
                 return Purchase((name,), each.cost, 0, side)
     return bare
 

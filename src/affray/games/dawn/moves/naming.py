@@ -1,12 +1,12 @@
 """The GM's question after a roll: what the complication is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from affray import words
 from affray.errors import Illegal
 from affray.games.dawn.moves.complicating import take_steps, with_die
-from affray.games.dawn.rules.complications import worsened
-from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to, worsened
+from affray.games.dawn.rules.ladder import GONE, LARGEST, SMALLEST, step_down
 from affray.games.dawn.state import Table
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
@@ -26,6 +26,23 @@ class Taken:
     def after(self) -> int:
         return worsened(self.before, self.steps)
 
+    def as_it_stands(self, table: Table) -> "Taken | None":
+        """Play goes on while the GM thinks. A new complication is named whole, and an old one gives back its steps."""
+        if self.who not in table.characters:
+            return None
+        sheet = table.characters[self.who]
+        named_since = self.before and self.name == UNNAMED and UNNAMED not in sheet.complications
+        name = largest(sheet) if named_since else self.name
+        die = sheet.complications.get(name, GONE)
+        if die <= self.before:
+            return None
+        if die == self.after:
+            return replace(self, name=name)
+        if not self.before:
+            return replace(self, steps=steps_to(die))
+        before = max(step_down(die, self.steps), self.before)
+        return replace(self, name=name, before=before, steps=steps_to(die) - steps_to(before))
+
 
 @dataclass(frozen=True, kw_only=True)
 class NameComplication(Exchange[Table]):
@@ -37,46 +54,46 @@ class NameComplication(Exchange[Table]):
     kind = "name_complication"
     taken: tuple[Taken, ...]
 
-    def _still_open(self, table: Table) -> list[Taken]:
-        still = [
-            each
-            for each in self.taken
-            if each.who in table.characters
-            and table.characters[each.who].complications.get(each.name) == each.after
-        ]
-        if not still:
-            raise Illegal("The complication has changed since, so its steps stay where they are.")
-        return still
+    def _first_open(self, table: Table) -> tuple[Taken, tuple[Taken, ...]]:
+        """With those that wait behind it."""
+        for place, each in enumerate(self.taken, 1):
+            if now := each.as_it_stands(table):
+                return now, tuple(later for later in self.taken[place:] if later.as_it_stands(table))
+        raise Illegal("Those steps of complication are gone since, so there is nothing to name.")
 
     def ask(self, state: Table) -> Choice:
-        taken = self._still_open(state)[0]
+        taken, _ = self._first_open(state)
         held = {**state.characters[taken.who].complications, taken.name: taken.before}
         options = []
         for name, die in held.items():
-            after = worsened(die, taken.steps)
-            hint = (f"up from d{die}" if die else "new") + ", and out" * (after == LARGEST)
+            after = worsened(die, taken.steps) or SMALLEST
+            hint = (f"up from d{die}" if die else "new") + (", and out" if after == LARGEST else "")
             options.append(Option(name, hint=hint, die=after, owner=taken.who))
         steps = words.count(taken.steps, "step")
         text = (
             f"Which complication of {taken.who} takes the {steps}? Pick one, or name a new one."
-            if any(held.values())
+            if any(held.values()) and taken.steps
             else f"Name the new complication of {taken.who}."
         )
         return Choice(text, GM, tuple(options), (taken.name,), write_in=True, about=(taken.who,))
 
     def step(self, state: Table, answer: Answer) -> Step[Table]:
-        taken, *rest = self._still_open(state)
-        then = NameComplication(taken=tuple(rest)) if rest else None
+        taken, rest = self._first_open(state)
+        then = NameComplication(taken=rest) if rest else None
         name, who = words.name(answer.pick, "A complication's name"), taken.who
         if name == taken.name:
             return Step(state, then=then)
-        moved = take_steps(with_die(state, who, taken.name, taken.before), who, name, taken.steps)
-        if not taken.before:
-            named = Event("complication", f"{who}: the d{taken.after} complication is {name}.", about=(who,))
-            return Step(moved.state, (named,), then)
-        events = [Event("complication", f"{who}: {taken.name} stays a d{taken.before}.", about=(who,))]
-        events += moved.events
+        die, without = (
+            state.characters[who].complications[taken.name],
+            with_die(state, who, taken.name, taken.before),
+        )
+        if not taken.before and not words.matches(name, without.characters[who].complications):
+            named = Event("complication", f"{who}: the d{die} complication is {name}.", about=(who,))
+            return Step(with_die(without, who, name, die), (named,), then)
+        moved = take_steps(without, who, name, taken.steps)
+        left = f"stays a d{taken.before}" if taken.before else "is taken back"
+        events = [Event("complication", f"{who}: {taken.name} {left}.", about=(who,)), *moved.events]
         if state.characters[who].out and not moved.state.characters[who].out:
             seen = () if state.characters[who].engaged else (who,)
-            events.append(Event("out", f"{who} stays in the scene after all.", about=seen))
+            events.append(Event("back", f"{who} stays in the scene after all.", about=seen))
         return Step(moved.state, tuple(events), then)

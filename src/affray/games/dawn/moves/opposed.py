@@ -81,8 +81,8 @@ class Oppose(CharacterMove):
             raise Illegal("An opposed roll takes two characters in the scene. Add one with `join` or `foe`.")
 
     def begin(self, state: Table) -> Step[Table]:
-        sides = (self.who, self.target)
-        said = [Event("action", f"{on_stage(state, self.who)} opposes {on_stage(state, self.target)}.")]
+        sides, against = (self.who, self.target), self.target if known(state, self.target) else "the GM"
+        said = [Event("action", f"{on_stage(state, self.who)} opposes {against}.")]
         said += [
             Event("why", f"The GM rolls for {who}.", secret=True) for who in sides if not known(state, who)
         ]

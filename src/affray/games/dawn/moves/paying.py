@@ -1,14 +1,17 @@
 """An SFX in words, and paying for one."""
 
+from dataclasses import replace
+
+from affray import words
 from affray.errors import Illegal
 from affray.games.dawn.moves.complicating import take_steps
 from affray.games.dawn.rules.sfx import (
-    EXHAUSTED_AT,
     EXHAUSTION,
     ON_A_DIE,
     PAYING,
     belongs_to,
     cp_change,
+    exhausts,
     usable,
 )
 from affray.games.dawn.sheet import Effect, Sfx
@@ -34,32 +37,39 @@ def price(sfx: Sfx) -> str:
     return f"pays {sfx.rank} CP" if sfx.effect in PAYING else f"{sfx.cost} CP"
 
 
+def aim(sfx: Sfx) -> str:
+    """The die that it changes, if it says."""
+    return sfx.trait or words.series(sfx.one_of, "or")
+
+
 def summary(sfx: Sfx) -> str:
     does = EFFECTS[sfx.effect]
-    if sfx.trait and sfx.effect in ON_A_DIE:
-        does = f"{sfx.effect.replace('_', ' ')} {sfx.trait}"
-    return f"{price(sfx)}: {does}" + (f", rank {sfx.rank}" if sfx.rank > 1 else "")
+    if aim(sfx) and sfx.effect in ON_A_DIE:
+        does = f"{sfx.effect.replace('_', ' ')} {aim(sfx)}"
+    rank = f", rank {sfx.rank}" if sfx.rank > 1 else ""
+    return f"{price(sfx)}: {does}{rank}{f'; condition: {sfx.condition}' if sfx.condition else ''}"
 
 
 def sfx_option(name: str, sfx: Sfx, owner: str = "") -> Option:
     return Option(name, hint=summary(sfx), owner=owner)
 
 
-def pay(table: Table, who: str, name: str) -> Step[Table]:
+def pay(table: Table, who: str, name: str, trait: str = "") -> Step[Table]:
     """Use an SFX, all but its effect: the CP, and the count towards magical exhaustion."""
     sheet = sheet_of(table.characters, who)
     sfx = sheet.sfx[name]
     if name not in usable(sheet):
         raise Illegal(f"{who} has {sheet.cp} CP left, and {name} costs {sfx.cost}. Leave an SFX out.")
     table = with_cp(table, who, cp_change(sfx))
-    said = f"{who} uses {name} ({summary(sfx)}) and has {table.characters[who].cp} CP."
-    events = [Event("sfx", said, about=(who,))]
+    used = summary(replace(sfx, trait=trait or sfx.trait))
+    said = f"{who} uses {name} ({used}) and has {table.characters[who].cp} CP."
+    events = [Event("sfx", said, about=(who,)), *([Event("why", sfx.text, about=(who,))] if sfx.text else [])]
     ability = belongs_to(sfx)
     if ability not in sheet.magical:
         return Step(table, tuple(events))
     uses = sheet.magic_used.get(ability, 0) + 1
     table = changed(table, who, magic_used={**sheet.magic_used, ability: uses})
-    if uses < EXHAUSTED_AT or sheet.loses_dice:
+    if not exhausts(sheet, uses):
         return Step(table, tuple(events))
     tired = take_steps(with_cp(table, who, 1), who, EXHAUSTION, 1)
     said = f"That is use {uses} of {ability} in this scene: {who} is magically exhausted, and gains 1 CP."

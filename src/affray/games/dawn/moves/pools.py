@@ -1,7 +1,8 @@
 """Building a pool: traits, plain dice, SFX, a die from each helper, and the other side's complications."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from affray import words
 from affray.dice.pools import show_pool
@@ -44,10 +45,27 @@ def help_options(table: Table, who: str) -> list[Option]:
     ]
 
 
-def sfx_options(table: Table, who: str, *, effect_die: bool = True) -> list[Option]:
-    effects = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE
-    at_hand = sfx.at_hand(table, who).items()
-    return [paying.sfx_option(name, each) for name, (_, each) in at_hand if each.effect in effects]
+def _sfx_picks(table: Table, who: str) -> dict[str, tuple[str, str]]:
+    """Each SFX at hand under its own name, and under another for each trait that it may choose."""
+    picks: dict[str, tuple[str, str]] = {}
+    for name, (payer, each) in sfx.at_hand(table, who).items():
+        choices = sfx.choices(table.characters[payer], each) if each.one_of else []
+        picks |= {name: (name, ""), **{f"{trait} by {name}": (name, trait) for trait in choices}}
+    return picks
+
+
+def sfx_options(table: Table, who: str, traits: Sequence[str], *, effect_die: bool = True) -> list[Option]:
+    """Where several of these `traits` would do, an SFX is offered for each. By its name alone it takes the largest."""
+    effects, at_hand = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE, sfx.at_hand(table, who)
+    picks = {pick: meant for pick, meant in _sfx_picks(table, who).items() if meant[1] in ("", *traits)}
+    ways = Counter(name for name, _ in picks.values())
+    return [
+        paying.sfx_option(pick, replace(at_hand[name][1], trait=trait))
+        if trait
+        else paying.sfx_option(name, at_hand[name][1])
+        for pick, (name, trait) in picks.items()
+        if at_hand[name][1].effect in effects and (not trait or ways[name] > 2)
+    ]
 
 
 def _sheet(table: Table, given: Given) -> Character:
@@ -61,7 +79,7 @@ TRAITS = Some(
     fill=lambda table, given: usual_traits(_sheet(table, given)),
 )
 DICE = Pool("Plain dice", fill=lambda table, given: show_pool(usual_dice(_sheet(table, given))), more=True)
-SFX = Some("SFX", lambda table, given: sfx_options(table, given["who"]), noun="SFX")
+SFX = Some("SFX", lambda table, given: sfx_options(table, given["who"], given["traits"]), noun="SFX")
 HELP = Some(
     "Help, one die from each",
     lambda table, given: help_options(table, given["who"]),
@@ -88,16 +106,19 @@ def gather(
     if not side.dice:
         raise Illegal(f"{who} has no dice in this pool. Pick some traits, or add plain dice.")
     table, side, events = _with_readied(table, side, effect_die)
-    at_hand = sfx.at_hand(table, who) if bought else {}
-    for name in bought:
-        payer, each = at_hand[name]
-        armed = sfx.applied(side, each)
+    at_hand, picks = (sfx.at_hand(table, who), _sfx_picks(table, who)) if bought else ({}, {})
+    for name, trait in (picks[pick] for pick in bought):
+        if name not in at_hand:
+            raise Illegal(f"{name} changes one die of a roll. Keep one.")
+        payer, each = at_hand.pop(name)
+        each = replace(each, trait=trait or each.trait)
+        armed = sfx.applied(side, each, table.characters[payer])
         if armed is None:
             small = ", below d12" if each.effect == "step_up" else ""
             raise Illegal(
-                f"{name} needs {each.trait or 'a die'} in the pool{small}. Add it, or leave the SFX out."
+                f"{name} needs {paying.aim(each) or 'a die'} in the pool{small}. Add it, or leave the SFX out."
             )
-        paid = paying.pay(table, payer, name)
+        paid = paying.pay(table, payer, name, trait)
         table, side, events = paid.state, armed, (*events, *paid.events)
     return Gathered(table, with_dice(side, _help(table, who, helped)), events)
 
@@ -110,7 +131,7 @@ def _with_readied(table: Table, side: Side, effect_die: bool) -> tuple[Table, Si
         for name in sheet.readied if sheet else ():
             each = table.characters[holder].sfx.get(name)
             fits = each and each.effect in (sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE)
-            if each and fits and (armed := sfx.applied(side, each)):
+            if each and fits and (armed := sfx.applied(side, each, table.characters[holder])):
                 left = tuple(other for other in table.characters[holder].readied if other != name)
                 table, side = changed(table, holder, readied=left), armed
                 events.append(Event("sfx", f"{name} takes effect for {side.who}.", about=(holder, side.who)))

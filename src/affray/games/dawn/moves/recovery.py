@@ -51,6 +51,8 @@ class HealingTest(PlainTest):
     kind = "healing_test"
     patient: str
     complication: str
+    who: str = ""
+    """The patient again, under the key by which a renamed complication finds what is theirs."""
 
     def reward(self, table: Table) -> Step[Table]:
         if self.patient in table.characters and self.complication in treatable(table, self.patient):
@@ -102,7 +104,13 @@ class Heal(CharacterMove):
             eased = ease(state, self.patient, self.complication)
             return Step(eased.state, (said, *eased.events))
         own, gm = set_test(state, self, gm_side(self.difficulty, ()))
-        test = HealingTest(attack=own.side, defence=gm, patient=self.patient, complication=self.complication)
+        test = HealingTest(
+            attack=own.side,
+            defence=gm,
+            patient=self.patient,
+            complication=self.complication,
+            who=self.patient,
+        )
         return Step(own.table, (said, *own.events), test)
 
 

@@ -17,7 +17,7 @@ from affray.games.dawn.sheet import MOST_COST, Character, Effect, Sfx, require_s
 from affray.games.dawn.state import Table, changed, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Step
-from affray.kit.params import Given, Name, Number, One
+from affray.kit.params import Given, Name, Number, One, Some, Text
 from affray.kit.prompts import Option
 from affray.kit.state import sheet_of
 
@@ -181,6 +181,11 @@ class Restore(CharacterMove):
         return Step(changed(state, self.who, shut_down=shut), (said,))
 
 
+def _aims(table: Table, given: Given) -> list[str]:
+    sheet = _sheet(table, given)
+    return [*trait_names(sheet), *(kind for kind, traits in sfx.any_of_a_kind(sheet).items() if traits)]
+
+
 _EFFECTS = [
     Option(effect, does.capitalize(), group="Pays CP" if effect in sfx.PAYING else "Costs CP")
     for effect, does in paying.EFFECTS.items()
@@ -201,7 +206,7 @@ class Learn(CharacterMove):
         str,
         One(
             "On which trait (none means the largest die)",
-            lambda table, given: trait_names(_sheet(table, given)),
+            _aims,
             noun="trait",
             when=lambda _, given: given["effect"] in sfx.ON_A_DIE,
         ),
@@ -226,6 +231,18 @@ class Learn(CharacterMove):
     cost: Annotated[
         int, Number("Cost in CP", 0, MOST_COST, when=lambda _, given: given["effect"] not in sfx.PAYING)
     ] = 1
+    one_of: Annotated[
+        tuple[str, ...],
+        Some(
+            "Or on one of these, chosen when it is used",
+            _aims,
+            noun="trait",
+            when=lambda _, given: given["effect"] in sfx.ON_A_DIE,
+            more=True,
+        ),
+    ] = ()
+    text: Annotated[str, Text("Its own words", more=True)] = ""
+    condition: Annotated[str, Text("When it can be used, for the table to judge", more=True)] = ""
 
     def begin(self, state: Table) -> Step[Table]:
         sheet = state.characters[self.who]
@@ -233,7 +250,13 @@ class Learn(CharacterMove):
         if name not in sheet.sfx and len(sheet.sfx) >= limits.ITEMS:
             raise TooLarge(f"A sheet holds at most {limits.ITEMS} SFX. Take some off with `edit`.")
         written = Sfx(
-            effect=cast("Effect", self.effect), cost=self.cost, trait=self.trait, source=self.source
+            effect=cast("Effect", self.effect),
+            cost=self.cost,
+            trait=self.trait,
+            source=self.source,
+            one_of=self.one_of,
+            text=self.text,
+            condition=self.condition,
         )
         written = checked_sfx(sheet, replace(written, rank=sheet.sfx.get(name, written).rank))
         readied = tuple(other for other in sheet.readied if other != name)

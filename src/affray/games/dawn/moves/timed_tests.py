@@ -1,12 +1,14 @@
 """A timed test: a list of tests to pass within a number of beats, which helpers can buy more of."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import starmap, zip_longest
 from typing import Annotated, cast
 
 from affray import words
 from affray.dice.pools import show_pool
-from affray.errors import Illegal, Unknown
+from affray.errors import Illegal, Malformed, Unknown
 from affray.games.dawn import odds
 from affray.games.dawn.moves import pools
 from affray.games.dawn.moves.conflicts import require_peace, start_timed
@@ -31,7 +33,17 @@ from affray.kit.rulings import leaned_on
 _TIMED_TEST = "the timed test"
 
 
+def _is_a_test(typed: str) -> bool:
+    """Whether these words are a difficulty, with nothing after it but dice."""
+    spelt = re.sub(r"\b\d*d\d+\b|[\s,+]", "", words.fold(typed))
+    return any(spelt == name.replace(" ", "") for name in DIFFICULTIES)
+
+
 def read_stage(typed: object, deed: str = "") -> Stage:
+    """A difficulty and any more dice, perhaps after a name: "Cross the deck: hard d6"."""
+    named, _, rest = words.prose(typed, "A test").rpartition(":")
+    if named and not _is_a_test(named) and _is_a_test(rest):
+        typed, deed = rest.strip(), deed or words.name(named, "A test's name")
     difficulty, dice = read_opposition(typed)
     if not difficulty:
         raise Unknown(f"{words.quoted(typed)} names no difficulty. {words.choices(DIFFICULTIES)}")
@@ -108,7 +120,10 @@ def _taker(table: Table) -> list[str]:
     return [timed.who] if timed and able and table.characters[timed.who].can_roll else []
 
 
-_SFX = replace(SFX, options=lambda table, given: pools.sfx_options(table, given["who"], effect_die=False))
+_SFX = replace(
+    SFX,
+    options=lambda table, given: pools.sfx_options(table, given["who"], given["traits"], effect_die=False),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,7 +197,7 @@ def _party(table: Table) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class StartTimed(Move[Table]):
-    """Start a timed test: who takes it, each test in order (such as easy, or "hard d6"), and the beats."""
+    """Start a timed test: who takes it, each test in order (easy, or "Climb: hard d6"), and the beats."""
 
     verb = "timed"
     title = "Start a timed test"
@@ -203,6 +218,9 @@ class StartTimed(Move[Table]):
     beats: Annotated[
         int | None, Number("Beats", 1, MOST_BEATS, fill=lambda _, given: len(given["tests"]) + 1)
     ] = None
+    deeds: Annotated[
+        tuple[str, ...], Some("What each test is, in the same order", write_in=True, repeat=True)
+    ] = ()
 
     @classmethod
     def allow(cls, state: Table) -> None:
@@ -211,5 +229,8 @@ class StartTimed(Move[Table]):
             raise Illegal("None of the party is in the scene. Add someone with `join`, or start a new scene.")
 
     def begin(self, state: Table) -> Step[Table]:
-        tests = tuple(map(read_stage, self.tests))
+        if len(self.deeds) > len(self.tests):
+            counts = f"{words.count(len(self.deeds), 'name')} for {words.count(len(self.tests), 'test')}"
+            raise Malformed(f"That is {counts}. Give each a difficulty, or leave a name out.")
+        tests = tuple(starmap(read_stage, zip_longest(self.tests, self.deeds, fillvalue="")))
         return start_timed(state, TimedTest(who=self.who, beats=self.beats or 1, tests=tests))

@@ -8,7 +8,7 @@ from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
 from affray.games.dawn.distinctions import trait_meant
 from affray.games.dawn.rules.pool import usual_dice, usual_traits
-from affray.games.dawn.rules.sfx import PAYING
+from affray.games.dawn.rules.sfx import PAYING, any_of_a_kind
 from affray.games.dawn.sheet import (
     Character,
     Sfx,
@@ -21,12 +21,24 @@ from affray.games.dawn.sheet import (
 def checked_sfx(sheet: Character, sfx: Sfx) -> Sfx:
     """The SFX with its traits spelt as on the sheet. Where the pool is plain dice, `trait` may be a die."""
     plain = [f"d{size}" for size in SIZES if size in (*sheet.pool_dice, *sheet.group_dice)]
-    trait = sfx.trait and words.match(sfx.trait, [*trait_names(sheet), *plain], "trait")
-    if sfx.effect == "step_up" and trait and trait not in (*sheet.attributes, *sheet.abilities, *plain):
-        raise Malformed(f"An SFX steps up an attribute or an ability, and {words.quoted(trait)} is neither.")
+    kinds = any_of_a_kind(sheet)
+    typed = (trait_meant(each, sheet.distinctions) for each in (sfx.trait, *sfx.one_of) if each)
+    named = tuple(
+        dict.fromkeys(words.match(each, [*trait_names(sheet), *plain, *kinds], "trait") for each in typed)
+    )
+    for name in named if sfx.effect == "step_up" else ():
+        if name not in (*sheet.attributes, *sheet.abilities, *plain, "any attribute", "any ability"):
+            raise Malformed(
+                f"An SFX steps up an attribute or an ability, and {words.quoted(name)} is neither."
+            )
+    trait, one_of = (named[0], ()) if len(named) == 1 and named[0] not in kinds else ("", named)
     owners = [*sheet.abilities, *sheet.distinctions]
-    source = sfx.source and words.match(sfx.source, owners, "ability or distinction")
-    return replace(sfx, trait=trait, source=source, cost=0 if sfx.effect in PAYING else sfx.cost)
+    source = sfx.source and words.match(
+        trait_meant(sfx.source, sheet.distinctions), owners, "ability or distinction"
+    )
+    return replace(
+        sfx, trait=trait, one_of=one_of, source=source, cost=0 if sfx.effect in PAYING else sfx.cost
+    )
 
 
 def show_usual_pool(sheet: Character) -> str:

@@ -83,7 +83,7 @@ def _spending(table: Table, policy: Policy) -> Iterator[str]:
 
 
 def counted_so_far(space: Space, method: Method) -> tuple[str, ...]:
-    tops = [f"{max(each.tops.values())} CP for {each.fighter.name}" for each in space.tracks if each.useful]
+    tops = [f"{each.top} CP for {each.fighter.name}" for each in space.tracks if each.top is not None]
     tops += [words.count(space.bank, "opportunity", "opportunities")] if space.bank else []
     said = f"Play is best among plans that save up at most {words.series(tops)}. The error allows for any beyond that."
     return (said,) if tops and method == "bounded" else ()
@@ -106,6 +106,8 @@ def ignored(table: Table) -> tuple[str, ...]:
             left_out.append(f"the scene assets of {name}")
         if name in foes and sfx.usable(sheet) and habits.spender(table, name) != name:
             left_out.append(f"the SFX of {name}")
+        if conditional := [title for title, each in sheet.sfx.items() if each.condition]:
+            left_out.append(f"{words.series(conditional)} of {name}, whose condition the table judges")
         if name in party and _risks_exhaustion(table, name):
             left_out.append(f"the magical exhaustion that {name} risks")
     if table.timed and (helpers := [name for name in table.standing(party=True) if name not in party]):

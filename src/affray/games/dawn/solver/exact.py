@@ -239,7 +239,7 @@ class Solved:
     ) -> tuple[Floats, Ints]:
         space, lendable = self.space, self._lendable[place]
         best: Floats = np.zeros(0)
-        chosen: Ints = np.zeros(0, dtype=self.choices.dtype)
+        chosen: Ints = self.choices[:0]
         for roll, known in zip(self.rolls[front], onward, strict=True):
             if roll.fighter != place:
                 continue
@@ -250,7 +250,9 @@ class Solved:
                 if able is not None:
                     worth *= able
                 if not best.size:
-                    best, chosen = worth, np.full(worth.shape, action, chosen.dtype) if choose else chosen
+                    best = worth
+                    if choose:
+                        chosen = np.full(worth.shape, action, dtype=self.choices.dtype)
                     continue
                 if choose:
                     np.copyto(chosen, action, where=worth > best + WORTH_DOING, casting="unsafe")

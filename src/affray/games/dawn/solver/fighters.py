@@ -96,6 +96,10 @@ class Prep:
     cost: int = 1
     cp_below: int = limits.NUMBER + 1
 
+    @property
+    def heals(self) -> bool:
+        return bool(((self.complications != NO) & (self.complications < _DICE)).any())
+
 
 def preps_of(table: Table, fighters: Sequence[Fighter]) -> Iterator[Prep]:
     """As `tactics.preparations` lists them. Nothing is done by or for someone who is out."""

@@ -51,8 +51,8 @@ class _Flow:
         at_top = np.zeros(space.shape, dtype=bool)
         at_top[-1] = space.bank > 0
         for place, track in enumerate(space.tracks):
-            if track.useful:
-                at_top |= space.along(place, track.cp) == max(track.tops.values())
+            if track.top is not None:
+                at_top |= space.along(place, track.cp) == track.top
         return at_top
 
     def _take_turn(self, front: Front, now: Floats) -> None:

@@ -36,7 +36,7 @@ class Track:
         self._first[[*tops, LARGEST]] = [listed.index((die, 0)) for die in (*tops, LARGEST)]
         self._top[list(tops)] = list(tops.values())
         self.complication, self.cp = np.tile(np.array(listed).T, len(fighter.gears))
-        self.gear = np.arange(self.size) // self.width
+        self.gear: Ints = np.arange(self.size) // self.width
         self.row = np.searchsorted(list(tops), self.complication[: self.width - 1])
         """For each state in the scene, the place of its complication in `tops`."""
         self._following: dict[Kind, Ints] = {}
@@ -55,9 +55,18 @@ class Track:
     def up_to(cls, terms: Terms, place: int, cp: int) -> "Track":
         """Every complication, and so many CP if there is anything to spend them on."""
         fighter = terms.fighters[place]
-        spends = bool(fighter.costs.any()) or any(prep.payer == place for prep in terms.preps)
-        top = max(cp, tactics.dearest(fighter.sheet)) if spends else 0
-        return cls(terms, fighter, dict.fromkeys((GONE, *SIZES[:-1]), top), limits.NUMBER if spends else 0)
+        paid = [prep for prep in terms.preps if prep.payer == place]
+        dearest = tactics.dearest(fighter.sheet) if paid or fighter.costs.any() else 0
+        # An asset is made only once, so CP for nothing else are of no use beyond its cost.
+        endless = fighter.costs.any() or any(prep.heals for prep in paid)
+        tops = dict.fromkeys((GONE, *SIZES[:-1]), max(cp, dearest) if endless else dearest)
+        return cls(terms, fighter, tops, limits.NUMBER if endless else dearest)
+
+    @property
+    def top(self) -> int | None:
+        """The CP beyond which more would be of use, but are not counted."""
+        top = max(self.tops.values(), default=0)
+        return top if top < self.useful else None
 
     def holds(self, own: Own) -> bool:
         listed = own.complication in self.tops and min(own.cp, self.useful) <= self.tops[own.complication]
