@@ -81,6 +81,7 @@ def test_the_tables_tactics_apply_unless_the_encounter_has_its_own(table):
 def test_a_xeno_that_is_being_hunted_is_that_xeno_and_the_hunt_keeps_its_clues_and_seals(table):
     campaign = table("medievalien", GLOAM)
     campaign.do('unhide "The Gloam"')
+    campaign.do('overrule "The Gloam attacks 2 revealed" true')
     before = campaign.position.state
     named = affray.loads('game = "medievalien"\nconflict = "showdown"\nfoes = [{ name = "the gloam" }]')
     harder = named.at(campaign).vary({"foes.0.lethality": 5, "foes.0.hidden": True})
@@ -93,6 +94,7 @@ def test_a_xeno_that_is_being_hunted_is_that_xeno_and_the_hunt_keeps_its_clues_a
     assert (after.liber, after.clues, after.seals_broken) == (before.liber, 3, 2)
     xeno = after.xeno()
     assert (xeno.lethality, xeno.hidden, xeno.clues, len(xeno.attacks)) == (5, False, ("It has a twin.",), 2)
+    assert xeno.attacks[1].revealed
     assert after.combat.surprise is None
 
 
@@ -101,6 +103,17 @@ def test_a_beaten_foe_stays_beaten_and_its_namesake_is_new(table):
     campaign.do('overrule "The Gloam defeated" true')
     shown = encounter("medievalien").at(campaign)
     assert {"New at the table: The Gloam 2.", "Clues: 3 \u2192 0."} <= set(shown.preview)
+
+
+def test_a_mob_that_was_beaten_makes_way_for_its_namesake_in_the_order_that_was_shown(table):
+    campaign = table("dawn")
+    campaign.bring(encounter("dawn"))
+    campaign.do('overrule "Eels dice d8" 0')
+    mobs = [{"name": name, "kind": "mob", "dice": "3d6"} for name in ("Crabs", "Eels")]
+    shown = encounter("dawn").vary({"foes": mobs}).at(campaign)
+    campaign.bring(shown)
+    assert names(campaign) == list(shown.position.state.characters)
+    assert (sorted(names(campaign)[3:]), odds(campaign)) == (["Crabs", "Eels"], odds(shown))
 
 
 def test_a_whole_scenario_still_brings_its_own_party_and_says_whom_a_showdown_leaves_out(table):

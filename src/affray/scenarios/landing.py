@@ -139,10 +139,13 @@ def _called(table: Position[Any], written: object, among: Collection[str]) -> st
 def _rewritten(
     table: Position[Any], name: str, written: SheetKeys
 ) -> tuple[Position[Any], tuple[Event, ...]]:
-    model, state = type(written), table.state
-    if written == model.model_validate(sheet_keys(table, name)):
+    """Only the parts that differ are replaced, since a part may hold more than a file can say of it."""
+    state, old = table.state, table.state.characters[name]
+    as_it_is = type(written).model_validate(sheet_keys(table, name))
+    was, now = (vars(each.over(old, state.rulings)) for each in (as_it_is, written))
+    if not (parts := {key: part for key, part in now.items() if part != was[key]}):
         return table, ()
-    step = rewrite(state, name, written.over(state.characters[name], state.rulings))
+    step = rewrite(state, name, replace(old, **parts))
     return replace(table, state=step.state), step.events
 
 

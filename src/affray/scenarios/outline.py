@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from affray import words
 from affray.games import find_game
 from affray.kit.caching import per_class
 from affray.kit.files import FileModel, ScenarioFile
@@ -62,7 +63,9 @@ def _fields(table: Keys, defined: Keys) -> tuple[Field, ...]:
 def _field(key: str, given: Keys, defined: Keys) -> Field:
     schema = _plain(given, defined)
     items, types = _plain(schema.get("items", {}), defined), schema.get("type")
-    field = Field(key, label_of(key), given.get("description", ""), "name", default=given.get("default"))
+    about = given.get("description", "")
+    said_twice = key == "title" or words.fold(about).removeprefix("the ").rstrip(".") == words.fold(key)
+    field = Field(key, label_of(key), "" if said_twice else about, "name", default=given.get("default"))
     if options := [schema["const"]] if "const" in schema else schema.get("enum"):
         spelt = [option for option in options if isinstance(option, str)]
         return replace(field, kind="choice", options=tuple(spelt or options))

@@ -220,7 +220,12 @@ def solved(body: Variants, table: Snapshot | None) -> list[dict[str, Any]]:
                 party_of(scenario.position),
             )
             out = {name: chance for name, chance in solution.out.items() if name in party}
-            said = {"method_text": solution.method_text, "feel": feel(solution, party), "out": out}
+            said = {
+                "method_text": solution.method_text,
+                "feel": feel(solution, party),
+                "out": out,
+                "averages": solution.averages,
+            }
             solutions.append(solution.to_json() | said)
         except (BadFile, Illegal) as error:
             solutions.append({"problem": str(error)})

@@ -5,7 +5,9 @@ import { warn } from "../lib/page.js";
 const MOST_KEPT = 3000;
 
 const answers = new Map();
+/** After a failure nothing more is asked until `retry`, so that a dead network is not hammered. */
 export let stalled = false;
+export const retry = () => (stalled = false);
 
 /** A title or a story changes no odds, so it is no part of a question about them. */
 function idOf({ path, scenario, values, ...rest }) {
@@ -50,7 +52,7 @@ export function asker(token, queue, { wanted, changed, outdated }) {
 
   return async () => {
     if (flight) return void (queue !== "quick" && !wanted().some((question) => idOf(question) === flight.id) && flight.stop.abort());
-    stalled = false;
+    if (stalled) return;
     try {
       await run();
     } catch (error) {

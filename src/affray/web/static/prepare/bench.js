@@ -41,7 +41,7 @@ function opposition() {
   const own = atTable ? fields.filter((field) => !field.party) : fields;
   const offered = foes.filter((foe) => !(foe.met && draft.foes?.some((each) => each.name === foe.keys.name)));
   const aids = { path: "", conflict: draft.conflict, words, offers: { foes: offered } };
-  return h("section.opposition.card", { "aria-label": "The opposition" }, h("h2", "The opposition"), form(own, draft, edit, aids));
+  return h("section.opposition.card", h("h2", atTable ? "The opposition" : "The scenario"), form(own, draft, edit, aids));
 }
 
 function play() {

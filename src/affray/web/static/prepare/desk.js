@@ -17,8 +17,7 @@ export const ask = (method, path, body) => call(token, method, path, body, LONG_
 export const gameOf = (name) => desk.games.find((game) => game.name === name);
 
 export async function readTable() {
-  const table = await ask("GET", "/table/shelf");
-  if (!desk.table || table.revision >= desk.table.revision) desk.table = table;
+  const table = (desk.table = await ask("GET", "/table/shelf"));
   desk.away = recall(`away.${table.id}`, desk.away).filter((name) => table.party.includes(name));
 }
 

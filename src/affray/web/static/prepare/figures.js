@@ -74,7 +74,7 @@ export function toll() {
       h("thead", h("tr", h("td"), heads.map((name) => h("th", { scope: "col", key: name }, name)))),
       part("", outcomes, percent, 100, 1),
       part("Chance to go out", (each) => each.out, percent, 100, 1),
-      part("On average", (each) => ({ ...(each.length !== null && { Exchanges: each.length }), ...each.toll }), (amount) => amount.toFixed(2), 1, 2),
+      part("On average", (each) => each.averages, (amount) => amount.toFixed(2), 1, 2),
     ),
     h(
       "details",

@@ -1,7 +1,7 @@
 // The encounter being prepared: what has been written and turned, what to ask about it, and what can be done with it.
 import { recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
 import { announce, dress, guarded, percent } from "../lib/page.js";
-import { answer, asker } from "./answers.js";
+import { answer, asker, retry } from "./answers.js";
 import { ask, atTable, desk, leave, once, paint, prepareUrl, readForm, readTable, token, tonight } from "./desk.js";
 import { draftOf, keysOf } from "./form.js";
 
@@ -95,9 +95,14 @@ function rest() {
   ];
 }
 
-const askers = Object.entries({ quick, teamwork, rest }).map(([queue, wanted]) => asker(token, queue, { wanted, changed: refresh, outdated: readTable }));
+const askers = Object.entries({ quick, teamwork, rest }).map(([queue, wanted]) => asker(token, queue, { wanted, changed: advance, outdated: readTable }));
 
 export function refresh() {
+  retry();
+  advance();
+}
+
+function advance() {
   if (work && look()?.knobs) lastLook = look();
   remember(kept(), work);
   paint();
