@@ -195,5 +195,6 @@ def test_the_commands_answer_for_a_campaign_and_leave_it_alone(table):
     listed = json.loads(run(*command).stdout)["nearest"][0]
     assert not campaign.refresh()
     assert affray.load("tuned.toml").is_encounter
-    campaign.bring(affray.load("tuned.toml"))
+    assert "already at the table" not in run("play", "tuned.toml", "--campaign=tuesdays").stdout
+    campaign.refresh()
     assert odds(campaign) == listed["outcomes"]

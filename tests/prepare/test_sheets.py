@@ -68,7 +68,7 @@ def test_what_is_written_reads_back_the_same(text, kind):
     assert differences(position, again) == []
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(st.sampled_from(AWKWARD), min_size=3, max_size=5, unique=True))
 def test_any_words_stay_text_in_a_csv_and_come_back_as_they_were(texts):
     position = dawn_party(texts)

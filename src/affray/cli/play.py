@@ -42,7 +42,8 @@ def play(
     """Referee a conflict at the terminal, or from commands piped in. Every action is saved."""
     from affray.campaign.campaigns import Campaigns
     from affray.cli.referee import Terminal
-    from affray.games import game_name
+    from affray.games import find_game, game_name
+    from affray.kit.tactics import read_tactics
     from affray.scenarios.reading import blank_scenario, load
 
     if json and not auto and sys.stdin.isatty():
@@ -50,8 +51,8 @@ def play(
     console().quiet = json
     rulings, lines = read_rules(rule), None if auto or sys.stdin.isatty() else _piped()
     scenario = None if file is None else blank_scenario(file, rulings) if blank else load(file, rulings)
-    if scenario:
-        scenario.position.with_tactics(tactics)  # a misspelt one is refused before any campaign is made
+    if scenario and tactics is not None:  # a misspelt one is refused before any campaign is made
+        read_tactics(find_game(scenario.game).tactics, tactics)
     origin = "" if file is None else f"blank {game_name(file)}" if blank else _origin(file)
     with Campaigns(data) as campaigns:
         earlier = _earlier(campaigns, campaign, origin, file is None)

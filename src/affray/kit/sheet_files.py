@@ -100,7 +100,7 @@ class SheetKeys(Keys):
     _met: bool = False
 
     def meet(self) -> None:
-        """Mark a foe as the one of that name who is at the table already."""
+        """Mark this as the character of that name who is at the table, whom an encounter means."""
         self._met = True
 
     def problems(self) -> Iterable[Problem]:
@@ -179,7 +179,8 @@ def admit(
         same = state.now_called(name for name in here if words.fold(name) == words.fold(wanted))
         if same and conflict and (sheet.party or written._met):
             names[wanted] = same[0]
-            events.append(Event("cast", f"{same[0]} is already at the table and keeps their sheet."))
+            if not written._met:
+                events.append(Event("cast", f"{same[0]} is already at the table and keeps their sheet."))
             continue
         name = names[wanted] = words.fresh_name(wanted, here)
         state = with_sheet(state, name, sheet)

@@ -26,7 +26,8 @@ def party_keys(table: Position[Any]) -> dict[str, Any]:
 
 def with_party(scenario: Scenario, party: Scenario, only: Sequence[str] | str = ()) -> Scenario:
     """A whole scenario with another's party in place of any of its own. Where both give a key, its own stands."""
-    require_game(party, scenario.game)
+    if party.game != scenario.game:
+        raise Illegal(f"{party.source} is for {party.game}, and {scenario.source} is for {scenario.game}.")
     if party.is_encounter or not party_of(table := party.position):
         raise Illegal(f"{party.source} has no party. Give a file with [[party]] tables, or a spreadsheet.")
     theirs, own = party_keys(table), without(scenario.data, "party", "coming")

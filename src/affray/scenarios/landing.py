@@ -56,6 +56,8 @@ def land(table: Position[Any], keys: Keys) -> Landing:
         foe: SheetKeys = vars(file)["foes"][place]
         table, _ = _rewritten(table, name, foe)
         foe.meet()
+    for member in vars(file)["party"]:
+        member.meet()
     return _entered(table, file)
 
 
