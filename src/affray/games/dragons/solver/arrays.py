@@ -1,27 +1,64 @@
-"""The rules of Energy and of the two attacks, in the form that arrays take them."""
+"""The dice and the bounce, in the form that arrays take them."""
 
-from typing import TypeVar
+from functools import lru_cache
+from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from affray import limits
-from affray.games.dragons.rules.exertion import Result
+from affray.games.dragons.rules.exertion import Result, Terms, bare_results
+from affray.games.dragons.rulings import Rulings
+from affray.games.dragons.tactics import reach
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
-Whole = TypeVar("Whole", np.int16, np.intp)
-
-Blow = tuple[int, int, int]
-"""The Energy drained from the target, the most Energy at which they are defeated, and the cost."""
 
 
-def result_of(action: str, read: Result) -> Blow:
-    # Any greater loss bounces to the limit all the same, and this much fits in 16 bits.
-    effect, cost = min(read.effect, 2 * limits.ENERGY), min(read.cost, 2 * limits.ENERGY)
-    return (effect, -1, cost) if action == "assault" else (0, effect if read.success else -1, cost)
-
-
-def bounced(energies: NDArray[Whole], losses: NDArray[Whole]) -> NDArray[Whole]:
+def bounced(energies: Ints | int, losses: Ints) -> Ints:
     return np.asarray(np.minimum(np.abs(energies - losses), limits.ENERGY))
+
+
+class Throws:
+    """Every result that the rules can give before modifiers, and its chance for each `row` and exertion.
+
+    Exertions are listed hardest first. `drawn[row, exertion]` has a result for each equally likely throw.
+    """
+
+    def __init__(self, rulings: Rulings) -> None:
+        self.exertions = tuple(range(rulings.max_exertion, 0, -1))
+        self._hopeless = rulings.max_exertion + 1
+        rows = list(product(range(self._hopeless + 1), (-1, 0, 1)))
+        kinds: dict[Result, int] = {}
+        places, repeats = [], []
+        for (need, lead), dice in product(rows, self.exertions):
+            bare = bare_results(Terms(dice=dice, technique=lead, vs=0, need=need), rulings)
+            for result, count in bare.weights.items():
+                places.append(
+                    kinds.setdefault(result if result.success else result._replace(effect=0), len(kinds))
+                )
+                repeats.append(count * 6 ** (rulings.max_exertion - dice))
+        drawn = np.repeat(np.array(places, dtype=np.int16), repeats).reshape(-1, 6**rulings.max_exertion)
+        counts = np.array([np.bincount(each, minlength=len(kinds)) for each in drawn])
+        self.drawn: Ints = drawn.reshape(len(rows), len(self.exertions), -1)
+        self.chances: Floats = counts.reshape(*self.drawn.shape[:2], -1) / drawn.shape[1]
+        success, self._size, self._cost = np.array(list(kinds), dtype=np.int32).T.copy()
+        self.success: Flags = success > 0
+        self._charged: Flags = self.success | rulings.cost_on_failure
+        self.every: Ints = np.arange(len(kinds))[:, None]
+        hardest = (Terms(dice=rulings.max_exertion, technique=lead, vs=0, need=need) for need, lead in rows)
+        self.reach: Ints = np.array([reach(terms, rulings) for terms in hardest])
+
+    def row(self, lead: Ints | int, need: Ints | int) -> Ints:
+        return np.asarray(3 * np.minimum(need, self._hopeless) + np.sign(lead) + 1)
+
+    def size(self, result: Ints, modifier: Ints | int) -> Ints:
+        return np.asarray(np.maximum(self._size.take(result) + modifier, 0) * self.success.take(result))
+
+    def cost(self, result: Ints, modifier: Ints | int) -> Ints:
+        return np.asarray(np.maximum(self._cost.take(result) + modifier, 0) * self._charged.take(result))
+
+
+throws_of = lru_cache(maxsize=8)(Throws)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from affray.dice.weights import Distribution
 from affray.games.dragons.rules.exertion import Result
-from affray.games.dragons.solver.arrays import Blow, Flags, Floats, Ints, bounced, result_of
+from affray.games.dragons.solver.arrays import Flags, Floats, Ints, bounced
 from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
 from affray.games.dragons.solver.cycles import Cycles
 from affray.kit.solving import OutOfReach
@@ -28,16 +28,23 @@ Attacks = Sequence[tuple[str, Distribution[Result]]]
 Where = slice | Ints
 
 
+def _blow(action: str, read: Result) -> tuple[int, int, int]:
+    """The Energy drained from the target, the most Energy at which they are defeated, and the cost."""
+    return (
+        (read.effect, -1, read.cost)
+        if action == "assault"
+        else (0, read.effect if read.success else -1, read.cost)
+    )
+
+
 class _Side:
     """One side's distinct results, and the chance of each for each move."""
 
     def __init__(self, attacks: Attacks) -> None:
-        columns: dict[Blow, list[float]] = {}
+        columns: dict[tuple[int, int, int], list[float]] = {}
         for move, (action, readings) in enumerate(attacks):
             for read, ways in readings.weights.items():
-                columns.setdefault(result_of(action, read), [0.0] * len(attacks))[move] += (
-                    ways / readings.total
-                )
+                columns.setdefault(_blow(action, read), [0.0] * len(attacks))[move] += ways / readings.total
         self.chances: Floats = np.array(list(columns.values())).T.copy()
         self.drains, self._blows, self.costs = zip(*columns, strict=True)
         self.can_idle = 0 in self.costs

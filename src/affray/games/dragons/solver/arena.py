@@ -1,0 +1,134 @@
+"""A conflict on arrays, for many runs at once: who acts, what they may do, and what a result does."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from affray import limits
+from affray.games.dragons.solver.arrays import Flags, Ints, bounced, throws_of
+from affray.games.dragons.solver.footing import Footing, Lineup
+from affray.games.dragons.tactics import ATTACKS, STATS, Play
+
+DEEDS = (*ATTACKS, "escape", *STATS)
+ASSAULT, FINISHER, ESCAPE, TECHNIQUE, EFFECT = range(len(DEEDS))
+
+_PLACE_BITS = limits.CHARACTERS.bit_length()
+_LAST_PLACE = (1 << _PLACE_BITS) - 1
+
+
+@dataclass(frozen=True)
+class Fight:
+    """A row for each dragon and a column for each run. One who is out has the complement of their Energy.
+
+    `gains` has such a table for Technique and one for Effect, or none if nobody is buffing.
+    """
+
+    energy: Ints
+    gains: Ints
+
+    def __len__(self) -> int:
+        return int(self.energy.shape[1])
+
+    def only(self, runs: Ints) -> "Fight":
+        return Fight(self.energy.take(runs, axis=1), self.gains.take(runs, axis=2))
+
+
+class Effects(NamedTuple):
+    """A result's size, the Energies of the actor and the target after it, and whether the target is defeated."""
+
+    size: Ints
+    paid: Ints
+    drained: Ints
+    felled: Flags
+
+
+class Arena:
+    """Dragons are numbered in the order that breaks ties. An `aim` numbers a deed, its actor and its target."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup, self.throws = lineup, throws_of(lineup.rulings)
+        self.names, self.sides = list(lineup.sides), list(dict.fromkeys(lineup.sides.values()))
+        self.count = len(self.names)
+        self.side: Ints = np.array([self.sides.index(side) for side in lineup.sides.values()], dtype=np.int8)
+        self.hostile: Flags = self.side[:, None] != self.side
+        self.party: Flags = np.array([side == lineup.party_side for side in lineup.sides.values()])
+        self.places: Ints = np.arange(self.count, dtype=np.int32)[:, None]
+        self.possible: Flags = np.zeros((len(DEEDS), self.count, self.count), dtype=bool)
+        numbers, place = (
+            np.zeros((4, *self.possible.shape), dtype=np.int32),
+            {who: i for i, who in enumerate(self.names)},
+        )
+        for (deed, who, target), each in lineup.numbers.items():
+            aim = DEEDS.index(deed), place[who], place[target]
+            self.possible[aim], numbers[:, *aim] = True, each
+        self.lead, self.effect, self.cost, self.need = numbers.reshape(4, -1)
+        self._row = self.throws.row(self.lead, self.need)
+
+    def aim(self, deed: Ints | int, actor: Ints | int, target: Ints | int) -> Ints:
+        return np.asarray((deed * self.count + actor) * self.count + target)
+
+    def play(self, deed: int, target: int, exertion: int) -> Play:
+        return Play(DEEDS[deed], self.names[target], self.throws.exertions[exertion])
+
+    def fight(self, footing: Footing, runs: int = 1) -> Fight:
+        energy = [footing.energy.get(who, -1) for who in self.names]
+        gains = [
+            [footing.gains[stat].get(who, 0) for who in self.names] for stat in STATS if self.lineup.buffing
+        ]
+        tables = np.array([energy, *gains], dtype=np.int32)[:, :, None].repeat(runs, axis=2)
+        return Fight(tables[0], tables[1:])
+
+    def _foremost(self, scores: Ints) -> Ints:
+        """In each run, the first of those with the highest score."""
+        return np.asarray(~((scores << _PLACE_BITS) + (_LAST_PLACE - self.places)).max(axis=0) & _LAST_PLACE)
+
+    def initiative(self, fight: Fight) -> Ints:
+        if self.count == 2:
+            return (fight.energy[1] > fight.energy[0]).astype(np.int32)
+        return self._foremost(fight.energy)
+
+    def rivals(self, fight: Fight, actor: Ints) -> Flags:
+        return np.asarray((self.side[:, None] != self.side.take(actor)) & (fight.energy >= 0))
+
+    def pursuer(self, fight: Fight, actor: Ints) -> Ints:
+        return self._foremost(np.where(self.rivals(fight, actor), fight.energy, -1))
+
+    def terms(self, fight: Fight, run: Ints, aim: Ints, actor: Ints, target: Ints) -> tuple[Ints, Ints]:
+        """The row of the throws, and the sum of the modifiers to size."""
+        if not self.lineup.buffing:
+            return self._row.take(aim), self.effect.take(aim)
+        technique, effect = fight.gains
+        lead = self.lead[aim] + technique[actor, run] - technique[target, run] * self.hostile[actor, target]
+        return self.throws.row(lead, self.need[aim]), self.effect[aim] + effect[actor, run]
+
+    def simple(self, fight: Fight, actor: Ints) -> tuple[Ints, Ints]:
+        """The simple policy's deed and target."""
+        run = np.arange(len(fight))
+        target = self._foremost(np.where(self.rivals(fight, actor), limits.ENERGY - fight.energy, -1))
+        row, effect = self.terms(fight, run, self.aim(FINISHER, actor, target), actor, target)
+        reach = self.throws.reach.take(row)
+        finishing = (reach >= 0) & (
+            fight.energy.take(target * len(run) + run) <= np.maximum(reach + effect, 0)
+        )
+        return finishing.astype(np.int32), target
+
+    def allowed(self, fight: Fight, actor: Ints, *, any_attack: bool = False) -> Flags:
+        """For each deed, target, exertion and run, whether the tactics allow it."""
+        run, standing = np.arange(len(fight)), fight.energy >= 0
+        aims = self.possible.transpose(0, 2, 1).take(actor, axis=2) & standing
+        if self.possible[ESCAPE].any():
+            aims[ESCAPE] &= self.places == self.pursuer(fight, actor)
+        allowed = aims[:, :, None].repeat(len(self.throws.exertions), axis=2)
+        if not any_attack and "targets" not in self.lineup.tactics:
+            allowed[: len(ATTACKS)] &= standing.sum(axis=0) == 2
+            allowed[*self.simple(fight, actor), 0, run] = True
+        return np.asarray(allowed)
+
+    def effects(
+        self, deed: Ints | int, aim: Ints, result: Ints, effect: Ints, own: Ints, theirs: Ints
+    ) -> Effects:
+        """Steps 7 and 8, from the Energies of the actor and the target."""
+        size, cost = self.throws.size(result, effect), self.throws.cost(result, self.cost.take(aim))
+        felled = (deed == FINISHER) & self.throws.success.take(result) & (size >= theirs)
+        return Effects(size, bounced(own, cost), bounced(theirs, size * (deed == ASSAULT)), felled)

@@ -1,0 +1,100 @@
+"""A conflict seen as the duels within it: what each pair of enemies is worth, read from one table of estimates."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from affray.games.dragons.solver.arena import ASSAULT, FINISHER, Arena
+from affray.games.dragons.solver.arrays import Floats, Ints
+from affray.games.dragons.solver.estimates import Axes, Duellist, estimate, nearest
+from affray.games.dragons.solver.footing import Footing, Lineup
+
+_MOST_ENERGY = 72
+# In usual successes at full exertion.
+_LEVELS = (-1.6, -1, -0.5, 0, 0.5, 1, 1.6, 2.5, 4)
+_MARGINS = (0.7, 1.5, 2.8)
+_WIDEST = 400
+"""Gains in Technique and Effect count up to this much."""
+
+_TRUST_IN_DUEL, _TRUST_IN_MELEE = 0.9999, 0.9
+
+
+class Dragon(NamedTuple):
+    """Who, and their numbers. The arrays need only broadcast together."""
+
+    place: Ints
+    energy: Ints
+    technique: Ints
+    effect: Ints
+
+
+class DuelsWithin:
+    """A duel gets a table of its own, with its Buffs and Escapes. A melee's is for two ordinary attackers."""
+
+    def __init__(self, arena: Arena, footing: Footing) -> None:
+        throws, lineup, count = arena.throws, arena.lineup, arena.count
+        even, sizes = throws.chances[throws.row(0, 1), 0] * throws.success, throws.size(throws.every[:, 0], 0)
+        usual = float(even @ sizes / max(even.sum(), 1e-9))
+        bounce = min(int(max(sizes.max(), throws.cost(throws.every, 0).max())), _MOST_ENERGY)
+        self.most = min(max(bounce, *footing.energy.values()), _MOST_ENERGY)
+        leads, effects = (
+            each.reshape(-1, count, count)[[ASSAULT, FINISHER]] for each in (arena.lead, arena.effect)
+        )
+        gaps = np.arange(-_WIDEST, _WIDEST + 1)
+        levels, extra = {round(usual * level) for level in _LEVELS}, np.zeros(count, dtype=np.intp)
+        if count == 2:
+            duellists = _duellist(lineup, *arena.names), _duellist(lineup, *arena.names[::-1])
+            points = _turning_points((-leads[0, 0, 1], leads[0, 1, 0]), usual) if lineup.buffing else [0]
+            matchups = tuple((point, -point) for point in points)
+            matchup = np.tile(nearest(np.array(points), gaps * np.array([[1], [-1]]))[:, None], (1, 2, 1))
+        else:
+            duellists, matchups = (Duellist(), Duellist()), tuple(product((-1, 0, 1), repeat=2))
+            ours, theirs = (
+                np.sign(leads[0, :, :, None] + gaps) + 1,
+                np.sign(leads[0].T[:, :, None] - gaps) + 1,
+            )
+            matchup = np.where(
+                (arena.places < arena.places.T)[:, :, None], 3 * ours + theirs, 3 * theirs + ours
+            )
+            extra = (effects.sum(axis=(0, 2)) / (2 * arena.hostile.sum(axis=1))).round().astype(np.intp)
+        if not lineup.buffing and len(set(extra)) <= len(levels):
+            levels = set(extra.tolist())
+        values = estimate(lineup.rulings, duellists, Axes(matchups, tuple(sorted(levels)), self.most, bounce))
+        trust = _TRUST_IN_DUEL if count == 2 else _TRUST_IN_MELEE
+        self._worth = np.arctanh(np.clip(values, -1, 1) * np.float32(trust)).ravel()
+        by_duellist, by_matchup, *self._strides = (stride // values.itemsize for stride in values.strides)
+        second = (arena.places > arena.places.T)[:, :, None]
+        self._start: Ints = second * by_duellist + matchup * by_matchup
+        self._level = nearest(np.array(sorted(levels)), extra[:, None] + gaps)
+
+    def worth(self, ours: Dragon, theirs: Dragon) -> Floats:
+        """Half the log of our odds against them."""
+        gap = _within(ours.technique - theirs.technique)
+        own_energy, their_energy, own_level, their_level = self._strides
+        cells = self._start[ours.place, theirs.place, gap] + theirs.energy * their_energy
+        cells = cells + self._level[theirs.place, _within(theirs.effect)] * their_level
+        own = ours.energy * own_energy + self._level[ours.place, _within(ours.effect)] * own_level
+        return np.asarray(self._worth.take(cells + own))
+
+
+def _within(gain: Ints) -> Ints:
+    return np.asarray(np.minimum(np.maximum(gain, -_WIDEST), _WIDEST) + _WIDEST)
+
+
+def _duellist(lineup: Lineup, who: str, other: str) -> Duellist:
+    numbers = lineup.numbers
+    rest = ("escape", who, other), ("effect", who, who), ("effect", who, other)
+    return Duellist(numbers["assault", who, other], numbers["finisher", who, other], *map(numbers.get, rest))
+
+
+def _turning_points(even: tuple[int, int], usual: float) -> list[int]:
+    """Gaps in Technique worth telling apart: around those at which an attack is even, and some on either side."""
+    points = {int(gap) + near for gap in even for near in (-1, 0, 1)}
+    further = (
+        int(gap) + way * round(usual * margin) for margin in _MARGINS for gap in even for way in (-1, 1)
+    )
+    for gap in (0, *further):
+        if min(abs(gap - point) for point in points) > usual / 2:
+            points.add(gap)
+    return sorted(points)

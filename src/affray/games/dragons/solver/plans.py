@@ -1,0 +1,263 @@
+"""The three ways to play a conflict: a solved duel, a solved small melee, and good play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from affray import words
+from affray.games.dragons.rules.exertion import Terms, results
+from affray.games.dragons.solver import chain, reasons, small_melee
+from affray.games.dragons.solver.arena import Arena, Fight
+from affray.games.dragons.solver.arrays import Flags, Ints
+from affray.games.dragons.solver.assumptions import assumptions
+from affray.games.dragons.solver.duel import FOE, PARTY, Duel
+from affray.games.dragons.solver.footing import Footing, footing_of
+from affray.games.dragons.solver.lookahead import Lookahead
+from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Sampler, Simple
+from affray.games.dragons.state import Table
+from affray.games.dragons.tactics import ATTACKS, Play, move_of
+from affray.kit.moves import Exchange
+from affray.kit.solving import Advice, OutOfReach, Plan, Ranked, Solution
+
+_MOST_PAIRS = 64
+# In pairs of enemies weighed: enough for a second or two, and for a tenth of one.
+_SAMPLE, _ADVICE_SAMPLE = 700_000, 45_000
+_FEWEST_RUNS, _Z = 50, 1.96
+_ESTIMATED = "that only the first move's chance is sampled, and the others are estimated from it"
+
+
+class Prospect(NamedTuple):
+    """What a move leads to. `own` is the chance that the actor's side wins."""
+
+    play: Play
+    own: float
+    outcomes: Mapping[str, float]
+    length: float
+    spent: float
+    fallen: float
+    sides: Mapping[str, float]
+
+
+def _ranked(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
+    label = reasons.label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
+    move = move_of(footing.table, footing.name, footing.actor, play)
+    return Ranked(label, win, move, reason=reasons.reason(footing, play))
+
+
+class _Solved(Plan[Table]):
+    """It covers the same numbers at any Energies up to its `most`, and with anyone out."""
+
+    most: Sequence[int]
+    error: float
+
+    def __init__(self, footing: Footing) -> None:
+        self._lineup, self._fates = footing.lineup, footing.conflict.fates
+
+    def prospects(self, footing: Footing) -> list[Prospect]:
+        """Best first."""
+        raise NotImplementedError
+
+    def player(self) -> Simple:
+        raise NotImplementedError
+
+    def covers(self, state: Table) -> bool:
+        return len(state.conflicts) == 1 and self._fits(footing_of(state))
+
+    def _fits(self, footing: Footing) -> bool:
+        most = dict(zip(self._lineup.sides, self.most, strict=True))
+        gone = {*self._lineup.sides.values()} - {*footing.lineup.sides.values()}
+        return (
+            self._lineup.covers(footing.lineup)
+            and all(energy <= most[who] for who, energy in footing.energy.items())
+            and footing.conflict.fates == {**self._fates, **dict.fromkeys(gone, "defeated")}
+        )
+
+    def _outcomes(self, win: float, lose: float) -> dict[str, float]:
+        """Rounding must not pass for a chance of a draw, nor spoil a certainty."""
+        win, lose = max(0.0, float(win)), max(0.0, float(lose))
+        if 1 - win - lose > self.error:
+            return {"win": win, "lose": lose, "draw": 1 - win - lose}
+        return {"win": win / (win + lose), "lose": lose / (win + lose), "draw": 0.0}
+
+    def sampler(self, footing: Footing) -> Sampler:
+        return Sampler(footing, self.player(), self.prospects(footing)[0].play)
+
+    def solution(self, state: Table) -> Solution:
+        footing = footing_of(state)
+        best, every_side = (
+            self.prospects(footing)[0],
+            (part.side for part in footing.conflict.participants.values()),
+        )
+        sides = {side: best.sides.get(side, 0.0) for side in every_side}
+        aimed = {"target": best.play.target} if len(footing.energy) > 2 else {}
+        return Solution(
+            best.outcomes,
+            "bounded",
+            self.error,
+            assumptions(footing, "best"),
+            best={"action": best.play.deed, "dice": best.play.dice, **aimed},
+            best_text=f"{footing.actor}: {reasons.label(footing, best.play)}",
+            length=best.length,
+            toll={ENERGY_LOST: best.spent, DEFEATED: best.fallen},
+            sides=sides if len(sides) > 2 else {},
+        )
+
+    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+        if exchange:
+            return None
+        best = self.prospects(footing := footing_of(state))[0]
+        return Ranked(
+            reasons.label(footing, best.play),
+            best.own,
+            move_of(state, footing.name, footing.actor, best.play),
+        )
+
+    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+        if exchange:
+            return None
+        footing = footing_of(state)
+        ranked = [
+            _ranked(footing, each.play, each.own, each.outcomes["draw"]) for each in self.prospects(footing)
+        ]
+        fresher = replace(
+            footing, energy={**footing.energy, footing.actor: footing.energy[footing.actor] + 1}
+        )
+        worth = {"One more Energy": self.prospects(fresher)[0].own} if self._fits(fresher) else {}
+        return Advice(
+            footing.actor, ranked[0].win, tuple(ranked), "bounded", worth, footing.ignored, self.error
+        )
+
+
+class DuelPlan(_Solved):
+    def __init__(self, footing: Footing) -> None:
+        super().__init__(footing)
+        lineup, rulings = footing.lineup, footing.lineup.rulings
+        self._moves = [(deed, dice) for dice in range(rulings.max_exertion, 0, -1) for deed in ATTACKS]
+        self._names = ours, theirs = tuple(lineup.sides)
+
+        def terms(deed: str, dice: int, who: str, target: str) -> Terms:
+            lead, effect, cost, need = lineup.numbers[deed, who, target]
+            return Terms(dice=dice, technique=lead, vs=0, effect=effect, cost=cost, need=need)
+
+        party, foe = (
+            [(deed, results(terms(deed, dice, *pair), rulings)) for deed, dice in self._moves]
+            for pair in ((ours, theirs), (theirs, ours))
+        )
+        self.duel = Duel(party, foe, (footing.energy[ours] + 1, footing.energy[theirs] + 1))
+        self.most, self.error = self.duel.most, self.duel.error
+
+    def prospects(self, footing: Footing) -> list[Prospect]:
+        """The plan's own move leads, since an equal one might only mark time."""
+        actor, (ours, theirs) = self._names.index(footing.actor), footing.energy.values()
+        rows = self.duel.prospects(actor, ours, theirs)
+        scores = (rows[:, chain.WIN] - rows[:, chain.LOSE]) * (1 if actor == PARTY else -1)
+        planned = self.duel.choices[self.duel.cell(ours, theirs)] if actor == (theirs > ours) else None
+        found = []
+        for move in sorted(range(len(rows)), key=lambda move: (move != planned, -scores[move])):
+            (deed, dice), (win, lose, length, left) = self._moves[move], rows[move].tolist()
+            outcomes = self._outcomes(win, lose)
+            sides = dict(zip(self._lineup.sides.values(), (outcomes["win"], outcomes["lose"]), strict=True))
+            play, own = Play(deed, self._names[1 - actor], dice), outcomes["lose" if actor == FOE else "win"]
+            found.append(Prospect(play, own, outcomes, length, ours - left, outcomes["lose"], sides))
+        return found
+
+    def player(self) -> Simple:
+        return _DuelPlayer(Arena(self._lineup), self.duel)
+
+
+class _DuelPlayer(Simple):
+    def __init__(self, arena: Arena, duel: Duel) -> None:
+        super().__init__(arena)
+        self._duel = duel
+
+    def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
+        move = self._duel.choices.take(self._duel.cell(*fight.energy)).astype(np.int32)
+        return Chosen(move & 1, 1 - actor, move >> 1)
+
+    def endless(self, fight: Fight) -> Flags | None:
+        if not self._duel.stalls:
+            return None
+        return np.asarray(self._duel.values[self._duel.cell(*np.maximum(fight.energy, 0)), chain.LENGTH] == 0)
+
+
+class MeleePlan(_Solved):
+    def __init__(self, footing: Footing) -> None:
+        super().__init__(footing)
+        self._melee = small_melee.SmallMelee(footing)
+        self._melee.solve()
+        self.most, self.error = self._melee.most, self._melee.error
+
+    def prospects(self, footing: Footing) -> list[Prospect]:
+        found = []
+        for play, row in self._melee.ranked(footing):
+            _, _, lose, length, spent, fallen, *wins = row.tolist()
+            sides = dict(zip(self._melee.arena.sides, wins, strict=True))
+            outcomes = self._outcomes(sides.get(self._lineup.party_side, 0), lose)
+            own = sides[self._lineup.sides[footing.actor]]
+            found.append(Prospect(play, own, outcomes, length, spent, fallen, sides))
+        return found
+
+    def player(self) -> Simple:
+        return self._melee
+
+
+class GoodPlan(Plan[Table]):
+    best = False
+
+    def __init__(self, footing: Footing) -> None:
+        sides = list(footing.lineup.sides.values())
+        pairs = sum(side != other for side in sides for other in sides) // 2
+        if pairs > _MOST_PAIRS:
+            raise OutOfReach(
+                f"Looking ahead stops at {_MOST_PAIRS} pairs of enemies, and this melee has {pairs}."
+            )
+        self._lineup, self._player = footing.lineup, Lookahead(footing)
+        self._effort = (pairs + 2) * (2 if footing.lineup.buffing else 1)
+        self.sample = _SAMPLE // self._effort
+
+    def _footing(self, state: Table) -> Footing:
+        return footing_of(state, self._lineup.buffing)
+
+    def covers(self, state: Table) -> bool:
+        return len(state.conflicts) == 1 and self._lineup.covers(self._footing(state).lineup)
+
+    def sampler(self, footing: Footing) -> Sampler:
+        return Sampler(self._footing(footing.table), self._player)
+
+    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+        if exchange:
+            return None
+        footing = self._footing(state)
+        return _ranked(footing, *self._player.ranked(footing)[0])
+
+    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+        if exchange:
+            return None
+        footing = self._footing(state)
+        moves, (win, error) = self._player.ranked(footing), self._sampled(footing)
+        ratio = _odds(win) / _odds(moves[0][1])
+        ranked = [_ranked(footing, moves[0][0], win)]
+        ranked += [
+            _ranked(footing, play, min(win, 1 - 1 / (1 + ratio * _odds(guess)))) for play, guess in moves[1:]
+        ]
+        ignored = (*footing.ignored, _ESTIMATED)
+        return Advice(footing.actor, win, tuple(ranked), "sampled", ignored=ignored, error=error)
+
+    def _sampled(self, footing: Footing) -> tuple[float, float]:
+        """The chance that the actor's side wins by this play, and its error."""
+        runs = max(_FEWEST_RUNS, _ADVICE_SAMPLE // (self._effort * 5 * len(footing.energy)))
+        sampler = Sampler(footing, self._player, side=footing.lineup.sides[footing.actor])
+        played = sampler(runs, np.random.default_rng(0))
+        won, luck = np.asarray(played.won, dtype=float), np.asarray(played.luck)
+        steadier = won - luck if played.luck is not None and (won - luck).var() < won.var() else won
+        # As in Wilson's interval, the second term allows for what is too rare to have been seen.
+        error = _Z * sqrt(steadier.var(ddof=1) / runs + (_Z / 2 / runs) ** 2)
+        return float(np.clip(steadier.mean(), 0, 1)), error
+
+
+def _odds(chance: float) -> float:
+    chance = min(max(chance, 1e-6), 1 - 1e-6)
+    return chance / (1 - chance)

@@ -1,0 +1,179 @@
+"""Many runs of one conflict at once, under any way of choosing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from affray import limits
+from affray.games.dragons.rules.conflict import outcome_of
+from affray.games.dragons.solver.arena import DEEDS, ESCAPE, TECHNIQUE, Arena, Fight
+from affray.games.dragons.solver.arrays import Flags, Floats, Ints
+from affray.games.dragons.solver.footing import Footing
+from affray.games.dragons.tactics import Play
+from affray.kit.solving import Runs
+
+ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
+
+
+def longest(energy: int) -> int:
+    """The actions after which a run counts as endless, given all the Energy at its start."""
+    return 1_000 + 4 * energy
+
+
+class Chosen(NamedTuple):
+    """For each run. `luck[result, run]` is what the actor's side then stands to get, less what it expected."""
+
+    deed: Ints
+    target: Ints
+    exertion: Ints
+    luck: Floats | None = None
+
+
+class Simple:
+    """The simple policy, which other ways of choosing override."""
+
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+
+    def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
+        return Chosen(*self.arena.simple(fight, actor), np.zeros_like(actor))
+
+    def endless(self, fight: Fight) -> Flags | None:
+        """The runs that are known never to end, if there can be any."""
+        return None
+
+
+class AtRandom(Simple):
+    def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
+        aims = self.arena.allowed(fight, actor, any_attack=True)[:, :, 0].reshape(-1, len(fight))
+        counted = aims.cumsum(axis=0, dtype=np.int16)
+        deed, target = np.divmod((counted <= random.integers(counted[-1])).sum(axis=0), self.arena.count)
+        return Chosen(deed, target, random.integers(len(self.arena.throws.exertions), size=len(fight)))
+
+
+class Sampler:
+    """After the `opening`, if there is one, the `player` chooses. Wins and luck are `side`'s, or the party's."""
+
+    def __init__(self, footing: Footing, player: Simple, opening: Play | None = None, side: str = "") -> None:
+        self._footing, self._player, self._opening = footing, player, opening
+        self._arena = arena = player.arena
+        self._side = side or arena.lineup.party_side
+        ours = np.array([each == self._side for each in arena.lineup.sides.values()])
+        # With two sides, the other's luck is ours in reverse. With more, it says little about ours.
+        self._luck_of = np.where(ours, 1, -1 if len(arena.sides) == 2 else 0)
+
+    def __call__(self, runs: int, random: np.random.Generator) -> Runs:
+        arena, footing = self._arena, self._footing
+        fight, going = arena.fight(footing, runs), np.arange(runs)
+        record, most = _Record(arena, footing, runs), longest(sum(footing.energy.values()))
+        for step in range(most):
+            actor = arena.initiative(fight) if step else np.full(runs, arena.names.index(footing.actor))
+            chosen = (
+                self._opened(runs)
+                if self._opening and not step
+                else self._player.choose(fight, actor, random)
+            )
+            over = self._act(fight, actor, chosen, random, record, going)
+            if (endless := self._player.endless(fight)) is not None:
+                over |= endless
+            if step + 1 == most:
+                over[:] = True
+            if over.any():
+                ended, rest = np.flatnonzero(over), np.flatnonzero(~over)
+                record.end(going.take(ended), fight.energy.take(ended, axis=1), step + 1)
+                fight, going = fight.only(rest), going.take(rest)
+            if not len(going):
+                break
+        return record.runs(self._side)
+
+    def _opened(self, runs: int) -> Chosen:
+        assert self._opening
+        (deed, target, dice), arena = self._opening, self._arena
+        places = DEEDS.index(deed), arena.names.index(target), arena.throws.exertions.index(dice)
+        return Chosen(*(np.full(runs, place) for place in places))
+
+    def _act(
+        self,
+        fight: Fight,
+        actor: Ints,
+        chosen: Chosen,
+        random: np.random.Generator,
+        record: "_Record",
+        going: Ints,
+    ) -> Flags:
+        """One action in every run. Gives the runs that it ends."""
+        arena, (deed, target, exertion, luck), runs = self._arena, chosen, len(fight)
+        run, aim, drawn = np.arange(runs), arena.aim(deed, actor, target), arena.throws.drawn
+        row, effect = arena.terms(fight, run, aim, actor, target)
+        thrown = random.integers(drawn.shape[2], size=runs, dtype=np.int32)
+        result = drawn.take((row * drawn.shape[1] + exertion) * drawn.shape[2] + thrown).astype(np.intp)
+        energy, acting, struck = fight.energy.reshape(-1), actor * runs + run, target * runs + run
+        size, paid, drained, felled = arena.effects(
+            deed, aim, result, effect, energy.take(acting), energy.take(struck)
+        )
+        energy[struck], energy[acting] = drained, paid
+        if luck is not None:
+            record.luck[going] += luck[result, run] * self._luck_of[actor]
+        if arena.lineup.buffing:
+            cast = np.flatnonzero(deed >= TECHNIQUE)
+            gain = np.minimum(size[cast], limits.ENERGY) * np.where(
+                arena.hostile[actor[cast], target[cast]], -1, 1
+            )
+            fight.gains[deed[cast] - TECHNIQUE, target[cast], cast] += gain
+        leaving = felled | (deed == ESCAPE) & arena.throws.success.take(result) if record.escapes else felled
+        exits, over = np.flatnonzero(leaving), np.zeros(runs, dtype=bool)
+        beaten = felled.take(exits)
+        who = np.where(beaten, target.take(exits), actor.take(exits))
+        energy[who * runs + exits] ^= -1
+        record.exit(going.take(exits), who, beaten)
+        sides, standing = arena.side[:, None], fight.energy.take(exits, axis=1) >= 0
+        over[exits] = ~(standing & (sides != (sides * standing).max(axis=0))).any(axis=0)
+        return over
+
+
+class _Record:
+    """How the runs ended. A side shares the fate of the last of it to go."""
+
+    def __init__(self, arena: Arena, footing: Footing, runs: int) -> None:
+        self._arena, self._footing, self.escapes = arena, footing, bool(arena.possible[ESCAPE].any())
+        self._energy, self._length = (
+            np.empty((arena.count, runs), dtype=np.int32),
+            np.zeros(runs, dtype=np.int32),
+        )
+        self._defeated = np.zeros((arena.count, runs), dtype=bool)
+        self._last_defeated = np.zeros((len(arena.sides), runs), dtype=bool)
+        self.luck = np.zeros(runs)
+
+    def exit(self, runs: Ints, who: Ints, beaten: Flags) -> None:
+        self._defeated[who, runs] = self._last_defeated[self._arena.side.take(who), runs] = beaten
+
+    def end(self, runs: Ints, energy: Ints, length: int) -> None:
+        self._energy[:, runs], self._length[runs] = energy, length
+
+    def runs(self, ours: str) -> Runs:
+        arena, conflict, out = self._arena, self._footing.conflict, self._energy < 0
+        gone = np.array([out[arena.side == side].all(axis=0) for side in range(len(arena.sides))])
+        fallen = gone & self._last_defeated
+        decided = (fallen.any(axis=0) | ("defeated" in conflict.fates.values())) & ((~gone).sum(axis=0) == 1)
+        never, wins = np.zeros_like(decided), dict(zip(arena.sides, ~gone & decided, strict=True))
+        lost = dict(zip(arena.sides, fallen, strict=True)).get(conflict.party_side, never)
+        party = [who for who in self._footing.energy if arena.lineup.sides[who] == conflict.party_side]
+        left, every_side = self._energy[arena.party], (part.side for part in conflict.participants.values())
+        sides = {side: wins.get(side, never) for side in every_side}
+        return Runs(
+            wins.get(ours, never),
+            lost | (outcome_of(conflict) == "lose"),
+            self._length,
+            {
+                ENERGY_LOST: sum(map(self._footing.energy.__getitem__, party))
+                - np.maximum(left, ~left).sum(axis=0),
+                DEFEATED: self._defeated[arena.party].sum(axis=0),
+            },
+            {
+                who: each
+                for who, each in zip(arena.names, self._defeated, strict=True)
+                if who in self._footing.energy
+            },
+            sides if len(sides) > 2 else {},
+            self.luck if self.luck.any() else None,
+        )
