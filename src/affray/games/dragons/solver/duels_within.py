@@ -17,7 +17,10 @@ _MARGINS = (0.7, 1.5, 2.8)
 _WIDEST = 400
 """Gains in Technique and Effect count up to this much."""
 
-_TRUST_IN_DUEL, _TRUST_IN_MELEE = 0.9999, 0.9
+_TRUST = 0.999
+"""No estimate is taken for a certainty."""
+_MOST_FORCE = 2.5
+"""An Assault of more usual successes than this is mostly wasted."""
 
 
 class Dragon(NamedTuple):
@@ -61,12 +64,24 @@ class DuelsWithin:
         if not lineup.buffing and len(set(extra)) <= len(levels):
             levels = set(extra.tolist())
         values = estimate(lineup.rulings, duellists, Axes(matchups, tuple(sorted(levels)), self.most, bounce))
-        trust = _TRUST_IN_DUEL if count == 2 else _TRUST_IN_MELEE
-        self._worth = np.arctanh(np.clip(values, -1, 1) * np.float32(trust)).ravel()
+        self._worth = np.arctanh(np.clip(values, -1, 1) * np.float32(_TRUST)).ravel()
         by_duellist, by_matchup, *self._strides = (stride // values.itemsize for stride in values.strides)
         second = (arena.places > arena.places.T)[:, :, None]
         self._start: Ints = second * by_duellist + matchup * by_matchup
         self._level = nearest(np.array(sorted(levels)), extra[:, None] + gaps)
+        widest = arena.hostile.sum(axis=1).max()
+        self.enemies: Ints = np.argsort(~arena.hostile, axis=1, kind="stable")[:, :widest].T.copy()
+        drains = np.minimum(throws.size(throws.every, gaps), _MOST_FORCE * usual)
+        self._force = (throws.chances[:, 0] @ drains / max(usual, 1) ** 2).astype(np.float32)
+        needs = arena.need.reshape(-1, count, count)[ASSAULT, :, :, None]
+        self._force_row, self._effect = throws.row(leads[0, :, :, None] + gaps, needs) * len(gaps), effects[0]
+
+    def force(self, ours: Dragon, theirs: Dragon) -> Floats:
+        """What one Energy of ours can drain from them, in usual successes."""
+        row = self._force_row[ours.place, theirs.place, _within(ours.technique - theirs.technique)]
+        return np.asarray(
+            self._force.take(row + _within(ours.effect + self._effect[ours.place, theirs.place]))
+        )
 
     def worth(self, ours: Dragon, theirs: Dragon) -> Floats:
         """Half the log of our odds against them."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import sqrt
+from math import exp, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from affray.games.dragons.solver.arrays import Flags, Ints
 from affray.games.dragons.solver.assumptions import assumptions
 from affray.games.dragons.solver.duel import FOE, PARTY, Duel
 from affray.games.dragons.solver.footing import Footing, footing_of
-from affray.games.dragons.solver.lookahead import Lookahead
+from affray.games.dragons.solver.lookahead import Lookahead, log_odds
 from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Sampler, Simple
 from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import ATTACKS, Play, move_of
@@ -231,17 +231,18 @@ class GoodPlan(Plan[Table]):
         if exchange:
             return None
         footing = self._footing(state)
-        return _ranked(footing, *self._player.ranked(footing)[0])
+        play, merit = self._player.ranked(footing)[0]
+        return _ranked(footing, play, 1 / (1 + exp(-merit)))
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
         if exchange:
             return None
         footing = self._footing(state)
         moves, (win, error) = self._player.ranked(footing), self._sampled(footing)
-        ratio = _odds(win) / _odds(moves[0][1])
-        ranked = [_ranked(footing, moves[0][0], win)]
-        ranked += [
-            _ranked(footing, play, min(win, 1 - 1 / (1 + ratio * _odds(guess)))) for play, guess in moves[1:]
+        behind = np.array([merit for _, merit in moves]) - moves[0][1]
+        chances = np.minimum(win, 1 / (1 + np.exp(-log_odds(win) - behind))).tolist()
+        ranked = [
+            _ranked(footing, play, each) for (play, _), each in zip(moves, [win, *chances[1:]], strict=True)
         ]
         ignored = (*footing.ignored, _ESTIMATED)
         return Advice(footing.actor, win, tuple(ranked), "sampled", ignored=ignored, error=error)
@@ -256,8 +257,3 @@ class GoodPlan(Plan[Table]):
         # As in Wilson's interval, the second term allows for what is too rare to have been seen.
         error = _Z * sqrt(steadier.var(ddof=1) / runs + (_Z / 2 / runs) ** 2)
         return float(np.clip(steadier.mean(), 0, 1)), error
-
-
-def _odds(chance: float) -> float:
-    chance = min(max(chance, 1e-6), 1 - 1e-6)
-    return chance / (1 - chance)
