@@ -7,13 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
-from affray import limits
 from affray.analysis.simulate import Simulation
-from affray.games.dragons.rules.exertion import Result
-from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.solver.analyst import DuelPlan
-from affray.games.dragons.solver.arrays import bounced, result_of
 from affray.games.dragons.solver.cycles import Cycles
+from affray.games.dragons.solver.footing import footing_of
+from affray.games.dragons.solver.plans import DuelPlan
 from affray.search.tally import Tally
 from tests.dragons import oracle
 from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
@@ -43,7 +40,7 @@ def duel(energies, sides, **rulings):
 def planned(scenario, moves):
     """The move that the solver makes in each of the oracle's states."""
     table = scenario.position.state
-    solved = DuelPlan(table).duel
+    solved = DuelPlan(footing_of(table)).duel
     order = [(action, dice) for dice in range(table.rulings.max_exertion, 0, -1) for action in ATTACKS]
     return {state: order[solved.choices[solved.cell(*state)]] for state in moves}
 
@@ -141,20 +138,6 @@ def test_a_side_that_would_lose_holds_the_initiative_for_ever_and_draws():
     assert affray.solve(scenario).outcomes == {"win": 0, "lose": 0, "draw": 1}
     assert affray.advise(scenario).ranked[0].label.endswith("(draws 100%)")
     assert affray.simulate(scenario, runs=1000, seed=1).outcomes["draw"] == 1
-
-
-def test_the_array_rules_equal_the_plain_ones():
-    span = [*range(60), limits.ENERGY]
-    for effect, success in product((*span, 3 * limits.ENERGY), (True, False)):
-        read = Result(success, effect * success, effect)
-        drain, _, cost = np.array(result_of("assault", read), dtype=np.int16)
-        for loss, plain in ((drain, read.effect), (cost, read.cost)):
-            assert list(bounced(np.array(span, dtype=np.int16), loss)) == [
-                min(Rulings().after_loss(e, plain), limits.ENERGY) for e in span
-            ]
-        assert [result_of("finisher", read)[1] >= e for e in span] == [
-            success and Rulings().finishes(read.effect, e) for e in span
-        ]
 
 
 def test_advice_ranks_for_whoever_acts_from_one_solution(start):

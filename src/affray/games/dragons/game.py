@@ -1,7 +1,8 @@
 """Age of Dragons as the referee sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from affray.games.dragons import board, scenario
@@ -35,6 +36,7 @@ class DragonsGame(Game[Table]):
     rulings = Rulings
     scenario = scenario.DragonsFile
     tactics = TACTICS
+    highlights = MappingProxyType({"defeated": "Who was defeated", "escaped": "Who escaped"})
     follows = (Rulings.target_number, Rulings.size, Rulings.cost)
     moves = (
         actions.Assault,
@@ -85,6 +87,12 @@ class DragonsGame(Game[Table]):
     def party_moves(self, state: Table) -> bool:
         conflict = next(iter(state.conflicts.values()))
         return conflict.participants[initiative(state, conflict)].side == conflict.party_side
+
+    def out(self, state: Table) -> Collection[str]:
+        conflicts = state.conflicts.values() or ([state.last.conflict] if state.last else [])
+        return {
+            who for each in conflicts for who, part in each.participants.items() if part.fate == "defeated"
+        }
 
     def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
         return board.panels(state, gm)

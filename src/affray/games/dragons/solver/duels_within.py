@@ -12,15 +12,10 @@ from affray.games.dragons.solver.footing import Footing, Lineup
 
 _MOST_ENERGY = 72
 # In usual successes at full exertion.
-_LEVELS = (-1.6, -1, -0.5, 0, 0.5, 1, 1.6, 2.5, 4)
-_MARGINS = (0.7, 1.5, 2.8)
+_LEVELS = (-1.6, -1, -0.5, 0, 0.5, 1.1, 2, 3.6)
+_MARGINS = (0.8, 2.2)
 _WIDEST = 400
 """Gains in Technique and Effect count up to this much."""
-
-_TRUST = 0.999
-"""No estimate is taken for a certainty."""
-_MOST_FORCE = 2.5
-"""An Assault of more usual successes than this is mostly wasted."""
 
 
 class Dragon(NamedTuple):
@@ -64,24 +59,18 @@ class DuelsWithin:
         if not lineup.buffing and len(set(extra)) <= len(levels):
             levels = set(extra.tolist())
         values = estimate(lineup.rulings, duellists, Axes(matchups, tuple(sorted(levels)), self.most, bounce))
-        self._worth = np.arctanh(np.clip(values, -1, 1) * np.float32(_TRUST)).ravel()
+        self._worth = values.ravel()
         by_duellist, by_matchup, *self._strides = (stride // values.itemsize for stride in values.strides)
         second = (arena.places > arena.places.T)[:, :, None]
         self._start: Ints = second * by_duellist + matchup * by_matchup
         self._level = nearest(np.array(sorted(levels)), extra[:, None] + gaps)
         widest = arena.hostile.sum(axis=1).max()
         self.enemies: Ints = np.argsort(~arena.hostile, axis=1, kind="stable")[:, :widest].T.copy()
-        drains = np.minimum(throws.size(throws.every, gaps), _MOST_FORCE * usual)
-        self._force = (throws.chances[:, 0] @ drains / max(usual, 1) ** 2).astype(np.float32)
-        needs = arena.need.reshape(-1, count, count)[ASSAULT, :, :, None]
-        self._force_row, self._effect = throws.row(leads[0, :, :, None] + gaps, needs) * len(gaps), effects[0]
-
-    def force(self, ours: Dragon, theirs: Dragon) -> Floats:
-        """What one Energy of ours can drain from them, in usual successes."""
-        row = self._force_row[ours.place, theirs.place, _within(ours.technique - theirs.technique)]
-        return np.asarray(
-            self._force.take(row + _within(ours.effect + self._effect[ours.place, theirs.place]))
-        )
+        assaults = arena.aim(ASSAULT, arena.places, arena.places.T)
+        chances = throws.chances[throws.row(arena.lead[assaults], arena.need[assaults]), 0]
+        drains = throws.size(throws.every[:, 0], arena.effect[assaults][:, :, None])
+        # What one Energy of each can drain from each other, in usual successes.
+        self.force: Floats = (chances * np.minimum(drains, 2.5 * usual)).sum(axis=2) / max(usual, 1) ** 2
 
     def worth(self, ours: Dragon, theirs: Dragon) -> Floats:
         """Half the log of our odds against them."""

@@ -2,8 +2,10 @@
 
 A duel is read from the table. A melee adds three things: the mean of the duels within it, the odds in heads,
 and each side's stamina, which is the Energy that it could drain by spending all its own on Assaults. The weights
-were fitted to small melees that had been solved.
+were fitted to small melees that had been solved, and then tried against one another. Buffs make stamina a poor guide.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +13,14 @@ from affray.games.dragons.solver.arena import ASSAULT, EFFECT, ESCAPE, FINISHER,
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
 from affray.games.dragons.solver.duels_within import Dragon, DuelsWithin
 
-_DUELS, _HEADS, _STAMINA = 0.5, 1.2, 0.45
+
+class _Weights(NamedTuple):
+    duels: float
+    heads: float
+    stamina: float
+
+
+_WITHOUT_BUFFS, _WITH_BUFFS = _Weights(0.5, 1.2, 0.45), _Weights(0.8, 1.5, 0)
 _RIDDANCE = 0.05
 """The least share of the remaining risk that goes with a defeated enemy."""
 
@@ -31,7 +40,6 @@ class Outlook:
         self._sign: Floats = ours.astype(np.float32) - theirs
         self._heads: Floats = np.stack([ours, theirs]).sum(axis=1, dtype=np.float32)
         self.outnumbered: Flags = self._heads[0] < self._heads[1]
-        self._faced: Floats = np.where(ours, self._heads[1], self._heads[0])
         each, other = (
             Dragon(arena.places[:, None], *self._numbers[:, :, None]),
             Dragon(arena.places, *self._numbers),
@@ -39,8 +47,9 @@ class Outlook:
         self._pairs = duels.worth(each, other) * (ours[:, None] & theirs)
         self._touching = self._pairs.sum(axis=0) + self._pairs.sum(axis=1)
         self._total = self._pairs.sum(axis=(0, 1))
-        opposed = self._sign[:, None] * self._sign < 0
-        self._force = (duels.force(each, other) * opposed).sum(axis=1) * self._sign / self._faced
+        self._weights = _WITH_BUFFS if arena.lineup.buffing else _WITHOUT_BUFFS
+        forces = duels.force @ np.stack([theirs, ours]) / self._heads[::-1, None]
+        self._force = (forces[0] * ours - forces[1] * theirs).astype(np.float32)
         self._stamina = (self._force * seen).sum(axis=0, dtype=np.float32)
 
     def now(self) -> Floats:
@@ -74,8 +83,6 @@ class Outlook:
         rest = self._total[run] - self._touching[actor, run] - self._touching[target, run] * apart
         rest += self._pairs[actor, target, run]
         stamina = self._stamina[run] + self._gained(doer, run) + self._gained(aimed, run)
-        if deed >= TECHNIQUE:
-            stamina += self._pressure(aimed, run) - self._pressure(self._dragon(target, run), run)
         friends, foes = self._heads[:, run]
         chance = self._chance(doers + targets + both + rest, stamina, friends, foes)
         if deed == FINISHER:
@@ -96,9 +103,9 @@ class Outlook:
     def _chance(self, duels: Floats, stamina: Floats, friends: Floats, foes: Floats) -> Floats:
         friends, foes = np.maximum(friends, 1), np.maximum(foes, 1)
         melee = friends + foes > 2
-        duels = duels * np.where(melee, _DUELS / (friends * foes), 1)
-        stamina = stamina * (melee / np.sqrt(friends + foes) * _STAMINA)
-        return self._in_a_duel(duels + stamina + _HEADS * np.log(friends / foes))
+        duels = duels * np.where(melee, self._weights.duels / (friends * foes), 1)
+        stamina = stamina * (melee / np.sqrt(friends + foes) * self._weights.stamina)
+        return self._in_a_duel(duels + stamina + self._weights.heads * np.log(friends / foes))
 
     def _dragon(self, who: Ints, run: Ints, energy: Ints | None = None) -> Dragon:
         dragon = Dragon(who, *self._numbers[:, who, run])
@@ -108,16 +115,11 @@ class Outlook:
             energy=np.minimum(np.maximum(energy - self._excess[who, run], 0), self._duels.most)
         )
 
-    def _enemies(self, dragon: Dragon, run: Ints) -> tuple[Dragon, Flags]:
-        """Along a new first axis, with which of them count."""
-        enemies = self._duels.enemies[:, dragon.place][:, None]
-        return self._dragon(enemies, run), self._sign[enemies, run] * self._sign[dragon.place, run] < 0
-
     def _against(self, dragon: Dragon, run: Ints, but: Ints) -> Floats:
-        enemies, counted = self._enemies(dragon, run)
-        return np.asarray(
-            (self._duels.worth(dragon, enemies) * (counted & (enemies.place != but))).sum(axis=0)
-        )
+        """A dragon's worth against each of their enemies `but` one."""
+        enemies = self._duels.enemies[:, dragon.place][:, None]
+        counted = (self._sign[enemies, run] * self._sign[dragon.place, run] < 0) & (enemies != but)
+        return np.asarray((self._duels.worth(dragon, self._dragon(enemies, run)) * counted).sum(axis=0))
 
     def _held(self, dragon: Dragon, run: Ints) -> Floats:
         """Their part of the stamina."""
@@ -125,18 +127,3 @@ class Outlook:
 
     def _gained(self, dragon: Dragon, run: Ints) -> Floats:
         return self._held(dragon._replace(energy=dragon.energy - self._numbers[0, dragon.place, run]), run)
-
-    def _pressure(self, dragon: Dragon, run: Ints) -> Floats:
-        """The part of the stamina that rests on this dragon's Technique and Effect."""
-        enemies, counted = self._enemies(dragon, run)
-
-        def dealt(one: Dragon, other: Dragon) -> Floats:
-            share = (
-                counted
-                * one.energy.astype(np.float32)
-                * self._sign[one.place, run]
-                / self._faced[one.place, run]
-            )
-            return np.asarray((self._duels.force(one, other) * share).sum(axis=0))
-
-        return np.asarray(dealt(dragon, enemies) + dealt(enemies, dragon))

@@ -25,7 +25,7 @@ from affray.kit.solving import Advice, OutOfReach, Plan, Ranked, Solution
 _MOST_PAIRS = 64
 # In pairs of enemies weighed: enough for a second or two, and for a tenth of one.
 _SAMPLE, _ADVICE_SAMPLE = 700_000, 45_000
-_FEWEST_RUNS, _Z = 50, 1.96
+_FEWEST_RUNS, _MOST_RUNS, _Z = 50, 400, 1.96
 _ESTIMATED = "that only the first move's chance is sampled, and the others are estimated from it"
 
 
@@ -249,7 +249,7 @@ class GoodPlan(Plan[Table]):
 
     def _sampled(self, footing: Footing) -> tuple[float, float]:
         """The chance that the actor's side wins by this play, and its error."""
-        runs = max(_FEWEST_RUNS, _ADVICE_SAMPLE // (self._effort * 5 * len(footing.energy)))
+        runs = min(max(_FEWEST_RUNS, _ADVICE_SAMPLE // (self._effort * 5 * len(footing.energy))), _MOST_RUNS)
         sampler = Sampler(footing, self._player, side=footing.lineup.sides[footing.actor])
         played = sampler(runs, np.random.default_rng(0))
         won, luck = np.asarray(played.won, dtype=float), np.asarray(played.luck)

@@ -1,0 +1,273 @@
+"""Buffs, chosen targets and Escapes: the fast paths beside the real rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+import affray
+from affray import limits
+from affray.analysis.simulate import Simulation
+from affray.automatic import play_on
+from affray.games.dragons.game import GAME, DragonsGame
+from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rulings import Rulings
+from affray.games.dragons.solver.arena import DEEDS, Arena
+from affray.games.dragons.solver.footing import footing_of
+from affray.games.dragons.solver.lookahead import Lookahead
+from affray.games.dragons.solver.sampler import Chosen, Sampler, Simple
+from affray.games.dragons.solver.small_melee import SmallMelee
+from affray.games.dragons.tactics import move_of, plays
+from affray.kit.position import Position
+from affray.search import solve_exactly
+from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
+
+KEEN = {"stat": "technique", "amount": 1, "on": "always"}
+ARMOUR = {"stat": "effect", "amount": -1, "on": "incoming", "action": "finisher"}
+TIRELESS = {"stat": "cost", "amount": -1, "action": "assault"}
+
+
+def dragon(group, name, energy, *modifiers, **keys):
+    return sheet(group, name, 5, {"stat": "energy", "amount": energy - 5}, *modifiers, **keys)
+
+
+def scenario(*sheets, **rulings):
+    return affray.loads(fight(*sheets)).vary(rulings)
+
+
+def teams(party, foes, sources=(), **rulings):
+    sides = (("party", party), ("foes", foes))
+    sheets = (
+        dragon(g, f"{g} {n}", energy, sources=sources) for g, each in sides for n, energy in enumerate(each)
+    )
+    return scenario(*sheets, **rulings)
+
+
+SMALL = {"edition": "power", "max_exertion": 2}
+PAIR = dragon("party", "Red", 2, KEEN), dragon("party", "Gold", 2), dragon("foes", "Blue", 3, ARMOUR)
+ONE_EACH = dragon("party", "Red", 4), dragon("foes", "Blue", 4, KEEN)
+
+
+@pytest.mark.parametrize(
+    ("sheets", "rulings", "tactics"),
+    [
+        (ONE_EACH, SMALL, "plain"),
+        (ONE_EACH, SMALL, "escape"),
+        (ONE_EACH, {"max_exertion": 1}, "escape"),
+        (PAIR, SMALL, "targets"),
+        (PAIR, {"edition": "power", "max_exertion": 1, "cost_on_failure": False}, "targets"),
+        (PAIR, {"edition": "power", "max_exertion": 1}, "targets,escape"),
+    ],
+)
+def test_each_solver_agrees_with_the_default_analyst(sheets, rulings, tactics):
+    position = scenario(*sheets, **rulings).position.with_tactics(tactics)
+    fast, slow = GAME.analyst().plan(position.state).solution(position.state), solve_exactly(position)
+    assert (fast.method, fast.error < 1e-8) == ("bounded", True)
+    assert fast.outcomes == pytest.approx(slow.outcomes, abs=1e-6)
+    assert bool(fast.outcomes["draw"]) == ("escape" in tactics)
+
+
+@pytest.mark.parametrize("rulings", [{"max_exertion": 2}, {**SMALL, "cost_on_failure": False}])
+@pytest.mark.parametrize("tactics", ["buff", "full,escape"])
+def test_on_arrays_each_move_and_throw_does_what_the_referee_does(start, rulings, tactics):
+    """With Buffs already in play, against an enemy who is hard to finish and one at the limit of Energy."""
+    red = dragon("party", "Red", limits.ENERGY, TIRELESS, sources=["Spell"])
+    campaign = start(fight(red, dragon("party", "Gold", 4), dragon("foes", "Blue", 3, ARMOUR, KEEN)))
+    act(campaign, "buff Red 1 effect need=0", "1")
+    act(campaign, "debuff Blue 1 technique need=0", "1")
+    position = campaign.position.under(rulings).with_tactics(tactics)
+    table, footing = position.state, footing_of(position.state)
+    arena, actor = Arena(footing.lineup), np.zeros(1, dtype=int)
+    now = arena.fight(footing)
+    allowed = [arena.play(*move) for move in np.argwhere(arena.allowed(now, actor)[..., 0])]
+    assert sorted(allowed) == sorted(plays(table, footing.conflict, "Red"))
+    for play in allowed:
+        begun = position.begin(position.check(move_of(table, "physical", "Red", play)), 1)[0]
+        refereed = {}
+        for answer, chance in begun.ask(1).throws().items():
+            after = begun.answer(1, answer)[0].state
+            conflict = after.conflicts.get("physical") or after.last.conflict
+            gains = footing_of(after, True).gains.get(play.deed, {}) if after.conflicts else {}
+            gain = gains[play.target] - footing.gains[play.deed][play.target] if gains else 0
+            left = (energy_of(after.characters[who], "physical") for who in ("Red", play.target))
+            key = (
+                *left,
+                abs(gain),
+                bool(conflict.participants[play.target].fate),
+                bool(conflict.participants["Red"].fate),
+            )
+            refereed[key] = refereed.get(key, 0) + float(chance)
+        deed, target = DEEDS.index(play.deed), np.array([arena.names.index(play.target)])
+        aim, throws, worked = arena.aim(deed, actor, target), arena.throws, {}
+        row, effect = arena.terms(now, actor, aim, actor, target)
+        done = arena.effects(deed, aim, throws.every, effect, now.energy[0], now.energy[target[0]])
+        chances = throws.chances[row[0], throws.exertions.index(play.dice)]
+        for chance, success, size, paid, left, felled in zip(
+            chances, throws.success, *(d[:, 0] for d in done), strict=True
+        ):
+            gain = size if play.deed in footing.gains else 0
+            key = (
+                paid,
+                paid if play.target == "Red" else left,
+                gain,
+                felled,
+                success and play.deed == "escape",
+            )
+            worked[key] = worked.get(key, 0) + chance
+        assert {key: chance for key, chance in worked.items() if chance} == pytest.approx(refereed), play
+
+
+@pytest.mark.parametrize("tactics", ["buff", "full,escape"])
+def test_the_referee_played_by_advice_wins_as_often_as_solve_says(tactics):
+    red, blue = (
+        dragon("party", "Red", 4, sources=["Spell"]),
+        dragon("foes", "Blue", 5, KEEN, sources=["Curse"]),
+    )
+    melee = scenario(red, dragon("party", "Gold", 2), blue, dragon("foes", "Grey", 2), **SMALL)
+    solved = affray.solve(melee, tactics=tactics)
+    played = Simulation(melee.position.with_tactics(tactics)).by_engine(120, seed=1)
+    assert (solved.method, solved.policy) == ("sampled", "good")
+    assert np.mean(played.won) == pytest.approx(solved.outcomes["win"], abs=0.12)
+    assert np.mean(played.lost) == pytest.approx(solved.outcomes["lose"], abs=0.12)
+    assert np.mean(played.length) == pytest.approx(solved.length, rel=0.25)
+
+
+def test_a_solved_melee_is_sampled_to_the_same_figures():
+    melee = affray.load("dragons-melee")
+    solved, sampled = (
+        affray.solve(melee, tactics="targets"),
+        affray.simulate(melee, tactics="targets", seed=1),
+    )
+    assert solved.method == "bounded"
+    assert sum(solved.sides.values()) == pytest.approx(1)
+    assert sampled.sides == pytest.approx(solved.sides, abs=0.005)
+    assert (sampled.length, *sampled.toll.values()) == pytest.approx(
+        (solved.length, *solved.toll.values()), rel=0.01
+    )
+
+
+class Match(Simple):
+    def __init__(self, party, foes):
+        self.arena, self._players = party.arena, (party, foes)
+
+    def choose(self, fight, actor, random):
+        chosen = np.zeros((3, len(fight)), dtype=int)
+        for player, ours in zip(self._players, (True, False), strict=True):
+            if len(runs := np.flatnonzero(self.arena.party[actor] == ours)):
+                chosen[:, runs] = player.choose(fight.only(runs), actor[runs], random)[:3]
+        return Chosen(*chosen)
+
+
+def share_won(footing, one, other, runs):
+    """By `one`, over both sides of the table."""
+    first, second = (
+        Sampler(footing, Match(*pair))(runs, np.random.default_rng(1))
+        for pair in ((one, other), (other, one))
+    )
+    return (first.won.mean() + second.lost.mean()) / 2
+
+
+@pytest.mark.parametrize(("sources", "least"), [((), 0.6), (("Spell",), 0.9)])
+def test_three_a_side_good_play_beats_the_simple_policy(sources, least):
+    footing = footing_of(teams((55, 50, 47), (54, 52, 46), sources).position.with_tactics("full").state)
+    good = Lookahead(footing)
+    assert share_won(footing, good, Simple(good.arena), 150) > least
+
+
+def test_good_play_gives_little_away_to_best_play():
+    footing = footing_of(teams((6, 7), (7, 6), edition="power").position.with_tactics("full").state)
+    best = SmallMelee(footing)
+    best.solve()
+    assert 0.42 < share_won(footing, Lookahead(footing), best, 2000) < 0.52
+
+
+def test_a_buff_that_wins_the_advantage_is_advised_and_is_what_affray_plays(start):
+    lead = {"stat": "technique", "amount": 2, "on": "always"}
+    campaign = start(fight(dragon("party", "Red", 56, sources=["Wind"]), dragon("foes", "Blue", 52, lead)))
+    campaign.do("tactics buff")
+    campaign.do("equip Red Gift technique 50 always action=buff")
+    assert affray.solve(campaign, tactics="plain").outcomes["win"] == pytest.approx(0.145483820431736)
+    assert affray.solve(campaign).outcomes["win"] > 0.85
+    first = affray.advise(campaign).ranked[0]
+    assert first.label.startswith("Buff own Technique")
+    assert "win the advantage against Blue" in first.reason
+    assert (first.move.source, first.move.stat, first.move.target) == ("Wind", "technique", "Red")
+    assert affray.autoplay(campaign, exchanges=1)[0].text.startswith(
+        f"Red: Buff on Red, by Wind, {first.move.dice} di"
+    )
+
+
+def test_full_leaves_escape_out_and_buffs_need_a_source():
+    def verbs(tactics, who):
+        position = affray.loads(DUEL).vary({"foes.0.spheres.Soma": 99} if who == "Blue" else {}).position
+        return {move.verb for move in GAME.candidates(position.with_tactics(tactics).state)}
+
+    assert verbs("full", "Red") == {"assault", "finisher", "buff", "debuff"}
+    assert verbs("full", "Blue") == verbs("plain", "Red") == {"assault", "finisher"}
+    assert verbs("escape", "Blue") == {"assault", "finisher", "escape"}
+
+
+@pytest.mark.parametrize("tactics", ["plain", "targets", "full"])
+def test_advice_gives_each_of_two_enemy_sides_its_own_chance(start, tactics):
+    campaign = start(affray.load("dragons-melee"))
+    set_energy(campaign, Wyvern=9)
+    for who, side in (("Vashti", "foes"), ("Wyvern", "the wild")):
+        advice, sides = (
+            affray.advise(campaign, tactics=tactics),
+            affray.solve(campaign, tactics=tactics).sides,
+        )
+        assert (advice.who, sum(sides.values())) == (who, pytest.approx(1, abs=0.01))
+        assert advice.win == pytest.approx(sides[side], abs=2 * advice.error + 0.015)
+        if who == "Vashti":
+            campaign.do("tie Wyvern")
+
+
+def test_a_second_conflict_leaves_the_first_its_own_chance(start):
+    campaign = start(DUEL)
+    alone = affray.advise(campaign).win
+    campaign.do("start social")
+    assert affray.advise(campaign).win == pytest.approx(alone)
+    solved = affray.solve(campaign)
+    assert solved.conflicts["physical"]["win"] == pytest.approx(alone)
+    assert affray.advise(campaign, who="Blue").win == pytest.approx(solved.conflicts["social"]["lose"])
+
+
+def test_a_handed_dragon_acts_in_a_second_conflict_while_the_first_waits(start):
+    campaign = start(DUEL)
+    campaign.do("start social")
+    campaign.do("assault conflict=physical")
+    told = [
+        e.text for entry in play_on(campaign, affray.Advisor(), {"Blue"}, exchanges=2) for e in entry.events
+    ]
+    assert told[0].startswith("Blue: ")
+    assert [prompt.who for prompt in map(campaign.position.ask, campaign.position.open)] == ["Red"]
+    assert energy_of(campaign.position.state.characters["Blue"], "soul") < 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gentle(Rulings):
+    def target_number(self, advantage):
+        return 3 - advantage
+
+    def cost(self, dice, hits, total):
+        return hits + 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoBounce(Rulings):
+    def after_loss(self, energy, loss):
+        return max(0, energy - loss)
+
+
+@pytest.mark.parametrize(("house", "followed"), [(Gentle, True), (NoBounce, False)])
+def test_the_fast_solver_follows_a_house_rule_or_steps_aside(house, followed):
+    game = type("House", (DragonsGame,), {"rulings": house})()
+    usual = scenario(*ONE_EACH, **SMALL).position.with_tactics("escape")
+    position = Position(game, game.state(**vars(usual.state) | {"rulings": house(**SMALL)}))
+    truth = solve_exactly(position).outcomes
+    assert truth != pytest.approx(solve_exactly(usual).outcomes, abs=0.005)
+    assert bool(game.analyst()) == followed
+    if followed:
+        assert game.analyst().plan(position.state).solution(position.state).outcomes == pytest.approx(
+            truth, abs=1e-6
+        )
