@@ -195,9 +195,9 @@ def test_a_melee_on_arrays_takes_the_same_toll_as_the_engine(policy):
     assert {name: toll / 300 for name, toll in played.toll.items()} == pytest.approx(batch.toll, rel=0.1)
 
 
-def test_simultaneous_conflicts_are_sampled_through_the_engine(start):
+def test_simultaneous_conflicts_are_each_sampled_alone(start):
     campaign = start(fight(sheet("party", "Red", 9), sheet("foes", "Blue", 8)))
     campaign.do("start physical")
     sampled = affray.simulate(campaign, runs=20, seed=1)
-    assert "Several conflicts" in sampled.assumptions[0]
-    assert sampled.length >= 2
+    assert "Each conflict is taken alone" in sampled.assumptions[0]
+    assert list(sampled.conflicts) == ["physical", "physical 2"]

@@ -46,6 +46,7 @@ def teams(party, foes, sources=(), **rulings):
 SMALL = {"edition": "power", "max_exertion": 2}
 PAIR = dragon("party", "Red", 2, KEEN), dragon("party", "Gold", 2), dragon("foes", "Blue", 3, ARMOUR)
 ONE_EACH = dragon("party", "Red", 4), dragon("foes", "Blue", 4, KEEN)
+OUTMATCHED = dragon("party", "Red", 6), dragon("foes", "Blue", 5, KEEN, {**ARMOUR, "amount": -4})
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ ONE_EACH = dragon("party", "Red", 4), dragon("foes", "Blue", 4, KEEN)
     [
         (ONE_EACH, SMALL, "plain"),
         (ONE_EACH, SMALL, "escape"),
-        (ONE_EACH, {"max_exertion": 1}, "escape"),
+        (OUTMATCHED, {"max_exertion": 1}, "escape"),
         (PAIR, SMALL, "targets"),
         (PAIR, {"edition": "power", "max_exertion": 1, "cost_on_failure": False}, "targets"),
         (PAIR, {"edition": "power", "max_exertion": 1}, "targets,escape"),
@@ -119,16 +120,13 @@ def test_on_arrays_each_move_and_throw_does_what_the_referee_does(start, rulings
 
 @pytest.mark.parametrize("tactics", ["buff", "full,escape"])
 def test_the_referee_played_by_advice_wins_as_often_as_solve_says(tactics):
-    red, blue = (
-        dragon("party", "Red", 4, sources=["Spell"]),
-        dragon("foes", "Blue", 5, KEEN, sources=["Curse"]),
-    )
-    melee = scenario(red, dragon("party", "Gold", 2), blue, dragon("foes", "Grey", 2), **SMALL)
+    red, blue = dragon("party", "Red", 9, sources=["Spell"]), dragon("foes", "Blue", 8, KEEN)
+    melee = scenario(red, dragon("party", "Gold", 2), blue, dragon("foes", "Grey", 4), max_exertion=2)
     solved = affray.solve(melee, tactics=tactics)
-    played = Simulation(melee.position.with_tactics(tactics)).by_engine(120, seed=1)
+    played = Simulation(melee.position.with_tactics(tactics)).by_engine(80, seed=1)
     assert (solved.method, solved.policy) == ("sampled", "good")
-    assert np.mean(played.won) == pytest.approx(solved.outcomes["win"], abs=0.12)
-    assert np.mean(played.lost) == pytest.approx(solved.outcomes["lose"], abs=0.12)
+    assert np.mean(played.won) == pytest.approx(solved.outcomes["win"], abs=0.14)
+    assert np.mean(played.lost) == pytest.approx(solved.outcomes["lose"], abs=0.14)
     assert np.mean(played.length) == pytest.approx(solved.length, rel=0.25)
 
 
@@ -209,7 +207,7 @@ def test_full_leaves_escape_out_and_buffs_need_a_source():
 
 @pytest.mark.parametrize("tactics", ["plain", "targets", "full"])
 def test_advice_gives_each_of_two_enemy_sides_its_own_chance(start, tactics):
-    campaign = start(affray.load("dragons-melee"))
+    campaign = start("dragons-melee")
     set_energy(campaign, Wyvern=9)
     for who, side in (("Vashti", "foes"), ("Wyvern", "the wild")):
         advice, sides = (

@@ -85,7 +85,7 @@ class Arena:
 
     def initiative(self, fight: Fight) -> Ints:
         if self.count == 2:
-            return (fight.energy[1] > fight.energy[0]).astype(np.int32)
+            return np.asarray(fight.energy[1] > fight.energy[0], dtype=np.int32)
         return self._foremost(fight.energy)
 
     def rivals(self, fight: Fight, actor: Ints) -> Flags:

@@ -27,6 +27,7 @@ def assumptions(footing: Footing, policy: Policy, *, sampled: bool = False) -> t
             *(["Buffs", "Debuffs"] if lineup.buffing else []),
             *(["Escapes"] if "escape" in lineup.tactics else []),
         ]
+    most = longest(footing, costly=policy == "good")
     notes = {
         _MANY_SIDES if policy == "best" and len({*lineup.sides.values()}) > 2 else _PLAYED[policy]: True,
         f"While more than two stand, attacks follow the simple policy. {SIMPLE}": (
@@ -38,7 +39,7 @@ def assumptions(footing: Footing, policy: Policy, *, sampled: bool = False) -> t
         f"conflict. A Buff is rolled against Difficulty {lineup.rulings.average}.": "Buffs" in tried,
         "The enemy with the most Energy opposes an Escape.": "Escapes" in tried,
         "Players' characters win tied initiative.": True,
-        f"A run that passes {longest(sum(footing.energy.values())):,} actions counts as a draw.": sampled,
+        f"A run that passes {most:,} actions counts as a draw.": sampled,
         f"This is approximate, because it ignores {words.series(ignored)}.": bool(ignored),
     }
     return tuple(note for note, holds in notes.items() if holds)

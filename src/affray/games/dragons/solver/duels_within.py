@@ -47,7 +47,7 @@ class DuelsWithin:
             matchups = tuple((point, -point) for point in points)
             matchup = np.tile(nearest(np.array(points), gaps * np.array([[1], [-1]]))[:, None], (1, 2, 1))
         else:
-            duellists, matchups = (Duellist(), Duellist()), tuple(product((-1, 0, 1), repeat=2))
+            duellists, matchups = (Duellist(), Duellist()), tuple(product((-1, 0, 1), (-1, 0, 1)))
             ours, theirs = (
                 np.sign(leads[0, :, :, None] + gaps) + 1,
                 np.sign(leads[0].T[:, :, None] - gaps) + 1,

@@ -31,6 +31,8 @@ def log_odds(chance: Floats | float) -> Floats:
 
 
 class Lookahead(Simple):
+    costly = True
+
     def __init__(self, footing: Footing) -> None:
         super().__init__(arena := Arena(footing.lineup))
         self._duels = DuelsWithin(arena, footing)

@@ -41,10 +41,13 @@ class Prospect(NamedTuple):
     sides: Mapping[str, float]
 
 
-def _ranked(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
+def _unexplained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
     label = reasons.label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
-    move = move_of(footing.table, footing.name, footing.actor, play)
-    return Ranked(label, win, move, reason=reasons.reason(footing, play))
+    return Ranked(label, win, move_of(footing.table, footing.name, footing.actor, play))
+
+
+def _ranked(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
+    return replace(_unexplained(footing, play, win, draw), reason=reasons.reason(footing, play))
 
 
 class _Solved(Plan[Table]):
@@ -232,7 +235,7 @@ class GoodPlan(Plan[Table]):
             return None
         footing = self._footing(state)
         play, merit = self._player.ranked(footing)[0]
-        return _ranked(footing, play, 1 / (1 + exp(-merit)))
+        return _unexplained(footing, play, 1 / (1 + exp(-merit)))
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
         if exchange:

@@ -15,9 +15,10 @@ from affray.kit.solving import Runs
 ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
 
 
-def longest(energy: int) -> int:
-    """The actions after which a run counts as endless, given all the Energy at its start."""
-    return 1_000 + 4 * energy
+def longest(footing: Footing, *, costly: bool) -> int:
+    """The actions after which a run counts as endless. Where each is `costly` to choose, patience is shorter."""
+    energy = sum(footing.energy.values())
+    return 60 + 15 * len(footing.energy) + energy if costly else 1_000 + 4 * energy
 
 
 class Chosen(NamedTuple):
@@ -31,6 +32,8 @@ class Chosen(NamedTuple):
 
 class Simple:
     """The simple policy, which other ways of choosing override."""
+
+    costly = False
 
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
@@ -65,7 +68,7 @@ class Sampler:
     def __call__(self, runs: int, random: np.random.Generator) -> Runs:
         arena, footing = self._arena, self._footing
         fight, going = arena.fight(footing, runs), np.arange(runs)
-        record, most = _Record(arena, footing, runs), longest(sum(footing.energy.values()))
+        record, most = _Record(arena, footing, runs), longest(footing, costly=self._player.costly)
         for step in range(most):
             actor = arena.initiative(fight) if step else np.full(runs, arena.names.index(footing.actor))
             chosen = (
