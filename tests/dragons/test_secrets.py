@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from affray.campaign.commands import Make, Throw
+import affray
+from affray.campaign.commands import Choose, Make, Throw
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden, Illegal
-from tests.dragons.tables import fight, sheet
+from tests.dragons.tables import act, fight, sheet
 
 PLAYER = Seat("ana", "player", "Ana", ("Red",))
 
@@ -57,3 +58,36 @@ def test_a_player_cannot_act_out_of_turn_or_make_the_gms_judgements(start):
         ambush(start, 77, -1).submit(Make("assault"), PLAYER)
     with pytest.raises(Forbidden, match="quality"):
         ambush(start, 30, -1).submit(Make("assault", {"quality": 9}), PLAYER)
+
+
+def test_a_hidden_dragons_source_side_and_defeat_condition_stay_with_the_gm(start):
+    def seen(secret):
+        keys = {"sources": [f"{secret} spell"], "side": f"{secret} clan", "defeat": f"{secret} doom"}
+        foes = sheet("foes", "Lurker", 40, hidden=True, **keys), sheet("foes", "Blue", 3)
+        campaign, shown = start(fight(sheet("party", "Red", 20), *foes)), []
+        for line, faces in (("debuff Red 1", "6"), ("alter 1", "6")):
+            act(campaign, line, faces)
+        for pick in (["modifier"], ["technique down"], ["once"], []):
+            campaign.submit(Choose(min(campaign.position.open), pick))
+        for line in ("ante Red defeat=Eaten", "withdraw Lurker defeated"):
+            campaign.do(line)
+            position = campaign.position
+            views = (
+                position.game.board(position.state, False),
+                repr(position.game.panels(position.state, False)),
+            )
+            shown.append(PLAYER.sight(position).mask(views))
+        assert all(
+            word in repr(campaign.entries()) for word in (*keys["sources"], keys["side"], keys["defeat"])
+        )
+        return json.dumps([shown, [entry.shown for entry in campaign.entries()]])
+
+    assert seen("Ember") == seen("Frost")
+
+
+@pytest.mark.parametrize("tactics", ["plain", "full"])
+def test_advice_does_not_change_with_a_hidden_dragon_off_stage(start, tactics):
+    campaign = start("dragons-melee")
+    before = affray.advise(campaign, tactics=tactics)
+    campaign.do("foe Lurker 40 9 3 hidden")
+    assert affray.advise(campaign, tactics=tactics) == before

@@ -10,7 +10,8 @@ from affray.games.dragons.rules.conflict import pools_in_use
 from affray.games.dragons.rules.energy import energy_of, starting_energy
 from affray.games.dragons.rules.initiative import initiative, leaders
 from affray.games.dragons.rules.technique import arete
-from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Modifiers, Table
+from affray.games.dragons.sheet import SPHERE_OF, Character, Modifiers
+from affray.games.dragons.state import Conflict, Table
 from affray.kit.display import Panel, Row
 from affray.kit.game import Member
 

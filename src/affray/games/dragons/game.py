@@ -16,6 +16,7 @@ from affray.games.dragons.moves import (
     gm,
     quick_rolls,
     scene,
+    sourced,
     throw,
 )
 from affray.games.dragons.rules.initiative import initiative
@@ -23,9 +24,10 @@ from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import TACTICS, candidates
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member, Outcome
+from affray.kit.game import Game, Member
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
+from affray.kit.state import Outcome
 
 
 class DragonsGame(Game[Table]):
@@ -42,9 +44,9 @@ class DragonsGame(Game[Table]):
         actions.Assault,
         actions.Finisher,
         actions.Escape,
-        actions.Buff,
-        actions.Debuff,
-        actions.AlterSituation,
+        sourced.Buff,
+        sourced.Debuff,
+        sourced.AlterSituation,
         actions.Invent,
         gm.Aside,
         quick_rolls.Challenge,

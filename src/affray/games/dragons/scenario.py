@@ -13,9 +13,7 @@ from affray.games.dragons.moves.fields import SPELLINGS
 from affray.games.dragons.rules import conflict as conflicts
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.sheet import read_skill
-from affray.games.dragons.state import (
-    ACTIONS,
+from affray.games.dragons.sheet import (
     SPHERE_OF,
     SPHERES,
     Character,
@@ -23,8 +21,9 @@ from affray.games.dragons.state import (
     Modifiers,
     On,
     Stat,
-    Table,
+    read_skill,
 )
+from affray.games.dragons.state import ACTIONS, Table
 from affray.kit.files import (
     FileModel,
     Name,

@@ -8,17 +8,14 @@ from annotated_types import Interval
 
 from affray.games.dragons.rules.exertion import MOST_NEEDED
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.sheet import SPHERE_OF as SPHERE_OF
-from affray.games.dragons.sheet import SPHERES as SPHERES
-from affray.games.dragons.sheet import Amount as Amount
-from affray.games.dragons.sheet import Character as Character
-from affray.games.dragons.sheet import ConflictType as ConflictType
-from affray.games.dragons.sheet import Count as Count
-from affray.games.dragons.sheet import Modifier as Modifier
-from affray.games.dragons.sheet import Modifiers as Modifiers
-from affray.games.dragons.sheet import On as On
-from affray.games.dragons.sheet import Rating as Rating
-from affray.games.dragons.sheet import Stat as Stat
+from affray.games.dragons.sheet import (
+    Amount,
+    Character,
+    ConflictType,
+    Count,
+    Modifiers,
+    Rating,
+)
 from affray.kit.state import Outcome, State
 
 Fate = Literal["defeated", "escaped"]

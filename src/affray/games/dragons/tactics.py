@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from affray import limits
-from affray.games.dragons.moves.actions import Act, Assault, Buff, Debuff, Escape, Finisher, usual_way
+from affray.games.dragons.moves.actions import Act, Assault, Escape, Finisher
+from affray.games.dragons.moves.sourced import Buff, Debuff, usual_way
 from affray.games.dragons.rules.conflict import rivals
 from affray.games.dragons.rules.exertion import Terms, results
 from affray.games.dragons.rules.initiative import energies, initiative, pursuer

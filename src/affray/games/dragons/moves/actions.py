@@ -1,7 +1,7 @@
 """Step 4: the holder of the initiative describes an action, and picks its type and exertion."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, ClassVar, cast
+from typing import Annotated, Any, ClassVar
 
 from affray.errors import Illegal
 from affray.games.dragons.moves import fields
@@ -9,17 +9,16 @@ from affray.games.dragons.moves.course import as_sentence, require_conflict
 from affray.games.dragons.moves.dice_text import require_exertion, show_dice
 from affray.games.dragons.moves.throw import PickOpposer, Throw
 from affray.games.dragons.moves.turn import Turn
-from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.conflict import rivals, standing, with_conflict
 from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rules.exertion import EFFORTS
 from affray.games.dragons.rules.technique import Action
-from affray.games.dragons.state import ACTIONS, Judgement, Modifier, On, Stat, Table
+from affray.games.dragons.state import ACTIONS, Judgement, Table
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, One, Some
 from affray.kit.prompts import Option
+from affray.kit.state import sheet_of
 
 
 def _targets(table: Table, given: Given, names: list[str]) -> list[Option]:
@@ -27,11 +26,11 @@ def _targets(table: Table, given: Given, names: list[str]) -> list[Option]:
     return [Option(who, hint=f"{energy_of(table.characters[who], conflict.type)} Energy") for who in names]
 
 
-def _rivals(table: Table, given: Given) -> list[Option]:
+def rivals_standing(table: Table, given: Given) -> list[Option]:
     return _targets(table, given, rivals(fields.acting_in(table, given), given["who"]))
 
 
-def _anyone(table: Table, given: Given) -> list[Option]:
+def anyone_standing(table: Table, given: Given) -> list[Option]:
     return _targets(table, given, standing(fields.acting_in(table, given)))
 
 
@@ -58,7 +57,7 @@ def narrate(who: str, deed: str, description: str) -> Event:
     return Event("action", f"{who}: {as_sentence(deed)} {story}")
 
 
-_TARGET = One("Target", _rivals, required=True, fill=_first_rival)
+TARGET = One("Target", rivals_standing, required=True, fill=_first_rival)
 _THEMES = Some("Themes, such as fire", fields.themes_in_play, write_in=True, more=True)
 _DEFENCE = One(
     "The target's Skill Edge",
@@ -82,7 +81,7 @@ class Act(Move[Table]):
 
     who: Annotated[str, fields.HOLDER] = ""
     conflict: Annotated[str, fields.HELD_CONFLICT] = ""
-    target: Annotated[str, _TARGET] = ""
+    target: Annotated[str, TARGET] = ""
     dice: Annotated[int | None, fields.DICE] = None
     description: Annotated[str, fields.DESCRIPTION] = ""
     sphere: Annotated[str, replace(fields.SPHERE, more=True)] = ""
@@ -157,7 +156,7 @@ class Escape(Act):
     verb = "escape"
     title = "Escape"
 
-    target: Annotated[str, One("Opposed by", _rivals, fill=_sole_rival, gm=True)] = ""
+    target: Annotated[str, One("Opposed by", rivals_standing, fill=_sole_rival, gm=True)] = ""
 
     def _deed(self, table: Table) -> str:
         return self._aimed("Escape", "from")
@@ -165,113 +164,6 @@ class Escape(Act):
     def _turn(self, table: Table, throw: Throw) -> Turn:
         judgement = table.conflicts[throw.conflict].judgement or Judgement()
         return throw if self.target or judgement.difficulty is not None else PickOpposer(**throw.turn)
-
-
-def _sources(table: Table, given: Given) -> list[Option]:
-    sheet = sheet_of(table.characters, given["who"])
-    return [Option(source, owner=given["who"]) for source in dict.fromkeys((*sheet.sources, *sheet.skills))]
-
-
-def _needs_source(table: Table, given: Given) -> bool:
-    return not (given["waive"] or (fields.conflict_in(table, given).judgement or Judgement()).waive)
-
-
-_SOURCE = One(
-    "Its source, such as a spell or an Edge",
-    _sources,
-    write_in=True,
-    required=True,
-    when=_needs_source,
-    fill=lambda table, given: next(iter(sheet_of(table.characters, given["who"]).sources), ""),
-)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sourced(Act):
-    """An action that not just anyone can try."""
-
-    waive: Annotated[bool, replace(fields.WAIVE, gm=True, more=True)] = False
-    source: Annotated[str, _SOURCE] = ""
-
-    def _deed(self, table: Table) -> str:
-        deed = super()._deed(table)
-        return deed if table.characters[self.who].hidden else f"{deed}, {self._by()}"
-
-    def _told(self, table: Table, said: Event) -> tuple[Event, ...]:
-        aside = Event("why", f"{self.who} acts {self._by()}.", about=(self.who,))
-        return (said, aside) if table.characters[self.who].hidden else (said,)
-
-    def _by(self) -> str:
-        return f"by {self.source}" if self.source else "with no source needed"
-
-    def _turn(self, table: Table, throw: Throw) -> Turn:
-        return replace(throw, source=self.source)
-
-
-def usual_way(stat: str) -> On:
-    """Technique counts in defence too."""
-    return "outgoing" if stat == "effect" else "always"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Buff(Sourced):
-    """Raise someone's Technique or Effect by the size of the success, for a themed group of actions."""
-
-    verb = "buff"
-    title = "Buff"
-    sign: ClassVar[int] = 1
-
-    target: Annotated[str, replace(_TARGET, options=_anyone, fill=lambda _, given: given["who"])] = ""
-    stat: Annotated[str, fields.stat_field("technique", "effect", "arete")] = "technique"
-    edge: Annotated[str, fields.edge_field("target")] = ""
-    theme: Annotated[str, replace(fields.THEME, more=True)] = ""
-    action: Annotated[str, replace(fields.ACTION, more=True)] = ""
-    on: Annotated[
-        str,
-        One(
-            "When",
-            fields.WAYS,
-            more=True,
-            fill=lambda _, given: usual_way(given["stat"]),
-        ),
-    ] = ""
-    lasts: Annotated[int | None, fields.LASTS] = None
-
-    def _turn(self, table: Table, throw: Throw) -> Turn:
-        grants = Modifier(
-            stat=cast("Stat", self.stat),
-            # Helping someone against what comes in means making it smaller.
-            amount=-self.sign if self.on == "incoming" else self.sign,
-            on=cast("On", self.on or "outgoing"),
-            action=self.action,
-            theme=self.theme,
-            skill=self.edge,
-            actions_left=self.lasts,
-        )
-        modifiers.require_sense(grants)
-        modifiers.require_room(table.conflicts[throw.conflict].participants[self.target].buffs)
-        return replace(throw, source=self.source, grants=grants)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Debuff(Buff):
-    """Lower someone's Technique or Effect by the size of the success, for a themed group of actions."""
-
-    verb = "debuff"
-    title = "Debuff"
-    sign = -1
-
-    target: Annotated[str, replace(_TARGET, options=_anyone)] = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class AlterSituation(Sourced):
-    """Change the whole conflict. After a success the GM decides how, guided by its size."""
-
-    verb = "alter"
-    title = "Alter Situation"
-
-    target: Annotated[str, One("Resisted by", _rivals)] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -282,7 +174,7 @@ class Invent(Act):
     title = "Invent an action"
     open_to = "gm"
 
-    target: Annotated[str, One("Target", _anyone)] = ""
+    target: Annotated[str, One("Target", anyone_standing)] = ""
     # With no themes on offer, a typed name that is also a theme still goes to `name`.
     themes: Annotated[tuple[str, ...], replace(_THEMES, options=())] = ()
     name: Annotated[str, Name("What this type of action is called", required=True)] = ""

@@ -9,7 +9,8 @@ from affray.games.dragons.moves.modifier_text import stat_name
 from affray.games.dragons.moves.turn import Turn, conclude
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.conflict import rivals, standing, with_conflict, with_participant
-from affray.games.dragons.state import Conflict, Modifier, Stat, Table
+from affray.games.dragons.sheet import Modifier, Stat
+from affray.games.dragons.state import Conflict, Table
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.prompts import GM, Answer, Choice, Option

@@ -6,14 +6,15 @@ from typing import Annotated
 from affray import limits
 from affray.games.dragons.moves.scene import bring_in
 from affray.games.dragons.rules.conflict import dropped
-from affray.games.dragons.state import SPHERES, Character, Table
+from affray.games.dragons.sheet import SPHERES, Character
+from affray.games.dragons.state import Table
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
 from affray.kit.events import Event
-from affray.kit.game import require_new
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Name, Number, One
 from affray.kit.parts import declared
 from affray.kit.prompts import Option
+from affray.kit.state import require_new
 
 _STAY_OUT = "none"
 _IMPROVISED = "Instinct"

@@ -19,17 +19,8 @@ from affray.games.dragons.rules.conflict import (
 )
 from affray.games.dragons.rules.energy import drained, energy_of
 from affray.games.dragons.rules.initiative import initiative
-from affray.games.dragons.state import (
-    SPHERE_OF,
-    Conflict,
-    ConflictType,
-    Ended,
-    Fate,
-    Modifier,
-    Modifiers,
-    Participant,
-    Table,
-)
+from affray.games.dragons.sheet import SPHERE_OF, ConflictType, Modifier, Modifiers
+from affray.games.dragons.state import Conflict, Ended, Fate, Participant, Table
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.state import Outcome

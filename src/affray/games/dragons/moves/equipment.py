@@ -11,12 +11,13 @@ from affray.games.dragons.moves.course import set_situation
 from affray.games.dragons.moves.gm import InConflict
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant
-from affray.games.dragons.state import SPHERE_OF, Modifier, Modifiers, Table
+from affray.games.dragons.sheet import SPHERE_OF, Modifier, Modifiers
+from affray.games.dragons.state import Table
 from affray.kit.events import Event
-from affray.kit.game import with_sheet
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, Number, One
 from affray.kit.prompts import Option
+from affray.kit.state import with_sheet
 
 _NAME = Name("What it is called", required=True)
 _AMOUNT = Number("By how much", -limits.ENERGY, limits.ENERGY, required=True)

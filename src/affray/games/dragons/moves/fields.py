@@ -10,13 +10,13 @@ from affray.games.dragons.moves import modifier_text
 from affray.games.dragons.moves.course import conflict_of
 from affray.games.dragons.rules.exertion import EFFORTS
 from affray.games.dragons.rules.initiative import initiative
-from affray.games.dragons.rules.technique import NO_SKILL, arete
+from affray.games.dragons.rules.technique import arete
 from affray.games.dragons.rulings import MOST_DICE
-from affray.games.dragons.sheet import read_sphere as read_sphere
-from affray.games.dragons.state import ACTIONS, SPHERE_OF, Conflict, Table
-from affray.kit.game import sheet_of
+from affray.games.dragons.sheet import NO_SKILL, SPHERE_OF
+from affray.games.dragons.state import ACTIONS, Conflict, Table
 from affray.kit.params import Flag, Given, Number, One, Text
 from affray.kit.prompts import Option
+from affray.kit.state import sheet_of
 
 _EDGES = "Skill Edges"
 SPELLINGS = {"sophis": "Sophia", "social": "soul", "power": "effect", "alter situation": "alter"}

@@ -2,7 +2,8 @@
 
 from affray import words
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.state import ACTIONS, Modifier
+from affray.games.dragons.sheet import Modifier
+from affray.games.dragons.state import ACTIONS
 
 
 def stat_name(stat: str, rulings: Rulings) -> str:

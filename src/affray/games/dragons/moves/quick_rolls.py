@@ -12,16 +12,17 @@ from affray.games.dragons.moves.turn import hand
 from affray.games.dragons.rules import exertion
 from affray.games.dragons.rules.conflict import pools_in_use
 from affray.games.dragons.rules.exertion import Terms
-from affray.games.dragons.rules.technique import NO_SKILL, Action, work_out
+from affray.games.dragons.rules.technique import Action, work_out
 from affray.games.dragons.rulings import MOST_DICE
+from affray.games.dragons.sheet import NO_SKILL
 from affray.games.dragons.single_roll import Odds
 from affray.games.dragons.state import Judgement, Table
 from affray.kit.display import Bars
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.params import Given, Number, One, Some
 from affray.kit.prompts import GM, Answer, Roll
+from affray.kit.state import sheet_of
 
 _DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
 

@@ -8,12 +8,13 @@ from affray.errors import Illegal
 from affray.games.dragons.moves import course, fields
 from affray.games.dragons.moves.gm import InConflict, those_standing
 from affray.games.dragons.rules import conflict as conflicts
-from affray.games.dragons.state import SPHERE_OF, Table
+from affray.games.dragons.sheet import SPHERE_OF
+from affray.games.dragons.state import Table
 from affray.kit.events import Event
-from affray.kit.game import Outcome, with_sheet
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Some, Text
 from affray.kit.prompts import Option
+from affray.kit.state import Outcome, with_sheet
 
 _TYPES = (
     *(Option(name, name.capitalize(), sphere) for name, sphere in SPHERE_OF.items()),

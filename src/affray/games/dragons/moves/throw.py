@@ -16,7 +16,8 @@ from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rules.exertion import Result
 from affray.games.dragons.rules.initiative import pursuer
 from affray.games.dragons.rules.technique import Working, work_out
-from affray.games.dragons.state import Judgement, Modifier, Table
+from affray.games.dragons.sheet import Modifier
+from affray.games.dragons.state import Judgement, Table
 from affray.kit.display import Bar, Bars
 from affray.kit.events import Event, Face
 from affray.kit.moves import Step

@@ -6,16 +6,9 @@ from typing import Any
 from affray import words
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.energy import starting_energy, with_energy
-from affray.games.dragons.state import (
-    SPHERE_OF,
-    Character,
-    Conflict,
-    ConflictType,
-    Fate,
-    Participant,
-    Table,
-)
-from affray.kit.game import Outcome, with_sheet
+from affray.games.dragons.sheet import SPHERE_OF, Character, ConflictType
+from affray.games.dragons.state import Conflict, Fate, Participant, Table
+from affray.kit.state import Outcome, with_sheet
 
 MOST_CONDITIONS = 20
 _USUAL_DEFEAT = {"physical": "Beaten down", "mental": "Outwitted", "soul": "Made to yield"}

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from affray import limits
-from affray.games.dragons.state import SPHERE_OF, Character, ConflictType, Table
-from affray.kit.game import with_sheet
+from affray.games.dragons.sheet import SPHERE_OF, Character, ConflictType
+from affray.games.dragons.state import Table
+from affray.kit.state import with_sheet
 
 
 def starting_energy(sheet: Character, pool: ConflictType) -> int:

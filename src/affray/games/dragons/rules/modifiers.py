@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from affray import limits, words
 from affray.errors import Malformed, TooLarge
-from affray.games.dragons.state import Modifier, Modifiers
+from affray.games.dragons.sheet import Modifier, Modifiers
 
 
 def fits(modifier: Modifier, action: str, themes: Sequence[str], conflict_type: str) -> bool:

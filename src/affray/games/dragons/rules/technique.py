@@ -9,8 +9,8 @@ from annotated_types import Interval
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.exertion import Terms
 from affray.games.dragons.rulings import MOST_DICE
-from affray.games.dragons.sheet import NO_SKILL as NO_SKILL
-from affray.games.dragons.state import SPHERE_OF, Character, Conflict, Judgement, Modifier, Table
+from affray.games.dragons.sheet import SPHERE_OF, Character, Modifier
+from affray.games.dragons.state import Conflict, Judgement, Table
 
 Parts = list[tuple[str, int]]
 

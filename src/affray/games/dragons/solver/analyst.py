@@ -5,18 +5,19 @@ from contextlib import suppress
 from dataclasses import replace
 
 from affray import limits
-from affray.games.dragons.moves.fields import read_sphere
 from affray.games.dragons.rules.conflict import read_type, standing, winner
 from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
+from affray.games.dragons.sheet import SPHERE_OF, read_sphere
 from affray.games.dragons.solver.arena import Arena
 from affray.games.dragons.solver.assumptions import assumptions
 from affray.games.dragons.solver.footing import Footing, footing_of
-from affray.games.dragons.solver.plans import DuelPlan, GoodPlan, MeleePlan
+from affray.games.dragons.solver.good_plan import GoodPlan
+from affray.games.dragons.solver.plans import DuelPlan, MeleePlan
 from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Simple
 from affray.games.dragons.solver.small_melee import SmallMelee
-from affray.games.dragons.state import SPHERE_OF, Table
+from affray.games.dragons.state import Table
 from affray.kit.rulings import amend
 from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policy
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
-from affray.games.dragons.moves.actions import usual_way
+from affray.games.dragons.moves.sourced import usual_way
 from affray.games.dragons.rules.initiative import energies, initiative
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.state import Conflict, Modifier, Table
+from affray.games.dragons.sheet import Modifier
+from affray.games.dragons.state import Conflict, Table
 from affray.games.dragons.tactics import ATTACKS, STATS, Play, usual_terms
 
 

@@ -1,13 +1,11 @@
-"""The three ways to play a conflict: a solved duel, a solved small melee, and good play."""
+"""Best play as a plan: a solved duel, or a solved small melee."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import exp, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from affray import words
 from affray.games.dragons.rules.exertion import Terms, results
 from affray.games.dragons.solver import chain, reasons, small_melee
 from affray.games.dragons.solver.arena import Arena, Fight
@@ -15,18 +13,11 @@ from affray.games.dragons.solver.arrays import Flags, Ints
 from affray.games.dragons.solver.assumptions import assumptions
 from affray.games.dragons.solver.duel import FOE, PARTY, Duel
 from affray.games.dragons.solver.footing import Footing, footing_of
-from affray.games.dragons.solver.lookahead import Lookahead, log_odds
 from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Sampler, Simple
 from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import ATTACKS, Play, move_of
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, OutOfReach, Plan, Ranked, Solution
-
-_MOST_PAIRS = 64
-# In pairs of enemies weighed: enough for a second or two, and for a tenth of one.
-_SAMPLE, _ADVICE_SAMPLE = 700_000, 45_000
-_FEWEST_RUNS, _MOST_RUNS, _Z = 50, 400, 1.96
-_ESTIMATED = "that only the first move's chance is sampled, and the others are estimated from it"
+from affray.kit.solving import Advice, Plan, Ranked, Solution
 
 
 class Prospect(NamedTuple):
@@ -39,15 +30,6 @@ class Prospect(NamedTuple):
     spent: float
     fallen: float
     sides: Mapping[str, float]
-
-
-def _unexplained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
-    label = reasons.label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
-    return Ranked(label, win, move_of(footing.table, footing.name, footing.actor, play))
-
-
-def _ranked(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
-    return replace(_unexplained(footing, play, win, draw), reason=reasons.reason(footing, play))
 
 
 class _Solved(Plan[Table]):
@@ -123,7 +105,8 @@ class _Solved(Plan[Table]):
             return None
         footing = footing_of(state)
         ranked = [
-            _ranked(footing, each.play, each.own, each.outcomes["draw"]) for each in self.prospects(footing)
+            reasons.explained(footing, each.play, each.own, each.outcomes["draw"])
+            for each in self.prospects(footing)
         ]
         fresher = replace(
             footing, energy={**footing.energy, footing.actor: footing.energy[footing.actor] + 1}
@@ -205,58 +188,3 @@ class MeleePlan(_Solved):
 
     def player(self) -> Simple:
         return self._melee
-
-
-class GoodPlan(Plan[Table]):
-    best = False
-
-    def __init__(self, footing: Footing) -> None:
-        sides = list(footing.lineup.sides.values())
-        pairs = sum(side != other for side in sides for other in sides) // 2
-        if pairs > _MOST_PAIRS:
-            raise OutOfReach(
-                f"Looking ahead stops at {_MOST_PAIRS} pairs of enemies, and this melee has {pairs}."
-            )
-        self._lineup, self._player = footing.lineup, Lookahead(footing)
-        self._effort = (pairs + 2) * (2 if footing.lineup.buffing else 1)
-        self.sample = _SAMPLE // self._effort
-
-    def _footing(self, state: Table) -> Footing:
-        return footing_of(state, self._lineup.buffing)
-
-    def covers(self, state: Table) -> bool:
-        return len(state.conflicts) == 1 and self._lineup.covers(self._footing(state).lineup)
-
-    def sampler(self, footing: Footing) -> Sampler:
-        return Sampler(self._footing(footing.table), self._player)
-
-    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
-        if exchange:
-            return None
-        footing = self._footing(state)
-        play, merit = self._player.ranked(footing)[0]
-        return _unexplained(footing, play, 1 / (1 + exp(-merit)))
-
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
-        if exchange:
-            return None
-        footing = self._footing(state)
-        moves, (win, error) = self._player.ranked(footing), self._sampled(footing)
-        behind = np.array([merit for _, merit in moves]) - moves[0][1]
-        chances = np.minimum(win, 1 / (1 + np.exp(-log_odds(win) - behind))).tolist()
-        ranked = [
-            _ranked(footing, play, each) for (play, _), each in zip(moves, [win, *chances[1:]], strict=True)
-        ]
-        ignored = (*footing.ignored, _ESTIMATED)
-        return Advice(footing.actor, win, tuple(ranked), "sampled", ignored=ignored, error=error)
-
-    def _sampled(self, footing: Footing) -> tuple[float, float]:
-        """The chance that the actor's side wins by this play, and its error."""
-        runs = min(max(_FEWEST_RUNS, _ADVICE_SAMPLE // (self._effort * 5 * len(footing.energy))), _MOST_RUNS)
-        sampler = Sampler(footing, self._player, side=footing.lineup.sides[footing.actor])
-        played = sampler(runs, np.random.default_rng(0))
-        won, luck = np.asarray(played.won, dtype=float), np.asarray(played.luck)
-        steadier = won - luck if played.luck is not None and (won - luck).var() < won.var() else won
-        # As in Wilson's interval, the second term allows for what is too rare to have been seen.
-        error = _Z * sqrt(steadier.var(ddof=1) / runs + (_Z / 2 / runs) ** 2)
-        return float(np.clip(steadier.mean(), 0, 1)), error

@@ -1,6 +1,7 @@
 """A move's name in a list of advice, and what it stands to do, in the game's words."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from affray import words
 from affray.games.dragons.moves.dice_text import show_dice
@@ -9,7 +10,17 @@ from affray.games.dragons.rules.conflict import rivals
 from affray.games.dragons.rules.exertion import Result, results
 from affray.games.dragons.solver.footing import Footing
 from affray.games.dragons.state import ACTIONS
-from affray.games.dragons.tactics import ATTACKS, STATS, Play, action_of, usual_terms
+from affray.games.dragons.tactics import ATTACKS, STATS, Play, action_of, move_of, usual_terms
+from affray.kit.solving import Ranked
+
+
+def unexplained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
+    label = label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
+    return Ranked(label, win, move_of(footing.table, footing.name, footing.actor, play))
+
+
+def explained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
+    return replace(unexplained(footing, play, win, draw), reason=reason(footing, play))
 
 
 def label(footing: Footing, play: Play) -> str:
