@@ -15,8 +15,8 @@ from affray.kit.solving import Ranked
 
 
 def unexplained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
-    label = label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
-    return Ranked(label, win, move_of(footing.table, footing.name, footing.actor, play))
+    named = label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
+    return Ranked(named, win, move_of(footing.table, footing.name, footing.actor, play))
 
 
 def explained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
