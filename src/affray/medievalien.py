@@ -10,8 +10,9 @@ from affray.games.medievalien.moves.scene import End, SetZones, Showdown, StartC
 from affray.games.medievalien.moves.surprise import Ambush, Defend
 from affray.games.medievalien.moves.tags import AddTag, EraseTag, InvokeTag
 from affray.games.medievalien.moves.turns import Attack, ChangeZone, Pass, SetOrder
+from affray.games.medievalien.odds import Odds
 from affray.games.medievalien.rulings import Result, Rulings
-from affray.games.medievalien.single_roll import Odds, Rolled, odds, roll
+from affray.games.medievalien.single_roll import Rolled, odds, roll
 
 __all__ = [
     "AddOpponent",

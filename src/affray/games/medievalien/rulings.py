@@ -9,6 +9,7 @@ Result = Literal["failure", "cost", "clean", "critical"]
 Finding = Literal["no_clue", "gm_clue", "player_clue"]
 
 MOST_SEALS = 20
+LEAST_LETHALITY, MOST_LETHALITY = 2, 7
 
 
 @dataclass(frozen=True, kw_only=True)

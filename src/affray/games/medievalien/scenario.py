@@ -12,8 +12,7 @@ from affray.errors import TooLarge
 from affray.games.medievalien import notation
 from affray.games.medievalien.moves.clues import CLUE_CHARS
 from affray.games.medievalien.notation import BASIC_ATTACK, XenoAttack, Zone
-from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
-from affray.games.medievalien.rulings import MOST_SEALS
+from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, MOST_SEALS
 from affray.games.medievalien.sheet import MOST_KNIGHTS, Knight, Opponent, Xeno
 from affray.games.medievalien.state import MOST_CLUES, OPEN_FIELD, Planned
 from affray.kit.files import (

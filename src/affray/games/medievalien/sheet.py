@@ -10,7 +10,7 @@ from affray import words
 from affray.errors import Illegal, Malformed
 from affray.games.medievalien import notation
 from affray.games.medievalien.notation import BASIC_ATTACK, Distances, XenoAttack
-from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
+from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY
 from affray.kit.params import Name, Number, Ratings, Some
 from affray.kit.parts import Part
 from affray.kit.state import Sheet

@@ -10,13 +10,13 @@ from affray.games.medievalien.moves.deed import Deed, after
 from affray.games.medievalien.moves.fatigue import require_standing, tend
 from affray.games.medievalien.moves.fight import require_turn, strike
 from affray.games.medievalien.narration import RESULT_WORDS, explain_result, explain_roll
+from affray.games.medievalien.odds import Odds
 from affray.games.medievalien.rules.clue_die import may_reroll
 from affray.games.medievalien.rules.conflict import Pool, choices, pool_of
 from affray.games.medievalien.rules.readings import PoolReading
 from affray.games.medievalien.rules.turns import foes_left, to_act, turn_taken
 from affray.games.medievalien.rules.zones import chokepoint
 from affray.games.medievalien.rulings import Result
-from affray.games.medievalien.single_roll import Odds
 from affray.games.medievalien.state import Table
 from affray.kit.display import Bars
 from affray.kit.events import Event

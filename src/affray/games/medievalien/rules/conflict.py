@@ -9,8 +9,6 @@ from affray.errors import TooLarge
 from affray.games.medievalien.rulings import Result, Rulings
 from affray.kit.rulings import leaned_on
 
-LEAST_LETHALITY, MOST_LETHALITY = 2, 7
-
 
 @dataclass(frozen=True)
 class Consequence:

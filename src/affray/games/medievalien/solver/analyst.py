@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from affray.games.medievalien.rules.conflict import LEAST_LETHALITY, MOST_LETHALITY
-from affray.games.medievalien.rulings import MOST_SEALS
+from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, MOST_SEALS
 from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.solver.assumptions import fight_assumptions, hunt_assumptions
 from affray.games.medievalien.solver.fight_plan import FightPlan, solve_fight
