@@ -7,7 +7,7 @@ import pytest
 from affray.campaign.commands import Make, Throw
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden, Illegal, Malformed, TooLarge, Unknown
-from affray.games.dawn.rules.conflicts import acting
+from affray.games.dawn.turns import acting
 from tests.dawn.tables import PEACE, cited, fight, hands, play, sheet
 from tests.support import said
 

@@ -185,6 +185,18 @@ def test_advice_ranks_every_candidate_with_a_reason_and_affray_plays_the_first(s
     assert "Ada goes out" in reasons["Attack with Twin (1 CP), helped by Bo"]
 
 
+def test_the_plan_is_told_in_sentences_and_a_bare_attack_rolls_the_asset_that_it_counts_on(campaigns):
+    campaign = campaigns.start(affray.load("dawn"))
+    campaign.do("tactics help sfx")
+    told = affray.solve(campaign, detail=True).strategy
+    assert (
+        told[0].startswith("Wren rolls") and "Call the fog 1.0 times" in told[0] and "takes help" in told[0]
+    )
+    campaign.do("sfx Wren Call the fog")
+    campaign.do("attack")
+    assert hands(campaign)[0] == (10, 8, 8, 8)
+
+
 def test_a_defence_is_advised_with_its_sfx_and_help(start):
     campaign = start(fight())
     campaign.do("tactics help foes_attack")

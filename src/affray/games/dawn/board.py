@@ -8,13 +8,11 @@ from affray.dice.pools import show_pool
 from affray.games.dawn.moves import paying
 from affray.games.dawn.moves.timed_tests import show_stage
 from affray.games.dawn.moves.writing import show_usual_pool
-from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.complications import treatable
-from affray.games.dawn.rules.conflicts import acting
+from affray.games.dawn.pool import usual_dice, usual_traits
 from affray.games.dawn.rules.difficulty import difficulty_dice
-from affray.games.dawn.rules.pool import usual_dice, usual_traits
 from affray.games.dawn.sheet import HELPS, Character, assets
 from affray.games.dawn.state import Table, TimedTest
+from affray.games.dawn.turns import acting
 from affray.kit.display import Panel, Row, Tone
 
 
@@ -117,7 +115,7 @@ def _sheet(table: Table, name: str, sheet: Character, gm: bool) -> dict[str, Any
         "assets": [each | {"scene": each["name"] in sheet.scene_assets} for each in traits(assets(sheet))],
         "distinctions": traits(dict.fromkeys(sheet.distinctions, HELPS)),
         "complications": [
-            {"name": trait, "die": die, "treatable": trait in treatable(table, name)}
+            {"name": trait, "die": die, "treatable": trait in table.treatable(name)}
             for trait, die in sheet.complications.items()
         ],
         "sfx": [
@@ -126,7 +124,7 @@ def _sheet(table: Table, name: str, sheet: Character, gm: bool) -> dict[str, Any
                 "summary": paying.summary(each),
                 "text": each.text,
                 "readied": title in sheet.readied,
-                "usable": title in sfx.usable(sheet),
+                "usable": title in sheet.usable_sfx,
             }
             for title, each in sheet.sfx.items()
         ],

@@ -19,8 +19,10 @@ from affray.games.dawn.moves.writing import checked_sfx, with_pool
 from affray.games.dawn.notation import read_group_dice
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.difficulty import DIFFICULTIES
+from affray.games.dawn.rules.experience import NEW_ABILITY
+from affray.games.dawn.rules.sfx import Effect, Sfx
 from affray.games.dawn.rulings import MOST_BEATS
-from affray.games.dawn.sheet import NEW_ABILITY, Character, Effect, Kind, Sfx, counted, trait_names
+from affray.games.dawn.sheet import Character, Kind, counted, trait_names
 from affray.games.dawn.state import Table, TimedTest
 from affray.kit.files import (
     Die,

@@ -1,7 +1,7 @@
 """A character's sheet, the traits on it, and the die that each gives."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self, cast
 
@@ -11,7 +11,9 @@ from affray import limits, words
 from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.games.dawn.distinctions import Distinctions
-from affray.games.dawn.rules.ladder import LARGEST, step_up
+from affray.games.dawn.rules.contest import Side
+from affray.games.dawn.rules.ladder import GONE, LARGEST, step_up
+from affray.games.dawn.rules.sfx import Sfx, applied, belongs_to, cp_change
 from affray.kit.params import Given, Name, Number, One, Pool, Ratings, Some, Text
 from affray.kit.parts import Part
 from affray.kit.prompts import Option
@@ -20,9 +22,6 @@ from affray.kit.state import Sheet, State
 ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
 STARTING_CP = 3
 AVERAGE = 6
-NEW_ABILITY = 8
-TOP_RANK = 3
-MOST_COST = 20
 HELPS, HINDERS = 8, 4
 HINDERING = "Distinctions that hinder"
 
@@ -32,41 +31,6 @@ DieName = Literal["d4", "d6", "d8", "d10", "d12"]
 DIE_NAMES = tuple(f"d{size}" for size in SIZES)
 DiceCount = Annotated[int, Interval(ge=0, le=limits.POOL_DICE)]
 Kind = Literal["character", "mob", "boss", "faction"]
-Effect = Literal[
-    "double",
-    "step_up",
-    "step_up_effect",
-    "create_asset",
-    "step_down_complication",
-    "step_down",
-    "take_complication",
-    "flaw",
-]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sfx:
-    """It acts on the die of `trait` and belongs to `source`, or else to that trait. XP raises its `rank`.
-
-    With `one_of` in place of a trait, the die is chosen when it is used.
-    """
-
-    effect: Effect
-    cost: Annotated[int, Number("Its cost in CP", 0, MOST_COST)] = 1
-    trait: Annotated[
-        str, Name("The trait whose die it changes. With none, it takes the largest die of the pool")
-    ] = ""
-    source: Annotated[str, Name("The ability or distinction that it belongs to, if that is not `trait`")] = ""
-    rank: Annotated[int, Number("One more for each time that XP has stepped it up", 1, TOP_RANK)] = 1
-    one_of: Annotated[
-        tuple[str, ...],
-        Some(
-            'The traits among which it may choose its die, or "any attribute", "any ability" or "any asset"',
-            write_in=True,
-        ),
-    ] = ()
-    text: Annotated[str, Text("Its own words")] = ""
-    condition: Annotated[str, Text("When it can be used, for the table to judge")] = ""
 
 
 def dice_of(pool: str) -> tuple[int, ...]:
@@ -222,6 +186,37 @@ class Character(Sheet):
     def can_roll(self) -> bool:
         """A faction acts only through the mobs that it sends."""
         return not self.out and self.kind != "faction"
+
+    @property
+    def worst(self) -> str:
+        """The name of the largest complication."""
+        return max(self.complications, key=self.complications.__getitem__, default="")
+
+    @property
+    def worst_die(self) -> int:
+        return max(self.complications.values(), default=GONE)
+
+    @property
+    def usable_sfx(self) -> dict[str, Sfx]:
+        """Those that can be paid for now, and are neither shut down nor readied already."""
+        return {
+            name: sfx
+            for name, sfx in self.sfx.items()
+            if self.cp + cp_change(sfx) >= 0 and belongs_to(sfx) not in self.shut_down
+            if name not in self.readied
+        }
+
+    @property
+    def any_of_a_kind(self) -> dict[str, Collection[str]]:
+        return {"any attribute": self.attributes, "any ability": self.abilities, "any asset": assets(self)}
+
+    def choices(self, sfx: Sfx) -> list[str]:
+        """The traits whose die one of their SFX may change. With none, it may change any."""
+        named = (trait for each in sfx.one_of for trait in self.any_of_a_kind.get(each, [each]))
+        return [sfx.trait] if sfx.trait else list(dict.fromkeys(named))
+
+    def applied(self, side: Side, sfx: Sfx) -> Side | None:
+        return applied(side, sfx, self.choices(sfx))
 
     def checked(self) -> Self:
         require_sound_traits(self)

@@ -13,7 +13,12 @@ from affray.dice.sources import Dice
 from affray.dice.weights import Distribution, show_fraction
 from affray.errors import Malformed
 from affray.games.dawn import odds as chances
-from affray.games.dawn.moves.telling import (
+from affray.games.dawn.notation import DIFFICULTY_OPTIONS, Opposition, read_opposition
+from affray.games.dawn.rules.contest import Contest, Side
+from affray.games.dawn.rules.difficulty import DIFFICULTIES, difficulty_dice
+from affray.games.dawn.rules.reading import ENOUGH_DICE
+from affray.games.dawn.rulings import Rulings
+from affray.games.dawn.telling import (
     FEW_DICE,
     explain_hitches,
     explain_margin,
@@ -21,11 +26,6 @@ from affray.games.dawn.moves.telling import (
     matchup,
     total_bars,
 )
-from affray.games.dawn.notation import DIFFICULTY_OPTIONS, Opposition, read_opposition
-from affray.games.dawn.rules.contest import Contest, Side
-from affray.games.dawn.rules.difficulty import DIFFICULTIES, difficulty_dice
-from affray.games.dawn.rules.reading import ENOUGH_DICE
-from affray.games.dawn.rulings import Rulings
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.notebook import ShownOdds

@@ -7,12 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal
 from annotated_types import Interval
 
 from affray import limits
+from affray.games.dawn.rules.sfx import Sfx
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
-from affray.games.dawn.sheet import (
-    Character,
-    Count,
-    Die,
-)
+from affray.games.dawn.sheet import Character, Count, Die
 from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
 Difficulty = Literal["very easy", "easy", "challenging", "hard", "very hard"]
@@ -90,6 +87,18 @@ class Table(State):
 
     def standing(self, *, party: bool) -> list[str]:
         return [name for name in self.side(party=party) if not self.characters[name].out]
+
+    def treatable(self, who: str) -> dict[str, int]:
+        """What can be stepped down. Nothing brings someone who is out back into a conflict."""
+        sheet = sheet_of(self.characters, who)
+        return {} if sheet.out and self.in_conflict else dict(sheet.complications)
+
+    def sfx_at_hand(self, who: str) -> dict[str, tuple[str, Sfx]]:
+        """The usable SFX for a roll of this character, each with who pays: their own, and their faction's."""
+        payers = [name for name in (sheet_of(self.characters, who).faction, who) if name in self.characters]
+        return {
+            name: (payer, sfx) for payer in payers for name, sfx in self.characters[payer].usable_sfx.items()
+        }
 
 
 def changed(table: Table, who: str, **parts: Any) -> Table:

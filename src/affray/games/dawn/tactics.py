@@ -8,13 +8,13 @@ from affray.games.dawn.moves.opposed import Attack, Strike
 from affray.games.dawn.moves.recovery import SpendOpportunity, asset_pick
 from affray.games.dawn.moves.sfx_use import UseSfx
 from affray.games.dawn.moves.timed_tests import BuyBeats, NextTest
+from affray.games.dawn.pool import traits_rolled
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.complications import largest
-from affray.games.dawn.rules.conflicts import acting, strikers, timed_outcome, up_next
+from affray.games.dawn.rules.conflicts import timed_outcome
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.rules.pool import usual_traits
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.state import Table
+from affray.games.dawn.turns import acting, strikers, up_next
 from affray.kit.moves import Move
 from affray.kit.tactics import Tactic
 
@@ -57,7 +57,7 @@ def buyers(table: Table) -> list[str]:
 def steppable(table: Table, who: str) -> list[str]:
     """The assets in a character's pool that an opportunity would step up."""
     held = assets(table.characters[who])
-    rolled = [name for name in habits.traits_rolled(table, who) if name in held][:MOST_ASSETS]
+    rolled = [name for name in traits_rolled(table, who) if name in held][:MOST_ASSETS]
     return [name for name in rolled if held[name] < LARGEST] if "opportunities" in table.tactics else []
 
 
@@ -80,7 +80,7 @@ def dearest(sheet: Character) -> int:
 def preparations(table: Table) -> Iterator[Preparation]:
     """What the party can do before a roll."""
     sheets = {name: table.characters[name] for name in fighters_of(table) if not table.characters[name].out}
-    hurt = {name: largest(sheet) for name, sheet in sheets.items() if sheet.complications}
+    hurt = {name: sheet.worst for name, sheet in sheets.items() if sheet.complications}
     for who, sheet in sheets.items():
         if table.opportunities and "opportunities" in table.tactics:
             if who in hurt:
@@ -88,7 +88,7 @@ def preparations(table: Table) -> Iterator[Preparation]:
             yield from (
                 SpendOpportunity(who=who, on=asset_pick(sheet, name)) for name in steppable(table, who)
             )
-        for name in filter(sfx.usable(sheet).__contains__, standalone_sfx(table, sheet)):
+        for name in filter(sheet.usable_sfx.__contains__, standalone_sfx(table, sheet)):
             effect = sheet.sfx[name].effect
             if effect == "step_down_complication":
                 yield from (UseSfx(who=who, sfx=name, on=on, complication=held) for on, held in hurt.items())
@@ -99,12 +99,10 @@ def preparations(table: Table) -> Iterator[Preparation]:
 
 
 def roll_move(table: Table, who: str, target: str, way: habits.Way) -> Move[Table]:
-    rolled, bought = habits.traits_rolled(table, who), way.purchase.sfx
-    traits = () if rolled == usual_traits(table.characters[who]) else rolled
     if table.timed is None:
-        return Attack(who=who, target=target, traits=traits, sfx=bought, help=way.help)
+        return Attack(who=who, target=target, sfx=way.purchase.sfx, help=way.help)
     kind = NextTest if who == table.timed.who else BuyBeats
-    return kind(who=who, traits=traits, sfx=bought, help=way.help)
+    return kind(who=who, sfx=way.purchase.sfx, help=way.help)
 
 
 def strike(table: Table, foe: str) -> Strike:

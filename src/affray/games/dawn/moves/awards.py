@@ -9,16 +9,18 @@ from affray.errors import Illegal, Malformed
 from affray.games.dawn.moves.complicating import take_steps
 from affray.games.dawn.moves.sfx_use import give_asset
 from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
-from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to
+from affray.games.dawn.rules.complications import UNNAMED, steps_to
 from affray.games.dawn.rules.experience import (
     ABILITY_XP,
     ATTRIBUTE_XP,
     MOST_ABILITIES,
+    NEW_ABILITY,
     SFX_XP,
     THIRD_ABILITY_XP,
 )
 from affray.games.dawn.rules.ladder import LARGEST, step_up
-from affray.games.dawn.sheet import NEW_ABILITY, TOP_RANK, Character, require_sound_traits, trait_names
+from affray.games.dawn.rules.sfx import TOP_RANK
+from affray.games.dawn.sheet import Character, require_sound_traits, trait_names
 from affray.games.dawn.state import Table, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Step
@@ -89,7 +91,7 @@ class Complicate(CharacterMove):
             _held,
             write_in=True,
             required=True,
-            fill=lambda table, given: largest(table.characters[given["who"]]) or UNNAMED,
+            fill=lambda table, given: table.characters[given["who"]].worst or UNNAMED,
         ),
     ] = ""
     to: Annotated[str, One("Raise it to", [Option(f"d{die}", die=die) for die in SIZES[1:]], noun="die")] = ""

@@ -8,7 +8,6 @@ from affray.dice.pools import show_pool
 from affray.games.dawn.moves.who import those
 from affray.games.dawn.moves.writing import show_usual_pool, with_pool
 from affray.games.dawn.notation import SIZE_OPTIONS, of_size
-from affray.games.dawn.rules.conflicts import next_after, up_next
 from affray.games.dawn.rules.sfx import belongs_to
 from affray.games.dawn.sheet import (
     ATTRIBUTES,
@@ -22,6 +21,7 @@ from affray.games.dawn.sheet import (
     trait_names,
 )
 from affray.games.dawn.state import Table
+from affray.games.dawn.turns import next_after, up_next
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.dawn.rules.conflicts import (
-    fight_outcome,
-    timed_outcome,
-)
+from affray.games.dawn.rules.conflicts import fight_outcome, timed_outcome
 from affray.games.dawn.state import Fight, Table, TimedTest
 from affray.kit.events import Event
 from affray.kit.moves import Step

@@ -10,11 +10,11 @@ from affray.games.dawn.moves import habits, pools
 from affray.games.dawn.moves.pools import Gathered, gather
 from affray.games.dawn.moves.throw import Throw
 from affray.games.dawn.moves.who import on_stage
-from affray.games.dawn.rules.conflicts import after_turn
+from affray.games.dawn.pool import traits_rolled, usual_dice, usual_traits, with_dice
 from affray.games.dawn.rules.contest import Side, Verdict
-from affray.games.dawn.rules.pool import usual_dice, usual_traits, with_dice
 from affray.games.dawn.sheet import hindering, trait_options
 from affray.games.dawn.state import Table
+from affray.games.dawn.turns import after_turn
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Answer, Choice, Option
@@ -77,7 +77,7 @@ def _options(table: Table, who: str) -> list[Option]:
 
 
 def picks_for(table: Table, who: str, way: habits.Way) -> tuple[str, ...]:
-    return (*habits.traits_rolled(table, who), *(_SFX + name for name in way.purchase.sfx), *way.help)
+    return (*traits_rolled(table, who), *(_SFX + name for name in way.purchase.sfx), *way.help)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +98,7 @@ class Defend(Exchange[Table]):
         sheet = sheet_of(state.characters, self.who)
         if not sheet.can_roll:
             raise Illegal(f"{self.who} is out of the scene.")
-        options, default = _options(state, self.who), habits.traits_rolled(state, self.who)
+        options, default = _options(state, self.who), traits_rolled(state, self.who)
         answers = []
         if "foes_attack" in state.tactics and state.live_fight and sheet.engaged:
             answers = [default, *(picks_for(state, self.who, way) for way in habits.ways(state, self.who))]
@@ -120,7 +120,9 @@ class Defend(Exchange[Table]):
         picked = [offered[pick] for pick in answer.picks]
         named = [each.value for each in picked if each.die and not each.owner]
         room = limits.POOL_DICE - len(usual_dice(sheet))
-        traits = [name for name in named if hindering(name) not in named][:room] or usual_traits(sheet)
+        traits = [name for name in named if hindering(name) not in named][:room] or traits_rolled(
+            state, self.who
+        )
         helpers = {each.owner: each.value for each in sorted(picked, key=lambda e: e.die) if each.owner}
         helped = list(helpers.values())[: min(max(room - len(traits), 0), state.rulings.helpers)]
         defended, used = gather(state, self.who, traits, usual_dice(sheet), (), helped), [*traits, *helped]

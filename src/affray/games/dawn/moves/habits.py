@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from affray import limits
 from affray.games.dawn.moves.pools import help_pick
+from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice, usual_loan, usual_traits
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.complications import largest_die
 from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.rules.pool import lendable, own_side, usual_dice, usual_loan, usual_traits
-from affray.games.dawn.sheet import Effect, assets
+from affray.games.dawn.rules.sfx import Effect
 from affray.games.dawn.state import Table
 
 MOST_HELPERS = 6
@@ -46,16 +45,6 @@ class Way(NamedTuple):
         return tuple(loan.pick for loan in self.loans)
 
 
-def traits_rolled(table: Table, who: str) -> tuple[str, ...]:
-    """The usual ones. A party that makes assets with its SFX also rolls its largest scene asset."""
-    sheet = table.characters[who]
-    usual = usual_traits(sheet)
-    if "sfx" not in table.tactics or not sheet.party or not set(usual).isdisjoint(sheet.scene_assets):
-        return usual
-    made = max(sheet.scene_assets, key=assets(sheet).__getitem__, default="")
-    return (*usual, made) if made and len(usual) + len(usual_dice(sheet)) < limits.POOL_DICE else usual
-
-
 def _bare(table: Table, who: str) -> Purchase:
     sheet = table.characters[who]
     return Purchase((), 0, 0, own_side(who, sheet, traits_rolled(table, who), usual_dice(sheet)))
@@ -72,7 +61,7 @@ def purchases(table: Table, who: str) -> list[Purchase]:
         name
         for name, each in sheet.sfx.items()
         if each.effect in effects and sfx.belongs_to(each) not in sheet.shut_down
-        if sfx.applied(bare.side, each, sheet) and not each.condition
+        if sheet.applied(bare.side, each) and not each.condition
     ]
     sizes = range(2, len(names) + 1) if free_hand else ()
     together = (chosen for size in sizes for chosen in combinations(names, size))
@@ -81,7 +70,7 @@ def purchases(table: Table, who: str) -> list[Purchase]:
         bought = tuple(sorted(chosen, key=lambda name: _IN_ORDER.index(sheet.sfx[name].effect)))
         side: Side | None = bare.side
         for name in bought:
-            side = side and sfx.applied(side, sheet.sfx[name], sheet)
+            side = side and sheet.applied(side, sheet.sfx[name])
         changes = [sfx.cp_change(sheet.sfx[name]) for name in bought]
         if side and side.dice:
             cost = -sum(change for change in changes if change < 0)
@@ -144,17 +133,13 @@ def foe_purchase(table: Table, foe: str) -> Purchase:
     """An opponent that spends CP buys, for each roll, the first SFX that it can pay for and that fits."""
     bare, payer = _bare(table, foe), spender(table, foe)
     if payer and not table.characters[payer].readied and not table.characters[foe].readied:
-        for name, (holder, each) in sfx.at_hand(table, foe).items():
+        for name, (holder, each) in table.sfx_at_hand(foe).items():
             fits = holder == payer and each.effect in sfx.ON_A_ROLL and each.effect not in sfx.PAYING
-            if (
-                fits
-                and not each.condition
-                and (side := sfx.applied(bare.side, each, table.characters[payer]))
-            ):
+            if fits and not each.condition and (side := table.characters[payer].applied(bare.side, each)):
                 return Purchase((name,), each.cost, 0, side)
     return bare
 
 
 def worst_off(table: Table) -> str:
     """Whom an opponent strikes at: the first of those with the largest complication."""
-    return max(table.standing(party=True), key=lambda name: largest_die(table.characters[name]))
+    return max(table.standing(party=True), key=lambda name: table.characters[name].worst_die)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from affray import words
 from affray.errors import Illegal
 from affray.games.dawn.moves.complicating import take_steps, with_die
-from affray.games.dawn.rules.complications import UNNAMED, largest, steps_to, worsened
+from affray.games.dawn.rules.complications import UNNAMED, steps_to, worsened
 from affray.games.dawn.rules.ladder import GONE, LARGEST, SMALLEST, step_down
 from affray.games.dawn.state import Table
 from affray.kit.events import Event
@@ -32,7 +32,7 @@ class Taken:
             return None
         sheet = table.characters[self.who]
         named_since = self.before and self.name == UNNAMED and UNNAMED not in sheet.complications
-        name = largest(sheet) if named_since else self.name
+        name = sheet.worst if named_since else self.name
         die = sheet.complications.get(name, GONE)
         if die <= self.before:
             return None

@@ -9,12 +9,12 @@ from affray.games.dawn.rules.sfx import (
     EXHAUSTION,
     ON_A_DIE,
     PAYING,
+    Effect,
+    Sfx,
     belongs_to,
     cp_change,
     exhausts,
-    usable,
 )
-from affray.games.dawn.sheet import Effect, Sfx
 from affray.games.dawn.state import Table, changed, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Step
@@ -58,7 +58,7 @@ def pay(table: Table, who: str, name: str, trait: str = "") -> Step[Table]:
     """Use an SFX, all but its effect: the CP, and the count towards magical exhaustion."""
     sheet = sheet_of(table.characters, who)
     sfx = sheet.sfx[name]
-    if name not in usable(sheet):
+    if name not in sheet.usable_sfx:
         raise Illegal(f"{who} has {sheet.cp} CP left, and {name} costs {sfx.cost}. Leave an SFX out.")
     table = with_cp(table, who, cp_change(sfx))
     used = summary(replace(sfx, trait=trait or sfx.trait))
@@ -69,7 +69,7 @@ def pay(table: Table, who: str, name: str, trait: str = "") -> Step[Table]:
         return Step(table, tuple(events))
     uses = sheet.magic_used.get(ability, 0) + 1
     table = changed(table, who, magic_used={**sheet.magic_used, ability: uses})
-    if not exhausts(sheet, uses):
+    if not exhausts(uses) or sheet.loses_dice:
         return Step(table, tuple(events))
     tired = take_steps(with_cp(table, who, 1), who, EXHAUSTION, 1)
     said = f"That is use {uses} of {ability} in this scene: {who} is magically exhausted, and gains 1 CP."

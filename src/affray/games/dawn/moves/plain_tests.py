@@ -5,7 +5,6 @@ from typing import Annotated, Protocol
 
 from affray.games.dawn.moves import pools
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, gather
-from affray.games.dawn.moves.telling import explain_pool
 from affray.games.dawn.moves.throw import Throw, hand
 from affray.games.dawn.moves.who import CharacterMove, known, rollers, who_field
 from affray.games.dawn.notation import DIFFICULTY_OPTIONS
@@ -14,6 +13,7 @@ from affray.games.dawn.rules.difficulty import difficulty_dice
 from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.single_roll import Odds, rolled_against, rolled_alone
 from affray.games.dawn.state import Table
+from affray.games.dawn.telling import explain_pool
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step

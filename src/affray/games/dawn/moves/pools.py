@@ -8,13 +8,13 @@ from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.moves import paying
-from affray.games.dawn.moves.telling import explain_pool
 from affray.games.dawn.moves.writing import require_sound_pool
+from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice, with_dice
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.contest import Contest, Side
-from affray.games.dawn.rules.pool import lendable, own_side, usual_dice, usual_traits, with_dice
 from affray.games.dawn.sheet import Character, trait_options
 from affray.games.dawn.state import Table, changed
+from affray.games.dawn.telling import explain_pool
 from affray.kit.events import Event
 from affray.kit.params import Given, Pool, Some
 from affray.kit.prompts import Option
@@ -48,15 +48,15 @@ def help_options(table: Table, who: str) -> list[Option]:
 def _sfx_picks(table: Table, who: str) -> dict[str, tuple[str, str]]:
     """Each SFX at hand under its own name, and under another for each trait that it may choose."""
     picks: dict[str, tuple[str, str]] = {}
-    for name, (payer, each) in sfx.at_hand(table, who).items():
-        choices = sfx.choices(table.characters[payer], each) if each.one_of else []
+    for name, (payer, each) in table.sfx_at_hand(who).items():
+        choices = table.characters[payer].choices(each) if each.one_of else []
         picks |= {name: (name, ""), **{f"{trait} by {name}": (name, trait) for trait in choices}}
     return picks
 
 
 def sfx_options(table: Table, who: str, traits: Sequence[str], *, effect_die: bool = True) -> list[Option]:
     """Where several of these `traits` would do, an SFX is offered for each. By its name alone it takes the largest."""
-    effects, at_hand = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE, sfx.at_hand(table, who)
+    effects, at_hand = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE, table.sfx_at_hand(who)
     picks = {pick: meant for pick, meant in _sfx_picks(table, who).items() if meant[1] in ("", *traits)}
     ways = Counter(name for name, _ in picks.values())
     return [
@@ -76,7 +76,7 @@ TRAITS = Some(
     "Traits",
     lambda table, given: trait_options(_sheet(table, given)),
     noun="trait",
-    fill=lambda table, given: usual_traits(_sheet(table, given)),
+    fill=lambda table, given: traits_rolled(table, given["who"]),
 )
 DICE = Pool("Plain dice", fill=lambda table, given: show_pool(usual_dice(_sheet(table, given))), more=True)
 SFX = Some("SFX", lambda table, given: sfx_options(table, given["who"], given["traits"]), noun="SFX")
@@ -106,13 +106,13 @@ def gather(
     if not side.dice:
         raise Illegal(f"{who} has no dice in this pool. Pick some traits, or add plain dice.")
     table, side, events = _with_readied(table, side, effect_die)
-    at_hand, picks = (sfx.at_hand(table, who), _sfx_picks(table, who)) if bought else ({}, {})
+    at_hand, picks = (table.sfx_at_hand(who), _sfx_picks(table, who)) if bought else ({}, {})
     for name, trait in (picks[pick] for pick in bought):
         if name not in at_hand:
             raise Illegal(f"{name} changes one die of a roll. Keep one.")
         payer, each = at_hand.pop(name)
         each = replace(each, trait=trait or each.trait)
-        armed = sfx.applied(side, each, table.characters[payer])
+        armed = table.characters[payer].applied(side, each)
         if armed is None:
             small = ", below d12" if each.effect == "step_up" else ""
             raise Illegal(
@@ -131,7 +131,7 @@ def _with_readied(table: Table, side: Side, effect_die: bool) -> tuple[Table, Si
         for name in sheet.readied if sheet else ():
             each = table.characters[holder].sfx.get(name)
             fits = each and each.effect in (sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE)
-            if each and fits and (armed := sfx.applied(side, each, table.characters[holder])):
+            if each and fits and (armed := table.characters[holder].applied(side, each)):
                 left = tuple(other for other in table.characters[holder].readied if other != name)
                 table, side = changed(table, holder, readied=left), armed
                 events.append(Event("sfx", f"{name} takes effect for {side.who}.", about=(holder, side.who)))

@@ -9,7 +9,6 @@ from affray.games.dawn.moves.conflicts import require_peace
 from affray.games.dawn.moves.plain_tests import DIFFICULTY, PlainTest, gm_side, set_test
 from affray.games.dawn.moves.pools import DICE, HELP, SFX, TRAITS
 from affray.games.dawn.moves.who import CharacterMove, everyone, rollers, those, who_field
-from affray.games.dawn.rules.complications import largest, treatable
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.state import Table, changed
@@ -26,19 +25,19 @@ def patients(table: Table, healer: str) -> list[str]:
     """Those on the healer's side with something to heal, the healer first."""
     party = sheet_of(table.characters, healer).party
     hurt = [
-        name for name, sheet in table.characters.items() if sheet.party == party and treatable(table, name)
+        name for name, sheet in table.characters.items() if sheet.party == party and table.treatable(name)
     ]
     return sorted(hurt, key=lambda name: name != healer)
 
 
 def complication_options(table: Table, who: str) -> list[Option]:
     """Largest first."""
-    held = sorted(treatable(table, who).items(), key=lambda item: -item[1])
+    held = sorted(table.treatable(who).items(), key=lambda item: -item[1])
     return [Option(name, die=die, group="Step down a complication", owner=who) for name, die in held]
 
 
 def _healers(table: Table) -> list[str]:
-    sides = {sheet.party for name, sheet in table.characters.items() if treatable(table, name)}
+    sides = {sheet.party for name, sheet in table.characters.items() if table.treatable(name)}
     return [name for name in rollers(table) if table.characters[name].party in sides]
 
 
@@ -55,7 +54,7 @@ class HealingTest(PlainTest):
     """The patient again, under the key by which a renamed complication finds what is theirs."""
 
     def reward(self, table: Table) -> Step[Table]:
-        if self.patient in table.characters and self.complication in treatable(table, self.patient):
+        if self.patient in table.characters and self.complication in table.treatable(self.patient):
             return ease(table, self.patient, self.complication)
         return Step(table, (Event("hint", "There is nothing left to heal.", about=(self.attack.who,)),))
 
@@ -86,7 +85,7 @@ class Heal(CharacterMove):
             "Complication",
             lambda table, given: complication_options(table, given["patient"]),
             required=True,
-            fill=lambda table, given: largest(table.characters[given["patient"]]),
+            fill=lambda table, given: table.characters[given["patient"]].worst,
         ),
     ] = ""
     difficulty: Annotated[str, replace(DIFFICULTY, label="A test first, if the GM asks")] = ""
@@ -146,7 +145,7 @@ class Rest(Move[Table]):
     def begin(self, state: Table) -> Step[Table]:
         events = [Event("action", "There is time for rest and food.")]
         for who in self.who:
-            eased = ease(state, who, largest(state.characters[who]))
+            eased = ease(state, who, state.characters[who].worst)
             state, events = eased.state, [*events, *eased.events]
         return Step(state, tuple(events))
 

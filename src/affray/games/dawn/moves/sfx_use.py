@@ -11,9 +11,9 @@ from affray.games.dawn.moves.recovery import complication_options, patients
 from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
 from affray.games.dawn.moves.writing import checked_sfx
 from affray.games.dawn.rules import sfx
-from affray.games.dawn.rules.complications import largest
 from affray.games.dawn.rules.ladder import step_up
-from affray.games.dawn.sheet import MOST_COST, Character, Effect, Sfx, require_sound_traits, trait_names
+from affray.games.dawn.rules.sfx import MOST_COST, Effect, Sfx
+from affray.games.dawn.sheet import Character, require_sound_traits, trait_names
 from affray.games.dawn.state import Table, changed, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Step
@@ -34,7 +34,7 @@ def _usable(table: Table, who: str) -> dict[str, Sfx]:
             return bool(patients(table, who))
         return not (each.effect == "take_complication" and sheet.loses_dice)
 
-    return {} if sheet.out else {name: each for name, each in sfx.usable(sheet).items() if has_a_point(each)}
+    return {} if sheet.out else {name: each for name, each in sheet.usable_sfx.items() if has_a_point(each)}
 
 
 def _effect(table: Table, given: Given) -> str:
@@ -88,7 +88,7 @@ class UseSfx(CharacterMove):
             lambda table, given: complication_options(table, given["on"]),
             required=True,
             when=lambda table, given: _effect(table, given) == "step_down_complication",
-            fill=lambda table, given: largest(table.characters[given["on"]]),
+            fill=lambda table, given: table.characters[given["on"]].worst,
         ),
     ] = ""
     name: Annotated[
@@ -183,7 +183,7 @@ class Restore(CharacterMove):
 
 def _aims(table: Table, given: Given) -> list[str]:
     sheet = _sheet(table, given)
-    return [*trait_names(sheet), *(kind for kind, traits in sfx.any_of_a_kind(sheet).items() if traits)]
+    return [*trait_names(sheet), *(kind for kind, traits in sheet.any_of_a_kind.items() if traits)]
 
 
 _EFFECTS = [

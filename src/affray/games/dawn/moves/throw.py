@@ -9,7 +9,13 @@ from affray.games.dawn import odds
 from affray.games.dawn.moves import conflicts
 from affray.games.dawn.moves.complicating import lose_dice, take_steps
 from affray.games.dawn.moves.naming import NameComplication, Taken
-from affray.games.dawn.moves.telling import (
+from affray.games.dawn.rules.complications import UNNAMED
+from affray.games.dawn.rules.contest import Contest, Side, Verdict, costs_the_loser
+from affray.games.dawn.rules.ladder import GONE, LARGEST
+from affray.games.dawn.rules.reading import ENOUGH_DICE, Result
+from affray.games.dawn.rulings import Rulings
+from affray.games.dawn.state import Table, with_cp
+from affray.games.dawn.telling import (
     FEW_DICE,
     explain_hitches,
     explain_margin,
@@ -17,12 +23,6 @@ from affray.games.dawn.moves.telling import (
     matchup,
     total_bars,
 )
-from affray.games.dawn.rules.complications import UNNAMED, largest
-from affray.games.dawn.rules.contest import Contest, Side, Verdict, costs_the_loser
-from affray.games.dawn.rules.ladder import GONE, LARGEST
-from affray.games.dawn.rules.reading import ENOUGH_DICE, Result
-from affray.games.dawn.rulings import Rulings
-from affray.games.dawn.state import Table, with_cp
 from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
@@ -168,7 +168,7 @@ def _complicate(table: Table, events: list[Event], steps: Counter[str]) -> Step[
     taken = []
     for who, number in (+steps).items():
         sheet = table.characters[who]
-        name = largest(sheet) or UNNAMED
+        name = sheet.worst or UNNAMED
         taken.append(Taken(who=who, name=name, before=sheet.complications.get(name, GONE), steps=number))
         step = take_steps(table, who, name, number)
         table, events = step.state, [*events, *step.events]

@@ -14,7 +14,6 @@ from affray.games.dawn.moves import pools
 from affray.games.dawn.moves.conflicts import require_peace, start_timed
 from affray.games.dawn.moves.plain_tests import PlainTest, TakeTest, gm_side, set_test
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS
-from affray.games.dawn.moves.telling import matchup
 from affray.games.dawn.moves.throw import Throw
 from affray.games.dawn.moves.who import CharacterMove, those, who_field
 from affray.games.dawn.notation import DIFFICULTY_OPTIONS, read_opposition
@@ -23,6 +22,7 @@ from affray.games.dawn.rules.difficulty import DIFFICULTIES
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
+from affray.games.dawn.telling import matchup
 from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step

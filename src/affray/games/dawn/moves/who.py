@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from affray.errors import Illegal
-from affray.games.dawn.rules.conflicts import strikers, up_next
 from affray.games.dawn.sheet import Character
 from affray.games.dawn.state import Table
+from affray.games.dawn.turns import strikers, up_next
 from affray.kit.forms import params
 from affray.kit.moves import Move, OpenTo
 from affray.kit.params import Given, One

@@ -7,21 +7,15 @@ from affray import limits, words
 from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge, Unknown
 from affray.games.dawn.distinctions import trait_meant
-from affray.games.dawn.rules.pool import usual_dice, usual_traits
-from affray.games.dawn.rules.sfx import PAYING, any_of_a_kind
-from affray.games.dawn.sheet import (
-    Character,
-    Sfx,
-    hindering,
-    trait_dice,
-    trait_names,
-)
+from affray.games.dawn.pool import usual_dice, usual_traits
+from affray.games.dawn.rules.sfx import PAYING, Sfx
+from affray.games.dawn.sheet import Character, hindering, trait_dice, trait_names
 
 
 def checked_sfx(sheet: Character, sfx: Sfx) -> Sfx:
     """The SFX with its traits spelt as on the sheet. Where the pool is plain dice, `trait` may be a die."""
     plain = [f"d{size}" for size in SIZES if size in (*sheet.pool_dice, *sheet.group_dice)]
-    kinds = any_of_a_kind(sheet)
+    kinds = sheet.any_of_a_kind
     typed = (trait_meant(each, sheet.distinctions) for each in (sfx.trait, *sfx.one_of) if each)
     named = tuple(
         dict.fromkeys(words.match(each, [*trait_names(sheet), *plain, *kinds], "trait") for each in typed)

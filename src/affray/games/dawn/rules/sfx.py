@@ -1,13 +1,52 @@
 """SFX: what each costs or pays, what it does to a pool, and when magic exhausts."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 from affray.games.dawn.rules.contest import Side
 from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down, step_up
-from affray.games.dawn.sheet import Character, Effect, Sfx, assets
-from affray.games.dawn.state import Table
-from affray.kit.state import sheet_of
+from affray.kit.params import Name, Number, Some, Text
+
+TOP_RANK = 3
+MOST_COST = 20
+
+Effect = Literal[
+    "double",
+    "step_up",
+    "step_up_effect",
+    "create_asset",
+    "step_down_complication",
+    "step_down",
+    "take_complication",
+    "flaw",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sfx:
+    """It acts on the die of `trait` and belongs to `source`, or else to that trait. XP raises its `rank`.
+
+    With `one_of` in place of a trait, the die is chosen when it is used.
+    """
+
+    effect: Effect
+    cost: Annotated[int, Number("Its cost in CP", 0, MOST_COST)] = 1
+    trait: Annotated[
+        str, Name("The trait whose die it changes. With none, it takes the largest die of the pool")
+    ] = ""
+    source: Annotated[str, Name("The ability or distinction that it belongs to, if that is not `trait`")] = ""
+    rank: Annotated[int, Number("One more for each time that XP has stepped it up", 1, TOP_RANK)] = 1
+    one_of: Annotated[
+        tuple[str, ...],
+        Some(
+            'The traits among which it may choose its die, or "any attribute", "any ability" or "any asset"',
+            write_in=True,
+        ),
+    ] = ()
+    text: Annotated[str, Text("Its own words")] = ""
+    condition: Annotated[str, Text("When it can be used, for the table to judge")] = ""
+
 
 PAYING: tuple[Effect, ...] = ("step_down", "take_complication", "flaw")
 ON_A_DIE: tuple[Effect, ...] = ("double", "step_up", "step_down")
@@ -18,20 +57,9 @@ EXHAUSTION = "Magical exhaustion"
 EXHAUSTED_AT = 3
 
 
-def any_of_a_kind(sheet: Character) -> dict[str, Collection[str]]:
-    return {"any attribute": sheet.attributes, "any ability": sheet.abilities, "any asset": assets(sheet)}
-
-
-def choices(sheet: Character, sfx: Sfx) -> list[str]:
-    """The traits whose die it may change. With none, it may change any."""
-    kinds = any_of_a_kind(sheet)
-    named = (trait for each in sfx.one_of for trait in kinds.get(each, [each]))
-    return [sfx.trait] if sfx.trait else list(dict.fromkeys(named))
-
-
-def exhausts(sheet: Character, uses: int) -> bool:
-    """Whether this use of one magical ability in a scene brings exhaustion. A boss takes no complication."""
-    return uses >= EXHAUSTED_AT and not sheet.loses_dice
+def exhausts(uses: int) -> bool:
+    """Whether this use of one magical ability in a scene brings exhaustion."""
+    return uses >= EXHAUSTED_AT
 
 
 def belongs_to(sfx: Sfx) -> str:
@@ -42,27 +70,11 @@ def cp_change(sfx: Sfx) -> int:
     return sfx.rank if sfx.effect in PAYING else -sfx.cost
 
 
-def usable(sheet: Character) -> dict[str, Sfx]:
-    """Those that can be paid for now, and are neither shut down nor readied already."""
-    return {
-        name: sfx
-        for name, sfx in sheet.sfx.items()
-        if sheet.cp + cp_change(sfx) >= 0 and belongs_to(sfx) not in sheet.shut_down
-        if name not in sheet.readied
-    }
-
-
-def at_hand(table: Table, who: str) -> dict[str, tuple[str, Sfx]]:
-    """The usable SFX for a roll of this character, each with who pays: their own, and their faction's."""
-    payers = [name for name in (sheet_of(table.characters, who).faction, who) if name in table.characters]
-    return {name: (payer, sfx) for payer in payers for name, sfx in usable(table.characters[payer]).items()}
-
-
-def applied(side: Side, sfx: Sfx, sheet: Character) -> Side | None:
-    """The pool with the SFX on it, or None if it has no die to act on. Of several, it takes the largest."""
+def applied(side: Side, sfx: Sfx, allowed: Collection[str]) -> Side | None:
+    """The pool with the SFX on it, or None if it has no die to act on. Of those `allowed`, it takes the largest."""
     if sfx.effect == "step_up_effect":
         return replace(side, effect_steps=side.effect_steps + sfx.rank)
-    dice, names, allowed = list(side.dice), list(side.names), choices(sheet, sfx)
+    dice, names = list(side.dice), list(side.names)
     places = [
         place
         for place, die in enumerate(dice)

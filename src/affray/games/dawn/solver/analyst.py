@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from affray.games.dawn import tactics
-from affray.games.dawn.rules.complications import largest_die, steps_to
-from affray.games.dawn.rules.conflicts import strikers
+from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.scenario import DawnFile
 from affray.games.dawn.solver.assumptions import assumptions
 from affray.games.dawn.solver.batches import Batch
@@ -16,6 +15,7 @@ from affray.games.dawn.solver.model import STEPS, Terms, goes_out
 from affray.games.dawn.solver.plans import BestPlan, DawnPlan, GoodPlan, NarrowerPlan
 from affray.games.dawn.solver.players import Random, Simple
 from affray.games.dawn.state import Table
+from affray.games.dawn.turns import strikers
 from affray.kit.moves import Move
 from affray.kit.solving import Analyst, Knob, OutOfReach, Plan, Policy
 
@@ -82,7 +82,7 @@ class DawnAnalyst(Analyst[Table]):
         toll = {STEPS: 0}
         for name in tactics.fighters_of(start):
             before, after = start.characters[name], end.characters[name]
-            toll[STEPS] += steps_to(largest_die(after)) - steps_to(largest_die(before))
+            toll[STEPS] += steps_to(after.worst_die) - steps_to(before.worst_die)
             toll[goes_out(name)] = int(after.out and not before.out)
         return toll
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from affray import words
 from affray.games.dawn.moves import habits
 from affray.games.dawn.moves.timed_tests import BuyBeats
+from affray.games.dawn.pool import traits_rolled
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.solver.transitions import Space
 from affray.games.dawn.state import Table
@@ -102,9 +103,9 @@ def ignored(table: Table) -> tuple[str, ...]:
             left_out.append(f"the lesser complications of {name}")
         if sheet.readied or (faction and faction.readied):
             left_out.append(f"the SFX readied for {name}")
-        if set(sheet.scene_assets) - set(habits.traits_rolled(table, name)):
+        if set(sheet.scene_assets) - set(traits_rolled(table, name)):
             left_out.append(f"the scene assets of {name}")
-        if name in foes and sfx.usable(sheet) and habits.spender(table, name) != name:
+        if name in foes and sheet.usable_sfx and habits.spender(table, name) != name:
             left_out.append(f"the SFX of {name}")
         if conditional := [title for title, each in sheet.sfx.items() if each.condition]:
             left_out.append(f"{words.series(conditional)} of {name}, whose condition the table judges")

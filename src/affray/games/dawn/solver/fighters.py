@@ -9,10 +9,10 @@ from affray import limits
 from affray.games.dawn import tactics
 from affray.games.dawn.moves import habits
 from affray.games.dawn.moves.recovery import SpendOpportunity
+from affray.games.dawn.pool import lendable, usual_loan
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import worsened
 from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down
-from affray.games.dawn.rules.pool import lendable, usual_loan
 from affray.games.dawn.sheet import Character
 from affray.games.dawn.solver.chances import ONE_DIE, Ints, pool_of
 from affray.games.dawn.state import Table, changed

@@ -8,8 +8,8 @@ import numpy as np
 from affray.games.dawn import tactics
 from affray.games.dawn.moves import habits
 from affray.games.dawn.moves.timed_tests import BuyBeats
-from affray.games.dawn.rules.complications import largest_die, worsened
-from affray.games.dawn.rules.conflicts import acting, timed_outcome
+from affray.games.dawn.rules.complications import worsened
+from affray.games.dawn.rules.conflicts import timed_outcome
 from affray.games.dawn.rules.contest import Contest, Verdict, costs_the_loser
 from affray.games.dawn.rules.difficulty import difficulty_dice
 from affray.games.dawn.rules.ladder import LARGEST
@@ -18,6 +18,7 @@ from affray.games.dawn.sheet import Character, counted
 from affray.games.dawn.solver.chances import ONE_DIE, Ints, Matchups, Pool, judged, pool_of, verdicts_of
 from affray.games.dawn.solver.fighters import Fighter, gear_of, preps_of
 from affray.games.dawn.state import Table, changed
+from affray.games.dawn.turns import acting
 from affray.kit.solving import OutOfReach
 from affray.kit.state import Outcome
 
@@ -207,7 +208,7 @@ class Terms:
             return [Clock(table.timed.done, table.timed.beats)]
         sheets, standing = table.characters, table.standing(party=False)
         return [
-            Foe(name, sheets[name].group_dice if sheets[name].loses_dice else (), largest_die(sheets[name]))
+            Foe(name, sheets[name].group_dice if sheets[name].loses_dice else (), sheets[name].worst_die)
             if name in standing
             else "win"
             for name in self.foes
@@ -244,7 +245,7 @@ class Terms:
 
     def _standing(self, table: Table) -> Standing:
         sheets = [(each, table.characters[each.name]) for each in self.fighters]
-        party = tuple(Own(each.gears[gear_of(sheet)], largest_die(sheet), sheet.cp) for each, sheet in sheets)
+        party = tuple(Own(each.gears[gear_of(sheet)], sheet.worst_die, sheet.cp) for each, sheet in sheets)
         purses = tuple(table.characters[name].cp if name else 0 for name in self._spenders)
         who = next(iter(tactics.buyers(table)), acting(table)) if self.timed else acting(table)
         front = Front(

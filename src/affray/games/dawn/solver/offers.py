@@ -8,7 +8,6 @@ from affray.games.dawn import tactics
 from affray.games.dawn.moves import habits, paying
 from affray.games.dawn.moves.defence import Defend, picks_for
 from affray.games.dawn.moves.recovery import SpendOpportunity, asset_pick
-from affray.games.dawn.rules.complications import largest
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.solver.chances import pool_of
@@ -124,7 +123,7 @@ def _gain(table: Table, after: Table, who: str) -> str:
         return f"{who} rolls {changed[0]} as a d{assets(now)[changed[0]]} for the rest of the scene"
     if not was.complications:
         return f"a d6 complication buys {who} the CP for an SFX"
-    name = largest(was)
+    name = was.worst
     left = (
         f"{name} steps down to a d{now.complications[name]}"
         if name in now.complications

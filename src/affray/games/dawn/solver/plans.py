@@ -8,7 +8,6 @@ import numpy as np
 from affray import words
 from affray.games.dawn import tactics
 from affray.games.dawn.moves.defence import Defend
-from affray.games.dawn.rules.conflicts import acting
 from affray.games.dawn.solver.assumptions import assumptions, counted_so_far, ignored
 from affray.games.dawn.solver.batches import Batch, Field, Player
 from affray.games.dawn.solver.chances import pool_of
@@ -19,7 +18,9 @@ from affray.games.dawn.solver.good import HASTES, WORTH_PREPARING, Good, chance_
 from affray.games.dawn.solver.model import Standing, Terms
 from affray.games.dawn.solver.offers import Offer, defences, offers
 from affray.games.dawn.solver.players import Best
+from affray.games.dawn.solver.strategy import strategy
 from affray.games.dawn.state import Table
+from affray.games.dawn.turns import acting
 from affray.kit.forms import move_to_json
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, Method, OutOfReach, Plan, Ranked, Solution
@@ -120,6 +121,9 @@ class DawnPlan(Plan[Table]):
         who = first.who if exchange else acting(state)
         worth = {} if exchange else self._worth(standing, _with_more(self.terms, standing, who), wins[0])
         return Advice(who, wins[0], ranked, self.method, worth, self._ignored(state), error)
+
+    def strategy(self, state: Table) -> tuple[str, ...]:
+        return tuple(strategy(self.terms, self.standing(state), self.player()))
 
     def _ignored(self, state: Table) -> tuple[str, ...]:
         return ignored(state)

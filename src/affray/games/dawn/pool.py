@@ -3,15 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from affray import limits
 from affray.dice.pools import SIZES
 from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.sheet import (
-    AVERAGE,
-    Character,
-    trait_dice,
-    trait_groups,
-    trait_names,
-)
+from affray.games.dawn.sheet import AVERAGE, Character, assets, trait_dice, trait_groups, trait_names
+from affray.games.dawn.state import Table
 
 
 def own_side(who: str, sheet: Character, traits: Sequence[str], plain: Sequence[int]) -> Side:
@@ -65,3 +61,14 @@ def usual_traits(sheet: Character) -> tuple[str, ...]:
 def usual_dice(sheet: Character) -> tuple[int, ...]:
     """The plain dice of the sheet's pool. Someone with nothing else to roll is average."""
     return sheet.pool_dice or (() if sheet.loses_dice or trait_dice(sheet) else (AVERAGE,))
+
+
+def traits_rolled(table: Table, who: str) -> tuple[str, ...]:
+    """The usual ones. A party that makes assets with its SFX also rolls its largest scene asset in a conflict."""
+    sheet = table.characters[who]
+    usual = usual_traits(sheet)
+    makes_assets = "sfx" in table.tactics and sheet.party and table.in_conflict
+    if not makes_assets or not set(usual).isdisjoint(sheet.scene_assets):
+        return usual
+    made = max(sheet.scene_assets, key=assets(sheet).__getitem__, default="")
+    return (*usual, made) if made and len(usual) + len(usual_dice(sheet)) < limits.POOL_DICE else usual

@@ -1,0 +1,72 @@
+"""A plan in a few sentences, from what it is seen to do."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from affray import words
+from affray.games.dawn.solver.batches import Batch, Choices, Field, Player
+from affray.games.dawn.solver.chances import Ints
+from affray.games.dawn.solver.fighters import NO
+from affray.games.dawn.solver.model import WON, Standing, Terms
+
+_RUNS = 1_000
+_WORTH_TELLING = 0.15
+_MOST_FIGHTERS = 5
+
+
+class _Watched(Player):
+    """It counts each fighter's rolls, and what else is done by name."""
+
+    def __init__(self, terms: Terms, player: Player) -> None:
+        self._terms, self._player = terms, player
+        self.rolls, self.helped, self.first_target = Counter[int](), Counter[int](), Counter[int]()
+        self.spent, self.opportunities = [Counter[str]() for _ in terms.fighters], Counter[str]()
+
+    def prepare(self, field: Field, turn: int, runs: Ints) -> Ints:
+        preps = self._player.prepare(field, turn, runs)
+        for number, count in Counter(preps[preps != NO].tolist()).items():
+            prep = self._terms.preps[number]
+            if prep.payer != NO:
+                self.spent[prep.payer][prep.name] += count
+            else:
+                self.opportunities["assets" if prep.name else "complications"] += count
+        return preps
+
+    def choose(
+        self, field: Field, turn: int, fighter: int, runs: Ints, random: np.random.Generator
+    ) -> Choices:
+        chosen = self._player.choose(field, turn, fighter, runs, random)
+        target, purchase, lent = (np.broadcast_to(each, runs.shape) for each in chosen)
+        self.rolls[fighter] += int((target != NO).sum())
+        self.helped[fighter] += int((lent[target != NO] > 0).sum())
+        for number, count in Counter(purchase[target != NO].tolist()).items():
+            self.spent[fighter].update(dict.fromkeys(self._terms.fighters[fighter].purchases[number], count))
+        if self._terms.round[turn].kind == "attack":
+            self.first_target.update(target[(field.obstacles[:, runs] != WON).all(axis=0)].tolist())
+        return chosen
+
+
+def strategy(terms: Terms, start: Standing, player: Player) -> Iterator[str]:
+    watched = _Watched(terms, player)
+    Batch(terms, start, watched)(_RUNS, np.random.default_rng(0))
+    if len(terms.foes) > 1 and watched.first_target:
+        ((target, count),) = watched.first_target.most_common(1)
+        share = count / watched.first_target.total()
+        yield f"While every opponent stands, {share:.0%} of the attacks go to {terms.foes[target]}."
+    for place, fighter in enumerate(terms.fighters[:_MOST_FIGHTERS]):
+        rolls = watched.rolls[place]
+        does = [f"{'buys time' if terms.round[place].kind == 'buy' else 'rolls'} {rolls / _RUNS:.1f} times"]
+        does += (
+            [f"takes help on {watched.helped[place] / rolls:.0%} of them"] if watched.helped[place] else []
+        )
+        spent = watched.spent[place].most_common()
+        uses = [
+            f"{name} {count / _RUNS:.1f} times" for name, count in spent if count >= _WORTH_TELLING * _RUNS
+        ]
+        does += [f"uses {words.series(uses)}"] if uses else []
+        yield f"{fighter.name} {'; '.join(does)}."
+    if spent_on := watched.opportunities.most_common():
+        yield f"Opportunities: {words.series(f'{count / _RUNS:.1f} go to {use}' for use, count in spent_on)}."
+    yield f"Those are averages over {_RUNS:,} sampled runs."
