@@ -130,8 +130,9 @@ def test_an_uploaded_scenario_is_carried_to_a_table_and_shown_anew_for_that_part
 
 @pytest.mark.parametrize("game", PARTIES)
 def test_the_figure_on_the_shelf_is_the_one_that_the_table_then_has(room, game):
-    table = own_table(room.server, game)
-    Caller(room.server, table["token"]).post("/table/shelf", {"scenario": encounter_text(game)})
+    table = own_table(room.server, game, f'tactics = "{"full" if game == "medievalien" else "plain"}"')
+    caller = Caller(room.server, table["token"])
+    caller.post("/table/shelf", {"scenario": encounter_text(game)})
     gm = at_table(room, table, PHONE)
     gm.button("René").click()
     campaign = played(room.server, table)
@@ -141,6 +142,8 @@ def test_the_figure_on_the_shelf_is_the_one_that_the_table_then_has(room, game):
     gm.button("Start Under the weir").click()
     gm.seated()
     assert percent(odds(played(room.server, table))["win"]) == shown
+    advice = caller.get("/table/advice")
+    assert percent(1 - advice["win"] if advice["who"] == "Eel" else advice["win"]) == shown
     gm.undo()
     assert played(room.server, table).saved == campaign.saved
 
