@@ -12,12 +12,11 @@ from rich.table import Table
 from rich.text import Text
 
 from affray import words
-from affray.cli.flags import read_rules
 from affray.cli.options import Json, Rules, TacticsOption
 from affray.cli.output import console, print_json, say, show_table, styled
 from affray.errors import Malformed, Missing
 from affray.games import find_one_off
-from affray.games.roll_line import split
+from affray.games.roll_line import read_rules, split
 from affray.kit.one_off import Odds
 
 if TYPE_CHECKING:

@@ -50,16 +50,6 @@ class Flags(ArgumentParser):
         raise Malformed(f"{message.removeprefix('argument ')}. See {self.prog} --help.")
 
 
-def read_rules(rules: list[str] | None) -> dict[str, str]:
-    changes = {}
-    for rule in rules or ():
-        key, equals, value = rule.replace("\uff1d", "=", 1).partition("=")
-        if not equals:
-            raise Malformed(f"--rule {words.quoted(rule)} has no value. Write it as --rule KEY=VALUE.")
-        changes[key.strip()] = value.strip()
-    return changes
-
-
 def _games_help() -> str:
     blocks = []
     for game, title in TITLES.items():

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from affray import words
-from affray.cli.flags import HELP, Flags, read_rules
+from affray.cli.flags import HELP, Flags
 from affray.errors import Malformed
 from affray.games import find_one_off
-from affray.games.roll_line import split
+from affray.games.roll_line import read_rules, split
 from affray.kit.params import Name
 
 _FACES = {"faces": Name("Real dice, in the order of the pool")}

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.flags import HELP, read_rules
+from affray.cli.flags import HELP
 from affray.cli.parties import scenario_for
 from affray.errors import Malformed, StorageError
+from affray.games.roll_line import read_rules
 
 if TYPE_CHECKING:
     from affray.analysis.subjects import Subject

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.flags import read_rules
 from affray.errors import Malformed
+from affray.games.roll_line import read_rules
 
 if TYPE_CHECKING:
     from affray.scenarios.scenario import Scenario

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.flags import read_rules
 from affray.cli.options import Data, Json, MaybeFile, Rules, Seed, TacticsOption
 from affray.cli.output import console, print_json, say
 from affray.errors import AffrayError, Malformed, Missing, Unknown
+from affray.games.roll_line import read_rules
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign

@@ -17,16 +17,13 @@ from affray.cli.scenarios import show_rulings
 from affray.cli.solutions import show_advice, solve_and_show
 from affray.errors import Illegal, Missing, Stale
 from affray.games import TITLES
-from affray.kit.answers import is_answer, typed_faces, typed_picks
+from affray.kit.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
 from affray.kit.events import Event
 from affray.kit.lines import Line, parse_line
 from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import read_rulings
 from affray.kit.tokens import before_comment, first_word, unquoted
 from affray.scenarios.reading import TABLE_SUFFIXES, load, load_party
-
-# These read a move or the user's own words, where a ! may stand inside quotes or in a story.
-_WHOLE_LINE = ("odds", "private", "choose", "load")
 
 
 class Terminal:
@@ -78,9 +75,9 @@ class Terminal:
         if self._is_answer(line, waiting):
             (self.roll if waiting and isinstance(waiting[1], Roll) else self.choose)(line.strip())
         elif verb:
-            verb = words.match({"exit": "quit", "?": "help"}.get(verb, verb), self.verbs(), "command")
+            verb = words.match(SPELT.get(verb, verb), self.verbs(), "command")
             if verb in self.VERBS:
-                getattr(self, verb)(rest if verb in _WHOLE_LINE else before_comment(rest))
+                getattr(self, verb)(rest if verb in WHOLE_LINE else before_comment(rest))
             else:
                 self._make(line)
         if self.campaign.revision != seen:
@@ -214,7 +211,7 @@ class Terminal:
         self._playing = False
 
     def _is_answer(self, line: str, waiting: table_view.Asked | None) -> bool:
-        return waiting is not None and is_answer(line, waiting[1], (*self.verbs(), "exit", "?"))
+        return waiting is not None and is_answer(line, waiting[1], (*self.verbs(), *SPELT))
 
     def _make(self, line: str, *, private: bool = False) -> None:
         position = self.campaign.position

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from affray import words
-from affray.cli.flags import read_rules
 from affray.cli.options import GameName, Json, Out, Rules, write_new
 from affray.cli.output import print_json, say, show_table
 from affray.errors import Missing
 from affray.games import TITLES, find_game, find_one_off, game_name
+from affray.games.roll_line import read_rules
 from affray.kit.rulings import amend, settings, shown_rulings
 
 

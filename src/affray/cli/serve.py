@@ -1,10 +1,13 @@
 """`affray serve`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from affray.cli.options import Data
+from affray.discord.token import take_token
+from affray.kit.extras import require_extra
 
 
 def serve(
@@ -22,9 +25,20 @@ def serve(
     new_host_link: Annotated[
         bool, typer.Option("--new-host-link", help="Revoke the host link and print a new one.")
     ] = False,
+    discord: Annotated[
+        bool,
+        typer.Option("--discord", help="Run the Discord bot too, with its token in AFFRAY_DISCORD_TOKEN."),
+    ] = False,
     data: Data = None,
 ) -> None:
     """Host the shared table, for a group to play from their browsers and phones."""
     from affray.web.server import run
 
-    run(data, host, port, public_url, browser=browser, new_host_link=new_host_link)
+    bot = None
+    if discord:
+        token = take_token()
+        require_extra("discord", "discord", "The Discord bot")
+        from affray.discord.running import beside
+
+        bot = partial(beside, token)
+    run(data, host, port, public_url, browser=browser, new_host_link=new_host_link, beside=bot)

@@ -11,6 +11,16 @@ from affray.kit.params import Flag, Param
 from affray.kit.tokens import unquoted
 
 
+def read_rules(rules: list[str] | None) -> dict[str, str]:
+    changes = {}
+    for rule in rules or ():
+        key, equals, value = rule.replace("\uff1d", "=", 1).partition("=")
+        if not equals:
+            raise Malformed(f"--rule {words.quoted(rule)} has no value. Write it as --rule KEY=VALUE.")
+        changes[key.strip()] = value.strip()
+    return changes
+
+
 def split(
     game: str, command: str, typed: list[str], known: Mapping[str, Param]
 ) -> tuple[str, dict[str, Any]]:

@@ -9,6 +9,12 @@ from affray.errors import Malformed
 from affray.kit.prompts import Choice, Prompt, Roll
 from affray.kit.tokens import before_comment, first_word, tokens, unquoted
 
+SPELT = {"exit": "quit", "?": "help"}
+"""Other ways to type a command."""
+
+# These read a move or the user's own words, where a ! may stand inside quotes or in a story.
+WHOLE_LINE = ("odds", "private", "choose", "load")
+
 _FACES = re.compile(r"[\s,/|-]*\d[\d\s,/|-]*")
 
 

@@ -12,16 +12,23 @@ import uvicorn
 from affray.campaign.campaigns import Campaigns
 from affray.signals import Stopped
 from affray.web.app import application
-from affray.web.hall import Hall
+from affray.web.hall import Face, Hall
 from affray.web.network import Network, configured, listen
 from affray.web.routes.odds import catalogue
 
 
 def run(
-    data: str | None, host: str, port: int, public_url: str, *, browser: bool, new_host_link: bool
+    data: str | None,
+    host: str,
+    port: int,
+    public_url: str,
+    *,
+    browser: bool,
+    new_host_link: bool,
+    beside: Face | None = None,
 ) -> None:
     with Campaigns(data) as campaigns, listen(host, port) as listening:
-        hall = Hall(campaigns, Network(host, listening.getsockname()[1], public_url))
+        hall = Hall(campaigns, Network(host, listening.getsockname()[1], public_url), beside)
         network, app = hall.network, application(hall)
         token = hall.links.standing(None, "host", renew=new_host_link).token
         link = f"{network.public_url or network.local_url}/#{token}"

@@ -1,0 +1,263 @@
+"""What the GM does with `/table`."""
+
+import gzip
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import discord
+
+from affray import limits, words
+from affray.campaign.commands import Bring, Command
+from affray.campaign.seats import GM_SEAT
+from affray.discord.cards import Button, Card, Embed, Item, Menu, lines, page_of, turned_to
+from affray.discord.memory import Table
+from affray.discord.playing import afterwards, done
+from affray.discord.sending import FILE_BYTES
+from affray.discord.tables import Caller, Tables, Visit
+from affray.discord.taps import Act, Tap
+from affray.discord.text import bold, digest, escaped, small
+from affray.errors import Forbidden, Illegal, Stale, TooLarge, Unavailable, Unknown
+from affray.games import game_name
+from affray.scenarios.reading import examples
+from affray.web import long_files
+from affray.web.uploads import Source, Upload
+
+_NO_SHELF = "The shelf is empty. Encounters are put there on the page, under Prepare."
+
+
+async def start(
+    tables: Tables, caller: Caller, source: Source, game: str, name: str, *, mentions: bool
+) -> Card:
+    _require_free(tables, caller)
+    tables.rooms.commands.spend(caller.key)
+
+    def begin() -> tuple[Table, dict[str, str]]:
+        scenario, columns = source.opening(game and game_name(game), "full")
+        id = tables.rooms.campaigns.start(scenario, name=name).id
+        return Table(
+            caller.channel, id, caller.user, tables.rooms.links.standing(id, "gm").token, mentions
+        ), columns
+
+    table, columns = await tables.rooms.in_thread(begin)
+    return await _open(tables, table, _read_as(columns))
+
+
+async def resume(tables: Tables, caller: Caller, typed: str, *, mentions: bool) -> Card:
+    """Only a GM's own link opens a campaign, and every other is refused in the same words."""
+    tables.rooms.commands.spend(caller.key)
+    link = tables.rooms.links.find(re.split("[#/]", typed.strip(" <>"))[-1])
+    if link is None or link.purpose != "gm" or link.campaign is None:
+        raise Forbidden(
+            "That is not a table's GM link. Open the table on the page, and copy the GM's link there."
+        )
+    _require_free(tables, caller, link.campaign)
+    room = await tables.rooms.room(link.campaign)
+    await room.catch_up()
+    table = Table(caller.channel, link.campaign, caller.user, link.token, mentions, room.campaign.revision)
+    return await _open(tables, table)
+
+
+def _require_free(tables: Tables, caller: Caller, but_for: str = "") -> None:
+    table = tables.saved.get(caller.channel)
+    if table and table.campaign != but_for and tables.rooms.links.find(table.token):
+        raise Illegal(
+            "This channel has a table already. Use another channel or a thread, or /table close first."
+        )
+
+
+async def _open(tables: Tables, table: Table, notes: str = "") -> Card:
+    table.waited = [table.gm]  # They are here, and need no mention.
+    campaign = (await tables.open(table)).room.campaign
+    text = f"You are the GM of {bold(campaign.name)}. Players take a character with a button on the board."
+    return Card(lines(text, notes), rows=[[Button("Play\u2026", Tap(Act.PLAY, campaign.id).id, "primary")]])
+
+
+def _read_as(columns: dict[str, str]) -> str:
+    return lines(small(f"Column {heading}: {meaning}") for heading, meaning in columns.items())
+
+
+async def uploads(attached: Sequence[discord.Attachment | None]) -> list[Upload]:
+    files = [each for each in attached if each]
+    if large := next((each for each in files if each.size > limits.FILE_BYTES), None):
+        raise TooLarge(f"{large.filename} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
+    return [Upload.model_construct(name=each.filename, content=await each.read()) for each in files]
+
+
+async def close(tables: Tables, caller: Caller, *, manages: bool) -> Card:
+    """Whoever manages the channel may close it too, in case the GM has gone. Only the GM is told the link."""
+    table = tables.saved.get(caller.channel)
+    if table is None:
+        raise Illegal("There is no table in this channel.")
+    if caller.user != table.gm and not manages:
+        raise Forbidden("Only the GM, or someone who may manage this channel, can close its table.")
+    await tables.close(table)
+    again = f"To go on anywhere, use /table resume with this link, and keep it to yourself: `{table.token}`"
+    return Card(
+        lines("The table is closed here. Its campaign is kept.", again if caller.user == table.gm else "")
+    )
+
+
+async def change_settings(visit: Visit, mentions: bool | None, **switches: bool | None) -> Card:
+    visit.require_gm()
+    room, table = visit.room, visit.herald.table
+    if mentions is not None:
+        table.mentions = mentions
+        await visit.herald.keep()
+    now = await room.reseat(
+        lambda: room.campaign.change_settings(**{key: on for key, on in switches.items() if on is not None})
+    )
+    told = {
+        "Mention whoever is waited for": table.mentions,
+        "Players see the odds": now.show_odds,
+        "Players may ask for advice": now.show_advice,
+        "The GM approves each action": now.approve,
+    }
+    return Card(lines(f"{what}: {bold('on' if on else 'off')}" for what, on in told.items()))
+
+
+async def hand_over(visit: Visit, to: discord.Member) -> Card:
+    visit.require_gm()
+    if to.bot:
+        raise Illegal("A bot cannot be the GM. Name a person.")
+    room, table = visit.room, visit.herald.table
+    seat = visit.tables.memory.seats(table.campaign).get(to.id)
+    table.gm = to.id
+    await visit.herald.keep()
+
+    def unseat() -> None:
+        for link in room.players():
+            if link.id == seat:
+                room.links.revoke(link)
+
+    await room.reseat(unseat)
+    return Card(f"{bold(to.display_name)} is now the {GM_SEAT.name}. You can take a character on the board.")
+
+
+def players(visit: Visit) -> list[str]:
+    return [link.name for link in visit.room.players()]
+
+
+async def free(visit: Visit, player: str) -> Card:
+    visit.require_gm()
+    room = visit.room
+    seats = {link.name: link for link in room.players()}
+    if not seats:
+        raise Unknown("No player has a seat yet.")
+    link = seats[words.match(player, seats, "player", loose=True)]
+    await room.reseat(lambda: room.links.revoke(link))
+    return Card(f"{bold(link.name)}'s seat is free. Their characters stay at the table.")
+
+
+async def links(visit: Visit) -> Card:
+    visit.require_gm()
+    room, page = visit.room, visit.tables.page
+    if page is None:
+        token = visit.herald.table.token
+        return Card(
+            f"The page is not running. The GM's link, for /table resume, is `{token}`. Keep it to yourself."
+        )
+    invite = await room.work(lambda: room.links.standing(room.campaign.id, "invite"))
+    return Card(
+        lines(
+            f"For players in a browser: <{page()}/join#{invite.token}>",
+            f"Your own, to keep to yourself: <{page()}/table#{visit.herald.table.token}>",
+        )
+    )
+
+
+async def recap(visit: Visit, since: str, *, players: bool) -> Card:
+    public = players or not visit.gm
+    file = await _written(visit, "md", long_files.write_recap, public, since or None)
+    return Card(
+        "The recap, with no secrets." if public else "The recap, with your secrets in it.", files=[file]
+    )
+
+
+async def export(visit: Visit) -> Card:
+    visit.require_gm()
+    file = await _written(visit, "json", long_files.write_export)
+    return Card("The whole campaign, secrets included. `affray import` reads it.", files=[file])
+
+
+async def _written(visit: Visit, suffix: str, job: Callable[..., None], *args: object) -> tuple[str, bytes]:
+    visit.spend()
+    rooms, campaign = visit.tables.rooms, visit.room.campaign
+    with tempfile.TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True) as folder:
+        file = Path(folder, f"{long_files.stem(campaign.name)}.{suffix}")
+        await rooms.workers.run_for(
+            campaign.id, "files", job, rooms.campaigns.database, campaign.id, file, *args
+        )
+        return await rooms.in_thread(_attachable, file)
+
+
+def _attachable(file: Path) -> tuple[str, bytes]:
+    data = file.read_bytes()
+    if len(data) <= FILE_BYTES:
+        return file.name, data
+    if len(packed := gzip.compress(data, 6)) > FILE_BYTES:
+        raise Unavailable(
+            "That is too large for Discord. The host can write it with affray export or affray recap."
+        )
+    return f"{file.name}.gz", packed
+
+
+def bringable(visit: Visit) -> list[str]:
+    """The shelf is the GM's secret."""
+    campaign = visit.room.campaign
+    return (
+        [*campaign.shelf, *(name for name in examples() if name.split("-")[0] == campaign.game)]
+        if visit.gm
+        else []
+    )
+
+
+async def bring(visit: Visit, title: str, files: list[Upload]) -> Card:
+    """A title is looked for on the shelf and among the examples, and never on the disk."""
+    visit.require_gm()
+    if not (title or files):
+        return await shelf(visit)
+    campaign = visit.room.campaign
+
+    def find() -> tuple[Command, dict[str, str]]:
+        found = "" if files else words.match(title, bringable(visit), "encounter or example", loose=True)
+        if found in campaign.shelf:
+            return Bring(campaign.shelf[found]), {}
+        command, columns = Source(example=found, files=files).command(campaign.game)
+        return command, dict(columns)
+
+    command, columns = await visit.tables.rooms.in_thread(find)
+    return await afterwards(visit, await visit.submit(command), _read_as(columns)) or done(visit)
+
+
+async def shelf(visit: Visit, tap: Tap | None = None) -> Card:
+    """A pick shows what the encounter would change, and a button starts it."""
+    visit.require_gm()
+    campaign, picks = visit.room.campaign, tap.picks if tap else ()
+
+    def draw() -> Card:
+        items = [Item(title, digest(title), picked=digest(title) in picks) for title in campaign.shelf]
+        if not items:
+            return Card(_NO_SHELF)
+        picked = next((item for item in items if item.picked), None)
+        if picked is None:
+            menu = Menu("Pick an encounter", visit.id(Act.SHELF), page_of(items, turned_to(picks) or 0))
+            return Card("What is on the shelf.", rows=[menu])
+        preview = lines(map(escaped, campaign.shelf[picked.label].at(campaign).preview))
+        begin = Button("Start it", visit.id(Act.BRING, picked.value, campaign.revision), "success")
+        return Card(
+            embeds=[Embed(picked.label, preview)], rows=[[begin, Button("Back", visit.id(Act.SHELF))]]
+        )
+
+    return await visit.room.work(draw)
+
+
+async def start_encounter(visit: Visit, tap: Tap) -> Card:
+    visit.require_gm()
+    shelved, (wanted, revision) = visit.room.campaign.shelf, tap.args
+    found = await visit.room.work(lambda: [shelved[title] for title in shelved if digest(title) == wanted])
+    if not found:
+        raise Stale("That encounter is no longer on the shelf.")
+    entries = await visit.submit(Bring(found[0]), f"bring {wanted} {revision}", int(revision))
+    return await afterwards(visit, entries) or done(visit)

@@ -1,0 +1,113 @@
+"""What the bot keeps in the database, so that a restart loses nothing. None of it is exported."""
+
+import json
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from affray.campaign.database import Database
+from affray.discord.cards import Box
+
+_FORMS_A_SEAT = 5
+
+
+@dataclass
+class Table:
+    """A campaign in a channel, for as long as `token` is its GM's link.
+
+    The channel has been told of the log up to `posted`, and that the users in `waited` are waited for.
+    `board` and `cue` are the messages that hold the board and the latest buttons, or 0.
+    """
+
+    channel: int
+    campaign: str
+    gm: int
+    token: str
+    mentions: bool = False
+    posted: int = 0
+    board: int = 0
+    cue: int = 0
+    waited: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A form that a seat has open: on a `verb`, on an `exchange` or, for the GM, on another seat's `draft`.
+
+    `modals` holds what each of its modals would ask. A modal cannot be deferred, so cannot wait for the table.
+    """
+
+    verb: str = ""
+    exchange: int = 0
+    draft: str = ""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    private: bool = False
+    focus: str = ""
+    pages: Mapping[str, int] = field(default_factory=dict)
+    modals: Mapping[str, Sequence[Box]] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+
+
+class Memory:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def tables(self) -> list[Table]:
+        with self._database.transaction(writing=False) as connection:
+            rows = connection.execute("SELECT * FROM discord_tables").fetchall()
+        return [
+            Table(channel, campaign, gm, token, bool(mentions), posted, board, cue, json.loads(waited))
+            for channel, campaign, gm, token, mentions, posted, board, cue, waited in rows
+        ]
+
+    def keep(self, table: Table) -> None:
+        with self._database.transaction() as connection:
+            row = {**vars(table), "waited": json.dumps(table.waited)}
+            connection.execute(
+                f"INSERT OR REPLACE INTO discord_tables VALUES ({', '.join(f':{key}' for key in row)})", row
+            )
+
+    def close(self, table: Table) -> None:
+        """Its seats are kept, for when the campaign is taken up again."""
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM discord_tables WHERE channel = ?", (table.channel,))
+            connection.execute("DELETE FROM discord_forms WHERE campaign = ?", (table.campaign,))
+
+    def seats(self, campaign: str) -> dict[int, str]:
+        """Each user's seat, by its id. The GM may since have freed it."""
+        with self._database.transaction(writing=False) as connection:
+            return dict(
+                connection.execute("SELECT user, seat FROM discord_seats WHERE campaign = ?", (campaign,))
+            )
+
+    def seat(self, campaign: str, user: int, seat: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT OR REPLACE INTO discord_seats VALUES (?, ?, ?)", (campaign, user, seat)
+            )
+
+    def slips(self, campaign: str, seat: str) -> list[Slip]:
+        """A seat's open forms, the one that it used last first."""
+        with self._database.transaction(writing=False) as connection:
+            query = "SELECT body FROM discord_forms WHERE campaign = ? AND seat = ? ORDER BY rowid DESC"
+            return [_slip(json.loads(body)) for (body,) in connection.execute(query, (campaign, seat))]
+
+    def keep_slip(self, campaign: str, seat: str, slip: Slip) -> None:
+        with self._database.unhurried() as connection:
+            row = (slip.id, campaign, seat, json.dumps(asdict(slip)))
+            connection.execute("INSERT OR REPLACE INTO discord_forms VALUES (?, ?, ?, ?)", row)
+            connection.execute(
+                """DELETE FROM discord_forms WHERE rowid IN (SELECT rowid FROM discord_forms
+                WHERE campaign = ? AND seat = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+                (campaign, seat, _FORMS_A_SEAT),
+            )
+
+    def drop_slip(self, slip: Slip) -> None:
+        with self._database.unhurried() as connection:
+            connection.execute("DELETE FROM discord_forms WHERE id = ?", (slip.id,))
+
+
+def _slip(saved: dict[str, Any]) -> Slip:
+    modals = {name: [Box(**box) for box in boxes] for name, boxes in saved["modals"].items()}
+    return replace(Slip(**saved), modals=modals)

@@ -1,0 +1,51 @@
+"""Keeping a user's latest form up to date, as friends add their help and the GM rules on it."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from affray.discord import sending
+from affray.discord.asking import ask
+from affray.discord.cards import Card
+from affray.discord.forms import draw
+from affray.discord.herald import OUTAGES
+from affray.discord.tables import Visit
+from affray.errors import AffrayError
+
+TOKEN_SECONDS = 14 * 60
+"""A private message can be edited only with its interaction's token, which lasts 15 minutes."""
+
+
+class Mirror:
+    """When it has lapsed the form still works, and shows what changed at the next tap."""
+
+    def __init__(self, visit: Visit, card: Card, edit: Callable[..., Awaitable[object]]) -> None:
+        self._visit, self._card, self._edit = visit, card, edit
+        self._until = time.monotonic() + TOKEN_SECONDS
+        self._tasks: set[asyncio.Task[None]] = set()
+        visit.herald.mirrors[visit.caller.user] = self._wake
+
+    def _wake(self) -> None:
+        if time.monotonic() > self._until:
+            del self._visit.herald.mirrors[self._visit.caller.user]
+        else:
+            self._tasks.add(task := asyncio.create_task(self._refresh()))
+            task.add_done_callback(self._tasks.discard)
+
+    async def _refresh(self) -> None:
+        herald, caller = self._visit.herald, self._visit.caller
+        with suppress(AffrayError, *OUTAGES):
+            async with herald.taps:
+                visit = await self._visit.tables.visit(caller)
+                if herald.mirrors.get(caller.user) != self._wake:
+                    return
+                card = await visit.room.work(lambda: self._redrawn(visit))
+            if card and card.embeds != self._card.embeds:
+                self._card = card
+                await self._edit(**sending.changed(card))
+
+    def _redrawn(self, visit: Visit) -> Card | None:
+        slips = visit.tables.memory.slips(visit.room.campaign.id, visit.seat.id)
+        slip = next((each for each in slips if each.id == self._card.form), None)
+        return draw(visit, ask(visit, slip), self._card.text) if slip else None

@@ -1,0 +1,96 @@
+"""`/roll` and `/odds`, which need no table."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from affray import words
+from affray.discord import telling
+from affray.discord.cards import Card, Embed, lines
+from affray.discord.tables import Caller, Tables
+from affray.discord.text import small
+from affray.errors import Missing
+from affray.games import find_one_off, game_name
+from affray.games.roll_line import example_line, read_rules, split
+from affray.kit.completion import begun_by
+from affray.kit.params import Name, Param, Text
+from affray.kit.rulings import read_rulings
+from affray.kit.tokens import before_comment
+from affray.web import jobs
+
+_RULE: dict[str, Param] = {"rule": Text("Rulings, each as KEY=VALUE")}
+_FACES: dict[str, Param] = {"faces": Name("Real dice, in the order of the pool")}
+
+
+async def roll(tables: Tables, caller: Caller, game: str, line: str) -> Card:
+    tables.rooms.commands.spend(caller.key)
+
+    def throw() -> Card:
+        one_off = find_one_off(game)
+        pool, raw, rulings = _read(tables, caller, game, line, rolling=True)
+        faces = raw.pop("faces", None)
+        # Read here first, with no folder, so that a ruling can never name a file on this computer.
+        ruled = read_rulings(one_off.rulings, rulings)
+        rolled = one_off.roll(pool, seed=None, faces=faces, rulings=ruled, **one_off.read(raw, rolling=True))
+        notes = [*one_off.notes(pool, raw), *(["Real dice, as typed in."] if faces is not None else [])]
+        told = telling.events(event.to_json() for event in rolled.events)
+        return Card(lines(small(f"{game_name(game)} {line}"), told, map(small, notes)))
+
+    return await tables.rooms.in_thread(throw)
+
+
+async def odds(tables: Tables, caller: Caller, game: str, line: str) -> Card:
+    rooms = tables.rooms
+    rooms.commands.spend(caller.key)
+    pool, raw, rulings = await rooms.in_thread(lambda: _read(tables, caller, game, line, rolling=False))
+    found = await rooms.workers.run_for(caller.key, "odds", jobs.odds, game_name(game), pool, raw, rulings)
+    return Card(embeds=[Embed("", "\n\n".join(map(telling.odds, found["charts"])))])
+
+
+def completions(game: str, line: str, *, rolling: bool) -> list[str]:
+    """The game's example at first, and then each option or value that could come next."""
+    one_off, known = find_one_off(game), _known(game, rolling=rolling)
+    if not line.strip():
+        return [str(one_off.example["pool"]), re.sub('"|--', "", example_line("", one_off))]
+    before, _, word = line.lstrip().rpartition(" ")
+    last = known.get(_key(before.rpartition(" ")[2]))
+    offers = [option.value for option in last.offered(None, {})] if last else []
+    offers += [key for key in known if before and not last and key not in map(_key, before.split())]
+    return [f"{before} {text}" for text, _ in begun_by(word, ((offer, "") for offer in offers))]
+
+
+def _known(game: str, *, rolling: bool) -> dict[str, Param]:
+    one_off = find_one_off(game)
+    return {**one_off.options, **({**one_off.roll_options, **_FACES} if rolling else {}), **_RULE}
+
+
+def _key(word: str) -> str:
+    return words.plain_keys(word).partition("=")[0].lstrip("-").replace("-", "_").casefold()
+
+
+def _read(
+    tables: Tables, caller: Caller, game: str, line: str, *, rolling: bool
+) -> tuple[str, dict[str, Any], Mapping[str, object]]:
+    """The terminal's words, but an option needs no dashes, which are hard to type on a phone."""
+    known, typed = _known(game, rolling=rolling), []
+    for word in before_comment(words.prose(line, "The dice")).split():
+        key, value = _key(word), words.plain_keys(word).partition("=")[2]
+        if key not in known:
+            typed.append(word)
+        else:
+            flag = f"--{key.replace('_', '-')}"
+            typed += [f"{flag}={value}"] if value and known[key].kind == "flag" else [flag, value]
+    if not typed:
+        raise Missing("Give the dice. The command suggests some as you type.")
+    pool, raw = split(game_name(game), "roll", list(filter(None, typed)), known)
+    return pool, raw, _table_rulings(tables, caller, game) | read_rules(raw.pop("rule", "").split())
+
+
+def _table_rulings(tables: Tables, caller: Caller, game: str) -> dict[str, Any]:
+    """In a channel that plays this game, its own rulings hold."""
+    herald = tables.heralds.get(caller.channel)
+    if herald is None or herald.room.campaign.game != game_name(game):
+        return {}
+    rulings = herald.room.campaign.position.state.rulings
+    usual = vars(type(rulings)())
+    return {key: value for key, value in vars(rulings).items() if value != usual[key]}

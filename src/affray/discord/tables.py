@@ -1,0 +1,155 @@
+"""The channels that have a table, and who is asking at one. A channel names its table, so no user can name another."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import discord
+
+from affray.campaign.commands import Command
+from affray.campaign.entries import Entry
+from affray.campaign.links import Link
+from affray.campaign.seats import ONLOOKER, Seat
+from affray.discord.cards import Card
+from affray.discord.herald import Herald
+from affray.discord.memory import Memory, Table
+from affray.discord.taps import Act, Tap
+from affray.errors import AffrayError, Forbidden, Illegal
+from affray.web import playing
+from affray.web.room import Room
+from affray.web.rooms import Rooms
+
+log = logging.getLogger("affray")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """`retry` is unique to one interaction, however often Discord delivers it."""
+
+    channel: int
+    user: int
+    name: str
+    retry: str
+
+    @property
+    def key(self) -> str:
+        """For the limits, which hold for each user as they do for each link."""
+        return f"discord {self.user}"
+
+
+class Tables:
+    """`page` gives the address of the shared table's page, if this process serves it."""
+
+    def __init__(self, client: discord.Client, rooms: Rooms, page: Callable[[], str] | None) -> None:
+        self.rooms, self.page, self.memory = rooms, page, Memory(rooms.campaigns.database)
+        self.saved: dict[int, Table] = {}
+        self.heralds: dict[int, Herald] = {}
+        self.opening = asyncio.Lock()
+        """Held from finding a channel free until it has its table."""
+        self._client = client
+
+    async def load(self) -> None:
+        self.saved = {table.channel: table for table in await self.rooms.in_thread(self.memory.tables)}
+        for table in list(self.saved.values()):
+            try:
+                await self._herald(table)
+            except AffrayError as error:
+                log.warning("%s", error)
+
+    def wake(self) -> None:
+        for herald in self.heralds.values():
+            herald.wake()
+
+    async def stop(self) -> None:
+        for herald in self.heralds.values():
+            herald.stop()
+        for herald in list(self.heralds.values()):
+            await herald.idle()
+
+    async def open(self, table: Table) -> Herald:
+        """A campaign is in one channel at a time, so it leaves any other."""
+        for other in [each for each in self.saved.values() if each.campaign == table.campaign]:
+            await self.close(other)
+        self.saved[table.channel] = table
+        herald = await self._herald(table)
+        await herald.keep()
+        herald.wake()
+        return herald
+
+    async def close(self, table: Table) -> None:
+        self.saved.pop(table.channel, None)
+        herald = self.heralds.pop(table.channel, None)
+        if herald:
+            herald.stop()
+        forget = partial(self.memory.close, table)
+        await (herald.room.work(forget) if herald else self.rooms.in_thread(forget))
+
+    async def visit(self, caller: Caller) -> "Visit":
+        table = self.saved.get(caller.channel)
+        gm = table and self.rooms.links.find(table.token)
+        if not (table and gm):
+            raise Illegal("There is no table in this channel. Start one with /table start.")
+        herald = await self._herald(table)
+        if caller.user == table.gm:
+            return Visit(self, herald, caller, gm)
+        seat = self.memory.seats(table.campaign).get(caller.user)
+        return Visit(
+            self, herald, caller, next((link for link in herald.room.players() if link.id == seat), None)
+        )
+
+    async def _herald(self, table: Table) -> Herald:
+        room = await self.rooms.room(table.campaign)
+        if table.channel not in self.heralds:
+            channel = self._client.get_partial_messageable(table.channel)
+            self.heralds[table.channel] = Herald(
+                table, room, self.memory, channel, partial(self.close, table)
+            )
+        return self.heralds[table.channel]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One user's one interaction with the table in their channel. With no `link`, they only watch."""
+
+    tables: Tables
+    herald: Herald
+    caller: Caller
+    link: Link | None
+
+    @property
+    def room(self) -> Room:
+        return self.herald.room
+
+    @property
+    def seat(self) -> Seat:
+        return (self.link and self.link.seat) or ONLOOKER
+
+    @property
+    def gm(self) -> bool:
+        return self.seat.role == "gm"
+
+    def seated(self) -> Link:
+        if self.link is None:
+            raise Forbidden("You have no seat at this table. Take a character with a button on the board.")
+        return self.link
+
+    def require_gm(self) -> None:
+        if not self.gm:
+            raise Forbidden("Only the GM can do this. Ask them.")
+
+    def id(self, act: Act, *args: object) -> str:
+        """For a component that only this seat may use."""
+        return Tap(act, self.room.campaign.id, self.seat.id, [str(each) for each in args]).id
+
+    def spend(self) -> None:
+        self.tables.rooms.commands.spend(self.caller.key)
+
+    async def submit(self, command: Command, retry: str = "", seen: int | None = None) -> Sequence[Entry]:
+        link = self.seated()
+        self.spend()
+        return await playing.submit(self.room, link, command, retry or self.caller.retry, seen)
+
+
+Handler = Callable[[Visit, Tap], Awaitable[Card | None]]

@@ -1,0 +1,49 @@
+"""Text as Discord takes it: users' words never become markup, and nothing passes a limit."""
+
+import re
+from hashlib import blake2b
+
+from affray import words
+
+# Discord drops a backslash before any sign. A colon may start a link or an emoji, and a line may start a list.
+_SIGNS = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=[/\w])|^[^\S\n]*\d*[-+.](?=\s)", re.MULTILINE)
+_MARKUP = re.compile(r"\\(.)|\*\*|~~|`|^-# ", re.MULTILINE)
+
+
+def escaped(text: object) -> str:
+    return _SIGNS.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", words.plain(str(text)))
+
+
+def bold(text: str) -> str:
+    return f"**{escaped(text.strip())}**" if text.strip() else ""
+
+
+def small(text: str) -> str:
+    return "\n".join(f"-# {line}" for line in escaped(text).splitlines() if line.strip())
+
+
+def unmarked(markdown: str) -> str:
+    """What the functions above wrote, as plain text for a file."""
+    return _MARKUP.sub(lambda found: found[1] or "", markdown)
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, which are never fewer than Discord's characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def start_of(text: str, most: int) -> str:
+    return text.encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
+
+
+def label(text: str, most: int) -> str:
+    """One line for a button or a menu. A long one keeps its end too, which often tells it from its fellows."""
+    line = " ".join(words.plain(text).split()) or "\u2013"
+    if length(line) <= most:
+        return line
+    return f"{start_of(line, most - 13)}\u2026{line[-6:]}"
+
+
+def digest(*parts: object) -> str:
+    """Stands for a value of any length in a component's id."""
+    return blake2b(ascii(parts).encode(), digest_size=6).hexdigest()
