@@ -19,7 +19,6 @@ from affray.analysis.threads import one_thread
 from affray.analysis.workers import hire
 from affray.dice.sources import read_seed
 from affray.games import find_game
-from affray.kit import solving
 from affray.kit.position import Position
 from affray.kit.saving import restore, save
 from affray.kit.solving import POLICIES, Batch, Policy, Runs, Solution
@@ -78,9 +77,6 @@ class Simulation:
         random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(chunk,)))
         batch = self._batch
         played = batch(size, random) if batch else self.by_engine(size, int(random.integers(10**18)))
-        if isinstance(played, solving.Tally):
-            counts = {key: played.outcomes.get(key, 0) for key in ("win", "lose", "draw")}
-            return Tally(counts, {1: int(played.length)}, played.toll), None
         return Tally.of(played), played if keep else None
 
     def by_engine(self, runs: int, seed: int) -> Runs:

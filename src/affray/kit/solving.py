@@ -182,23 +182,6 @@ class Advice(Shown):
 
 
 @dataclass(frozen=True)
-class Tally:
-    """Sums over some runs. A run that is cut off as endless is a draw."""
-
-    runs: int = 0
-    outcomes: Mapping[str, int] = field(default_factory=dict)
-    length: float = 0
-    toll: Mapping[str, float] = field(default_factory=dict)
-
-    def __add__(self, other: "Tally") -> "Tally":
-        def both(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Any]:
-            return {key: ours.get(key, 0) + theirs.get(key, 0) for key in {**ours, **theirs}}
-
-        outcomes, toll = both(self.outcomes, other.outcomes), both(self.toll, other.toll)
-        return Tally(self.runs + other.runs, outcomes, self.length + other.length, toll)
-
-
-@dataclass(frozen=True)
 class Runs:
     """Some runs, with an entry for each in every array. One that is neither won nor lost is a draw."""
 
@@ -218,7 +201,7 @@ class Runs:
     """
 
 
-Batch = Callable[[int, "Generator"], Runs | Tally]
+Batch = Callable[[int, "Generator"], Runs]
 """Plays so many runs on arrays, drawing only from the generator given."""
 
 
