@@ -80,6 +80,9 @@ SMALL = {
     ),
     "foe_sfx": lambda: small("foe_sfx", [hero("A", hurt=6)], BOSS),
     "foes_attack": lambda: small("foes_attack", [hero("A", "double", hurt=8), hero("B", hurt=8)], mob("2d4")),
+    "nothing is spent in the turn of one who is out": lambda: small(
+        "opportunities,foes_attack", [hero("A", hurt=8), hero("B", hurt=12)], mob("2d4")
+    ),
     "strikes with SFX and help": lambda: small(
         "help,foe_sfx,foes_attack", [hero("A", hurt=10), hero("B", hurt=8)], BOSS, mob("d4")
     ),

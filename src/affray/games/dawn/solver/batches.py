@@ -207,7 +207,9 @@ class Batch:
             return [(fighter, struck[worst == fighter]) for fighter in np.unique(worst).tolist()]
         rolling = live[field.complication[place][live] < LARGEST]
         preparing = rolling if self._terms.preps else rolling[:0]
-        while len(preparing):
+        for _ in range(_LONGEST):
+            if not len(preparing):
+                break
             preps = self._player.prepare(field, turn, preparing)
             preparing, preps = preparing[preps != NO], preps[preps != NO]
             for number in np.unique(preps).tolist():

@@ -218,21 +218,30 @@ class Solved:
             elif turn.kind == "buy":
                 rolls = rolls & (best > passed + WORTH_DOING)
             values = np.where(rolls, best, values)
-            choices = None if choices is None else np.where(rolls, chosen, choices)
+            if choices is not None:
+                np.copyto(choices, chosen, where=rolls, casting="unsafe")
         flat = np.ascontiguousarray(values * ~self.over if turn.kind == "buy" else values).reshape(-1)
         if space.preps and turn.kind != "defend":
-            rolled, flat = flat, np.maximum(flat, self.values[front].ravel())
-            for after in space.prepared:
-                np.maximum(flat, DELAY * flat[after], out=flat)
-            for prep, after in enumerate(space.prepared if choose else ()):
-                worth = DELAY * flat[after] * (after != np.arange(space.size))
-                choices = (
-                    None if choices is None else np.where(worth > rolled + SETTLED, prep + 1, choices.ravel())
-                )
-                rolled = np.maximum(rolled, worth)
+            flat = self._prepared(front, flat, None if choices is None else choices.reshape(-1))
         if choices is not None:
             self.choices[self.places[front]] = choices.ravel()
         return flat.reshape(space.shape)
+
+    def _prepared(self, front: Front, rolled: Floats, choices: Ints | None) -> Floats:
+        """With the preps that are worth making first, which are put in `choices`. A turn that is passed has none."""
+        space = self.space
+        takes_turn = np.broadcast_to(
+            space.complication(self.terms.round[front.turn].place) < LARGEST, space.shape
+        ).ravel()
+        values = np.maximum(rolled, self.values[front].ravel())
+        for after in space.prepared:
+            np.maximum(values, DELAY * values[after], out=values, where=takes_turn)
+        if choices is not None:
+            for action, after in enumerate(space.prepared, 1):
+                worth = DELAY * values[after] * (takes_turn & (after != np.arange(space.size)))
+                choices[worth > rolled + SETTLED] = action
+                rolled = np.maximum(rolled, worth)
+        return values
 
     def _best_roll(
         self, front: Front, place: int, stage: list[Front], onward: list[Floats | float], choose: bool

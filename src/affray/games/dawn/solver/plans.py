@@ -253,16 +253,14 @@ class GoodPlan(DawnPlan):
     def _offers(self, state: Table, exchange: Exchange[Table] | None) -> list[tuple[float, Offer]]:
         """A prep's score is its gain over the best roll. Those who can buy time decide before the next test."""
         scored = super()._offers(state, exchange)
-        rolls = [(score, offer) for score, offer in scored if offer.action.prep == NO]
-        best: dict[str, float] = {}
-        for score, offer in rolls:
-            best.setdefault(offer.who, score)
-        order = sorted(best, key=self.terms.turn_of)
-        roller = next((who for who in order[:-1] if best[who] > 0), order[-1] if order else "")
-        behind = {
-            who: best[who] + (0 if who == roller else abs(best[who if who != order[-1] else roller]))
-            for who in best
-        }
+        best = {offer.who: score for score, offer in reversed(scored) if offer.action.prep == NO}
+        if not best:
+            return scored
+        *buyers, taker = sorted(best, key=self.terms.turn_of)
+        roller = next((who for who in buyers if best[who] > 0), taker)
+        # A buyer's score is the gain over passing. So that is what buying out of turn, or not at all, gives up.
+        given_up = {who: abs(best[who]) for who in buyers} | {taker: best[roller], roller: 0.0}
+        behind = {who: best[who] + given_up[who] for who in best}
         gaps = [
             (score - behind[each.who] if each.action.prep == NO else score, each) for score, each in scored
         ]

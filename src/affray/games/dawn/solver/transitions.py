@@ -118,6 +118,9 @@ class Space:
         self.tracks, self.preps, self.bank, self._bystanders = tracks, preps, bank, bystanders
         self.shape = (bank + 1, *(track.size for track in tracks))
         self.size = prod(self.shape)
+        every = range(len(self.shape))
+        self._axes = [[own, *(axis for axis in every if axis != own)] for own in every[1:]]
+        self._axes_back = [[axes.index(axis) for axis in every] for axes in self._axes]
         self._matrices: dict[object, Floats] = {}
 
     def along(self, place: int, values: Ints) -> Ints:
@@ -207,12 +210,13 @@ class Space:
 
     def turned(self, place: int, values: NDArray[T]) -> NDArray[T]:
         """By one fighter's gear and state, the bank, and everyone else's states."""
-        moved = np.moveaxis(np.broadcast_to(values, self.shape), place + 1, 0)
+        whole = values if values.shape == self.shape else np.broadcast_to(values, self.shape)
+        moved = whole.transpose(self._axes[place])
         return moved.reshape(-1, self.tracks[place].width, self.shape[0], prod(moved.shape[2:]))
 
     def turned_back(self, place: int, values: NDArray[T]) -> NDArray[T]:
-        rest = (size for axis, size in enumerate(self.shape) if axis != place + 1)
-        return np.moveaxis(values.reshape(-1, *rest), 0, place + 1)
+        axes = self._axes[place]
+        return values.reshape([self.shape[axis] for axis in axes]).transpose(self._axes_back[place])
 
     def expected(self, place: int, matrix: Floats, later: Floats) -> Floats:
         """The mean of `later` after a roll. As `turned`, with the purchase and the loan as a second axis."""
