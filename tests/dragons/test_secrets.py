@@ -88,6 +88,6 @@ def test_a_hidden_dragons_source_side_and_defeat_condition_stay_with_the_gm(star
 @pytest.mark.parametrize("tactics", ["plain", "full"])
 def test_advice_does_not_change_with_a_hidden_dragon_off_stage(start, tactics):
     campaign = start("dragons-melee")
-    before = affray.advise(campaign, tactics=tactics)
+    before = affray.Advisor().advise(campaign, tactics=tactics, quick=True)
     campaign.do("foe Lurker 40 9 3 hidden")
-    assert affray.advise(campaign, tactics=tactics) == before
+    assert affray.Advisor().advise(campaign, tactics=tactics, quick=True) == before

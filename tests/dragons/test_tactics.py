@@ -15,32 +15,17 @@ from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver.arena import DEEDS, Arena
 from affray.games.dragons.solver.footing import footing_of
 from affray.games.dragons.solver.lookahead import Lookahead
-from affray.games.dragons.solver.sampler import Chosen, Sampler, Simple
+from affray.games.dragons.solver.sampler import Simple
 from affray.games.dragons.solver.small_melee import SmallMelee
 from affray.games.dragons.tactics import move_of, plays
 from affray.kit.position import Position
 from affray.search import solve_exactly
-from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
+from tests.dragons.matches import dragon, scenario, share_won, teams
+from tests.dragons.tables import DUEL, act, fight, set_energy
 
 KEEN = {"stat": "technique", "amount": 1, "on": "always"}
 ARMOUR = {"stat": "effect", "amount": -1, "on": "incoming", "action": "finisher"}
 TIRELESS = {"stat": "cost", "amount": -1, "action": "assault"}
-
-
-def dragon(group, name, energy, *modifiers, **keys):
-    return sheet(group, name, 5, {"stat": "energy", "amount": energy - 5}, *modifiers, **keys)
-
-
-def scenario(*sheets, **rulings):
-    return affray.loads(fight(*sheets)).vary(rulings)
-
-
-def teams(party, foes, sources=(), **rulings):
-    sides = (("party", party), ("foes", foes))
-    sheets = (
-        dragon(g, f"{g} {n}", energy, sources=sources) for g, each in sides for n, energy in enumerate(each)
-    )
-    return scenario(*sheets, **rulings)
 
 
 SMALL = {"edition": "power", "max_exertion": 2}
@@ -142,27 +127,6 @@ def test_a_solved_melee_is_sampled_to_the_same_figures():
     assert (sampled.length, *sampled.toll.values()) == pytest.approx(
         (solved.length, *solved.toll.values()), rel=0.01
     )
-
-
-class Match(Simple):
-    def __init__(self, party, foes):
-        self.arena, self._players = party.arena, (party, foes)
-
-    def choose(self, fight, actor, random):
-        chosen = np.zeros((3, len(fight)), dtype=int)
-        for player, ours in zip(self._players, (True, False), strict=True):
-            if len(runs := np.flatnonzero(self.arena.party[actor] == ours)):
-                chosen[:, runs] = player.choose(fight.only(runs), actor[runs], random)[:3]
-        return Chosen(*chosen)
-
-
-def share_won(footing, one, other, runs):
-    """By `one`, over both sides of the table."""
-    first, second = (
-        Sampler(footing, Match(*pair))(runs, np.random.default_rng(1))
-        for pair in ((one, other), (other, one))
-    )
-    return (first.won.mean() + second.lost.mean()) / 2
 
 
 @pytest.mark.parametrize(("sources", "least"), [((), 0.6), (("Spell",), 0.9)])

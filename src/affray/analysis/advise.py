@@ -121,7 +121,8 @@ def sampled_advice(position: Position[Any], reason: str, exchanges: int = _SAMPL
     walk, player, keeper = Walk(game), Player(game), bookkeeper(game)
     moves = [walk.filled(state, move) for move in game.candidates(state)[:_SAMPLED_MOVES]]
     who, goal = actor(moves[0]), "win" if game.party_moves(state) else "lose"
-    length = max(1, Playout(player, 0).conflict((state, None, None))[1]) * max(1.0, len(game.cast(state)) / 5)
+    crowd = max(1.0, sum(member.present for member in game.cast(state)) / 5)
+    length = max(1, Playout(player, 0).conflict((state, None, None))[1]) * crowd
     runs = max(1, min(400, int(exchanges / length / len(moves))))
 
     def wins(playout: Playout[Any], place: int) -> bool:

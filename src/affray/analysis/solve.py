@@ -78,6 +78,6 @@ def _runs(simulation: Simulation, share: float = 1) -> int:
         return plan.runs((position.state, None, None))
     most, exchanges, pilot = _ON_ARRAYS if simulation.on_arrays else _BY_ENGINE
     length = max(1.0, simulation.play(0, pilot, _SEED)[0].length)
-    crowd = max(1.0, len(position.game.cast(position.state)) / 5)
+    crowd = max(1.0, sum(member.present for member in position.game.cast(position.state)) / 5)
     fitting = (plan.sample if plan and plan.sample else exchanges / crowd) / length
     return max(pilot, int(share * min(most, fitting)))

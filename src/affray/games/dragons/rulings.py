@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from affray.kit.rulings import Rules, Ruling
 
 MOST_DICE = 6
+MOST_NEEDED = 3
 
 
 @dataclass(frozen=True, kw_only=True)

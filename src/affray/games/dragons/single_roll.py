@@ -10,10 +10,10 @@ from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
 from affray.dice.weights import Distribution
 from affray.errors import Illegal, Missing
-from affray.games.dragons.moves import dice_text
+from affray.games.dragons import dice_text
 from affray.games.dragons.rules import exertion
-from affray.games.dragons.rules.exertion import MOST_NEEDED, OUTCOMES, Result, Terms
-from affray.games.dragons.rulings import MOST_DICE, Rulings
+from affray.games.dragons.rules.exertion import OUTCOMES, Result, Terms
+from affray.games.dragons.rulings import MOST_DICE, MOST_NEEDED, Rulings
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.notebook import ShownOdds

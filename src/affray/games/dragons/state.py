@@ -6,8 +6,7 @@ from typing import Annotated, ClassVar, Literal
 
 from annotated_types import Interval
 
-from affray.games.dragons.rules.exertion import MOST_NEEDED
-from affray.games.dragons.rulings import Rulings
+from affray.games.dragons.rulings import MOST_NEEDED, Rulings
 from affray.games.dragons.sheet import (
     Amount,
     Character,

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar
 
 from affray.errors import Illegal
+from affray.games.dragons.dice_text import require_exertion, show_dice
 from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.course import as_sentence, require_conflict
-from affray.games.dragons.moves.dice_text import require_exertion, show_dice
 from affray.games.dragons.moves.throw import PickOpposer, Throw
 from affray.games.dragons.moves.turn import Turn
 from affray.games.dragons.rules.conflict import rivals, standing, with_conflict

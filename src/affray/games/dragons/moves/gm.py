@@ -5,10 +5,10 @@ from typing import Annotated
 
 from affray import limits, words
 from affray.errors import Illegal
+from affray.games.dragons.dice_text import show_dice
 from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.actions import narrate
 from affray.games.dragons.moves.course import as_sentence, require_conflict
-from affray.games.dragons.moves.dice_text import show_dice
 from affray.games.dragons.moves.throw import PickOpposer, Throw
 from affray.games.dragons.moves.turn import conclude
 from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from affray import limits
 from affray.errors import Illegal
-from affray.games.dragons.moves import dice_text, fields
+from affray.games.dragons import dice_text
+from affray.games.dragons.dice_text import show_parts
+from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.actions import narrate
-from affray.games.dragons.moves.dice_text import show_parts
 from affray.games.dragons.moves.turn import hand
 from affray.games.dragons.rules import exertion
 from affray.games.dragons.rules.conflict import pools_in_use

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from affray import words
 from affray.dice.weights import Distribution
-from affray.games.dragons.moves import dice_text, modifier_text
+from affray.games.dragons import dice_text
+from affray.games.dragons.dice_text import show_parts
+from affray.games.dragons.moves import modifier_text
 from affray.games.dragons.moves.alteration import Alteration
 from affray.games.dragons.moves.course import lose_energy, put_out
-from affray.games.dragons.moves.dice_text import show_parts
 from affray.games.dragons.moves.turn import Turn, conclude, hand
 from affray.games.dragons.rules import exertion, modifiers
 from affray.games.dragons.rules.conflict import rivals, with_participant

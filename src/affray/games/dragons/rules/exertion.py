@@ -9,7 +9,6 @@ from affray.dice.weights import Distribution
 from affray.games.dragons.rulings import Rulings
 
 OUTCOMES = ("success", "failure")
-MOST_NEEDED = 3
 EFFORTS = {1: "mild", 2: "moderate", 3: "full"}
 ALL_HIT, NONE_HIT = 1, 7
 

@@ -16,7 +16,7 @@ _MOST_PAIRS = 64
 # In pairs of enemies weighed: enough for a second or two, and for a tenth of one.
 _SAMPLE, _ADVICE_SAMPLE = 700_000, 45_000
 _FEWEST_RUNS, _MOST_RUNS, _Z = 50, 400, 1.96
-_ESTIMATED = "that only the first move's chance is sampled, and the others are estimated from it"
+_ESTIMATED = "samples of any move but the first, from which the others' chances are estimated"
 
 
 class GoodPlan(Plan[Table]):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from affray import words
-from affray.games.dragons.moves.dice_text import show_dice
+from affray.games.dragons.dice_text import show_dice
 from affray.games.dragons.moves.modifier_text import stat_name
 from affray.games.dragons.rules.conflict import rivals
 from affray.games.dragons.rules.exertion import Result, results
