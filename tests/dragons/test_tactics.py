@@ -175,11 +175,11 @@ def test_advice_gives_each_of_two_enemy_sides_its_own_chance(start, tactics):
     set_energy(campaign, Wyvern=9)
     for who, side in (("Vashti", "foes"), ("Wyvern", "the wild")):
         advice, sides = (
-            affray.advise(campaign, tactics=tactics),
+            affray.Advisor().advise(campaign, tactics=tactics, quick=True),
             affray.solve(campaign, tactics=tactics).sides,
         )
         assert (advice.who, sum(sides.values())) == (who, pytest.approx(1, abs=0.01))
-        assert advice.win == pytest.approx(sides[side], abs=2 * advice.error + 0.015)
+        assert advice.win == pytest.approx(sides[side], abs=advice.error + 0.015)
         if who == "Vashti":
             campaign.do("tie Wyvern")
 
