@@ -17,6 +17,8 @@ from affray.cli.commands import application as command_line
 from affray.cli.one_off import odds_flags, roll_flags
 from affray.games import TITLES, find_game, find_one_off
 from affray.kit.forms import params
+from affray.kit.game import Game
+from affray.kit.params import Param
 from affray.kit.position import Position
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples
@@ -29,11 +31,25 @@ PINNED = Path(__file__).with_name("surface.txt")
 
 # The other members of these classes serve the terminal and the server. docs/library.md has the same lists.
 OFFERED = {
-    "Campaign": "do roll choose undo redo bring odds entries recap export refresh outcome moves waiting board",
+    "Campaign": "do roll choose undo redo bring odds entries recap export refresh outcome moves waiting board"
+    " id name game shelf",
     "Campaigns": "__init__ start open list delete restore import_ backup close",
-    "Scenario": "game title vary to_toml",
+    "Scenario": "game title vary to_toml at preview is_encounter",
     "Advisor": "advise",
+    "Roll": "text who hands",
+    "Choice": "text who options default least most write_in about tactical",
+    "Sheet": "party hidden checked",
+    "Conflict": "characters rulings tactics ending acting out side change",
+    "SimpleGame": "name title state rulings moves exchanges tactics foes example single_roll",
+    "Reading": "__init__",
+    "Throw": "who dice resolve",
+    "Action": "who tactic allow dice resolve",
+    "Exchange": "ask step",
+    "Move": "allow begin",
 }
+WORDING = {
+    "Solution": "averages further_chances lasts methods sample_note tactics_text"
+}  # for the faces alone
 ONE_OFFS = {
     "dawn": ["d10 2d8", "--vs", "hard"],
     "dragons": ["3", "--technique", "100", "--vs", "70"],
@@ -58,6 +74,7 @@ QUESTIONS = [
 # Objects under these keys are keyed by values or by the user's own words.
 OPEN_ENDED = {
     *("data", "details", "toll", "averages", "changes", "values", "choices"),
+    *("lengths", "out", "sides", "conflicts", "columns"),
     *("total", "effect", "cost", "hitches", "misfortunes", "successes"),
 }
 
@@ -73,7 +90,13 @@ def calling(name, function):
 def members(name, kind):
     fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     public = [each for each in (*fields, *dir(kind)) if not each.startswith("_")]
-    for member in OFFERED[kind.__name__].split() if kind.__name__ in OFFERED else public:
+    public = [each for each in public if each not in WORDING.get(kind.__name__, "").split()]
+    offered = OFFERED.get(kind.__name__)
+    if issubclass(kind, Game) and not offered:
+        offered = "name title rulings"
+    elif issubclass(kind, Param):
+        offered = "__init__"
+    for member in offered.split() if offered else public:
         if inspect.isfunction(found := getattr(kind, member, None)):
             yield from calling(f"{name}.{member}", found)
         else:
@@ -81,13 +104,13 @@ def members(name, kind):
 
 
 def library():
-    for module in (affray, *(import_module(f"affray.{game}") for game in TITLES)):
+    for module in (affray, *(import_module(f"affray.{name}") for name in ("kit", *TITLES))):
         for export in module.__all__:
             name, thing = f"{module.__name__}.{export}", getattr(module, export)
             yield name
-            if hasattr(thing, "verb") or not inspect.isclass(thing):
+            if hasattr(thing, "verb") or inspect.isfunction(thing):
                 yield from calling(name, thing)
-            else:
+            elif inspect.isclass(thing):
                 yield from members(name, thing)
     for name, error in inspect.getmembers(errors, inspect.isclass):
         yield from (f"affray.errors.{name} is a {base.__name__}" for base in error.__mro__[1:-2])

@@ -59,13 +59,44 @@ def test_a_games_page_has_its_rulings_as_they_are(game):
     assert "<!-- rulings -->" in page and page == redrawn(game)
 
 
-def test_every_limit_is_stated():
-    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
-    for name, value in vars(limits).items():
-        if name.isupper():
-            assert re.search(
-                rf"\| {f'{value // 10**6} MB' if name.endswith('BYTES') else f'{value:,}'}\b", page
-            ), name
+LIMITS = {
+    "Dice in a Dawn pool": "POOL_DICE",
+    "Dice in a pool of d6": "D6",
+    "A Sphere, an Arete or Energy": "ENERGY",
+    "Any other number": "NUMBER",
+    "Characters at a table": "CHARACTERS",
+    "Items in a list": "ITEMS",
+    "Characters in a name": "NAME_CHARS",
+    "Characters in a note": "TEXT_CHARS",
+    "Encounters on a shelf": "SHELF",
+    "Exchanges open": "OPEN_EXCHANGES",
+    "Entries in a campaign": "LOG_ENTRIES",
+    "Later entries": "UNDO_DEPTH",
+    "A scenario": "FILE_BYTES",
+    "A workbook once unpacked": "WORKBOOK_BYTES WORKBOOK_CELLS",
+    "Depth of nesting": "NESTING",
+    "An export": "EXPORT_BYTES",
+    "Runs of a simulation": "RUNS",
+    "Cells in a sweep": "SWEEP_CELLS",
+    "Keys in a sweep": "SWEEP_KEYS",
+    "Values of one key": "KEY_VALUES",
+    "Panels in a chart": "CHART_PANELS",
+    "Lines in a panel": "CHART_LINES",
+    "`--effort`": "BALANCE_EFFORT",
+    "`--workers`": "WORKERS",
+    "The default analyst": "SEARCH_SECONDS SEARCH_POSITIONS SEARCH_LINKS",
+}
+
+
+def test_every_limit_is_stated_in_its_own_row():
+    rows = re.findall(r"^\| (.+) \| (.+) \|$", (ROOT / "docs" / "limits.md").read_text("utf-8"), re.MULTILINE)
+    values = {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert sorted(" ".join(LIMITS.values()).split()) == sorted(values)
+    for start, names in LIMITS.items():
+        shown = (
+            f"{values[n] // 10**6} MB" if n.endswith("BYTES") else f"{values[n]:,}" for n in names.split()
+        )
+        assert [most for what, most in rows if what.startswith(start)] == ["; ".join(shown)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
