@@ -15,7 +15,7 @@ import affray
 from affray import limits
 from affray.campaign import database
 from affray.errors import BadFile, Illegal, StorageError, TooLarge, Unknown
-from affray.games.donjons import attempt
+from affray.games.donjons.moves import attempt
 from tests.support import run
 
 

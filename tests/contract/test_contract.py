@@ -20,11 +20,11 @@ from affray.campaign.commands import Choose, Make, Throw, Undo
 from affray.campaign.seats import ONLOOKER
 from affray.errors import AffrayError
 from affray.games import TITLES, find_game, find_one_off
+from affray.kit.figures import figures
 from affray.kit.forms import form, given_values
 from affray.kit.game import with_sheet
 from affray.kit.position import read_picks
 from affray.kit.prompts import Answer, Roll
-from affray.kit.record_moves import numbers
 from affray.kit.saving import restore, save
 from affray.scenarios.reading import template
 from affray.search.tally import Tally
@@ -104,7 +104,7 @@ def test_saving_and_reloading_after_every_step_changes_nothing(campaigns, game, 
             faces, picks = (entry.command.get(key, ()) for key in ("faces", "picks"))
             unsaved, events = unsaved.answer(entry.exchange, Answer(tuple(map(tuple, faces)), tuple(picks)))
         assert unsaved == campaign.position
-        assert [e.text for e in events] == [e.text for e in entry.events if e.kind != "real"]
+        assert [e.text for e in events] == [e.text for e in entry.events if e.kind not in ("real", "touches")]
 
 
 @settings(max_examples=25)
@@ -184,7 +184,8 @@ def test_players_learn_nothing_of_a_hidden_opponent(campaigns, game):
             hidden = replace(position, state=with_sheet(position.state, name, sheet))
             seen = players_view(hidden)
             assert name not in json.dumps(seen, ensure_ascii=False)
-            for what, (path, value) in numbers(hidden.state).items():
+            for what, figure in figures(hidden.state).items():
+                path, value = figure.path, figure.value
                 if path[:2] == ("characters", name) and not isinstance(value, bool):
                     with suppress(AffrayError):
                         other = hidden.bind("overrule", {"what": what, "to": "+2"}).begin(hidden.state).state

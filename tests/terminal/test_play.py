@@ -44,7 +44,7 @@ def test_a_named_campaign_takes_a_second_scenario_and_a_ruling_on_the_record(cam
     run("play", "donjons", "--campaign", "winter", "--rule", "min_dice=0")
     campaign = campaigns.open("Winter")
     assert list(campaign.position.state.characters) == ["Ann", "Sergeant Maud", "Rifleman Tobit"]
-    assert "From now on, min_dice=0" in campaign.recap().replace("\\", "")
+    assert "A new ruling. The smallest pool: 0." in campaign.recap()
     solved = json.loads(run("solve", "--campaign", "Winter", "--json").stdout)
     assert solved["outcomes"] == affray.solve(campaign).outcomes
 

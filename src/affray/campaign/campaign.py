@@ -13,7 +13,7 @@ from affray import limits, words
 from affray.campaign.changes import Mismatch, Saved
 from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
 from affray.campaign.database import Database
-from affray.campaign.entries import Entry
+from affray.campaign.entries import Entry, restated_by
 from affray.campaign.log import Log
 from affray.campaign.moments import Moment
 from affray.campaign.recap import recap
@@ -115,6 +115,10 @@ class Campaign:
         """The verbs of the moves that can be made now."""
         return [kind.verb for kind in self.position.offered()]
 
+    @property
+    def can_redo(self) -> bool:
+        return self._log.to_redo(self.revision) is not None
+
     def odds(self, exchange: int | None = None) -> Bars | None:
         """The exact odds of the roll that is waiting."""
         number = self._latest(exchange)
@@ -164,7 +168,8 @@ class Campaign:
         `since` is a day, a game session's number, or "last".
         """
         seat = ONLOOKER if players else GM_SEAT
-        return recap(self.name, self.position.game, self._log.all(self.revision), seat, since)
+        entries = restated_by(self._log.reversals(self.revision), self._log.all(self.revision))
+        return recap(self.name, self.position.game, entries, seat, since)
 
     def export(self) -> str:
         """The whole campaign as one JSON document, secrets included."""
@@ -243,7 +248,7 @@ class Campaign:
         try:
             referee.handle(command)
         except AffrayError as error:
-            raise seat.sight(self.position).refusal(error) from None
+            raise seat.sight(self.position).having_sent(vars(command)).refusal(error) from None
         return referee
 
     def _write(self, referee: Referee, retry: str | None) -> None:
@@ -254,6 +259,8 @@ class Campaign:
             raise _Overtaken
         last = referee.entries[-1]
         self._log.append(referee.entries, retry)
+        if referee.moved and (handed := self.settings.handed):
+            self.change_settings(handed=tuple(referee.moved.get(name, name) for name in handed))
         if last.kind in ("undo", "redo"):
             self._log.mark(last.exchange, undone=last.kind == "undo")
         if last.number // _SNAPSHOT_EVERY > self.revision // _SNAPSHOT_EVERY:

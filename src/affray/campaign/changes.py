@@ -1,11 +1,12 @@
 """The difference between two saved positions. Loading a campaign applies these and never runs a rule.
 
 A change has a `path` of keys, the `old` value unless the key is new, and the `new` value unless the key is
-gone. A key that comes or goes also has its place, `at`, because characters are kept in order.
+gone. A key that comes or goes also has its place, `at`, because characters are kept in order. One that is marked as
+`upkeep` is nobody's deed: it gives a newer release's field its "default", or keeps track of a "secret".
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 Saved = dict[str, Any]
 Change = dict[str, Any]
@@ -30,6 +31,18 @@ def difference(old: Saved, new: Saved, path: tuple[str, ...] = ()) -> Iterator[C
             yield from difference(old[key], value, (*path, key))
         else:
             yield {"path": [*path, key], "old": old[key], "new": value}
+
+
+def upkeep(changes: Iterable[Change], kind: Literal["default", "secret"]) -> list[Change]:
+    return [{**change, "upkeep": kind} for change in changes]
+
+
+def deeds(changes: Iterable[Change]) -> list[Change]:
+    return [change for change in changes if "upkeep" not in change]
+
+
+def fills_defaults(changes: Iterable[Change]) -> bool:
+    return any(change.get("upkeep") == "default" for change in changes)
 
 
 def inverse(changes: Sequence[Change]) -> list[Change]:
@@ -66,7 +79,7 @@ def merge(saved: Saved, changes: Iterable[Change]) -> Saved:
 def effect(changes: Iterable[Change]) -> dict[tuple[str, ...], object]:
     """What changes do, as opposed to where they start: 3 to 2 and 5 to 4 are the same effect."""
     effects: dict[tuple[str, ...], object] = {}
-    for change in changes:
+    for change in deeds(changes):
         old, new = change.get("old", _ABSENT), change.get("new", _ABSENT)
         effects[tuple(change["path"])] = new - old if type(old) is type(new) is int else (old, new)
     return effects

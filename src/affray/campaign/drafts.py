@@ -62,7 +62,7 @@ class Drafts:
         try:
             return Preview(draft, self._views, self._players, self._parts)
         except AffrayError as error:
-            raise self._views.sight(draft.seat).refusal(error) from None
+            raise self._views.sight(draft.seat).having_sent(draft.verb).refusal(error) from None
 
     def put(self, draft: Draft, *, ready: bool = False) -> Preview:
         """Keep a seat's draft in place of its last. `ready` asks the GM to approve it."""

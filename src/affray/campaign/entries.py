@@ -1,18 +1,24 @@
 """One line of the log."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
 from affray.campaign import replies
 from affray.campaign.changes import Change
 from affray.campaign.seats import Seat
-from affray.kit.events import Event
-from affray.kit.replies import Event as Told
+from affray.kit.events import REASONING, Event
+from affray.kit.replies import Event as Sent
+
+Told = Mapping[str, Any]
+"""An event as JSON."""
 
 Kind = Literal["start", "scenario", "move", "answer", "undo", "redo"]
 PLAYED: tuple[Kind, ...] = ("scenario", "move", "answer")
 """The kinds that make up an exchange, and so can be undone."""
+
+FIGURE, RESTATED, TOUCHES = "figure", "restated", "touches"
+"""The kinds of event that say what a reversal changes, how later lines then read, and what a correction corrects."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +38,8 @@ class Entry:
     by: str
     command: Mapping[str, Any]
     changes: Sequence[Change]
-    told: Sequence[Mapping[str, Any]]
-    shown: Sequence[Mapping[str, Any]]
+    told: Sequence[Told]
+    shown: Sequence[Told]
     private: str = ""
     undone: bool = False
 
@@ -46,6 +52,8 @@ class Entry:
         if seat.role != "gm" and self.private and self.private != seat.id:
             return None
         events = self.told if seat.role == "gm" else self.shown
+        if self.kind == "undo" and seat.role != "gm":
+            events = [event for event in events if event.get("data", {}).get("private", "") in ("", seat.id)]
         if not events:
             return None
         return {
@@ -56,5 +64,50 @@ class Entry:
             "by": self.by,
             "private": bool(self.private),
             "undone": self.undone,
-            "events": cast(Sequence[Told], events),
+            "events": cast(Sequence[Sent], events),
         }
+
+
+def headline(entries: Iterable[Entry], *, gm: bool = True) -> str:
+    """What an exchange was, in one of the sentences that the GM was told, or else the players."""
+    events = [event for entry in entries for event in (entry.told if gm else entry.shown)]
+    first = min(
+        events, key=lambda event: (event["kind"] != "action", event["kind"] in REASONING), default=None
+    )
+    return str(first["text"]) if first else ""
+
+
+def restated(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """The end of the log, with the figures that its undos have given to the lines before them."""
+    return restated_by((entry for entry in entries if entry.kind not in PLAYED), entries)
+
+
+def restated_by(reversals: Iterable[Entry], entries: Iterable[Entry]) -> Iterator[Entry]:
+    undos: dict[int, Entry] = {}
+    for entry in reversals:
+        undos.pop(entry.exchange, None)
+        if entry.kind == "undo":
+            undos[entry.exchange] = entry
+    told, shown = _lines(e.told for e in undos.values()), _lines(e.shown for e in undos.values())
+    for entry in entries:
+        if entry.number in told:
+            yield replace(
+                entry,
+                told=_reading(entry.told, told[entry.number]),
+                shown=_reading(entry.shown, shown.get(entry.number, {})),
+            )
+        else:
+            yield entry
+
+
+def _lines(undos: Iterable[Sequence[Told]]) -> dict[int, dict[int, Told]]:
+    lines: dict[int, dict[int, Told]] = {}
+    for event in (event for events in undos for event in events if event["kind"] == RESTATED):
+        for line in event["data"]["lines"]:
+            now = {"text": str(line["text"]), "data": {**line["data"], RESTATED: True}}
+            lines.setdefault(line["entry"], {})[line["event"]] = now
+    return lines
+
+
+def _reading(events: Sequence[Told], lines: Mapping[int, Told]) -> list[Told]:
+    return [{**event, **lines.get(place, {})} for place, event in enumerate(events)]

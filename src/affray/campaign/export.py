@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from affray import limits, words
 from affray.campaign.changes import Mismatch, Saved, apply
-from affray.campaign.entries import PLAYED, Entry
+from affray.campaign.entries import PLAYED, Entry, restated
 from affray.campaign.seats import Settings
 from affray.campaign.shelf import require_encounter
 from affray.errors import AffrayError, BadFile, Malformed, StorageError, TooLarge
@@ -192,6 +192,8 @@ def _replayed(read: Export, entries: Iterable[Entry], keep: Callable[[Entry], ob
             undone.add(entry.exchange)
         elif entry.kind == "redo":
             undone.remove(entry.exchange)
+        if entry.kind == "undo":
+            next(restated([entry]))  # only to see that the lines which it restates can be read
         keep(entry)
     flags_agree = flagged[True] <= undone and undone.isdisjoint(flagged[False])
     opened_here = all(0 < int(n) <= len(read.entries) for n in saved["open"])

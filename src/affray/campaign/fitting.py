@@ -11,6 +11,7 @@ from affray.campaign.views import Views
 from affray.errors import AffrayError, Missing, TooLarge
 from affray.kit.forms import Field, Granted, fields_of
 from affray.kit.params import Pick, Some
+from affray.kit.sight import Sight
 
 
 def takes_help(field: Field) -> bool:
@@ -27,7 +28,7 @@ class Fitted:
         self, draft: Draft, views: Views, players: Mapping[str, Seat], parts: Mapping[str, Sequence[Part]]
     ) -> None:
         self.draft, self._views, self._players = draft, views, players
-        self._sight = views.sight(draft.seat)
+        self._sight = self._sight_of(draft.seat)
         self.subject: Subject = (ChoiceSubject if draft.exchange else MoveSubject)(views, draft)
         asked = self.subject.params
         self.own = {key: value for key, value in draft.values.items() if key in asked and value is not None}
@@ -51,6 +52,10 @@ class Fitted:
                 picks = _listed(values.get(part.key, ()))
                 values[part.key] = [*(pick for pick in picks if pick != part.value), part.value]
         return values | {part.key: Granted(part.value) for part in self.parts if not part.helper}
+
+    def _sight_of(self, seat: Seat) -> Sight:
+        sight, draft = self._views.sight(seat), self.draft
+        return sight if draft.seat.role == "gm" else sight.having_sent(list(draft.values.values()))
 
     def _applies(self, part: Part) -> bool:
         """What only the GM may set follows a character from move to move, unless the GM now sets it afresh."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from affray import limits
 from affray.campaign.changes import Saved
 from affray.campaign.database import Database, explained
 from affray.campaign.entries import PLAYED, Entry
@@ -53,6 +54,21 @@ class Log:
         """Every entry up to a revision, a page at a time."""
         for start in range(0, until, _PAGE):
             yield from self.after(start, min(_PAGE, until - start))
+
+    def reversals(self, until: int) -> list[Entry]:
+        return self._select("kind IN ('undo', 'redo') AND number <= ? ORDER BY number", until)
+
+    def to_redo(self, revision: int) -> Entry | None:
+        """The latest undo that has not been redone, unless play has gone on since."""
+        redone = 0
+        for number in range(revision, max(0, revision - 2 * limits.UNDO_DEPTH), -1):
+            (entry,) = self.after(number - 1, 1)
+            redone += {"redo": 1, "undo": -1}.get(entry.kind, 0)
+            if redone < 0:
+                return entry
+            if entry.kind not in ("undo", "redo") and entry.changes:
+                break
+        return None
 
     def retried(self, retry: str) -> list[Entry]:
         return sorted(self._select("retry = ?", retry), key=lambda entry: entry.number)

@@ -9,7 +9,7 @@ from affray.campaign import changes
 from affray.campaign.changes import Change, Saved
 from affray.kit.events import Event
 from affray.kit.game import Game
-from affray.kit.position import Position
+from affray.kit.position import Position, Turn
 from affray.kit.prompts import Answer
 from affray.kit.saving import restore, save
 from affray.scenarios.landing import explained, land, land_sheets
@@ -26,8 +26,23 @@ class Moment:
     def position(self) -> Position[Any]:
         return restore(self.game, self.saved)
 
+    @property
+    def whole(self) -> "Moment":
+        """The same, with the defaults of any fields that are newer than what was saved."""
+        return self._filled or self
+
+    @cached_property
+    def _filled(self) -> "Moment | None":
+        filled = _holding(self.position)
+        return None if filled.saved == self.saved else filled
+
     def to(self, position: Position[Any]) -> list[Change]:
-        return list(changes.difference(self.saved, save(position)))
+        """Defaults are filled in with the first real change, and apart from it."""
+        whole = self.whole
+        made = list(changes.difference(whole.saved, save(position)))
+        if made and whole is not self:
+            return [*changes.upkeep(changes.difference(self.saved, whole.saved), "default"), *made]
+        return made
 
     def after(self, made: Sequence[Change]) -> "Moment":
         return Moment(self.game, changes.apply(self.saved, made)) if made else self
@@ -35,21 +50,45 @@ class Moment:
     def before(self, made: Sequence[Change]) -> "Moment":
         return self.after(changes.inverse(made))
 
+    def having(self, made: Sequence[Change]) -> "Moment":
+        """As if changes that were made elsewhere had been made here."""
+        return Moment(self.game, changes.merge(self.saved, made)) if made else self
+
     def without(self, made: Sequence[Change]) -> "Moment":
         """As if those earlier changes had not been made."""
-        return Moment(self.game, changes.merge(self.saved, changes.inverse(made)))
+        return self.having(changes.inverse(made))
 
     def play(self, command: Mapping[str, Any], exchange: int) -> tuple[list[Change], tuple[Event, ...]]:
         """Run the rules on a command in the form that the log keeps."""
+        position, events = self._turn(command, exchange)
+        return self.to(position), events
+
+    def replay(
+        self, command: Mapping[str, Any], exchange: int
+    ) -> tuple[list[Change], "Moment", tuple[Event, ...]]:
+        """As `play`, for a whole moment and only to compare, so nothing is read back."""
+        way: list[Change] = []
+        if "claims" in command:
+            way = self.to(self.position.making_way(command["claims"])[0])
+        start = self.after(way)
+        position, events = start._turn(command, exchange)
+        after = _holding(position)
+        return [*way, *changes.difference(start.saved, after.saved)], after, events
+
+    def _turn(self, command: Mapping[str, Any], exchange: int) -> Turn[Any]:
         now = self.position
         if "verb" in command:
-            position, events = now.begin(now.bind(command["verb"], command["values"]), exchange)
-        elif "scenario" in command:
+            return now.begin(now.bind(command["verb"], command["values"]), exchange)
+        if "scenario" in command:
             keys, updating = command["scenario"], command.get("updating")
             with explained():
                 landing = land_sheets(now, keys, updating) if updating else land(now, keys)
-            position, events = landing.position, landing.events
-        else:
-            faces = tuple(map(tuple, command.get("faces", ())))
-            position, events = now.answer(exchange, Answer(faces, tuple(command.get("picks", ()))))
-        return self.to(position), events
+            return landing.position, landing.events
+        faces = tuple(map(tuple, command.get("faces", ())))
+        return now.answer(exchange, Answer(faces, tuple(command.get("picks", ()))))
+
+
+def _holding(position: Position[Any]) -> Moment:
+    moment = Moment(position.game, save(position))
+    vars(moment).update(position=position, _filled=None)
+    return moment

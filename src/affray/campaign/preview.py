@@ -28,8 +28,7 @@ class Preview(Fitted):
     def form(self, revision: int) -> replies.Form:
         """What the draft's own seat is shown."""
         sight, draft = self._sight, self.draft
-        ruled = {part.key for part in self.parts if not part.helper}
-        shown = (each for each in self.fields if each.applies and (sight.gm or each.key not in ruled))
+        shown = (each for each in self.fields if each.applies and (sight.gm or each.key not in self._ruled))
         offering = (
             o.owner for each in self.fields if each.applies and takes_help(each) for o in each.options
         )
@@ -38,10 +37,10 @@ class Preview(Fitted):
         }
         return {
             "revision": revision,
-            "fields": sight.mask([each.to_json() for each in shown]),
+            "fields": [self._masked(each) for each in shown],
             "held": sight.mask(self._held(sight)),
             "helpers": sight.mask([name for name in dict.fromkeys(offering) if self._anothers(name)]),
-            "problem": sight.mask(self._tried[1]),
+            "problem": self._tried[1],
             # These echo what the seat sent, and masking a name in that would confirm a guess.
             "verb": self.subject.verb,
             "dropped": [key for key in draft.values if key in changed and key not in self.own],
@@ -60,7 +59,7 @@ class Preview(Fitted):
 
     def glimpse(self, seat: Seat) -> replies.Draft | None:
         """What a seat sees of the pool as it forms, if anything."""
-        draft, sight, own = self.draft, self._views.sight(seat), seat.id == self.draft.seat.id
+        draft, sight, own = self.draft, self._sight_of(seat), seat.id == self.draft.seat.id
         if not self.subject.is_action or not (sight.gm or own or self._shown_to(seat, sight)):
             return None
         helps: list[replies.Help] = []
@@ -108,6 +107,17 @@ class Preview(Fitted):
         )
         return " ".join(said), [each.to_json() for each in settable]
 
+    def _masked(self, field: Field) -> ShownField:
+        """What the seat wrote comes back as it was written."""
+        shown: ShownField = self._sight.mask(field.to_json())
+        if field.key in self.own and field.param.kind in ("name", "text"):
+            shown["value"] = field.value
+        return shown
+
+    @property
+    def _ruled(self) -> set[str]:
+        return {part.key for part in self.parts if not part.helper}
+
     def _shown_to(self, seat: Seat, sight: Sight) -> bool:
         draft = self.draft
         if not any(member.name == self.who and member.party and not member.hidden for member in sight.cast):
@@ -139,7 +149,7 @@ class Preview(Fitted):
             return self.subject.after({each.key: each.value for each in self.fields}), ""
         except Missing as error:
             asked = self.subject.params.get(error.key)
-            return None, f"Still needed: {asked[0].label}." if asked else str(error)
+            return None, f"Still needed: {asked[0].label}." if asked else self._sight.mask(str(error))
         except AffrayError as error:
             return None, str(self._sight.refusal(error))
 

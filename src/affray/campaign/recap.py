@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from affray import words
-from affray.campaign.entries import Entry
+from affray.campaign.entries import FIGURE, PLAYED, RESTATED, Entry
 from affray.campaign.seats import Seat
 from affray.campaign.sessions import Session, local, read_since
 from affray.kit.events import Event, show_faces
@@ -25,6 +25,8 @@ class _Told(Session):
     lines: list[str] = field(default_factory=list)
     highlights: list[tuple[str, str]] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
+    figures: dict[int, int] = field(default_factory=dict)
+    """The places of the lines that give a reversal's figures, each with its entry's number."""
 
 
 def recap(
@@ -65,13 +67,19 @@ def _sessions(entries: Iterable[Entry], seat: Seat, headings: Mapping[str, str])
             sessions.append(_Told(len(sessions) + 1, time, time))
             exchange = 0
         session = sessions[-1]
+        if entry.kind in ("undo", "redo"):
+            _drop_false_figures(sessions, entry.exchange)
         for event in map(Event.from_json, seen["events"]):
+            if event.kind == RESTATED:
+                continue
+            if event.kind == FIGURE:
+                session.figures[len(session.lines)] = entry.number
             if event.kind == "title" and not entry.undone:
                 scene = _text(event.text)
                 gap = [""] if session.lines and session.lines[-1] else []
                 session.lines += [*gap, f"### {scene}", ""]
                 continue
-            opens = entry.exchange != exchange or entry.kind in ("undo", "redo")
+            opens = entry.exchange != exchange or event.kind in ("undo", "redo")
             session.lines.append(_item(event, entry, opens))
             exchange = entry.exchange
             if event.kind in headings and not entry.undone:
@@ -80,6 +88,14 @@ def _sessions(entries: Iterable[Entry], seat: Seat, headings: Mapping[str, str])
             if event.kind == "end" and not entry.undone:
                 session.results.append(str(event.data.get("result")))
     return sessions
+
+
+def _drop_false_figures(sessions: list[_Told], exchange: int) -> None:
+    """Reversals since this exchange gave their figures for a history that has now changed under them."""
+    for session in sessions:
+        for place in [place for place, number in session.figures.items() if number > exchange]:
+            session.lines[place] = f"  - ~~{session.lines[place].removeprefix('  - ')}~~"
+            del session.figures[place]
 
 
 def _summary(sessions: list[_Told], headings: Mapping[str, str]) -> list[str]:
@@ -102,8 +118,10 @@ def _summary(sessions: list[_Told], headings: Mapping[str, str]) -> list[str]:
 
 def _item(event: Event, entry: Entry, opens: bool) -> str:
     line = f"~~{_line(event)}~~" if entry.undone else _line(event)
+    line += " *(restated after an undo)*" if event.data.get(RESTATED) and not entry.undone else ""
     if not opens:
         return f"  - {line}"
+    line += f" *(exchange {entry.exchange})*" if entry.kind in PLAYED else ""
     return f"- {line}{' *(undone)*' if entry.undone else ''}{' *(private)*' if entry.private else ''}"
 
 

@@ -1,28 +1,33 @@
 """From a seat's command to the entries that it adds: every check, the dice, and the rules."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from affray import limits, words
-from affray.campaign import undo
-from affray.campaign.changes import Change, effect, inverse
+from affray.campaign import corrections, undo
+from affray.campaign.changes import Change, effect, upkeep
 from affray.campaign.commands import Bring, Choose, Command, Make, Throw, Typed, Undo
-from affray.campaign.entries import PLAYED, Entry, Kind
+from affray.campaign.entries import PLAYED, TOUCHES, Entry, Kind, Told, headline
 from affray.campaign.log import Log
 from affray.campaign.moments import Moment
-from affray.campaign.seats import ONLOOKER, Seat
+from affray.campaign.seats import Seat, shown_to_players
 from affray.dice.sources import Dice
 from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Stale
 from affray.kit.events import Event
 from affray.kit.forms import move_to_json
-from affray.kit.position import read_picks
+from affray.kit.moves import Move
+from affray.kit.position import Position, read_picks
 from affray.kit.prompts import Choice, Prompt, Roll
 from affray.kit.record_moves import Overrule
+from affray.kit.secrecy import keep_track, off_stage
 from affray.scenarios.encounters import spoken_of
 from affray.scenarios.scenario import require_game
 
+_LOOK_BACK = 100
+_REVERSALS = {"undo": ("Undone", "Without it"), "redo": ("Redone", "With it")}
 _STALE = (
     "The table changed while you were deciding, and this would not do what you saw. Look again, then retry."
 )
@@ -43,15 +48,16 @@ class Referee:
     dice: Dice
     seen: int | None = None
     entries: list[Entry] = field(default_factory=list)
-    _own_words: Sequence[str] = ()
+    moved: dict[str, str] = field(default_factory=dict)
+    """The new name of a hidden character who has made way for a player's."""
+    _sent: object = ()
 
     def handle(self, command: Command) -> None:
         if self.seat.role == "screen":
             raise Forbidden("This link only watches. Ask the GM for a player's link.")
         if self.seat.role == "player" and isinstance(command, (Make, Choose)):
             # Only what was sent: a value that the table filled in may be the GM's words.
-            sent = command.values.values() if isinstance(command, Make) else command.picks or ()
-            self._own_words = [each for each in sent if isinstance(each, str) and " " in each]
+            self._sent = list(command.values.values()) if isinstance(command, Make) else command.picks
         if isinstance(command, Make):
             self._make(command)
         elif isinstance(command, Throw):
@@ -70,20 +76,19 @@ class Referee:
         return self.revision + len(self.entries) + 1
 
     def _make(self, command: Make) -> None:
-        position, number = self.now.position, self._next
-        move = position.bind(command.verb, command.values, self.seat.sight(position))
-        after, events = position.begin(move, number)
-        made = self.now.to(after)
+        number = self._next
+        move, made, after, events = self._begin(self.now, command)
         if then := self._as_seen():
             self._require_same_move(command, then, made, after.ask(number) if number in after.open else None)
         # Whatever is done by someone whom the players do not know of is private of itself.
-        unseen = {
-            member.name for member in after.game.cast(after.state) if member.hidden and not member.present
-        }
-        private = command.private or (number in after.open and getattr(move, "who", "") in unseen)
+        private = command.private or (number in after.open and vars(move).get("who") in off_stage(after))
         if isinstance(move, Overrule) and not self._shows(made):
             events = tuple(replace(event, secret=True) for event in events)
-        self._add("move", number, move_to_json(move), made, events, self.seat.id if private else "")
+        recorded = move_to_json(move) | ({"claims": move.claims()} if self._claims(move) else {})
+        self.moved = {old: new for event in events for old, new in event.data.get("moved", {}).items()}
+        self._add("move", number, recorded, made, events, self.seat.id if private else "")
+        if move.corrects:
+            self._say_what_it_touches(made)
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
         if isinstance(prompt, Roll) and self.seat.sight(self.now.position).owns(prompt.who):
             self._throw(number, prompt, command.faces)
@@ -91,6 +96,39 @@ class Referee:
             raise Illegal(
                 "This move does not call for your dice yet. Make it first, and type them when asked."
             )
+
+    def _begin(
+        self, now: Moment, command: Make
+    ) -> tuple[Move[Any], list[Change], Position[Any], tuple[Event, ...]]:
+        position, sight = now.position, self.seat.sight(now.position).having_sent(self._sent)
+        move = position.bind(command.verb, command.values, sight)
+        if command.private and sight.gm and "hidden" in vars(move) and "hidden" not in command.values:
+            # Whoever is added in private is hidden, if they are of a kind that can be.
+            with suppress(Illegal):
+                move = position.bind(command.verb, {**command.values, "hidden": True})
+        position, first = position.making_way(move.claims()) if self._claims(move) else (position, ())
+        # Two sets of changes, since one would put the newcomer in the namesake's place in the order.
+        way = now.to(position) if self._claims(move) else []
+        after, events = position.begin(move, self._next)
+        return move, [*way, *now.after(way).to(after)], after, (*first, *events)
+
+    def _claims(self, move: Move[Any]) -> bool:
+        return self.seat.role != "gm" and bool(move.claims())
+
+    def _say_what_it_touches(self, made: Sequence[Change]) -> None:
+        entry = self.entries[-1]
+        if own := corrections.touched(made, self.log.before(entry.number, _LOOK_BACK)):
+
+            def said(text: str) -> list[Told]:
+                return (
+                    [Event(TOUCHES, f"It touches exchange {own[0].exchange}: {text}").to_json()]
+                    if text
+                    else []
+                )
+
+            seen = said(headline(own, gm=False)) if entry.shown and not own[0].private else []
+            told = [*entry.told, *said(headline(own))]
+            self.entries[-1] = replace(entry, told=told, shown=[*entry.shown, *seen])
 
     def _shows(self, made: list[Change]) -> bool:
         """Whether the players can see these changes on their board."""
@@ -100,14 +138,11 @@ class Referee:
     def _require_same_move(
         self, command: Make, then: Moment, made: list[Change], prompt: Prompt | None
     ) -> None:
-        position, number = then.position, self._next
         try:
-            after, _ = position.begin(
-                position.bind(command.verb, command.values, self.seat.sight(position)), number
-            )
+            _, would, after, _ = self._begin(then, command)
         except AffrayError:
             return  # It was not possible then and it is now, so the sender cannot have counted on the old state.
-        if effect(then.to(after)) != effect(made) or prompt != (after.ask(number) if prompt else None):
+        if effect(would) != effect(made) or prompt != (after.ask(self._next) if prompt else None):
             raise Stale(_STALE)
 
     def _as_seen(self) -> Moment | None:
@@ -120,7 +155,11 @@ class Referee:
         return None if then.saved == self.now.saved else then
 
     def _prompt(self, exchange: int) -> Prompt:
-        position, then = self.now.position, self._as_seen()
+        position = self.now.position
+        asks = self.seat.role != "gm" and 0 < exchange <= self.revision
+        if asks and self.log.after(exchange - 1, 1)[0].private not in ("", self.seat.id):
+            raise Illegal(f"Exchange {exchange} is not waiting for anything.")
+        then = self._as_seen()
         if then and exchange in then.position.open:
             same = position.open.get(exchange) == then.position.open[exchange]
             if not same or position.ask(exchange) != then.position.ask(exchange):
@@ -212,43 +251,51 @@ class Referee:
             raise Illegal(f"Exchange {exchange} is undone already.")
         if careful and self.log.live_after(exchange) > limits.UNDO_DEPTH:
             raise Illegal(f"Exchange {exchange} is too far back to undo alone. Overrule its numbers.")
-        since = self.log.after(exchange - 1)
+        since = undo.as_of_today(self.now, self.log.after(exchange - 1))
         own = [entry for entry in since if entry.exchange == exchange]
         if any("faces" in entry.command for entry in own):
             self._require_gm("undo an exchange once its dice are rolled")
         try:
-            if careful:
-                undo.require_independent(self.now, exchange, since)
+            replays = undo.replayed(self.now, exchange, since) if careful else []
         except Illegal:
             self._require_gm("undo this now, because later play depends on it")
             raise
-        self._add_reversal("undo", "Undone", own, undo.reversal(self.now, exchange, since))
+        self._add_reversal(
+            "undo", own, undo.reversal(self.now, own), corrections.restatements(replays, since)
+        )
 
     def _redo(self) -> None:
         self._require_gm("redo")
-        redone = 0
-        for entry in reversed(self.log.before(self.revision + 1, 2 * limits.UNDO_DEPTH)):
-            redone += {"redo": 1, "undo": -1}.get(entry.kind, 0)
-            if redone < 0:
-                own = [e for e in self.log.after(entry.exchange - 1) if e.exchange == entry.exchange]
-                self._add_reversal("redo", "Redone", own, inverse(entry.changes))
-                return
-            if entry.kind not in ("undo", "redo") and entry.changes:
-                break
-        raise Illegal("There is nothing to redo. Redo follows an undo, until play goes on.")
+        undone = self.log.to_redo(self.revision)
+        if undone is None:
+            raise Illegal("There is nothing to redo. Redo follows an undo, until play goes on.")
+        since = undo.as_of_today(self.now, self.log.after(undone.exchange - 1))
+        again = self.now.whole.before(since[undone.number - undone.exchange].changes)
+        own = [entry for entry in since if entry.exchange == undone.exchange]
+        self._add_reversal("redo", own, self.now.to(again.position), ([], []))
 
     def _require_gm(self, deed: str) -> None:
         if self.seat.role != "gm":
             raise Forbidden(f"Only the GM can {deed}. Ask them.")
 
-    def _add_reversal(self, kind: Kind, word: str, own: Sequence[Entry], made: list[Change]) -> None:
-        def said(audience: str) -> Sequence[Mapping[str, Any]]:
-            text = undo.summary(own, audience)
-            return [Event(kind, f"{word}: {text}").to_json()] if text else []
+    def _add_reversal(
+        self, kind: Kind, own: Sequence[Entry], made: list[Change], later: tuple[list[Told], list[Told]]
+    ) -> None:
+        (word, opening), number, before = _REVERSALS[kind], own[0].exchange, self.now.position
+        played = [entry for entry in own if entry.kind in PLAYED]
+        moved = list(corrections.moved(before, self.now.after(made).position, opening))
+        self._add(kind, number, {}, made, moved, own[0].private)
+        entry, seen = self.entries[-1], headline(played, gm=False)
 
-        self._add(kind, own[0].exchange, {}, made, (), own[0].private)
-        told = said("told") or [Event(kind, f"{word}: exchange {own[0].exchange}.").to_json()]
-        self.entries[-1] = replace(self.entries[-1], told=told, shown=said("shown"))
+        def said(text: str) -> Told:
+            return Event(
+                kind, f"{word}: {text} (exchange {number})" if text else f"{word}: exchange {number}."
+            ).to_json()
+
+        told = [said(headline(played)), *entry.told, *later[0]]
+        self.entries[-1] = replace(
+            entry, told=told, shown=[said(seen), *entry.shown, *later[1]] if seen else []
+        )
 
     def _add(
         self,
@@ -261,9 +308,9 @@ class Referee:
     ) -> None:
         before, self.now = self.now, self.now.after(made)
         # Reading the position back checks every bound, so nothing is logged that would not load.
-        sight = ONLOOKER.sight(self.now.position)
-        names = {member.name for member in sight.cast}
-        gone = [member for member in ONLOOKER.sight(before.position).cast if member.name not in names]
+        if (tracked := keep_track(before.position, self.now.position, self._sent)) is not self.now.position:
+            kept = upkeep(self.now.to(tracked), "secret")
+            made, self.now = [*made, *kept], self.now.after(kept)
         self.entries.append(
             Entry(
                 number=self._next,
@@ -275,7 +322,7 @@ class Referee:
                 command=command,
                 changes=made,
                 told=[event.to_json() for event in events],
-                shown=replace(sight, cast=(*sight.cast, *gone), own_words=self._own_words).events(events),
+                shown=shown_to_players(before.position, self.now.position, events, self._sent),
                 private=private,
             )
         )

@@ -151,6 +151,7 @@ class Own(Reply):
 
     moves: Annotated[Sequence[str], Note(description="The verbs that this seat can use now.")]
     waiting: Sequence[Prompt]
+    redo: Annotated[bool, Note(description="Whether this seat can redo something now.")]
 
 
 class Seen(Common, Own):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from affray.kit.game import Member
+from affray.kit.events import Event
 from affray.kit.position import Position
+from affray.kit.secrecy import former_names
 from affray.kit.sight import GM_SIGHT, Sight
 
 Role = Literal["gm", "player", "screen"]
@@ -23,17 +24,31 @@ class Seat:
     def sight(self, position: Position[Any]) -> Sight:
         if self.role == "gm":
             return GM_SIGHT
-        now = replace(self, characters=position.state.now_called(self.characters))
-        return now.sight_among(position.game.cast(position.state))
+        state = position.state
+        onlooker = Sight(False, frozenset(), position.game.cast(state), state.open_words, former_names(state))
+        return self.sight_beside(onlooker, position)
 
-    def sight_among(self, cast: Sequence[Member]) -> Sight:
-        own = frozenset(m.name for m in cast if m.party and not m.hidden and m.name in self.characters)
-        return Sight(gm=False, own=own, cast=cast)
+    def sight_beside(self, onlooker: Sight, position: Position[Any]) -> Sight:
+        """A player's sight differs from any other's only in whom they may move."""
+        mine = position.state.now_called(self.characters)
+        own = frozenset(m.name for m in onlooker.cast if m.party and not m.hidden and m.name in mine)
+        return replace(onlooker, own=own)
 
 
 GM_SEAT = Seat("gm", "gm", "GM")
 AFFRAY_SEAT = Seat("affray", "gm", "Affray")
 ONLOOKER = Seat("", "screen", "Onlooker")
+
+
+def shown_to_players(
+    before: Position[Any], after: Position[Any], events: Sequence[Event], sent: object = ()
+) -> list[dict[str, Any]]:
+    """The events of a step as players are told them. Someone who has just left is as secret as they were."""
+    sight = ONLOOKER.sight(after)
+    gone = [member for member in before.game.cast(before.state) if member.name not in after.state.characters]
+    former = [pair for pair in former_names(before.state) if pair[0] not in after.state.names_taken()]
+    sight = replace(sight, cast=(*sight.cast, *gone), former=(*sight.former, *former))
+    return sight.having_sent(sent).events(events)
 
 
 @dataclass(frozen=True)

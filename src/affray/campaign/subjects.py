@@ -27,7 +27,10 @@ class MoveSubject:
         self.acts, self.is_action = kind.open_to == "actor", kind.group == "act"
 
     def after(self, values: dict[str, Any]) -> Position[Any]:
-        return self._position.begin(self._kind(**values), self.number)[0]
+        move, position = self._kind(**values), self._position
+        if move.claims() and not self._sight.gm:
+            position = position.making_way(move.claims())[0]
+        return position.begin(move, self.number)[0]
 
 
 class ChoiceSubject:

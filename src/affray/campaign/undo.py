@@ -1,62 +1,103 @@
 """Taking back an exchange without disturbing what came after it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from affray import words
-from affray.campaign.changes import Change, effect
-from affray.campaign.entries import PLAYED, Entry
+from affray.campaign.changes import Change, deeds, effect, fills_defaults
+from affray.campaign.entries import PLAYED, Entry, headline
 from affray.campaign.moments import Moment
 from affray.errors import AffrayError, Illegal
+from affray.kit.events import Event
+from affray.kit.record_moves import Note
+
+_MOST_NAMED = 6
 
 
-def reversal(now: Moment, exchange: int, since: Sequence[Entry]) -> list[Change]:
-    """The changes that take an exchange back. `since` is the log from its first entry on."""
-    position = now.without(_own_changes(exchange, since)).position
+@dataclass(frozen=True)
+class Replay:
+    """A later entry as it goes without the exchange."""
+
+    entry: Entry
+    before: Moment
+    after: Moment
+    events: tuple[Event, ...]
+
+
+def as_of_today(now: Moment, since: Sequence[Entry]) -> list[Entry]:
+    """The end of the log, each entry with just what it did, to a table that has all of today's fields."""
+    entries = [replace(entry, changes=deeds(entry.changes)) for entry in since]
+    filled = (place for place, entry in enumerate(since) if fills_defaults(entry.changes))
+    older = len(since) if now.whole is not now else max(filled, default=0)
+    for place in reversed(range(len(since) if older else 0)):
+        after, now = now, now.before(since[place].changes)
+        if place < older and now is not after:
+            entries[place] = replace(since[place], changes=now.whole.to(after.position))
+    return entries
+
+
+def reversal(now: Moment, own: Sequence[Entry]) -> list[Change]:
+    """The changes that take back an exchange's entries."""
+    position = now.whole.without([change for e in own if e.kind in PLAYED for change in e.changes]).position
     # A rename in the middle of it leaves the exchange other than it was opened, and it must go all the same.
-    others = {number: waiting for number, waiting in position.open.items() if number != exchange}
+    others = {number: waiting for number, waiting in position.open.items() if number != own[0].exchange}
     return now.to(replace(position, open=others).pruned()[0])
 
 
-def require_independent(now: Moment, exchange: int, since: Sequence[Entry]) -> None:
-    """Refuse if a later entry would have gone differently without this exchange.
+def replayed(now: Moment, exchange: int, since: Sequence[Entry]) -> list[Replay]:
+    """The later entries as they go without this exchange, or a refusal if one would have gone differently.
 
     Nobody declares what a move reads. Each later command is run again, with its own dice, as if the
     exchange had not happened; it depends on it if it is then refused, asked otherwise or has another effect.
     """
-    dependent: dict[int, str] = {}
-    for place in reversed(range(len(since))):
-        entry = since[place]
-        now = now.before(entry.changes)
-        later = entry.exchange != exchange and entry.kind in PLAYED and not entry.undone
-        if later and not _same(entry, now, now.without(_own_changes(exchange, since[:place]))):
-            dependent[entry.exchange] = summary([e for e in since if e.exchange == entry.exchange], "told")
+    standing = [entry for entry in since if entry.kind in PLAYED and not entry.undone]
+    instead, replays = None, []
+    dependent: dict[int, None] = {}
+    for entry, was in _with_their_tables(now.whole, standing):
+        instead = instead or was
+        if entry.exchange == exchange or entry.command.get("verb") == Note.verb:
+            continue
+        if instead.saved == was.saved:
+            instead = instead.having(entry.changes)
+        elif replay := _replay(entry, was, instead):
+            replays.append(replay)
+            instead = replay.after
+        else:
+            dependent[entry.exchange] = None
+            instead = instead.having(entry.changes)
     if dependent:
-        named = [f"{number} ({words.quoted(text)})" for number, text in sorted(dependent.items())]
-        listed = words.series(named, most=6)
+        told = {
+            n: headline([e for e in standing if e.exchange == n]) for n in sorted(dependent)[:_MOST_NAMED]
+        }
+        named = (f"{number} ({words.quoted(told.get(number, ''))})" for number in sorted(dependent))
         raise Illegal(
-            f"Exchange {exchange} cannot be undone alone, because later ones depend on it: {listed}. "
-            "Undo those first, or overrule the numbers."
+            f"Exchange {exchange} cannot be undone alone, because later ones depend on it: "
+            f"{words.series(named, most=_MOST_NAMED)}. Undo those first, or overrule the numbers."
         )
+    return replays
 
 
-def _own_changes(exchange: int, entries: Sequence[Entry]) -> list[Change]:
-    return [change for e in entries if e.exchange == exchange and e.kind in PLAYED for change in e.changes]
+def _with_their_tables(now: Moment, standing: Sequence[Entry]) -> Iterator[tuple[Entry, Moment]]:
+    """Each entry with the table before it, as that would have been without all that is undone."""
+    tables = []
+    for entry in reversed(standing):
+        now = now.without(entry.changes)
+        tables.append(now)
+    return zip(standing, reversed(tables), strict=True)
 
 
-def _same(entry: Entry, was: Moment, instead: Moment) -> bool:
-    if instead.saved == was.saved:
-        return True
+def _replay(entry: Entry, was: Moment, instead: Moment) -> Replay | None:
+    number, command = entry.exchange, entry.command
     try:
-        if entry.kind == "answer" and instead.position.ask(entry.exchange) != was.position.ask(
-            entry.exchange
-        ):
-            return False
-        return effect(instead.play(entry.command, entry.exchange)[0]) == effect(entry.changes)
+        if entry.kind == "answer" and instead.position.ask(number) != was.position.ask(number):
+            return None
+        made, after, events = instead.replay(command, number)
+        if effect(made) == effect(entry.changes):
+            return Replay(entry, instead, after, events)
+        # The rules may have been mended since. Then the log stands, if the exchange makes no difference to them.
+        if effect(made) == effect(was.replay(command, number)[0]):
+            retold = effect(entry.changes).items() <= effect(made).items()
+            return Replay(entry, instead, instead.having(entry.changes), events if retold else ())
     except AffrayError:
-        return False
-
-
-def summary(entries: Sequence[Entry], audience: str) -> str:
-    """An exchange's first sentence, from what was "told" to the GM or "shown" to the players."""
-    return next((str(event["text"]) for entry in entries for event in getattr(entry, audience)), "")
+        pass
+    return None

@@ -13,13 +13,17 @@ from affray.kit.position import Position
 from affray.kit.prompts import Choice, Roll
 from affray.kit.replies import Bars
 from affray.kit.rulings import shown_rulings
+from affray.kit.secrecy import without_the_unseen
 from affray.kit.sight import GM_SIGHT, Sight
 
 
 class Views:
     """Made once for a position, so that the seats share the work. `private` gives each open exchange's owner."""
 
-    def __init__(self, position: Position[Any], settings: Settings, private: Mapping[int, str]) -> None:
+    def __init__(
+        self, position: Position[Any], settings: Settings, private: Mapping[int, str], *, redo: bool = False
+    ) -> None:
+        self._redo = redo
         self.position = position
         self.settings = settings
         self._private = private
@@ -36,6 +40,7 @@ class Views:
         return {
             "moves": [] if seat.role == "screen" else [kind.verb for kind in self.position.offered(sight)],
             "waiting": [self.prompt(number, sight) for number in known],
+            "redo": sight.gm and self._redo,
         }
 
     def knows(self, seat: Seat, number: int) -> bool:
@@ -43,11 +48,13 @@ class Views:
         told = seat.role == "gm" or self._private.get(number, "") in ("", seat.id)
         return told and number in self.position.open
 
+    def known_to(self, seat: Seat) -> Position[Any]:
+        """The table without the exchanges and the characters that a player does not know of."""
+        known = {number: each for number, each in self.position.open.items() if self.knows(seat, number)}
+        return without_the_unseen(replace(self.position, open=known))
+
     def sight(self, seat: Seat) -> Sight:
-        if seat.role == "gm":
-            return GM_SIGHT
-        now = replace(seat, characters=self.position.state.now_called(seat.characters))
-        return now.sight_among(self._onlooker.cast)
+        return GM_SIGHT if seat.role == "gm" else seat.sight_beside(self._onlooker, self.position)
 
     def prompt(self, number: int, sight: Sight) -> replies.Prompt:
         prompt = self.position.ask(number)

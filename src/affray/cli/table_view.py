@@ -1,13 +1,13 @@
 """The table, its prompts, its log and its help, drawn at the terminal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich.text import Text
 
 from affray import words
 from affray.campaign.campaign import Campaign
-from affray.campaign.entries import Entry
+from affray.campaign.entries import Entry, restated
 from affray.cli.output import TONES, console, glyph, say, show_bars, show_events, show_table, styled
 from affray.dice.pools import show_pool
 from affray.errors import AffrayError
@@ -144,9 +144,9 @@ def _show_grouped(choice: Choice) -> None:
     show_table(((group, Text("\n").join(lines)) for group, lines in groups.items()), first="dim")
 
 
-def show_log(entries: Iterable[Entry]) -> None:
+def show_log(entries: Sequence[Entry]) -> None:
     last = None
-    for entry in entries:
+    for entry in restated(entries):
         if entry.told and (entry.exchange, entry.undone) != last:
             marks = (" (undone)" if entry.undone else "") + (" (private)" if entry.private else "")
             say(f"#{entry.exchange} {entry.by}{marks}", "bold")

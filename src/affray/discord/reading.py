@@ -121,8 +121,8 @@ async def solution(visit: Visit, tactics: str) -> Card:
     solved = await playing.solved_for(
         visit.room,
         visit.seat,
-        lambda: workers.run_for(
-            campaign.id, "advice", jobs.solution, campaign.game, campaign.saved, tactics or None
+        lambda known: workers.run_for(
+            campaign.id, "advice", jobs.solution, campaign.game, known, tactics or None
         ),
     )
     title = f"The party's chances {solved['tactics_text']}"

@@ -59,6 +59,9 @@ class Joining(Move[S]):
         super().__init_subclass__()
         add_fields(cls, {each.key: starting_field(each) for each in _in_form(cls.sheet, "join")})
 
+    def claims(self) -> str:
+        return self.name
+
     def parts(self) -> dict[str, Any]:
         """The new sheet's fields, as the table keeps them."""
         return {each.name: each.store(vars(self)[each.key]) for each in _in_form(self.sheet, "join")}
@@ -117,6 +120,7 @@ class Editing(Move[S]):
     title = "Edit a sheet"
     group = "cast"
     open_to: ClassVar[OpenTo] = "actor"
+    corrects = True
     sheets: ClassVar[tuple[type[Sheet], ...]]
 
     who: Annotated[str, One("Who", _editable, noun="character", required=True)] = ""

@@ -21,6 +21,7 @@ REASONING = (
     "hint",
     "initiative",
     "enter",
+    "restated",
 )
 """The kinds of event that a result folds away. Its headline is the "action", its verdict the last event with an
 `outcome`, and every other event says what changed."""

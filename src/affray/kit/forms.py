@@ -1,6 +1,6 @@
 """From what a seat typed or tapped to a checked move, and from a move to the form that asks for it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, cast, get_type_hints
 
@@ -10,8 +10,9 @@ from affray.errors import AffrayError, Forbidden, Illegal, Missing
 from affray.kit import replies
 from affray.kit.caching import per_class
 from affray.kit.moves import Move, S
-from affray.kit.params import One, Param, Pick, Pool
+from affray.kit.params import Given, One, Param, Pick, Pool
 from affray.kit.prompts import Option
+from affray.kit.renaming import called_otherwise
 from affray.kit.sight import GM_SIGHT, Sight
 
 _EMPTY: tuple[object, ...] = (None, "", (), [], {})
@@ -156,7 +157,7 @@ def _field(
     except AffrayError as error:
         # Options that hang on an earlier field cannot be listed until that one is right.
         return Field(key, param, default, applies=False, problem=error)
-    seen = tuple(filter(None, map(sight.option, offered)))
+    seen = _seen(param, offered, state, given, sight)
     options = tuple(option for option in seen if sight.owns(option.value)) if actor else seen
     nothing_to_pick = isinstance(param, Pick) and not options and not param.write_in
     settable = relevant and (sight.gm or not param.gm)
@@ -191,6 +192,15 @@ def _as_offered(raw: Any, options: tuple[Option, ...], sight: Sight) -> Any:
         return [_as_offered(item, options, sight) if isinstance(item, str) else item for item in raw]
     meant = [option.value for option in options if sight.mask(option.value) == raw]
     return meant[0] if len(meant) == 1 else raw
+
+
+def _seen(
+    param: Param, offered: Sequence[Option], state: Any, given: Given, sight: Sight
+) -> tuple[Option, ...]:
+    """A trait may share its name with someone off stage. It is what stays on offer if they are called otherwise."""
+    shared = {option.value: f"{option.value} " for option in offered if sight.is_also_a_word(option.value)}
+    traits = shared.keys() & param.values(called_otherwise(state, shared), given) if shared else ()
+    return tuple(filter(None, (each if each.value in traits else sight.option(each) for each in offered)))
 
 
 def _filled(

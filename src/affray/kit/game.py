@@ -1,7 +1,7 @@
 """What a game gives the referee."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, make_dataclass
+from dataclasses import field, fields, make_dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -13,6 +13,7 @@ from affray.kit.moves import Exchange, Move, Step
 from affray.kit.one_off import OneOff
 from affray.kit.rulings import Rules
 from affray.kit.state import OUTCOMES as OUTCOMES
+from affray.kit.state import Member as Member
 from affray.kit.state import Outcome as Outcome
 from affray.kit.state import S
 from affray.kit.state import require_new as require_new
@@ -25,16 +26,6 @@ if TYPE_CHECKING:
     from affray.kit.solving import Analyst, Knob
 
 _LABELS = frozenset({"name", "title", "example", "single_roll", "page", "state", "rulings"})
-
-
-@dataclass(frozen=True)
-class Member:
-    """A character as seats and secrets see it. Players know of a `hidden` one only while it is `present`."""
-
-    name: str
-    party: bool
-    hidden: bool = False
-    present: bool = True
 
 
 class Game(Generic[S]):

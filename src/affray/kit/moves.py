@@ -40,10 +40,16 @@ class Move(Generic[S]):
     open_to: ClassVar[OpenTo] = "gm"
     stops: ClassVar["tuple[type, ...]"] = ()
     """If it only calls off an exchange, their kinds. It cannot be made when there is none to call off."""
+    corrects: ClassVar[bool] = False
+    """Whether it puts the record right, so that the log names the exchange that it touches."""
 
     @classmethod
     def allow(cls, state: S) -> None:
         """Raise Illegal, with the reason, if nobody can make this move now."""
+
+    def claims(self) -> str:
+        """The name that it gives to a character, if any. A hidden namesake makes way for a player's claim."""
+        return ""
 
     def begin(self, state: S) -> Step[S]:
         raise NotImplementedError

@@ -15,6 +15,7 @@ from affray.kit.game import Game, Outcome
 from affray.kit.moves import Exchange, Move, S, Step
 from affray.kit.prompts import Answer, Choice, Prompt
 from affray.kit.record_moves import RECORD_MOVES, announced
+from affray.kit.renaming import make_way
 from affray.kit.rulings import amend
 from affray.kit.sight import GM_SIGHT, Busy, Sight
 from affray.kit.tactics import switch, tactics_move
@@ -118,6 +119,12 @@ class Position(Generic[S]):
         if move.stops and not any(isinstance(each, move.stops) for each in stopped):
             raise Illegal("Nothing is waiting to be rolled. To take back what has been rolled, use `undo`.")
         return after, events
+
+    def making_way(self, name: str) -> "Turn[S]":
+        """The table on which a player's claim to a name meets no secret, since a refusal would confirm a guess."""
+        step = make_way(self.state, name)
+        waiting = {n: (step.others and step.others(each)) or each for n, each in self.open.items()}
+        return Position(self.game, step.state, waiting), step.events
 
     def answer(self, number: int, answer: Answer) -> "Turn[S]":
         return self._after(self.open[number].step(self.state, answer), number)

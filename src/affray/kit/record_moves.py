@@ -1,83 +1,26 @@
 """The moves that every game has: rename, overrule a number, change a ruling, hide someone, write a note."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, is_dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from affray import limits, words
 from affray.errors import Illegal
 from affray.kit.events import Event
+from affray.kit.figures import figures
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Param, Text
 from affray.kit.prompts import Option
 from affray.kit.renaming import Rename
-from affray.kit.rulings import amend, leaned_on, settings
+from affray.kit.rulings import amend, settings
 from affray.kit.state import State, sheet_of, with_sheet
-
-Path = tuple[str | int, ...]
-
-
-def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, int]]:
-    if isinstance(value, int):
-        yield path, value
-    elif isinstance(value, tuple):
-        for place, item in enumerate(value):
-            yield from _leaves(item, (*path, place))
-    elif isinstance(value, Mapping) or is_dataclass(value):
-        for key, item in (value if isinstance(value, Mapping) else vars(value)).items():
-            yield from _leaves(item, (*path, key))
-
-
-def numbers(state: State) -> dict[str, tuple[Path, int]]:
-    """Every number and switch on the table but the rulings, under a name such as "Isaura cp"."""
-    found: dict[str, tuple[Path, int]] = {}
-    for path, value in _leaves(state):
-        if path[0] != "rulings":
-            parts = path[1:] if path[0] == "characters" else path
-            name = " ".join(str(part + 1) if isinstance(part, int) else part for part in parts)
-            found[f"{name} ({len(found)})" if name in found else name] = (path, value)
-    return found
-
-
-def _put(holder: Any, path: Path, value: int) -> Any:
-    if not path:
-        return value
-    key, rest = path[0], path[1:]
-    if isinstance(key, int):
-        return (*holder[:key], _put(holder[key], rest, value), *holder[key + 1 :])
-    if isinstance(holder, Mapping):
-        return {**holder, key: _put(holder[key], rest, value)}
-    return replace(holder, **{key: _put(getattr(holder, key), rest, value)})
 
 
 def _number_options(state: State, given: Given) -> list[Option]:
     return [
-        Option(name, _caption(state, name, path), _spelt(value), group=_holder(path))
-        for name, (path, value) in numbers(state).items()
+        Option(name, each.caption(state), each.spelt(state), group=each.holder or "The table")
+        for name, each in figures(state).items()
     ]
-
-
-def _holder(path: Path) -> str:
-    return str(path[1]) if path[0] == "characters" else "The table"
-
-
-def _caption(state: State, name: str, path: Path) -> str:
-    """A number's name for people: "Wren's Agility (attributes)", or the game's own caption for it."""
-    if path[0] == "characters":
-        who, part = path[1], str(path[2]).replace("_", " ")
-        within = " ".join(str(each + 1) if isinstance(each, int) else each for each in path[3:])
-        return (
-            f"{who}'s {within} ({part})" if within else f"{who}'s {part.upper() if len(part) == 2 else part}"
-        )
-    for pattern, caption in state.captions.items():
-        if found := re.fullmatch(pattern, name):
-            return found.expand(caption)
-    return name.replace("_", " ")
-
-
-def _spelt(value: int) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +30,7 @@ class Overrule(Move[State]):
     verb = "overrule"
     title = "Overrule"
     group = "record"
+    corrects = True
 
     what: Annotated[str, One("Which number", _number_options, noun="number", required=True)]
     to: Annotated[
@@ -95,15 +39,12 @@ class Overrule(Move[State]):
     why: Annotated[str, Text("Why")] = ""
 
     def begin(self, state: State) -> Step[State]:
-        path, old = numbers(state)[self.what]
-        new = words.truth(self.to, self.what) if isinstance(old, bool) else self._number(old)
-        called = _caption(state, self.what, path)
-        said = f"The GM overrules {called}: {_spelt(old)} becomes {_spelt(new)}. {self.why}"
-        # Outside a sheet, a number may still belong to someone hidden, and nothing here can tell.
-        own = path[0] == "characters"
-        secret = not own and any(sheet.hidden for sheet in state.characters.values())
-        event = Event("overrule", said.strip(), about=(str(path[1]),) if own else (), secret=secret)
-        return Step(_put(state, path, new), (event,))
+        old = figures(state)[self.what]
+        called = old.caption(state)
+        value = words.truth(self.to, self.what) if isinstance(old.value, bool) else self._number(old.value)
+        new = replace(old, value=value)
+        said = f"The GM overrules {called}: {old.spelt(state)} becomes {new.spelt(state)}. {self.why}"
+        return Step(new.put(state), (Event("overrule", said.strip(), about=old.about(state)),))
 
     def _number(self, old: int) -> int:
         number = words.whole(self.to.lower().removeprefix("=").removeprefix("d"), self.what, -limits.NUMBER)
@@ -122,7 +63,9 @@ class RulingValue(Param):
 
 def _ruling_options(state: State, given: Given) -> list[Option]:
     known = settings(type(state.rulings))
-    return [Option(key, hint=setting.show(vars(state.rulings)[key])) for key, setting in known.items()]
+    return [
+        Option(key, each.ruling.about, each.meaning(vars(state.rulings)[key])) for key, each in known.items()
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +85,9 @@ class Rule(Move[State]):
 
 
 def announced(rulings: object, *keys: str) -> Event:
-    return Event("ruling", f"From now on, {words.series(leaned_on(rulings, *keys))}.")
+    known = settings(type(rulings))
+    said = (f"{known[key].ruling.about}: {known[key].meaning(vars(rulings)[key])}." for key in keys)
+    return Event("ruling", f"A new ruling. {' '.join(said)}")
 
 
 def _hidden(state: State, given: Given) -> list[str]:

@@ -13,7 +13,7 @@ from affray.kit.params import Given, Name, One
 from affray.kit.parts import declared
 from affray.kit.state import S, Sheet, State, require_new, require_somebody, sheet_of, with_sheet
 
-_NO_NAMES = frozenset({"rulings", "tactics", "former"})
+_NO_NAMES = frozenset({"rulings", "tactics", "former", "unseen", "open_words"})
 
 
 @per_class
@@ -43,6 +43,12 @@ def _followed(value: Any, names: Mapping[str, str], owner: str = "", inside: boo
     return replace(value, **{key: _followed(item, names, owner, inside) for key, item in held.items()})
 
 
+def called_otherwise(state: S, names: Mapping[str, str]) -> S:
+    """The table with some characters under other names, and no trace of the old ones."""
+    named: S = _followed(state, names)
+    return named
+
+
 def mentions(value: object, who: str) -> bool:
     return bool(_followed(value, {who: ""}) != value)
 
@@ -54,6 +60,28 @@ def rename_character(state: S, old: str, new: str) -> Step[S]:
     named = _followed(with_sheet(state, old, replace(sheet, former=former)), {old: new})
     told = Event("cast", f"{old} is now called {new}.", about=(new,))
     return Step(named, (told,), others=lambda exchange: _followed(exchange, {old: new}))
+
+
+def make_way(state: S, name: str) -> Step[S]:
+    """Free a name that only a secret holds: a hidden character's, or one that an opponent once had."""
+
+    def other(each: str) -> bool:
+        return words.fold(each) != words.fold(name)
+
+    sheets = {
+        who: replace(sheet, former=tuple(filter(other, sheet.former)))
+        if sheet.hidden or not sheet.party
+        else sheet
+        for who, sheet in state.characters.items()
+    }
+    state = replace(state, characters=sheets)
+    namesake = next((who for who, sheet in sheets.items() if sheet.hidden and not other(who)), None)
+    if namesake is None:
+        return Step(state)
+    moved = {namesake: words.fresh_name(namesake, state.names_taken())}
+    said = f"A player has taken the name {name}, so the hidden {namesake} is now called {moved[namesake]}."
+    told = Event("cast", said, secret=True, data={"moved": moved})
+    return Step(called_otherwise(state, moved), (told,), others=lambda exchange: _followed(exchange, moved))
 
 
 def rename_traits(state: S, who: str, names: Mapping[str, str]) -> Step[S]:
@@ -94,6 +122,9 @@ class Rename(Move[State]):
     @classmethod
     def allow(cls, state: State) -> None:
         require_somebody(state)
+
+    def claims(self) -> str:
+        return "" if self.what else self.to
 
     def begin(self, state: State) -> Step[State]:
         if self.what:

@@ -76,6 +76,12 @@ class Setting:
             return "your own" if value else "default"
         return str(value).lower()
 
+    def meaning(self, value: Value) -> str:
+        """As `show`, in people's words."""
+        if self.kind == "flag":
+            return "yes" if value else "no"
+        return (self.ruling.choices or {}).get(str(value)) or self.show(value)
+
     def allowed(self) -> str:
         if self.kind == "number":
             return f"{self.ruling.low} to {self.ruling.high}"

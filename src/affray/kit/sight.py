@@ -1,17 +1,18 @@
 """What one seat may see and whom it may move."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from affray import words
 from affray.errors import AffrayError, Illegal
 from affray.kit.events import Event
-from affray.kit.game import Member
 from affray.kit.prompts import Option
+from affray.kit.state import Member
 
-_ALIAS = "Hidden opponent"
+_ALIAS, _UNSEEN = "Hidden opponent", "Someone unseen"
 # Under these keys are the program's own words, which a character's name must not be mistaken for.
 _NOT_PROSE = frozenset({"kind", "key", "mark", "tone", "verb", "outcome", "method", "rulings"})
 
@@ -29,6 +30,12 @@ class Sight:
     cast: Sequence[Member] = ()
     own_words: Sequence[str] = ()
     """What a player wrote. Masking a name in it would tell them that they had guessed a secret."""
+    former: Sequence[tuple[str, str]] = ()
+    """Other names to mask, each with the hidden character whose it was, or with "" if that one has left."""
+
+    def having_sent(self, sent: object) -> "Sight":
+        """The same sight, of a table to which a player has just sent these values."""
+        return replace(self, own_words=(*self.own_words, *strings(sent))) if self._masks else self
 
     @cached_property
     def aliases(self) -> dict[str, str]:
@@ -38,7 +45,7 @@ class Sight:
         numbered = {
             name: f"{_ALIAS} {n}" if len(present) > 1 else _ALIAS for n, name in enumerate(present, 1)
         }
-        return {member.name: "Someone unseen" for member in hidden} | numbered
+        return {member.name: _UNSEEN for member in hidden} | numbered
 
     def owns(self, who: str) -> bool:
         return self.gm or who in self.own
@@ -47,11 +54,15 @@ class Sight:
         """Whether this seat may know the numbers of all these characters."""
         return not any(name in self.aliases for name in names)
 
+    def is_also_a_word(self, name: str) -> bool:
+        """Whether this is the name of someone off stage, and also something that a player wrote, such as a trait."""
+        return name in self.aliases and name not in self._masks
+
     def option(self, option: Option) -> Option | None:
         """An option as this seat is shown it, if at all."""
         if self.gm:
             return option
-        if option.value in self.aliases:
+        if option.value in self.aliases and not (option.die and self.is_also_a_word(option.value)):
             alias = self.aliases[option.value]
             return Option(alias) if alias.startswith(_ALIAS) else None
         return None if option.secret or option.owner in self.aliases else option
@@ -64,33 +75,77 @@ class Sight:
 
     def events(self, events: Iterable[Event]) -> list[dict[str, Any]]:
         shown = (event for event in events if self.gm or (not event.secret and self.sees(event.about)))
-        return [self.mask(event.to_json()) for event in shown]
+        return [
+            self.mask(event.to_json()) | ({"text": event.text} if event.text in self.own_words else {})
+            for event in shown
+        ]
 
     def refusal(self, error: AffrayError) -> AffrayError:
-        """An error as this seat may read it."""
+        """An error as this seat may read it. Where it quotes their own words, those stay as they are."""
         if isinstance(error, Busy) and not self.gm:
             return Illegal("Another roll or choice must be finished first. Try again in a moment.")
-        error.args = tuple(self.mask(error.args))
+        if self._masks:
+            error.args = tuple(
+                self._names.sub(self._unless_quoted, arg) if isinstance(arg, str) else self.mask(arg)
+                for arg in error.args
+            )
         return error
 
     def mask(self, value: Any) -> Any:
         """Text or JSON with each hidden name replaced. Keys are left alone, so no key may be a name."""
-        if not self.aliases:
+        if not self._masks:
             return value
         if isinstance(value, str):
-            return self._names.sub(lambda found: self.aliases.get(found[0], found[0]), value)
+            return self._names.sub(self._masked, value)
         if isinstance(value, dict):
             return {key: item if key in _NOT_PROSE else self.mask(item) for key, item in value.items()}
         return [self.mask(item) for item in value] if isinstance(value, (list, tuple)) else value
 
+    def _masked(self, found: re.Match[str]) -> str:
+        return self._masks.get(found[0], found[0])
+
+    def _unless_quoted(self, found: re.Match[str]) -> str:
+        before = found.string[: found.start()]
+        quoted = (before[place + 1 :] + found[0] for place, mark in enumerate(before) if mark == "'")
+        sent = " ".join(words.plain(" | ".join(self.own_words)).split())
+        return found[0] if any(" ".join(each.split()) in sent for each in quoted) else self._masked(found)
+
+    @cached_property
+    def _masks(self) -> dict[str, str]:
+        """One who is present has to go by an alias, even if a player has said the very name."""
+        former = {} if self.gm else {name: self.aliases.get(who, _UNSEEN) for name, who in self.former}
+        return {
+            name: alias
+            for name, alias in (former | self.aliases).items()
+            if name not in self.own_words or (name in self.aliases and alias != _UNSEEN)
+        }
+
     @cached_property
     def _names(self) -> re.Pattern[str]:
-        # Every name, longest first, so that a hidden "Wolf" leaves a known "Wolf pack" alone.
+        # Every name, so that a hidden "Wolf" leaves a known "Wolf pack" alone.
         # Words with no whole hidden name in them need no keeping, and could swallow the start of one.
-        guesses = (each for each in self.own_words if any(name in each for name in self.aliases))
-        known = {*(member.name for member in self.cast), *self.aliases.values(), *guesses}
-        names = sorted(known, key=len, reverse=True)
-        return re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9])")
+        secret = any_of(self._masks)
+        guesses = (each for each in self.own_words if secret.search(each))
+        return any_of({*(member.name for member in self.cast), *self._masks, *self._masks.values(), *guesses})
+
+
+def any_of(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds the longest of these names that stands as a whole word."""
+    listed = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.compile(rf"(?<![A-Za-z0-9])(?:{listed})(?![A-Za-z0-9])")
+
+
+def strings(value: object) -> Iterator[str]:
+    """All the text in some JSON, keys included."""
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, Mapping):
+            waiting += [*item, *item.values()]
+        elif isinstance(item, (list, tuple)):
+            waiting += item
 
 
 GM_SIGHT = Sight()

@@ -13,6 +13,16 @@ Outcome = Literal["win", "lose", "draw"]
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
 
 
+@dataclass(frozen=True)
+class Member:
+    """A character as seats and secrets see it. Players know of a `hidden` one only while it is `present`."""
+
+    name: str
+    party: bool
+    hidden: bool = False
+    present: bool = True
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sheet:
     """A character. Players know neither the name nor the numbers of a `hidden` one.
@@ -60,6 +70,10 @@ class State:
     rulings: Rules = field(default_factory=Rules)
     characters: Mapping[str, Sheet] = field(default_factory=dict)
     tactics: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = field(default=(), compare=False)
+    """The names of hidden characters who have left, for as long as something on the table mentions them."""
+    open_words: tuple[str, ...] = field(default=(), compare=False)
+    """Phrases with a hidden name in them that players wrote or already knew. To mask those would give it away."""
 
     def names_taken(self, but: str = "") -> list[str]:
         return [name for who, sheet in self.characters.items() if who != but for name in (who, *sheet.former)]

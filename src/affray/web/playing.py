@@ -4,11 +4,15 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from affray import words
+from affray.campaign.changes import Saved
 from affray.campaign.commands import Command, Make
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link
 from affray.campaign.seats import ONLOOKER, Seat
 from affray.errors import AffrayError, Forbidden, Illegal
+from affray.kit.saving import save
+from affray.scenarios.landing import party_of
+from affray.web import telling
 from affray.web.room import Room
 from affray.web.rooms import Rooms
 
@@ -20,13 +24,12 @@ async def submit(
 ) -> list[Entry]:
     """As `Room.submit`, and a player who makes a character gets to play it."""
     assert link.seat
-    before = set(room.campaign.saved["state"]["characters"])
+    before = set(party_of(room.campaign.position))
     entries = await room.submit(command, link.seat, retry, seen)
     if link.purpose == "player" and isinstance(command, Make):
         added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
-        if new := [
-            path[2] for path in added if path[:-1] == ["state", "characters"] and path[2] not in before
-        ]:
+        named = {path[2] for path in added if path[:-1] == ["state", "characters"]}
+        if new := [name for name in party_of(room.campaign.position) if name in named - before]:
             await room.reseat(lambda: room.links.give(link, (*link.characters, *new)))
     return entries
 
@@ -40,25 +43,27 @@ async def advice(
     own = room.settings.handed if sight.gm else sorted(sight.own)
     if who:
         own = [words.match(who, position.state.characters if sight.gm else own, "character", loose=True)]
-    given = await solved_for(room, seat, lambda: rooms.advice(room, own, quick=quick))
+    given = await solved_for(room, seat, lambda known: rooms.advice(room, known, own, quick=quick))
     if not sight.gm and given["who"] not in ("", *(member.name for member in sight.cast if member.party)):
         raise Illegal("It is not the party's move.")
     return given
 
 
 async def solved_for(
-    room: Room, seat: Seat, solve: Callable[[], Awaitable[dict[str, Any]]]
+    room: Room, seat: Seat, solve: Callable[[Saved], Awaitable[dict[str, Any]]]
 ) -> dict[str, Any]:
-    """A solver's answer as this seat may know it. The solver sees all, so players are often refused."""
+    """A solver's answer as this seat may know it. `solve` is given only as much of the table as the seat knows of."""
     if seat.role == "gm":
-        return await solve()
-    onlooker = ONLOOKER.sight(room.campaign.position)
+        return await solve(room.campaign.saved)
+    views = await room.work(lambda: telling.views(room.campaign, room.settings))
+    onlooker = views.sight(ONLOOKER)
     if not room.settings.show_advice:
         raise Forbidden("The GM has advice switched off for players.")
     if any(member.hidden and member.present for member in onlooker.cast):
         raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
     try:
-        masked: dict[str, Any] = onlooker.mask(await solve())
+        known = await room.work(lambda: save(views.known_to(seat)))
+        masked: dict[str, Any] = onlooker.mask(await solve(known))
     except AffrayError as error:
         raise onlooker.refusal(error) from None
     return masked

@@ -232,7 +232,7 @@ class Room:
                 update = telling.joined(update, to_json({"drafts": listener.drafts}))
             self._post.messages.append((listener, update or BEHIND))
         self._post.changes.append(Change(turn.revision, turn.news))
-        if (handed := self.settings.handed) and self.campaign.position.state.now_called(handed) != handed:
+        if self.settings.handed and self.campaign.settings.handed != self.settings.handed:
             self._tell_seats()
 
     def _tell_drafts(self) -> None:

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 from affray.campaign.backups import keep_daily
 from affray.campaign.campaigns import Campaigns
+from affray.campaign.changes import Saved
 from affray.campaign.commands import Make
 from affray.campaign.entries import Entry
 from affray.campaign.links import Links
@@ -70,14 +71,16 @@ class Rooms:
         """For what belongs to no one table and waits on the disk."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, job, *args)
 
-    async def advice(self, room: Room, own: Sequence[str] = (), *, quick: bool = False) -> dict[str, Any]:
-        """Advice on the position as the GM sees it, for one of these characters if any has a move.
+    async def advice(
+        self, room: Room, saved: Saved, own: Sequence[str] = (), *, quick: bool = False
+    ) -> dict[str, Any]:
+        """Advice on a position of this table, for one of these characters if any has a move.
 
         Cancel the call, and the question is dropped.
         """
         campaign = room.campaign
         return await self.workers.run_for(
-            campaign.id, "advice", jobs.advice, campaign.id, campaign.game, campaign.saved, own, quick
+            campaign.id, "advice", jobs.advice, campaign.id, campaign.game, saved, own, quick
         )
 
     async def play_best(self, room: Room, only: Collection[str] | None, *, begin: bool = True) -> list[Entry]:

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from affray.campaign import replies
 from affray.campaign.campaign import Campaign
-from affray.campaign.entries import Entry
+from affray.campaign.entries import PLAYED, Entry
 from affray.campaign.seats import Seat, Settings
 from affray.campaign.views import Views
 from affray.games import TITLES
@@ -31,7 +31,9 @@ class Audience:
 def views(campaign: Campaign, shown: Settings, known: Sequence[Entry] = ()) -> Views:
     position, entries = campaign.position, {entry.exchange: entry for entry in known}
     private = {number: (entries.get(number) or campaign.opening(number)).private for number in position.open}
-    return Views(position, shown, private)
+    last = known[-1] if known else None
+    played_on = last and last.number == campaign.revision and last.kind in PLAYED and last.changes
+    return Views(position, shown, private, redo=not played_on and campaign.can_redo)
 
 
 def updates(campaign: Campaign, entries: Sequence[Entry], audience: Audience) -> dict[Seat, bytes]:

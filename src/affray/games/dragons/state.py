@@ -72,6 +72,15 @@ class Ended:
 @dataclass(frozen=True, kw_only=True)
 class Table(State):
     captions: ClassVar[Mapping[str, str]] = {
+        r"(.+) energy (physical|mental|soul)": r"\1's \2 Energy",
+        r"(.+) spheres (Soma|Sophia|Pneuma)": r"\1's \2",
+        r"(.+) lifepaths (.+)": r"\1's Arete as \2",
+        r"(.+) modifiers (.+) amount": r"the size of \1's \2",
+        r".+ (?:modifiers|buffs|situation) (.+) actions_left": r"the actions that \1 still lasts for",
+        r"conflicts (.+) judgement (quality|difficulty)": r"the \2 of the next action in the \1 conflict",
+        r"conflicts (.+) judgement need": r"the dice that the next action needs in the \1 conflict",
+        r"conflicts (.+) judgement automatic": r"whether the next action in the \1 conflict succeeds unrolled",
+        r"conflicts (.+) judgement waive": r"whether the next action in the \1 conflict needs no source",
         r"conflicts (.+) situation (.+) amount": r"the size of \2, in the \1 conflict",
         r"conflicts (.+) participants (.+) buffs (.+) amount": r"the size of \2's \3, in the \1 conflict",
         r"conflicts (.+) refusals": r"the actions refused in the \1 conflict",

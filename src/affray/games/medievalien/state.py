@@ -78,6 +78,13 @@ class Table(State):
     """
 
     captions: ClassVar[Mapping[str, str]] = {
+        r"(.+) attributes (.+)": r"\1's full \2",
+        r"(.+) fatigue (.+)": r"the Fatigue on \1's \2",
+        r"(.+) hits": r"the Hits on \1",
+        r"(.+) weapons (.+) (\d+)": r"distance \3 of \1's \2",
+        r"(.+) attacks (\d+) distances (\d+)": r"distance \3 of \1's attack \2",
+        r"(.+) attacks (\d+) revealed": r"whether the knights know \1's attack \2",
+        r"invoked (.+)": r"the dice that \1 adds",
         "seals_broken": "the Seals broken",
         "clues": "the Clues found",
         "unwritten": "the Clues not yet written in",

@@ -3,7 +3,7 @@ import { recall, remember } from "./lib/api.js";
 import { h, svg } from "./lib/dom.js";
 import { draw, dress, masthead } from "./lib/page.js";
 import { openMove, setPrivate } from "./table/composer.js";
-import { log, redoable } from "./table/log.js";
+import { log } from "./table/log.js";
 import { menu, openMenu } from "./table/menu.js";
 import { play } from "./table/play.js";
 import { askedOfMe } from "./table/prompts.js";
@@ -61,7 +61,7 @@ function bar() {
     seat.role !== "screen" && h("button.private", { key: "private", "aria-pressed": store.private, onclick: () => setPrivate(!store.private) }, lock(store.private), "Private"),
     isGm() && [
       h("button.quiet", acting(() => send({ type: "undo" }), { key: "undo" }), "Undo"),
-      redoable() && h("button.quiet", acting(() => send({ type: "redo" }), { key: "redo" }), "Redo"),
+      store.view.redo && h("button.quiet", acting(() => send({ type: "redo" }), { key: "redo" }), "Redo"),
       h("button.wide-only", { key: "invite", onclick: () => openMenu("Invite") }, "Invite"),
     ],
     h("button", { key: "menu", onclick: () => openMenu(isGm() ? (store.view.seats.length ? "Settings" : "Invite") : "Seat") }, "Menu"),

@@ -47,6 +47,7 @@ class Correct(Move[Table]):
     """Give a task on the list another result, on the record."""
 
     verb = "correct"
+    corrects = True
     title = "Correct a result"
     group = "record"
 

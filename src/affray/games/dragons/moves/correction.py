@@ -34,6 +34,7 @@ class Correct(InConflict):
     """Put a result right: set someone's Energy, or take back their defeat or Escape."""
 
     verb = "correct"
+    corrects = True
     title = "Correct a result"
 
     who: Annotated[str, One("Who", _participants, noun="participant", required=True)] = ""

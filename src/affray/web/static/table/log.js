@@ -21,17 +21,6 @@ function record(exchange, place) {
   );
 }
 
-/** An undo can be redone until play goes on, which a note does not count as. */
-export function redoable() {
-  let redone = 0;
-  for (const entry of store.view.log.toReversed()) {
-    redone += { redo: 1, undo: -1 }[entry.kind] ?? 0;
-    if (redone < 0) return true;
-    if (!reverses(entry) && entry.events.some((event) => event.kind !== "note")) break;
-  }
-  return false;
-}
-
 // The server sends at least so many entries while there are earlier ones.
 const FULL_PAGE = 20;
 let beginning = 1;

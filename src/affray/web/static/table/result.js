@@ -9,10 +9,23 @@ const MOST_SMALL_DICE = 5;
 
 export const reverses = (entry) => entry.kind === "undo" || entry.kind === "redo";
 
+/** The log, with the figures that its undos have given to the lines before them. */
+function restated(log) {
+  const undos = new Map();
+  for (const entry of log.filter(reverses)) {
+    undos.delete(entry.exchange);
+    if (entry.kind === "undo") undos.set(entry.exchange, entry);
+  }
+  const lines = [...undos.values()].flatMap((undo) => undo.events.flatMap((event) => (event.kind === "restated" ? event.data.lines : [])));
+  const now = new Map(lines.map(({ entry, event, text, data }) => [`${entry} ${event}`, { text, data }]));
+  const reading = (entry) => entry.events.map((event, place) => ({ ...event, ...now.get(`${entry.number} ${place}`) }));
+  return now.size ? log.map((entry) => ({ ...entry, events: reading(entry) })) : log;
+}
+
 /** Exchanges, the one that moved last first. An undo or a redo stands alone. */
 export function exchanges() {
   const found = new Map();
-  for (const entry of store.view.log) {
+  for (const entry of restated(store.view.log)) {
     const key = reverses(entry) ? entry.number : entry.exchange;
     const group = found.get(key) ?? { ...entry, key, events: [], entries: [] };
     found.delete(key);
