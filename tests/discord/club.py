@@ -195,6 +195,11 @@ class Shown:
         return {each["placeholder"]: each for row in self.rows for each in row if "options" in each}
 
     @property
+    def green(self):
+        """The label of the button that does the usual thing, if there is one."""
+        return next((label for label, each in self.buttons.items() if each["style"] == 3), None)
+
+    @property
     def everything(self):
         """All that a reader could get from it, for a search for secrets."""
         return f"{self.text} {self.rows} {[data.decode(errors='replace') for data in self.files.values()]}"
@@ -214,6 +219,11 @@ class Member:
 
     def slash(self, command, /, channel=None, **options):
         return self._reply(self.actor.slash(channel or self.club.channel, command, **options))
+
+    def again(self, shown):
+        """A private message as it is now."""
+
+        return next(each for each in self.club.messages(self) if each.message.id == shown.message.id)
 
     def do(self, line):
         return self.slash("do", line=line)

@@ -1,5 +1,6 @@
 import pytest
 
+from affray.dice.sources import Dice
 from tests.discord.offline import loopback_only
 
 
@@ -10,8 +11,9 @@ def offline():
 
 
 @pytest.fixture
-def club(data_folder):
+def club(data_folder, monkeypatch):
     from tests.discord.club import Club
 
+    monkeypatch.setattr("affray.campaign.campaign.Dice", lambda seed: Dice(1))
     with Club(data_folder) as running:
         yield running

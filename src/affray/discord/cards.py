@@ -86,7 +86,7 @@ def page_of(items: Sequence[Item], page: int) -> list[Item]:
     page %= pages
 
     def turn(word: str, to: int) -> Item:
-        return Item(f"{word} (page {to % pages + 1} of {pages})", f"{_PAGE}{to % pages}")
+        return Item(f"{word} (page {to % pages + 1} of {pages})", f"{_PAGE}{to % pages} {word[-4:]}")
 
     shown = items[page * size : (page + 1) * size]
     return [*shown, turn("\u25b6 More", page + 1), turn("\u25c0 Back", page - 1)]
@@ -94,4 +94,4 @@ def page_of(items: Sequence[Item], page: int) -> list[Item]:
 
 def turned_to(values: Sequence[str]) -> int | None:
     """The page that was asked for among a menu's picks, if any."""
-    return next((int(value.removeprefix(_PAGE)) for value in values if value.startswith(_PAGE)), None)
+    return next((int(value.split()[1]) for value in values if value.startswith(_PAGE)), None)

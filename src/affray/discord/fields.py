@@ -48,8 +48,10 @@ def listed(field: Field) -> list[tuple[Any, Item]]:
     if field["kind"] == "number":
         numbers = range(low, high + 1) if high - low < OPTIONS else ()
         return [(n, Item(f"{field['label']}: {n}", digest(n), picked=n in picked)) for n in numbers]
+    if not field["options"]:
+        return []
     known = {option["value"] for option in field["options"]}
-    written: list[Option] = [{"value": pick} for pick in dict.fromkeys(picked) if known and pick not in known]
+    written: list[Option] = [{"value": pick} for pick in dict.fromkeys(picked) if pick not in known]
     options = {option["value"]: option for option in (*field["options"], *written)}
     return [(value, item_of(option, value in picked, field["label"])) for value, option in options.items()]
 

@@ -56,7 +56,8 @@ def draw(visit: Visit, asked: Asked, notice: str = "") -> Card:
 
 
 def _settled(field: Field) -> bool:
-    return bool(field["required"] and field["value"] and len(field["options"]) == 1)
+    needed = field["required"] or field["key"] == "who"
+    return bool(needed and field["value"] and len(field["options"]) == 1)
 
 
 class _Drawing:

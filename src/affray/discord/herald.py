@@ -5,7 +5,7 @@ It works from the log and from what the channel was last told, so after any fail
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -67,6 +67,7 @@ class Herald:
         """For each user with a form in view, what to call when the drafts have changed."""
         self._memory, self._channel, self._close = memory, channel, close
         self._task: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
         self._retry: asyncio.TimerHandle | None = None
         self._due, self._stopped, self._patience = False, False, _FIRST_RETRY_SECONDS
         self._shown: _News | None = None
@@ -76,12 +77,17 @@ class Herald:
     def wake(self, change: Change | None = None) -> None:
         self._due = True
         if not self._stopped and (self._task is None or self._task.done()):
-            self._task = asyncio.create_task(self._keep_up())
+            self._task = self.begin(self._keep_up())
+
+    def begin(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
 
     async def idle(self) -> None:
         """Until the channel is up to date, or Discord has failed."""
-        if self._task:
-            await asyncio.wait([self._task])
+        if self._tasks:
+            await asyncio.wait(self._tasks)
 
     def stop(self) -> None:
         if not self._stopped:

@@ -1,9 +1,9 @@
 """Keeping a user's latest form up to date, as friends add their help and the GM rules on it."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import copy_context
 
 from affray.discord import sending
 from affray.discord.asking import ask
@@ -23,15 +23,15 @@ class Mirror:
     def __init__(self, visit: Visit, card: Card, edit: Callable[..., Awaitable[object]]) -> None:
         self._visit, self._card, self._edit = visit, card, edit
         self._until = time.monotonic() + TOKEN_SECONDS
-        self._tasks: set[asyncio.Task[None]] = set()
+        # discord.py keeps the means of answering an interaction in its context.
+        self._context = copy_context()
         visit.herald.mirrors[visit.caller.user] = self._wake
 
     def _wake(self) -> None:
         if time.monotonic() > self._until:
             del self._visit.herald.mirrors[self._visit.caller.user]
         else:
-            self._tasks.add(task := asyncio.create_task(self._refresh()))
-            task.add_done_callback(self._tasks.discard)
+            self._context.copy().run(self._visit.herald.begin, self._refresh())
 
     async def _refresh(self) -> None:
         herald, caller = self._visit.herald, self._visit.caller

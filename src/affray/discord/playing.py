@@ -31,7 +31,8 @@ async def afterwards(visit: Visit, entries: Sequence[Entry], notes: str = "") ->
     secret = [entry for entry in entries if entry.seen_by(visit.seat) != entry.seen_by(ONLOOKER)]
     told = [text for _, text in telling.exchanges(seen_by(visit.seat, secret))]
     text = lines(notes, small("Only you see all of this.") if told else "", told)
-    waiting = await visit.room.work(lambda: _waiting_for(visit))
+    began = bool(entries) and entries[-1].kind == "move"
+    waiting = await visit.room.work(lambda: _waiting_for(visit, any_roll=began))
     if entries and any(prompt["exchange"] == entries[-1].exchange for prompt in waiting):
         return await forms.show(visit, Slip(exchange=entries[-1].exchange), text)
     return done(visit, text) if text else None
@@ -70,11 +71,15 @@ async def play(visit: Visit, tap: Tap | None = None) -> Card:
     return await (forms.show(visit, slip) if slip else moves(visit))
 
 
-def _waiting_for(visit: Visit) -> list[replies.Prompt]:
-    """The GM may answer for anyone, but is asked only what no player is."""
+def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt]:
+    """The GM may answer for anyone, but is asked only what no player is, or to roll a move just made."""
     played = {name for name, link in places.party(visit.room).items() if link and visit.gm}
     waiting = seen(visit.room).own(visit.seat)["waiting"]
-    return [prompt for prompt in waiting if prompt["mine"] and prompt["who"] not in played]
+    return [
+        each
+        for each in waiting
+        if each["mine"] and (each["who"] not in played or (any_roll and each["kind"] == "roll"))
+    ]
 
 
 def _next_for(visit: Visit) -> Slip | None:

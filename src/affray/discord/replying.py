@@ -69,8 +69,9 @@ async def reply(
         ):
             await interaction.followup.send(**sending.new(Card(lacking)), ephemeral=True)
     except OUTAGES as error:
-        # Not the error's own words, which may hold the interaction's token.
-        log.warning("A reply did not reach Discord (%s). Whatever was played is saved.", type(error).__name__)
+        # A network error's own words may hold the interaction's token.
+        said = error if isinstance(error, discord.HTTPException) else type(error).__name__
+        log.warning("A reply did not reach Discord (%s). Whatever was played is saved.", said)
 
 
 async def _outcome(
