@@ -172,6 +172,14 @@ def test_an_edit_sends_only_what_was_changed_and_no_blank_drops_a_rating(room, s
     assert (ratings["Saavy"], ratings["Thews"]) == (6, 9)
 
 
+def test_an_empty_pool_says_beside_its_dice_that_the_lowest_counts(room, server):
+    table = server.table(example="medievalien")
+    table.move("overrule", what="clues", to="0")
+    expect(room.seat(table.invite("Ana", "Dame Isaut")).dock.locator(".hands")).to_contain_text(
+        "taking the lowest"
+    )
+
+
 def test_redo_is_offered_only_while_there_is_something_to_redo(room, server):
     table = server.table(example="donjons")
     table.move("next", faces=["5 5 5 5 5 5"])

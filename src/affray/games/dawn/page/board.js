@@ -65,7 +65,7 @@ function effects({ name, sfx }, table) {
     h(
       "li",
       { key: each.name },
-      h("span", h("b", each.name), ` ${each.summary}`),
+      h("span", h("b", each.name), ` ${each.summary}`, each.text && h("i", ` ${each.text}`)),
       each.readied ? h("span.tag", "readied") : each.usable && table.shortcut("Use", "sfx", { who: name, sfx: each.name }, `Use ${each.name} of ${name}`),
     );
   return sfx.length > 0 && h("ul.effects", { "aria-label": `SFX of ${name}` }, sfx.map(row));
@@ -75,7 +75,8 @@ function tags(sheet, table, fighting) {
   const labels = [
     sheet.kind !== "character" && sheet.kind,
     sheet.hidden && "hidden",
-    table.player(sheet.name),
+    sheet.archetype,
+    table.player(sheet.name) ?? sheet.player,
     fighting && !sheet.engaged && sheet.kind !== "faction" && "not in the fight",
     sheet.xp > 0 && `${sheet.xp} XP`,
   ];
@@ -101,6 +102,7 @@ const card = (table, fighting) => (sheet) =>
     h(".row.billing", h("h4", sheet.name), sheet.acting && h("span.up", "up next"), tags(sheet, table, fighting), points(sheet)),
     // Of a hidden opponent, players are sent no sheet.
     sheet.kind && [ranks(sheet), complications(sheet, table), traits(sheet, table), effects(sheet, table)],
+    sheet.notes && h("details.notes", h("summary", "Notes"), h("p.hint", sheet.notes)),
     shortcuts(sheet, table),
   );
 

@@ -41,9 +41,12 @@ export function fields(draft, ...beside) {
   ];
 }
 
-export function hands(roll) {
+/** Beside a lone pool goes the rest of its odds' title, since "6d6, taking the lowest" is no strong pool. */
+export function hands(roll, subject = "") {
   const known = roll?.hands.filter((hand) => hand.dice.length) ?? [];
-  return known.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)]);
+  const [, terms] = /^\d+d\d+,? (.+)/.exec(roll?.odds?.title ?? "") ?? [];
+  const beside = known.length === 1 && [terms, subject].filter(Boolean).join(" · ");
+  return [known.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)]), beside && h("span.hint.subject", beside)];
 }
 
 /** What must be read before rolling stays beside the button, wherever the form is scrolled to. */
@@ -64,7 +67,7 @@ export function commit(draft, { id, title, subject, submit }) {
     { "aria-busy": draft.busy },
     h(".notices", { role: "status" }, notices.filter(Boolean).map((text) => h("p.lost", text)), problem && h("p.problem", spoken(problem))),
     heldList(form.held),
-    !problem && form.roll && h(".hands", hands(form.roll), subject && form.roll.hands.length === 1 && h("span.hint.subject", subject), form.needs_approval && !waits && h("span.tag.approved", "approved")),
+    !problem && form.roll && h(".hands", hands(form.roll, subject), form.needs_approval && !waits && h("span.tag.approved", "approved")),
     !problem && form.roll?.odds && strip(form.roll.odds),
     h(
       ".buttons",
