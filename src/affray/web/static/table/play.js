@@ -6,7 +6,7 @@ import { composing, moveChips, moveCommit, moveForm, myTurn } from "./composer.j
 import { claims, otherDrafts } from "./others.js";
 import { askedOfMe, answering, promptCard } from "./prompts.js";
 import { exchanges, markSeen, result, unseenResult } from "./result.js";
-import { acting, isGm, narrow, prepareUrl, redraw, store } from "./store.js";
+import { acting, isGm, narrow, prepareUrl, redrawAndRefocus, store } from "./store.js";
 import { awaited } from "./words.js";
 
 function waitingFor() {
@@ -25,8 +25,7 @@ function goOn(asked) {
   const onclick = () => {
     if (store.busy) return;
     markSeen();
-    redraw();
-    document.querySelector("[data-primary]")?.focus({ preventScroll: true });
+    redrawAndRefocus();
   };
   return h(".commit", h(".buttons", h("button.primary", acting(onclick, { key: "seen", "data-primary": true }), asked ? "Continue: you are asked something" : "Continue")));
 }

@@ -29,7 +29,21 @@ export const kept = (what) => recall(shelf(what));
 const watchers = [];
 let painter = () => {};
 
-export const redraw = () => painter();
+let focusDue = false;
+
+export function redraw() {
+  painter();
+  if (!focusDue) return;
+  if (document.activeElement === document.body) document.querySelector("[data-primary]")?.focus({ preventScroll: true });
+  focusDue = document.activeElement === document.body;
+}
+
+/** If the button that had the focus is gone, the next main one gets it, however late its form arrives. */
+export function redrawAndRefocus() {
+  focusDue = true;
+  redraw();
+}
+
 /** `watcher` hears the type of each message from the table, before the page is redrawn. */
 export const watch = (watcher) => watchers.push(watcher);
 
@@ -170,8 +184,7 @@ export async function act(deed) {
   } finally {
     setTimeout(() => {
       store.busy = false;
-      redraw();
-      if (document.activeElement === document.body) document.querySelector("[data-primary]")?.focus({ preventScroll: true });
+      redrawAndRefocus();
     }, SETTLE_MS);
   }
 }
