@@ -23,7 +23,7 @@ def turned(example: str, tactics: str) -> Callable[[], str]:
 
     def ask() -> str:
         preparing.looked_at(preparing.Variant(scenario=keys, values=values), table)
-        question = preparing.Variants(scenario=keys, variants=[values], tactics=tactics)
+        question = preparing.Variants(scenario=keys, variants=[values], tactics=tactics, rough=True)
         return preparing.solved(question, table)[0]["method"]
 
     return ask

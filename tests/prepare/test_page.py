@@ -257,6 +257,15 @@ def test_a_start_is_refused_once_the_table_has_changed_and_waits_for_a_conflict_
     assert "under way" in gm.post("/table/encounters", question | {"seen": 3}, 409)["message"]
 
 
+def test_a_rough_figure_is_a_smaller_sample_and_the_last_one_is_solves_own(server):
+    question = {"scenario": affray.load("dragons-melee").to_toml(), "variants": [{}]}
+    rough, whole = (
+        server.host.post("/prepare/solve", question | {"rough": on})["solutions"][0] for on in (True, False)
+    )
+    assert rough["runs"] < whole["runs"] and rough["error"] > whole["error"]
+    assert whole["outcomes"] == odds("dragons-melee")
+
+
 def test_the_seals_knob_wins_over_the_ruling_of_that_name(server):
     question = {"scenario": affray.load("medievalien-hunt").to_toml(), "rulings": {"seals": 5}}
     looked = server.host.post("/prepare/look", question | {"values": {"seals": 3}})

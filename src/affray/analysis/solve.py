@@ -25,16 +25,20 @@ def solve(subject: Subject | Named, *, tactics: Tactics = None, detail: bool = F
 
     `detail` takes a little longer to be sure of `lengths`, `out` and `strategy`.
     """
-    position = position_of(subject, tactics)
+    return solve_position(position_of(subject, tactics), detail=detail)
+
+
+def solve_position(position: Position[Any], *, detail: bool, share: float = 1) -> Solution:
+    """A sample takes this `share` of its usual runs."""
     require_conflict(position)
     *older, (name, newest) = conflicts_of(position).items()
-    others = {title: _solve_one(each, detail=False) for title, each in older}
-    solved, state = among(_solve_one(newest, detail=detail), name, others), position.state
+    others = {title: _solve_one(each, share, detail=False) for title, each in older}
+    solved, state = among(_solve_one(newest, share, detail=detail), name, others), position.state
     idle = idle_rulings(position.game, state.tactics, differing(state.rulings, type(state.rulings)()))
     return replace(solved, assumptions=(*idle, *solved.assumptions))
 
 
-def _solve_one(position: Position[Any], *, detail: bool) -> Solution:
+def _solve_one(position: Position[Any], share: float, *, detail: bool) -> Solution:
     state, planner = position.state, Planner(position.game)
     plan = planner.plan(state)
     if plan and plan.best:
@@ -44,14 +48,14 @@ def _solve_one(position: Position[Any], *, detail: bool) -> Solution:
         if detail and not solved.lengths:
             solved = _with_spread(solved, Simulation(position, "best", planner))
     else:
-        solved = _sampled(Simulation(position, "best", planner))
+        solved = _sampled(Simulation(position, "best", planner), share)
     if detail and plan and not solved.strategy:
         solved = replace(solved, strategy=plan.strategy(state) or strategy_of(planner, state))
     return solved
 
 
-def _sampled(simulation: Simulation) -> Solution:
-    total = simulation.tally(_runs(simulation), _SEED)
+def _sampled(simulation: Simulation, share: float) -> Solution:
+    total = simulation.tally(_runs(simulation, share), _SEED)
     outcomes, error = total.less_luck()
     sampled = replace(simulation.solution(total, _SEED), outcomes=outcomes, error=error)
     plan, position = simulation.plan, simulation.position

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _MOST_VARIANTS = 50
 _TURN_SECONDS = 0.3
 _EFFORT = 400
+_ROUGH_SHARE = 0.2
 _SOURCE = "the scenario"
 _WAITS = "A conflict is under way. These odds take it as ended now; end it at the table to start this one."
 
@@ -66,6 +67,8 @@ class Variants(Question):
     """Plain, full or a list, in place of those that it would be played with."""
     detail: bool = False
     """Take a little longer, to say how long it lasts and who goes out."""
+    rough: bool = False
+    """Where it must sample, answer sooner from a smaller sample, with a wider error."""
     queue: Literal["quick", "teamwork", "rest"] = "quick"
     """A question waits only for those in its own queue."""
 
@@ -208,17 +211,15 @@ def looked_at(body: Variant, table: Snapshot | None) -> dict[str, Any]:
 def solved(body: Variants, table: Snapshot | None) -> list[dict[str, Any]]:
     """It stops early so that a knob turned meanwhile never waits behind a whole chart."""
     from affray.analysis.feel import feel
-    from affray.analysis.solve import solve
+    from affray.analysis.solve import solve_position
 
     bench, began = Bench.of(body, table), time.monotonic()
     solutions: list[dict[str, Any]] = []
     for values in body.variants:
         try:
             scenario = bench.turned(values)
-            solution, party = (
-                solve(scenario, tactics=body.tactics, detail=body.detail),
-                party_of(scenario.position),
-            )
+            position, party = scenario.position.with_tactics(body.tactics), party_of(scenario.position)
+            solution = solve_position(position, detail=body.detail, share=_ROUGH_SHARE if body.rough else 1)
             out = {name: chance for name, chance in solution.out.items() if name in party}
             said = {
                 "method_text": solution.method_text,

@@ -23,7 +23,7 @@ export function chances(subject) {
       ".chance",
       { key: tactics, "data-tactics": tactics, class: played && "played" },
       h("p", { class: played ? "win" : "other" }, solved?.outcomes ? percent(solved.outcomes.win) : solved ? "n/a" : "…"),
-      h("p.hint", all.length > 1 && called(tactics), " ", solved?.outcomes && h("span.method", methodOf(solved))),
+      h("p.hint", all.length > 1 && called(tactics), " ", solved?.outcomes && h("span.method", methodOf(solved), solved.method === "sampled" && !detailed(subject, tactics) && ", so far")),
     );
   };
   return h(".chances", all.map(one));

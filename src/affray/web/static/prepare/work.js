@@ -27,7 +27,7 @@ export const beginning = () => ({ scenario: written(work.began), values: {} });
 export const shelved = (entry) => ({ scenario: entry.keys, values: {} });
 
 const lookAt = (subject) => ({ path: "look", ...subject, ...tonight() });
-const solving = (subject, tactics, detail = false) => ({ path: "solve", ...subject, ...tonight(), tactics, detail });
+const solving = (subject, tactics, detail = false) => ({ path: "solve", ...subject, ...tonight(), tactics, detail, rough: !detail });
 export const look = (subject = present()) => answer(lookAt(subject));
 
 export const tacticsOf = ({ tactics }) => (tactics === "plain" ? [] : (tactics ?? desk.table?.tactics ?? []));
@@ -38,13 +38,8 @@ export function inForce({ scenario }) {
   return !listed ? "plain" : listed === desk.forms[scenario.game].full.join(",") ? "full" : listed;
 }
 
-/** The chance comes first, and who is likely to fall a moment later. */
-export function detailed(subject = present(), tactics = inForce(subject)) {
-  const first = answer(solving(subject, tactics));
-  return first?.runs > 0 || first?.problem ? first : answer(solving(subject, tactics, true)); // a sample has it all
-}
-
-const detail = (subject, tactics = inForce(subject)) => (detailed(subject, tactics) ? [] : [solving(subject, tactics, true)]);
+/** A first figure comes quickly. Who is likely to fall follows, and with it the whole sample, if it is sampled. */
+export const detailed = (subject = present(), tactics = inForce(subject)) => answer(solving(subject, tactics, true));
 export const figure = (subject = present(), tactics = inForce(subject)) => detailed(subject, tactics) ?? answer(solving(subject, tactics));
 
 /** Plain and full, and between them the table's own mix, if it has one. */
@@ -82,15 +77,14 @@ const teamwork = () => {
 /** Once the figure is in: what it feels like, the encounter as it began, and then the chart from the middle out. */
 function rest() {
   const known = desk.busy === "tune" ? [] : subjects().filter((subject) => figure(subject)?.outcomes);
-  const details = known.flatMap((subject) => detail(subject));
+  const details = [inForce, sideBySide].flatMap((kinds) => known.flatMap((subject) => [kinds(subject)].flat().map((tactics) => solving(subject, tactics, true))));
   if (!work || !known.length) return details;
   const knob = charted();
   const away = (value) => Math.abs(knob.values.indexOf(value) - knob.values.indexOf(valueOf(knob)));
   const columns = knob ? columnsOf(knob).sort((one, other) => away(one) - away(other)) : [];
   return [
     ...details,
-    ...sideBySide(present()).filter((tactics) => figure(present(), tactics)).flatMap((tactics) => detail(present(), tactics)),
-    ...detail(beginning()),
+    solving(beginning(), inForce(beginning()), true),
     ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })), inForce(present()))),
   ];
 }
