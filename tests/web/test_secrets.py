@@ -154,3 +154,60 @@ def test_a_players_words_cannot_uncover_the_rest_of_a_hidden_name(server):
     ana = gm.invite("Ana", "Ysolde")
     ana.move("assault", description="on The")
     assert "on Hidden opponent" in json.dumps(ana.view["log"]) and "Sea Hag" not in json.dumps(ana.view)
+
+
+def lurking(server, name="Moth"):
+    gm = server.table(example="dawn")
+    gm.move("foe", name=name, hidden=True, reserve=True)
+    return gm, gm.invite("Ana", "Wren")
+
+
+def test_a_refusal_gives_a_guess_back_as_it_was_written(server):
+    gm, ana = lurking(server)
+    gm.move("foe", name="Wolf", hidden=True)
+    assert "Unknown move 'Wolf, Moth'" in ana.move("Wolf, Moth", 400)["message"]
+    assert "'Wolf'" in ana.move("attack", 400, target="Wolf")["message"]
+
+
+@pytest.mark.parametrize(("verb", "key"), [("join", "name"), ("rename", "to")])
+def test_a_hidden_namesake_makes_way_and_stays_the_gms(server, verb, key):
+    gm, ana = lurking(server)
+    gm.move("foe", name="Eel")
+    gm.call("PATCH", "/table/settings", {"handed": ["Moth"]})
+    taken = ana.move(verb, **{key: "Moth"})["entries"][0]["exchange"]
+    assert "Moth" in ana.view["seat"]["characters"] and "Moth 2" not in json.dumps(ana.view)
+    assert gm.view["settings"]["handed"] == ["Moth 2"]
+    assert "the hidden Moth is now called Moth 2" in json.dumps(gm.view["log"])
+    assert ana.view["cast"][-1 if verb == "join" else 0]["name"] == "Moth"
+    gm.move("overrule", what="Osric cp", to="1")
+    gm.send("undo", exchange=taken)
+    assert {"name": "Moth", "party": False, "former": []} in gm.view["cast"]
+    assert "Moth" not in [member["name"] for member in ana.view["cast"]]
+
+
+def test_a_hidden_name_stays_masked_once_it_is_changed_or_its_bearer_has_left(server):
+    gm, ana = lurking(server)
+    with overheard(gm, ana) as heard:
+        gm.move("complicate", who="Wren", complication="Bitten by Moth")
+        gm.move("rename", who="Moth", to="Imago")
+        gm.move("note", text="Moth is Imago.")
+        gm.move("remove", who="Imago")
+        gm.send("undo"), gm.send("redo")
+    assert not [text for text in heard if "Moth" in text or "Imago" in text]
+    assert "Bitten by Someone unseen" in json.dumps(ana.view["board"])
+
+
+def test_a_trait_that_shares_a_hidden_name_is_shown_and_rolled_as_ever(server):
+    gm = server.table(example="donjons")
+    ana = gm.invite("Ana", "Rifleman Tobit")
+    gm.move("join", name="Gunsmith", npc=True, hidden=True)
+    ana.move("task", trade="Gunsmith")
+    assert "Gunsmith" in json.dumps(ana.view["board"]) and "unseen" not in json.dumps(ana.view)
+
+
+def test_an_opponent_who_is_added_in_private_is_hidden_on_every_face(start):
+    campaign = start("dragons")
+    campaign.do("foe Moth", private=True)
+    campaign.do("join Pip", private=True)
+    sheets = campaign.position.state.characters
+    assert sheets["Moth"].hidden and not sheets["Pip"].hidden

@@ -244,7 +244,7 @@ class Campaign:
     def _refereed(self, command: Command, seat: Seat, seen: int | None) -> Referee:
         if self.revision >= limits.LOG_ENTRIES:
             raise TooLarge(f"This log is full at {limits.LOG_ENTRIES:,} entries. Go on in a new campaign.")
-        referee = Referee(self._log, self._now, self.revision, seat, self._dice, seen)
+        referee = Referee(self._log, self._now, self.revision, seat, seen, dice=self._dice)
         try:
             referee.handle(command)
         except AffrayError as error:

@@ -18,7 +18,8 @@ from affray.campaign.database import Database, data_folder
 from affray.campaign.entries import Entry
 from affray.campaign.log import Log
 from affray.campaign.moments import Moment
-from affray.campaign.referee import Referee, timestamp
+from affray.campaign.referee import Referee
+from affray.campaign.scribe import timestamp
 from affray.campaign.seats import GM_SEAT, Settings
 from affray.campaign.shelf import Shelf
 from affray.dice.sources import Dice
@@ -66,7 +67,7 @@ class Campaigns:
             scenario = blank_scenario(scenario)
         game, id = find_game(scenario.game), _new_id()
         blank = Moment(game, save(Position(game, game.state())))
-        referee = Referee(Log(self.database, id), blank, 0, GM_SEAT, Dice(seed))
+        referee = Referee(Log(self.database, id), blank, 0, GM_SEAT, dice=Dice(seed))
         referee.handle(Bring(scenario))
         saved = referee.now.saved
         first = replace(referee.entries[0], kind="start", changes=list(difference({}, saved)))

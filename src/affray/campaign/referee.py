@@ -3,17 +3,15 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from typing import Any
 
 from affray import limits, words
-from affray.campaign import corrections, undo
-from affray.campaign.changes import Change, effect, upkeep
+from affray.campaign import corrections, reversing
+from affray.campaign.changes import Change, effect
 from affray.campaign.commands import Bring, Choose, Command, Make, Throw, Typed, Undo
-from affray.campaign.entries import PLAYED, TOUCHES, Entry, Kind, Told, headline
-from affray.campaign.log import Log
+from affray.campaign.entries import TOUCHES, Told, headline
 from affray.campaign.moments import Moment
-from affray.campaign.seats import Seat, shown_to_players
+from affray.campaign.scribe import Scribe
 from affray.dice.sources import Dice
 from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Stale
 from affray.kit.events import Event
@@ -22,42 +20,30 @@ from affray.kit.moves import Move
 from affray.kit.position import Position, read_picks
 from affray.kit.prompts import Choice, Prompt, Roll
 from affray.kit.record_moves import Overrule
-from affray.kit.secrecy import keep_track, off_stage
+from affray.kit.secrecy import off_stage
 from affray.scenarios.encounters import spoken_of
 from affray.scenarios.scenario import require_game
 
 _LOOK_BACK = 100
-_REVERSALS = {"undo": ("Undone", "Without it"), "redo": ("Redone", "With it")}
 _STALE = (
     "The table changed while you were deciding, and this would not do what you saw. Look again, then retry."
 )
 
 
-def timestamp() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+@dataclass(kw_only=True)
+class Referee(Scribe):
+    """Handles one command."""
 
-
-@dataclass
-class Referee:
-    """Handles one command. It reads the log and writes nothing; `now` and `entries` are the result."""
-
-    log: Log
-    now: Moment
-    revision: int
-    seat: Seat
     dice: Dice
-    seen: int | None = None
-    entries: list[Entry] = field(default_factory=list)
     moved: dict[str, str] = field(default_factory=dict)
     """The new name of a hidden character who has made way for a player's."""
-    _sent: object = ()
 
     def handle(self, command: Command) -> None:
         if self.seat.role == "screen":
             raise Forbidden("This link only watches. Ask the GM for a player's link.")
         if self.seat.role == "player" and isinstance(command, (Make, Choose)):
             # Only what was sent: a value that the table filled in may be the GM's words.
-            self._sent = list(command.values.values()) if isinstance(command, Make) else command.picks
+            self.sent = list(command.values.values()) if isinstance(command, Make) else command.picks
         if isinstance(command, Make):
             self._make(command)
         elif isinstance(command, Throw):
@@ -67,16 +53,12 @@ class Referee:
         elif isinstance(command, Bring):
             self._bring(command)
         elif isinstance(command, Undo):
-            self._undo(command.exchange)
+            reversing.take_back(self, command.exchange)
         else:
-            self._redo()
-
-    @property
-    def _next(self) -> int:
-        return self.revision + len(self.entries) + 1
+            reversing.bring_back(self)
 
     def _make(self, command: Make) -> None:
-        number = self._next
+        number = self.next
         move, made, after, events = self._begin(self.now, command)
         if then := self._as_seen():
             self._require_same_move(command, then, made, after.ask(number) if number in after.open else None)
@@ -86,7 +68,7 @@ class Referee:
             events = tuple(replace(event, secret=True) for event in events)
         recorded = move_to_json(move) | ({"claims": move.claims()} if self._claims(move) else {})
         self.moved = {old: new for event in events for old, new in event.data.get("moved", {}).items()}
-        self._add("move", number, recorded, made, events, self.seat.id if private else "")
+        self.add("move", number, recorded, made, events, self.seat.id if private else "")
         if move.corrects:
             self._say_what_it_touches(made)
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
@@ -100,7 +82,7 @@ class Referee:
     def _begin(
         self, now: Moment, command: Make
     ) -> tuple[Move[Any], list[Change], Position[Any], tuple[Event, ...]]:
-        position, sight = now.position, self.seat.sight(now.position).having_sent(self._sent)
+        position, sight = now.position, self.seat.sight(now.position).having_sent(self.sent)
         move = position.bind(command.verb, command.values, sight)
         if command.private and sight.gm and "hidden" in vars(move) and "hidden" not in command.values:
             # Whoever is added in private is hidden, if they are of a kind that can be.
@@ -109,7 +91,7 @@ class Referee:
         position, first = position.making_way(move.claims()) if self._claims(move) else (position, ())
         # Two sets of changes, since one would put the newcomer in the namesake's place in the order.
         way = now.to(position) if self._claims(move) else []
-        after, events = position.begin(move, self._next)
+        after, events = position.begin(move, self.next)
         return move, [*way, *now.after(way).to(after)], after, (*first, *events)
 
     def _claims(self, move: Move[Any]) -> bool:
@@ -142,7 +124,7 @@ class Referee:
             _, would, after, _ = self._begin(then, command)
         except AffrayError:
             return  # It was not possible then and it is now, so the sender cannot have counted on the old state.
-        if effect(would) != effect(made) or prompt != (after.ask(self._next) if prompt else None):
+        if effect(would) != effect(made) or prompt != (after.ask(self.next) if prompt else None):
             raise Stale(_STALE)
 
     def _as_seen(self) -> Moment | None:
@@ -202,11 +184,11 @@ class Referee:
             next((e for e in self.entries if e.number == exchange), None)
             or self.log.after(exchange - 1, 1)[0]
         )
-        self._add("answer", exchange, command, made, (*first, *events), opening.private)
+        self.add("answer", exchange, command, made, (*first, *events), opening.private)
 
     def _bring(self, command: Bring) -> None:
         scenario = command.scenario
-        self._require_gm("bring in a scenario")
+        self.require_gm("bring in a scenario")
         require_game(scenario, self.now.game.name)
         if self._as_seen():
             raise Stale(_STALE)
@@ -214,115 +196,9 @@ class Referee:
             "scenario": dict(scenario.data),
             **({"updating": spoken_of(scenario)} if command.updating else {}),
         }
-        made, events = self.now.play(recorded, self._next)
+        made, events = self.now.play(recorded, self.next)
         scene = (Event("title", scenario.file.title), Event("note", scenario.file.story))
         told = events if command.updating else (*scene, *events)
         if not scenario.data.keys() <= {"game", "rulings"} and not any(event.text for event in told):
             told = (Event("cast", "Characters are brought to the table."),)
-        self._add("scenario", self._next, recorded, made, [event for event in told if event.text])
-
-    def _undo(self, exchange: int | None) -> None:
-        if exchange is not None:
-            self._reverse(exchange, careful=True)
-            return
-        live = self.log.last_live(limits.OPEN_EXCHANGES)
-        if not live:
-            raise Illegal("There is nothing to undo.")
-        if self.seen is not None and self.seen != self.revision:
-            raise Stale(
-                "Something has happened since you looked, so the latest exchange is another. Look again."
-            )
-        # When exchanges overlap, the one that ended last may have to wait for the one that began last.
-        for latest in dict.fromkeys((live[0], max(live))):
-            try:
-                self._reverse(latest, careful=True)
-            except Illegal:
-                continue
-            return
-        self._reverse(live[0], careful=False)
-
-    def _reverse(self, exchange: int, *, careful: bool) -> None:
-        first = self.log.after(exchange - 1, 1) if 0 < exchange <= self.revision else []
-        if self.seat.role != "gm" and not (first and first[0].seat == self.seat.id):
-            self._require_gm("undo that")
-        if not first or first[0].exchange != exchange or first[0].kind not in PLAYED:
-            raise Illegal(f"There is no exchange {exchange} to undo. The log shows their numbers.")
-        if first[0].undone:
-            raise Illegal(f"Exchange {exchange} is undone already.")
-        if careful and self.log.live_after(exchange) > limits.UNDO_DEPTH:
-            raise Illegal(f"Exchange {exchange} is too far back to undo alone. Overrule its numbers.")
-        since = undo.as_of_today(self.now, self.log.after(exchange - 1))
-        own = [entry for entry in since if entry.exchange == exchange]
-        if any("faces" in entry.command for entry in own):
-            self._require_gm("undo an exchange once its dice are rolled")
-        try:
-            replays = undo.replayed(self.now, exchange, since) if careful else []
-        except Illegal:
-            self._require_gm("undo this now, because later play depends on it")
-            raise
-        self._add_reversal(
-            "undo", own, undo.reversal(self.now, own), corrections.restatements(replays, since)
-        )
-
-    def _redo(self) -> None:
-        self._require_gm("redo")
-        undone = self.log.to_redo(self.revision)
-        if undone is None:
-            raise Illegal("There is nothing to redo. Redo follows an undo, until play goes on.")
-        since = undo.as_of_today(self.now, self.log.after(undone.exchange - 1))
-        again = self.now.whole.before(since[undone.number - undone.exchange].changes)
-        own = [entry for entry in since if entry.exchange == undone.exchange]
-        self._add_reversal("redo", own, self.now.to(again.position), ([], []))
-
-    def _require_gm(self, deed: str) -> None:
-        if self.seat.role != "gm":
-            raise Forbidden(f"Only the GM can {deed}. Ask them.")
-
-    def _add_reversal(
-        self, kind: Kind, own: Sequence[Entry], made: list[Change], later: tuple[list[Told], list[Told]]
-    ) -> None:
-        (word, opening), number, before = _REVERSALS[kind], own[0].exchange, self.now.position
-        played = [entry for entry in own if entry.kind in PLAYED]
-        moved = list(corrections.moved(before, self.now.after(made).position, opening))
-        self._add(kind, number, {}, made, moved, own[0].private)
-        entry, seen = self.entries[-1], headline(played, gm=False)
-
-        def said(text: str) -> Told:
-            return Event(
-                kind, f"{word}: {text} (exchange {number})" if text else f"{word}: exchange {number}."
-            ).to_json()
-
-        told = [said(headline(played)), *entry.told, *later[0]]
-        self.entries[-1] = replace(
-            entry, told=told, shown=[said(seen), *entry.shown, *later[1]] if seen else []
-        )
-
-    def _add(
-        self,
-        kind: Kind,
-        exchange: int,
-        command: Mapping[str, Any],
-        made: list[Change],
-        events: Sequence[Event],
-        private: str = "",
-    ) -> None:
-        before, self.now = self.now, self.now.after(made)
-        # Reading the position back checks every bound, so nothing is logged that would not load.
-        if (tracked := keep_track(before.position, self.now.position, self._sent)) is not self.now.position:
-            kept = upkeep(self.now.to(tracked), "secret")
-            made, self.now = [*made, *kept], self.now.after(kept)
-        self.entries.append(
-            Entry(
-                number=self._next,
-                exchange=exchange,
-                kind=kind,
-                time=timestamp(),
-                seat=self.seat.id,
-                by=self.seat.name,
-                command=command,
-                changes=made,
-                told=[event.to_json() for event in events],
-                shown=shown_to_players(before.position, self.now.position, events, self._sent),
-                private=private,
-            )
-        )
+        self.add("scenario", self.next, recorded, made, [event for event in told if event.text])

@@ -216,7 +216,7 @@ class _Typed:
             try:
                 return parse_line(position, line, sight)
             except AffrayError as error:
-                raise sight.refusal(error) from None
+                raise sight.having_sent(line).refusal(error) from None
 
         return await self.visit.room.work(read)
 

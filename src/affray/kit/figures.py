@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, is_dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from affray.kit.params import Die
@@ -33,9 +34,8 @@ class Figure:
         return (self.holder,) if self.holder else tuple(str(p) for p in self.path if p in state.characters)
 
     def caption(self, state: State) -> str:
-        for pattern, caption in state.captions.items():
-            if found := re.fullmatch(pattern, self.name):
-                return found.expand(caption)
+        if own := _games_own(tuple(state.captions.items()), self.name):
+            return own
         who = self.holder
         record, (key, *within) = (state.characters[who], self.path[2:]) if who else (state, self.path)
         part, known = str(key).replace("_", " "), declared(type(record)).get(str(key))
@@ -70,18 +70,31 @@ def figures(state: State) -> dict[str, Figure]:
     return found
 
 
+@lru_cache(maxsize=4096)
+def _games_own(captions: tuple[tuple[str, str], ...], name: str) -> str:
+    matches = ((re.fullmatch(pattern, name), caption) for pattern, caption in captions)
+    return next((found.expand(caption) for found, caption in matches if found), "")
+
+
+@lru_cache(maxsize=4096)
 def _typed(*path: str | int) -> str:
     return " ".join(str(part + 1) if isinstance(part, int) else part for part in path)
 
 
 def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, int]]:
-    if isinstance(value, int):
-        yield path, value
-    elif isinstance(value, tuple):
-        for place, item in enumerate(value):
-            yield from _leaves(item, (*path, place))
-    elif isinstance(value, Mapping) or is_dataclass(value):
-        for key, item in (value if isinstance(value, Mapping) else vars(value)).items():
+    held = (
+        enumerate(value)
+        if isinstance(value, tuple)
+        else vars(value).items()
+        if is_dataclass(value)
+        else value.items()
+    )
+    for key, item in held:
+        if isinstance(item, int):
+            yield (*path, key), item
+        elif (
+            item and not isinstance(item, str) and (isinstance(item, (tuple, Mapping)) or is_dataclass(item))
+        ):
             yield from _leaves(item, (*path, key))
 
 

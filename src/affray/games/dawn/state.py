@@ -53,6 +53,14 @@ class Table(State):
     """The latest conflict is kept after it ends. It is in `fight` or in `timed`, never both."""
 
     captions: ClassVar[Mapping[str, str]] = {
+        r"(.+) (?:attributes|abilities|assets|complications) (.+)": r"\1's \2",
+        r"(.+) engaged": r"whether \1 is in the conflict",
+        r"(.+) sfx (.+) (cost|rank)": r"the \3 of \1's \2",
+        r"(.+) dice (d\d+)": r"how many \2 \1 has left",
+        r"(.+) pool_dice (\d+)": r"plain die \2 of \1's usual pool",
+        r"(.+) scene_assets (.+)": r"the size of \1's \2, for this scene",
+        r"(.+) asset_steps (.+)": r"the steps up on \1's \2",
+        r"(.+) magic_used (.+)": r"how often \1 has drawn on \2",
         "opportunities": "the opportunities banked",
         "timed beats": "the beats left",
         "timed done": "the tests that are behind the taker",

@@ -53,6 +53,8 @@ class TaskList:
 @dataclass(frozen=True, kw_only=True)
 class Table(State):
     captions: ClassVar[Mapping[str, str]] = {
+        r"(.+) attributes (.+)": r"\1's \2",
+        r"(.+) trades (.+)": r"\1's rerolls as \2",
         r"conflict done (\d+) passed": r"whether task \1 passed",
         r"conflict done (\d+) misfortunes": r"the Misfortunes of task \1",
         r"conflict \w+ (\d+) (.+)": r"the \2 of task \1",
