@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from affray import words
-from affray.games.donjons.rules.resolution_table import SHORT, result_name
+from affray.games.donjons.resolution_table import SHORT, result_name
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import Table, TaskList
 from affray.games.donjons.table_file import table_of

@@ -2,25 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from affray import limits, words
+from affray import limits
 from affray.dice.pools import read_d6
 from affray.dice.sources import Dice
-from affray.dice.weights import Distribution, show_fraction
 from affray.games.donjons.moves.story import explain, explain_reroll
-from affray.games.donjons.rules import chances
-from affray.games.donjons.rules.resolution_table import HIGHEST_LEVEL, ResolutionTable, result_name
+from affray.games.donjons.odds import Odds
+from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rules.task import MOST_REROLLS, Terms, reading, terms_of
 from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
-from affray.kit.display import Bar, Bars, OddsSheet
+from affray.kit.display import OddsSheet
 from affray.kit.events import Event
-from affray.kit.notebook import ShownOdds
 from affray.kit.one_off import OneOff
 from affray.kit.params import Name, Number
 from affray.kit.rulings import amend
@@ -45,55 +41,6 @@ class Rolled:
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"events": [event.to_json() for event in self.events]}
-
-
-@dataclass(frozen=True)
-class Odds(ShownOdds):
-    _terms: Terms
-    _table: ResolutionTable
-
-    @cached_property
-    def outcomes(self) -> Distribution[str]:
-        return chances.results(self._terms, self._table)
-
-    @cached_property
-    def joint(self) -> Distribution[tuple[int, int]]:
-        """(successes, misfortunes) -> chance."""
-        return chances.joint(self._terms)
-
-    @cached_property
-    def successes(self) -> Distribution[int]:
-        return chances.successes(self._terms)
-
-    @cached_property
-    def misfortunes(self) -> Distribution[int]:
-        return self.joint.map(lambda counts: counts[1])
-
-    @property
-    def passes(self) -> Fraction:
-        return self.outcomes.chance(self._table.passing.__contains__)
-
-    def result_bars(self) -> Bars:
-        table = self._table
-        bars = tuple(Bar(result_name(key), p, table.tone(key), key) for key, p in self.outcomes.items())
-        return Bars(str(self._terms), bars, f"Passes {words.percent(self.passes)}, by {table.name}.")
-
-    def charts(self) -> tuple[Bars, ...]:
-        return (
-            self.result_bars(),
-            Bars.of("Successes", self.successes),
-            Bars.of("Misfortunes", self.misfortunes),
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "dice": self._terms.dice,
-            "outcomes": self.outcomes.to_json(),
-            "passes": show_fraction(self.passes),
-            "successes": self.successes.to_json(),
-            "misfortunes": self.misfortunes.to_json(),
-            "stand_in": self._table.stand_in,
-        }
 
 
 def odds(

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from annotated_types import Interval
 
 from affray import limits
-from affray.games.donjons.rules.resolution_table import HIGHEST_LEVEL
+from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.sheet import Character
 from affray.kit.params import Name, Number, Some

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from affray import limits, words
 from affray.errors import BadFile, Malformed
-from affray.games.donjons.rules.resolution_table import (
+from affray.games.donjons.resolution_table import (
     HIGHEST_LEVEL,
     PASSING,
     RESULTS,

@@ -7,9 +7,9 @@ from affray.dice.faces import Faces
 from affray.errors import Illegal
 from affray.games.donjons.moves.story import dice_shown, explain, explain_reroll
 from affray.games.donjons.moves.task_list import settle
+from affray.games.donjons.odds import Odds
 from affray.games.donjons.rules.task import Terms, reading, terms_of
 from affray.games.donjons.rules.trades import rerolled, worth_rerolling
-from affray.games.donjons.single_roll import Odds
 from affray.games.donjons.state import Done, Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.kit.display import Bars

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from affray import words
 from affray.dice.faces import Faces
-from affray.games.donjons.rules.resolution_table import ResolutionTable, result_name
+from affray.games.donjons.resolution_table import ResolutionTable, result_name
 from affray.games.donjons.rules.task import MISFORTUNE, Terms, reading
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray.errors import Illegal
-from affray.games.donjons.rules.resolution_table import result_name
+from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.state import Table, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.events import Event

@@ -8,7 +8,7 @@ from affray import limits
 from affray.errors import Illegal, TooLarge
 from affray.games.donjons.moves.attempt import Throw, task_terms
 from affray.games.donjons.moves.task_list import settle
-from affray.games.donjons.rules.resolution_table import HIGHEST_LEVEL
+from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rules.task import terms_of
 from affray.games.donjons.state import Table, Task, TaskList
 from affray.games.donjons.table_file import table_of

@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 from affray.dice.weights import Distribution, binomial
-from affray.games.donjons.rules.resolution_table import ResolutionTable
+from affray.games.donjons.resolution_table import ResolutionTable
 from affray.games.donjons.rules.task import Terms
 
 

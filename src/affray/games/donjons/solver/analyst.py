@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from affray.games.donjons.moves.attempt import task_terms
 from affray.games.donjons.moves.tasks import NextTask
+from affray.games.donjons.odds import Odds
+from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.rules.chances import mean_misfortunes
-from affray.games.donjons.rules.resolution_table import result_name
 from affray.games.donjons.rules.task import Terms
 from affray.games.donjons.scenario import DonjonsFile
-from affray.games.donjons.single_roll import Odds
 from affray.games.donjons.state import Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.kit.moves import Exchange
