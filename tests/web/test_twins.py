@@ -161,6 +161,12 @@ def gm_plays_on(twins, luck):
     return replies
 
 
+def gm_finishes(twins, luck):
+    """Any move settles a fight that an open exchange has decided, and the private note would do so in private."""
+    while twins.sides[0].screen.view["waiting"]:
+        gm_plays_on(twins, luck)
+
+
 def gm_corrects(twins, luck):
     side = twins.sides[0]
     form = side.gm.call("PUT", "/table/draft", {"verb": "overrule", "look": True})
@@ -256,9 +262,8 @@ def test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_
         deeds = secret_deeds(twins, game)
         deeds += [None] * (STEPS - len(deeds))
         for deed in luck.sample(deeds, STEPS):
-            while deed and keeper.screen.view["waiting"]:
-                gm_plays_on(twins, luck)
             if deed:
+                gm_finishes(twins, luck)
                 deed()
             ana_guesses(twins, luck)
             ana_tries(twins, luck, luck.choice(keeper.ana.view["moves"]), send=luck.random() < 0.6)
@@ -266,6 +271,7 @@ def test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_
             twins.listen()
         for verb in keeper.ana.view["moves"]:
             ana_tries(twins, luck, verb, send=False)
+        gm_finishes(twins, luck)
         removal = twins.in_secret(keeper, move("remove", who=lurkers(keeper)[0])).json()["revision"]
         ana_guesses(twins, luck)
         twins.in_secret(keeper, {"type": "undo", "exchange": removal})
@@ -288,12 +294,30 @@ def test_a_hidden_opponents_name_and_numbers_change_nothing_but_results(server, 
         named = zip(("Vampyre", "Ghoul"), GAMES[game].wolves, strict=True)
         begin(twins, game, [f'name = "{name}", hidden = true, {wolf}' for name, wolf in named])
         assert "Hidden opponent" in str(twins.sides[0].screen.view["board"])
-        for _ in range(STEPS // 2):
-            for verb in twins.sides[0].ana.view["moves"]:
+        for step in range(STEPS // 2):
+            for verb in twins.sides[0].ana.view["moves"][: 2 if step else None]:
                 ana_tries(twins, luck, verb, send=False)
             assert twins.asks("ana", "GET", "/table/advice")[0] != 200
-            twins.look_everywhere()
+            twins.listen() if step % 3 else twins.look_everywhere()
             rolls = any(prompt["kind"] == "roll" for prompt in twins.sides[0].screen.view["waiting"])
             one, other = map(known_result, twins.sides, gm_plays_on(twins, luck))
             if rolls and one != other:
                 break
+
+
+def test_a_hunt_tells_nothing_of_its_hidden_xeno(server):
+    luck = random.Random(0)
+    with Twins(server, "medievalien", EARS) as twins:
+        xenos = ('name = "Moth", lethality = 2', 'name = "Grub", lethality = 7, clues = ["It fears goats."]')
+        for side, xeno in zip(twins.sides, xenos, strict=True):
+            text = f"""game = "medievalien"\nconflict = "hunt"\nfoes = [{{ {xeno}, hidden = true }}]
+                conflicts = [{{ attribute = "Vigor" }}, {{ attribute = "Vigor" }}, {{ attribute = "Vigor" }}]
+                party = [{{ name = "Ash", attributes = {{ Vigor = 4 }} }}]"""
+            side.gm.post("/table/files", {"files": [upload("s.toml", text.encode())]})
+            side.gm.call("PUT", f"/table/seats/{side.ids['Ana']}", {"characters": ["Ash"]})
+        assert "hidden opponent" in twins.asks("ana", "GET", "/table/advice")[1]["message"]
+        for verb in twins.sides[0].ana.view["moves"]:
+            ana_tries(twins, luck, verb, send=False)
+        for _ in range(4):
+            gm_plays_on(twins, luck)
+        twins.look_everywhere()

@@ -6,6 +6,7 @@ import secrets
 from contextlib import ExitStack
 
 import affray
+from affray.campaign.seats import ONLOOKER
 from affray.games.built_in import BUILT_IN
 from tests.web.server import listen
 
@@ -47,7 +48,7 @@ class Side:
             return []
         with affray.Campaigns(self.gm.server.data) as campaigns:
             position = campaigns.open(self.ids["table"]).position
-        return [repr(position.game.panels(position.state, gm=False))]
+        return [ONLOOKER.sight(position).mask(repr(position.game.panels(position.state, gm=False)))]
 
 
 def _answer(reply):

@@ -9,6 +9,7 @@ from affray.campaign.commands import Command, Make
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link
 from affray.campaign.seats import ONLOOKER, Seat
+from affray.campaign.views import Views
 from affray.errors import AffrayError, Forbidden, Illegal
 from affray.kit.saving import save
 from affray.scenarios.landing import party_of
@@ -59,14 +60,21 @@ async def solved_for(
     onlooker = views.sight(ONLOOKER)
     if not room.settings.show_advice:
         raise Forbidden("The GM has advice switched off for players.")
-    if any(member.hidden and member.present for member in onlooker.cast):
-        raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
+    known = await room.work(lambda: _solvable(views, seat))
     try:
-        known = await room.work(lambda: save(views.known_to(seat)))
         masked: dict[str, Any] = onlooker.mask(await solve(known))
     except AffrayError as error:
         raise onlooker.refusal(error) from None
     return masked
+
+
+def _solvable(views: Views, seat: Seat) -> Saved:
+    """A conflict may hang on someone off stage, as a hunt does on its Xeno."""
+    whole, known = views.position, views.known_to(seat)
+    engaged = any(member.hidden and member.present for member in views.sight(seat).cast)
+    if engaged or (whole.game.candidates(whole.state) and not known.game.candidates(known.state)):
+        raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
+    return save(known)
 
 
 async def play_exchange(rooms: Rooms, room: Room, who: str = "") -> list[Entry]:
