@@ -116,12 +116,12 @@ class Field:
 
     def offered(self, fighter: int, runs: Ints, most: int) -> Ints:
         """The largest dice that the others would lend, up to so many."""
-        offered, lent = np.full(len(runs), self.terms.bystanders), np.zeros(len(runs), dtype=np.int64)
+        lent = np.zeros(len(runs), dtype=np.int64)
         if not most:
             return lent
-        for place, other in enumerate(self.terms.fighters):
-            if place != fighter:
-                offered += other.lends[self.gear[place][runs]] * (self.complication[place][runs] < LARGEST)
+        gear, held = self.gear.take(runs, axis=1), self.complication.take(runs, axis=1)
+        each = np.take_along_axis(self.terms.lends, gear, axis=1) * (held < LARGEST)
+        offered = each.sum(axis=0) - each[fighter] + self.terms.bystanders
         room = np.full(len(runs), most)
         for size in reversed(SIZES):
             taken = np.minimum(count_of(offered, size), room)

@@ -149,7 +149,9 @@ class Solved:
         won = np.where(self.over & (not terms.timed), 0.0, 1.0)
         self.values: dict[Next, Floats] = {WON: won, LOST: np.zeros(space.shape)}
         self.rolls = {front: list(self._rolls(front)) for front in course.bouts}
-        self.choices = np.zeros((len(self.places), space.size), dtype=np.min_scalar_type(len(self.actions)))
+        self.choices: Ints = np.zeros(
+            (len(self.places), space.size), dtype=np.min_scalar_type(len(self.actions))
+        )
         self._downhill = terms.only_worsens
         for stage in course.stages:
             self._solve(stage)
@@ -209,7 +211,8 @@ class Solved:
     ) -> Floats:
         space, turn = self.space, self.terms.round[front.turn]
         passed = self.values[self.course.passed(front)]
-        values, choices = passed, np.zeros(space.shape, dtype=self.choices.dtype) if choose else None
+        values = passed
+        choices: Ints | None = np.zeros_like(self.choices, shape=space.shape) if choose else None
         for place in dict.fromkeys(roll.fighter for roll in self.rolls[front]):
             best, chosen = self._best_roll(front, place, stage, onward, choose)
             rolls: Flags = space.complication(place) < LARGEST

@@ -13,6 +13,8 @@ from affray.kit.solving import Runs
 MOST_TARGETS = 5
 """Of more opponents than this, only the first are looked at."""
 _SMALL_PARTY = 8
+_MOST_BYTES = 150_000_000
+"""For all the outlooks together. One that outgrows its share starts afresh."""
 WORTH_PREPARING = 1e-7
 HASTES = (0.0, 0.6, 2.0)
 """How much more progress may count than the score makes it. The score looks too far ahead for a short fight."""
@@ -37,6 +39,9 @@ class _Outlooks:
         self._terms, self._worth, self._place, self._kind = terms, worth, place, kind
         self.track = worth.tracks[place]
         self._shape = (len(self.track.fighter.gears), terms.costs.size, EFFECT_STEP)
+        self.forget()
+
+    def forget(self) -> None:
         self._numbered = Numbered(self._learn)
         # Each row has every state under every haste.
         width = len(HASTES) * (self.track.width - 1)
@@ -70,7 +75,7 @@ class _Outlooks:
 
     def places(self, gear: Ints, armed: Ints, offered: Ints, state: Ints, haste: int) -> Ints:
         """In the flattened tables."""
-        key = (gear * self._shape[1] + armed) * self._shape[2] + offered
+        key = (gear * self._shape[1] + self._worth.alike[armed]) * self._shape[2] + offered
         return (self._numbered(key) * len(HASTES) + haste) * (self.track.width - 1) + state
 
 
@@ -90,7 +95,7 @@ class Good(Player):
         self._expected = np.zeros(0)
         trials, batch = [], Batch(terms, start, self)
         runs = max(_TRIAL_RUNS * 5 // max(len(terms.fighters) + len(terms.foes), 5), 200)
-        for haste in range(len(HASTES)):
+        for haste in range(len(HASTES) if len(terms.fighters) <= _SMALL_PARTY else 1):
             self.haste = haste
             trials.append(chance_to_win(batch(runs, np.random.default_rng(0)))[0])
         self.haste, self.win = trials.index(max(trials)), max(trials)
@@ -120,12 +125,10 @@ class Good(Player):
         return gains
 
     def considered(self, turn: int) -> list[int]:
-        """In a large party, CP are spent only on whoever is about to roll."""
+        """In a large party, only those for whoever is about to roll."""
         terms = self._terms
         place, small = terms.round[turn].place, len(terms.fighters) <= _SMALL_PARTY
-        return [
-            number for number, prep in enumerate(terms.preps) if small or prep.payer == NO or prep.on == place
-        ]
+        return [number for number, prep in enumerate(terms.preps) if small or prep.on == place]
 
     def prepare(self, field: Field, turn: int, runs: Ints) -> Ints:
         preps = self.considered(turn)
@@ -140,6 +143,8 @@ class Good(Player):
     ) -> Choices:
         kind, striker = self._terms.round[turn]
         outlooks, (gear, held, cp) = self.outlooks[fighter, kind], field.own(fighter, runs)
+        if 4 * outlooks.appeal.table.nbytes > _MOST_BYTES / len(self.outlooks):
+            outlooks.forget()
         state, offered = (
             outlooks.track.state(0, held, cp),
             field.offered(fighter, runs, outlooks.track.fighter.helpers),
@@ -162,7 +167,9 @@ class Good(Player):
 
     def luck(
         self, field: Field, turn: int, fighter: int, runs: Ints, chosen: Choices, thrown: Thrown
-    ) -> Floats:
+    ) -> Floats | float:
+        if len(self._terms.fighters) > _SMALL_PARTY:
+            return 0.0  # weighing everyone at every roll would cost more than the runs that it saves
         worth, track, kind = self.worth, self.worth.tracks[fighter], self._terms.round[turn].kind
         (gear, held, cp), obstacle = field.own(fighter, runs), field.obstacles[chosen.target, runs]
         state = track.following(kind)[

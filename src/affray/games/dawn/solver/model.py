@@ -82,6 +82,9 @@ class Terms:
             raise OutOfReach("The solver takes the party to be players' characters, and one of these is not.")
         self._table, self.rulings, self.timed = table, table.rulings, bool(table.timed)
         self.fighters = [Fighter(table, name) for name in names]
+        gears = max(len(each.gears) for each in self.fighters)
+        self.lends: Ints = np.array([np.resize(each.lends, gears) for each in self.fighters])
+        """The die that each fighter lends, by their gear."""
         self.preps = list(preps_of(table, self.fighters))
         self.tactics = table.tactics
         self.banks = "opportunities" in table.tactics

@@ -238,6 +238,8 @@ class GoodPlan(DawnPlan):
         good, standing, action = self.good, offer.standing, offer.action
         field, place = Field(self.terms, standing, 1), self.terms.turn_of(offer.who)
         if action.prep != NO:
+            if action.prep not in good.considered(standing.front.turn):
+                return -WORTH_PREPARING
             return float(good.gains(field, _ONLY_RUN, [action.prep])[0, 0]) - WORTH_PREPARING
         kind = self.terms.round[standing.front.turn].kind
         outlooks, (gear, held, cp) = good.outlooks[place, kind], standing.party[place]

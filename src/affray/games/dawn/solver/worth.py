@@ -87,6 +87,22 @@ class Worth:
             self._weigh_timed_test()
         else:
             self._weigh_fight()
+        self.alike = self._alike()
+        """For each place in the terms' flattened tables, the first whose rolls are worth the same."""
+
+    def _alike(self) -> Ints:
+        terms, first = self._terms, dict[object, int]()
+        if terms.timed:
+            return np.arange(terms.costs.size)
+        steps = np.round(self.ground[terms.after["attack"]] - self.ground[:, None], 12)
+        settings = (
+            (pool, gift, step.tobytes())
+            for pools, gift, step in zip(
+                terms.pools("attack").tolist(), terms.gifts.tolist(), steps, strict=True
+            )
+            for pool in pools
+        )
+        return np.array([first.setdefault(setting, place) for place, setting in enumerate(settings)])
 
     def _against(self, kind: Kind, obstacle: int) -> Opposition:
         return Opposition(kind, int(self._terms.pools(kind)[obstacle, 0]), int(self._terms.gifts[obstacle]))
