@@ -93,15 +93,19 @@ export class Draft {
     this.#heard = heard;
     if (type === "view") this.#heldBefore = [...(this.form?.held ?? [])];
     const shown = !this.exchange && this.wasOnShow !== this.onShow;
-    if (type !== "drafts" || news) this.refresh({ look: Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched) });
+    if (type !== "drafts" || news) this.#queue({ look: Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched) });
+  }
+
+  refresh(how) {
+    this.#queue(how);
+    redraw();
+    return this.#asking;
   }
 
   /** One request at a time, so that replies cannot overtake each other. */
-  refresh({ look = false, ready = false } = {}) {
+  #queue({ look = false, ready = false } = {}) {
     this.#next = { look: look && (this.#next?.look ?? true), ready: ready || Boolean(this.#next?.ready) };
     this.#asking ??= this.#ask();
-    redraw();
-    return this.#asking;
   }
 
   settled() {
