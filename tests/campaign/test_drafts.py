@@ -115,6 +115,17 @@ def test_a_target_that_has_gone_is_never_swapped_in_silence(dawn):
     assert form["dropped"] == ["target"] and form["lost"][0].endswith(": Eel.")
 
 
+def test_a_pick_with_a_masked_name_in_it_is_kept_and_stays_masked(dawn):
+    wren, _ = dawn.seats
+    dawn.submit(Make("hide", {"who": "The Drowned Sexton"}))
+    for name in ("Soaked", "Bitten by The Drowned Sexton"):
+        dawn.submit(Make("complicate", {"who": "Wren", "complication": name}))
+    dawn.submit(Make("overrule", {"what": "opportunities", "to": "2"}))
+    whole, begun = (dawn.form(wren, "opportunity", on=on) for on in ("Bitten by Hidden opponent", "Bitten"))
+    assert value(whole, "on") == value(begun, "on") == "Bitten by Hidden opponent"
+    assert not whole["lost"] and "Sexton" not in str([whole, begun])
+
+
 def test_only_the_action_that_the_gm_approved_is_rolled_and_only_once(start):
     table = Table(start("dragons"), "Ysolde", approve=True)
     (ysolde,) = table.seats

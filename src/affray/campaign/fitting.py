@@ -1,10 +1,11 @@
 """A draft's values, fitted to the table as it stands. Nothing is taken out or swapped without a word."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from affray import words
-from affray.campaign.parts import Draft, Part, in_words
+from affray.campaign.parts import Draft, Part
 from affray.campaign.seats import Seat
 from affray.campaign.subjects import ChoiceSubject, MoveSubject, Subject
 from affray.campaign.views import Views
@@ -103,27 +104,28 @@ class Fitted:
             self.parts = [part for part in self.parts if part not in gone]
             self.lost += [f"{part.helper} can no longer help." for part in gone]
             return True
-        return key in self.own and self._fit_own(field, owners)
+        return key in self.own and self._fit_own(field)
 
-    def _fit_own(self, field: Field, owners: Mapping[str, str]) -> bool:
-        key, given = field.key, self.own[field.key]
+    def _fit_own(self, field: Field) -> bool:
+        """In the words that the seat was shown, since what is kept and lost goes back to it."""
+        key, given, mask = field.key, self.own[field.key], self._sight.mask
+        options = tuple(replace(option, value=mask(option.value)) for option in field.options)
+        owners = {option.value: option.owner for option in options}
         if not isinstance(field.param, Some):
             # A value that is only the start of an option's would be taken for it without a word.
             if given == "" or (not field.problem and words.matches(str(given), owners)):
                 return False
             if not field.problem:
-                self.lost.append(
-                    f"{field.param.label}: {given} is taken to mean {in_words(field, field.value)}."
-                )
-                self.own[key] = next((o for o in owners if self._sight.unmask(o) == field.value), None)
+                self.own[key] = mask(field.value)
+                self.lost.append(f"{field.param.label}: {given} is taken to mean {self.own[key]}.")
             else:
                 self._lose(field, [self.own.pop(key)])
             return True
-        offered = {part.value for part in self.parts if part.key == key}
+        offered = {mask(part.value) for part in self.parts if part.key == key}
         meant, void = [], []
         for item in _listed(given):
             try:
-                picks = field.param.read([item] if isinstance(given, (list, tuple)) else item, field.options)
+                picks = field.param.read([item] if isinstance(given, (list, tuple)) else item, options)
             except AffrayError:
                 void.append(item)
                 continue
