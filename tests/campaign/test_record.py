@@ -63,6 +63,15 @@ def test_a_recaps_standing_lines_can_be_followed_with_a_pencil(duel, campaigns, 
     assert with_a_pencil(campaigns.import_(duel.export()).recap()) == energy
 
 
+def test_an_undos_figures_stand_in_the_recap_until_another_moves_them(duel):
+    duel.do("join Pip enters=none")
+    duel.undo(2)
+    duel.undo(8)
+    assert "- Without it, Maugrim's physical Energy: 41, not 31." in duel.recap()
+    duel.undo(4)
+    assert "~~Without it, Maugrim's physical Energy: 41, not 31.~~" in duel.recap()
+
+
 def test_the_log_keeps_what_was_said_and_is_read_as_restated(duel):
     duel.undo(2)
     assert "44 to 37" in said(duel.entries()[4].events)

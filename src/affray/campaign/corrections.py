@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from affray.campaign.changes import Change, deeds
-from affray.campaign.entries import FIGURE, PLAYED, RESTATED, Entry, Told, restated
+from affray.campaign.entries import FIGURE, PLAYED, RESTATED, TOUCHES, Entry, Told, restated
 from affray.campaign.seats import shown_to_players
 from affray.campaign.undo import Replay
 from affray.kit.events import Event
@@ -20,9 +20,9 @@ def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator
     """Each figure that a reversal changes: "Without it, Wren's CP: 3, not 2"."""
     old, new = before.state, after.state
     for name in (name for name in new.characters if name not in old.characters):
-        yield Event(FIGURE, f"{opening}, {name} is at the table.", about=(name,))
+        yield Event(FIGURE, f"{opening}, {name} is at the table.", about=(name,), data={"of": name})
     for name in (name for name in old.characters if name not in new.characters):
-        yield Event(FIGURE, f"{opening}, there is no {name} at the table.", about=(name,))
+        yield Event(FIGURE, f"{opening}, there is no {name} at the table.", about=(name,), data={"of": name})
     were, are = ({each.path: each for each in figures(state).values()} for state in (old, new))
     for path, figure in (were | are).items():
         was, now = were.get(path), are.get(path)
@@ -35,8 +35,14 @@ def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator
         else:
             continue
         spelt = f"{now.spelt(new) if now else 'none'}, not {was.spelt(old) if was else 'none'}"
-        said = f"{opening}, {figure.caption(new if now else old)}: {spelt}."
-        yield Event(FIGURE, said, about=figure.about(new), secret=secret)
+        called = figure.caption(new if now else old)
+        yield Event(
+            FIGURE,
+            f"{opening}, {called}: {spelt}.",
+            about=figure.about(new),
+            secret=secret,
+            data={"of": called},
+        )
     if before.outcome and not after.outcome and after.game.candidates(new):
         yield Event(FIGURE, f"{opening}, the conflict is not over.")
 
@@ -101,3 +107,9 @@ def touched(made: Sequence[Change], earlier: Sequence[Entry]) -> list[Entry]:
         ):
             return [each for each in earlier if each.exchange == entry.exchange]
     return []
+
+
+def touching(exchange: int, events: Sequence[Told]) -> Told:
+    """Only an action is quoted, since any other line has figures that an undo could make false."""
+    action = next((f": {event['text']}" for event in events if event["kind"] == "action"), ".")
+    return Event(TOUCHES, f"It touches exchange {exchange}{action}").to_json()

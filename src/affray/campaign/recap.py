@@ -25,8 +25,8 @@ class _Told(Session):
     lines: list[str] = field(default_factory=list)
     highlights: list[tuple[str, str]] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
-    figures: dict[int, int] = field(default_factory=dict)
-    """The places of the lines that give a reversal's figures, each with its entry's number."""
+    figures: dict[str, dict[int, int]] = field(default_factory=dict)
+    """For each figure, the places of the lines in which a reversal gave it, each with its entry's number."""
 
 
 def recap(
@@ -67,13 +67,12 @@ def _sessions(entries: Iterable[Entry], seat: Seat, headings: Mapping[str, str])
             sessions.append(_Told(len(sessions) + 1, time, time))
             exchange = 0
         session = sessions[-1]
-        if entry.kind in ("undo", "redo"):
-            _drop_false_figures(sessions, entry.exchange)
         for event in map(Event.from_json, seen["events"]):
             if event.kind == RESTATED:
                 continue
             if event.kind == FIGURE:
-                session.figures[len(session.lines)] = entry.number
+                _strike_false_figures(sessions, str(event.data.get("of")), entry.exchange)
+                session.figures.setdefault(str(event.data.get("of")), {})[len(session.lines)] = entry.number
             if event.kind == "title" and not entry.undone:
                 scene = _text(event.text)
                 gap = [""] if session.lines and session.lines[-1] else []
@@ -90,12 +89,13 @@ def _sessions(entries: Iterable[Entry], seat: Seat, headings: Mapping[str, str])
     return sessions
 
 
-def _drop_false_figures(sessions: list[_Told], exchange: int) -> None:
-    """Reversals since this exchange gave their figures for a history that has now changed under them."""
+def _strike_false_figures(sessions: list[_Told], figure: str, exchange: int) -> None:
+    """Reversals since this exchange gave the figure for a history that has now changed under them."""
     for session in sessions:
-        for place in [place for place, number in session.figures.items() if number > exchange]:
+        given = session.figures.get(figure, {})
+        for place in [place for place, number in given.items() if number > exchange]:
             session.lines[place] = f"  - ~~{session.lines[place].removeprefix('  - ')}~~"
-            del session.figures[place]
+            del given[place]
 
 
 def _summary(sessions: list[_Told], headings: Mapping[str, str]) -> list[str]:

@@ -9,7 +9,6 @@ from affray import limits, words
 from affray.campaign import corrections, reversing
 from affray.campaign.changes import Change, effect
 from affray.campaign.commands import Bring, Choose, Command, Make, Throw, Typed, Undo
-from affray.campaign.entries import TOUCHES, Told, headline
 from affray.campaign.moments import Moment
 from affray.campaign.scribe import Scribe
 from affray.dice.sources import Dice
@@ -100,17 +99,13 @@ class Referee(Scribe):
     def _say_what_it_touches(self, made: Sequence[Change]) -> None:
         entry = self.entries[-1]
         if own := corrections.touched(made, self.log.before(entry.number, _LOOK_BACK)):
-
-            def said(text: str) -> list[Told]:
-                return (
-                    [Event(TOUCHES, f"It touches exchange {own[0].exchange}: {text}").to_json()]
-                    if text
-                    else []
-                )
-
-            seen = said(headline(own, gm=False)) if entry.shown and not own[0].private else []
-            told = [*entry.told, *said(headline(own))]
-            self.entries[-1] = replace(entry, told=told, shown=[*entry.shown, *seen])
+            opening = own[0]
+            seen = entry.shown and opening.shown and not opening.private
+            told = [*entry.told, corrections.touching(opening.exchange, opening.told)]
+            shown = (
+                [*entry.shown, corrections.touching(opening.exchange, opening.shown)] if seen else entry.shown
+            )
+            self.entries[-1] = replace(entry, told=told, shown=shown)
 
     def _shows(self, made: list[Change]) -> bool:
         """Whether the players can see these changes on their board."""
