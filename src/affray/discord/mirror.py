@@ -28,10 +28,7 @@ class Mirror:
         visit.herald.mirrors[visit.caller.user] = self._wake
 
     def _wake(self) -> None:
-        if time.monotonic() > self._until:
-            del self._visit.herald.mirrors[self._visit.caller.user]
-        else:
-            self._context.copy().run(self._visit.herald.begin, self._refresh())
+        self._context.copy().run(self._visit.herald.begin, self._refresh())
 
     async def _refresh(self) -> None:
         herald, caller = self._visit.herald, self._visit.caller
@@ -39,6 +36,9 @@ class Mirror:
             async with herald.taps:
                 visit = await self._visit.tables.visit(caller)
                 if herald.mirrors.get(caller.user) != self._wake:
+                    return
+                if time.monotonic() > self._until:
+                    del herald.mirrors[caller.user]
                     return
                 card = await visit.room.work(lambda: self._redrawn(visit))
             if card and card.embeds != self._card.embeds:
