@@ -46,9 +46,11 @@ def loopback_only():
 
 if __name__ == "__main__":
     import discord
+    import yarl
 
     from affray.cli import main
 
     discord.http.Route.BASE = os.environ["STAND_IN"]
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["STAND_IN"] + "/gateway")
     with loopback_only():
         main()

@@ -6,47 +6,33 @@ import re
 import signal
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import discord
 import httpx
 import pytest
 
-from affray.discord import running
 from tests.discord.offline import loopback_only
+from tests.discord.stand_in import StandIn
 from tests.support import ROOT
 
 TOKEN = "not.a-real_token"
 
 
+GOOD_TOKEN = "nor.is-this_one"
+
+
 @pytest.fixture
-def refusing():
-    """A Discord that refuses every token. It keeps the headers that it was sent."""
-
-    class Refusal(BaseHTTPRequestHandler):
-        def do_GET(self):
-            server.heard.append(self.headers["Authorization"])
-            self.send_response(401)
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Refusal) as server:
-        server.heard = []
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        yield server
-        server.shutdown()
+def stand_in():
+    with StandIn(GOOD_TOKEN) as running:
+        yield running
 
 
 def affray(stand_in, *args, token=""):
     env = {
         **os.environ,
         "AFFRAY_DISCORD_TOKEN": token,
-        "STAND_IN": f"http://127.0.0.1:{stand_in.server_port}",
+        "STAND_IN": f"http://127.0.0.1:{stand_in.port}",
     }
     command = [sys.executable, "-m", "tests.discord.offline", *args]
     return subprocess.Popen(
@@ -63,17 +49,17 @@ def test_the_guard_fails_whatever_would_leave_loopback():
 @pytest.mark.parametrize(
     ("args", "token"), [(["discord"], ""), (["serve", "--discord"], ""), (["discord"], '"a b"')]
 )
-def test_without_a_token_it_names_the_variable_and_connects_nowhere(refusing, data_folder, args, token):
-    process = affray(refusing, *args, token=token)
+def test_without_a_token_it_names_the_variable_and_connects_nowhere(stand_in, data_folder, args, token):
+    process = affray(stand_in, *args, token=token)
     out, err = process.communicate(timeout=60)
-    assert (process.returncode, out, refusing.heard) == (2, "", [])
+    assert (process.returncode, out, stand_in.heard) == (2, "", [])
     assert "AFFRAY_DISCORD_TOKEN" in err and len(err.splitlines()) == 1 and not data_folder.exists()
 
 
-def test_the_commands_are_listed_as_discord_takes_them(refusing):
-    out, _ = affray(refusing, "discord", "--commands", "--json").communicate(timeout=60)
+def test_the_commands_are_listed_as_discord_takes_them(stand_in):
+    out, _ = affray(stand_in, "discord", "--commands", "--json").communicate(timeout=60)
     commands = json.loads(out)["commands"]
-    assert {"roll", "odds", "table", "do"} <= {each["name"] for each in commands} and not refusing.heard
+    assert {"roll", "odds", "table", "do"} <= {each["name"] for each in commands} and not stand_in.heard
 
     def check(command):
         assert re.fullmatch("[a-z]{1,32}", command["name"]) and 1 < len(command["description"]) <= 100
@@ -87,16 +73,16 @@ def test_the_commands_are_listed_as_discord_takes_them(refusing):
         check(command)
 
 
-def test_a_bad_token_gets_a_sentence_and_is_written_nowhere(refusing, data_folder):
-    process = affray(refusing, "discord", token=TOKEN)
+def test_a_bad_token_gets_a_sentence_and_is_written_nowhere(stand_in, data_folder):
+    process = affray(stand_in, "discord", token=TOKEN)
     out, err = process.communicate(timeout=60)
-    assert (process.returncode, refusing.heard) == (2, [f"Bot {TOKEN}"])
+    assert (process.returncode, stand_in.heard) == (2, [f"Bot {TOKEN}"])
     assert "Reset Token" in err and len(err.splitlines()) == 1 and TOKEN not in out + err
     assert not any(TOKEN.encode() in file.read_bytes() for file in data_folder.rglob("*") if file.is_file())
 
 
-def test_the_page_goes_on_if_the_bot_beside_it_cannot_start(refusing):
-    process = affray(refusing, "serve", "--discord", "--port", "0", token=TOKEN)
+def test_the_page_goes_on_if_the_bot_beside_it_cannot_start(stand_in):
+    process = affray(stand_in, "serve", "--discord", "--port", "0", token=TOKEN)
     try:
         url = next(filter(None, (re.search(r"http://[\d.:]+", line) for line in process.stdout)))[0]
         assert "Reset Token" in process.stderr.readline()
@@ -106,15 +92,16 @@ def test_the_page_goes_on_if_the_bot_beside_it_cannot_start(refusing):
         assert "Traceback" not in process.communicate(timeout=60)[1]
 
 
-def test_it_prints_an_invitation_that_asks_for_little(club, capsys):
-    async def logged_in(*_):
-        pass
-
-    bot = club.bot
-    bot.login = bot.connect = bot.close = logged_in
-    club.run(running.connect(bot, TOKEN))
-    printed = capsys.readouterr().out
-    asked = parse_qs(urlsplit(re.search(r"https://\S+", printed)[0]).query)
+@pytest.mark.parametrize("args", [["discord"], ["serve", "--discord", "--port", "0"]])
+def test_it_logs_in_asks_for_little_and_stops_in_good_order(stand_in, data_folder, args):
+    process = affray(stand_in, *args, token=GOOD_TOKEN)
+    try:
+        link = next(filter(None, (re.search(r"https://\S+", line) for line in process.stdout)))[0]
+        identified = stand_in.identified.get(timeout=60)
+    finally:
+        process.send_signal(signal.SIGTERM)
+        out, err = process.communicate(timeout=60)
+    asked = parse_qs(urlsplit(link).query)
     granted = {name for name, on in discord.Permissions(int(asked["permissions"][0])) if on}
     assert granted == {
         "read_messages",
@@ -123,5 +110,9 @@ def test_it_prints_an_invitation_that_asks_for_little(club, capsys):
         "embed_links",
         "attach_files",
     }
-    assert asked["client_id"] == [str(bot.application_id)] and TOKEN not in printed
-    assert [name for name, on in bot.intents if on] == ["guilds"]
+    assert asked["client_id"] == ["7"] and identified["intents"] == discord.Intents(guilds=True).value
+    assert "table" in [command["name"] for command in stand_in.commands]
+    assert err == "" and GOOD_TOKEN not in out and not list(data_folder.glob("*-wal"))
+    assert not any(
+        GOOD_TOKEN.encode() in file.read_bytes() for file in data_folder.rglob("*") if file.is_file()
+    )

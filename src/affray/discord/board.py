@@ -153,11 +153,12 @@ def _on_turn(room: Room, shown: Views) -> Cue:
 
 
 def _usual_move(room: Room, shown: Views, turn: replies.Turn) -> Preview | None:
-    """As any player would see it, with nobody's draft in it."""
+    """As any player would see it, with nobody's draft in it and no private exchange in its way."""
     if not turn["verb"]:
         return None
     anyone = Seat("", "player", "", tuple(places.party(room)))
+    known = Views(shown.known_to(ONLOOKER), shown.settings, {})
     try:
-        return Preview(Draft(anyone, turn["verb"], values={"who": turn["who"] or None}), shown, {}, {})
+        return Preview(Draft(anyone, turn["verb"], values={"who": turn["who"] or None}), known, {}, {})
     except AffrayError:
         return None

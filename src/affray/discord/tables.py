@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,6 +21,8 @@ from affray.errors import AffrayError, Forbidden, Illegal
 from affray.web import playing
 from affray.web.room import Room
 from affray.web.rooms import Rooms
+
+_LAST_WORDS_SECONDS = 5
 
 log = logging.getLogger("affray")
 
@@ -65,13 +68,17 @@ class Tables:
     async def stop(self) -> None:
         for herald in self.heralds.values():
             herald.stop()
-        for herald in list(self.heralds.values()):
-            await herald.idle()
+        # What is being posted gets a moment to be recorded, or it would be posted again at the next start.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_WORDS_SECONDS):
+                for herald in list(self.heralds.values()):
+                    await herald.idle()
 
     async def open(self, table: Table) -> Herald:
         """A campaign is in one channel at a time, so it leaves any other."""
-        for other in [each for each in self.saved.values() if each.campaign == table.campaign]:
-            await self.close(other)
+        for other in list(self.saved.values()):
+            if other.campaign == table.campaign or other.channel == table.channel:
+                await self.close(other)
         self.saved[table.channel] = table
         herald = await self._herald(table)
         await herald.keep()
@@ -79,7 +86,9 @@ class Tables:
         return herald
 
     async def close(self, table: Table) -> None:
-        self.saved.pop(table.channel, None)
+        if self.saved.get(table.channel) is not table:
+            return
+        del self.saved[table.channel]
         herald = self.heralds.pop(table.channel, None)
         if herald:
             herald.stop()

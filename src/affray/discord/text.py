@@ -1,5 +1,6 @@
 """Text as Discord takes it: users' words never become markup, and nothing passes a limit."""
 
+import json
 import re
 from hashlib import blake2b
 
@@ -45,5 +46,8 @@ def label(text: str, most: int) -> str:
 
 
 def digest(*parts: object) -> str:
-    """Stands for a value of any length in a component's id."""
-    return blake2b(ascii(parts).encode(), digest_size=6).hexdigest()
+    """Stands for a value of any length in a component's id.
+
+    It is of the JSON, in which a tuple and a list are one. Masking turns one into the other, and that must not show.
+    """
+    return blake2b(json.dumps(parts, default=ascii).encode(), digest_size=6).hexdigest()
