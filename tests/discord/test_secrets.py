@@ -1,6 +1,7 @@
 """The bot in the property test for secrets: two tables that differ only in one tell their channels the same."""
 
 import json
+import os
 import random
 import re
 from types import SimpleNamespace
@@ -11,10 +12,13 @@ from tests.support import ROOT
 from tests.web import test_twins as twins
 from tests.web.server import Caller
 
-# A form's id is random, and a nonce is made from the channel's.
-_CHANCE = re.compile(
-    r'(?<=:)[0-9a-f]{12}(?=[:"])(?<=[0-9a-f]{8}:[0-9a-f]{12})|"nonce": "\w+"|"attachments": \[\]'
-)
+# A form's id is random, and a nonce is made from the channel's id.
+_CHANCE = re.compile(r'(?<=:[0-9a-f]{8}:)[0-9a-f]{12}|"nonce": "\w+"')
+
+
+def games(*usual):
+    """Every game is tried if TWIN_SEEDS is set."""
+    return list(twins.GAMES) if "TWIN_SEEDS" in os.environ else usual
 
 
 class Ear:
@@ -35,6 +39,9 @@ class Ear:
         own = self.sides[side]
         club.channel, start = own.channel, len(club.env.http_requests)
         self._pry(own.luck, side.ana.view["moves"])
+        # A form left open would show that a private move holds the turn, which the manual lists.
+        club.herald.mirrors.clear()
+        side.ana.call("PUT", "/table/draft", {})
         requests = club.env.http_requests
         public = [each for each in requests[own.read :] if f"/channels/{own.channel.id}/" in each.path]
         own.read = len(requests)
@@ -50,8 +57,6 @@ class Ear:
         ana.do(luck.choice(["log", "state", "load Moth", f"advise {guess}", f"hide {guess}", "rules"]))
         ana.slash("sheet", character=luck.choice([guess, "Ash"]))
         ana.tap(self.club.board, luck.choice(["Play", "Help"]))
-        # Her draft would follow what the twins do next, in a message that only she sees.
-        self.club.herald.mirrors.clear()
 
 
 @pytest.fixture
@@ -66,13 +71,13 @@ def server(club, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", twins.SEEDS)
-@pytest.mark.parametrize("game", twins.GAMES)
+@pytest.mark.parametrize("game", games("dawn"))
 def test_what_is_off_stage_private_or_prepared_never_reaches_discord(server, game, seed):
     twins.test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_sent(server, game, seed)
 
 
 @pytest.mark.parametrize("seed", twins.SEEDS)
-@pytest.mark.parametrize("game", [game for game, cast in twins.GAMES.items() if cast.wolves])
+@pytest.mark.parametrize("game", [game for game in games("dragons") if twins.GAMES[game].wolves])
 def test_a_hidden_opponents_name_and_numbers_never_reach_discord(server, game, seed):
     twins.test_a_hidden_opponents_name_and_numbers_change_nothing_but_results(server, game, seed)
 

@@ -1,5 +1,7 @@
 """Forms, help, approval, undo and the other things that a seat does at a table."""
 
+import pytest
+
 import affray
 
 ENCOUNTER = """
@@ -167,3 +169,15 @@ def test_advice_and_affrays_own_play(club):
     assert "Only the GM" in ann.do("auto") and "Only the GM" in ann.do("hand Maugrim")
     gm.do("auto all")
     assert club.campaign.outcome and "Assault" in club.said
+
+
+@pytest.mark.parametrize("example", ["dawn", "dragons", "donjons", "medievalien"])
+def test_every_move_has_a_form_and_every_form_its_modals(club, example):
+    (gm,) = club.table(example)
+    for verb in club.campaign.moves:
+        form = gm.do(f"odds {verb}")
+        assert form.green and club.campaign.position.moves[verb].title in form, (verb, form)
+        for label, button in form.buttons.items():
+            if button["custom_id"].startswith("type:"):
+                assert gm.tap(form, label).result.modal
+    assert club.campaign.revision == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from affray import words
 from affray.campaign import replies
@@ -18,6 +19,7 @@ from affray.discord.text import bold, digest, escaped, small
 from affray.errors import AffrayError
 from affray.games import TITLES
 from affray.kit.display import Panel
+from affray.kit.position import Position
 from affray.web import places
 from affray.web.room import Room
 from affray.web.telling import log_page, views
@@ -68,8 +70,7 @@ def seen(room: Room) -> Views:
     return views(room.campaign, room.settings)
 
 
-def panels(room: Room, seat: Seat) -> list[Panel]:
-    position = room.campaign.position
+def panels(position: Position[Any], seat: Seat) -> list[Panel]:
     sight = seat.sight(position)
     return [
         Panel(
@@ -83,7 +84,9 @@ def panels(room: Room, seat: Seat) -> list[Panel]:
 def board(room: Room, now: Cue) -> Card:
     campaign, party = room.campaign, places.party(room)
     playing = "; ".join(f"{link.name} plays {name}" for name, link in party.items() if link)
-    body = lines(telling.panels(panels(room, ONLOOKER)) or "Nobody is at the table yet.", small(playing))
+    body = lines(
+        telling.panels(panels(campaign.position, ONLOOKER)) or "Nobody is at the table yet.", small(playing)
+    )
 
     def button(label: str, act: Act, *args: str) -> Button:
         return Button(label, Tap(act, campaign.id, "", args).id)

@@ -70,6 +70,7 @@ class Herald:
         self._tasks: set[asyncio.Task[None]] = set()
         self._retry: asyncio.TimerHandle | None = None
         self._due, self._stopped, self._patience = False, False, _FIRST_RETRY_SECONDS
+        self._closed = False
         self._shown: _News | None = None
         room.watchers.append(self.wake)
         room.draft_watchers.append(self._drafted)
@@ -89,7 +90,9 @@ class Herald:
         if self._tasks:
             await asyncio.wait(self._tasks)
 
-    def stop(self) -> None:
+    def stop(self, *, closed: bool = False) -> None:
+        """What is being posted is still recorded, unless the table is `closed`."""
+        self._closed |= closed
         if not self._stopped:
             self.room.watchers.remove(self.wake)
             self.room.draft_watchers.remove(self._drafted)
@@ -98,7 +101,7 @@ class Herald:
             self._retry.cancel()
 
     async def keep(self) -> None:
-        await self.room.work(lambda: None if self._stopped else self._memory.keep(self.table))
+        await self.room.work(lambda: None if self._closed else self._memory.keep(self.table))
 
     async def move_board(self) -> None:
         """Put the board at the foot of the channel."""

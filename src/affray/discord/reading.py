@@ -28,7 +28,7 @@ def cast(visit: Visit) -> list[str]:
 
 async def board(visit: Visit) -> Card:
     """The GM's has its secrets."""
-    shown = await visit.room.work(lambda: panels(visit.room, visit.seat))
+    shown = await visit.room.work(lambda: panels(visit.room.campaign.position, visit.seat))
     return Card(embeds=[Embed("The table", telling.panels(shown) or "Nobody is at the table yet.")])
 
 
@@ -42,7 +42,7 @@ async def sheet(visit: Visit, tap: Tap | None = None, who: str = "") -> Card:
 
 
 def _sheets(visit: Visit, names: list[str]) -> Card:
-    rows, sight = panels(visit.room, visit.seat), seen(visit.room).sight(visit.seat)
+    rows, sight = panels(visit.room.campaign.position, visit.seat), seen(visit.room).sight(visit.seat)
     body = "\n\n".join(
         lines(
             (

@@ -1,6 +1,7 @@
 """Running the bot, alone or beside the page, and saying what stops it."""
 
 import asyncio
+import signal
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -13,7 +14,6 @@ from affray.discord.bot import Bot
 from affray.discord.permissions import invitation
 from affray.discord.token import VARIABLE
 from affray.errors import Unavailable
-from affray.signals import Stopped
 from affray.web.rooms import Rooms
 
 _BAD_TOKEN = (
@@ -43,10 +43,14 @@ async def connect(bot: Bot, token: str) -> None:
 
 def run(data: str | None, token: str) -> None:
     async def alone(campaigns: Campaigns) -> None:
+        task, loop = asyncio.current_task(), asyncio.get_running_loop()
+        assert task
+        # As asyncio does for Ctrl-C: an exception from the handler would land in whichever task was running.
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
         async with Rooms(campaigns) as rooms:
             await connect(Bot(rooms), token)
 
-    with Campaigns(data) as campaigns, suppress(KeyboardInterrupt, Stopped):
+    with Campaigns(data) as campaigns, suppress(KeyboardInterrupt, asyncio.CancelledError):
         print(f"Campaigns are saved in {campaigns.database.path.parent}. Ctrl-C stops it.", flush=True)
         asyncio.run(alone(campaigns))
 

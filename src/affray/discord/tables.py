@@ -91,7 +91,7 @@ class Tables:
         del self.saved[table.channel]
         herald = self.heralds.pop(table.channel, None)
         if herald:
-            herald.stop()
+            herald.stop(closed=True)
         forget = partial(self.memory.close, table)
         await (herald.room.work(forget) if herald else self.rooms.in_thread(forget))
 
