@@ -91,7 +91,7 @@ def test_the_most_dice_and_the_longest_words(club):
     rolled = gm.slash("roll", game="donjons", dice=str(limits.D6))
     assert len(re.findall(r"\b[1-6]\b", rolled.everything)) >= limits.D6
     form = gm.do(f'odds assault description="{"word " * 1100}"')
-    assert "attached file" in form
+    assert "attached file" in form and "87.5%` success" in form
     opened = gm.tap(form, "Describe")
     assert "Too long to show" in str(opened.result.modal)
     gm.tap(gm.fill(opened), form.green)

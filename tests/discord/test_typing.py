@@ -88,3 +88,4 @@ def test_no_line_reads_a_file_of_the_hosts(club, tmp_path):
     assert not any("Only on the disk" in each or "🎲" in each for each in replies), replies
     gm.slash("table bring", file=("table.csv", table.read_bytes()))
     assert club.campaign.position.state.rulings.table
+    assert "stand-in" not in (odds := gm.slash("odds", game="donjons", dice="1")) and "(exact)" in odds

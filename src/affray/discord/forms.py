@@ -48,7 +48,8 @@ async def show(visit: Visit, slip: Slip, notice: str = "", *, ready: bool = Fals
 def draw(visit: Visit, asked: Asked, notice: str = "") -> Card:
     """It also saves the form, so that its components go on working."""
     drawing = _Drawing(visit, asked)
-    card = Card(notice, [Embed(asked.title, drawing.body())], drawing.rows(), form=asked.slip.id)
+    outlook = [Embed("", text)] if (text := drawing.outlook()) else []
+    card = Card(notice, [Embed(asked.title, drawing.body()), *outlook], drawing.rows(), form=asked.slip.id)
     visit.tables.memory.keep_slip(
         visit.room.campaign.id, visit.seat.id, replace(asked.slip, modals=drawing.modals)
     )
@@ -81,9 +82,12 @@ class _Drawing:
             escaped(asked.draft.get("says", "")) if asked.draft else "",
             map(self._line, self._fields),
             (escaped(f"{each['label']}: {each['text']} (from {each['by']})") for each in asked.held),
-            telling.roll(asked.roll),
-            self._warnings(form) if form else (),
         )
+
+    def outlook(self) -> str:
+        """It has an embed of its own, so that long values cannot crowd it out."""
+        form = self._asked.form
+        return lines(self._warnings(form) if form else (), telling.roll(self._asked.roll))
 
     def _line(self, field: Field) -> str:
         idle = field["more"] and field["key"] not in self._slip.values and not field["required"]

@@ -130,6 +130,8 @@ class Herald:
                 log.warning("%s could not be posted in Discord (%s). %s", self.room.campaign.name, error, why)
             self._retry = asyncio.get_running_loop().call_later(self._patience, self.wake)
             self._patience = min(2 * self._patience, _LAST_RETRY_SECONDS)
+        except Exception:
+            log.exception("%s could not be drawn for Discord.", self.room.campaign.name)
 
     async def _tell(self) -> None:
         table, news = self.table, await self.room.work(self._news)

@@ -68,11 +68,11 @@ def odds(bars: Bars) -> str:
 
 
 def roll(prompt: replies.Prompt | None) -> str:
-    """Each pool, and the odds if this reader may know them."""
+    """The odds, if this reader may know them, and then each pool, which may be too long to show."""
     if prompt is None:
         return ""
     bars = prompt.get("odds")
-    return lines(map(_hand, prompt.get("hands", ())), odds(bars) if bars else "")
+    return lines(odds(bars) if bars else "", map(_hand, prompt.get("hands", ())))
 
 
 def _hand(hand: replies.Hand) -> str:
