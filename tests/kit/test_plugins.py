@@ -187,3 +187,23 @@ def test_a_campaign_whose_plugin_is_missing_or_unfit_is_listed_refused_and_left_
             campaigns.open(campaign.id)
     monkeypatch.setenv("AFFRAY_PLUGINS", str(EXAMPLES))
     assert campaigns.open(campaign.id).export() == before
+
+
+def test_a_misspelt_house_rule_is_refused(tmp_path):
+    (tmp_path / "grim.py").write_text(
+        (EXAMPLES / "grim.py").read_text().replace("def result_of", "def resault_of")
+    )
+    assert "Did you mean result_of_face?" in run("check-game", tmp_path / "grim.py", status=2).stderr
+
+
+def test_an_error_in_a_plugins_rules_is_told_by_its_line(changed):
+    broken = changed("= reading.value", "= reading.valve")
+    assert "fails, at line 63. AttributeError" in run("solve", "score", "--plugin", broken, status=2).stderr
+
+
+def first_side_wins(faces):
+    return sum(faces[:3]) > sum(faces[3:])
+
+
+def test_a_large_opposed_roll_tells_the_sides_dice_apart():
+    assert affray.kit.Reading([6] * 6, first_side_wins).odds()[True] == Fraction(46656 - 4332, 2 * 46656)

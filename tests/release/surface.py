@@ -44,7 +44,7 @@ OFFERED = {
     "Reading": "__init__",
     "Throw": "who dice resolve",
     "Action": "who tactic allow dice resolve",
-    "Exchange": "ask step",
+    "Decision": "who options resolve",
     "Move": "allow begin",
 }
 WORDING = {

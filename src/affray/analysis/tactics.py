@@ -31,7 +31,7 @@ class Span:
         plain, names = self.plain.outcomes["win"], self.full.tactics
         gap = self.full.outcomes["win"] - plain
         if abs(gap) <= max(_WORTH_TELLING, self.plain.error + self.full.error):
-            return "Together, the tactics make little difference here."
+            return "Tactics make little difference here."
         alone = {name: solve(self.subject, tactics=name) if len(names) > 1 else self.full for name in names}
         name = max(names, key=lambda name: (alone[name].outcomes["win"] - plain) / gap)
         win = alone[name].outcomes["win"]

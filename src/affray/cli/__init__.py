@@ -69,3 +69,10 @@ def main() -> None:
             sys.exit(1)
         print(words.plain(f"{error.filename or 'Output'}: {error.strerror}."), file=sys.stderr)
         sys.exit(2)
+    except Exception as error:
+        from affray.games.plugins import culprit
+
+        if not (said := culprit(error)):
+            raise
+        print(*map(words.plain, said.splitlines()), sep="\n", file=sys.stderr)
+        sys.exit(2)

@@ -17,6 +17,7 @@ from affray.cli.scenarios import show_rulings
 from affray.cli.solutions import show_advice, solve_and_show
 from affray.errors import Illegal, Missing, Stale
 from affray.games import TITLES
+from affray.games.built_in import BUILT_IN
 from affray.kit.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
 from affray.kit.events import Event
 from affray.kit.lines import Line, parse_line
@@ -45,7 +46,7 @@ class Terminal:
 
     def open(self, rulings: Mapping[str, str], tactics: str | None = None) -> None:
         campaign = self.campaign
-        say(f"{campaign.name} - {TITLES[campaign.game]}", "bold")
+        say(" - ".join(dict.fromkeys((campaign.name, TITLES[campaign.game]))), "bold")
         for entry in campaign.entries(4):
             self._tell([entry], "dim" if campaign.revision > 1 else "")
         now = campaign.position.state.rulings
@@ -56,7 +57,8 @@ class Terminal:
         self.state()
 
     def close(self) -> None:
-        say(f"Saved. Go on with: affray play --campaign {self.campaign.id}", "dim")
+        plugin = "" if self.campaign.game in BUILT_IN else " (and the same plug-in)"
+        say(f"Saved. Go on with: affray play --campaign {self.campaign.id}{plugin}", "dim")
 
     def obey(self, line: str) -> bool:
         """Carry out one line. False means quit."""

@@ -126,11 +126,24 @@ def _faults(game: Game[Any]) -> Iterator[str]:
         yield f"{type(game).__name__} names no table. Add state = YourTable."
     for record in (game.state, game.rulings, *game.moves, *game.exchanges):
         require_record(record)
+    for kind in (type(game), game.rulings):
+        known = [name for name in dir(kind.__base__) if not name.startswith("_")]
+        for name, value in vars(kind).items():
+            new = callable(value) and name not in known and not name.startswith("_")
+            if meant := new and words.nearest(name, known, cutoff=0.8):
+                yield f"{kind.__name__}.{name} replaces nothing. Did you mean {meant}? If not, start it with _."
     for move in game.moves:
         try:
             params(move)
         except AttributeError:
             yield f'Each field of {move.__name__} needs a Param, as in Annotated[bool, kit.Flag("Push")].'
+
+
+def culprit(error: BaseException) -> str:
+    """What to say of an error that arose in a plug-in's own code, or "" if it did not."""
+    passed = {frame.filename for frame in traceback.extract_tb(error.__traceback__)}
+    file = next((str(path) for path in files() if str(path) in passed), "")
+    return file and f"The plug-in {file} fails{blame(error, file)}\naffray check-game {file} may say more."
 
 
 def blame(error: BaseException, source: str) -> str:

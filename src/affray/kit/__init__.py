@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from affray.kit.conflict import Conflict as Conflict
     from affray.kit.conflict import Meter as Meter
     from affray.kit.events import Event as Event
-    from affray.kit.moves import Exchange as Exchange
     from affray.kit.moves import Move as Move
     from affray.kit.moves import Step as Step
     from affray.kit.params import Die as Die
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
     from affray.kit.params import Ratings as Ratings
     from affray.kit.params import Some as Some
     from affray.kit.plain_roll import single_roll as single_roll
-    from affray.kit.prompts import Answer as Answer
-    from affray.kit.prompts import Choice as Choice
     from affray.kit.prompts import Option as Option
     from affray.kit.readings import Reading as Reading
     from affray.kit.rulings import Rules as Rules
@@ -34,6 +31,7 @@ if TYPE_CHECKING:
     from affray.kit.tactics import Tactic as Tactic
     from affray.kit.throws import NO_DICE as NO_DICE
     from affray.kit.throws import Action as Action
+    from affray.kit.throws import Decision as Decision
     from affray.kit.throws import Throw as Throw
 
 T = TypeVar("T")
@@ -51,16 +49,16 @@ _HOMES = {
     "dice.faces": "Faces",
     "kit.conflict": "Conflict Meter",
     "kit.events": "Event",
-    "kit.moves": "Exchange Move Step",
+    "kit.moves": "Move Step",
     "kit.params": "Die Flag Given Name Number One Ratings Some",
     "kit.plain_roll": "single_roll",
-    "kit.prompts": "Answer Choice Option",
+    "kit.prompts": "Option",
     "kit.readings": "Reading",
     "kit.rulings": "Rules Ruling",
     "kit.simple": "SimpleGame",
     "kit.state": "Outcome Sheet",
     "kit.tactics": "Tactic",
-    "kit.throws": "Action NO_DICE Throw",
+    "kit.throws": "Action Decision NO_DICE Throw",
 }
 __all__ = ["record", *(name for names in _HOMES.values() for name in names.split())]
 

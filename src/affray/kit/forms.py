@@ -72,16 +72,19 @@ def params(kind: type[Move[Any]]) -> Params:
     found = {}
     for field in fields(kind):
         default = field.default if field.default_factory is MISSING else field.default_factory()
-        found[field.name] = (hints[field.name].__metadata__[0], None if default is MISSING else default)
+        param = hints[field.name].__metadata__[0]
+        found[field.name] = (replace(param, required=True), None) if default is MISSING else (param, default)
     return found
 
 
-def help_line(kind: type[Move[Any]]) -> str:
+def help_line(kind: type[Any]) -> str:
     return (kind.__doc__ or "").strip().partition("\n")[0]
 
 
 def describe(move: Move[Any]) -> str:
     """A move in a few words, for a list of advice: "Assault: Orrenath, Sylvaine, dice 3"."""
+    if type(move).__str__ is not object.__str__:
+        return str(move)
     parts = []
     for key, (param, default) in params(type(move)).items():
         value = getattr(move, key)

@@ -30,8 +30,9 @@ def _character(state: Conflict, who: str, gm: bool) -> Row:
     sheet, acting = state.characters[who], state.under_way and who in state.acting()
     if sheet.hidden and not gm:
         return Row(who, acting=acting)
-    facts = [f"{label} {value}" for _, label, value in shown(sheet) if value]
-    bar = next(iter(meters(type(sheet))), "")
+    bar, said = next(iter(meters(type(sheet))), ""), list(shown(sheet))
+    facts = [label for key, label, _ in said if key == bar]
+    facts += [f"{label} {value}" for key, label, value in said if value and key != bar]
     tone: Tone = "bad" if who in state.out() else "quiet" if who in state.absent else "plain"
     name = f"{who} (hidden)" if sheet.hidden else who
     return Row(name, " \u00b7 ".join(facts), _meter(sheet, bar) if bar else None, tone, acting)

@@ -1,5 +1,6 @@
 """A roll's reading: the little that a rule needs from the faces, and the exact weight of each."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -16,7 +17,8 @@ R = TypeVar("R", bound=Hashable)
 P = ParamSpec("P")
 
 IN_ORDER = 10_000
-"""Up to so many throws, every order of the faces is tried. Beyond it, like dice must be interchangeable."""
+"""Up to so many throws, every order of the faces is tried. Beyond it, only if a trial shows that it matters."""
+_TRIAL = 200
 MOST_THROWS = 500_000
 
 
@@ -32,6 +34,10 @@ class Reading(Generic[R]):
         self, dice: Sequence[int], rule: Callable[Concatenate[Faces, P], R], *terms: P.args, **named: P.kwargs
     ) -> None:
         self.dice = tuple(dice)
+        if self.dice and not isinstance(self.dice[0], int):
+            raise TypeError(
+                f"A Reading's dice are one flat list of sizes, such as [6, 6, 8], not {list(dice)}."
+            )
         self._key: tuple[Faces, Callable[..., R], Any, Any] = (self.dice, rule, terms, tuple(named.items()))
 
     def __eq__(self, other: object) -> bool:
@@ -56,20 +62,36 @@ class Reading(Generic[R]):
 @lru_cache(maxsize=4096)
 def _weighed(reading: Reading[Any]) -> Mapping[Any, tuple[Faces, int]]:
     found: dict[Any, tuple[Faces, int]] = {}
-    for faces, ways in _throws(reading.dice):
+    for faces, ways in _throws(reading):
         read = reading.of(faces)
         first, so_far = found.get(read, (faces, 0))
         found[read] = first, so_far + ways
     return found
 
 
-def _throws(dice: Faces) -> Iterator[tuple[Faces, int]]:
-    if prod(dice) <= IN_ORDER:
+def _order_matters(reading: Reading[Any]) -> bool:
+    """Whether the rule tells like dice apart, as when some are the other side's."""
+    luck = random.Random(0)
+    for _ in range(_TRIAL):
+        faces = tuple(luck.randint(1, size) for size in reading.dice)
+        like = {
+            size: sorted(f for f, die in zip(faces, reading.dice, strict=True) if die == size)
+            for size in set(reading.dice)
+        }
+        if reading.of(faces) != reading.of(tuple(like[size].pop(0) for size in reading.dice)):
+            return True
+    return False
+
+
+def _throws(reading: Reading[Any]) -> Iterator[tuple[Faces, int]]:
+    dice, sizes = reading.dice, Counter(reading.dice)
+    in_order = prod(dice) <= IN_ORDER or _order_matters(reading)
+    ways = prod(dice) if in_order else prod(comb(size + count - 1, count) for size, count in sizes.items())
+    if ways > MOST_THROWS:
+        raise TooLarge(f"{show_pool(dice)} can fall in too many ways to weigh each one. Roll fewer dice.")
+    if in_order:
         yield from ((faces, 1) for faces in product(*(range(1, size + 1) for size in dice)))
         return
-    sizes = Counter(dice)
-    if prod(comb(size + count - 1, count) for size, count in sizes.items()) > MOST_THROWS:
-        raise TooLarge(f"{show_pool(dice)} can fall in too many ways to weigh each one. Roll fewer dice.")
     for hands in product(*(_like_dice(size, count) for size, count in sizes.items())):
         left = {size: iter(faces) for size, (faces, _) in zip(sizes, hands, strict=True)}
         yield tuple(next(left[size]) for size in dice), prod(ways for _, ways in hands)

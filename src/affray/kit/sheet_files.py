@@ -47,7 +47,8 @@ def _annotation(param: Param) -> Any:
 
 
 def _key(each: Declared) -> tuple[Any, Any]:
-    about = each.part.about or f"{each.param.label}."
+    span = f", from {each.param.low} to {each.param.high:,}" if isinstance(each.param, Number) else ""
+    about = each.part.about or f"{each.param.label}{span}."
     if each.required:
         return _annotation(each.param), Field(description=about)
     return _annotation(each.param), Field(each.show(each.default), description=about)

@@ -9,11 +9,11 @@ from affray.errors import Illegal
 from affray.kit.conflict import Conflict, shown
 from affray.kit.display import Bars
 from affray.kit.events import Event
-from affray.kit.forms import describe, params
+from affray.kit.forms import help_line, params
 from affray.kit.moves import Exchange, Move, OpenTo, Step
 from affray.kit.params import Flag, Given, Number, One
 from affray.kit.plain_roll import bars_of, told
-from affray.kit.prompts import Answer, Hand, Roll
+from affray.kit.prompts import Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import R, Reading
 
 C = TypeVar("C", bound=Conflict)
@@ -61,7 +61,7 @@ class Throw(Exchange[C], Generic[C, R]):
     def step(self, state: C, answer: Answer) -> Step[C]:
         after = self.advance(state, answer)
         rolled = told(self.dice(state), answer.faces[0], type(self).__name__, about=(self.who,))
-        return Step(after.state, (*rolled, *after.events, *_changes(state, after.state)), after.then)
+        return _told(state, after, *rolled)
 
     def holds(self) -> tuple[str, ...]:
         return ("the turn",)
@@ -73,6 +73,49 @@ class Throw(Exchange[C], Generic[C, R]):
         return tuple(
             each for each in vars(self).values() if isinstance(each, str) and each in state.characters
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Exchange[C]):
+    """A choice for `who` that follows a roll. A subclass's docstring is the question, and solvers try each option."""
+
+    who: str
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.kind = vars(cls).get("kind", cls.__name__.lower())
+
+    def options(self, state: C) -> Sequence[str]:
+        """What they can pick, the usual one first."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method options(), which lists the picks.")
+
+    def resolve(self, state: C, pick: str) -> C | Step[C]:
+        raise NotImplementedError(
+            f"{type(self).__name__} needs a method resolve(), which gives the next table."
+        )
+
+    def ask(self, state: C) -> Choice:
+        options = self.options(state) if state.under_way else ()
+        if not options:
+            raise Illegal(f"{type(self).__name__} has nothing to pick from.")
+        question = f"{self.who}: {help_line(type(self))}"
+        return Choice(question, self.who, tuple(map(Option, options)), (options[0],), tactical=True)
+
+    def advance(self, state: C, answer: Answer) -> Step[C]:
+        after = self.resolve(state, answer.pick)
+        return after if isinstance(after, Step) else Step(after)
+
+    def step(self, state: C, answer: Answer) -> Step[C]:
+        return _told(
+            state, self.advance(state, answer), Event("choice", f"{self.who} chooses: {answer.pick}.")
+        )
+
+    def holds(self) -> tuple[str, ...]:
+        return ("the turn",)
+
+
+def _told(before: C, after: Step[C], *first: Event) -> Step[C]:
+    return Step(after.state, (*first, *after.events, *_changes(before, after.state)), after.then)
 
 
 def _changes(before: Conflict, after: Conflict) -> Iterator[Event]:
@@ -129,11 +172,19 @@ class Action(Throw[C, R], Move[C]):
         return [cls(**given) for given in ways]  # type: ignore[arg-type]
 
     def begin(self, state: C) -> Step[C]:
-        said = Event("action", f"{describe(self)}.")
+        said = Event("action", f"{self}.")
         if self.dice(state).dice:
             return Step(state, (said,), self)
-        after = self.advance(state, Answer(faces=((),)))
-        return Step(after.state, (said, *after.events, *_changes(state, after.state)), after.then)
+        return _told(state, self.advance(state, Answer(faces=((),))), said)
+
+    def __str__(self) -> str:
+        given = (
+            (key, value) for key, value in vars(self).items() if key != "who" and value not in ("", False, ())
+        )
+        said = ", ".join(
+            (key if value is True else f"{key} {value}").replace("_", " ") for key, value in given
+        )
+        return f"{self.who}: {self.title} ({said})" if said else f"{self.who}: {self.title}"
 
 
 def _values(param: object, default: object, state: Conflict, given: Given) -> Sequence[object]:

@@ -11,8 +11,10 @@ from affray import limits, words
 from affray.errors import BadFile, Malformed
 from affray.games import TITLES, find_game, find_one_off, game_name, scenario_texts
 from affray.kit.documents import TABLE_SUFFIXES, read_bytes, read_fitting, read_rows, read_tables, read_text
-from affray.kit.files import Where
+from affray.kit.files import ScenarioFile, Where
+from affray.kit.game import Game
 from affray.kit.rulings import settings
+from affray.kit.sheet_files import sheet_table
 from affray.scenarios import toml
 from affray.scenarios.encounters import with_party
 from affray.scenarios.party import NO_NAME_COLUMN, name_place, read_party
@@ -191,9 +193,26 @@ def _example_named(typed: str) -> str | None:
         return words.match(typed, examples(), "file or example")
 
 
+def _key_comments(game: Game[Any]) -> str:
+    """For a game whose example has no comments of its own."""
+    tables = {
+        "The conflict's keys": game.scenario,
+        "A character's keys": sheet_table(game.scenario, party=True),
+    }
+    lines = []
+    for title, table in tables.items():
+        own = {
+            key: field for key, field in table.model_fields.items() if key not in ScenarioFile.model_fields
+        }
+        about = [f"#   {key}: {field.description}" for key, field in own.items() if field.description]
+        lines += ["", f"# {title}:", *about]
+    return "\n".join([*lines, "", f"# affray rules {game.name} lists the rulings.", ""])
+
+
 def template(game: str) -> str:
     """A commented scenario to edit. It begins with full tactics, since that is how most groups play."""
     text, tactics = scenario_texts(game_name(game))["template"], find_game(game).tactics
+    text = text if "\n#" in f"\n{text}" else text + _key_comments(find_game(game))
     if not tactics or "tactics" in toml.parse(text, "the template"):
         return text
     names = ", ".join(f'"{tactic.name}"' for tactic in tactics)
