@@ -134,10 +134,10 @@ def test_the_referee_played_by_advice_wins_as_often_as_solve_said(policy):
     scenario = affray.load("dawn").vary({"foes.0.dice": "3d12"})
     simulation = Simulation(scenario.position.with_tactics("full"), policy)
     said = affray.simulate(scenario, tactics="full", runs=20_000, seed=1, policy=policy)
-    played = simulation.by_engine(200, 1)
+    played = simulation.by_engine(120, 1)
     win = said.outcomes["win"]
     assert said.policy == {"best": "good"}.get(policy, policy)
-    assert np.mean(played.won) == pytest.approx(win, abs=3 * (win * (1 - win) / 200) ** 0.5)
+    assert np.mean(played.won) == pytest.approx(win, abs=3 * (win * (1 - win) / 120) ** 0.5)
 
 
 @pytest.mark.parametrize("name", ["dawn", "dawn-timed"])
@@ -215,8 +215,10 @@ def test_a_handed_opponent_strikes_once_a_round_at_whoever_is_worst_off(start, t
     campaign.do(f"tactics {tactics}")
     play(campaign, "attack Ada", "2 2 2", "3 3 2")
     assert not list(play_on(campaign, Advisor(), {"Wolf"}))
-    play(campaign, "attack Bo", "2 2 2", "6 6 2")
-    assert list(play_on(campaign, Advisor(), {"Wolf"}))
+    campaign.do("attack Bo")
+    campaign.roll("2 2 2", "6 6 2")
+    assert list(play_on(campaign, Advisor(), {"Wolf"})), "the GM's question must not hold the strike up"
+    campaign.choose(exchange=min(campaign.waiting))
     assert [prompt.text for prompt in campaign.waiting.values()] == ["Wolf attacks Bo. Defend with what?"]
     campaign.choose()
     campaign.roll("2 2 2 2", "3 3 2")

@@ -64,6 +64,8 @@ class Exchange(Generic[S]):
     """
 
     kind: ClassVar[str]
+    aside: ClassVar[bool] = False
+    """Whether play goes on without its answer, so that characters handed to Affray need not wait for it."""
 
     def ask(self, state: S) -> Prompt:
         raise NotImplementedError

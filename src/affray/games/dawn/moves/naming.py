@@ -52,6 +52,7 @@ class NameComplication(Exchange[Table]):
     """
 
     kind = "name_complication"
+    aside = True
     taken: tuple[Taken, ...]
 
     def _first_open(self, table: Table) -> tuple[Taken, tuple[Taken, ...]]:
