@@ -80,6 +80,11 @@ def test_a_helpers_die_is_the_helpers_to_add_and_to_take_back(dawn):
     assert dawn.dice[0] == [8, 8, 10, 10]
 
 
+def test_a_move_that_is_sent_whole_may_name_a_friends_help(dawn):
+    dawn.submit(Make("attack", {"help": ["Osric's Strength"]}), dawn.seats[0])
+    assert dawn.dice[0] == [8, 8, 10, 10]
+
+
 def test_a_character_whom_nobody_plays_helps_at_the_rollers_word(start):
     table = Table(start("dawn"), "Wren")
     table.submit(Make("attack", {"help": ["Osric's Strength"]}), table.seats[0])

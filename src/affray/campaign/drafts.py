@@ -147,7 +147,8 @@ class Drafts:
         preview = self._as_draft(command, seat)
         if preview is None:
             return command
-        if preview.unoffered:
+        # A move that is sent whole, with no draft behind it, says what the table has agreed aloud.
+        if preview.unoffered and (preview.draft.id in self._drafts or preview.parts):
             raise Forbidden(f"{preview.unoffered[0]}'s help is their own player's to add. Ask them.")
         if preview.needs_approval and not self._approved(preview):
             raise Forbidden("At this table the GM approves each action before it is rolled. Ask them first.")
