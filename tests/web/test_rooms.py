@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import affray
+from affray.campaign import reversing
 from affray.campaign.commands import Make, Undo
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT
@@ -75,7 +76,7 @@ def test_an_undo_far_back_is_refereed_in_a_worker_and_told_like_any_other(campai
     campaign.do("overrule Tobit Thews 7")
     for day in range(25):
         campaign.do(f"note Day {day}")
-    monkeypatch.setattr(Referee, "_undo", None)
+    monkeypatch.setattr(reversing, "take_back", None)
 
     async def undo():
         async with Rooms(campaigns) as rooms:

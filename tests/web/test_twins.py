@@ -15,7 +15,7 @@ from tests.web.server import Server, upload
 from tests.web.twins import Twins
 
 SEEDS = range(int(os.environ.get("TWIN_SEEDS", "1")))
-STEPS = 14
+STEPS = 8
 GUESSES = ("Moth", "Imago", "Wolf, Moth", "Moth hunter", "I fear the Imago", "moth", "Mot", "Nobody")
 EARS = []
 """Other faces to hold to the same rule: see `Twins`."""

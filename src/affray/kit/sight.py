@@ -99,7 +99,8 @@ class Sight:
             return self._names.sub(self._masked, value)
         if isinstance(value, dict):
             return {key: item if key in _NOT_PROSE else self.mask(item) for key, item in value.items()}
-        return [self.mask(item) for item in value] if isinstance(value, (list, tuple)) else value
+        # A tuple stays one, or an unchanged draft would compare unequal and be sent again when a secret changes.
+        return type(value)(map(self.mask, value)) if isinstance(value, (list, tuple)) else value
 
     def _masked(self, found: re.Match[str]) -> str:
         return self._masks.get(found[0], found[0])

@@ -42,9 +42,10 @@ def _acting(table: Table) -> str:
     return acting(table) if table.combat and not undeclared(table) else ""
 
 
-def _result(table: Table) -> str | None:
+def _result(table: Table, gm: bool) -> str | None:
     """How the last fight ended, until the story moves on: a foe is abroad again, or a knight is back up."""
-    if table.outcome == "win" and not all(foe.defeated for foe in _foes(table).values()):
+    known = (foe for foe in _foes(table).values() if gm or not foe.hidden)
+    if table.outcome == "win" and not all(foe.defeated for foe in known):
         return None
     return None if table.outcome == "lose" and table.standing else table.outcome
 
@@ -143,7 +144,7 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
     fighting = combat.foes if combat else ()
     return {
         "heading": _heading(table),
-        "result": _result(table),
+        "result": _result(table, gm),
         "seals": {"left": table.seals_left, "length": table.rulings.seals},
         "clues": table.clues,
         "liber": list(table.liber),
