@@ -40,6 +40,14 @@ def affray(stand_in, *args, token=""):
     )
 
 
+def stopped(process):
+    process.send_signal(signal.SIGTERM)
+    try:
+        return process.communicate(timeout=60)
+    finally:
+        process.kill()
+
+
 def test_the_guard_fails_whatever_would_leave_loopback():
     # Only the announcement that Python makes before a look-up: no socket is opened.
     with pytest.raises(AssertionError, match="leave loopback"), loopback_only(), pytest.raises(RuntimeError):
@@ -88,8 +96,7 @@ def test_the_page_goes_on_if_the_bot_beside_it_cannot_start(stand_in):
         assert "Reset Token" in process.stderr.readline()
         assert httpx.get(f"{url}/healthz", trust_env=False).json()["status"] == "ok"
     finally:
-        process.send_signal(signal.SIGTERM)
-        assert "Traceback" not in process.communicate(timeout=60)[1]
+        assert "Traceback" not in stopped(process)[1]
 
 
 @pytest.mark.parametrize("args", [["discord"], ["serve", "--discord", "--port", "0"]])
@@ -99,8 +106,7 @@ def test_it_logs_in_asks_for_little_and_stops_in_good_order(stand_in, data_folde
         link = next(filter(None, (re.search(r"https://\S+", line) for line in process.stdout)))[0]
         identified = stand_in.identified.get(timeout=60)
     finally:
-        process.send_signal(signal.SIGTERM)
-        out, err = process.communicate(timeout=60)
+        out, err = stopped(process)
     asked = parse_qs(urlsplit(link).query)
     granted = {name for name, on in discord.Permissions(int(asked["permissions"][0])) if on}
     assert granted == {

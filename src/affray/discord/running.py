@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 
 import discord
@@ -41,6 +41,18 @@ async def connect(bot: Bot, token: str) -> None:
         ) from None
 
 
+@asynccontextmanager
+async def _running(bot: Bot, work: Coroutine[None, None, None]) -> AsyncIterator[asyncio.Task[None]]:
+    task = asyncio.create_task(work)
+    try:
+        yield task
+    finally:
+        # Cancelling is not enough: Python 3.11's wait_for, which discord.py connects in, can swallow that.
+        task.cancel()
+        await bot.close()
+        await asyncio.wait([task])
+
+
 def run(data: str | None, token: str) -> None:
     async def alone(campaigns: Campaigns) -> None:
         task, loop = asyncio.current_task(), asyncio.get_running_loop()
@@ -48,7 +60,9 @@ def run(data: str | None, token: str) -> None:
         # As asyncio does for Ctrl-C: an exception from the handler would land in whichever task was running.
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
         async with Rooms(campaigns) as rooms:
-            await connect(Bot(rooms), token)
+            bot = Bot(rooms)
+            async with _running(bot, connect(bot, token)) as connected:
+                await asyncio.shield(connected)
 
     with Campaigns(data) as campaigns, suppress(KeyboardInterrupt, asyncio.CancelledError):
         print(f"Campaigns are saved in {campaigns.database.path.parent}. Ctrl-C stops it.", flush=True)
@@ -59,15 +73,13 @@ def run(data: str | None, token: str) -> None:
 async def beside(token: str, rooms: Rooms, page: Callable[[], str]) -> AsyncIterator[None]:
     """If the bot cannot start, the page goes on."""
 
+    bot = Bot(rooms, page)
+
     async def keep_connected() -> None:
         try:
-            await connect(Bot(rooms, page), token)
+            await connect(bot, token)
         except Unavailable as error:
             print(f"{error} The page goes on without the bot.", file=sys.stderr, flush=True)
 
-    task = asyncio.create_task(keep_connected())
-    try:
+    async with _running(bot, keep_connected()):
         yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
