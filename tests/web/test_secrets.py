@@ -183,6 +183,8 @@ def test_a_hidden_namesake_makes_way_and_stays_the_gms(server, verb, key):
     gm.send("undo", exchange=taken)
     assert {"name": "Moth", "party": False, "former": []} in gm.view["cast"]
     assert "Moth" not in [member["name"] for member in ana.view["cast"]]
+    gm.send("redo")
+    assert [len(entry["events"]) for entry in ana.view["log"][-2:]] == [1, 1], "no figure of the namesake's"
 
 
 def test_a_hidden_name_stays_masked_once_it_is_changed_or_its_bearer_has_left(server):

@@ -19,10 +19,12 @@ _NUMBER = re.compile(r"\d+|(ies|y|s|c?e)\b")
 def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator[Event]:
     """Each figure that a reversal changes: "Without it, Wren's CP: 3, not 2"."""
     old, new = before.state, after.state
+    # Players have the headline. Who comes and goes is the GM's, since one of them may be a hidden namesake.
     for name in (name for name in new.characters if name not in old.characters):
-        yield Event(FIGURE, f"{opening}, {name} is at the table.", about=(name,), data={"of": name})
+        yield Event(FIGURE, f"{opening}, {name} is at the table.", secret=True, data={"of": name})
     for name in (name for name in old.characters if name not in new.characters):
-        yield Event(FIGURE, f"{opening}, there is no {name} at the table.", about=(name,), data={"of": name})
+        yield Event(FIGURE, f"{opening}, there is no {name} at the table.", secret=True, data={"of": name})
+    hidden = {name for state in (old, new) for name, sheet in state.characters.items() if sheet.hidden}
     were, are = ({each.path: each for each in figures(state).values()} for state in (old, new))
     for path, figure in (were | are).items():
         was, now = were.get(path), are.get(path)
@@ -35,6 +37,7 @@ def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator
         else:
             continue
         spelt = f"{now.spelt(new) if now else 'none'}, not {was.spelt(old) if was else 'none'}"
+        secret = secret or figure.holder in hidden
         called = figure.caption(new if now else old)
         yield Event(
             FIGURE,
