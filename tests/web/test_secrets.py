@@ -213,3 +213,9 @@ def test_an_opponent_who_is_added_in_private_is_hidden_on_every_face(start):
     campaign.do("join Pip", private=True)
     sheets = campaign.position.state.characters
     assert sheets["Moth"].hidden and not sheets["Pip"].hidden
+
+
+def test_a_name_that_a_player_takes_in_another_case_is_no_secret_any_more(server):
+    _, ana = lurking(server)
+    ana.move("join", name="moth", distinctions=["Moth"])
+    assert "unseen" not in json.dumps(ana.view)

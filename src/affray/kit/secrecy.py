@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from affray import limits
+from affray import limits, words
 from affray.kit.cast_moves import Removing
 from affray.kit.position import Position
 from affray.kit.saving import save
@@ -50,7 +50,8 @@ def keep_track(before: Position[S], after: Position[S], sent: object) -> Positio
     were, are = _secret_names(old), _secret_names(new)
     if not (were or are):
         return after
-    left = sorted((were | set(new.unseen)) - set(new.names_taken()))
+    taken = set(map(words.fold, new.names_taken()))
+    left = sorted(name for name in were | set(new.unseen) if words.fold(name) not in taken)
     come = are - were - set(old.names_taken())
     guesses = [each for each in strings(sent) if any_of(were | are).search(each)]
     if not (left or come or guesses or new.unseen or were != are):
