@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from affray.games import TITLES, find_one_off
+from affray.games import TITLES, find_single_roll
 from affray.kit.rulings import Setting, settings
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -22,7 +22,7 @@ def row(setting: Setting) -> str:
 
 
 def redrawn(game: str) -> str:
-    rows = "".join(map(row, settings(find_one_off(game).rulings).values()))
+    rows = "".join(map(row, settings(find_single_roll(game).rulings).values()))
     table = f"<!-- rulings -->\n| Key | Default | Values | Open point |\n|---|---|---|---|\n{rows}<!-- /rulings -->"
     page = (DOCS / f"{game}.md").read_text(encoding="utf-8")
     return re.sub(r"<!-- rulings -->.*<!-- /rulings -->", lambda _: table, page, flags=re.DOTALL)

@@ -1,4 +1,4 @@
-"""Dawn of the Merciless: one-off rolls and odds, and the moves of a campaign."""
+"""Dawn of the Merciless: single rolls and odds, and the moves of a campaign."""
 
 from affray.games.dawn.game import DawnGame as Game
 from affray.games.dawn.moves.awards import Advance, Complicate, GainCp, GiveAsset, SpendCp

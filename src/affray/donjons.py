@@ -1,4 +1,4 @@
-"""Donjons & Dragoons: one-off rolls and odds, and the moves of a campaign."""
+"""Donjons & Dragoons: single rolls and odds, and the moves of a campaign."""
 
 from affray.games.donjons.game import DonjonsGame as Game
 from affray.games.donjons.moves.cast import EditSheet, Join, Remove

@@ -1,4 +1,4 @@
-"""Age of Dragons: one-off rolls and odds, and the moves of a campaign."""
+"""Age of Dragons: single rolls and odds, and the moves of a campaign."""
 
 from affray.games.dragons.game import DragonsGame as Game
 from affray.games.dragons.moves.actions import Assault, Escape, Finisher, Invent

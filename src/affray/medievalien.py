@@ -1,4 +1,4 @@
-"""MedievAlien: one-off rolls and odds, and the moves of a campaign."""
+"""MedievAlien: single rolls and odds, and the moves of a campaign."""
 
 from affray.games.medievalien.game import MedievAlienGame as Game
 from affray.games.medievalien.moves.cast import AddOpponent, AddXeno, EditSheet, Join, Remove

@@ -19,13 +19,13 @@ from affray.campaign.changes import apply
 from affray.campaign.commands import Choose, Make, Throw, Undo
 from affray.campaign.seats import ONLOOKER
 from affray.errors import AffrayError
-from affray.games import TITLES, find_game, find_one_off
+from affray.games import TITLES, find_game, find_single_roll
 from affray.kit.figures import figures
 from affray.kit.forms import form, given_values
-from affray.kit.game import with_sheet
 from affray.kit.position import read_picks
 from affray.kit.prompts import Answer, Roll
 from affray.kit.saving import restore, save
+from affray.kit.state import with_sheet
 from affray.scenarios.reading import template
 from affray.search.tally import Tally
 from affray.search.walk import LONGEST
@@ -243,14 +243,14 @@ def test_advice_is_legal_and_best_first(campaigns, game):
             assert campaigns.start(scenario).submit(Make(each.move.verb, given_values(each.move)))
 
 
-def test_the_template_and_the_one_off_example_work(game):
+def test_the_template_and_the_single_roll_example_work(game):
     assert under_way(affray.loads(template(game)).position)
-    one_off = find_one_off(game)
-    options = dict(one_off.example)
+    single = find_single_roll(game)
+    options = dict(single.example)
     pool = options.pop("pool")
-    assert one_off.roll(pool, seed=3, **options).to_json() == one_off.roll(pool, seed=3, **options).to_json()
-    assert sum(bar.chance for bar in one_off.odds(pool, **options).charts()[0].bars) == 1
-    sheet = one_off.sheet(one_off.rulings())
+    assert single.roll(pool, seed=3, **options).to_json() == single.roll(pool, seed=3, **options).to_json()
+    assert sum(bar.chance for bar in single.odds(pool, **options).charts()[0].bars) == 1
+    sheet = single.sheet(single.rulings())
     assert [len(row) for row in sheet.chances] == [len(sheet.columns)] * len(sheet.rows)
 
 

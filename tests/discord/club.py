@@ -18,7 +18,7 @@ import uvicorn
 from affray import Campaigns
 from affray.discord.bot import Bot
 from affray.web.app import application
-from affray.web.hall import Hall
+from affray.web.hosting import Hosting
 from affray.web.network import Network, configured, listen
 from tests.discord import rules
 from tests.discord.offline import loopback_only
@@ -68,15 +68,15 @@ class Club:
         self.campaigns, self._socket = Campaigns(self.data), listen("127.0.0.1", self.port)
         self.port = self._socket.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.hall = await Hall(self.campaigns, Network("127.0.0.1", self.port, "")).__aenter__()
-        self.bot, self._web = Bot(self.hall, lambda: self.url), None
+        self.hosting = await Hosting(self.campaigns, Network("127.0.0.1", self.port, "")).__aenter__()
+        self.bot, self._web = Bot(self.hosting, lambda: self.url), None
 
     async def _close(self):
         if self._web:
             self._http.close()
             self._web.should_exit = self._web.force_exit = True
             await self._serving
-        await self.hall.__aexit__()
+        await self.hosting.__aexit__()
         self._socket.close()
         self.campaigns.close()
 
@@ -84,7 +84,7 @@ class Club:
     def http(self):
         """The web server starts when it is first wanted."""
         if not self._web:
-            self._web = uvicorn.Server(configured(application(self.hall), lifespan=False))
+            self._web = uvicorn.Server(configured(application(self.hosting), lifespan=False))
             self._serving = self.call(asyncio.create_task, self._web.serve([self._socket]))
             self._http = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)
         return self._http

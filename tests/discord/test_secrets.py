@@ -66,7 +66,7 @@ def server(club, monkeypatch):
     monkeypatch.setattr(twins, "EARS", [Ear(club)])
     monkeypatch.setattr(twins, "STEPS", 7)
     club.http.event_hooks["response"].append(lambda _: club.settle())
-    host = Caller(club, club.hall.links.standing(None, "host").token)
+    host = Caller(club, club.hosting.links.standing(None, "host").token)
     return SimpleNamespace(table=lambda **source: Caller(club, host.post("/tables", source)["token"]))
 
 

@@ -36,7 +36,7 @@ def test_a_thread_has_a_table_of_its_own(club):
 
 
 def test_a_saved_campaign_opens_only_with_its_gms_link(club):
-    saved, links = club.campaigns.start(affray.load("dawn"), name="Hidden away"), club.hall.links
+    saved, links = club.campaigns.start(affray.load("dawn"), name="Hidden away"), club.hosting.links
     gm = club.member("Gwen")
     others = [
         links.standing(None, "host"),
@@ -115,6 +115,6 @@ def test_a_missing_permission_is_named(club):
 
 def test_each_user_has_a_links_limit_on_commands(club):
     gm, ann = club.table("dawn", "Wren")
-    club.hall.commands = type(club.hall.commands)("commands", 0.001, 1)
+    club.hosting.commands = type(club.hosting.commands)("commands", 0.001, 1)
     ann.do("note one")
     assert "Too many commands" in ann.do("note two") and "Done" in gm.do("note three")

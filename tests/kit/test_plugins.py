@@ -8,7 +8,7 @@ import pytest
 
 import affray
 from affray.errors import AffrayError, Unavailable
-from affray.games import find_game, find_one_off
+from affray.games import find_game, find_single_roll
 from affray.games.built_in import BUILT_IN
 from tests.support import ROOT, run, said
 
@@ -57,7 +57,7 @@ def test_every_game_keeps_the_contract(plugins, game):
 
 
 def test_the_action_roll_has_its_published_odds(plugins):
-    odds = find_one_off("score").odds
+    odds = find_single_roll("score").odds
     assert odds(0).to_json()["outcomes"] == {"Success": "1/36", "Partial": "2/9", "Failure": "3/4"}
     assert odds(2).to_json()["outcomes"] == {
         "Critical": "1/36",
@@ -97,7 +97,7 @@ def test_a_hidden_foes_numbers_stay_off_the_plain_board(plugins, start):
 
 
 def test_a_house_rule_reaches_the_roll_and_the_solver(plugins):
-    plain, grim = (find_one_off(game) for game in ("medievalien", "grim"))
+    plain, grim = (find_single_roll(game) for game in ("medievalien", "grim"))
     assert (
         plain.roll(1, faces="4").to_json()["outcome"]
         != "failure"

@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 import affray
 from affray import errors
 from affray.cli.commands import application as command_line
-from affray.cli.one_off import odds_flags, roll_flags
-from affray.games import TITLES, find_game, find_one_off
+from affray.cli.single_roll import odds_flags, roll_flags
+from affray.games import TITLES, find_game, find_single_roll
 from affray.kit.forms import params
 from affray.kit.game import Game
 from affray.kit.params import Param
@@ -24,7 +24,7 @@ from affray.kit.rulings import settings
 from affray.scenarios.reading import examples
 from affray.scenarios.schema import json_schema
 from affray.web.app import application
-from affray.web.hall import Hall
+from affray.web.hosting import Hosting
 from affray.web.network import Network
 
 PINNED = Path(__file__).with_name("surface.txt")
@@ -50,15 +50,15 @@ OFFERED = {
 WORDING = {
     "Solution": "averages further_chances lasts methods sample_note tactics_text"
 }  # for the faces alone
-ONE_OFFS = {
+SINGLE_ROLLS = {
     "dawn": ["d10 2d8", "--vs", "hard"],
     "dragons": ["3", "--technique", "100", "--vs", "70"],
     "donjons": ["4", "--level", "2"],
     "medievalien": ["3"],
 }
 QUESTIONS = [
-    *(["roll", game, *asked, "--seed", "1"] for game, asked in ONE_OFFS.items()),
-    *(["odds", game, *asked] for game, asked in ONE_OFFS.items()),
+    *(["roll", game, *asked, "--seed", "1"] for game, asked in SINGLE_ROLLS.items()),
+    *(["odds", game, *asked] for game, asked in SINGLE_ROLLS.items()),
     *(["solve", game] for game in TITLES),
     *(["play", game, "--auto", "--seed", "1"] for game in TITLES),
     ["odds", "donjons", "--table"],
@@ -125,8 +125,8 @@ def flags():
     for parser in (roll_flags(), odds_flags()):
         yield from (f"command {parser.prog.split()[1]} --{key}" for key in vars(parser.parse_args([])))
     for game in TITLES:
-        one_off = find_one_off(game)
-        yield from (f"command roll {game} --{key}" for key in (*one_off.options, *one_off.roll_options))
+        single = find_single_roll(game)
+        yield from (f"command roll {game} --{key}" for key in (*single.options, *single.roll_options))
 
 
 def keys(data, path):
@@ -159,7 +159,7 @@ def games():
         yield from properties(json_schema([name])["definitions"], "scenario")
         for kind in Position(game, game.state()).moves.values():
             yield from (f"move {name} {kind.verb} {key}".strip() for key in ("", *params(kind)))
-        for key, setting in settings(find_one_off(name).rulings).items():
+        for key, setting in settings(find_single_roll(name).rulings).items():
             yield from (
                 f"ruling {name} {key} {each}".strip() for each in ("", *(setting.ruling.choices or ()))
             )
@@ -167,7 +167,7 @@ def games():
 
 def routes():
     with affray.Campaigns() as campaigns:
-        described = application(Hall(campaigns, Network("127.0.0.1", 1, ""))).openapi()
+        described = application(Hosting(campaigns, Network("127.0.0.1", 1, ""))).openapi()
     for path, methods in described["paths"].items():
         for method, operation in methods.items():
             yield f"route {method.upper()} {path}"

@@ -11,14 +11,14 @@ import pytest
 import uvicorn
 
 from affray.web.app import application
-from affray.web.hall import Hall
+from affray.web.hosting import Hosting
 from affray.web.network import Network, configured, listen
 
 
 def test_scripts_are_served_as_scripts_whatever_the_registry_says(campaigns):
     for suffix in (".js", ".css"):
         mimetypes.add_type("text/plain", suffix)
-    app = application(Hall(campaigns, Network("127.0.0.1", 80)))
+    app = application(Hosting(campaigns, Network("127.0.0.1", 80)))
 
     async def kinds(*paths):
         async with httpx.AsyncClient(
@@ -44,7 +44,7 @@ def test_on_windows_a_phone_that_drops_off_while_connecting_closes_nothing(campa
 
     listening = Dropping(fileno=listen("127.0.0.1", 0).detach())
     port = listening.getsockname()[1]
-    config = configured(application(Hall(campaigns, Network("127.0.0.1", port))), lifespan=False)
+    config = configured(application(Hosting(campaigns, Network("127.0.0.1", port))), lifespan=False)
     with monkeypatch.context() as windows:
         windows.setattr(sys, "platform", "win32")
         windows.setattr(asyncio, "ProactorEventLoop", object(), raising=False)

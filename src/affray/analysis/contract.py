@@ -10,7 +10,7 @@ from affray import words
 from affray.analysis.simulate import simulate
 from affray.analysis.subjects import under_way
 from affray.errors import AffrayError
-from affray.games import find_one_off, scenario_texts
+from affray.games import find_single_roll, scenario_texts
 from affray.kit.forms import describe, form, help_line
 from affray.kit.game import Game
 from affray.kit.position import Position, read_picks
@@ -73,7 +73,7 @@ def _check_moves(game: Game[Any]) -> None:
 
 
 def _check_single_roll(name: str) -> None:
-    single = find_one_off(name)
+    single = find_single_roll(name)
     options = dict(single.example)
     pool = options.pop("pool")
     first, again = (single.roll(pool, seed=3, **options).to_json() for _ in range(2))

@@ -9,7 +9,7 @@ import numpy as np
 
 from affray.analysis.pictures import Picture, Scale, rulings_line
 from affray.analysis.tables import Table
-from affray.games import TITLES, find_one_off, game_name
+from affray.games import TITLES, find_single_roll, game_name
 from affray.kit.rulings import amend, shown_rulings
 
 
@@ -17,7 +17,7 @@ class OddsTable(Table):
     """`chances` has the exact chance of `measure` for each (pool, difficulty)."""
 
     def __init__(self, game: str, rulings: object) -> None:
-        sheet = find_one_off(game).sheet(rulings)
+        sheet = find_single_roll(game).sheet(rulings)
         self._game, self._rulings, self._sheet = game, shown_rulings(rulings), sheet
         self.measure: str = sheet.measure
         self.chances: Mapping[tuple[str, str], Fraction] = {
@@ -47,4 +47,4 @@ class OddsTable(Table):
 
 def odds_table(game: str, rulings: Mapping[str, object] | None = None) -> OddsTable:
     """The sheet that `affray odds GAME --table` prints."""
-    return OddsTable(game_name(game), amend(find_one_off(game).rulings(), rulings, Path()))
+    return OddsTable(game_name(game), amend(find_single_roll(game).rulings(), rulings, Path()))

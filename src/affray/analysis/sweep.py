@@ -18,7 +18,7 @@ from affray.analysis.tables import Table
 from affray.analysis.workers import hire
 from affray.errors import Malformed, TooLarge
 from affray.games import TITLES
-from affray.kit.game import OUTCOMES
+from affray.kit.state import OUTCOMES
 from affray.scenarios.scenario import Scenario
 
 Progress = Callable[[int], object]

@@ -27,11 +27,11 @@ from affray.games.built_in import BUILT_IN
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.forms import given_values
-from affray.kit.game import Outcome
 from affray.kit.lines import parse_line
 from affray.kit.moves import Move
 from affray.kit.position import Position
 from affray.kit.prompts import Prompt
+from affray.kit.state import Outcome
 from affray.scenarios.scenario import Scenario
 
 _SNAPSHOT_EVERY = 50

@@ -12,9 +12,9 @@ from affray.games.built_in import VARIABLE
 
 def _dispatch(name: str = "", *typed: str) -> None:
     if name in ("roll", "odds"):
-        from affray.cli import one_off
+        from affray.cli import single_roll
 
-        getattr(one_off, name)(typed)
+        getattr(single_roll, name)(typed)
     else:
         from affray.cli.commands import application
 

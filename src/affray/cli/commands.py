@@ -15,8 +15,8 @@ COMMANDS = {
     "serve": "serve",
     "discord": "discord",
     "play": "play",
-    "roll": "one_off",
-    "odds": "one_off",
+    "roll": "single_roll",
+    "odds": "single_roll",
     "solve": "solve",
     "simulate": "solve",
     "sweep": "sweep",
@@ -76,7 +76,7 @@ def application(only: str = "") -> typer.Typer:
     for name in [only] if only in COMMANDS else COMMANDS:
         module = import_module(f"affray.cli.{COMMANDS[name]}")
         function = getattr(module, name.replace("-", "_"), None) or getattr(module, f"{name}_")
-        if COMMANDS[name] == "one_off":
+        if COMMANDS[name] == "single_roll":
             _pass_through(app, name, function)
         else:
             app.command(name, **getattr(module, "COMMAND_SETTINGS", {}))(function)

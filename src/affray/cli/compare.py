@@ -15,9 +15,9 @@ from affray import words
 from affray.cli.options import Json, Rules, TacticsOption
 from affray.cli.output import console, print_json, say, show_table, styled
 from affray.errors import Malformed, Missing
-from affray.games import find_one_off
+from affray.games import find_single_roll
 from affray.games.roll_line import read_rules, split
-from affray.kit.one_off import Odds
+from affray.kit.single_rolls import Odds
 
 if TYPE_CHECKING:
     from affray.analysis.compare import Comparison, Figure, Pair
@@ -72,18 +72,18 @@ def compare(
 
 def _odds(game: str, side: str, shared: list[str], rules: Mapping[str, str]) -> tuple[Odds, str]:
     """A side's odds, and its own rulings in words. Its own options win over those that both share."""
-    one_off, own_rules = find_one_off(game), _RULE.findall(side)
+    single, own_rules = find_single_roll(game), _RULE.findall(side)
     pool, *own = re.split(r"\s+(?=--)", _RULE.sub("", side), maxsplit=1)
     try:
         typed = shlex.split(own[0]) if own else []
     except ValueError:
         raise Malformed(f"A quote is left open in {words.quoted(side)}. Close it.") from None
-    common = split(game, "odds", [pool, *shared], one_off.options)
+    common = split(game, "odds", [pool, *shared], single.options)
     if common[0] != pool:
         raise Malformed("Put both pools before the options, each in its own quotes.")
-    pool, raw = split(game, "odds", [pool, *typed], one_off.options)
-    options = one_off.read(common[1] | raw, rolling=False)
-    odds = one_off.odds(pool, rulings={**rules, **read_rules(own_rules)}, **options)
+    pool, raw = split(game, "odds", [pool, *typed], single.options)
+    options = single.read(common[1] | raw, rolling=False)
+    odds = single.odds(pool, rulings={**rules, **read_rules(own_rules)}, **options)
     return odds, f" [{', '.join(own_rules)}]" if own_rules else ""
 
 

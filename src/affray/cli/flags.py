@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from affray import words
 from affray.errors import Malformed, Missing
-from affray.games import TITLES, find_one_off, game_name
+from affray.games import TITLES, find_single_roll, game_name
 from affray.games.roll_line import example_line, flag_of
 
 HELP = {
@@ -53,10 +53,10 @@ class Flags(ArgumentParser):
 def _games_help() -> str:
     blocks = []
     for game, title in TITLES.items():
-        one_off = find_one_off(game)
-        lines = [f"  {flag_of(key):<16} {param.label}" for key, param in one_off.options.items()]
+        single = find_single_roll(game)
+        lines = [f"  {flag_of(key):<16} {param.label}" for key, param in single.options.items()]
         lines += [
-            f"  {flag_of(key):<16} {param.label} (roll only)" for key, param in one_off.roll_options.items()
+            f"  {flag_of(key):<16} {param.label} (roll only)" for key, param in single.roll_options.items()
         ]
-        blocks.append("\n".join([f"{title}, as in: {example_line(game, one_off)}", *lines]))
+        blocks.append("\n".join([f"{title}, as in: {example_line(game, single)}", *lines]))
     return "\n\n".join(blocks)

@@ -10,14 +10,14 @@ from affray import words
 from affray.cli.options import GameName, Json, Out, Rules, write_new
 from affray.cli.output import print_json, say, show_table
 from affray.errors import Missing
-from affray.games import TITLES, find_game, find_one_off, game_name
+from affray.games import TITLES, find_game, find_single_roll, game_name
 from affray.games.roll_line import read_rules
 from affray.kit.rulings import amend, settings, shown_rulings
 
 
 def rules(game: GameName, rule: Rules = None, json: Json = False) -> None:
     """List a game's rulings: the points that its text leaves open, and what Affray does about each; and its tactics."""
-    rulings = amend(find_one_off(game).rulings(), read_rules(rule), Path())
+    rulings = amend(find_single_roll(game).rulings(), read_rules(rule), Path())
     tactics = find_game(game).tactics
     if json:
         listed = [

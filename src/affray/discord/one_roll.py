@@ -10,7 +10,7 @@ from affray.discord.cards import Card, Embed, lines
 from affray.discord.tables import Caller, Tables
 from affray.discord.text import small
 from affray.errors import Missing
-from affray.games import find_one_off, game_name
+from affray.games import find_single_roll, game_name
 from affray.games.roll_line import example_line, read_rules, split
 from affray.kit.completion import begun_by
 from affray.kit.params import Name, Param, Text
@@ -26,13 +26,13 @@ async def roll(tables: Tables, caller: Caller, game: str, line: str) -> Card:
     tables.rooms.commands.spend(caller.key)
 
     def throw() -> Card:
-        one_off = find_one_off(game)
+        single = find_single_roll(game)
         pool, raw, rulings = _read(tables, caller, game, line, rolling=True)
         faces = raw.pop("faces", None)
         # Read here first, with no folder, so that a ruling can never name a file on this computer.
-        ruled = read_rulings(one_off.rulings, rulings)
-        rolled = one_off.roll(pool, seed=None, faces=faces, rulings=ruled, **one_off.read(raw, rolling=True))
-        notes = [*one_off.notes(pool, raw), *(["Real dice, as typed in."] if faces is not None else [])]
+        ruled = read_rulings(single.rulings, rulings)
+        rolled = single.roll(pool, seed=None, faces=faces, rulings=ruled, **single.read(raw, rolling=True))
+        notes = [*single.notes(pool, raw), *(["Real dice, as typed in."] if faces is not None else [])]
         told = telling.events(event.to_json() for event in rolled.events)
         return Card(lines(small(f"{game_name(game)} {line}"), told, map(small, notes)))
 
@@ -49,9 +49,9 @@ async def odds(tables: Tables, caller: Caller, game: str, line: str) -> Card:
 
 def completions(game: str, line: str, *, rolling: bool) -> list[str]:
     """The game's example at first, and then each option or value that could come next."""
-    one_off, known = find_one_off(game), _known(game, rolling=rolling)
+    single, known = find_single_roll(game), _known(game, rolling=rolling)
     if not line.strip():
-        return [str(one_off.example["pool"]), re.sub('"|--', "", example_line("", one_off))]
+        return [str(single.example["pool"]), re.sub('"|--', "", example_line("", single))]
     before, _, word = line.lstrip().rpartition(" ")
     last = known.get(_key(before.rpartition(" ")[2]))
     offers = [option.value for option in last.offered(None, {})] if last else []
@@ -60,8 +60,8 @@ def completions(game: str, line: str, *, rolling: bool) -> list[str]:
 
 
 def _known(game: str, *, rolling: bool) -> dict[str, Param]:
-    one_off = find_one_off(game)
-    return {**one_off.options, **({**one_off.roll_options, **_FACES} if rolling else {}), **_RULE}
+    single = find_single_roll(game)
+    return {**single.options, **({**single.roll_options, **_FACES} if rolling else {}), **_RULE}
 
 
 def _key(word: str) -> str:

@@ -13,7 +13,7 @@ from affray.games.built_in import BUILT_IN
 
 if TYPE_CHECKING:
     from affray.kit.game import Game
-    from affray.kit.one_off import OneOff
+    from affray.kit.single_rolls import SingleRoll
 
 
 def _added() -> "Mapping[str, Game[Any]]":
@@ -55,13 +55,13 @@ def find_game(typed: object) -> "Game[Any]":
     return import_module(f"{__name__}.{name}.game").GAME if name in BUILT_IN else _added()[name]
 
 
-def find_one_off(typed: object) -> "OneOff":
+def find_single_roll(typed: object) -> "SingleRoll":
     name = game_name(typed)
     if name in BUILT_IN:
-        found: OneOff = import_module(f"{__name__}.{name}.single_roll").ONE_OFF
+        found: SingleRoll = import_module(f"{__name__}.{name}.single_roll").SINGLE_ROLL
         return found
     game = _added()[name]
-    return (game.single_roll or find_one_off(_changed_by(game))).under(game.rulings)
+    return (game.single_roll or find_single_roll(_changed_by(game))).under(game.rulings)
 
 
 def _changed_by(game: "Game[Any]") -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 from affray import words
 from affray.errors import Malformed, Missing
-from affray.games import find_one_off
-from affray.kit.one_off import OneOff
+from affray.games import find_single_roll
 from affray.kit.params import Flag, Param
+from affray.kit.single_rolls import SingleRoll
 from affray.kit.tokens import unquoted
 
 
@@ -46,7 +46,9 @@ def split(
         if not values:
             raise Missing(f"{flag_of(key)} needs a value: {known[key].label}.", key)
     if not pool:
-        raise Missing(f"The pool is missing. Try: affray {command} {example_line(game, find_one_off(game))}")
+        raise Missing(
+            f"The pool is missing. Try: affray {command} {example_line(game, find_single_roll(game))}"
+        )
     # A shell takes off straight quotes only.
     return unquoted(" ".join(pool)), {key: unquoted(" ".join(values)) for key, values in given.items()}
 
@@ -55,9 +57,9 @@ def flag_of(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def example_line(game: str, one_off: OneOff) -> str:
+def example_line(game: str, single: SingleRoll) -> str:
     def shown(key: str, value: object) -> str:
         typed = f'"{value}"' if " " in str(value) else str(value)
         return typed if key == "pool" else flag_of(key) if value is True else f"{flag_of(key)} {typed}"
 
-    return " ".join([game, *(shown(key, value) for key, value in one_off.example.items())])
+    return " ".join([game, *(shown(key, value) for key, value in single.example.items())])

@@ -9,11 +9,12 @@ from affray.dice.pools import pool_notes
 from affray.errors import AffrayError, Forbidden, Illegal, Missing
 from affray.kit import replies
 from affray.kit.caching import per_class
-from affray.kit.moves import Move, S
+from affray.kit.moves import Move
 from affray.kit.params import Given, One, Param, Pick, Pool
 from affray.kit.prompts import Option
 from affray.kit.renaming import called_otherwise
 from affray.kit.sight import GM_SIGHT, Sight
+from affray.kit.state import S
 
 _EMPTY: tuple[object, ...] = (None, "", (), [], {})
 _SHOWN = ("low", "high", "write_in", "repeat", "helpers", "dice", "names")

@@ -10,15 +10,9 @@ from typing import TYPE_CHECKING, Any, Generic, final
 from affray.kit.display import Panel
 from affray.kit.essence import frozen
 from affray.kit.moves import Exchange, Move, Step
-from affray.kit.one_off import OneOff
 from affray.kit.rulings import Rules
-from affray.kit.state import OUTCOMES as OUTCOMES
-from affray.kit.state import Member as Member
-from affray.kit.state import Outcome as Outcome
-from affray.kit.state import S
-from affray.kit.state import require_new as require_new
-from affray.kit.state import sheet_of as sheet_of
-from affray.kit.state import with_sheet as with_sheet
+from affray.kit.single_rolls import SingleRoll
+from affray.kit.state import Member, Outcome, S
 from affray.kit.tactics import Tactic
 
 if TYPE_CHECKING:
@@ -43,7 +37,7 @@ class Game(Generic[S]):
     example: str = ""
     """A plug-in's scenario, as TOML without the key `game`. A house rule has its game's unless it gives one."""
 
-    single_roll: OneOff | None = None
+    single_roll: SingleRoll | None = None
     """What `affray roll` and `affray odds` throw for a plug-in. A house rule has its game's."""
 
     page: Path | None = None

@@ -14,10 +14,10 @@ from affray.dice.sources import Dice
 from affray.dice.weights import Distribution
 from affray.kit.display import Bar, Bars, OddsSheet, Tone
 from affray.kit.events import Event, Face
-from affray.kit.one_off import OneOff
 from affray.kit.params import Number, Param, Pool
 from affray.kit.readings import Reading
 from affray.kit.rulings import Rules, amend
+from affray.kit.single_rolls import SingleRoll
 
 _MOST_ROWS = 12
 
@@ -88,7 +88,7 @@ class _Odds:
         return {"dice": self.reading.dice, "outcomes": outcomes.map(label, map(label, outcomes)).to_json()}
 
 
-def single_roll(dice: Callable[..., Reading[Any]]) -> OneOff:
+def single_roll(dice: Callable[..., Reading[Any]]) -> SingleRoll:
     """A game's single roll. Each argument of `dice` is annotated with a Param, and the first is the pool.
 
     One named `rulings` is given the table's.
@@ -126,7 +126,7 @@ def single_roll(dice: Callable[..., Reading[Any]]) -> OneOff:
             f"Give the argument {bare[0]} of {dice.__name__} a default, as an example of its use."
         )
     example = pool.show(signature[first].default)
-    return OneOff(Rules, pool, dict(options), roll, odds, sheet, {"pool": example})
+    return SingleRoll(Rules, pool, dict(options), roll, odds, sheet, {"pool": example})
 
 
 def added_up(dice: Annotated[str, Pool("Dice to add up")] = "2d6") -> Reading[int]:

@@ -11,13 +11,14 @@ from affray.errors import AffrayError, Illegal, Malformed, TooLarge
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.forms import bind, given_values, params
-from affray.kit.game import Game, Outcome
-from affray.kit.moves import Exchange, Move, S, Step
+from affray.kit.game import Game
+from affray.kit.moves import Exchange, Move, Step
 from affray.kit.prompts import Answer, Choice, Prompt
 from affray.kit.record_moves import RECORD_MOVES, announced
 from affray.kit.renaming import make_way
 from affray.kit.rulings import amend
 from affray.kit.sight import GM_SIGHT, Busy, Sight
+from affray.kit.state import Outcome, S
 from affray.kit.tactics import switch, tactics_move
 
 

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from affray.errors import Illegal
 from affray.kit.caching import per_class
 from affray.kit.game import Game
-from affray.kit.moves import S
 from affray.kit.position import Position
+from affray.kit.state import S
 from affray.words import quoted
 
 

@@ -8,13 +8,13 @@ from affray.errors import AffrayError
 from affray.kit import plain_board
 from affray.kit.display import Panel
 from affray.kit.essence import one_sheet_key
-from affray.kit.game import Game, Member
+from affray.kit.game import Game
 from affray.kit.moves import Move, Step
 from affray.kit.params import Die, Number, Param
 from affray.kit.parts import declared, require_record
 from affray.kit.plain_roll import added_up, single_roll
 from affray.kit.simple_moves import usual_moves
-from affray.kit.state import Outcome, Sheet
+from affray.kit.state import Member, Outcome, Sheet
 from affray.kit.throws import Action, C
 
 if TYPE_CHECKING:

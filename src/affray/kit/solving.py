@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Generic, Literal
 
 from affray import words
 from affray.errors import AffrayError
-from affray.kit.moves import Exchange, Move, S
+from affray.kit.moves import Exchange, Move
 from affray.kit.notebook import Section, Shown
+from affray.kit.state import S
 
 if TYPE_CHECKING:
     from numpy.random import Generator

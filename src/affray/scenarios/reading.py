@@ -9,7 +9,7 @@ from typing import Any
 
 from affray import limits, words
 from affray.errors import BadFile, Malformed
-from affray.games import TITLES, find_game, find_one_off, game_name, scenario_texts
+from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
 from affray.kit.documents import TABLE_SUFFIXES, read_bytes, read_fitting, read_rows, read_tables, read_text
 from affray.kit.files import ScenarioFile, Where
 from affray.kit.game import Game
@@ -162,7 +162,7 @@ def document_columns(kept: str) -> dict[str, str]:
 
 
 def _documents(game: str) -> dict[str, Callable[[str, str], str]]:
-    known = settings(find_one_off(game).rulings)
+    known = settings(find_single_roll(game).rulings)
     return {key: found.ruling.document for key, found in known.items() if found.ruling.document}
 
 

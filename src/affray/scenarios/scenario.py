@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from affray import limits, words
 from affray.errors import AffrayError, BadFile, Illegal, Malformed
-from affray.games import TITLES, find_game, find_one_off
+from affray.games import TITLES, find_game, find_single_roll
 from affray.kit.caching import per_class
 from affray.kit.files import Problem, ScenarioFile, Where, attempt, sentence
 from affray.kit.game import Game
@@ -221,7 +221,7 @@ def _rulings(game: Game[Any], raw: object, folder: Path | None) -> tuple[dict[st
     problems: list[Problem] = []
 
     def read(key: str) -> None:
-        one = read_rulings(find_one_off(game.name).rulings, {key: raw[key]}, folder)
+        one = read_rulings(find_single_roll(game.name).rulings, {key: raw[key]}, folder)
         if one.keys() <= rulings.keys():
             raise Malformed("This ruling is given twice. Keep one.")
         rulings.update(one)

@@ -6,7 +6,7 @@ It describes the usual spelling, which is what an editor should offer. The reade
 from collections.abc import Sequence
 from typing import Any
 
-from affray.games import TITLES, find_game, find_one_off
+from affray.games import TITLES, find_game, find_single_roll
 from affray.kit.rulings import Setting, settings
 
 
@@ -22,7 +22,9 @@ def json_schema(games: Sequence[str]) -> dict[str, Any]:
         keys["rulings"] = {
             "type": "object",
             "description": keys["rulings"]["description"],
-            "properties": {key: _ruling(each) for key, each in settings(find_one_off(game).rulings).items()},
+            "properties": {
+                key: _ruling(each) for key, each in settings(find_single_roll(game).rulings).items()
+            },
             "additionalProperties": False,
         }
         definitions[game] = own | {"title": TITLES[game]}

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from affray import limits, words
 from affray.errors import Malformed, Unknown
-from affray.games import find_game, find_one_off
+from affray.games import find_game, find_single_roll
 from affray.kit.files import FileModel, Where
 from affray.kit.params import read_items, read_pairs
 from affray.kit.rulings import Setting, settings
@@ -71,7 +71,7 @@ def slots(data: dict[str, Any], key: str) -> list[Slot]:
 
 def ruling_of(game: str, key: str) -> Setting | None:
     """The ruling that a key names, with or without "rulings." in front."""
-    known, (first, *rest) = settings(find_one_off(game).rulings), _parts(key)
+    known, (first, *rest) = settings(find_single_roll(game).rulings), _parts(key)
     if words.fold(first) == "rulings" and rest:
         return known[words.match(".".join(rest), known, "ruling")]
     found = [] if rest or find_game(game).scenario.key(first) else words.matches(first, known)
@@ -154,7 +154,7 @@ def _unknown(data: dict[str, Any], key: str) -> Unknown:
     """People often give the last word alone, so the suggestion looks through the whole scenario."""
     model, parts = find_game(data["game"]).scenario, _parts(key)
     outer = [name for name in model.model_fields if name not in ("game", "title", "story", "rulings")]
-    outer += settings(find_one_off(data["game"]).rulings)
+    outer += settings(find_single_roll(data["game"]).rulings)
     ends = {name: ".".join([name, *parts[1:]]) for name in outer}
     for path in _paths(Slot([data], 0, (), model)):
         ends.setdefault(str(path[-1]), _dotted(path))

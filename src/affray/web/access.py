@@ -10,52 +10,52 @@ from starlette.requests import HTTPConnection
 from affray.campaign.links import Link
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden
-from affray.web.hall import Hall
+from affray.web.hosting import Hosting
 from affray.web.refusals import NoSuchLink
 from affray.web.room import Room
 
 
 @dataclass(frozen=True)
 class Sitting:
-    hall: Hall
+    hosting: Hosting
     room: Room
     link: Link
     seat: Seat
 
 
-def hall_of(connection: HTTPConnection) -> Hall:
-    hall: Hall = connection.app.state.hall
-    return hall
+def hosting_of(connection: HTTPConnection) -> Hosting:
+    hosting: Hosting = connection.app.state.hosting
+    return hosting
 
 
 def address_of(connection: HTTPConnection) -> str:
     return connection.client.host if connection.client else ""
 
 
-def stranger(connection: HTTPConnection) -> Hall:
+def stranger(connection: HTTPConnection) -> Hosting:
     """Count a request that shows no link against its address."""
-    hall = hall_of(connection)
-    hall.strangers.spend(address_of(connection))
-    return hall
+    hosting = hosting_of(connection)
+    hosting.strangers.spend(address_of(connection))
+    return hosting
 
 
 def link_for(connection: HTTPConnection, token: str) -> Link:
-    hall = hall_of(connection)
-    link = hall.links.find(token)
+    hosting = hosting_of(connection)
+    link = hosting.links.find(token)
     if link is None:
         stranger(connection)
         raise NoSuchLink(
             "This link opens nothing: it is incomplete or was revoked. Ask the GM for a new one."
         )
-    hall.requests.spend(token)
+    hosting.requests.spend(token)
     return link
 
 
 async def sitting_for(connection: HTTPConnection, token: str) -> Sitting:
-    link, hall = link_for(connection, token), hall_of(connection)
+    link, hosting = link_for(connection, token), hosting_of(connection)
     if link.seat is None or link.campaign is None:
         raise Forbidden("This link is not a seat at a table. Join with it, or open a table, first.")
-    return Sitting(hall, await hall.room(link.campaign), link, link.seat)
+    return Sitting(hosting, await hosting.room(link.campaign), link, link.seat)
 
 
 def token_of(request: Request) -> str:
@@ -71,10 +71,10 @@ class Bearer(HTTPBearer):
 
 
 class _Host(Bearer):
-    async def __call__(self, request: Request) -> Hall:  # type: ignore[override]
+    async def __call__(self, request: Request) -> Hosting:  # type: ignore[override]
         if link_for(request, token_of(request)).purpose != "host":
             raise Forbidden("Only the host can do this. Use the link that affray serve printed.")
-        return hall_of(request)
+        return hosting_of(request)
 
 
 class _Invited(Bearer):
@@ -82,7 +82,7 @@ class _Invited(Bearer):
         link = link_for(request, token_of(request))
         if link.purpose != "invite" or link.campaign is None:
             raise Forbidden("This link is not an invitation. Ask the GM for one.")
-        return await hall_of(request).room(link.campaign)
+        return await hosting_of(request).room(link.campaign)
 
 
 class _Seated(Bearer):
@@ -97,12 +97,12 @@ class _Seated(Bearer):
         return sitting
 
 
-async def _anyone(request: Request) -> Hall:
+async def _anyone(request: Request) -> Hosting:
     return stranger(request)
 
 
-Anyone = Annotated[Hall, Depends(_anyone)]
-Host = Annotated[Hall, Depends(_Host())]
+Anyone = Annotated[Hosting, Depends(_anyone)]
+Host = Annotated[Hosting, Depends(_Host())]
 Invited = Annotated[Room, Depends(_Invited())]
 Watcher = Annotated[Sitting, Depends(_Seated())]
 Player = Annotated[

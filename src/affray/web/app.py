@@ -15,7 +15,7 @@ from affray import __version__, words
 from affray.errors import AffrayError, Malformed
 from affray.web import prepare, shapes
 from affray.web.guard import Guard
-from affray.web.hall import Hall
+from affray.web.hosting import Hosting
 from affray.web.refusals import refusal, reply
 from affray.web.routes import boards, files, live, lobby, odds, pages, play, seating, shelf
 
@@ -36,18 +36,18 @@ code 4401 means that the link is revoked. After any other, connect again.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
 
 
-def application(hall: Hall) -> FastAPI:
+def application(hosting: Hosting) -> FastAPI:
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
 
     @asynccontextmanager
     async def lifetime(app: FastAPI) -> AsyncIterator[None]:
-        async with hall:
-            remembered = hall.campaigns.database.preference(lobby.LAN_PREFERENCE)
-            if remembered and remembered in hall.network.addresses():
-                await _reopen(hall, app, remembered)
+        async with hosting:
+            remembered = hosting.campaigns.database.preference(lobby.LAN_PREFERENCE)
+            if remembered and remembered in hosting.network.addresses():
+                await _reopen(hosting, app, remembered)
             yield
-            await hall.network.close()
+            await hosting.network.close()
 
     app = FastAPI(
         title="Affray",
@@ -65,11 +65,11 @@ def application(hall: Hall) -> FastAPI:
             ClientDisconnect: _cut_off,
         },
     )
-    app.state.hall = hall
+    app.state.hosting = hosting
     for routes in (play, live, files, seating, lobby, odds, prepare, shelf, pages, boards):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(packages=[("affray.web", "static")])))
-    app.add_middleware(Guard, network=hall.network)
+    app.add_middleware(Guard, network=hosting.network)
 
     @app.get("/healthz", tags=["host"])
     async def health() -> dict[str, str]:
@@ -79,16 +79,16 @@ def application(hall: Hall) -> FastAPI:
     return app
 
 
-async def _reopen(hall: Hall, app: FastAPI, address: str) -> None:
+async def _reopen(hosting: Hosting, app: FastAPI, address: str) -> None:
     """Phones get their seats back after a restart, but only on the address that the host opened."""
-    if not hall.network.fixed:
+    if not hosting.network.fixed:
         try:
-            await hall.network.open(app, address)
+            await hosting.network.open(app, address)
         except AffrayError as error:
             print(error, flush=True)
         else:
             print(
-                f"Phones can still join, at {hall.network.join_url}. The host's page switches that off.",
+                f"Phones can still join, at {hosting.network.join_url}. The host's page switches that off.",
                 flush=True,
             )
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from affray.campaign.changes import Saved
 from affray.campaign.commands import Command
-from affray.games import find_game, find_one_off
+from affray.games import find_game, find_single_roll
 from affray.kit.rulings import read_rulings
 from affray.kit.saving import restore
 
@@ -51,10 +51,10 @@ def best_command(campaign: str, game: str, saved: Saved, only: Collection[str] |
 def odds(
     game: str, pool: str | int, options: Mapping[str, Any], rulings: Mapping[str, Any]
 ) -> dict[str, Any]:
-    one_off = find_one_off(game)
+    single = find_single_roll(game)
     # Read here first, with no folder, so that a ruling can never name a file on this computer.
-    ruled = read_rulings(one_off.rulings, rulings)
-    chances = one_off.odds(pool, rulings=ruled, **one_off.read(options, rolling=False))
+    ruled = read_rulings(single.rulings, rulings)
+    chances = single.odds(pool, rulings=ruled, **single.read(options, rolling=False))
     first, *rest = chances.charts()
-    first = replace(first, note=" ".join([*one_off.notes(pool, options), first.note]).strip())
+    first = replace(first, note=" ".join([*single.notes(pool, options), first.note]).strip())
     return {"odds": chances.to_json(), "charts": [bars.to_json() for bars in (first, *rest)]}

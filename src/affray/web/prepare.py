@@ -10,8 +10,8 @@ from affray.errors import Forbidden, Stale
 from affray.games import game_name
 from affray.scenarios.scenario import Snapshot
 from affray.web import preparing
-from affray.web.access import Bearer, hall_of, link_for, token_of
-from affray.web.hall import Hall
+from affray.web.access import Bearer, hosting_of, link_for, token_of
+from affray.web.hosting import Hosting
 from affray.web.preparing import Opening, Question, Target, Variant, Variants
 from affray.web.refusals import reply
 from affray.web.room import Room
@@ -68,7 +68,7 @@ class Written(Shape):
 
 @dataclass(frozen=True)
 class Desk:
-    hall: Hall
+    hosting: Hosting
     room: Room | None
 
     async def table(self, seen: int | None = None) -> Snapshot | None:
@@ -77,7 +77,7 @@ class Desk:
     async def ask(self, job: Callable[[B, Any], T], body: B, queue: str = "quick") -> T:
         table = await self.table(body.seen if isinstance(body, Question) else None)
         asker = self.room.campaign.id if self.room else ""
-        return await self.hall.workers.run_for(asker, _LANES[queue], job, body, table)
+        return await self.hosting.workers.run_for(asker, _LANES[queue], job, body, table)
 
 
 async def snapshot(room: Room, seen: int | None) -> Snapshot:
@@ -90,11 +90,11 @@ async def snapshot(room: Room, seen: int | None) -> Snapshot:
 
 class _Preparer(Bearer):
     async def __call__(self, request: Request) -> Desk:  # type: ignore[override]
-        link, hall = link_for(request, token_of(request)), hall_of(request)
+        link, hosting = link_for(request, token_of(request)), hosting_of(request)
         if link.purpose == "host":
-            return Desk(hall, None)
+            return Desk(hosting, None)
         if link.campaign and link.seat and link.seat.role == "gm":
-            return Desk(hall, await hall.room(link.campaign))
+            return Desk(hosting, await hosting.room(link.campaign))
         raise Forbidden(
             "Only a GM or the host can prepare. Use the GM's link, or the one that affray serve printed."
         )

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from affray import limits, words
 from affray.errors import AffrayError, BadFile, Illegal, Malformed
-from affray.games import find_game, find_one_off
+from affray.games import find_game, find_single_roll
 from affray.kit.position import Position
 from affray.kit.rulings import read_rulings, shown_rulings
 from affray.kit.saving import save
@@ -91,7 +91,7 @@ class Bench:
     def of(cls, body: Question, table: Snapshot | None) -> "Bench":
         scenario = _read(body.scenario)
         # Read with no folder, so that a ruling can never name a file on this computer.
-        if ruled := read_rulings(find_one_off(scenario.game).rulings, body.rulings):
+        if ruled := read_rulings(find_single_roll(scenario.game).rulings, body.rulings):
             scenario = scenario.vary({f"rulings.{key}": value for key, value in ruled.items()})
         if table is None:
             return cls(scenario)

@@ -12,7 +12,7 @@ import uvicorn
 from affray.campaign.campaigns import Campaigns
 from affray.signals import Stopped
 from affray.web.app import application
-from affray.web.hall import Face, Hall
+from affray.web.hosting import Face, Hosting
 from affray.web.network import Network, configured, listen
 from affray.web.routes.odds import catalogue
 
@@ -28,9 +28,9 @@ def run(
     beside: Face | None = None,
 ) -> None:
     with Campaigns(data) as campaigns, listen(host, port) as listening:
-        hall = Hall(campaigns, Network(host, listening.getsockname()[1], public_url), beside)
-        network, app = hall.network, application(hall)
-        token = hall.links.standing(None, "host", renew=new_host_link).token
+        hosting = Hosting(campaigns, Network(host, listening.getsockname()[1], public_url), beside)
+        network, app = hosting.network, application(hosting)
+        token = hosting.links.standing(None, "host", renew=new_host_link).token
         link = f"{network.public_url or network.local_url}/#{token}"
         catalogue()
         # Each collection stalls every table. Modules need none, and play makes few cycles.

@@ -24,10 +24,10 @@ from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import Table
 from affray.games.dawn.tactics import TACTICS, candidates, without_idle_counts
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member
+from affray.kit.game import Game
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
-from affray.kit.state import Outcome
+from affray.kit.state import Member, Outcome
 
 
 class DawnGame(Game[Table]):

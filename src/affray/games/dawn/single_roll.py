@@ -29,9 +29,9 @@ from affray.games.dawn.telling import (
 from affray.kit.display import Bar, Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.notebook import ShownOdds
-from affray.kit.one_off import OneOff
 from affray.kit.params import Pool, Text
 from affray.kit.rulings import amend
+from affray.kit.single_rolls import SingleRoll
 
 Typed = str | Sequence[int]
 Ruled = Mapping[str, object] | Rulings | None
@@ -244,7 +244,7 @@ def sheet(rulings: Rulings) -> OddsSheet:
     )
 
 
-ONE_OFF = OneOff(
+SINGLE_ROLL = SingleRoll(
     rulings=Rulings,
     pool=Pool("Dice pool"),
     options={"vs": OPPOSITION},

@@ -9,9 +9,10 @@ from affray.games.donjons.moves import attempt, cast, task_list, tasks
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.state import Table
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member, Outcome
+from affray.kit.game import Game
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
+from affray.kit.state import Member, Outcome
 
 
 class DonjonsGame(Game[Table]):

@@ -17,9 +17,9 @@ from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
 from affray.kit.display import OddsSheet
 from affray.kit.events import Event
-from affray.kit.one_off import OneOff
 from affray.kit.params import Name, Number
 from affray.kit.rulings import amend
+from affray.kit.single_rolls import SingleRoll
 
 OPTIONS = {
     "level": Number("Challenge Level", 0, HIGHEST_LEVEL),
@@ -103,7 +103,7 @@ def sheet(rulings: Rulings) -> OddsSheet:
     return OddsSheet("Chance to pass", "Attribute", "Challenge Level", rows, columns, passes, table.note)
 
 
-ONE_OFF = OneOff(
+SINGLE_ROLL = SingleRoll(
     rulings=Rulings,
     pool=Number("Attribute rating", 0, limits.D6),
     options=OPTIONS,

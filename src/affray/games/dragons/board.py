@@ -13,7 +13,7 @@ from affray.games.dragons.rules.technique import arete
 from affray.games.dragons.sheet import SPHERE_OF, Character, Modifiers
 from affray.games.dragons.state import Conflict, Table
 from affray.kit.display import Panel, Row
-from affray.kit.game import Member
+from affray.kit.state import Member
 
 _UNKNOWN_SIDE = "unknown"
 

@@ -24,10 +24,10 @@ from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import TACTICS, candidates
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member
+from affray.kit.game import Game
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
-from affray.kit.state import Outcome
+from affray.kit.state import Member, Outcome
 
 
 class DragonsGame(Game[Table]):

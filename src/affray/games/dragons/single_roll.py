@@ -17,9 +17,9 @@ from affray.games.dragons.rulings import MOST_DICE, MOST_NEEDED, Rulings
 from affray.kit.display import Bars, OddsSheet
 from affray.kit.events import Event
 from affray.kit.notebook import ShownOdds
-from affray.kit.one_off import OneOff
 from affray.kit.params import Flag, Number
 from affray.kit.rulings import amend
+from affray.kit.single_rolls import SingleRoll
 
 TECHNIQUE = Number("The actor's Technique", -limits.NUMBER)
 VS = Number("The defender's Technique, or the Difficulty", -limits.NUMBER)
@@ -163,7 +163,7 @@ def sheet(rulings: Rulings) -> OddsSheet:
     return OddsSheet("Chance of success", "Exertion", "The actor's Technique", rows, tuple(columns), chances)
 
 
-ONE_OFF = OneOff(
+SINGLE_ROLL = SingleRoll(
     rulings=Rulings,
     pool=Number("Exertion, in d6", 1, MOST_DICE),
     options={"technique": TECHNIQUE, "vs": VS, "need": NEED, "automatic": AUTOMATIC},

@@ -11,8 +11,7 @@ from affray.games.medievalien.rules.zones import zone_of
 from affray.games.medievalien.sheet import Foe, Knight, Xeno
 from affray.games.medievalien.state import Hunt, Planned, Table
 from affray.kit.display import Panel, Row
-from affray.kit.game import Member
-from affray.kit.state import Sheet
+from affray.kit.state import Member, Sheet
 
 
 def cast(table: Table) -> list[Member]:

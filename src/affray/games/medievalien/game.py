@@ -27,10 +27,10 @@ from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import TACTICS, candidates, essence
 from affray.kit.display import Panel
-from affray.kit.game import Game, Member
+from affray.kit.game import Game
 from affray.kit.moves import Move, Step
 from affray.kit.solving import Analyst
-from affray.kit.state import Outcome
+from affray.kit.state import Member, Outcome
 
 
 class MedievAlienGame(Game[Table]):

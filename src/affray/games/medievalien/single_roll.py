@@ -16,10 +16,10 @@ from affray.games.medievalien.rules.readings import read
 from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, Finding, Result, Rulings
 from affray.kit.display import OddsSheet
 from affray.kit.events import Event
-from affray.kit.one_off import OneOff
 from affray.kit.params import Flag, Number
 from affray.kit.prompts import Option
 from affray.kit.rulings import amend, leaned_on
+from affray.kit.single_rolls import SingleRoll
 from affray.words import quoted
 
 
@@ -132,7 +132,7 @@ def sheet(rulings: Rulings) -> OddsSheet:
     )
 
 
-ONE_OFF = OneOff(
+SINGLE_ROLL = SingleRoll(
     rulings=Rulings,
     pool=Number("Attribute rating", 0, limits.D6),
     options=OPTIONS,

@@ -33,7 +33,7 @@ Scratch = Annotated[Path, Depends(_scratch)]
 @router.post("/files", responses=gives(shapes.Brought))
 async def bring(body: Source, at: GameMaster) -> Response:
     """Bring in a scenario, or a spreadsheet of a party or of a Judge's table. No sheet is overwritten."""
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     command, columns = await run_in_threadpool(body.command, at.room.campaign.game)
     return result(at, await at.room.submit(command, at.seat), columns=dict(columns))
 
@@ -56,9 +56,9 @@ async def export(at: GameMaster, file: Scratch) -> Response:
 
 
 async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     id = at.room.campaign.id
-    await at.hall.workers.run_for(id, "files", job, at.hall.campaigns.database, id, *args)
+    await at.hosting.workers.run_for(id, "files", job, at.hosting.campaigns.database, id, *args)
 
 
 def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:

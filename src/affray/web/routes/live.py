@@ -37,7 +37,7 @@ async def _follow(socket: WebSocket, token: str) -> None:
     sending = asyncio.create_task(_send(socket, listener))
     try:
         while (await socket.receive())["type"] == "websocket.receive":
-            at.hall.requests.spend(token)
+            at.hosting.requests.spend(token)
             listener.tell(b'{"type":"pong"}')
     except TooFast:
         pass

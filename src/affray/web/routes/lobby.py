@@ -9,7 +9,7 @@ from affray import limits
 from affray.errors import TooLarge
 from affray.web import long_files, shapes
 from affray.web.access import Host
-from affray.web.hall import Hall
+from affray.web.hosting import Hosting
 from affray.web.messages import Body, Short
 from affray.web.refusals import reply
 from affray.web.routes.files import PIECE_BYTES, Scratch
@@ -35,32 +35,32 @@ class Phones(Body):
     """One of this computer's addresses; by default the likeliest."""
 
 
-def seated(hall: Hall, id: str, name: str, game: str) -> shapes.Seated:
-    return {"id": id, "name": name, "game": game, "token": hall.links.standing(id, "gm").token}
+def seated(hosting: Hosting, id: str, name: str, game: str) -> shapes.Seated:
+    return {"id": id, "name": name, "game": game, "token": hosting.links.standing(id, "gm").token}
 
 
 @router.get("/tables", responses=gives(shapes.Tables))
-def list_tables(hall: Host) -> Response:
+def list_tables(hosting: Host) -> Response:
     """Every campaign, last played first, each with its GM's token. Deleted ones come last."""
-    with hall.campaigns.database.transaction():
+    with hosting.campaigns.database.transaction():
         tables: list[shapes.Listed] = [
             {
-                **seated(hall, each.id, each.name, each.game),
+                **seated(hosting, each.id, each.name, each.game),
                 "played": each.played,
                 "entries": each.entries,
                 "deleted": each.deleted,
             }
-            for each in (*hall.campaigns.list(), *hall.campaigns.list(deleted=True))
+            for each in (*hosting.campaigns.list(), *hosting.campaigns.list(deleted=True))
         ]
     return reply(shapes.Tables(tables=tables))
 
 
 @router.post("/tables", responses=gives(shapes.Seated))
-def start_table(body: NewTable, hall: Host) -> Response:
+def start_table(body: NewTable, hosting: Host) -> Response:
     """Start a table from an example, from files, or blank."""
     scenario, columns = body.opening(body.game, body.tactics)
-    campaign = hall.campaigns.start(scenario, name=body.name)
-    return reply(seated(hall, campaign.id, campaign.name, campaign.game) | {"columns": columns})
+    campaign = hosting.campaigns.start(scenario, name=body.name)
+    return reply(seated(hosting, campaign.id, campaign.name, campaign.game) | {"columns": columns})
 
 
 @router.post(
@@ -68,7 +68,7 @@ def start_table(body: NewTable, hall: Host) -> Response:
     responses=gives(shapes.Seated),
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": {}}}},
 )
-async def import_table(request: Request, hall: Host, file: Scratch) -> Response:
+async def import_table(request: Request, hosting: Host, file: Scratch) -> Response:
     """Start a table from an export, sent as the whole body. It never overwrites one."""
     with file.open("wb") as received:
         piece = bytearray()
@@ -79,29 +79,29 @@ async def import_table(request: Request, hall: Host, file: Scratch) -> Response:
                 piece.clear()
             if received.tell() > limits.EXPORT_BYTES:
                 raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
-    made = await hall.workers.run("files", long_files.import_, hall.campaigns, file)
-    return reply(await run_in_threadpool(seated, hall, *made))
+    made = await hosting.workers.run("files", long_files.import_, hosting.campaigns, file)
+    return reply(await run_in_threadpool(seated, hosting, *made))
 
 
 @router.delete("/tables/{id}")
-async def delete_table(id: str, hall: Host) -> dict[str, str]:
+async def delete_table(id: str, hosting: Host) -> dict[str, str]:
     """Put a table out of sight. Its links stop working until it is restored."""
-    listing = await hall.in_thread(hall.campaigns.delete, id)
-    if room := hall.rooms.get(listing.id):
+    listing = await hosting.in_thread(hosting.campaigns.delete, id)
+    if room := hosting.rooms.get(listing.id):
         await room.catch_up()
     return {"id": listing.id}
 
 
 @router.post("/tables/{id}/restore")
-async def restore_table(id: str, hall: Host) -> dict[str, str]:
+async def restore_table(id: str, hosting: Host) -> dict[str, str]:
     """Bring back a deleted table."""
-    return {"id": (await hall.in_thread(hall.campaigns.restore, id)).id}
+    return {"id": (await hosting.in_thread(hosting.campaigns.restore, id)).id}
 
 
 @router.get("/network")
-async def network(hall: Host) -> dict[str, Any]:
+async def network(hosting: Host) -> dict[str, Any]:
     """Whether phones can join (`on`), at which `url`, the `addresses` to pick from, and if that is `fixed`."""
-    found = hall.network
+    found = hosting.network
     on = found.fixed or bool(found.lan)
     return {
         "on": on,
@@ -113,8 +113,8 @@ async def network(hall: Host) -> dict[str, Any]:
 
 
 @router.put("/network")
-async def let_phones_join(body: Phones, request: Request, hall: Host) -> dict[str, Any]:
+async def let_phones_join(body: Phones, request: Request, hosting: Host) -> dict[str, Any]:
     """Open the tables to the home network, or close them. It is remembered for this address."""
-    await (hall.network.open(request.app, body.address) if body.on else hall.network.close())
-    hall.campaigns.database.prefer(LAN_PREFERENCE, hall.network.lan)
-    return await network(hall)
+    await (hosting.network.open(request.app, body.address) if body.on else hosting.network.close())
+    hosting.campaigns.database.prefer(LAN_PREFERENCE, hosting.network.lan)
+    return await network(hosting)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field as Limit
 from starlette.concurrency import run_in_threadpool
 
-from affray.games import TITLES, find_one_off, game_name
+from affray.games import TITLES, find_single_roll, game_name
 from affray.kit import replies
 from affray.kit.forms import Field
 from affray.kit.rulings import settings
@@ -65,17 +65,17 @@ def catalogue() -> list[dict[str, Any]]:
     ready = {name: loads(text, name) for name, text in examples().items()}
     games = []
     for game, title in TITLES.items():
-        one_off = find_one_off(game)
+        single = find_single_roll(game)
         fields = [
-            Field(key, param, one_off.example.get(key), param.offered(None, {})).to_json()
-            for key, param in {"pool": one_off.pool, **one_off.options}.items()
+            Field(key, param, single.example.get(key), param.offered(None, {})).to_json()
+            for key, param in {"pool": single.pool, **single.options}.items()
         ]
         own = [
             {"name": name, "title": s.title, "story": s.file.story}
             for name, s in ready.items()
             if s.game == game
         ]
-        rulings = [setting.to_json() for setting in settings(one_off.rulings).values()]
+        rulings = [setting.to_json() for setting in settings(single.rulings).values()]
         games.append({"name": game, "title": title, "examples": own, "odds": fields, "rulings": rulings})
     return games
 
@@ -87,7 +87,7 @@ async def games() -> Response:
 
 
 @router.post("/odds/{game}", responses=gives(Odds))
-async def odds(game: str, body: Question, request: Request, hall: Anyone) -> Response:
+async def odds(game: str, body: Question, request: Request, hosting: Anyone) -> Response:
     """The exact odds of one roll."""
     rulings = dict(body.rulings)
     for key, file in body.files.items():
@@ -95,14 +95,14 @@ async def odds(game: str, body: Question, request: Request, hall: Anyone) -> Res
     name = game_name(game)
     unused = _unused(name, body.options) if body.as_a_form else []
     options = {key: value for key, value in body.options.items() if key not in unused}
-    found = await hall.workers.run_for(
+    found = await hosting.workers.run_for(
         address_of(request), "odds", jobs.odds, name, body.pool, options, rulings
     )
     return reply(found | {"unused": unused})
 
 
 def _unused(game: str, options: Values) -> list[str]:
-    known = find_one_off(game).options
+    known = find_single_roll(game).options
     given = {
         key: param.read(options[key], param.offered(None, {}))
         for key, param in known.items()

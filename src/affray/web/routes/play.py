@@ -29,7 +29,7 @@ def result(at: Sitting, entries: list[Entry], **more: object) -> Response:
 @router.post("/commands", responses=gives(shapes.Entries))
 async def command(body: AnyCommand, at: Player) -> Response:
     """Do something. It is saved before this returns, and every seat hears of it on the live channel."""
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     sent = body.root
     return result(at, await playing.submit(at.room, at.link, sent.command(), sent.retry, sent.seen))
 
@@ -89,14 +89,14 @@ async def advice(at: Player, quick: bool = False) -> Response:
     A `quick` answer may be `provisional`. The GM is advised first on a character that is handed to Affray.
     """
     revision = at.room.campaign.revision
-    return reply({"revision": revision} | await playing.advice(at.hall, at.room, at.seat, quick=quick))
+    return reply({"revision": revision} | await playing.advice(at.hosting, at.room, at.seat, quick=quick))
 
 
 @router.post("/auto", responses=gives(shapes.Entries))
 async def auto(at: GameMaster, who: Annotated[str, Query(max_length=limits.NAME_CHARS)] = "") -> Response:
     """Let Affray play one exchange by best play, or finish those that are open; with `who`, only theirs."""
-    at.hall.commands.spend(at.link.token)
-    return result(at, await playing.play_exchange(at.hall, at.room, who))
+    at.hosting.commands.spend(at.link.token)
+    return result(at, await playing.play_exchange(at.hosting, at.room, who))
 
 
 @router.patch("/settings", status_code=204)

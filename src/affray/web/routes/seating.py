@@ -141,13 +141,13 @@ async def give_characters(seat: str, body: Characters, at: Player) -> None:
 @router.delete("/table/seats/{seat}", status_code=204)
 async def revoke_seat(seat: str, at: GameMaster) -> None:
     """Revoke a player's link. Their characters stay at the table."""
-    await at.room.reseat(lambda: at.hall.links.revoke(_player(at, seat)))
+    await at.room.reseat(lambda: at.hosting.links.revoke(_player(at, seat)))
 
 
 @router.get("/table/links", responses=gives(AllLinks))
 def links(at: GameMaster) -> Response:
     """The table's links, each with its QR code."""
-    network, campaign = at.hall.network, at.room.campaign.id
+    network, campaign = at.hosting.network, at.room.campaign.id
     base = network.join_url
 
     def shared(link: Link) -> dict[str, Any]:
@@ -158,7 +158,7 @@ def links(at: GameMaster) -> Response:
             "qr": segno.make_qr(url).svg_data_uri(light="#fff", omitsize=True),
         }
 
-    standing = {purpose: shared(at.hall.links.standing(campaign, purpose)) for purpose in _STANDING}
+    standing = {purpose: shared(at.hosting.links.standing(campaign, purpose)) for purpose in _STANDING}
     players = {link.id: shared(link) for link in at.room.players()}
     return reply({"reachable": network.fixed or bool(network.lan), **standing, "players": players})
 
@@ -170,5 +170,5 @@ _STANDING: tuple[Standing, ...] = ("gm", "invite", "screen")
 @router.post("/table/links/{purpose}/renew")
 async def renew(purpose: Standing, at: GameMaster) -> dict[str, str]:
     """Revoke a link and return the `token` of a new one. Players who have joined keep their seats."""
-    link = await at.room.reseat(lambda: at.hall.links.standing(at.room.campaign.id, purpose, renew=True))
+    link = await at.room.reseat(lambda: at.hosting.links.standing(at.room.campaign.id, purpose, renew=True))
     return {"token": link.token}

@@ -90,8 +90,8 @@ def _shelf(campaign: Campaign) -> dict[str, Any]:
 @router.post("/shelf", responses=gives(Shelved))
 async def shelve(body: Shelving, at: GameMaster) -> Response:
     """Keep an encounter with the campaign. No seat is told."""
-    at.hall.commands.spend(at.link.token)
-    encounter = await Desk(at.hall, at.room).ask(preparing.kept, body)
+    at.hosting.commands.spend(at.link.token)
+    encounter = await Desk(at.hosting, at.room).ask(preparing.kept, body)
     title = await at.room.work(lambda: at.room.campaign.shelf.add(encounter, replacing=body.replacing))
     return reply({"title": title})
 
@@ -99,15 +99,15 @@ async def shelve(body: Shelving, at: GameMaster) -> Response:
 @router.delete("/shelf", status_code=204)
 async def unshelve(title: str, at: GameMaster) -> None:
     """Take an encounter off the shelf."""
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     await at.room.work(lambda: at.room.campaign.shelf.remove(title))
 
 
 @router.post("/encounters", responses=gives(shapes.Entries))
 async def start_encounter(body: Starting, at: GameMaster) -> Response:
     """Start the variant that /api/prepare was asked about. With `seen`, only if the table is as it was then."""
-    at.hall.commands.spend(at.link.token)
-    scenario = await Desk(at.hall, at.room).ask(preparing.finished, body.model_copy(update={"seen": None}))
+    at.hosting.commands.spend(at.link.token)
+    scenario = await Desk(at.hosting, at.room).ask(preparing.finished, body.model_copy(update={"seen": None}))
     return result(at, await at.room.submit(Bring(scenario), at.seat, body.retry, body.seen))
 
 
@@ -116,7 +116,7 @@ async def start_encounter(body: Starting, at: GameMaster) -> Response:
 )
 async def sheets(at: GameMaster, kind: Literal["toml", "csv", "xlsx"] = "xlsx") -> Response:
     """The party as it stands, in a file that reads back the same."""
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     table = await snapshot(at.room, None)
     written = await run_in_threadpool(lambda: write_sheets(table.position, kind))
     named = {"Content-Disposition": f'attachment; filename="{file_name(at)}-party.{kind}"'}
@@ -126,7 +126,7 @@ async def sheets(at: GameMaster, kind: Literal["toml", "csv", "xlsx"] = "xlsx") 
 @router.post("/sheets/differences", responses=gives(Differences))
 async def sheet_differences(body: Source, at: GameMaster) -> Response:
     """How an uploaded party differs from the table's. Nothing changes."""
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     party = await run_in_threadpool(body.scenario, at.room.campaign.game)
     revision, table = await at.room.work(lambda: (at.room.campaign.revision, at.room.campaign.position))
     changes = await run_in_threadpool(differences, table, party)
@@ -136,6 +136,6 @@ async def sheet_differences(body: Source, at: GameMaster) -> Response:
 @router.post("/sheets", responses=gives(shapes.Entries))
 async def update_sheets(body: Correction, at: GameMaster) -> Response:
     """Correct the party from an upload, in one step that can be undone. Nobody is numbered, and nobody leaves."""
-    at.hall.commands.spend(at.link.token)
+    at.hosting.commands.spend(at.link.token)
     party = await run_in_threadpool(body.scenario, at.room.campaign.game)
     return result(at, await at.room.submit(Bring(party, updating=True), at.seat, seen=body.seen))

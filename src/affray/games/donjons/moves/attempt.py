@@ -14,10 +14,10 @@ from affray.games.donjons.state import Done, Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.kit.display import Bars
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import Reading
+from affray.kit.state import sheet_of
 
 
 def task_terms(table: Table, task: Task) -> Terms:

@@ -8,10 +8,10 @@ from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.state import Table, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.events import Event
-from affray.kit.game import Outcome
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Text
 from affray.kit.prompts import Option
+from affray.kit.state import Outcome
 
 
 def settle(table: Table) -> Step[Table]:

@@ -13,11 +13,10 @@ from affray.games.donjons.rules.task import terms_of
 from affray.games.donjons.state import Table, Task, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.events import Event
-from affray.kit.game import sheet_of
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, Number, One, Some
 from affray.kit.prompts import GM, Option
-from affray.kit.state import require_somebody
+from affray.kit.state import require_somebody, sheet_of
 from affray.words import count
 
 

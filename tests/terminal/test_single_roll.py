@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 
 from affray.dice.pools import SIZES
 from affray.dice.sources import Dice
-from affray.games import TITLES, find_one_off
+from affray.games import TITLES, find_single_roll
 from tests.support import run
 
 
@@ -56,14 +56,14 @@ def test_bad_input_exits_with_one_message(args, told):
 @pytest.mark.parametrize("game", TITLES)
 def test_rules_lists_every_ruling(game):
     shown = run("rules", game).stdout
-    assert all(f"{key} = " in shown for key in vars(find_one_off(game).rulings()))
+    assert all(f"{key} = " in shown for key in vars(find_single_roll(game).rulings()))
 
 
 @pytest.mark.parametrize("game", TITLES)
 def test_a_roll_imports_nothing_heavy(game):
     opposed = ("--technique", 9, "--vs", 9) if game == "dragons" else ()
     report = run(
-        "roll", game, find_one_off(game).example["pool"], *opposed, env={"PYTHONPROFILEIMPORTTIME": "1"}
+        "roll", game, find_single_roll(game).example["pool"], *opposed, env={"PYTHONPROFILEIMPORTTIME": "1"}
     )
     imported = {line.split()[-1] for line in report.stderr.splitlines()}
     assert "rich" in imported and not imported & {"numpy", "pydantic", "sqlite3", "prompt_toolkit", "typer"}

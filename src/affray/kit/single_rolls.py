@@ -31,7 +31,7 @@ class Odds(Protocol):
 
 
 @dataclass(frozen=True)
-class OneOff:
+class SingleRoll:
     """A game's `roll` and `odds`, and what the terminal and the page need to know to offer them.
 
     Both take the pool, the `options` as keywords, and `rulings`. `roll` also takes `seed`, `faces` and the
@@ -47,7 +47,7 @@ class OneOff:
     example: Mapping[str, Any]
     roll_options: Mapping[str, Param] = field(default_factory=dict)
 
-    def under(self, rules: type[Any]) -> "OneOff":
+    def under(self, rules: type[Any]) -> "SingleRoll":
         """The same roll under a house rule, or with a plug-in's own rulings."""
 
         def ruled(ask: Callable[..., Any]) -> Callable[..., Any]:

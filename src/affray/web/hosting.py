@@ -13,7 +13,7 @@ Face = Callable[[Rooms, Callable[[], str]], AbstractAsyncContextManager[None]]
 """Another face on the same rooms, which lasts as long as the server. It can ask for the page's address."""
 
 
-class Hall(Rooms):
+class Hosting(Rooms):
     def __init__(self, campaigns: Campaigns, network: Network, beside: Face | None = None) -> None:
         super().__init__(campaigns)
         self.network = network

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from affray import words
 from affray.cli.flags import HELP, Flags
 from affray.errors import Malformed
-from affray.games import find_one_off
+from affray.games import find_single_roll
 from affray.games.roll_line import read_rules, split
 from affray.kit.params import Name
 
@@ -29,13 +29,13 @@ def odds_flags() -> Flags:
 def roll(line: Sequence[str]) -> None:
     """Roll once and explain the result. --faces "5 3 1" reads real dice."""
     game, typed, flags = roll_flags().read(line)
-    one_off = find_one_off(game)
-    pool, raw = split(game, "roll", typed, {**one_off.options, **one_off.roll_options, **_FACES})
+    single = find_single_roll(game)
+    pool, raw = split(game, "roll", typed, {**single.options, **single.roll_options, **_FACES})
     faces, rulings = raw.pop("faces", None), read_rules(flags.rule)
-    rolled = one_off.roll(
-        pool, seed=flags.seed, faces=faces, rulings=rulings, **one_off.read(raw, rolling=True)
+    rolled = single.roll(
+        pool, seed=flags.seed, faces=faces, rulings=rulings, **single.read(raw, rolling=True)
     )
-    notes = one_off.notes(pool, raw)
+    notes = single.notes(pool, raw)
     if flags.json:
         _print_json(rolled.to_json() | {"real": faces is not None} | ({"notes": notes} if notes else {}))
         return
@@ -51,7 +51,7 @@ def roll(line: Sequence[str]) -> None:
 def odds(line: Sequence[str]) -> None:
     """The exact odds of one roll, or with --table the game's sheet of them."""
     game, typed, flags = odds_flags().read(line)
-    one_off, rulings = find_one_off(game), read_rules(flags.rule)
+    single, rulings = find_single_roll(game), read_rules(flags.rule)
     if flags.table and typed:
         raise Malformed(f"--table covers every pool, so leave out {words.quoted(' '.join(typed))}.")
     if flags.out and not flags.table:
@@ -61,9 +61,9 @@ def odds(line: Sequence[str]) -> None:
 
         odds_sheet(game, rulings, flags.out, flags.json)
         return
-    pool, raw = split(game, "odds", typed, one_off.options)
-    chances = one_off.odds(pool, rulings=rulings, **one_off.read(raw, rolling=False))
-    notes = one_off.notes(pool, raw)
+    pool, raw = split(game, "odds", typed, single.options)
+    chances = single.odds(pool, rulings=rulings, **single.read(raw, rolling=False))
+    notes = single.notes(pool, raw)
     if flags.json:
         _print_json(chances.to_json() | {"method": "exact"} | ({"notes": notes} if notes else {}))
         return
