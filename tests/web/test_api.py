@@ -155,7 +155,8 @@ def test_each_route_admits_only_the_links_that_it_should(server, gm, ana):
     assert admitted["gm player"] == {"/table/commands", "/table/draft", "/table/help", "/table/seats/{seat}"}
     assert admitted["invite"] == {"/invitation", "/seats", "/claims", "/claims/{ticket}"}
     assert all(path.startswith("/table/") for path in admitted["gm"]) and "/table/export" in admitted["gm"]
-    assert {"/tables", "/imports", "/network"} <= admitted["host"] and len(admitted) == 5
+    assert {"/tables", "/imports", "/network"} <= admitted["host"] and len(admitted) == 6
+    assert all(path.startswith("/prepare") for path in admitted["host gm"])
 
 
 def test_a_revoked_link_stops_at_once(gm, ana):

@@ -1,6 +1,7 @@
 """The odds of a list of tasks. They are independent, and the only choice is which dice to reroll."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from math import prod
@@ -8,6 +9,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from affray.errors import AffrayError
 from affray.games.donjons.moves.attempt import task_terms
 from affray.games.donjons.moves.tasks import NextTask
 from affray.games.donjons.odds import Odds
@@ -92,8 +94,9 @@ class Tasks(Analyst[Table], Plan[Table]):
         first, *rest = state.to_go
         win = _through(state, state.to_go)
         helped = replace(first, advantage=first.advantage + 1)
-        can_move = state.rulings.advantage != "level" or table_of(state.rulings.table).stand_in
-        worth = {"One more Advantage on this task": _through(state, [helped, *rest])} if can_move else {}
+        worth = {}
+        with suppress(AffrayError):  # The pool may be at its limit, or the Judge's table at its edge.
+            worth["One more Advantage on this task"] = _through(state, [helped, *rest])
         return Advice(
             first.who, win, (Ranked(first.deed or first.attribute, win, NextTask()),), "exact", worth
         )
