@@ -105,5 +105,5 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or re.search(
-            rf"(?im)^#+ `?{anchor.replace('-', '.{1,3}')}", target.read_text("utf-8")
+            rf"(?im)^#+ `?{anchor.replace('-', '.{1,3}')}", target.read_text("utf-8").replace("'", "")
         ), anchor
