@@ -66,7 +66,14 @@ def test_a_roll_imports_nothing_heavy(game):
         "roll", game, find_single_roll(game).example["pool"], *opposed, env={"PYTHONPROFILEIMPORTTIME": "1"}
     )
     imported = {line.split()[-1] for line in report.stderr.splitlines()}
-    assert "rich" in imported and not imported & {"numpy", "pydantic", "sqlite3", "prompt_toolkit", "typer"}
+    assert "rich" in imported and not imported & {
+        "numpy",
+        "pydantic",
+        "annotated_types",
+        "sqlite3",
+        "prompt_toolkit",
+        "typer",
+    }
 
 
 def test_a_roll_can_follow_the_flags_that_all_commands_share(tmp_path):

@@ -1,5 +1,7 @@
 """The `affray` command."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -11,6 +13,10 @@ from affray.games.built_in import VARIABLE
 
 
 def _dispatch(name: str = "", *typed: str) -> None:
+    if name == "roll":
+        # One roll leaves nothing worth collecting. Looking for it, now and at exit, is a sixth of its time.
+        gc.disable()
+        atexit.register(gc.freeze)
     if name in ("roll", "odds"):
         from affray.cli import single_roll
 

@@ -18,6 +18,7 @@ from pydantic_core import InitErrorDetails, PydanticCustomError
 from affray import limits, words
 from affray.dice.pools import read_die
 from affray.errors import Malformed
+from affray.kit.caching import per_class
 from affray.kit.params import read_items, read_pairs
 
 Where = tuple[str | int, ...]
@@ -87,8 +88,7 @@ class FileModel(BaseModel):
     @classmethod
     def key(cls, typed: str) -> str | None:
         """The field that a key names."""
-        keys = {words.fold(key): key for key in cls.model_fields}
-        return keys.get(words.fold(typed)) or cls.spellings.get(words.fold(typed))
+        return _spellings(cls).get(words.fold(typed))
 
     @model_validator(mode="wrap")
     @classmethod
@@ -126,6 +126,11 @@ class FileModel(BaseModel):
             else:
                 data[key] = value
         return data, problems
+
+
+@per_class
+def _spellings(table: type[FileModel]) -> Mapping[str, str]:
+    return {**table.spellings, **{words.fold(key): key for key in table.model_fields}}
 
 
 class ScenarioFile(FileModel):

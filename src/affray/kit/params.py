@@ -25,7 +25,8 @@ _RATED = re.compile(r"[+-]?\d+|\d*d\d+", re.IGNORECASE)
 _SEMICOLON, _COMMA = re.compile("[;\n\uff1b\u061b]"), re.compile("[,\uff0c\u3001\u060c]")
 
 
-@dataclass(frozen=True)
+# Each method that a dataclass writes adds to the start of every roll, and Params are never compared.
+@dataclass(frozen=True, eq=False)
 class Param:
     """`fill` works out a value that was left out, and `when` says whether the field applies at all.
 
@@ -62,7 +63,6 @@ class Param:
         return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-@dataclass(frozen=True)
 class Name(Param):
     """A few words on one line."""
 
@@ -72,7 +72,7 @@ class Name(Param):
         return words.name(raw, self.label)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Text(Param):
     """Prose. At the terminal it is quoted, unless it takes the `rest` of the line; `ask` prompts for it."""
 
@@ -84,7 +84,7 @@ class Text(Param):
         return words.prose(raw, self.label)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Number(Param):
     """A whole number, or one of the words that are `spelt` for one."""
 
@@ -101,7 +101,6 @@ class Number(Param):
         return handler.generate_schema(_between(source, self.low, self.high))
 
 
-@dataclass(frozen=True)
 class Flag(Param):
     kind = "flag"
 
@@ -109,7 +108,7 @@ class Flag(Param):
         return words.truth(raw, self.label)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pool(Param):
     """Dice from d4 to d12, kept in the form "d10 2d8". It takes those typed straight `after` another field."""
 
@@ -125,7 +124,7 @@ class Pool(Param):
         return show_pool(dice)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pick(Param):
     """A value from `options` or, with `write_in`, the user's own. `noun` names it in a refusal."""
 
@@ -149,7 +148,6 @@ class Pick(Param):
         return words.match(word, valid, self.noun or self.label.lower(), loose=True)
 
 
-@dataclass(frozen=True)
 class One(Pick):
     """One of the options. If it is `required` and there is only one, that one is understood."""
 
@@ -159,7 +157,7 @@ class One(Pick):
         return "" if raw == "" else self.pick(raw, options)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Die(One):
     """One of the dice with these `sizes`. It is written "d8", and a sheet keeps the 8."""
 
@@ -182,7 +180,7 @@ class Die(One):
         return handler.generate_schema(Literal[self.sizes])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Some(Pick):
     """Any of the options, each once unless they may `repeat`. `helpers` may add their own to a draft."""
 
@@ -196,7 +194,7 @@ class Some(Pick):
         return tuple(filter(None, picks if self.repeat else dict.fromkeys(picks)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Ratings(Param):
     """Names, each with a number or with one of the `dice`: "Fervor 3, Vigor 2". A form starts from `names`."""
 

@@ -36,13 +36,13 @@ class Landing:
     events: tuple[Event, ...]
 
 
-def land(table: Position[Any], keys: Keys) -> Landing:
-    """Pydantic's own error says which keys do not suit this table."""
+def land(table: Position[Any], keys: Keys, read: ScenarioFile | None = None) -> Landing:
+    """Pydantic's own error says which keys do not suit this table. A whole scenario may be `read` already."""
     model = table.game.scenario
     if not is_encounter(keys):
         if value_of(keys, "coming"):
             raise Malformed("Only an encounter says who is coming. Take out that key, or else the party.")
-        return _entered(table, model.model_validate(keys))
+        return _entered(table, read or model.model_validate(keys))
     if not party_of(table):
         try:
             file = model.model_validate(keys)  # foes on different sides can fight without one

@@ -100,7 +100,7 @@ class Scenario:
 
     @cached_property
     def _landing(self) -> Landing:
-        return land(self._before, self.data)
+        return land(self._before, self.data, None if self.table or self.is_encounter else self.file)
 
     def at(self, campaign: Table, coming: Sequence[str] | str = ()) -> "Scenario":
         """This scenario as it would land in a campaign now, perhaps with only some of the party. Nothing changes."""

@@ -7,8 +7,8 @@ from affray import words
 from affray.dice.pools import read_labelled_pool
 from affray.errors import Malformed, Unknown
 from affray.games.dawn.rules.difficulty import DIFFICULTIES
+from affray.games.dawn.rules.ladder import AVERAGE
 from affray.games.dawn.rules.mobs import MOB_SIZES
-from affray.games.dawn.sheet import AVERAGE
 from affray.kit.params import One
 from affray.kit.prompts import Option
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from affray import limits
 from affray.dice.pools import SIZES
 from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.sheet import AVERAGE, Character, assets, trait_dice, trait_groups, trait_names
+from affray.games.dawn.rules.ladder import AVERAGE
+from affray.games.dawn.sheet import Character, assets, trait_dice, trait_groups, trait_names
 from affray.games.dawn.state import Table
 
 

@@ -12,7 +12,7 @@ from affray.dice.pools import SIZES, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.games.dawn.distinctions import Distinctions
 from affray.games.dawn.rules.contest import Side
-from affray.games.dawn.rules.ladder import GONE, LARGEST, step_up
+from affray.games.dawn.rules.ladder import AVERAGE, GONE, LARGEST, step_up
 from affray.games.dawn.rules.sfx import Sfx, applied, belongs_to, cp_change
 from affray.kit.params import Given, Name, Number, One, Pool, Ratings, Some, Text
 from affray.kit.parts import Part
@@ -21,7 +21,6 @@ from affray.kit.state import Sheet, State
 
 ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
 STARTING_CP = 3
-AVERAGE = 6
 HELPS, HINDERS = 8, 4
 HINDERING = "Distinctions that hinder"
 

@@ -8,10 +8,10 @@ from affray.dice.pools import show_pool
 from affray.games.dawn.moves.who import those
 from affray.games.dawn.moves.writing import show_usual_pool, with_pool
 from affray.games.dawn.notation import SIZE_OPTIONS, of_size
+from affray.games.dawn.rules.ladder import AVERAGE
 from affray.games.dawn.rules.sfx import belongs_to
 from affray.games.dawn.sheet import (
     ATTRIBUTES,
-    AVERAGE,
     STARTING_CP,
     Character,
     Kind,

@@ -1,6 +1,7 @@
 """Stepping a die up or down: d4, d6, d8, d10, d12."""
 
 SMALLEST, LARGEST = 4, 12
+AVERAGE = 6
 GONE = 0
 
 
