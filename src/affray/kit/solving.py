@@ -82,7 +82,9 @@ class Solution(Shown):
 
     @property
     def averages(self) -> dict[str, float]:
-        return {**({} if self.length is None else {"Exchanges": self.length}), **self.toll}
+        shown_as_chances = {f"{name} goes out" for name in self.out}
+        toll = {key: value for key, value in self.toll.items() if key not in shown_as_chances}
+        return {**({} if self.length is None else {"Exchanges": self.length}), **toll}
 
     def lasts(self, share: float) -> int:
         """The length that this share of the conflicts do not pass."""
