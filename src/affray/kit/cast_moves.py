@@ -10,7 +10,7 @@ from affray.errors import Illegal, Malformed
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, One, Param, Pick, Ratings
-from affray.kit.parts import Declared, declared, differences, merged
+from affray.kit.parts import Declared, declared, differences, in_old_order, merged
 from affray.kit.prompts import Option
 from affray.kit.renaming import rename_traits
 from affray.kit.state import S, Sheet, State, require_new, require_somebody, sheet_of, with_sheet
@@ -187,11 +187,8 @@ def _retyped(each: Declared, was: object, wanted: Mapping[str, object]) -> dict[
 def rewrite(state: S, who: str, sheet: Sheet) -> Step[S]:
     """Put another sheet in a character's place, and say from what to what."""
     old = sheet_of(state.characters, who)
-    # The log records keys that come and go, and not their order, so those that stay keep their places.
     ordered: dict[str, Any] = {
-        key: {name: new[name] for name in (*vars(old)[key], *new) if name in new}
-        for key, new in vars(sheet).items()
-        if isinstance(new, Mapping)
+        key: in_old_order(vars(old)[key], new) for key, new in vars(sheet).items() if isinstance(new, Mapping)
     }
     said, left = list(differences(old, sheet)), set(sheet.names())
     if lost := [name for name in old.names() if name not in left and not any(name in each for each in said)]:

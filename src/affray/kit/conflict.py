@@ -63,8 +63,7 @@ class Conflict(State):
 
     def begun(self, **terms: Any) -> Step[Self]:
         """A new conflict, with everyone at the table as they stand."""
-        if self.under_way:
-            raise Illegal("A conflict is under way. Finish it, or stop it with `end`.")
+        require_peace(self)
         kept = {each.name: vars(self)[each.name] for each in fields(State)}
         fresh = type(self)(**kept, **terms, under_way=True)
         if not fresh.side(party=True):
@@ -94,6 +93,11 @@ def _copied(record: T, changes: dict[str, Any]) -> T:
 def _plain_fields(kind: type[Any]) -> int:
     """How many fields a record has, unless making one does more than set them."""
     return -1 if hasattr(kind, "__post_init__") else len(fields(kind))
+
+
+def require_peace(state: Conflict) -> None:
+    if state.under_way:
+        raise Illegal("A conflict is under way. Finish it, or stop it with `end`.")
 
 
 @per_class

@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 from affray import words
 from affray.errors import Malformed
 from affray.kit.caching import per_class
 from affray.kit.params import Param, Ratings, Some
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +107,11 @@ def differences(old: Any, new: Any) -> Iterator[str]:
 
 def _marked(value: object, text: str) -> str:
     return words.quoted(text) if value and isinstance(value, (str, tuple)) else text
+
+
+def in_old_order(old: Mapping[str, T], new: Mapping[str, T]) -> dict[str, T]:
+    """The log records keys that come and go, and not their order, so those that stay keep their places."""
+    return {name: new[name] for name in (*old, *new) if name in new}
 
 
 def merged(now: Any, was: object, wanted: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from affray import limits, words
 from affray.errors import Illegal
 from affray.kit.cast_moves import Editing, Joining, Removing, add_fields, seat_numbered, starting_field
-from affray.kit.conflict import Conflict
+from affray.kit.conflict import Conflict, require_peace
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Number
@@ -51,8 +51,7 @@ def usual_moves(table: type[Conflict], kind: type[Sheet], *, foes: bool) -> tupl
 
         @classmethod
         def allow(cls, state: Conflict) -> None:
-            if state.under_way:
-                raise Illegal("A conflict is under way. Finish it, or stop it with `end`.")
+            require_peace(state)
 
         def begin(self, state: Conflict) -> Step[Conflict]:
             return state.begun(**{name: each.store(vars(self)[name]) for name, each in terms.items()})

@@ -17,6 +17,7 @@ from affray.kit.cast_moves import rewrite
 from affray.kit.events import Event
 from affray.kit.files import ScenarioFile, sentence
 from affray.kit.params import read_items
+from affray.kit.parts import in_old_order
 from affray.kit.position import Position
 from affray.kit.sheet_files import SheetKeys, keys_of, sheet_table
 from affray.scenarios.keys import Keys, is_encounter, tables_of, value_of, without
@@ -153,7 +154,5 @@ def _rewritten(
 
 def _entered(table: Position[Any], file: ScenarioFile) -> Landing:
     position, events = table.enter(file)
-    # The log records characters that come and go, and not their order, so a namesake takes the old one's place.
-    now = position.state.characters
-    ordered = {name: now[name] for name in (*table.state.characters, *now) if name in now}
+    ordered = in_old_order(table.state.characters, position.state.characters)
     return Landing(file, replace(position, state=replace(position.state, characters=ordered)), events)
