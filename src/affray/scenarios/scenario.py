@@ -115,8 +115,9 @@ class Scenario:
     def vary(self, changes: Mapping[str, object]) -> "Scenario":
         """A copy with other values under keys such as "clues", "foes.0.lethality" or a ruling's name.
 
-        "party" or "foes" with a number sets how many there are, repeating the sheets if it must. In a table of
-        names, such as `attributes`, only a key with a plus adds an entry: "party.0.attributes.+Luck".
+        "party" or "foes" with a number sets how many there are, repeating the sheets if it must, and "foes.1"
+        how many there are of that one. In a table of names, such as `attributes`, only a key with a plus adds an
+        entry: "party.0.attributes.+Luck".
         """
         return check(varied(self.data, changes), self.source, Path(), table=self.table)
 

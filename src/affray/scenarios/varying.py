@@ -38,6 +38,11 @@ class Slot:
         items = _as(tuple, self.annotation) or _as(list, self.annotation)
         return bool(items and _model(get_args(items)[0]))
 
+    @property
+    def is_sheet(self) -> bool:
+        """Whether this is one table of such a list, which a number repeats or leaves out."""
+        return isinstance(self.key, int) and bool(self.path and _model(self.annotation))
+
     def put(self, value: object) -> None:
         if self.counts_sheets and isinstance(value, (int, str)):
             size = words.whole(value, f"The size of {self.path[-1]}", 0, limits.CHARACTERS)
@@ -49,9 +54,18 @@ def varied(data: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, 
     """A copy of a checked scenario's data with the changes made. The values are not checked yet."""
     changed = copy.deepcopy(dict(data))
     # Outer keys go first, so that others can reach the sheets that a larger party adds.
+    repeats = []
     for key in sorted(changes, key=lambda key: str(key).count(".")):
         for slot in slots(changed, key):
-            slot.put(changes[key])
+            if slot.is_sheet and str(changes[key]).isdecimal():
+                repeats.append(
+                    (slot, words.whole(changes[key], f"The number of {key}", 0, limits.CHARACTERS))
+                )
+            else:
+                slot.put(changes[key])
+    # These go last, and from the end, so that every key means the place that it has in the file.
+    for slot, count in sorted(repeats, key=lambda each: -int(each[0].key)):
+        _repeat(slot.holder, int(slot.key), count)
     return changed
 
 
@@ -213,8 +227,19 @@ def _resized(items: list[Any], size: int, what: str) -> list[Any]:
         raise Malformed(f"{what} is empty in this scenario, so there is nothing to repeat. Add one.")
     resized = items[:size]
     while len(resized) < size:
-        twin = copy.deepcopy(items[len(resized) % len(items)])
-        if key := _name_key(twin):
-            twin[key] = words.fresh_name(_name(twin), map(_name, resized))
-        resized.append(twin)
+        resized.append(_twin(items[len(resized) % len(items)], resized))
     return resized
+
+
+def _repeat(items: list[Any], place: int, count: int) -> None:
+    for more in range(1, count):
+        items.insert(place + more, _twin(items[place], items))
+    if not count:
+        del items[place]
+
+
+def _twin(item: Any, among: list[Any]) -> Any:
+    twin = copy.deepcopy(item)
+    if key := _name_key(twin):
+        twin[key] = words.fresh_name(_name(twin), map(_name, among))
+    return twin
