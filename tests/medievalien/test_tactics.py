@@ -13,6 +13,7 @@ from affray.analysis.simulate import Simulation
 from affray.games.medievalien.game import MedievAlienGame
 from affray.games.medievalien.solver.fight_plan import FightPlan, solve_fight
 from affray.games.medievalien.solver.terms import terms_of
+from affray.kit.solving import Policies
 from affray.medievalien import Attack, NextConflict, Pass, Tend
 from affray.scenarios.scenario import check
 from affray.search import solve_exactly
@@ -129,7 +130,7 @@ def test_the_largest_showdown_is_exact_under_full_tactics():
 def test_good_play_past_the_budget_is_near_the_best_and_below_its_own_bound():
     table = TRIO.position.with_tactics("tend").state
     analyst, relaxed = TRIO.position.game.analyst(), solve_fight(terms_of(table), quick=True)
-    runs = analyst.batch(table, "good", FightPlan(relaxed))(4_000, default_rng(1))
+    runs = analyst.batch(table, Policies("good", "good"), FightPlan(relaxed))(4_000, default_rng(1))
     assert not relaxed.best
     assert 0.277 < (runs.won - runs.luck).mean() < 0.2805 < relaxed.win(terms_of(table))
 

@@ -21,9 +21,10 @@ from affray.dice.sources import read_seed
 from affray.games import find_game
 from affray.kit.position import Position
 from affray.kit.saving import restore, save
-from affray.kit.solving import POLICIES, Batch, Policy, Runs, Solution
+from affray.kit.solving import POLICIES, Batch, Policies, Policy, Runs, Solution
 from affray.search.good import GoodPlay
-from affray.search.playout import Player, Playout, RandomPlayer
+from affray.search.playout import Player, Playout, RandomPlayer, Sides
+from affray.search.reckoning import standing_party
 from affray.search.solved import Solved
 from affray.search.tally import Tally
 from affray.search.walk import LONGEST
@@ -40,18 +41,28 @@ class Simulation:
     """One conflict under one policy. "best" becomes "good" or "simple" where the best is out of reach."""
 
     @one_thread()
-    def __init__(self, position: Position[Any], policy: str = "best", planner: Planner | None = None) -> None:
+    def __init__(
+        self,
+        position: Position[Any],
+        policy: str = "best",
+        planner: Planner | None = None,
+        foe_policy: str | None = None,
+    ) -> None:
         began, game, state = time.monotonic(), position.game, position.state
         self._notes = open_exchange_notes(position)
         self.position, self.planner = replace(position, open={}), planner or Planner(game)
-        self.policy = read_policy(policy)
-        self.plan = self.planner.plan(state) if self.policy == "best" else None
-        if self.policy == "best" and not (self.plan and self.plan.best):
-            self.policy = "good" if self.plan else "simple"
+        asked, analyst = read_policies(policy, foe_policy), game.analyst()
+        if analyst and not analyst.chooses(state, party=False):
+            asked = asked._replace(foes=asked.party)
+        self.plan = self.planner.plan(state) if asked.planned else None
+        if asked.planned and not (self.plan and self.plan.best):
+            instead: Policy = "good" if self.plan else "simple"
+            asked = Policies(*(instead if each == "best" else each for each in asked))
             played = "of good play" if self.plan else "under the simple policy"
             self._notes += (
                 (f"{self.planner.reason} So this is a sample, {played}.",) if self.planner.reason else ()
             )
+        self.policies = asked
         self._batch = self._batch_for(position)
         self.on_arrays = self._batch is not None
         self.chunk_runs = _ARRAY_CHUNK if self.on_arrays else _ENGINE_CHUNK
@@ -59,13 +70,13 @@ class Simulation:
 
     def _batch_for(self, position: Position[Any]) -> Batch | None:
         if isinstance(self.plan, Solved):
-            return self.plan.batch(position.state)
+            return self.plan.batch(position.state) if self.policies.party == self.policies.foes else None
         analyst = None if isinstance(self.plan, GoodPlay) else position.game.analyst()
-        return analyst.batch(position.state, self.policy, self.plan) if analyst else None
+        return analyst.batch(position.state, self.policies, self.plan) if analyst else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker solves the conflict for itself, since a plan can be far larger than its terms."""
-        return _rebuilt, (self.position.game.name, save(self.position), self.policy)
+        return _rebuilt, (self.position.game.name, save(self.position), self.policies)
 
     def chunks(self, runs: int) -> range:
         return range(-(-runs // self.chunk_runs))
@@ -77,20 +88,22 @@ class Simulation:
         random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(chunk,)))
         batch = self._batch
         played = batch(size, random) if batch else self.by_engine(size, int(random.integers(10**18)))
+        if played.any_out is None:
+            party = standing_party(self.position.game, self.position.state)
+            falls = np.array([out for name, out in played.out.items() if name in party], dtype=bool)
+            played = replace(played, any_out=falls.reshape(-1, size).any(axis=0))
         return Tally.of(played), played if keep else None
 
     def by_engine(self, runs: int, seed: int) -> Runs:
         """Step by step through the real rules, as a game with no array play must be."""
-        return Playout(self._player(seed), seed).runs((self.position.state, None, None), runs)
+        party, foes = (self._player(policy, seed) for policy in self.policies)
+        player = party if self.policies.party == self.policies.foes else Sides(party, foes)
+        return Playout(player, seed).runs((self.position.state, None, None), runs)
 
-    def _player(self, seed: int) -> Player[Any]:
-        if isinstance(self.plan, GoodPlay):
-            return self.plan
-        if self.plan:
-            return self.planner
-        return (
-            RandomPlayer(self.position.game, seed) if self.policy == "random" else Player(self.position.game)
-        )
+    def _player(self, policy: Policy, seed: int) -> Player[Any]:
+        if policy in ("best", "good"):
+            return self.plan if isinstance(self.plan, GoodPlay) else self.planner
+        return RandomPlayer(self.position.game, seed) if policy == "random" else Player(self.position.game)
 
     def tally(
         self,
@@ -130,7 +143,9 @@ class Simulation:
             length=total.length,
             toll=total.each(total.toll),
             runs=total.runs,
-            policy=self.policy,
+            policy=self.policies.party,
+            foe_policy=None if self.policies.foes == self.policies.party else self.policies.foes,
+            any_out=total.any_out / total.runs,
             seed=seed,
             tactics=self.position.state.tactics,
             lengths=total.each(dict(sorted(total.lengths.items()))),
@@ -142,14 +157,14 @@ class Simulation:
         if isinstance(self.plan, (Solved, GoodPlay)):
             return self.plan.assumptions
         analyst = self.position.game.analyst()
-        own = analyst.assumptions(self.position.state, self.policy) if analyst else ()
-        return own or ((_PLAYED[self.policy],) if self.policy in _PLAYED else ())
+        own = analyst.assumptions(self.position.state, self.policies) if analyst else ()
+        return own or tuple(_PLAYED[each] for each in dict.fromkeys(self.policies) if each in _PLAYED)
 
 
-def _rebuilt(name: str, saved: dict[str, Any], policy: Policy) -> Simulation:
+def _rebuilt(name: str, saved: dict[str, Any], policies: Policies) -> Simulation:
     game = find_game(name)
-    planner = Planner.resuming(game, best=policy == "best")
-    return Simulation(restore(game, saved), "best" if policy == "good" else policy, planner)
+    party, foes = ("best" if each == "good" else each for each in policies)
+    return Simulation(restore(game, saved), party, Planner.resuming(game, best="best" in policies), foes)
 
 
 def simulate(
@@ -158,6 +173,7 @@ def simulate(
     runs: int = 100_000,
     seed: int | None = None,
     policy: Policy = "best",
+    foe_policy: Policy | None = None,
     tactics: Tactics = None,
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
@@ -175,7 +191,7 @@ def simulate(
     *older, (name, newest) = conflicts_of(position).items()
 
     def played(conflict: Position[Any], keep: Callable[[Runs], object] | None = None) -> Solution:
-        simulation = Simulation(conflict, policy)
+        simulation = Simulation(conflict, policy, None, foe_policy)
         return simulation.solution(simulation.tally(runs, seed, progress, workers, scheduler, keep), seed)
 
     with nullcontext() if out is None else run_rows(out) as keep:
@@ -199,6 +215,10 @@ def among(newest: Solution, name: str, others: dict[str, Solution]) -> Solution:
 
 def read_policy(typed: object) -> Policy:
     return POLICIES[POLICIES.index(words.match(words.name(typed, "The policy"), POLICIES, "policy"))]
+
+
+def read_policies(policy: object, foe_policy: object = None) -> Policies:
+    return Policies(read_policy(policy), read_policy(policy if foe_policy is None else foe_policy))
 
 
 def read_runs(runs: object, seed: object) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, final
 from affray.kit.display import Panel
 from affray.kit.essence import frozen
 from affray.kit.moves import Exchange, Move, Step
+from affray.kit.prompts import Choice
 from affray.kit.rulings import Rules
 from affray.kit.single_rolls import SingleRoll
 from affray.kit.state import Member, Outcome, S
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from affray.kit.files import ScenarioFile
     from affray.kit.solving import Analyst, Knob
 
-_LABELS = frozenset({"name", "title", "example", "single_roll", "page", "state", "rulings"})
+_LABELS = frozenset({"name", "title", "example", "single_roll", "page", "state", "rulings", "showcase"})
 
 
 class Game(Generic[S]):
@@ -36,6 +37,9 @@ class Game(Generic[S]):
 
     example: str = ""
     """A plug-in's scenario, as TOML without the key `game`. A house rule has its game's unless it gives one."""
+
+    showcase: tuple[str, ...] = ()
+    """The examples that the home page offers, by their files' stems, if not all of them."""
 
     single_roll: SingleRoll | None = None
     """What `affray roll` and `affray odds` throw for a plug-in. A house rule has its game's."""
@@ -77,11 +81,23 @@ class Game(Generic[S]):
         raise NotImplementedError
 
     def candidates(self, state: S) -> Sequence[Move[S]]:
-        """The moves that carry the conflict on under the state's tactics, the simple policy's first.
+        """The moves that carry the conflict on under the state's tactics.
 
         They are all one side's, with every field filled, and there are none when there is no conflict.
         """
         raise NotImplementedError
+
+    def ordinary_move(self, state: S) -> Move[S] | None:
+        """The candidate that a sensible side makes without thinking ahead: the policy "simple"."""
+        return next(iter(self.candidates(state)), None)
+
+    def ordinary_picks(self, state: S, exchange: Exchange[S], choice: Choice) -> tuple[str, ...]:
+        """How such a side answers a tactical choice."""
+        return choice.default
+
+    def respite(self, state: S) -> Move[S] | None:
+        """The next move, if any, by which a party recovers for nothing between two conflicts."""
+        return None
 
     def party_moves(self, state: S) -> bool:
         """Whether the party chooses among the candidates, and not its foes."""

@@ -31,7 +31,8 @@ class Ruling:
     """Annotates a field of a rulings record with the open point and the values allowed.
 
     Words are `choices`, each with its meaning. A ruling with a `document` is a file: the record keeps what
-    that function makes of its text and name, never the path.
+    that function makes of its text and name, never the path. To see whether a ruling decides a fight, its
+    `rivals` are tried: by default every choice, or a number's default and the two beside it.
     """
 
     about: str
@@ -39,6 +40,7 @@ class Ruling:
     low: int = 0
     high: int = limits.NUMBER
     document: Callable[[str, str], str] | None = None
+    rivals: tuple[Value, ...] | None = None
 
 
 @dataclass(frozen=True)

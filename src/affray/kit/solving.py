@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Generic, Literal
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from affray import words
 from affray.errors import AffrayError
@@ -19,6 +19,21 @@ Method = Literal["exact", "bounded", "sampled"]
 Policy = Literal["best", "good", "simple", "random"]
 POLICIES: tuple[Policy, ...] = ("best", "simple", "random")
 """Those that can be asked for. "good" is what "best" becomes where the best cannot be worked out."""
+
+
+class Policies(NamedTuple):
+    """How the party chooses, and how everyone else does."""
+
+    party: Policy
+    foes: Policy
+
+    def of(self, party: bool) -> Policy:
+        return self.party if party else self.foes
+
+    @property
+    def planned(self) -> bool:
+        """Whether either side follows a plan."""
+        return not {"best", "good"}.isdisjoint(self)
 
 
 class OutOfReach(AffrayError):
@@ -68,7 +83,11 @@ class Solution(Shown):
     """How to play, in a few sentences."""
     spread_runs: int = 0
     spread_of: tuple[str, ...] = ()
-    """Which of `lengths` and `out` were sampled beside solved outcomes, from so many runs."""
+    """Which of `lengths`, `out` and `any_out` were sampled beside solved outcomes, from so many runs."""
+    any_out: float | None = None
+    """The chance that at least one of the party goes out, if only for a while."""
+    foe_policy: Policy | None = None
+    """How the foes played, if not as the party did."""
 
     @property
     def method_text(self) -> str:
@@ -202,6 +221,8 @@ class Runs:
     That averages zero whatever the value, so taking it from the wins biases nothing. The nearer the value is to
     the true chance to win, the more of the variance goes.
     """
+    any_out: "ArrayLike | None" = None
+    """Whether any of the party went out on the way. Only a game in which they can come back need say."""
 
 
 Batch = Callable[[int, "Generator"], Runs]
@@ -270,13 +291,24 @@ class Analyst(Generic[S]):
         """
         return None
 
-    def batch(self, state: S, policy: Policy, plan: Plan[S] | None) -> Batch | None:
-        """Array play, or None to leave it to the engine. "best" and "good" come with this analyst's own plan."""
+    def batch(self, state: S, policies: Policies, plan: Plan[S] | None) -> Batch | None:
+        """Array play, or None to leave it to the engine. "best" and "good" come with this analyst's own plan.
+
+        Under "simple" it plays just as `Game.ordinary_move` and `Game.ordinary_picks` do.
+        """
         return None
 
-    def assumptions(self, state: S, policy: Policy) -> tuple[str, ...]:
-        """In plain words, what a sample under this policy takes for granted, and what the policy does."""
+    def assumptions(self, state: S, policies: Policies) -> tuple[str, ...]:
+        """In plain words, what a sample under these policies takes for granted."""
         return ()
+
+    def rule_of_thumb(self, state: S) -> tuple[str, ...]:
+        """Ordinary play under the state's tactics, in five sentences or fewer."""
+        return ()
+
+    def chooses(self, state: S, *, party: bool) -> bool:
+        """Whether a side has choices. If it has none, or follows a script, its policy changes nothing."""
+        return True
 
     def toll(self, start: S, end: S) -> Mapping[str, float]:
         """What one conflict played by the engine cost, under the same names as `Solution.toll`."""

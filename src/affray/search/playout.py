@@ -1,7 +1,7 @@
 """Whole conflicts played step by step by the real rules."""
 
 import random
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from affray.dice.sources import Dice
 from affray.kit.game import Game
@@ -9,8 +9,8 @@ from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Answer, Choice, Roll
 from affray.kit.solving import Runs
 from affray.kit.state import S
-from affray.search.reckoning import reckon
-from affray.search.walk import LONGEST, Point, Walk, answers
+from affray.search.reckoning import reckon, standing_party
+from affray.search.walk import LONGEST, Point, Walk, answers, party_picks
 
 
 class Player(Generic[S]):
@@ -20,10 +20,10 @@ class Player(Generic[S]):
         self.game = game
 
     def move(self, state: S) -> Move[S] | None:
-        return next(iter(self.game.candidates(state)), None)
+        return self.game.ordinary_move(state)
 
     def picks(self, state: S, exchange: Exchange[S], choice: Choice) -> tuple[str, ...]:
-        return choice.default
+        return self.game.ordinary_picks(state, exchange, choice)
 
     def luck(self, point: Point[S], after: Point[S], dice: Dice) -> float:
         """What a roll adds to `Runs.luck`."""
@@ -43,6 +43,34 @@ class RandomPlayer(Player[S]):
         return self._random.choice(answers(choice))
 
 
+class Sides(Player[S]):
+    """One player for the party, and another for its foes."""
+
+    def __init__(self, party: Player[S], foes: Player[S]) -> None:
+        super().__init__(party.game)
+        self._party, self._foes = party, foes
+
+    def move(self, state: S) -> Move[S] | None:
+        if not self.game.candidates(state):
+            return None
+        return (self._party if self.game.party_moves(state) else self._foes).move(state)
+
+    def picks(self, state: S, exchange: Exchange[S], choice: Choice) -> tuple[str, ...]:
+        return (self._party if party_picks(state, choice) else self._foes).picks(state, exchange, choice)
+
+    def luck(self, point: Point[S], after: Point[S], dice: Dice) -> float:
+        return self._party.luck(point, after, dice) or self._foes.luck(point, after, dice)
+
+
+class Played(NamedTuple, Generic[S]):
+    """One conflict: its last state, the exchanges begun on the way, their luck, and whether any of the party fell."""
+
+    end: S
+    length: int
+    luck: float
+    any_out: bool
+
+
 class Playout(Generic[S]):
     """The dice come from one seed."""
 
@@ -52,25 +80,28 @@ class Playout(Generic[S]):
 
     def runs(self, start: Point[S], runs: int) -> Runs:
         game = self.walk.game
-        ends, lengths, luck = zip(*(self.conflict(start) for _ in range(runs)), strict=True)
+        ends, lengths, luck, any_out = zip(*(self.conflict(start) for _ in range(runs)), strict=True)
         outcomes, reckoned = [game.outcome(end) for end in ends], reckon(game, start[0], ends)
         won, lost = ([outcome == goal for outcome in outcomes] for goal in ("win", "lose"))
-        return Runs(won, lost, lengths, reckoned.toll, reckoned.out, luck=luck if any(luck) else None)
+        lucky = luck if any(luck) else None
+        return Runs(won, lost, lengths, reckoned.toll, reckoned.out, luck=lucky, any_out=any_out)
 
-    def conflict(self, point: Point[S], longest: int = LONGEST) -> tuple[S, int, float]:
-        """The last state, the number of exchanges begun on the way to it, and the luck of their rolls."""
+    def conflict(self, point: Point[S], longest: int = LONGEST) -> Played[S]:
         walk, player, length, luck = self.walk, self._player, 0, 0.0
+        standing, any_out = standing_party(walk.game, point[0]), False
         while True:
             state, exchange, prompt = point
             if exchange and isinstance(prompt, Roll):
                 faces = tuple(self._dice.roll(hand.dice) for hand in prompt.hands)
                 before, point = point, walk.reach(exchange.advance(state, Answer(faces)))
                 luck += player.luck(before, point, self._spare)
-            elif exchange and isinstance(prompt, Choice):
-                point = walk.reach(
-                    exchange.advance(state, Answer(picks=player.picks(state, exchange, prompt)))
-                )
-            elif length < longest and walk.game.outcome(state) is None and (move := player.move(state)):
+                continue
+            if exchange and isinstance(prompt, Choice):
+                picks = player.picks(state, exchange, prompt)
+                point = walk.reach(exchange.advance(state, Answer(picks=picks)))
+                continue
+            any_out = any_out or not standing.isdisjoint(walk.game.out(state))
+            if length < longest and walk.game.outcome(state) is None and (move := player.move(state)):
                 point, length = walk.make(state, move), length + 1
             else:
-                return state, length, luck
+                return Played(state, length, luck, any_out)

@@ -21,6 +21,10 @@ def bookkeeper(game: Game[S]) -> Analyst[S]:
     return game.fast_solver() or Analyst()
 
 
+def standing_party(game: Game[S], state: S) -> set[str]:
+    return {name for name, sheet in state.characters.items() if sheet.party}.difference(game.out(state))
+
+
 def reckon(game: Game[S], start: S, ends: Sequence[S]) -> Reckoning:
     keeper, already = bookkeeper(game), game.out(start)
     tolls, fallen = [keeper.toll(start, end) for end in ends], [game.out(end) for end in ends]

@@ -23,6 +23,7 @@ class Tally:
     out: Mapping[str, float] = field(default_factory=dict)
     sides: Mapping[str, float] = field(default_factory=dict)
     luck: Mapping[str, float] = field(default_factory=dict)
+    any_out: int = 0
 
     @classmethod
     def of(cls, runs: Runs) -> "Tally":
@@ -41,10 +42,13 @@ class Tally:
             out,
             sides,
             {name: float(amount) for name, amount in sums.items()},
+            0 if runs.any_out is None else int(np.count_nonzero(runs.any_out)),
         )
 
     def __add__(self, other: "Tally") -> "Tally":
-        def both(ours: Mapping[Any, Any], theirs: Mapping[Any, Any]) -> dict[Any, Any]:
+        def both(ours: Any, theirs: Any) -> Any:
+            if isinstance(ours, int):
+                return ours + theirs
             return {key: ours.get(key, 0) + theirs.get(key, 0) for key in {**ours, **theirs}}
 
         return Tally(*(both(vars(self)[each.name], vars(other)[each.name]) for each in fields(self)))

@@ -17,7 +17,7 @@ from affray.games.dawn.solver.players import Random, Simple
 from affray.games.dawn.state import Table
 from affray.games.dawn.turns import strikers
 from affray.kit.moves import Move
-from affray.kit.solving import Analyst, Knob, OutOfReach, Plan, Policy
+from affray.kit.solving import Analyst, Knob, OutOfReach, Plan, Policies
 
 
 def _posed(table: Table) -> Iterator[Problem]:
@@ -64,19 +64,19 @@ class DawnAnalyst(Analyst[Table]):
                 return GoodPlan(terms, terms.start)
         return None
 
-    def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch | None:
+    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch | None:
         if isinstance(plan, DawnPlan):
             return Batch(plan.terms, plan.standing(state), plan.player())
-        if policy == "random" and state.tactics:
+        if policies.party == "random" and state.tactics:
             return None
         try:
             terms = Terms(state)
         except OutOfReach:
             return None
-        return Batch(terms, terms.start, Random() if policy == "random" else Simple())
+        return Batch(terms, terms.start, Random() if policies.party == "random" else Simple())
 
-    def assumptions(self, state: Table, policy: Policy) -> tuple[str, ...]:
-        return assumptions(state, policy)
+    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+        return assumptions(state, policies.party)
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         toll = {STEPS: 0}

@@ -20,7 +20,7 @@ from affray.games.donjons.scenario import DonjonsFile
 from affray.games.donjons.state import Table, Task
 from affray.games.donjons.table_file import table_of
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policy, Ranked, Runs, Solution
+from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policies, Ranked, Runs, Solution
 
 _FAILED, _MISFORTUNES = "Tasks failed", "Misfortunes"
 
@@ -72,7 +72,7 @@ class Tasks(Analyst[Table], Plan[Table]):
         return Solution(
             {"win": win, "lose": 1 - win, "draw": 0.0},
             "exact",
-            assumptions=self.assumptions(state, "best"),
+            assumptions=self.assumptions(state, Policies("best", "best")),
             best={"who": first.who, "deed": first.deed, "attribute": first.attribute},
             best_text=f"{first.who}: {first.deed or first.attribute}",
             length=len(odds),
@@ -101,7 +101,7 @@ class Tasks(Analyst[Table], Plan[Table]):
             first.who, win, (Ranked(first.deed or first.attribute, win, NextTask()),), "exact", worth
         )
 
-    def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch:
+    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch:
         lookup, tasks = table_of(state.rulings.table), [task_terms(state, task) for task in state.to_go]
         fails = {
             terms: np.array(
@@ -121,7 +121,7 @@ class Tasks(Analyst[Table], Plan[Table]):
 
         return play
 
-    def assumptions(self, state: Table, policy: Policy) -> tuple[str, ...]:
+    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
         return (
             "Every task is tried as listed, in order, and the party wins when every one passes.",
             "A Trade rerolls 1s first, then other misses. No other choice is left, so all policies play alike.",

@@ -19,7 +19,7 @@ from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom,
 from affray.games.dragons.solver.small_melee import SmallMelee
 from affray.games.dragons.state import Table
 from affray.kit.rulings import amend
-from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policy
+from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
 
 _QUICK_WORK = 40_000_000
 
@@ -66,14 +66,14 @@ class Dragons(Analyst[Table]):
                 return GoodPlan(footing)
         return None
 
-    def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch:
+    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch:
         footing = footing_of(state)
         if isinstance(plan, (DuelPlan, MeleePlan, GoodPlan)):
             return plan.sampler(footing)
-        return Sampler(footing, (AtRandom if policy == "random" else Simple)(Arena(footing.lineup)))
+        return Sampler(footing, (AtRandom if policies.party == "random" else Simple)(Arena(footing.lineup)))
 
-    def assumptions(self, state: Table, policy: Policy) -> tuple[str, ...]:
-        return assumptions(footing_of(state), policy, sampled=True)
+    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+        return assumptions(footing_of(state), policies.party, sampled=True)
 
     def conflicts(self, state: Table) -> Mapping[str, Table]:
         """A move that names no conflict goes to the oldest in which its maker has the initiative."""

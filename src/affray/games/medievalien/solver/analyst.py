@@ -18,7 +18,7 @@ from affray.games.medievalien.solver.terms import (
     terms_of,
 )
 from affray.games.medievalien.state import Table
-from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policy
+from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
 
 
 def _fatigue(table: Table) -> int:
@@ -36,22 +36,26 @@ class MedievAlienAnalyst(Analyst[Table]):
             return FightPlan(solve_fight(terms, quick=True))
         return None
 
-    def batch(self, state: Table, policy: Policy, plan: Plan[Table] | None) -> Batch | None:
+    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch | None:
         try:
             if not state.combat:
                 return (
-                    HuntRuns(state, policy, plan if isinstance(plan, HuntPlan) else None)
+                    HuntRuns(state, policies.party, plan if isinstance(plan, HuntPlan) else None)
                     if state.seals_left
                     else None
                 )
             fight = plan.fight(state) if isinstance(plan, HuntPlan) else plan
             solved = fight.solved if isinstance(fight, FightPlan) else None
-            return fight_batch(state, player_of(terms_of(state), policy, solved))
+            return fight_batch(state, player_of(terms_of(state), policies.party, solved))
         except OutOfReach:
             return None
 
-    def assumptions(self, state: Table, policy: Policy) -> tuple[str, ...]:
-        return fight_assumptions(state, policy) if state.combat else hunt_assumptions(state, policy)
+    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+        return (
+            fight_assumptions(state, policies.party)
+            if state.combat
+            else hunt_assumptions(state, policies.party)
+        )
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         knights = start.combat.order if start.combat else start.hunters
