@@ -11,7 +11,7 @@ from affray.kit.display import Panel
 from affray.kit.essence import frozen
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.prompts import Choice
-from affray.kit.rulings import Rules
+from affray.kit.rulings import Rules, Value
 from affray.kit.single_rolls import SingleRoll
 from affray.kit.state import Member, Outcome, S
 from affray.kit.tactics import Tactic
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from affray.kit.files import ScenarioFile
     from affray.kit.solving import Analyst, Knob
 
-_LABELS = frozenset({"name", "title", "example", "single_roll", "page", "state", "rulings", "showcase"})
+_LABELS = frozenset(
+    {"name", "title", "example", "single_roll", "page", "state", "rulings", "showcase", "fresh_rulings"}
+)
 
 
 class Game(Generic[S]):
@@ -40,6 +42,9 @@ class Game(Generic[S]):
 
     showcase: tuple[str, ...] = ()
     """The examples that the home page offers, by their files' stems, if not all of them."""
+
+    fresh_rulings: Mapping[str, Value] = MappingProxyType({})
+    """What a table that is started on the page begins with, where a default is kept only for older files."""
 
     single_roll: SingleRoll | None = None
     """What `affray roll` and `affray odds` throw for a plug-in. A house rule has its game's."""

@@ -306,6 +306,10 @@ class Analyst(Generic[S]):
         """Ordinary play under the state's tactics, in five sentences or fewer."""
         return ()
 
+    def premise(self, state: S) -> str:
+        """What the party brings that a figure should never stand without, such as "with 4 Clues"."""
+        return ""
+
     def chooses(self, state: S, *, party: bool) -> bool:
         """Whether a side has choices. If it has none, or follows a script, its policy changes nothing."""
         return True
