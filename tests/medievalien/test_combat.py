@@ -66,7 +66,7 @@ def test_a_chokepoint_allows_only_one_on_one_combat(showdown):
     play(showdown, "attack", "6 6 6")
     with pytest.raises(Illegal, match="Ada fights Moth one-on-one"):
         showdown.do("attack")
-    assert affray.advise(showdown).ranked[0].label == "Pass"
+    assert affray.advise(showdown).ranked[0].label == "Bors passes"
     assert "Bors attacks" in play(showdown, "move Ada Roof", "attack")
 
 

@@ -22,6 +22,7 @@ from affray.games.medievalien.moves import (
     tags,
     turns,
 )
+from affray.games.medievalien.ordinary import ordinary_move
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.scenario import MedievAlienFile
 from affray.games.medievalien.state import Table
@@ -42,6 +43,7 @@ class MedievAlienGame(Game[Table]):
     rulings = Rulings
     scenario = MedievAlienFile
     tactics = TACTICS
+    fresh_rulings = MappingProxyType({"helpers": 1})
     follows = (Rulings.result_of_face, Rulings.finding_of, Rulings.hits_needed)
     moves = (
         turns.Attack,
@@ -102,6 +104,16 @@ class MedievAlienGame(Game[Table]):
 
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
         return candidates(state)
+
+    def ordinary_move(self, state: Table) -> Move[Table] | None:
+        return ordinary_move(state)
+
+    def respite(self, state: Table) -> Move[Table] | None:
+        """Tending is free, but a Lull costs a Seal. If the last Hit left nobody standing, aid is sent."""
+        if state.combat or not state.fallen:
+            return None
+        patient, nurses = state.fallen[0], state.standing
+        return recovery.Tend(who=nurses[0], patient=patient) if nurses else recovery.Rescue(patient=patient)
 
     def party_moves(self, state: Table) -> bool:
         """The GM and the Xeno never roll, and have nothing to choose that bears on the odds."""

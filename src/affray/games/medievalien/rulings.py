@@ -26,8 +26,12 @@ class Rulings(Rules):
             },
         ),
     ] = "lowest"
-    critical_hits: Annotated[int, Ruling("Hits that a critical scores on the Xeno", low=1, high=2)] = 1
-    seals: Annotated[int, Ruling("The length of the Seal track", low=1, high=MOST_SEALS)] = 5
+    critical_hits: Annotated[
+        int, Ruling("Hits that a critical scores on the Xeno", low=1, high=2, rivals=(1, 2))
+    ] = 1
+    seals: Annotated[
+        int, Ruling("The length of the Seal track", low=1, high=MOST_SEALS, rivals=(3, 5, 7))
+    ] = 5
     clue_die_in_pool: Annotated[bool, Ruling("Whether the Clue Die can be chosen or make a critical")] = False
     assist: Annotated[
         Literal["advantage", "narration"],
@@ -36,7 +40,9 @@ class Rulings(Rules):
             {"advantage": "one Advantage for each helper", "narration": "only a say in a critical's story"},
         ),
     ] = "advantage"
-    helpers: Annotated[int, Ruling("The most knights who can assist one roll", low=0, high=4)] = 4
+    helpers: Annotated[
+        int, Ruling("The most knights who can assist one roll", low=0, high=4, rivals=(1, 4))
+    ] = 4
     tending: Annotated[
         Literal["conflict", "turn"],
         Ruling(

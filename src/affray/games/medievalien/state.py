@@ -33,13 +33,17 @@ class Surprise:
 
 @dataclass(frozen=True, kw_only=True)
 class Combat:
-    """A fight: the Final Showdown if it has a `xeno`. `acted` are the knights who have had this round's turn."""
+    """A fight: the Final Showdown if it has a `xeno`. `acted` are the knights who have had this round's turn.
+
+    `tended` are those who have been brought back in it.
+    """
 
     order: tuple[str, ...]
     foes: tuple[str, ...]
     xeno: str = ""
     round: Annotated[int, Interval(ge=1)] = 1
     acted: tuple[str, ...] = ()
+    tended: tuple[str, ...] = ()
     surprise: Surprise | None = None
 
 
@@ -125,6 +129,11 @@ class Table(State):
         """The knights, but for any whom the hunt has left at home."""
         riding = self.hunt.knights if self.hunt else ()
         return {name: knight for name, knight in self.knights.items() if not riding or name in riding}
+
+    @property
+    def company(self) -> tuple[str, ...]:
+        """The knights who take part in the fight or the hunt. With neither on, that is all of them."""
+        return self.combat.order if self.combat else tuple(self.hunters)
 
     @property
     def standing_hunters(self) -> list[str]:

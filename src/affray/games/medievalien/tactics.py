@@ -36,7 +36,7 @@ TACTICS = (
 
 
 def candidates(table: Table) -> list[Move[Table]]:
-    """The simple policy's move is the first."""
+    """Ordinary play's move is the first, unless it is to tend someone in a fight."""
     if table.combat:
         return fight_moves(rolled_over(table))
     return hunt_moves(table, table.hunt) if table.hunt and table.standing_hunters and table.quarry else []
@@ -80,7 +80,7 @@ def _attacks(table: Table, who: str, attributes: list[str], helpers: tuple[str, 
 
 
 def presses_on(seals: Any, fatigued: Any, modifier: Any, rating: Any, knights: int) -> Any:
-    """Whether the simple policy takes the next Conflict, for numbers or for arrays of them.
+    """Whether ordinary play takes the next Conflict, for numbers or for arrays of them.
 
     It keeps a Seal in hand, and one more for a Lull, unless the Xeno would still take two dice or more. A
     knight alone does not roll an Attribute at 1, since nobody could tend them.
@@ -116,6 +116,8 @@ def essence(table: Table) -> Hashable:
         else (name, sheet.defeated, sheet.engaged_with, isinstance(sheet, Xeno) and sheet.hits)
         for name, sheet in table.characters.items()
     )
-    combat = table.combat and replace(table.combat, round=1, acted=tuple(sorted(table.combat.acted)))
+    combat = table.combat and replace(
+        table.combat, round=1, acted=tuple(sorted(table.combat.acted)), tended=()
+    )
     scene = table.clues, table.seals_broken, table.surprised, table.hunt and table.hunt.done, table.outcome
     return sheets, combat, frozenset(table.places.items()), scene

@@ -110,8 +110,10 @@ class Remove(Removing[Table]):
             surprise = combat.surprise and replace(
                 combat.surprise, defenders=without(combat.surprise.defenders)
             )
-            order, foes, acted = without(combat.order), without(combat.foes), without(combat.acted)
-            combat = replace(combat, order=order, foes=foes, acted=acted, surprise=surprise)
+            order, foes, acted, tended = map(
+                without, (combat.order, combat.foes, combat.acted, combat.tended)
+            )
+            combat = replace(combat, order=order, foes=foes, acted=acted, tended=tended, surprise=surprise)
         if hunt:
             conflicts = (replace(each, who="") if each.who == self.who else each for each in hunt.conflicts)
             # The last knight's name stays, since an empty list would send out those who are at home.

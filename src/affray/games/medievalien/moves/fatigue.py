@@ -1,5 +1,7 @@
 """Telling the table of Fatigue, a KO and a tending."""
 
+from dataclasses import replace
+
 from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.rules.fatigue import tended, with_fatigue
@@ -33,4 +35,6 @@ def tend(table: Table, who: str, patient: str, rulings: tuple[str, ...] = ()) ->
     knight = table.knight(patient)
     lifted = words.series(name for name, rating in knight.ratings.items() if not rating)
     said = f"{who} tends {patient}, who loses the Hindrance and has {lifted} at 1."
+    if (combat := table.combat) and patient not in combat.tended:
+        table = replace(table, combat=replace(combat, tended=(*combat.tended, patient)))
     return Step(with_sheet(table, patient, tended(knight)), (Event("tend", said, rulings=rulings),))

@@ -24,6 +24,12 @@ def xeno_modifier(table: Table) -> int:
     return against_xeno(table.clues, table.xeno().lethality)
 
 
+def attack_modifier(table: Table) -> int:
+    """What every knight's attack has in this fight, before any helpers."""
+    xeno = table.fight.xeno
+    return xeno_modifier(table) + shared_modifier(table, xeno) if xeno else shared_modifier(table)
+
+
 def defends_against_xeno(table: Table) -> bool:
     return table.rulings.defending == "against_xeno"
 
@@ -34,7 +40,6 @@ def defence_modifier(table: Table) -> int:
 
 def willing_helpers(table: Table, who: str) -> tuple[str, ...]:
     """Those who assist under that tactic: every other standing knight, for as long as each adds a die."""
-    present = table.combat.order if table.combat else table.hunters
-    others = [name for name in present if name != who and not table.knight(name).ko]
+    others = [name for name in table.company if name != who and not table.knight(name).ko]
     dice = table.rulings.assistance(len(others)) if "assist" in table.tactics else 0
     return tuple(others[: table.rulings.helpers]) if dice else ()

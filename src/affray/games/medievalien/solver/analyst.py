@@ -4,7 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, MOST_SEALS
 from affray.games.medievalien.scenario import MedievAlienFile
-from affray.games.medievalien.solver.assumptions import fight_assumptions, hunt_assumptions
+from affray.games.medievalien.solver.assumptions import (
+    clues_in_hand,
+    fight_assumptions,
+    hunt_assumptions,
+    rule_of_thumb,
+)
 from affray.games.medievalien.solver.fight_plan import FightPlan, solve_fight
 from affray.games.medievalien.solver.fight_runs import fight_batch, player_of
 from affray.games.medievalien.solver.hunt_plan import HuntPlan
@@ -57,9 +62,17 @@ class MedievAlienAnalyst(Analyst[Table]):
             else hunt_assumptions(state, policies.party)
         )
 
+    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+        return rule_of_thumb(state)
+
+    def premise(self, state: Table) -> str:
+        return clues_in_hand(state)
+
+    def chooses(self, state: Table, *, party: bool) -> bool:
+        return party
+
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
-        knights = start.combat.order if start.combat else start.hunters
-        falls = sum(end.knight(name).ko for name in knights)
+        falls = sum(end.knight(name).ko for name in start.company)
         if start.combat:
             return {FATIGUE: _fatigue(end) - _fatigue(start), KNIGHTS_KO: falls}
         return {

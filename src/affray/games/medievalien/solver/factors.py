@@ -45,6 +45,7 @@ def roll_chances(rulings: Rulings, modifier: int, top: int) -> Floats:
     return chances
 
 
+@lru_cache(maxsize=256)
 def hunt_chances(rulings: Rulings, modifier: int, top: int, *, seek: bool) -> Floats:
     """[Clue found, result, rating], with the critical counted as clean. Without `seek`, none is ever found."""
     chances = np.zeros((2, len(RESULTS), top + 1))
@@ -56,6 +57,7 @@ def hunt_chances(rulings: Rulings, modifier: int, top: int, *, seek: bool) -> Fl
     else:
         chances[0] = roll_chances(rulings, modifier, top)
     chances[:, CLEAN] += chances[:, CRITICAL]
+    chances.flags.writeable = False
     return chances[:, :CRITICAL]
 
 
@@ -128,6 +130,7 @@ class Conditions:
         )
         self.safest: Ints = np.array([0, *(names.index(safest_attribute(each)) for each in self.knights)])
         self.fighting: Ints = np.array([names.index(name) for name in knight.fighting])
+        self.highest: Ints = self.fighting.take(self.rating[self.fighting].argmax(axis=0))
 
     def __len__(self) -> int:
         return len(self.knights) + 1
@@ -143,6 +146,15 @@ class Conditions:
         """[option, condition]: the Attribute behind each of a ladder's `rolls`."""
         options = [[0], *([self.attributes.index(n) for n in worth_rolling(each)] for each in self.knights)]
         return np.array([[each[min(place, len(each) - 1)] for each in options] for place in range(width)])
+
+
+def conditions_of(knight: Knight) -> Conditions:
+    return _conditions(tuple(knight.attributes.items()), knight.fights_with)
+
+
+@lru_cache(maxsize=64)
+def _conditions(attributes: tuple[tuple[str, int], ...], fights_with: tuple[str, ...]) -> Conditions:
+    return Conditions(Knight(attributes=dict(attributes), fights_with=fights_with))
 
 
 def strides(sizes: Sequence[int]) -> list[int]:

@@ -153,7 +153,7 @@ class FightPlan(Plan[Table]):
             """Whether the solved play makes this move, and what it is worth."""
             if not isinstance(move, (Attack, Defend, Tend)):
                 return bool(waited_for), Ranked(
-                    "Pass", min(SUREST, win()), move, reason=why_pass(table, waited_for)
+                    f"{who} passes", min(SUREST, win()), move, reason=why_pass(table, waited_for)
                 )
             patient = move.patient if isinstance(move, Tend) else ""
             meant = not waited_for and intent.patient == (order.index(patient) if patient else ATTACK)

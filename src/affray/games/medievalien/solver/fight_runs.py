@@ -1,25 +1,34 @@
-"""Many fights at once, on arrays, where nobody tends or passes."""
+"""Many fights at once, on arrays: who plays them, and the player for plain play."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
 from affray.games.medievalien.sheet import Knight
-from affray.games.medievalien.solver.factors import COST, FAILURE, KO, Conditions, Ints, draw, roll_chances
+from affray.games.medievalien.solver.factors import (
+    COST,
+    FAILURE,
+    KO,
+    Conditions,
+    Ints,
+    conditions_of,
+    draw,
+    roll_chances,
+)
 from affray.games.medievalien.solver.plain_fight import PlainFight
 from affray.games.medievalien.solver.solved import Fought, Player, Solved
 from affray.games.medievalien.solver.team_fight import TeamFight, TeamPlayer
+from affray.games.medievalien.solver.team_runs import TeamRuns
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms
 from affray.games.medievalien.state import Table
-from affray.kit.solving import Batch, OutOfReach, Policy, Runs
+from affray.kit.solving import Batch, Policy, Runs
 
 
 def player_of(terms: Terms, policy: Policy, solved: Solved | None) -> Player:
-    """Random play that tends and passes is left to the engine."""
     if isinstance(solved, TeamFight):
         return TeamPlayer(solved, terms)
-    if policy == "random" and terms.tactics - {"assist"}:
-        raise OutOfReach("Random play that tends or passes is not run on arrays.")
-    return InStep(terms, policy, solved)
+    return TeamRuns([terms], policy) if terms.tactics else InStep(terms, policy, solved)
 
 
 def fight_batch(table: Table, player: Player) -> Batch:
@@ -27,11 +36,24 @@ def fight_batch(table: Table, player: Player) -> Batch:
     start = np.array([[player.number(seat, table.knight(name))] for seat, name in enumerate(order)])
 
     def batch(runs: int, random: Generator) -> Runs:
-        won, length, fatigue, ko, luck = player.play(np.tile(start, runs), random)
-        toll = {FATIGUE: fatigue, KNIGHTS_KO: ko.sum(axis=0)}
-        return Runs(won, ~won & ko.all(axis=0), length, toll, dict(zip(order, ko, strict=True)), luck=luck)
+        fought = player.play(np.tile(start, runs), random)
+        return runs_of(table, order, fought, {FATIGUE: fought.fatigue})
 
     return batch
+
+
+def runs_of(start: Table, knights: Sequence[str], fought: Fought, toll: Mapping[str, Ints]) -> Runs:
+    """A knight who is KO at the start does not count as going out."""
+    won, length, _, ko, fell, luck = fought
+    return Runs(
+        won,
+        ~won & ko.all(axis=0),
+        length,
+        {**toll, KNIGHTS_KO: ko.sum(axis=0)},
+        dict(zip(knights, ko, strict=True)),
+        luck=luck,
+        any_out=fell[[not start.knight(name).ko for name in knights]].any(axis=0),
+    )
 
 
 def paying(conditions: Conditions, now: Ints, policy: Policy, random: Generator) -> Ints:
@@ -50,7 +72,7 @@ class InStep:
     def __init__(self, terms: Terms, policy: Policy, solved: Solved | None) -> None:
         self._terms, self._policy = terms, policy
         self._solved = solved = solved if isinstance(solved, PlainFight) else None
-        self._conditions = conditions = [Conditions(knight) for knight in terms.knights]
+        self._conditions = conditions = [conditions_of(knight) for knight in terms.knights]
         self._attack = roll_chances(terms.rulings, terms.modifier, terms.top)
         self._defence = roll_chances(terms.rulings, terms.defence_modifier, terms.top)
         self._hits = np.array([0, 1, 1, terms.critical_hits])
@@ -64,7 +86,7 @@ class InStep:
 
     def play(self, rungs: Ints, random: Generator) -> Fought:
         terms, runs, party = self._terms, rungs.shape[1], rungs.copy()
-        fought = Fought(np.zeros(runs, bool), np.zeros(runs, int), np.zeros(runs, int), rungs == KO)
+        fought = Fought.none(*rungs.shape)
         live, need = np.arange(runs), np.full(runs, terms.need)
         length, fatigue = np.full(runs, int(terms.undeclared)), np.zeros(runs, int)
         turn, defenders = terms.turn, list(terms.defenders)
@@ -74,8 +96,6 @@ class InStep:
             up, conditions = np.flatnonzero(rolling), self._conditions[seat]
             now, rolled = party[seat].take(up), self._attribute(seat, party, up, need, len(defenders), random)
             dice = conditions.rating[rolled, now]
-            if "assist" in terms.tactics and (defenders or terms.helped[seat]):
-                dice += np.take(terms.assistance, (party != KO).sum(axis=0).take(up) - 1)
             result = draw((self._defence if defenders else self._attack).take(dice, axis=1), random)
             marks = np.where(result == FAILURE, rolled, paying(conditions, now, self._policy, random))
             party[seat, up] = np.where(result <= COST, conditions.marked[marks, now], now)
@@ -95,7 +115,7 @@ class InStep:
                 party, need, live, length, fatigue = (
                     each.take(going, axis=-1) for each in (party, need, live, length, fatigue)
                 )
-        return fought
+        return fought._replace(fell=fought.ko)
 
     def _attribute(
         self, seat: int, party: Ints, up: Ints, need: Ints, defenders: int, random: Generator

@@ -73,20 +73,21 @@ def habits(table: Table, solved: Solved) -> Iterator[str]:
     seen, tactics = _watch(start, solved), solved.terms.tactics
 
     def share(part: str, *whole: str) -> str:
-        return f"{seen[part] / max(1, sum(seen[each] for each in whole)):.0%}"
+        """Roughly, since it is sampled."""
+        tenths = round(10 * seen[part] / sum(seen[each] for each in whole))
+        return {0: "a few", 10: "nearly all"}.get(tenths, f"about {tenths}0%")
 
     if "assist" in tactics:
         yield f"Assist every roll: the others add up to {words.count(max(solved.terms.assistance), 'Advantage')}."
     if seen["highest"] == seen["attack"]:
         yield "Attack with the highest Attribute."
     else:
-        yield f"Make {share('highest', 'attack')} of attacks with the highest Attribute, and spare it in the rest."
+        yield f"Make {share('highest', 'attack')} of the attacks with the highest Attribute, and spare it in the rest."
     paying = "Put a cost's Fatigue on the lowest Attribute that can bear it"
     if seen["feigned"]:
         paying += f", but in {share('feigned', 'cost')} of cases on a 1, since tending undoes a KO with no dice lost"
     yield f"{paying}."
     if "tend" in tactics and seen["could tend"]:
-        yield f"While a knight is KO, spend {share('tend', 'could tend')} of the deeds on tending."
+        yield f"While a knight is KO, spend {share('tend', 'could tend')} of the turns on tending."
     if seen["pass"]:
         yield f"Pass {share('pass', 'pass', 'attack', 'tend')} of the turns, to a knight who is better placed."
-    yield f"This is what the solved play does in {_ROLLS} sampled rolls. Advice gives the exact move."

@@ -94,7 +94,7 @@ class HuntPlan(Plan[Table]):
         clues = words.count(self.trail.start.clues + found, "Clue")
         showdown = self.trail.meeting(found, surprise=False)
         return (
-            f"Take {course.lulls:.1f} Lulls on average, and meet the Xeno most often with {clues}.",
+            f"Expect to take {words.count(round(course.lulls), 'Lull')}, and to meet the Xeno with {clues}.",
             *self._fights[found].strategy(showdown),
         )
 

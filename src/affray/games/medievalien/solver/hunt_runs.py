@@ -7,11 +7,12 @@ from numpy.random import Generator
 
 from affray.games.medievalien.rules.pools import xeno_modifier
 from affray.games.medievalien.rules.seals import after_clue_die, broken
-from affray.games.medievalien.solver.factors import CLEAN, FAILURE, Ints, draw
-from affray.games.medievalien.solver.fight_runs import paying, player_of
+from affray.games.medievalien.solver.factors import CLEAN, FAILURE, Flags, Ints, draw
+from affray.games.medievalien.solver.fight_runs import paying, player_of, runs_of
 from affray.games.medievalien.solver.hunt_plan import HuntPlan
-from affray.games.medievalien.solver.solved import Player
-from affray.games.medievalien.solver.terms import CLUES_FOUND, KNIGHTS_KO, SEALS_BROKEN, SURPRISES
+from affray.games.medievalien.solver.solved import Fought, Player
+from affray.games.medievalien.solver.team_runs import TeamRuns
+from affray.games.medievalien.solver.terms import CLUES_FOUND, SEALS_BROKEN, SURPRISES
 from affray.games.medievalien.solver.trail import FACE, LULL, Trail, Way
 from affray.games.medievalien.state import Table
 from affray.games.medievalien.tactics import presses_on
@@ -20,13 +21,14 @@ from affray.kit.solving import Policy, Runs
 
 @dataclass
 class _Hunts:
-    """Each run's state, as `Trail` describes it, with its exchanges and broken Seals so far."""
+    """Each run's state, as `Trail` describes it, with its exchanges, its broken Seals and who `fell` so far."""
 
     row: Ints
     found: Ints
     party: Ints
     length: Ints
     seals: Ints
+    fell: Flags
 
 
 class HuntRuns:
@@ -35,12 +37,17 @@ class HuntRuns:
         self._trail = plan.trail if plan else Trail(table)
         self._spot = plan.spot(table) if plan else (0, table.seals_left, 0, self._trail.party(table))
         self._players: dict[tuple[int, bool], Player] = {}
-        self._player(0, surprise=False)
+        self._team: TeamRuns | None = None
+        if not plan and self._trail.showdown(0, surprise=False).tactics:
+            founds = range(1 + sum(planned.clue for planned in self._trail.conflicts))
+            openings = [self._trail.showdown(n, surprise=late) for n in founds for late in (False, True)]
+            self._team = TeamRuns(openings, policy)
 
     def __call__(self, runs: int, random: Generator) -> Runs:
         table, trail, (first, *start) = self._table, self._trail, self._spot
         tendings = len(table.hunters) - len(table.standing_hunters)
-        state = _Hunts(*(np.full(runs, each) for each in (*start, tendings, 0)))
+        row, found, party, length, seals = (np.full(runs, each) for each in (*start, tendings, 0))
+        state = _Hunts(row, found, party, length, seals, np.zeros((len(trail.names), runs), bool))
         hunting = np.flatnonzero(state.row)
         for place in range(first, len(trail.ways)):
             actions = self._actions(place, state, hunting, random)
@@ -98,6 +105,7 @@ class HuntRuns:
         state.found[runs] = found
         state.length[runs] += 1 + (hurt & nursed)
         state.seals[runs] += left - seals
+        state.fell[seat, runs] |= hurt & nursed
 
     def _player(self, found: int, *, surprise: bool) -> Player:
         if (found, surprise) not in self._players:
@@ -110,8 +118,22 @@ class HuntRuns:
 
     def _showdowns(self, state: _Hunts, random: Generator) -> Runs:
         trail, surprised, faced = self._trail, self._trail.surprised(state.row), self._trail.faced(state.row)
-        won, ko = np.zeros(len(faced), bool), np.ones((len(trail.names), len(faced)), bool)
-        length = state.length + faced
+        if self._team:
+            rungs = trail.rungs(self._team.number, state.row, state.party)
+            fought = self._team.play(rungs, random, 2 * state.found + surprised)
+        else:
+            fought = self._opening_by_opening(state, surprised, faced, random)
+        toll = {
+            CLUES_FOUND: state.found - self._spot[2],
+            SEALS_BROKEN: state.seals,
+            SURPRISES: surprised.astype(int),
+        }
+        whole = fought._replace(length=state.length + faced + fought.length, fell=state.fell | fought.fell)
+        return runs_of(self._table, trail.names, whole, toll)
+
+    def _opening_by_opening(self, state: _Hunts, surprised: Flags, faced: Flags, random: Generator) -> Fought:
+        trail, every = self._trail, Fought.none(*state.fell.shape)
+        every.ko[:] = every.fell[:] = True  # as a knight alone is, who meets no Xeno
         for found in np.unique(state.found).tolist():
             for surprise, met in ((False, faced), (True, surprised)):
                 if len(runs := np.flatnonzero(met & (state.found == found))):
@@ -119,12 +141,6 @@ class HuntRuns:
                     fought = player.play(
                         trail.rungs(player.number, state.row[runs], state.party[runs]), random
                     )
-                    won[runs], ko[:, runs] = fought.won, fought.ko
-                    length[runs] += fought.length
-        toll = {
-            CLUES_FOUND: state.found - self._spot[2],
-            SEALS_BROKEN: state.seals,
-            SURPRISES: surprised.astype(int),
-            KNIGHTS_KO: ko.sum(axis=0),
-        }
-        return Runs(won, ~won & ko.all(axis=0), length, toll, dict(zip(trail.names, ko, strict=True)))
+                    every.won[runs], every.length[runs] = fought.won, fought.length
+                    every.ko[:, runs], every.fell[:, runs] = fought.ko, fought.fell
+        return every

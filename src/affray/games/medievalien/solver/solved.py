@@ -12,6 +12,8 @@ from affray.games.medievalien.solver.terms import Terms
 
 ATTACK = -1
 """In place of a patient's seat."""
+LONGEST = 5_000
+"""A run that takes more turns than this is a draw."""
 
 
 class Intent(NamedTuple):
@@ -33,13 +35,20 @@ class Costs:
 
 
 class Fought(NamedTuple):
-    """Some runs of a fight, with an entry for each. `ko` has a row for each seat."""
+    """Some runs of a fight, with an entry for each. `ko` at the end and `fell` at any time are [seat, run]."""
 
     won: Flags
     length: Ints
     fatigue: Ints
     ko: Flags
+    fell: Flags
     luck: Floats | None = None
+
+    @classmethod
+    def none(cls, seats: int, runs: int) -> "Fought":
+        """Room for so many runs."""
+        (length, fatigue), (ko, fell) = np.zeros((2, runs), int), np.zeros((2, seats, runs), bool)
+        return cls(np.zeros(runs, bool), length, fatigue, ko, fell)
 
 
 class Player(Protocol):

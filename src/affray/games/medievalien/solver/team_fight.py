@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.solver.factors import COST, FAILURE, Floats, Ints, draw, roll_chances
-from affray.games.medievalien.solver.solved import ATTACK, Costs, Fought, Intent, Solved
+from affray.games.medievalien.solver.solved import ATTACK, LONGEST, Costs, Fought, Intent, Solved
 from affray.games.medievalien.solver.team_graph import Graph, weigh
 from affray.games.medievalien.solver.team_states import (
     BITS,
@@ -25,7 +25,6 @@ from affray.kit.solving import OutOfReach
 
 SAMPLE = 4_000
 """The runs that give the length and the toll. The chance to win is solved."""
-_LONGEST = 5_000
 _TIE = 1 - 1e-10
 
 
@@ -156,9 +155,11 @@ class TeamPlayer:
             rungs[seat] = np.where(result <= COST, marked, rungs[seat])
             length += up
             fatigue += up & (result <= COST)
-        live = np.arange(runs)
-        for _ in range(_LONGEST):
-            live = live[(need.take(live) > 0) & sheets.standing.take(rungs.take(live, axis=1)).any(axis=0)]
+        live, fell = np.arange(runs), np.zeros(rungs.shape, bool)
+        for _ in range(LONGEST):
+            down = ~sheets.standing.take(rungs.take(live, axis=1))
+            fell[:, live] |= down
+            live = live[(need.take(live) > 0) & ~down.all(axis=0)]
             if not len(live):
                 break
             rungs[:, live], acted[live], need[live], *gains = self._turn(
@@ -167,7 +168,7 @@ class TeamPlayer:
             for total, gain in zip((length, fatigue, luck), gains, strict=True):
                 total[live] += gain
         return Fought(
-            need <= 0, length, fatigue, ~sheets.standing.take(rungs), None if self.fight.best else luck
+            need <= 0, length, fatigue, ~sheets.standing.take(rungs), fell, None if self.fight.best else luck
         )
 
     def _turn(

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 from affray.games.medievalien.notation import CHOKEPOINT
 from affray.games.medievalien.rules.fatigue import tending_is_rolled
 from affray.games.medievalien.rules.hits import successes_needed
-from affray.games.medievalien.rules.pools import defence_modifier, shared_modifier, xeno_modifier
+from affray.games.medievalien.rules.pools import attack_modifier, defence_modifier, shared_modifier
 from affray.games.medievalien.rules.turns import foes_left, rolled_over, to_act, undeclared
-from affray.games.medievalien.rules.zones import approach, chokepoint
+from affray.games.medievalien.rules.zones import approach, chokepoint, rival
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.state import Table
@@ -21,14 +22,18 @@ CLUES_FOUND, SEALS_BROKEN, SURPRISES = "Clues found", "Seals broken", "Surprise 
 class Terms:
     """Knights go by their seat in the order, and `acted` has a bit for each. `defenders` have yet to meet a Surprise.
 
-    `tactics` are those that can matter here. `assistance` is the dice from each number of others who stand, and
-    `helped` is whether a knight's attack can have them, as it cannot at a Chokepoint.
+    `tactics` are those that can matter here. `assistance` is the dice from each number of others who stand.
+    For each knight, `narrow` is whether they attack at a Chokepoint, `holding` whether they hold a foe there now,
+    and `tended` whether they have been brought back in this fight.
     """
 
     rulings: Rulings
     tactics: frozenset[str]
     knights: tuple[Knight, ...]
-    helped: tuple[bool, ...]
+    showdown: bool
+    narrow: tuple[bool, ...]
+    holding: tuple[bool, ...]
+    tended: tuple[bool, ...]
     assistance: tuple[int, ...]
     modifier: int
     critical_hits: int
@@ -40,6 +45,11 @@ class Terms:
     defenders: tuple[int, ...]
     defence_modifier: int
     undeclared: bool
+
+    @cached_property
+    def helped(self) -> tuple[bool, ...]:
+        """Whether helpers add to each knight's attack."""
+        return tuple(any(self.assistance) and not narrow for narrow in self.narrow)
 
     @property
     def top(self) -> int:
@@ -61,15 +71,17 @@ def terms_of(table: Table) -> Terms:
     waiting = [order.index(name) for name in to_act(table)]
     assistance = tuple(rulings.assistance(n) if "assist" in table.tactics else 0 for n in range(len(order)))
     useful = {"assist": any(assistance), "tend": len(order) > 1, "pass": len(order) > 1}
+    holders = {rival(table, "", foe) for foe in ([target] if combat.xeno else foes_left(table))}
     return Terms(
         rulings,
         frozenset(name for name in table.tactics if useful[name]),
         tuple(table.knight(name) for name in order),
-        helped=tuple(any(assistance) and _in_the_open(table, name, target) for name in order),
+        showdown=bool(combat.xeno),
+        narrow=tuple(_narrow(table, name, target, helped=any(assistance)) for name in order),
+        holding=tuple(name in holders for name in order),
+        tended=tuple(name in combat.tended for name in order),
         assistance=assistance,
-        modifier=xeno_modifier(table) + shared_modifier(table, target)
-        if combat.xeno
-        else shared_modifier(table),
+        modifier=attack_modifier(table),
         critical_hits=rulings.hits_for("critical") if combat.xeno else 1,
         tending_modifier=shared_modifier(table),
         tending_rolled=tending_is_rolled(table),
@@ -84,7 +96,7 @@ def terms_of(table: Table) -> Terms:
     )
 
 
-def _in_the_open(table: Table, who: str, target: str) -> bool:
+def _narrow(table: Table, who: str, target: str, *, helped: bool) -> bool:
     if not target or not any(CHOKEPOINT in zone.tags for zone in table.zones):
-        return True
-    return not chokepoint(approach(table, who, target, helped=True), who, target)
+        return False
+    return bool(chokepoint(approach(table, who, target, helped=helped), who, target))

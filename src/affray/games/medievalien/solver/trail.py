@@ -15,10 +15,10 @@ from affray.games.medievalien.sheet import MOST_KNIGHTS, Knight
 from affray.games.medievalien.solver.factors import (
     KO,
     RESTED,
-    Conditions,
     Flags,
     Floats,
     Ints,
+    conditions_of,
     hunt_chances,
     strides,
 )
@@ -57,7 +57,7 @@ class Trail:
         self.conflicts = table.hunt.to_go if table.hunt else ()
         if table.clues + sum(planned.clue for planned in self.conflicts) >= MOST_CLUES:
             raise OutOfReach(f"The solver takes a hunt of fewer than {MOST_CLUES} Clues.")
-        self.conditions = [Conditions(knight) for knight in table.hunters.values()]
+        self.conditions = [conditions_of(knight) for knight in table.hunters.values()]
         sizes = [len(each.knights) for each in self.conditions]
         self.strides, self.parties = strides(sizes), prod(sizes)
         self.down, self.lone = self.seals + 1, len(sizes) == 1
