@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
+from affray import words
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import Table
 from affray.kit.cast_moves import Editing, Joining, Removing
@@ -22,6 +23,10 @@ class Join(Joining[Table]):
 
     def parts(self) -> dict[str, object]:
         return super().parts() | {"party": not self.npc, "hidden": self.hidden}
+
+    def begin(self, state: Table) -> Step[Table]:
+        name = words.fresh_name(self.name, state.names_taken()) if self.npc else self.name
+        return Joining.begin(replace(self, name=name), state)
 
 
 class EditSheet(Editing[Table]):
