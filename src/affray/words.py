@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal
 
 from affray import limits
@@ -21,17 +23,32 @@ _LONGEST_PHRASE = 4 * limits.NAME_CHARS
 # Normalising sorts each run of combining marks in quadratic time, so a run that no script needs is cut up.
 _RUN_OF_MARKS = re.compile(r"((?:[^\w\s]|[\uff9e\uff9f]){64})")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
+# A number in a circle is whole in itself, so it never runs on from a word or another number. Nor does a raised one.
+_CIRCLED = "[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793\u3248-\u324f\u3251-\u325f\u32b1-\u32bf]"
+_RAISED = "[\xb2\xb3\xb9\u2070\u2074-\u2079\u2080-\u2089]"
+_D = "[dD\uff44\uff24]"
+_APART = (
+    rf"(?<=\w)(?<!\b{_D})(?<!\d{_D})(?<!{_CIRCLED}{_D})(?={_CIRCLED})|(?<={_CIRCLED})(?!{_D}(?:\d|{_CIRCLED}))(?=\w)"
+    rf"|(?<=\d)(?={_RAISED})|(?<={_RAISED})(?=\d)"
+)
+# The minus key of a Japanese keyboard. After a letter it lengthens a vowel.
+_LONG_VOWEL = r"(?<![^\W\d])\u30fc(?=\d)"
+# One character, with what makes an emoji of it.
+_KEY = re.compile(".\ufe0f?\u20e3?", re.DOTALL)
+_SIGN = re.compile(r"[\d+\-=!,;:/#dD]*")
 # What NFKC leaves as it is.
 _PLAIN_SIGNS = {
     ord(sign): plain
     for plain, signs in {
         "'": "\u2018\u2019\u201a\u201b\u2039\u203a\u02bc",
         '"': "\u201c\u201d\u201e\u201f\xab\xbb\u300c\u300d\u300e\u300f",
-        "-": "\u2010\u2012\u2013\u2014\u2015\u2212",
+        "+": "\u02d6\u2795",
+        "-": "\u02d7\u058a\u05be\u2010\u2012\u2013\u2014\u2015\u2043\u2212\u2796\u2e3a\u2e3b",
+        "10": "\U0001f51f",
         ",": "\u3001\u060c",
         ";": "\u061b",
         ".": "\u3002\u066b",
-        "": "\xad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff",
+        "": "\xad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\u20e3\ufe0f\ufeff",
     }.items()
     for sign in signs
 }
@@ -50,8 +67,32 @@ def plain_keys(typed: str) -> str:
     """
     if typed.isascii() or len(typed) > limits.TEXT_CHARS:
         return typed
-    signs = _normal("NFKC", typed).translate(_PLAIN_SIGNS)
+    typed = re.sub(_CIRCLED, lambda number: f"{unicodedata.numeric(number[0]):g}", re.sub(_APART, " ", typed))
+    signs = re.sub(_LONG_VOWEL, "-", _normal("NFKC", typed).translate(_PLAIN_SIGNS))
     return _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), signs)
+
+
+class Typed:
+    """Names and numbers in one text. Patterns look at `plain`, and what they find is cut out as it was typed."""
+
+    def __init__(self, text: str) -> None:
+        self._keys = _KEY.findall(text)
+        plain = list(map(_as_a_sign, self._keys))
+        self.plain, self._starts = "".join(plain), list(accumulate(map(len, plain), initial=0))
+
+    def cut(self, start: int, end: int) -> str:
+        """Without any invisible marks at its edges."""
+        return "".join(self._keys[bisect_right(self._starts, start) - 1 : bisect_left(self._starts, end)])
+
+    def split(self, separator: str) -> list[str]:
+        ends = [0, *(end for found in re.finditer(separator, self.plain) for end in found.span())]
+        return list(map(self.cut, ends[::2], [*ends[1::2], len(self.plain)]))
+
+
+@lru_cache(maxsize=4096)
+def _as_a_sign(key: str) -> str:
+    """Only digits, signs and the d of a die. Quotes are told apart by their kind, and letters belong to names."""
+    return sign if _SIGN.fullmatch(sign := plain_keys(key)) else key
 
 
 def fold(word: str) -> str:

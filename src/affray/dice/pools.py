@@ -18,6 +18,8 @@ _LIKE_DICE = re.compile(r"^\W*\d|^\W*d\W*\d|^d%?$|d\d|^k[hl]\d+$")
 _NUMBERED_WORD = re.compile(r"\d+(?:(?i:st|nd|rd|th|ft|yds?|lbs?|kg|[mck]?m|am|pm)\b|-[a-z]{3})\D*")
 # The W of Würfel, the T of tärning, the K of kostka, the N of noppa, the Z of zar, and other scripts' letters.
 _FOREIGN_DICE = re.compile(r"(\d*)(?:[wtknz]|[^\W\x00-\x7f])(4|6|8|10|12|20|100)")
+# "Fight8" may be a trait with its die, or a label like "M16".
+_WORD_AND_SIZE = re.compile(r"([^\W\d]{2,}|[^\W\d]+[-=])(4|6|8|10|12)")
 _TIMES = r" ?(?:[x\xd7\u0445*]|times) ?"
 _MULTIPLIED = re.compile(
     rf"\b(?P<each>\d{{0,3}})d(?P<size>\d{{1,3}}){_TIMES}(?P<by>\d{{1,3}})\b"
@@ -64,7 +66,11 @@ def pool_notes(pool: object) -> tuple[str, ...]:
     tokens = [token.rstrip(".") for token in _tokens(pool)]
     if all(_DICE.fullmatch(token.lower()) for token in tokens):
         return ()
-    return tuple(map(bare_die_note, dict.fromkeys(filter(str.isdecimal, tokens))))
+    joined = filter(None, map(_WORD_AND_SIZE.fullmatch, dict.fromkeys(tokens)))
+    return (
+        *map(bare_die_note, dict.fromkeys(filter(str.isdecimal, tokens))),
+        *(f"{quoted(each[0])} is read as a label. If it is a die, add 'd{each[2]}'." for each in joined),
+    )
 
 
 def bare_die_note(number: str) -> str:

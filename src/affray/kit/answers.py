@@ -46,12 +46,12 @@ def typed_picks(choice: Choice, typed: str) -> list[str]:
     if choice.most == 1 or words.matches(whole, values):
         parts = [whole]
     elif "," in (plain := words.plain_keys(typed)) and '"' not in plain:
-        parts = [part.strip() for part in re.split("[,\uff0c\u3001\u060c]", typed) if part.strip()]
+        parts = [part.strip() for part in words.Typed(typed).split(",") if part.strip()]
     else:
         parts = [token.text for token in tokens(typed)]
     if not numbered(choice):
         return parts
-    return [_by_place(part, values) if part.isdecimal() else part for part in parts]
+    return [_by_place(part, values) if words.plain_keys(part).isdecimal() else part for part in parts]
 
 
 def _by_place(typed: str, values: list[str]) -> str:

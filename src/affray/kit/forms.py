@@ -6,11 +6,11 @@ from typing import Any, cast, get_type_hints
 
 from affray import words
 from affray.dice.pools import pool_notes
-from affray.errors import AffrayError, Forbidden, Illegal, Missing
+from affray.errors import AffrayError, Forbidden, Illegal, Missing, Unknown
 from affray.kit import replies
 from affray.kit.caching import per_class
 from affray.kit.moves import Move
-from affray.kit.params import Given, One, Param, Pick, Pool
+from affray.kit.params import Given, One, OneAllowed, Param, Pick, Pool
 from affray.kit.prompts import Option
 from affray.kit.renaming import called_otherwise
 from affray.kit.sight import GM_SIGHT, Sight
@@ -43,6 +43,7 @@ class Field:
     problem: AffrayError | None = None
     notes: tuple[str, ...] = ()
     """On whatever in the typed value was read in a way that might surprise."""
+    barred: tuple[Option, ...] = ()
 
     def to_json(self) -> replies.Field:
         param = self.param
@@ -158,10 +159,11 @@ def _field(
     try:
         relevant = param.when is None or param.when(state, given)
         offered = param.offered(state, given) if relevant else ()
+        barred = param.barred(state, given) if relevant and isinstance(param, OneAllowed) else ()
     except AffrayError as error:
         # Options that hang on an earlier field cannot be listed until that one is right.
         return Field(key, param, default, applies=False, problem=error)
-    seen = _seen(param, offered, state, given, sight)
+    seen, barred = _seen(param, offered, state, given, sight), tuple(filter(None, map(sight.option, barred)))
     options = tuple(option for option in seen if sight.owns(option.value)) if actor else seen
     nothing_to_pick = isinstance(param, Pick) and not options and not param.write_in
     settable = relevant and (sight.gm or not param.gm)
@@ -183,9 +185,12 @@ def _field(
         if relevant and param.required and value in _EMPTY:
             raise _missing(key, param, options)
     except AffrayError as error:
-        return Field(key, param, default, options, applies, error)
+        why = {option.value: option.hint for option in barred}
+        meant = why and isinstance(error, Unknown) and words.matches(str(raw), why, loose=True)
+        problem = Illegal(why[meant[0]]) if meant else error
+        return Field(key, param, default, options, applies, problem, barred=barred)
     notes = pool_notes(raw) if isinstance(param, Pool) and isinstance(raw, str) else ()
-    return Field(key, param, value, options, applies, notes=notes)
+    return Field(key, param, value, options, applies, notes=notes, barred=barred)
 
 
 def _as_offered(raw: Any, options: tuple[Option, ...], sight: Sight) -> Any:

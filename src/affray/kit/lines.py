@@ -153,6 +153,9 @@ def _place(
     target = None if picked or (unclear and not token.quoted) else _taker(fields, token, raw)
     if token.quoted and not picked and not target:
         picked, unclear = _pick(fields, [replace(token, quoted=False)])
+    if not (picked or target or unclear):
+        # Its field then says why it cannot be had.
+        picked, unclear = _pick([replace(field, options=field.barred) for field in fields], loose)
     if picked:
         field, value, taken = picked
         _give(field, value, raw)
@@ -160,7 +163,7 @@ def _place(
     if target:
         _give(target, "true" if isinstance(target.param, Flag) else token.text, raw)
         return loose[1:]
-    word = re.split("[!\uff01]", loose[0].text)[0]
+    word = words.Typed(loose[0].text).split("!")[0]
     if word and word != loose[0].text and not token.quoted:
         # It is no name with a ! of its own, so a comment starts here.
         return [replace(loose[0], text=word)]
@@ -186,7 +189,7 @@ def _pick(fields: list[Field], loose: Sequence[Token]) -> tuple[tuple[Field, str
     flags = [field.key for field in fields if isinstance(field.param, Flag)]
     unclear: list[str] = []
     for taken in range(max(run, 1), 0, -1):
-        phrase = " ".join(token.text for token in loose[:taken]).rstrip(",\uff0c\u3001\u060c")
+        phrase = words.Typed(" ".join(token.text for token in loose[:taken])).split("(?<!,),+$")[0]
         spelt_out = loose[0].quoted or bool(
             _DICE.fullmatch(words.plain_keys(phrase)) or words.matches(phrase, flags)
         )
@@ -218,7 +221,7 @@ def _taker(fields: list[Field], token: Token, raw: dict[str, Any]) -> Field | No
         if isinstance(param, Pool):
             return bool(_DICE.fullmatch(token.plain))
         if isinstance(param, Ratings):
-            return token.quoted and token.text[-1:].isdigit()
+            return token.quoted and token.plain[-1:].isdigit()
         return False
 
     def takes_words(field: Field) -> bool:

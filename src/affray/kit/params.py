@@ -19,10 +19,8 @@ Given = Mapping[str, Any]
 
 Options = Sequence[str | Option] | Callable[[Any, Given], Sequence[str | Option]]
 
-_RATING = re.compile(r"(.*?[^\s=:\uff1d\uff1a])[\s=:\uff1d\uff1a]+([^\s=:\uff1d\uff1a]+)")
-_RATED = re.compile(r"[+-]?\d+|\d*d\d+", re.IGNORECASE)
-# With the forms that Chinese, Japanese and Arabic keyboards give them.
-_SEMICOLON, _COMMA = re.compile("[;\n\uff1b\u061b]"), re.compile("[,\uff0c\u3001\u060c]")
+_RATING = re.compile(r"(.*?[^\s=:])[\s=:]+([+-]?\d+|\d*[dD]\d+)")
+_PAIR = re.compile(r"(.*?)[=:](.*)", re.DOTALL)
 
 
 # Each method that a dataclass writes adds to the start of every roll, and Params are never compared.
@@ -157,6 +155,13 @@ class One(Pick):
         return "" if raw == "" else self.pick(raw, options)
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class OneAllowed(One):
+    """`barred` lists what is not on offer now. Naming one of those is refused with its hint, which says why."""
+
+    barred: Callable[[Any, Given], Sequence[Option]]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Die(One):
     """One of the dice with these `sizes`. It is written "d8", and a sheet keeps the 8."""
@@ -231,8 +236,8 @@ def read_items(raw: object, what: str) -> list[Any]:
     if isinstance(raw, (list, tuple)):
         items = list(raw)
     else:
-        typed = words.prose(raw, what)
-        items = [item.strip() for item in (_SEMICOLON if _SEMICOLON.search(typed) else _COMMA).split(typed)]
+        typed = words.Typed(words.prose(raw, what))
+        items = [item.strip() for item in typed.split("[;\n]" if re.search("[;\n]", typed.plain) else ",")]
     if len(items) > limits.ITEMS:
         raise TooLarge(f"{what} has {len(items):,} items; the limit is {limits.ITEMS}.")
     return [item for item in items if item != ""]
@@ -253,10 +258,7 @@ def read_pairs(raw: object, what: str, known: Sequence[str] = ()) -> dict[str, A
 
 
 def _pair(item: object, what: str) -> tuple[str, str]:
-    typed = words.prose(item, what, 2 * limits.NAME_CHARS + 3)
-    if (found := _RATING.fullmatch(typed)) and _RATED.fullmatch(words.plain_keys(found[2])):
-        return found[1], found[2]
-    key, *value = re.split("[=:\uff1d\uff1a]", typed, maxsplit=1)
-    if not value:
-        raise Malformed(f"{what}: {words.quoted(typed)} has no value. Write each as 'Name = value'.")
-    return key, value[0].strip()
+    typed = words.Typed(words.prose(item, what, 2 * limits.NAME_CHARS + 3))
+    if not (found := _RATING.fullmatch(typed.plain) or _PAIR.fullmatch(typed.plain)):
+        raise Malformed(f"{what}: {words.quoted(item)} has no value. Write each as 'Name = value'.")
+    return typed.cut(*found.span(1)), typed.cut(*found.span(2)).strip()

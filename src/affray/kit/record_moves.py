@@ -47,8 +47,9 @@ class Overrule(Move[State]):
         return Step(new.put(state), (Event("overrule", said.strip(), about=old.about(state)),))
 
     def _number(self, old: int) -> int:
-        number = words.whole(self.to.lower().removeprefix("=").removeprefix("d"), self.what, -limits.NUMBER)
-        return old + number if self.to[0] in "+-" else number
+        typed = words.plain_keys(self.to).strip().lower()
+        number = words.whole(typed.removeprefix("=").removeprefix("d"), self.what, -limits.NUMBER)
+        return old + number if typed[0] in "+-" else number
 
 
 @dataclass(frozen=True)

@@ -28,13 +28,13 @@ _QUOTED = "|".join(
     (
         *(f"[{opening}][^{closing}]*[{closing}]" for opening, closing in _DOUBLE),
         r"'.*?'(?!\S)",
-        rf"{_SINGLE}.*?{_SINGLE_END}(?![^\s!\uff01])",
+        rf"{_SINGLE}.*?{_SINGLE_END}(?![^\s!])",
     )
 )
 _TOKEN = re.compile(
-    r"(?:(?P<key>[^\W\d][\w-]*)[=\uff1d])?"
-    rf"(?P<plus>[+\uff0b]\s*(?=[^\W\d]|[#{_OPENING}]|{_SINGLE}|\d+[dD\uff44\uff24]\d))?"
-    rf"(?:(?P<quoted>{_QUOTED})|(?P<bare>\S+)|(?<=[=\uff1d]))"
+    r"(?:(?P<key>[^\W\d][\w-]*)=)?"
+    rf"(?P<plus>\+\s*(?=[^\W\d]|[#{_OPENING}]|{_SINGLE}|\d+[dD]\d))?"
+    rf"(?:(?P<quoted>{_QUOTED})|(?P<bare>\S+)|(?<==))"
 )
 _STARTS_COMMENT = re.compile(r"(\+?\d*d?\d+|)!", re.IGNORECASE)
 
@@ -56,16 +56,17 @@ class Token:
 def tokens(line: str) -> list[Token]:
     """The words up to any comment, which starts at a ! that stands first in a word or follows dice."""
     found: list[Token] = []
-    for match in _TOKEN.finditer(line := words.prose(line, "A command")):
-        bare, key, plus = match["bare"] or "", match["key"] or "", bool(match["plus"])
+    typed = words.Typed(words.prose(line, "A command"))
+    for match in _TOKEN.finditer(typed.plain):
+        bare, key, plus = typed.cut(*match.span("bare")), match["key"] or "", bool(match["plus"])
         if bare and bare[0] in _OPENING:
             raise Malformed(f"The quote in {words.quoted(bare)} is never closed. Add the closing one.")
         if _STARTS_COMMENT.match(words.plain_keys(bare)) and not (key and bare[0] == "!"):
-            dice = uncommented(words.plain_keys(line[match.start("bare") :]))
+            dice = uncommented(words.plain_keys(typed.cut(match.start("bare"), len(typed.plain))))
             return [*found, Token(dice, key, plus=plus)] if dice else found
         if len(found) == limits.ITEMS:
             raise TooLarge(f"That line has over {limits.ITEMS} words. Put long text in quotes.")
-        found.append(Token(bare or (match["quoted"] or "")[1:-1], key, not bare, plus))
+        found.append(Token(bare or typed.cut(*match.span("quoted"))[1:-1], key, not bare, plus))
     return found
 
 
@@ -83,4 +84,4 @@ def first_word(line: str) -> tuple[str, str]:
 
 def before_comment(text: str) -> str:
     """Text up to a ! that starts a word."""
-    return re.split(r"(?<!\S)[!\uff01]", text, maxsplit=1)[0].strip()
+    return words.Typed(text).split(r"(?<!\S)!")[0].strip()

@@ -77,6 +77,7 @@ class DawnGame(Game[Table]):
         factions.RecallMob,
         cast.EditSheet,
         sfx_use.Learn,
+        awards.AwardXp,
         awards.Advance,
         cast.Remove,
     )

@@ -56,7 +56,7 @@ def _names_or_pairs(alone: object) -> BeforeValidator:
             return read_pairs(raw, "This")
         pairs: list[str] = []
         for item in (words.prose(item, "This") for item in read_items(raw, "This")):
-            valued = "=" in item or ":" in item or (alone and item[-1:].isdigit())
+            valued = "=" in item or ":" in item or (alone and words.plain_keys(item)[-1:].isdigit())
             pairs.append(item if valued else f"{item} = {alone}")
         return read_pairs(pairs, "This")
 
@@ -70,7 +70,7 @@ def _pool_items(raw: object) -> list[str]:
 
 def _has_comment(typed: str) -> bool:
     """Whether a ! follows dice, and so starts a comment, as opposed to ending a distinction's name."""
-    return typed.partition("!")[0].rstrip()[-1:].isdigit()
+    return words.plain_keys(typed).partition("!")[0].rstrip()[-1:].isdigit()
 
 
 @with_keys(Sfx)

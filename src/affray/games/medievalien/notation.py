@@ -13,9 +13,7 @@ from affray.kit.params import read_items
 
 FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 
-_NAME_AND_DISTANCES = re.compile(
-    r"(.*?)(?:(?:^|[\s=:\uff1d\uff1a]+)(\d+(?:\s*[/,\-\u2010-\u2015\u2212\uff0c\uff0d\uff0f]\s*\d+)*))?"
-)
+_NAME_AND_DISTANCES = re.compile(r"(.*?)(?:(?:^|[\s=:]+)(\d+(?:\s*[/,\-\u30fc]\s*\d+)*))?")
 
 FARTHEST = 2
 MOST_ZONES = FARTHEST + 1
@@ -42,7 +40,7 @@ BASIC_ATTACK = XenoAttack(name="Basic Attack", distances=(0, 1, 2))
 
 def read_tag(raw: object) -> str:
     """From "injured hand" or "#InjuredHand" to "#InjuredHand"."""
-    parts = words.name(raw, "A Tag").replace("\uff03", " ").replace("#", " ").split()
+    parts = " ".join(words.Typed(words.name(raw, "A Tag")).split("#")).split()
     if not parts:
         raise Malformed("A Tag needs a word, as in #InjuredHand.")
     tag = words.name("#" + "".join(part[0].upper() + part[1:] for part in parts), "A Tag")
@@ -81,16 +79,17 @@ def out_of_range(weapon: str, distances: Distances, target: str, apart: int) -> 
 
 
 def _name_and_tags(raw: object, what: str) -> tuple[str, tuple[str, ...]]:
-    name, *tags = re.split("[#\uff03]", words.name(raw, what))
+    name, *tags = words.Typed(words.name(raw, what)).split("#")
     return name.strip(), tuple(dict.fromkeys(map(read_tag, tags)))
 
 
 def read_weapon(raw: object) -> tuple[str, Distances]:
     """A name and its distances, which are 0 if none is given."""
-    found = _NAME_AND_DISTANCES.fullmatch(words.name(raw, "A weapon or an attack"))
+    typed = words.Typed(words.name(raw, "A weapon or an attack"))
+    found = _NAME_AND_DISTANCES.fullmatch(typed.plain)
     if not found or not found[1]:
         raise Malformed(f"{words.quoted(raw)} has no name. Write each as 'Bow 1-2', with semicolons between.")
-    return found[1], read_distances(found[2] or 0)
+    return typed.cut(*found.span(1)), read_distances(typed.cut(*found.span(2)) or 0)
 
 
 def read_weapons(items: Iterable[object]) -> dict[str, Distances]:
@@ -133,7 +132,7 @@ def read_zone(raw: object) -> Zone:
 
 def read_zones(raw: object) -> tuple[Zone, ...]:
     """From "Nave #Fog; Crypt", or from a number of plain Zones."""
-    if isinstance(raw, int) or (isinstance(raw, str) and raw.strip().isdecimal()):
+    if isinstance(raw, int) or (isinstance(raw, str) and words.plain_keys(raw).strip().isdecimal()):
         number = words.whole(raw, "The number of Zones", 1, MOST_ZONES)
         return tuple(
             Zone(name=name) for name in (["Field"], ["Near", "Far"], ["Near", "Middle", "Far"])[number - 1]

@@ -23,12 +23,17 @@ from affray.games.dawn.rules.sfx import TOP_RANK
 from affray.games.dawn.sheet import Character, require_sound_traits, trait_names
 from affray.games.dawn.state import Table, with_cp
 from affray.kit.events import Event
-from affray.kit.moves import Step
-from affray.kit.params import Flag, Given, Name, Number, One, Text
+from affray.kit.moves import Move, Step
+from affray.kit.params import Flag, Given, Name, Number, One, OneAllowed, Some, Text
 from affray.kit.prompts import Option
 from affray.kit.state import sheet_of, with_sheet
 
 _NEW = "A third ability"
+_PRICES = (
+    f"A step costs {ABILITY_XP} XP for an ability, {SFX_XP} for an SFX and {ATTRIBUTE_XP} for an attribute, "
+    f"and a third ability costs {THIRD_ABILITY_XP}."
+)
+_MORE = "Each game session brings 1, and the GM can award more with `xp`."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,8 +129,48 @@ class GiveAsset(CharacterMove):
         return give_asset(state, self.who, self.name, int(self.die[1:]), permanent=self.permanent)
 
 
-def _advances(sheet: Character) -> dict[str, tuple[Option, int]]:
-    """What this much XP can buy, with each price."""
+def _party(table: Table) -> list[str]:
+    return those(table, lambda sheet: sheet.party)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AwardXp(Move[Table]):
+    """Award XP beyond what each game session brings: to the whole party, or to those named."""
+
+    verb = "xp"
+    title = "Award XP"
+    group = "cast"
+
+    to: Annotated[
+        tuple[str, ...],
+        Some(
+            "To whom",
+            lambda table, _: _party(table),
+            noun="character",
+            required=True,
+            fill=lambda table, _: tuple(_party(table)),
+        ),
+    ] = ()
+    xp: Annotated[int, Number("XP", 1, 100)] = 1
+    why: Annotated[str, Text("Why", more=True)] = ""
+
+    @classmethod
+    def allow(cls, state: Table) -> None:
+        if not _party(state):
+            raise Illegal("There is no party yet. Add a character with `join`.")
+
+    def begin(self, state: Table) -> Step[Table]:
+        events = []
+        for name in self.to:
+            sheet = state.characters[name]
+            state = with_sheet(state, name, replace(sheet, xp=sheet.xp + self.xp))
+            said = f"{name} gains {self.xp} XP and has {sheet.xp + self.xp}. {self.why}"
+            events.append(Event("xp", said.strip(), about=(name,)))
+        return Step(state, tuple(events))
+
+
+def _prices(sheet: Character) -> list[tuple[Option, int]]:
+    """All that can still be stepped up or learnt."""
     priced = [
         *((Option(name, die=die, group="Abilities"), ABILITY_XP) for name, die in sheet.abilities.items()),
         *(
@@ -143,11 +188,33 @@ def _advances(sheet: Character) -> dict[str, tuple[Option, int]]:
             else []
         ),
     ]
+    return [(option, price) for option, price in priced if option.die < LARGEST]
+
+
+def _advances(sheet: Character) -> dict[str, tuple[Option, int]]:
+    """What this much XP can buy, with each price."""
     return {
         option.value: (replace(option, hint=f"{price} XP"), price)
-        for option, price in priced
-        if price <= sheet.xp and option.die < LARGEST
+        for option, price in _prices(sheet)
+        if price <= sheet.xp
     }
+
+
+def _too_dear(table: Table, given: Given) -> list[Option]:
+    sheet = sheet_of(table.characters, given["who"])
+    return [
+        replace(option, hint=f"{option.value} costs {price} XP, and {given['who']} has {sheet.xp}. {_MORE}")
+        for option, price in _prices(sheet)
+        if price > sheet.xp
+    ]
+
+
+def _short_of_xp(table: Table, given: Given) -> list[Option]:
+    return [
+        Option(name, hint=f"{name} has {sheet.xp} XP, which buys nothing. {_PRICES} {_MORE}")
+        for name, sheet in table.characters.items()
+        if sheet.party and not _advances(sheet)
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,18 +224,21 @@ class Advance(CharacterMove):
     verb = "advance"
     title = "Spend XP"
     group = "cast"
-    nobody = "Nobody has the XP for anything. Each game session brings 1."
+    nobody = f"Nobody has the XP for anything. {_PRICES} {_MORE}"
 
-    who: Annotated[str, who_field(lambda table: those(table, _advances))] = ""
+    who: Annotated[
+        str, OneAllowed(**vars(who_field(lambda table: those(table, _advances))), barred=_short_of_xp)
+    ] = ""
     what: Annotated[
         str,
-        One(
+        OneAllowed(
             "What to step up",
             lambda table, given: [
                 each for each, _ in _advances(sheet_of(table.characters, given["who"])).values()
             ],
             noun="thing that this XP can buy",
             required=True,
+            barred=_too_dear,
         ),
     ] = ""
     name: Annotated[
