@@ -25,12 +25,13 @@ class Chain:
         self._targets, self._chances = values.targets[links], values.chances[links]
         self._sources = np.repeat(self._points, np.diff(self._starts, append=len(links)))
 
-    def reaching(self, endings: Collection[int]) -> Floats:
-        """Each point's chance to come to one of these endings."""
+    def reaching(self, goals: Collection[int]) -> Floats:
+        """Each point's chance to come to one of these."""
         chance = np.zeros(self._size)
-        chance[list(endings)] = 1
+        chance[list(goals)] = 1
+        there = chance[self._points]
         for _ in range(_MOST_SWEEPS):
-            onward = np.add.reduceat(chance[self._targets] * self._chances, self._starts)
+            onward = np.maximum(there, np.add.reduceat(chance[self._targets] * self._chances, self._starts))
             gain, chance[self._points] = (onward - chance[self._points]).max(), onward
             if gain < 1e-16:
                 break
@@ -61,8 +62,12 @@ class Chain:
     def _pushed(self, mass: Floats, sources: Ints, targets: Ints, chances: Floats) -> Floats:
         return np.bincount(targets, mass[sources] * chances, self._size).astype(float, copy=False)
 
-    def play(self, start: int, runs: int, random: Generator) -> tuple[Ints, Ints]:
-        """Where each run stops, and its length."""
+    def play(
+        self, start: int, runs: int, random: Generator, marks: Collection[int]
+    ) -> tuple[Ints, Ints, Ints]:
+        """Where each run stops, its length, and how many of the marked points it passes."""
+        marked, passed = np.zeros(self._size, dtype=np.int64), np.zeros(runs, dtype=np.int64)
+        marked[list(marks)] = 1
         # Each point's links share out one unit of this scale, so one search finds every run's next link.
         scale, rank = np.cumsum(self._chances), np.cumsum(self._live) - 1
         lasts = np.append(self._starts[1:], len(scale)) - 1
@@ -73,5 +78,6 @@ class Chain:
             length[going] += self._between[at[going]]
             link = np.searchsorted(scale, floors[here] + random.random(len(going)))
             at[going] = now = self._targets[np.clip(link, self._starts[here], lasts[here])]
+            passed[going] += marked[now]
             going = going[self._live[now] & ((length[going] < LONGEST) | ~self._between[now])]
-        return at, length
+        return at, length, passed

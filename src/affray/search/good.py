@@ -5,10 +5,11 @@ from affray.kit.forms import describe
 from affray.kit.game import Game
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
-from affray.kit.solving import Advice, Plan, Ranked
+from affray.kit.solving import Advice, Plan, Policies, Ranked
 from affray.kit.state import S
 from affray.search.hunch import Hunch
 from affray.search.lookahead import LookAhead
+from affray.search.opposition import strongest, told
 from affray.search.playout import Player, Playout
 from affray.search.reckoning import bookkeeper
 from affray.search.tally import Tally
@@ -16,6 +17,7 @@ from affray.search.walk import Point, Walk, actor, branches, party_picks, pick_l
 
 _STEPS_TO_SOLVE = 250_000
 _STEPS_TO_ADVISE = 25_000
+_LOOKING = Policies("good", "good")
 
 
 class GoodPlay(Player[S], Plan[S]):
@@ -28,20 +30,19 @@ class GoodPlay(Player[S], Plan[S]):
         self._start = state
         estimate = bookkeeper(game).estimate(state)
         self._ahead = LookAhead(game, estimate or Hunch(Walk(game), state))
-        self._party_looks = True
-        if not estimate:
-            # A hunch can mislead, so the party follows it only if that does better in a trial.
-            start = state, None, None
-            runs = self.runs(start, _STEPS_TO_ADVISE)
-            looking = self._sample(start, runs, 2)[0]["win"]
-            self._party_looks = False
-            self._party_looks = looking >= self._sample(start, runs, 2)[0]["win"]
+        self._playing = _LOOKING
+        runs = self.runs((state, None, None), _STEPS_TO_ADVISE)
+        self._playing = strongest(_LOOKING, self._trial, runs)
         valued = "the game's solver" if estimate else "a rough value learned from trial conflicts"
-        but = "" if self._party_looks else "The party did better by the simple policy, and keeps to it. "
         self.assumptions = (
             f"Everyone looks one exchange ahead over the real moves, and judges the result by {valued}. "
-            f"{but}That is good play, and the best may do better.",
+            "That is good play, and the best may do better.",
+            *told(_LOOKING, self._playing),
         )
+
+    def _trial(self, policies: Policies, runs: int, seed: int) -> Tally:
+        self._playing = policies
+        return Tally.of(Playout(self, 2 * seed).runs((self._start, None, None), runs))
 
     def covers(self, state: S) -> bool:
         start = self._start
@@ -59,10 +60,14 @@ class GoodPlay(Player[S], Plan[S]):
 
     def picks(self, state: S, exchange: Exchange[S], choice: Choice) -> tuple[str, ...]:
         looks = self._looks(party_picks(state, choice))
-        return self._ahead.picks(state, exchange, choice)[0][0] if looks else choice.default
+        return (
+            self._ahead.picks(state, exchange, choice)[0][0]
+            if looks
+            else super().picks(state, exchange, choice)
+        )
 
     def _looks(self, party: bool) -> bool:
-        return self._party_looks or not party
+        return self._playing.of(party) == "good"
 
     def luck(self, point: Point[S], after: Point[S], dice: Dice) -> float:
         return self._ahead.luck(point, after, dice)

@@ -2,7 +2,7 @@
 
 import time
 from array import array
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
@@ -36,7 +36,7 @@ class Graph(Generic[S]):
     """Points are numbered from the start, 0. Each has some options, and each option links to points by chance.
 
     Options lie in `first_option[point]:first_option[point + 1]`, and links likewise by `first_link`. A roll that
-    follows a roll may be a point with one option, and an ending has none.
+    follows a roll may be a point with one option, and an ending has none. `out` has who is out at each.
     """
 
     def __init__(self, game: Game[S], start: Point[S], budget: Budget) -> None:
@@ -45,6 +45,7 @@ class Graph(Generic[S]):
         self.first_option, self.first_link = array("q", [0]), array("q", [0])
         self.targets, self.chances = array("q"), array("d")
         self.foes_choose, self.between = array("b"), array("b")
+        self.out: list[Collection[str]] = []
         self.walk = Walk(game)
         self._waiting: list[Point[S] | None] = []
         self._unsettled: dict[Hashable, int] = {}
@@ -63,6 +64,7 @@ class Graph(Generic[S]):
             if len(self._unsettled) > budget.points:
                 self._unsettled.clear()
             self.between.append(point[1] is None)
+            self.out.append((point[1] is None and self.walk.game.out(point[0])) or ())
             self.foes_choose.append(self._expand(number, point))
             self.first_option.append(len(self.first_link) - 1)
             if len(self._waiting) > budget.points or len(self.targets) > budget.links:

@@ -86,6 +86,14 @@ class Playout(Generic[S]):
         lucky = luck if any(luck) else None
         return Runs(won, lost, lengths, reckoned.toll, reckoned.out, luck=lucky, any_out=any_out)
 
+    def rested(self, state: S) -> S:
+        """After all that the game gives for nothing between two conflicts."""
+        for _ in range(LONGEST):
+            if not (move := self.walk.game.respite(state)):
+                break
+            state = self.conflict(self.walk.make(state, move), longest=0).end
+        return state
+
     def conflict(self, point: Point[S], longest: int = LONGEST) -> Played[S]:
         walk, player, length, luck = self.walk, self._player, 0, 0.0
         standing, any_out = standing_party(walk.game, point[0]), False

@@ -17,7 +17,7 @@ from affray.kit.solving import Advice, Batch, Method, OutOfReach, Plan, Ranked, 
 from affray.kit.state import S
 from affray.search.chain import Chain
 from affray.search.graph import Budget, Graph
-from affray.search.reckoning import Reckoning, reckon
+from affray.search.reckoning import Reckoning, reckon, standing_party
 from affray.search.values import Floats, Values
 from affray.search.walk import LONGEST, Point, actor, answers, branches, party_picks, pick_label
 
@@ -80,7 +80,8 @@ class Solved(Plan[S]):
     def __init__(self, game: Game[S], state: S, budget: Budget) -> None:
         self._game, self._terms, self._budget = game, (state.rulings, state.tactics), budget
         self._tree = _Tree(game, (state, None, None), budget)
-        self.assumptions = assumptions(self._tree.values.two_sided)
+        self.two_sided = self._tree.values.two_sided
+        self.assumptions = assumptions(self.two_sided)
 
     def covers(self, state: S) -> bool:
         return (state.rulings, state.tactics) == self._terms and self._tree.find(
@@ -120,7 +121,13 @@ class Solved(Plan[S]):
             tactics=state.tactics,
             lengths=lengths,
             out=out,
+            any_out=min(1.0, float(tree.chain.reaching(self._falls(tree, state))[number])),
         )
+
+    def _falls(self, tree: _Tree[S], start: S) -> list[int]:
+        """The points where one of the party is out who was standing at the start."""
+        standing = standing_party(self._game, start)
+        return [number for number, out in enumerate(tree.graph.out) if not standing.isdisjoint(out)]
 
     def _reckoned(self, tree: _Tree[S], start: S, stops: Sequence[int]) -> Reckoning:
         """A run that is cut off has no last state to reckon by, and counts as costing nothing."""
@@ -151,8 +158,10 @@ class Solved(Plan[S]):
     def batch(self, state: S) -> Batch:
         tree, number = self._at((state, None, None))
 
+        falls = self._falls(tree, state)
+
         def play(runs: int, random: Generator) -> Runs:
-            stops, length = tree.chain.play(number, runs, random)
+            stops, length, fell = tree.chain.play(number, runs, random, falls)
             distinct, which = np.unique(stops, return_inverse=True)
             reckoned = self._reckoned(tree, state, distinct.tolist())
             outcomes = np.array([tree.graph.endings.get(stop, ("draw",))[0] for stop in distinct.tolist()])
@@ -160,7 +169,8 @@ class Solved(Plan[S]):
                 {name: np.array(amounts)[which] for name, amounts in each.items()}
                 for each in (reckoned.toll, reckoned.out)
             )
-            return Runs((outcomes == "win")[which], (outcomes == "lose")[which], length, toll, out)
+            won, lost = (outcomes == "win")[which], (outcomes == "lose")[which]
+            return Runs(won, lost, length, toll, out, any_out=fell > 0)
 
         return play
 
