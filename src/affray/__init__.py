@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from affray.analysis.balance import balance as balance
     from affray.analysis.compare import Comparison as Comparison
     from affray.analysis.compare import compare as compare
+    from affray.analysis.evening import Evening as Evening
+    from affray.analysis.evening import evening as evening
     from affray.analysis.grid import Cell as Cell
     from affray.analysis.odds_table import OddsTable as OddsTable
     from affray.analysis.odds_table import odds_table as odds_table
@@ -55,6 +57,7 @@ _HOMES = {
     "Comparison": "analysis.compare",
     "Encounter": "analysis.balance",
     "Event": "kit.events",
+    "Evening": "analysis.evening",
     "OddsTable": "analysis.odds_table",
     "Roll": "kit.prompts",
     "Scenario": "scenarios.scenario",
@@ -65,6 +68,7 @@ _HOMES = {
     "autoplay": "automatic",
     "balance": "analysis.balance",
     "compare": "analysis.compare",
+    "evening": "analysis.evening",
     "load": "scenarios.reading",
     "loads": "scenarios.reading",
     "odds_table": "analysis.odds_table",

@@ -13,7 +13,6 @@ from affray.analysis.knobs import knob_grid, standing
 from affray.errors import Malformed
 from affray.games import TITLES
 from affray.scenarios.reading import examples
-from affray.words import percent
 from tests.support import run
 
 SMALL = {"tasks.0.level": "0..4", "party.1.attributes.Dexterity": "1..8"}
@@ -54,22 +53,49 @@ def test_mobs_and_bosses_keep_to_the_books_shapes():
     assert {value[0] for value in knobs_of(mob)[0].values} == set("3456")
 
 
-def test_with_no_tactics_chosen_full_stands_beside_plain_and_each_says_what_it_feels_like():
-    printed = run("balance", "medievalien", "--target=76%", "--vary=clues=4..5").stdout
-    full = affray.solve("medievalien", tactics="full").outcomes["win"]
-    assert f"1. 76.4% {percent(full)} As it stands" in " ".join(printed.split())
+def test_the_text_tunes_ordinary_play_and_json_the_best():
+    asked = ("balance", "medievalien", "--target=76%", "--vary=clues=4..5")
+    printed, listed = " ".join(run(*asked).stdout.split()), json.loads(run(*asked, "--json").stdout)
+    assert "In ordinary play" in printed and "With full tactics" in printed
     assert "exchanges" in printed and "Likeliest to go out: " in printed
+    assert (listed["nearest"][0]["policy"], listed["nearest"][0]["changes"]) == ("best", {})
+    assert listed["nearest"][0]["outcomes"] == affray.solve("medievalien").outcomes
     tuned = affray.balance("medievalien", 1, vary={"clues": [5]}, tactics="full", workers=1)
-    assert (tuned.nearest[0].outcomes["win"], "tend" in tuned.to_json()["tactics"]) == (full, True)
+    assert tuned.nearest[0].outcomes == affray.solve("medievalien", tactics="full").outcomes
+    assert "tend" in tuned.to_json()["tactics"]
+
+
+def test_a_long_knob_is_bisected_and_the_finalist_has_solves_own_figure():
+    vary = {"foes.0.spheres.Soma": "1..400"}
+    found = affray.balance("dragons", "15%", vary=vary, policy="simple", workers=1)
+    assert found.reached and found.tried < 20
+    assert found.nearest[0].outcomes == affray.solve(found.nearest[0].scenario, policy="simple").outcomes
+
+
+def test_a_target_between_two_steps_gets_both():
+    found = affray.balance("medievalien", "30%", vary={"clues": "0..8"})
+    assert [each.values["clues"] for each in found.nearest[:2]] == [4, 5]
+    assert "30% falls between two steps, 7% and 76%" in found.verdict
+
+
+@pytest.mark.parametrize("policy", ["best", "simple"])
+def test_it_can_aim_at_the_chance_that_somebody_goes_out(policy):
+    vary = {"foes.0.spheres.Soma": "20..90"}
+    found = affray.balance("dragons", "80%", vary=vary, aim="out", policy=policy, effort=100)
+    first = found.nearest[0]
+    assert found.reached and first.chance == first.any_out
+    assert first.any_out == pytest.approx(first.outcomes["lose"], abs=1e-9)  # in a duel, that is to lose
+    with pytest.raises(Malformed, match="win, out"):
+        affray.balance("dragons", "25%", aim="fun")
 
 
 def test_the_search_does_not_suppose_that_more_is_harder(ford, monkeypatch):
-    def valley(grid, number):
+    def valley(grid, number, solve):
         """Both ends of each knob are easy, and only the middle is hard."""
         win = sum((place - 17) ** 2 for place in grid.places(number)) / 2000 + 0.3
-        return {"outcomes": {"win": min(win, 1)}, "method": "exact"}
+        return {"outcomes": {"win": win}, "length": 1, "toll": {}, "chance": win, "doubt": 0}
 
-    monkeypatch.setattr(Grid, "solve", valley)
+    monkeypatch.setattr(Grid, "figures", valley)
     vary = {f"party.0.attributes.{name}": "1..40" for name in ("Thews", "Saavy", "Dexterity")}
     found = affray.balance(ford, 0.3, vary=vary, workers=1)
     assert found.reached
@@ -94,7 +120,7 @@ def test_an_encounter_that_is_already_right_is_left_as_it_stands(ford):
 def test_an_unreachable_target_says_so_and_gives_the_nearest():
     printed = run("balance", "donjons", "--target", "95%", "--vary", "tasks.0.level=0..4").stdout
     assert "95% is out of reach" in printed
-    assert "59.2%" in printed.splitlines()[2]
+    assert "59%" in printed.splitlines()[3]
 
 
 def test_the_chosen_encounter_is_saved_as_a_scenario_with_the_listed_odds():

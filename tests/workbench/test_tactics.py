@@ -8,7 +8,6 @@ import pytest
 
 import affray
 from affray import dawn
-from affray.analysis.tactics import plain_and_full
 from affray.errors import Malformed
 from tests.support import run
 
@@ -40,16 +39,6 @@ def test_results_are_plain_unless_the_call_or_the_file_says_otherwise(pair):
     assert affray.sweep(pair, {"clues": [1]}, tactics=["assist", "tend", "pass"])[0].outcomes == full.outcomes
     assert affray.compare(pair, keyed, tactics="plain").outcomes["win"].difference == 0
     assert affray.advise(pair, tactics="assist").left_out == ("tend", "pass")
-
-
-def test_the_text_shows_plain_and_full_until_tactics_are_chosen(pair):
-    span = plain_and_full(pair)
-    both, chosen = run("solve", "pair.toml").stdout, run("solve", "pair.toml", "--tactics", "plain").stdout
-    assert span.lever().startswith("Most of the difference is assist")
-    assert span.lever() in both
-    assert all(f"{100 * each.outcomes['win']:.1f}%" in both for each in (span.plain, span.full))
-    assert "full" not in chosen
-    assert plain_and_full("donjons") is None
 
 
 def test_a_ruling_that_cannot_matter_is_said_not_to(pair):

@@ -1,49 +1,48 @@
-"""Tuning the opposition until the party's chance to win is near a target."""
+"""Tuning the opposition until the party's chance to win, or to lose somebody, is near a target."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, cast
 
-from affray import limits, words
-from affray.analysis.feel import feel
-from affray.analysis.grid import Cell, Figures, Grid, Varied, shown
-from affray.analysis.journal import Journal
-from affray.analysis.knobs import knob_grid, standing, steps_away
-from affray.analysis.search import NEAR, Search
-from affray.analysis.solve import solve
+from affray import words
+from affray.analysis.briefing import rounded
+from affray.analysis.grid import Cell, Varied, shown
+from affray.analysis.grid_search import NEAR
+from affray.analysis.knobs import knob_grid
+from affray.analysis.policies import read_policies
 from affray.analysis.subjects import Named, Tactics, scenario_of
-from affray.analysis.workers import hire
+from affray.analysis.tuning import AIMS, EFFORT, Aim, Tuning
 from affray.errors import Malformed
-from affray.scenarios.landing import party_of
+from affray.kit.solving import Policy
 from affray.scenarios.scenario import Scenario
 
-EFFORT = 1000
-LISTED = 5
-
-# Effort is counted and not timed, so that every machine gives the same answer.
-_SAMPLE_COST = 20
-_PATIENCE = 10
+CHANCE_OF: Mapping[Aim, str] = {"win": "chance to win", "out": "chance that somebody goes out"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Encounter(Cell):
     """A cell with its `scenario`. `changes` has the values that differ from the original's, under their labels.
 
-    `feel` says in words how long it lasts and who is likely to fall.
+    `feel` says in words how long it lasts and who is likely to fall. `chance` is the one that was aimed at, and
+    `doubt` half of its 95% interval if it was sampled.
     """
 
     scenario: Scenario
     changes: Mapping[str, str]
     feel: str = ""
+    any_out: float | None = None
+    chance: float = 0
+    doubt: float = 0
 
 
 @dataclass(frozen=True)
 class Balance:
     """`nearest` has those that reach the target, smallest change first, and then the nearest misses.
 
-    Of `total` encounters `tried` were solved, and their chances lie in `span`.
+    If the target falls between two steps, those are the first two. Of `total` encounters `tried` were solved, and
+    their chances lie in `span`.
     """
 
     target: float
@@ -52,26 +51,34 @@ class Balance:
     total: int
     span: tuple[float, float]
     tactics: tuple[str, ...] = ()
+    aim: Aim = "win"
 
     @property
     def reached(self) -> bool:
         """Whether the first is within two points of the target."""
-        return _reaches(self.nearest[0].outcomes["win"], self.target)
+        return round(abs(self.nearest[0].chance - self.target), 9) <= NEAR
 
     @property
     def verdict(self) -> str:
         """What was searched and what came of it, in words."""
-        (low, high), whole = map(words.percent, self.span), self.tried == self.total
+        (low, high), whole, target = (
+            map(rounded, self.span),
+            self.tried == self.total,
+            f"{100 * self.target:g}%",
+        )
         total = f"{self.total:,}" if self.total <= 10**12 else "over a trillion"
         searched = (
-            f"Solved all {total} encounters" if whole else f"Searched {self.tried:,} of {total} encounters"
+            f"Tried all {total} encounters" if whole else f"Searched {self.tried:,} of {total} encounters"
         )
-        searched += f"; the party's chance runs from {low} to {high}."
+        searched += f"; the {CHANCE_OF[self.aim]} runs from {low} to {high}."
+        chances = sorted(each.chance for each in self.nearest[:2])
         if self.reached:
             return searched
-        between = "it falls between the steps, and " if self.span[0] < self.target < self.span[1] else ""
-        none = f"is out of reach: {between}none" if whole else "was not reached: none of those tried"
-        return f"{searched} {100 * self.target:g}% {none} comes within {100 * NEAR:g} points of it."
+        if chances[0] < self.target < chances[-1]:
+            steps = words.series(map(rounded, chances))
+            return f"{searched} {target} falls between two steps, {steps}, which are listed first."
+        none = "is out of reach: none" if whole else "was not reached: none of those tried"
+        return f"{searched} {target} {none} comes within {100 * NEAR:g} points of it."
 
     def to_json(self) -> dict[str, Any]:
         nearest = [
@@ -88,17 +95,28 @@ def balance(
     *,
     vary: Varied | None = None,
     tactics: Tactics = None,
+    policy: Policy = "best",
+    foe_policy: Policy | None = None,
+    aim: Aim = "win",
     effort: int = EFFORT,
     workers: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Balance:
     """The smallest changes that bring the party's chance to win within two points of `target`: 0.7 or "70%".
 
-    It turns the game's own knobs, or the keys in `vary`. `effort` bounds the search, at 1 for a solution
-    and 20 for a sample. `progress` hears the effort spent.
+    With the `aim` "out" it is the chance that somebody goes out. It turns the game's own knobs, or the keys in
+    `vary`. `effort` bounds the search, at 1 for a solution and 8 for a sample. `progress` hears the effort spent.
     """
-    grid = knob_grid(scenario_of(scenario, tactics), vary)
-    return balance_grid(grid, read_target(target), effort, Journal(grid, None), workers, progress)
+    grid = knob_grid(scenario_of(scenario, tactics), vary, read_policies(policy, foe_policy))
+    tuning = Tuning(grid, read_target(target), read_aim(aim), effort)
+    for _ in tuning.steps(workers):
+        if progress:
+            progress(tuning.progress)
+    return balance_of(tuning)
+
+
+def read_aim(typed: object) -> Aim:
+    return AIMS[AIMS.index(words.match(words.name(typed, "The aim"), AIMS, "aim"))]
 
 
 def read_target(typed: object) -> float:
@@ -115,76 +133,19 @@ def read_target(typed: object) -> float:
     return value / 100 if found[2] or value > 1 else value
 
 
-def balance_grid(
-    grid: Grid,
-    target: float,
-    effort: int,
-    journal: Journal,
-    workers: int | None,
-    progress: Callable[[int], object] | None = None,
-) -> Balance:
-    now = standing(grid)
-    search = Search(grid, steps_away(grid, now), target)
-    effort = words.whole(effort, "The effort", 1, limits.BALANCE_EFFORT)
-    solved = _explore(grid, search, target, effort, journal, workers, progress or (lambda spent: None))
-    wins = _wins(solved)
-    if not wins:
-        raise Malformed(f"Every encounter tried is impossible. The first: {solved[min(solved)]['problem']}")
-
-    def encounter(number: int) -> Encounter:
-        chosen = zip(grid.axes, grid.places(number), now, strict=True)
-        changes = {axis.label: shown(axis.values[place]) for axis, place, at in chosen if place != at}
-        cell, variant = grid.cell(number, solved[number]), grid.variant(number)
-        felt = feel(solve(variant, detail=True), party_of(variant.position))
-        return Encounter(**vars(cell), scenario=variant, changes=changes, feel=felt)
-
-    nearest = tuple(map(encounter, _unlike(search.ranked(wins), solved)[:LISTED]))
-    span = min(wins.values()), max(wins.values())
-    return Balance(target, nearest, len(solved), grid.size, span, grid.scenario.position.state.tactics)
+def changes_of(tuning: Tuning, number: int) -> dict[str, str]:
+    chosen = zip(tuning.grid.axes, tuning.grid.places(number), tuning.now, strict=True)
+    return {axis.label: shown(axis.values[place]) for axis, place, at in chosen if place != at}
 
 
-def _explore(
-    grid: Grid,
-    search: Search,
-    target: float,
-    effort: int,
-    journal: Journal,
-    workers: int | None,
-    progress: Callable[[int], object],
-) -> dict[int, Figures]:
-    """Solve round after round, until the grid or the effort runs out or a large grid yields nothing better."""
-    kept, spent = dict(journal.replay()), 0
-    leaders: list[list[int]] = []
-    solved: dict[int, Figures] = {}
-    with hire(grid.solve, min(grid.size, effort), workers, None) as hired:
-        while spent < effort and (numbers := search.next_round(_wins(solved))):
-            for number, figures in hired.results(number for number in numbers if number not in kept):
-                journal.add(number, figures)
-                kept[number] = figures
-            solved |= {number: kept[number] for number in numbers}
-            spent += sum(_SAMPLE_COST if kept[number].get("method") == "sampled" else 1 for number in numbers)
-            progress(min(effort, max(spent, effort * len(solved) // grid.size)))
-            wins = _wins(solved)
-            leaders.append([n for n in search.ranked(wins)[:LISTED] if _reaches(wins[n], target)])
-            settled = len(leaders[-1]) == LISTED and leaders[-_PATIENCE:].count(leaders[-1]) == _PATIENCE
-            if settled and grid.size * spent > effort * len(solved):
-                break
-    return solved
-
-
-def _reaches(win: float, target: float) -> bool:
-    return round(abs(win - target), 9) <= NEAR
-
-
-def _unlike(numbers: Iterable[int], solved: Mapping[int, Figures]) -> list[int]:
-    """Only the first of those with the same odds, length and toll, as where Technique stays within a step."""
-    firsts: dict[tuple[float, ...], int] = {}
-    for number in numbers:
-        cell = Cell({}, **solved[number])
-        figures = (*cell.outcomes.values(), cell.length or 0, *cell.toll.values())
-        firsts.setdefault(tuple(round(figure, 6) for figure in figures), number)
-    return list(firsts.values())
-
-
-def _wins(solved: Mapping[int, Figures]) -> dict[int, float]:
-    return {number: figures["outcomes"]["win"] for number, figures in solved.items() if "outcomes" in figures}
+def balance_of(tuning: Tuning) -> Balance:
+    """What a search has found so far."""
+    grid, chances, figures = tuning.grid, tuning.chances.values(), tuning.figures
+    if not chances:
+        raise Malformed(f"Every encounter tried is impossible. The first: {figures[min(figures)]['problem']}")
+    nearest = tuple(
+        Encounter(grid.values(n), **figures[n], scenario=grid.variant(n), changes=changes_of(tuning, n))
+        for n in tuning.listed()
+    )
+    span, tactics = (min(chances), max(chances)), grid.scenario.position.state.tactics
+    return Balance(tuning.target, nearest, len(figures), grid.size, span, tactics, tuning.aim)

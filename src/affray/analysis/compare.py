@@ -8,14 +8,15 @@ from math import hypot
 from typing import Any, Protocol, runtime_checkable
 
 from affray.analysis.assumed import differing, idle_rulings, tactics_line
-from affray.analysis.solve import solve
-from affray.analysis.subjects import Named, Subject, Supposed, Tactics, position_of
+from affray.analysis.policies import BEST, read_policies
+from affray.analysis.solve import solve_position
+from affray.analysis.subjects import Named, Subject, Tactics, position_of
 from affray.analysis.threads import one_thread
 from affray.errors import Malformed
 from affray.kit.display import Bars
 from affray.kit.notebook import Section, Shown
 from affray.kit.position import Position
-from affray.kit.solving import Solution
+from affray.kit.solving import Policies, Policy, Solution
 from affray.scenarios.reading import load
 
 
@@ -109,16 +110,23 @@ class _Figures:
     position: Position[Any] | None = None
 
 
-def compare(a: Side, b: Side, *, tactics: Tactics = None) -> Comparison:
+def compare(
+    a: Side, b: Side, *, tactics: Tactics = None, policy: Policy = "best", foe_policy: Policy | None = None
+) -> Comparison:
     """Two scenarios, campaigns or solutions, or else two results of a game's `odds`."""
     if isinstance(a, _Charted) != isinstance(b, _Charted):
         raise Malformed("One roll cannot be compared with a whole conflict. Give two of a kind.")
-    if tactics is not None and any(isinstance(side, (_Charted, Solution)) for side in (a, b)):
-        raise Malformed("Tactics apply to conflicts that are still to be solved. Leave them out.")
+    policies = read_policies(policy, foe_policy)
+    if (tactics is not None or policies != BEST) and any(
+        isinstance(side, (_Charted, Solution)) for side in (a, b)
+    ):
+        raise Malformed(
+            "Tactics and policies apply to conflicts that are still to be solved. Leave them out."
+        )
     if isinstance(a, _Charted) and isinstance(b, _Charted):
         first, second = map(_of_a_roll, _titled_alike(a.charts(), b.charts()))
     else:
-        first, second = _of_a_conflict(a, "A", tactics), _of_a_conflict(b, "B", tactics)
+        first, second = _of_a_conflict(a, "A", tactics, policies), _of_a_conflict(b, "B", tactics, policies)
     titles = [title for title in first.details if title in second.details]
     return Comparison(
         (first.name, second.name),
@@ -142,10 +150,10 @@ def _cautions(a: Position[Any] | None, b: Position[Any] | None) -> tuple[str, ..
 
 
 @one_thread()
-def _of_a_conflict(side: Any, letter: str, tactics: Tactics) -> _Figures:
+def _of_a_conflict(side: Any, letter: str, tactics: Tactics, policies: Policies) -> _Figures:
     side = load(side) if isinstance(side, (str, os.PathLike)) else side
     position = None if isinstance(side, Solution) else position_of(side, tactics)
-    solved = solve(Supposed(position)) if position else side
+    solved = solve_position(position, policies) if position else side
     assumed = tactics_line(position.game, solved.tactics) if position else ""
     name, sampled = getattr(side, "title", letter), solved.method == "sampled"
     return _Figures(

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import prod
@@ -11,13 +11,15 @@ from typing import Any, Literal
 
 from affray import limits, words
 from affray.analysis.assumed import idle_rulings, tactics_line
-from affray.analysis.solve import solve
+from affray.analysis.policies import BEST
+from affray.analysis.solve import solve_position
 from affray.analysis.subjects import under_way
 from affray.analysis.threads import one_thread
 from affray.analysis.values import read_values
 from affray.errors import AffrayError, BadFile, Malformed, Missing, Unknown
+from affray.kit.position import Position
 from affray.kit.rulings import Setting, Value, shown_rulings
-from affray.kit.solving import Knob, Method, Policy
+from affray.kit.solving import Knob, Method, Policies, Policy, Solution
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import ruling_of, slots
 
@@ -59,13 +61,15 @@ class Axis:
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells are numbered with the last axis running fastest."""
+    """Cells are numbered with the last axis running fastest. `turned` keys stand otherwise than in the scenario."""
 
     scenario: Scenario
     axes: tuple[Axis, ...]
+    policies: Policies = BEST
+    turned: Mapping[str, Value] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, scenario: Scenario, varied: Varied) -> "Grid":
+    def of(cls, scenario: Scenario, varied: Varied, policies: Policies = BEST) -> "Grid":
         """Refuses a key that names nothing, and a misspelt word. Any other value that the rules refuse
         only makes its cells impossible.
         """
@@ -76,7 +80,7 @@ class Grid:
             _axis(scenario, key, labels.get(str(key).replace(".+", "."), key), varied[key]) for key in varied
         )
         _require_known_words(_largest(scenario, axes), axes)
-        return cls(scenario, axes)
+        return cls(scenario, axes, policies)
 
     @property
     def size(self) -> int:
@@ -97,29 +101,28 @@ class Grid:
 
     def variant(self, number: int) -> Scenario:
         chosen = zip(self.axes, self.places(number), strict=True)
-        return self.scenario.vary({axis.key: axis.entered[place] for axis, place in chosen})
+        return self.scenario.vary(
+            {**self.turned, **{axis.key: axis.entered[place] for axis, place in chosen}}
+        )
+
+    def solve(self, number: int) -> Figures:
+        return self.figures(number, lambda position: figures_of(solve_position(position, self.policies)))
 
     @one_thread()
-    def solve(self, number: int) -> Figures:
+    def figures(self, number: int, solve: Callable[[Position[Any]], Figures]) -> Figures:
+        """What `solve` makes of a cell, or else why the cell is impossible."""
         try:
-            solution = solve(self.variant(number))
+            return solve(self.variant(number).position)
         except BadFile as error:
             told = (problem.removeprefix(self.scenario.source).lstrip(",: ") for problem in error.problems)
             return {"problem": " ".join(told)}
         except AffrayError as error:
             return {"problem": str(error)}
-        return {
-            "outcomes": {outcome: float(chance) for outcome, chance in solution.outcomes.items()},
-            "method": solution.method,
-            "error": float(solution.error),
-            "policy": solution.policy,
-            "length": None if solution.length is None else float(solution.length),
-            "toll": {name: float(amount) for name, amount in solution.toll.items()},
-        }
 
-    def cell(self, number: int, figures: Figures) -> Cell:
-        chosen = zip(self.axes, self.places(number), strict=True)
-        return Cell({axis.key: axis.values[place] for axis, place in chosen}, **figures)
+    def values(self, number: int) -> dict[str, Value]:
+        return {
+            axis.key: axis.values[place] for axis, place in zip(self.axes, self.places(number), strict=True)
+        }
 
     def tactics_line(self) -> str:
         """What every cell takes the table to do, unless that is varied too."""
@@ -145,6 +148,17 @@ class Grid:
         varied = self._varied_rulings
         shown = shown_rulings(self.scenario.position.state.rulings)
         return {key: value for key, value in shown.items() if key not in varied}
+
+
+def figures_of(solution: Solution) -> Figures:
+    return {
+        "outcomes": {outcome: float(chance) for outcome, chance in solution.outcomes.items()},
+        "method": solution.method,
+        "error": float(solution.error),
+        "policy": solution.policy,
+        "length": None if solution.length is None else float(solution.length),
+        "toll": {name: float(amount) for name, amount in solution.toll.items()},
+    }
 
 
 def knobs_of(scenario: Scenario) -> Sequence[Knob]:

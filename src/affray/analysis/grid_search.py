@@ -1,24 +1,23 @@
-"""Which cells to try next when looking for a chance to win. It never supposes that more is harder."""
+"""Which cells to try next when looking for some chance. It never supposes that more is harder."""
 
 import heapq
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice, product
+from itertools import chain, islice, pairwise, product
 
 from affray.analysis.grid import Grid
 
 NEAR = 0.02
 """An encounter this close to the target reaches it."""
 
+_FOLLOWED = 2
 _SMALLEST, _BETWEEN, _NEARBY, _RUNNERS_UP, _ROUND = 3, 2, 3, 3, 12
 
 
 class Search:
-    """Works in rounds of a fixed size from a fixed seed, so its course is the same on any number of workers.
+    """Works in rounds from a fixed seed, so its course is the same on any number of workers.
 
-    A round tries the smallest changes still untried, cells halfway between near misses on either side of the
-    target, cells that differ in one key from the best so far, and a few from anywhere. Given rounds enough, it
-    tries every cell. `steps` has, for each axis, how far each of its values is from the scenario's own.
+    `steps` has, for each axis, how far each of its values is from the scenario's own.
     """
 
     def __init__(self, grid: Grid, steps: Sequence[Sequence[float]], target: float) -> None:
@@ -42,8 +41,47 @@ class Search:
 
         return sorted(wins, key=rank)
 
+    def bisecting(self, wins: Mapping[int, float]) -> list[int]:
+        """Untried cells on the way to where one knob crosses the target, or none once those places are known.
+
+        It looks from the scenario as it stands and, while no cell reaches the target, from the nearest misses.
+        """
+        origin = self._grid.number([each.index(min(each)) for each in self._steps])
+        chosen = self._take(chain([origin], self._crossings(origin, wins)), _ROUND)
+        if chosen or any(self.reaches(win) for win in wins.values()):
+            return chosen
+        nearest = self._promising(wins)[:_FOLLOWED]
+        return self._take(chain.from_iterable(self._crossings(each, wins) for each in nearest), _ROUND // 2)
+
+    def reaches(self, win: float) -> bool:
+        return round(abs(win - self._target), 9) <= NEAR
+
+    def _crossings(self, number: int, wins: Mapping[int, float]) -> Iterator[int]:
+        """Along each axis through a cell: the middle of each gap that spans the target or, with none, the ends."""
+        places = self._grid.places(number)
+        for key, axis in enumerate(self._grid.axes):
+            line = [
+                self._grid.number([*places[:key], at, *places[key + 1 :]]) for at in range(len(axis.values))
+            ]
+            known = [(at, wins[cell] >= self._target) for at, cell in enumerate(line) if cell in wins]
+            gaps = [
+                line[one + 1 : other]
+                for (one, side), (other, next_side) in pairwise(known)
+                if side != next_side
+            ]
+            for gap in gaps:
+                untried = [cell for cell in gap if cell not in self._tried]
+                yield from untried[len(untried) // 2 :][:1]
+            if not gaps:
+                for end in (line, line[::-1]):
+                    yield next((cell for cell in end if cell in wins or cell not in self._tried), number)
+
     def next_round(self, wins: Mapping[int, float]) -> list[int]:
-        """Untried cells, given the chance to win in each possible cell so far."""
+        """Untried cells, given the chance in each possible cell so far. Given rounds enough, it tries every one.
+
+        A round has the smallest changes still untried, cells halfway between near misses on either side of the
+        target, cells that differ in one key from the best so far, and a few from anywhere.
+        """
         ranked = self._promising(wins)
         chosen = self._take(self._outward, _SMALLEST)
         chosen += [] if wins else self._take(iter((0, self._grid.size - 1)), 2)

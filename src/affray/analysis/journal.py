@@ -18,17 +18,18 @@ Folder = str | os.PathLike[str]
 
 
 class Journal:
-    """The file is named for the version, the plug-ins, the scenario and the keys; a line, for its values.
+    """The file is named for the version, the plug-ins, the question and the keys; a line, for its values.
 
     So a changed scenario or house rule starts afresh, while a wider or narrower range keeps the cells that it shares.
     With no folder nothing is kept.
     """
 
-    def __init__(self, grid: Grid, folder: Folder | None) -> None:
+    def __init__(self, grid: Grid, folder: Folder | None, purpose: str = "sweep") -> None:
         self._grid = grid
         code = [hashlib.sha256(path.read_bytes()).hexdigest() for path in plugins.files() if path.is_file()]
+        keys = [axis.key for axis in grid.axes]
         name = _digest(
-            [_RELEASE, code, grid.scenario.data, grid.scenario.table, [axis.key for axis in grid.axes]]
+            [_RELEASE, code, purpose, grid.policies, grid.scenario.data, grid.scenario.table, keys]
         )
         self.path = None if folder is None else Path(folder, f"{name}.jsonl")
         self._marks = [[_digest(value) for value in axis.entered] for axis in grid.axes] if self.path else []

@@ -7,25 +7,26 @@ from statistics import fmean
 
 from affray import words
 from affray.analysis.grid import Axis, Grid, Varied, knobs_of
+from affray.analysis.policies import BEST
 from affray.analysis.subjects import require_conflict
 from affray.errors import AffrayError, Missing, Unknown
 from affray.kit.rulings import Value
-from affray.kit.solving import Knob
+from affray.kit.solving import Knob, Policies
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.varying import ruling_of, slots
 
 _DICE = re.compile(r"\b(\d{0,2})d(\d{1,2})\b", re.IGNORECASE)
 
 
-def knob_grid(scenario: Scenario, vary: Varied | None = None) -> Grid:
+def knob_grid(scenario: Scenario, vary: Varied | None = None, policies: Policies = BEST) -> Grid:
     """The game's own knobs for this scenario, unless `vary` names others."""
     require_conflict(scenario.position)
     if vary:
-        return Grid.of(scenario, vary)
+        return Grid.of(scenario, vary, policies)
     knobs = opposition_knobs(scenario)
     if not knobs:
         raise Missing("This conflict has no opposition to tune. Say what may change with --vary KEY=VALUES.")
-    return Grid.of(scenario, {_reaching(scenario, knob.key): knob.values for knob in knobs})
+    return Grid.of(scenario, {_reaching(scenario, knob.key): knob.values for knob in knobs}, policies)
 
 
 def opposition_knobs(scenario: Scenario) -> list[Knob]:
@@ -51,7 +52,10 @@ def _reaching(scenario: Scenario, key: str) -> str:
 
 def standing(grid: Grid) -> list[int | None]:
     """For each axis, the place of the value that the scenario has, if that is among them."""
-    return [_place(grid.scenario, axis) for axis in grid.axes]
+    return [
+        axis.entered.index(grid.turned[axis.key]) if axis.key in grid.turned else _place(grid.scenario, axis)
+        for axis in grid.axes
+    ]
 
 
 def _place(scenario: Scenario, axis: Axis) -> int | None:

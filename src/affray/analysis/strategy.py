@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any
 
-from affray import words
 from affray.analysis.planner import Planner
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
@@ -14,7 +13,9 @@ from affray.search.walk import actor
 _TURNS = 200
 _TURNS_IF_SLOW = 40
 _MOST_SENTENCES = 5
-_WORTH_TELLING = 0.1
+_FEWEST_TURNS = 10
+_WORTH_TELLING = 0.15
+_MOSTLY = 0.6
 
 
 class _Watched(Player[Any]):
@@ -28,6 +29,8 @@ class _Watched(Player[Any]):
         first = plan.first(state, None) if plan else None
         if not (first and first.move):
             return super().move(state)
+        if len(self.game.candidates(state)) < 2:
+            return first.move
         who = actor(first.move)
         told = first.label.replace(f": {who}, ", ": ").removesuffix(f": {who}") if who else first.label
         self.made.setdefault(who, Counter())[told] += 1
@@ -42,12 +45,15 @@ def strategy_of(planner: Planner, state: State) -> tuple[str, ...]:
     playout, left = Playout(watched, 0), _TURNS if plan and plan.best else _TURNS_IF_SLOW
     while left > 0:
         left -= max(1, playout.conflict((state, None, None), left)[1])
-    return tuple(_sentence(who, made) for who, made in list(watched.made.items())[:_MOST_SENTENCES])
+    told = (_sentence(who, made) for who, made in watched.made.items() if made.total() >= _FEWEST_TURNS)
+    return tuple(filter(None, told))[:_MOST_SENTENCES]
 
 
 def _sentence(who: str, made: Counter[str]) -> str:
-    turns, ((usual, count), *rest) = made.total(), made.most_common(3)
-    others = [f'"{move}" ({times})' for move, times in rest if times >= _WORTH_TELLING * turns]
-    otherwise = f", and next {words.series(others)}" if others else ""
-    seen = f"{count} of {words.count(turns, 'sampled turn')}"
-    return f'{who or "The party"} most often plays "{usual}" ({seen}){otherwise}.'
+    """Nothing, unless one or two moves make up most of their play."""
+    (usual, often), *rest = made.most_common(2)
+    others = {move: times for move, times in rest if times >= _WORTH_TELLING * made.total()}
+    if often + sum(others.values()) < made.total() * _MOSTLY:
+        return ""
+    otherwise = "".join(f', and at times "{move}"' for move in others)
+    return f'{who or "The party"} mostly plays "{usual}"{otherwise}.'

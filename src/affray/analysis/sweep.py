@@ -13,17 +13,17 @@ from affray import limits, words
 from affray.analysis.grid import Cell, Figures, Grid, Varied, shown
 from affray.analysis.journal import Folder, Journal
 from affray.analysis.pictures import Picture, Scale, rulings_line
+from affray.analysis.policies import BEST, play_text, read_policies
 from affray.analysis.subjects import Named, Tactics, scenario_of
 from affray.analysis.tables import Table
 from affray.analysis.workers import hire
 from affray.errors import Malformed, TooLarge
 from affray.games import TITLES
+from affray.kit.solving import Policies, Policy
 from affray.kit.state import OUTCOMES
 from affray.scenarios.scenario import Scenario
 
 Progress = Callable[[int], object]
-
-_PLAYED = {"good": "good play", "simple": "the simple policy"}
 
 
 class Sweep(Table):
@@ -37,7 +37,7 @@ class Sweep(Table):
         self._wins = np.full(grid.size, np.nan)
         self._sampled = np.zeros(grid.size, dtype=bool)
         self._errors: dict[str, float] = {}
-        self._policies: set[str] = set()
+        self._policies: set[Policy] = set()
         self._tolls: dict[str, tuple[int, int]] = {}
 
     def __len__(self) -> int:
@@ -47,7 +47,7 @@ class Sweep(Table):
         number = range(len(self))[number]
         with self._lock:
             self._spool.seek(self._offsets[number])
-            return self._grid.cell(number, json.loads(self._spool.readline()))
+            return Cell(self._grid.values(number), **json.loads(self._spool.readline()))
 
     def __iter__(self) -> Iterator[Cell]:
         return map(self.__getitem__, range(len(self)))
@@ -96,11 +96,12 @@ class Sweep(Table):
         return Picture(grid.scenario.title, "Chance that the party wins", scales, wins, sampled, caption)
 
     def _methods(self) -> str:
-        errors = self._errors
+        errors, (party, foes) = self._errors, self._grid.policies
+        played = (play_text(each, None if foes == party else foes) for each in sorted(self._policies))
         told = {
             "exact": "Exact, under best play.",
             "bounded": f"Bounded to within {max(errors.get('bounded', 0), 1e-15):.0e}, under best play.",
-            "sampled": f"~ is sampled under {words.series(_PLAYED[each] for each in sorted(self._policies))}, "
+            "sampled": f"~ is sampled under {words.series(played)}, "
             f"within {100 * errors.get('sampled', 0):.2g} points at 95%.",
             "impossible": "n/a is impossible.",
         }
@@ -112,6 +113,8 @@ def sweep(
     vary: Varied,
     *,
     tactics: Tactics = None,
+    policy: Policy = "best",
+    foe_policy: Policy | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     resume: Folder | None = None,
@@ -122,14 +125,14 @@ def sweep(
     Long work takes every core, or so many `workers`, or the Dask cluster at `scheduler`; the result is the
     same. Finished cells are kept in the folder `resume`, and not solved again. `progress` hears the cells done.
     """
-    grid = sweep_grid(scenario_of(scenario, tactics), vary)
+    grid = sweep_grid(scenario_of(scenario, tactics), vary, read_policies(policy, foe_policy))
     return solve_grid(grid, Journal(grid, resume), workers, scheduler, progress)
 
 
-def sweep_grid(scenario: Scenario, vary: Varied) -> Grid:
+def sweep_grid(scenario: Scenario, vary: Varied, policies: Policies = BEST) -> Grid:
     if len(vary) > limits.SWEEP_KEYS:
         raise TooLarge(f"{len(vary):,} keys are varied; the limit is {limits.SWEEP_KEYS}. Vary fewer.")
-    grid = Grid.of(scenario, vary)
+    grid = Grid.of(scenario, vary, policies)
     if grid.size > limits.SWEEP_CELLS:
         sides = " x ".join(f"{len(axis.values):,}" for axis in grid.axes)
         raise TooLarge(

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +11,18 @@ import typer
 from rich.text import Text
 
 from affray import words
-from affray.cli.options import CampaignName, Data, File, Json, Rules, TacticsOption, write_new
+from affray.cli.options import (
+    CampaignName,
+    Data,
+    File,
+    FoePolicy,
+    Json,
+    PolicyOption,
+    Rules,
+    TacticsOption,
+    policies_of,
+    write_new,
+)
 from affray.cli.output import print_json, say, show_table, styled
 from affray.cli.parties import Coming, FoesOnly, Party, scenario_for
 from affray.cli.progress import progress_bar
@@ -19,12 +31,16 @@ from affray.errors import Malformed, StorageError
 
 if TYPE_CHECKING:
     from affray.analysis.balance import Balance, Encounter
-    from affray.kit.solving import Solution
+    from affray.analysis.tuning import Tuning
 
 
 def balance(
     file: File,
     target: Annotated[str, typer.Option(metavar="CHANCE", help="The party's chance to win, such as 70%.")],
+    aim: Annotated[
+        str,
+        typer.Option(metavar="WHAT", help="win, or out: the target is the chance that somebody goes out."),
+    ] = "win",
     out: Annotated[
         str | None,
         typer.Option(
@@ -47,29 +63,45 @@ def balance(
     coming: Coming = None,
     foes_only: FoesOnly = False,
     tactics: TacticsOption = None,
+    policy: PolicyOption = None,
+    foe_policy: FoePolicy = None,
     rule: Rules = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
-    """List the smallest changes to the opposition that reach a target. --vary says what else to tune instead."""
-    from affray.analysis.balance import EFFORT, LISTED, balance_grid, read_target
+    """List the smallest changes to the opposition that reach a target in ordinary play; with --json, in best play.
+
+    --vary says what else to tune instead.
+    """
+    from affray.analysis.balance import balance_of, read_aim, read_target
+    from affray.analysis.briefing import tactics_chosen, without_tactics
     from affray.analysis.knobs import knob_grid
     from affray.analysis.subjects import scenario_of
-    from affray.analysis.tactics import tactics_chosen
+    from affray.analysis.tuning import EFFORT, LISTED, Tuning
     from affray.analysis.values import read_varied
 
-    chance, effort = read_target(target), EFFORT if effort is None else effort
+    chance, aimed = read_target(target), read_aim(aim)
+    policies = policies_of(policy, foe_policy, "best" if json else "simple")
     _require_new(out, pick)
     pick = words.whole(1 if pick is None else pick, "--pick", 1, LISTED)
     # What is saved for a campaign is an encounter, so it is as one that it must be tuned.
     scenario = scenario_for(file, rule, data, campaign, party, coming, foes_only or bool(campaign and out))
-    grid = knob_grid(scenario_of(scenario, tactics), read_varied(vary or ()))
-    with resumable(grid, data) as journal:
-        with progress_bar("Searching", effort) as progress:
-            found = balance_grid(grid, chance, effort, journal, workers, progress)
+    grid = knob_grid(scenario_of(scenario, tactics), read_varied(vary or ()), policies)
+    with resumable(grid, data, f"balance {aimed}") as journal:
+        tuning = Tuning(grid, chance, aimed, EFFORT if effort is None else effort, journal)
+        with progress_bar("Searching", tuning.effort, counted=False) as progress:
+            for _ in tuning.steps(workers):
+                progress(tuning.progress, so_far=_best_so_far(tuning))
+        found = balance_of(tuning)
         chosen = found.nearest[words.whole(pick, "--pick", 1, len(found.nearest)) - 1]
         if not json:
-            _show(grid.scenario.title, found, with_full=tactics is None and not tactics_chosen(scenario))
+            _show(tuning, found)
+            if (
+                tactics is None
+                and not tactics_chosen(scenario)
+                and (told := without_tactics(chosen.scenario.position))
+            ):
+                say(f"{told} To tune for that, give --tactics.", "yellow")
         if out:
             with redirect_stdout(sys.stderr if json else sys.stdout):
                 write_new(out, chosen.scenario.to_toml())
@@ -95,39 +127,67 @@ def _require_new(out: str | None, pick: int | None) -> None:
     require_writable(Path(out))
 
 
-def _show(title: str, found: "Balance", *, with_full: bool) -> None:
-    """Where no tactics were chosen, the chance under full play stands beside the plain one."""
-    from affray.analysis.tactics import plain_and_full
+def _best_so_far(tuning: "Tuning") -> str:
+    from affray.analysis.balance import changes_of
+    from affray.analysis.briefing import rounded
 
-    spans = [span for each in found.nearest if with_full and (span := plain_and_full(each.scenario))]
-    under = f" with {words.series(found.tactics)}" if found.tactics else " under plain play" if spans else ""
+    best = tuning.listed()[:1]
+    return "".join(
+        f"Best so far {rounded(tuning.chances[n])}: {_changes(changes_of(tuning, n))}" for n in best
+    )
+
+
+def _show(tuning: "Tuning", found: "Balance") -> None:
+    from affray.analysis.balance import CHANCE_OF
+    from affray.analysis.briefing import premise
+    from affray.analysis.policies import play_text
+
+    scenario, played = tuning.grid.scenario, play_text(*tuning.grid.policies)
     aim = "the smallest changes for" if found.reached else "the nearest to"
-    say(Text.assemble(styled(title, "bold"), f": {aim} a chance to win of {100 * found.target:g}%{under}"))
+    say(
+        Text.assemble(
+            styled(scenario.title, "bold"), f": {aim} a {100 * found.target:g}% {CHANCE_OF[found.aim]}"
+        )
+    )
+    about = (
+        played,
+        premise(scenario.position),
+        f"tactics: {', '.join(found.tactics)}" if found.tactics else "",
+    )
+    say(f"In {'; '.join(filter(None, about))}", "dim")
     say()
-    rows: list[tuple[str | Text, ...]] = [("", "Plain", "Full", "")] if spans else []
-    for place, each in enumerate(found.nearest):
-        full = [_chance(spans[place].full, "cyan")] if spans else []
-        rows.append((f"{place + 1}.", _chance(each, "bold cyan"), *full, _described(each)))
-    show_table(rows)
+    show_table(
+        (f"{place}.", _chance(each), _described(each, found.aim))
+        for place, each in enumerate(found.nearest, 1)
+    )
     say()
     say(found.verdict, "" if found.reached else "yellow")
-    if policies := {each.policy or "" for each in found.nearest if each.method == "sampled"}:
-        say(f"Samples follow {words.series(sorted(policies), 'or')} play. Their errors are at 95%.", "dim")
-    if spans:
-        say(f"For the first: {spans[0].lever()} To tune for how your group plays, give --tactics.", "yellow")
     if not found.reached:
         further = "raise --effort or tune" if found.tried < found.total else "tune"
         say(f"To come nearer, {further} other keys with --vary.", "dim")
 
 
-def _chance(solved: "Encounter | Solution", style: str) -> Text:
-    error = f" \u00b1{100 * (solved.error or 0):.1f}" if solved.method == "sampled" else ""
+def _chance(each: "Encounter") -> Text:
+    from affray.analysis.briefing import rounded
+
+    method = f"sampled \u00b1{max(1, round(100 * each.doubt))}" if each.doubt else each.method
     return Text.assemble(
-        (words.percent(solved.outcomes["win"]) + error, style), (f"\n{solved.method}", "dim")
+        (rounded(each.chance, sampled=bool(each.doubt)), "bold cyan"), (f"\n{method}", "dim")
     )
 
 
-def _described(encounter: "Encounter") -> Text:
-    changes = "; ".join(f"{label}: {value}" for label, value in encounter.changes.items())
-    draw = f"Draw {words.percent(drawn)}. " if (drawn := encounter.outcomes["draw"]) > 0.00005 else ""
-    return Text.assemble(styled(changes or "As it stands"), styled(f"\n{draw}{encounter.feel}", "dim"))
+def _changes(changes: Mapping[str, str]) -> str:
+    return "; ".join(f"{label}: {value}" for label, value in changes.items()) or "As it stands"
+
+
+def _described(encounter: "Encounter", aim: str) -> Text:
+    from affray.analysis.briefing import rounded
+
+    other = {"Win": encounter.outcomes["win"]} if aim == "out" else {"Somebody out": encounter.any_out or 0}
+    chances = other | {"Draw": encounter.outcomes["draw"]}
+    told = (
+        f"{name} {rounded(chance)}." for name, chance in chances.items() if chance >= 0.005 or name == "Win"
+    )
+    return Text.assemble(
+        styled(_changes(encounter.changes)), styled(f"\n{' '.join((*told, encounter.feel))}", "dim")
+    )

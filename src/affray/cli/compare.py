@@ -2,8 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,8 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from affray import words
-from affray.cli.options import Json, Rules, TacticsOption
+from affray.cli.options import FoePolicy, Json, PolicyOption, Rules, TacticsOption, policies_of
 from affray.cli.output import console, print_json, say, show_table, styled
+from affray.cli.progress import progress_bar
 from affray.errors import Malformed, Missing
 from affray.games import find_single_roll
 from affray.games.roll_line import read_rules, split
@@ -34,6 +36,8 @@ def compare(
     typed: Annotated[list[str] | None, typer.Argument(metavar="[GAME or FILE] A B [GAME'S OPTIONS]")] = None,
     rule: Rules = None,
     tactics: TacticsOption = None,
+    policy: PolicyOption = None,
+    foe_policy: FoePolicy = None,
     json: Json = False,
 ) -> None:
     """Put two scenarios, two sets of rulings or two pools side by side, with the difference.
@@ -44,8 +48,10 @@ def compare(
     affray compare dawn "d10 2d8" "4d6" --vs hard
     affray compare donjons "4 --advantage 1" "4 --rerolls 2" --level 2
     """
-    from affray.analysis.compare import compare as compare_sides
+    from affray.analysis import compare as comparing
 
+    party, foes = policies_of(policy, foe_policy)
+    compare_sides = partial(comparing.compare, policy=party, foe_policy=foes)
     named = list(takewhile(lambda word: not word.startswith("--"), typed or []))
     options, rules = (typed or [])[len(named) :], read_rules(rule)
     if len(named) not in (2, 3):
@@ -63,7 +69,8 @@ def compare(
             f"{words.quoted(options[0])} is no option here. Only two pools of a game take its options."
         )
     else:
-        compared = _conflicts(named, rules, tactics)
+        with progress_bar("Solving"):
+            compared = _conflicts(named, rules, tactics, compare_sides)
     if json:
         print_json(compared.to_json())
     else:
@@ -87,10 +94,14 @@ def _odds(game: str, side: str, shared: list[str], rules: Mapping[str, str]) -> 
     return odds, f" [{', '.join(own_rules)}]" if own_rules else ""
 
 
-def _conflicts(named: list[str], rules: Mapping[str, str], tactics: str | None) -> "Comparison":
+def _conflicts(
+    named: list[str],
+    rules: Mapping[str, str],
+    tactics: str | None,
+    compare_sides: "Callable[..., Comparison]",
+) -> "Comparison":
     from pathlib import Path
 
-    from affray.analysis.compare import compare as compare_sides
     from affray.analysis.subjects import scenario_of
     from affray.scenarios.reading import load
 

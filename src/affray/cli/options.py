@@ -14,6 +14,7 @@ from affray.games.roll_line import read_rules
 
 if TYPE_CHECKING:
     from affray.analysis.subjects import Subject
+    from affray.kit.solving import Policies
 
 Json = Annotated[bool, typer.Option("--json", help=HELP["json"])]
 Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help=HELP["rule"])]
@@ -24,6 +25,16 @@ TacticsOption = Annotated[
         metavar="NAMES",
         help="How the group plays: plain, full, or a list such as help,opportunities. affray rules GAME has them.",
     ),
+]
+PolicyOption = Annotated[
+    str | None,
+    typer.Option(
+        "--policy", metavar="NAME", help="How well both sides play: best, simple (ordinary play) or random."
+    ),
+]
+FoePolicy = Annotated[
+    str | None,
+    typer.Option("--foe-policy", metavar="NAME", help="How well the foes play, if not as the party does."),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help=HELP["seed"])]
 Data = Annotated[
@@ -38,6 +49,12 @@ MaybeFile = Annotated[
 ]
 CampaignName = Annotated[str | None, typer.Option("--campaign", metavar="NAME", help="A saved campaign.")]
 Out = Annotated[str | None, typer.Option("--out", "-o", metavar="FILE", help="Write to this new file.")]
+
+
+def policies_of(policy: str | None, foe_policy: str | None, usual: str = "best") -> "Policies":
+    from affray.analysis.policies import read_policies
+
+    return read_policies(usual if policy is None else policy, foe_policy)
 
 
 def subject_of(

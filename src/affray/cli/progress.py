@@ -1,20 +1,38 @@
-"""A progress bar on standard error, for a person who is watching."""
+"""Progress on standard error, for a person who is watching."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
+
+from affray import words
+
+
+class Report(Protocol):
+    def __call__(self, done: int, total: int | None = None, so_far: str = "") -> object: ...
 
 
 @contextmanager
-def progress_bar(doing: str, total: int) -> Iterator[Callable[[int], object]]:
-    """Yields a function that takes how much is done so far."""
+def progress_bar(doing: str, total: int | None = None, *, counted: bool = True) -> Iterator[Report]:
+    """With no total yet, the bar only shows that work goes on. `so_far` is a first figure to show beside it."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda done, total=None, so_far="": None
         return
+    from rich import progress
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.table import Column
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(doing, total=total)
-        yield lambda done: bar.update(task, completed=done)
+    note = progress.TextColumn(
+        "{task.fields[note]}", markup=False, table_column=Column(ratio=1, no_wrap=True)
+    )
+    columns = (doing, progress.BarColumn(12), progress.TimeElapsedColumn(), note)
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, expand=True
+    ) as bar:
+        task = bar.add_task(doing, total=total, note="")
+
+        def report(done: int, total: int | None = total, so_far: str = "") -> None:
+            count = f"{done:,} of {total:,}" if counted and total else ""
+            bar.update(task, completed=done, total=total, note=words.plain(f"{count}  {so_far}".strip()))
+
+        yield report

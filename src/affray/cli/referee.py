@@ -12,9 +12,10 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
 from affray.campaign.entries import Entry
 from affray.cli import table_view
+from affray.cli.briefing import solve_and_show
 from affray.cli.output import say, show_bars, show_events, show_table
 from affray.cli.scenarios import show_rulings
-from affray.cli.solutions import show_advice, solve_and_show
+from affray.cli.solutions import show_advice
 from affray.errors import Illegal, Missing, Stale
 from affray.games import TITLES
 from affray.games.built_in import BUILT_IN

@@ -1,38 +1,18 @@
 """Solutions and advice at the terminal."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.text import Text
 
 from affray import words
 from affray.analysis.assumed import tactics_line
+from affray.analysis.policies import play_text
 from affray.cli.output import OUTCOME_TONES, say, show_amounts, show_chances, show_table, styled
 from affray.kit.game import Game
 from affray.kit.solving import Advice, Solution
 
-if TYPE_CHECKING:
-    from affray.analysis.subjects import Subject
-
 _SHOWN_MOVES = 8
-
-
-def solve_and_show(subject: "Subject", tactics: str | None) -> None:
-    """Where nobody has said how the group plays, plain play alone would mislead, so full is shown with it."""
-    from affray.analysis.solve import solve
-    from affray.analysis.tactics import plain_and_full, tactics_chosen
-
-    game, solved = subject.position.game, solve(subject, tactics=tactics, detail=True)
-    _show_outcomes(solved, game)
-    span = None if tactics is not None or tactics_chosen(subject) else plain_and_full(subject, solved)
-    if span:
-        _heading(f"With full tactics: {words.series(span.full.tactics)}", span.full.method_text)
-        _show_each_outcome(span.full.outcomes)
-        say(f"{span.lever()} Choose the tactics that your group uses.", "yellow")
-        say("\nThe rest is for plain play.", "dim")
-    _show_rest(solved, game)
-    if span and (more := [each for each in span.full.assumptions if each not in solved.assumptions]):
-        _show_list("With full tactics, instead", more)
 
 
 def show_solution(solution: Solution, game: Game[Any]) -> None:
@@ -66,7 +46,7 @@ def _show_rest(solution: Solution, game: Game[Any]) -> None:
         say(f"  Half are over within {words.count(middle, 'exchange')}, and {usual}.")
     if solution.best_text:
         say(Text.assemble(styled("\nNext move: ", "bold"), styled(solution.best_text)))
-    _show_list(f"{solution.policy.capitalize()} play", solution.strategy)
+    _show_list(play_text(solution.policy).capitalize(), solution.strategy)
     assumed = tactics_line(game, solution.tactics).removeprefix("This assumes ").capitalize()
     _show_list("This assumes", [*filter(None, [assumed]), *solution.assumptions])
 

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from affray import words
-from affray.cli.options import CampaignName, Data, File, Json, Rules, TacticsOption
+from affray.cli.options import (
+    CampaignName,
+    Data,
+    File,
+    FoePolicy,
+    Json,
+    PolicyOption,
+    Rules,
+    TacticsOption,
+    policies_of,
+)
 from affray.cli.output import say
 from affray.cli.parties import Coming, FoesOnly, Party, scenario_for
 from affray.cli.workbench import Scheduler, Vary, Workers, cells_progress, resumable
@@ -40,6 +50,8 @@ def sweep(
     foes_only: FoesOnly = False,
     rule: Rules = None,
     tactics: TacticsOption = None,
+    policy: PolicyOption = None,
+    foe_policy: FoePolicy = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
@@ -55,7 +67,9 @@ def sweep(
     from affray.cli.grids import show_picture
 
     scenario = scenario_for(file, rule, data, campaign, party, coming, foes_only)
-    grid = sweep_grid(scenario_of(scenario, tactics), read_varied(vary or ()))
+    grid = sweep_grid(
+        scenario_of(scenario, tactics), read_varied(vary or ()), policies_of(policy, foe_policy)
+    )
     shape, paths = [len(axis.values) for axis in grid.axes], out or []
     kind = read_chart(chart, shape)
     for path in paths:

@@ -47,7 +47,7 @@ _ABANDONED_SECONDS = 30 * 24 * 3600
 
 
 @contextmanager
-def resumable(grid: "Grid", data: str | None) -> Iterator["Journal"]:
+def resumable(grid: "Grid", data: str | None, purpose: str = "sweep") -> Iterator["Journal"]:
     """A journal in the data folder. It goes once the command has delivered its results, and not before."""
     from affray.analysis.journal import Journal
     from affray.campaign.database import data_folder
@@ -58,7 +58,7 @@ def resumable(grid: "Grid", data: str | None) -> Iterator["Journal"]:
         for old in folder.glob("*.jsonl"):
             if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
                 old.unlink()
-    journal = Journal(grid, folder)
+    journal = Journal(grid, folder, purpose)
     try:
         yield journal
     except KeyboardInterrupt:

@@ -92,7 +92,8 @@ class Solution(Shown):
     @property
     def method_text(self) -> str:
         """How far to trust the figures, in words."""
-        sample = f", {self.runs:,} runs of {self.policy} play, seed {self.seed}" if self.runs else ""
+        against = f" against {self.foe_policy}" if self.foe_policy else ""
+        sample = f", {self.runs:,} runs of {self.policy} play{against}, seed {self.seed}" if self.runs else ""
         return _method_text(self.method, self.error) + sample
 
     @property

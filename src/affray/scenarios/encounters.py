@@ -6,6 +6,7 @@ from typing import Any
 
 from affray import words
 from affray.errors import Illegal
+from affray.games import find_game
 from affray.kit.position import Position
 from affray.kit.saving import save
 from affray.kit.sheet_files import sheet_table
@@ -41,6 +42,13 @@ def with_party(scenario: Scenario, party: Scenario, only: Sequence[str] | str = 
     return replace(whole, columns=party.columns)
 
 
+def for_a_new_table(scenario: Scenario) -> Scenario:
+    """With the rulings that its game begins a table with, unless it names those itself."""
+    fresh = find_game(scenario.game).fresh_rulings.items()
+    rulings = {f"rulings.{key}": value for key, value in fresh if key not in scenario.data.get("rulings", {})}
+    return scenario.vary(rulings) if rulings else scenario
+
+
 def spoken_of(party: Scenario) -> list[str]:
     """The keys that a party's file has a say in: any with a column, and any that one of its sheets gives."""
     model = sheet_table(type(party.file), party=True)
@@ -49,16 +57,16 @@ def spoken_of(party: Scenario) -> list[str]:
     return list(dict.fromkeys(filter(None, map(model.key, given))))
 
 
-def opposition_of(scenario: Scenario, table: Position[Any]) -> dict[str, Any]:
+def opposition_of(scenario: Scenario, table: Position[Any], only: Sequence[str] | str = ()) -> dict[str, Any]:
     """The keys of an encounter with this scenario's opposition alone: no party, progress, rulings or tactics.
 
-    Whatever names one of its party, as a task does, is handed to the table's own, in order.
+    Whatever names one of its party, as a task does, is handed to the table's own, in order; or `only` to these.
     """
     require_game(scenario, table.game.name)
     if scenario.is_encounter:
         return dict(scenario.data)
     theirs = ("party", "coming", "rulings", "tactics", *table.game.scenario.progress)
-    own, others = scenario.position, [sheet_keys(table, name) for name in party_of(table)]
+    own, others = scenario.position, [sheet_keys(table, name) for name in coming(table, {"coming": only})]
     here = {words.fold(sheet["name"]): sheet for sheet in others}
     heirs = {
         name: (sheet_keys(own, name), here.get(words.fold(name), others[place % len(others)]))

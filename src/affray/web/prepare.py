@@ -9,10 +9,11 @@ from fastapi import APIRouter, Depends, Request, Response
 from affray.errors import Forbidden, Stale
 from affray.games import game_name
 from affray.scenarios.scenario import Snapshot
-from affray.web import preparing
+from affray.web import long_answers, preparing
 from affray.web.access import Bearer, hosting_of, link_for, token_of
 from affray.web.hosting import Hosting
-from affray.web.preparing import Opening, Question, Target, Variant, Variants
+from affray.web.long_answers import Encounters, Target
+from affray.web.preparing import Opening, Tonight, Variant, Variants
 from affray.web.refusals import reply
 from affray.web.room import Room
 from affray.web.shapes import Shape, gives
@@ -55,11 +56,15 @@ class Looked(_Sides):
     """What would change at the table."""
     waits: str
     """Why it cannot be started yet, if it cannot."""
+    premise: str
+    """What the party brings that its odds hang on, such as its Clues."""
+    choices: bool
+    """Whether anybody has any, so that policies differ."""
 
 
 class Solved(Shape):
     solutions: list[dict[str, Any]]
-    """The fields of `affray solve --json`, `method_text` and `feel`; for an impossible variant, only `problem`."""
+    """The fields of `affray solve --json`, and the same in words; for an impossible variant, only `problem`."""
 
 
 class Written(Shape):
@@ -75,7 +80,7 @@ class Desk:
         return await snapshot(self.room, seen) if self.room else None
 
     async def ask(self, job: Callable[[B, Any], T], body: B, queue: str = "quick") -> T:
-        table = await self.table(body.seen if isinstance(body, Question) else None)
+        table = await self.table(body.seen if isinstance(body, Tonight) else None)
         asker = self.room.campaign.id if self.room else ""
         return await self.hosting.workers.run_for(asker, _LANES[queue], job, body, table)
 
@@ -130,7 +135,13 @@ async def solve_variants(body: Variants, desk: Preparer) -> Response:
 @router.post("/balance")
 async def balance_encounter(body: Target, desk: Preparer) -> Response:
     """The smallest changes that reach a target, with the fields of `affray balance --json`."""
-    return reply(await desk.ask(preparing.balanced, body, "rest"))
+    return reply(await desk.ask(long_answers.balanced, body, "rest"))
+
+
+@router.post("/evening")
+async def play_evening(body: Encounters, desk: Preparer) -> Response:
+    """Some encounters in a row, with the fields of `affray simulate FILE FILE --json`."""
+    return reply(await desk.ask(long_answers.evening, body, "rest"))
 
 
 @router.post("/scenario", responses=gives(Written))

@@ -30,29 +30,41 @@ if TYPE_CHECKING:
 
 _MOST_VARIANTS = 50
 _TURN_SECONDS = 0.3
-_EFFORT = 400
 _ROUGH_SHARE = 0.2
 _SOURCE = "the scenario"
 _WAITS = "A conflict is under way. These odds take it as ended now; end it at the table to start this one."
 
 Turned = Annotated[dict[str, int | str], Field(max_length=limits.ITEMS)]
+Coming = Annotated[list[Short], Field(max_length=limits.CHARACTERS)]
 Written = Annotated[str, Field(max_length=limits.FILE_BYTES)] | dict[str, Any]
 
 
 class Opening(Source):
     keys: dict[str, Any] | None = None
     """A scenario's keys, in place of an example or files."""
+    coming: Coming = []
+    """With a GM's link: who of the party takes over the parts of the scenario's own, if not all."""
 
 
-class Question(Body):
+class Tonight(Body):
+    coming: Coming = []
+    """With a GM's link: who of the party takes part, if not all."""
+    seen: Number | None = None
+    """With a GM's link: the revision to answer for. If the table has moved on, this is refused as stale."""
+
+
+class Question(Tonight):
     scenario: Written
     """Its TOML or its keys, as /api/prepare/open gave them."""
     rulings: Values = {}
     """Rulings to switch."""
-    coming: Annotated[list[Short], Field(max_length=limits.CHARACTERS)] = []
-    """With a GM's link: who of the party takes part, if not all."""
-    seen: Number | None = None
-    """With a GM's link: the revision to answer for. If the table has moved on, this is refused as stale."""
+
+
+class Played(Body):
+    policy: Short = "best"
+    """How well both sides play: best, simple (ordinary play) or random."""
+    foe_policy: Short | None = None
+    """How well the foes play, if not as the party does."""
 
 
 class Variant(Question):
@@ -60,7 +72,7 @@ class Variant(Question):
     """Knobs' keys, each with one of its values. A knob that is left out stays as it is."""
 
 
-class Variants(Question):
+class Variants(Question, Played):
     variants: Annotated[list[Turned], Field(min_length=1, max_length=_MOST_VARIANTS)]
     """Each is some knobs' keys, with one of the values of each."""
     tactics: Short | None = None
@@ -69,15 +81,10 @@ class Variants(Question):
     """Take a little longer, to say how long it lasts and who goes out."""
     rough: bool = False
     """Where it must sample, answer sooner from a smaller sample, with a wider error."""
+    cautions: bool = False
+    """Take longer still, to say whether a ruling or the lack of tactics decides it."""
     queue: Literal["quick", "teamwork", "rest"] = "quick"
     """A question waits only for those in its own queue."""
-
-
-class Target(Variant):
-    target: float | Short
-    """The party's chance to win, such as 0.7 or "70%"."""
-    keep: Annotated[list[str], Field(max_length=limits.ITEMS)] = []
-    """The keys of knobs that must stay as they are in `values`."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +96,7 @@ class Bench:
 
     @classmethod
     def of(cls, body: Question, table: Snapshot | None) -> "Bench":
-        scenario = _read(body.scenario)
+        scenario = read(body.scenario)
         # Read with no folder, so that a ruling can never name a file on this computer.
         if ruled := read_rulings(find_single_roll(scenario.game).rulings, body.rulings):
             scenario = scenario.vary({f"rulings.{key}": value for key, value in ruled.items()})
@@ -98,9 +105,9 @@ class Bench:
         try:
             return cls(scenario.at(table, body.coming))
         except BadFile:
-            if (ended := _ended(table.position)) is None:
+            if (after := ended(table.position)) is None:
                 raise
-        return cls(scenario.at(ended, body.coming), waits=True)
+        return cls(scenario.at(after, body.coming), waits=True)
 
     @cached_property
     def grid(self) -> "Grid | None":
@@ -114,17 +121,18 @@ class Bench:
     def knobs(self) -> dict[str, tuple[Any, ...]]:
         return {axis.key: axis.values for axis in self.grid.axes} if self.grid else {}
 
-    def turned(self, values: Turned) -> Scenario:
-        """Only knobs can be turned, and after the rulings, one of which a knob may be."""
-        if not values:
-            return self.scenario
-        knobs = self.knobs
-        turned = {words.match(key, knobs, "knob"): value for key, value in values.items()}
+    def checked(self, values: Turned) -> Turned:
+        """Only knobs can be turned."""
+        turned = {words.match(key, self.knobs, "knob"): value for key, value in values.items()}
         for key, value in turned.items():
-            if value not in knobs[key]:
-                choices = words.choices(map(str, knobs[key]))
+            if value not in self.knobs[key]:
+                choices = words.choices(map(str, self.knobs[key]))
                 raise Malformed(f"{key} cannot be {words.quoted(value)}. {choices}")
-        return self.scenario.vary(turned)
+        return turned
+
+    def turned(self, values: Turned) -> Scenario:
+        """After the rulings, one of which a knob may be."""
+        return self.scenario.vary(self.checked(values)) if values else self.scenario
 
     def described(self) -> list[dict[str, Any]]:
         from affray.analysis.knobs import standing
@@ -140,20 +148,20 @@ class Bench:
         ]
 
 
-def _read(written: Written) -> Scenario:
+def read(written: Written) -> Scenario:
     if isinstance(written, str):
         return loads(written)
     require_shallow(written, _SOURCE)
     return check(written, _SOURCE)
 
 
-def _ended(table: Position[Any]) -> Snapshot | None:
+def ended(table: Position[Any]) -> Snapshot | None:
     """The table as it would be if the GM stopped its conflict now; None if that takes more than a word."""
     try:
-        ended, _ = table.begin(table.bind("end", {}), 0)
+        after, _ = table.begin(table.bind("end", {}), 0)
     except AffrayError:
         return None
-    return Snapshot(table.game.name, save(replace(ended, open={})))
+    return Snapshot(table.game.name, save(replace(after, open={})))
 
 
 def _sides(scenario: Scenario) -> dict[str, list[str]]:
@@ -171,18 +179,19 @@ def form(game: str, table: Snapshot | None) -> dict[str, Any]:
         "words": starters.words,
         "tactics": [{"name": each.name, "about": each.about} for each in known.tactics],
         "full": list(read_tactics(known.tactics, "full")),
+        "fresh_rulings": dict(known.fresh_rulings),
     }
 
 
 def opened(body: Opening, table: Snapshot | None) -> dict[str, Any]:
     """For a table it is only the opposition, which may yet need mending to suit that party."""
-    scenario = body.scenario() if body.keys is None else _read(body.keys)
+    scenario = body.scenario() if body.keys is None else read(body.keys)
     if table:
         if not vars(scenario.file)["conflict"]:
             raise Illegal(
                 f"{scenario.source} has no conflict to prepare. To correct the party, upload sheets."
             )
-        scenario = check(opposition_of(scenario, table.position), scenario.source)
+        scenario = check(opposition_of(scenario, table.position, body.coming), scenario.source)
     shown: Mapping[str, Any] = {"rulings": {}, "knobs": []}
     if not table:
         shown = {
@@ -194,6 +203,9 @@ def opened(body: Opening, table: Snapshot | None) -> dict[str, Any]:
 
 
 def looked_at(body: Variant, table: Snapshot | None) -> dict[str, Any]:
+    from affray.analysis.briefing import premise
+    from affray.analysis.policies import has_choices
+
     try:
         bench = Bench.of(body, table)
         scenario = bench.turned(body.values)
@@ -204,30 +216,19 @@ def looked_at(body: Variant, table: Snapshot | None) -> dict[str, Any]:
         "knobs": bench.described(),
         "changes": scenario.preview,
         "waits": _WAITS if bench.waits else "",
+        "premise": premise(scenario.position),
+        "choices": has_choices(scenario.position),
         **_sides(scenario),
     }
 
 
 def solved(body: Variants, table: Snapshot | None) -> list[dict[str, Any]]:
     """It stops early so that a knob turned meanwhile never waits behind a whole chart."""
-    from affray.analysis.feel import feel
-    from affray.analysis.solve import solve_position
-
     bench, began = Bench.of(body, table), time.monotonic()
     solutions: list[dict[str, Any]] = []
     for values in body.variants:
         try:
-            scenario = bench.turned(values)
-            position, party = scenario.position.with_tactics(body.tactics), party_of(scenario.position)
-            solution = solve_position(position, detail=body.detail, share=_ROUGH_SHARE if body.rough else 1)
-            out = {name: chance for name, chance in solution.out.items() if name in party}
-            said = {
-                "method_text": solution.method_text,
-                "feel": feel(solution, party),
-                "out": out,
-                "averages": solution.averages,
-            }
-            solutions.append(solution.to_json() | said)
+            solutions.append(_solution(bench.turned(values), body))
         except (BadFile, Illegal) as error:
             solutions.append({"problem": str(error)})
         if time.monotonic() - began > _TURN_SECONDS:
@@ -235,14 +236,26 @@ def solved(body: Variants, table: Snapshot | None) -> list[dict[str, Any]]:
     return solutions
 
 
-def balanced(body: Target, table: Snapshot | None) -> dict[str, Any]:
-    from affray.analysis.balance import balance
+def _solution(scenario: Scenario, body: Variants) -> dict[str, Any]:
+    from affray.analysis import briefing
+    from affray.analysis.policies import read_policies
+    from affray.analysis.solve import solve_position
 
-    bench = Bench.of(body, table)
-    kept = {words.match(key, bench.knobs, "knob") for key in body.keep}
-    if not (vary := {key: values for key, values in bench.knobs.items() if key not in kept}):
-        raise Malformed("Everything is kept as it is, so there is nothing to tune. Let one thing change.")
-    return balance(bench.turned(body.values), body.target, vary=vary, effort=_EFFORT, workers=1).to_json()
+    position, party = scenario.position.with_tactics(body.tactics), party_of(scenario.position)
+    policies, share = read_policies(body.policy, body.foe_policy), _ROUGH_SHARE if body.rough else 1
+    solution = solve_position(position, policies, detail=body.detail, share=share)
+    unchosen = body.tactics is None and not briefing.tactics_chosen(scenario)
+    return solution.to_json() | {
+        "method_text": solution.method_text,
+        "headline": briefing.headline(solution, party),
+        "feel": briefing.feel(solution, party),
+        "out": {name: chance for name, chance in solution.out.items() if name in party},
+        "averages": solution.averages,
+        "caveats": briefing.caveats(solution) if policies.party == "best" else [],
+        "cautions": briefing.cautions(position, solution, policies, unchosen=unchosen)
+        if body.cautions
+        else [],
+    }
 
 
 def finished(body: Variant, table: Snapshot | None) -> Scenario:
@@ -252,4 +265,4 @@ def finished(body: Variant, table: Snapshot | None) -> Scenario:
 
 def kept(body: Variant, table: Snapshot) -> Scenario:
     """With no knob turned it need not land, so an encounter can be kept for a party that it does not suit yet."""
-    return finished(body, table) if body.values or body.rulings else _read(body.scenario)
+    return finished(body, table) if body.values or body.rulings else read(body.scenario)

@@ -12,7 +12,7 @@ export const retry = () => (stalled = false);
 /** A title or a story changes no odds, so it is no part of a question about them. */
 function idOf({ path, scenario, values, ...rest }) {
   const { title, story, ...played } = scenario;
-  return JSON.stringify([path, path === "look" ? scenario : played, Object.entries(values).sort(), rest.tactics, rest.detail, rest.coming, rest.seen]);
+  return JSON.stringify([path, path === "look" ? scenario : played, Object.entries(values).sort(), rest.policy, rest.detail, rest.cautions, rest.coming, rest.seen]);
 }
 
 export const answer = (question) => answers.get(idOf(question));

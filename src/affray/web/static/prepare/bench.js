@@ -1,19 +1,14 @@
-// One encounter: its knobs, its form, tuning it, and sending it.
-import { chip, humane, stepper, toggle } from "../lib/controls.js";
+// One encounter: its knobs, its form, and sending it.
+import { humane, toggle } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { percent } from "../lib/page.js";
 import { rulingsForm } from "../lib/rulings.js";
 import { chart } from "./chart.js";
 import { atTable, desk, gameOf } from "./desk.js";
-import { changes, methodOf, problemOf, ready, toll, verdict } from "./figures.js";
+import { changes, problemOf, ready, toll, verdict, warnings } from "./figures.js";
 import { form } from "./form.js";
 import { whoIsComing } from "./shelf.js";
-import {
-  carry, change, download, edit, formOf, knobs, look, present, reset, sendToNew, setAside, shelve, shownDraft, start, tacticsOf, tune, tuned, turn, valueOf, work,
-} from "./work.js";
-
-const flipped = (items, item) => (items.includes(item) ? items.filter((each) => each !== item) : [...items, item]);
-const sameValues = (one, other) => JSON.stringify(Object.entries(one).sort()) === JSON.stringify(Object.entries(other).sort());
+import { tuner } from "./tuner.js";
+import { carry, download, edit, flipped, formOf, knobs, look, present, reset, sendToNew, setAside, shelve, shownDraft, start, tacticsOf, turn, valueOf, work } from "./work.js";
 
 function knobRow(knob, number) {
   const place = knob.values.indexOf(valueOf(knob));
@@ -72,30 +67,6 @@ const dials = () =>
     play(),
   );
 
-function tuner() {
-  const [all, found] = [knobs(), tuned()];
-  const option = (each, place) =>
-    h(
-      "li",
-      { key: place },
-      h(
-        "button.option",
-        { "aria-pressed": sameValues(each.values, work.values), onclick: () => change({ values: each.values }) },
-        h("span", h("b", percent(each.outcomes.win)), h("small", methodOf(each))),
-        h("span", all.filter((knob) => knob.key in each.values).map((knob) => `${knob.label}: ${each.values[knob.key]}`).join("; ") || "As it is written", h("small", each.feel)),
-      ),
-    );
-  const keep = (knob) => chip({ value: knob.key, label: knob.label }, work.keep.includes(knob.key), () => change({ keep: flipped(work.keep, knob.key) }));
-  return h(
-    "section.tuner.card",
-    h("h2", "Tune to a target"),
-    h(".field.number", h("span", { "aria-hidden": true }, "Target, in %"), stepper("Target chance to win, in %", work.target, 0, 100, (target) => change({ target: String(target) }))),
-    all.length > 1 && h("details", h("summary", `Leave some things alone${work.keep.length ? ` (${work.keep.length})` : ""}`), h(".chips", all.map(keep))),
-    h("button", { "aria-disabled": desk.busy === "tune", onclick: tune }, desk.busy === "tune" ? "Searching…" : "Find the smallest change"),
-    found && [h("p.hint", { class: found.reached ? null : "missed" }, found.verdict), h("ol.options", found.nearest.map(option))],
-  );
-}
-
 function sender() {
   const subject = present();
   const button = (selector, label, onclick, extra) => h(selector, { key: label, "aria-disabled": ["send", "shelve", "left"].includes(desk.busy), onclick, ...extra }, label);
@@ -134,6 +105,6 @@ export function bench() {
       ),
       h("button", { onclick: setAside }, atTable ? "Back to the shelf" : "Another encounter"),
     ),
-    h(".bench", h(".results", verdict(), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition())),
+    h(".bench", h(".results", verdict(), h(".warned", warnings(present())), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition())),
   ];
 }

@@ -1,10 +1,7 @@
 // The chance to win at each setting of one knob.
 import { h, svg } from "../lib/dom.js";
-import { percent } from "../lib/page.js";
-import { called, problemOf } from "./figures.js";
-import { change, charted, columnsOf, figure, inForce, knobs, present, sideBySide, turn, turned, valueOf, work } from "./work.js";
-
-const rounded = (chance) => (chance > 0 && chance < 0.005 ? "<1%" : chance < 1 && chance > 0.995 ? ">99%" : `${Math.round(100 * chance)}%`);
+import { problemOf, rounded } from "./figures.js";
+import { change, charted, columnsOf, figure, knobs, policies, present, turn, turned, valueOf, work } from "./work.js";
 
 /** Lengths are percentages, so the type keeps its size at any width. */
 function plot(knob, columns) {
@@ -17,7 +14,7 @@ function plot(knob, columns) {
   const roomy = columns.length <= (innerWidth < 600 ? 6 : 13);
   const column = ({ value, found }, place) => {
     const [x, win] = [left + place * width, found?.outcomes?.win];
-    const text = !found ? "…" : found.problem ? "n/a" : percent(win);
+    const text = !found ? "…" : found.problem ? "n/a" : rounded(win);
     return svg(
       "g.column",
       { key: value, class: place === now ? "now" : null, onclick: () => turn(knob, value) },
@@ -29,12 +26,12 @@ function plot(knob, columns) {
     );
   };
   const target = Number.parseFloat(work.target) / 100;
-  const said = columns.map(({ value, found }) => `${value}: ${found?.outcomes ? percent(found.outcomes.win) : "no figure"}`);
+  const said = columns.map(({ value, found }) => `${value}: ${found?.outcomes ? rounded(found.outcomes.win) : "no figure"}`);
   return svg(
     "svg.plot",
     { role: "img", "aria-label": `Chance to win by ${knob.label}. ${said.join(", ")}.` },
     [0, 0.25, 0.5, 0.75, 1].map((chance) => [line("rule", chance), svg("text.scale", { dx: -4, dy: 4, ...at({ x: left, y: height(chance) }) }, `${100 * chance}%`)]),
-    target >= 0 && target <= 1 && line("target", target),
+    work.aim !== "out" && target >= 0 && target <= 1 && line("target", target),
     columns.map(column),
   );
 }
@@ -52,6 +49,6 @@ export function chart() {
     knobs().length > 1
       ? h("select", { "aria-label": "The chart runs along", value: knob.key, onchange: ({ target }) => change({ along: target.value }) }, knobs().map((each) => h("option", { value: each.key }, each.label)))
       : h("p.label.along", knob.label),
-    h("p.hint", sideBySide(present()).length > 1 && `${called(inForce(present()))}. `, "Tap a column to choose it. The dashed line is your target."),
+    h("p.hint", policies(present()).length > 1 && "The chance to win in ordinary play. ", "Tap a column to choose it.", work.aim !== "out" && " The dashed line is your target."),
   );
 }

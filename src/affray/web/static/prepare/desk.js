@@ -6,8 +6,8 @@ export const atTable = new URLSearchParams(location.search).has("table");
 export const token = atTable ? location.hash.slice(1) : hostToken();
 export const prepareUrl = (gmToken) => `/prepare?table#${gmToken}`;
 
-/** `table` is the party, the shelf and the revision. `away` are those who are not coming tonight. */
-export const desk = { games: null, tables: [], table: null, forms: {}, away: [], busy: "", refusal: "" };
+/** `table` is the party, the shelf and the revision. `away` are those who are not coming tonight. While a `long` question is asked, the slower figures wait. */
+export const desk = { games: null, tables: [], table: null, forms: {}, away: [], busy: "", long: null, refusal: "" };
 
 let painter = () => {};
 export const paint = () => painter();

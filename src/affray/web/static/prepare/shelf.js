@@ -4,9 +4,10 @@ import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { fileButton, guarded } from "../lib/page.js";
 import { desk, gameOf, setAway, token } from "./desk.js";
-import { chances, changes, pending, problemOf, ready } from "./figures.js";
+import { evening } from "./evening.js";
+import { chances, changes, pending, problemOf, ready, warnings } from "./figures.js";
 import { sheets } from "./sheets.js";
-import { aside, detailed, open, refresh, resume, shelve, shelved, start, turnTo, unshelve } from "./work.js";
+import { aside, open, refresh, resume, shelve, shelved, start, turnTo, unshelve } from "./work.js";
 
 let removed = null;
 
@@ -43,7 +44,7 @@ function card(entry) {
     "li.card.shelved",
     { key: entry.title, "aria-label": entry.title, "aria-busy": pending(subject) },
     h("h3", entry.title),
-    problemOf(subject) ? h("p.problem", problemOf(subject)) : [chances(subject), h("p.feel", detailed(subject)?.feel), changes(subject)],
+    problemOf(subject) ? h("p.problem", problemOf(subject)) : [chances(subject), warnings(subject), changes(subject)],
     h(".row", act("button.primary", "Start", () => start(subject), { disabled: !ready(subject) }), act("button", "Edit", guarded(() => turnTo(entry.keys, entry.title))), act("button.quiet", "Remove", remove)),
   );
 }
@@ -60,6 +61,7 @@ export function shelf() {
     h(".opening", h("h2", "The shelf"), h("p", entries.length ? "The odds are for the party as it stands now. Only you see these." : "Nothing yet. What you put here is kept with the campaign, and the players never see it.")),
     gone && h(".row", { role: "status" }, `${removed.title} is removed.`, h("button", { onclick: putBack }, "Put it back")),
     entries.length > 0 && h("ul.shelves", entries.map(card)),
+    entries.length > 1 && evening(),
     h(
       ".shelves",
       h(

@@ -1,6 +1,6 @@
 // The encounter being prepared: what has been written and turned, what to ask about it, and what can be done with it.
 import { recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
-import { announce, dress, guarded, percent } from "../lib/page.js";
+import { announce, dress, guarded } from "../lib/page.js";
 import { answer, asker, retry } from "./answers.js";
 import { ask, atTable, desk, leave, once, paint, prepareUrl, readForm, readTable, token, tonight } from "./desk.js";
 import { draftOf, keysOf } from "./form.js";
@@ -11,7 +11,6 @@ const POLL_MS = 3000;
 
 /** `draft` is the form, `values` the knobs turned since it was last touched, and `began` what Reset goes back to. */
 export let work = null;
-let found = null;
 let lastLook = null;
 let announced = "";
 let typing = 0;
@@ -20,6 +19,8 @@ const kept = () => `prepare.${desk.table?.id ?? "host"}`;
 export const formOf = () => desk.forms[work.draft.game];
 const written = (draft = work.draft) => keysOf(formOf().fields, draft);
 
+export const flipped = (items, item) => (items.includes(item) ? items.filter((each) => each !== item) : [...items, item]);
+
 // Questions
 
 export const present = (values = work.values) => ({ scenario: written(), values });
@@ -27,23 +28,19 @@ export const beginning = () => ({ scenario: written(work.began), values: {} });
 export const shelved = (entry) => ({ scenario: entry.keys, values: {} });
 
 const lookAt = (subject) => ({ path: "look", ...subject, ...tonight() });
-const solving = (subject, tactics, detail = false) => ({ path: "solve", ...subject, ...tonight(), tactics, detail, rough: !detail });
+const solving = (subject, policy = "simple", detail = false) => ({ path: "solve", ...subject, ...tonight(), policy, detail, rough: !detail });
+const weighing = (subject) => ({ ...solving(subject, "simple", true), cautions: true });
 export const look = (subject = present()) => answer(lookAt(subject));
 
 export const tacticsOf = ({ tactics }) => (tactics === "plain" ? [] : (tactics ?? desk.table?.tactics ?? []));
 
-/** The tactics that a subject would be played with, as the word for them if there is one. */
-export function inForce({ scenario }) {
-  const listed = tacticsOf(scenario).join(",");
-  return !listed ? "plain" : listed === desk.forms[scenario.game].full.join(",") ? "full" : listed;
-}
-
 /** A first figure comes quickly. Who is likely to fall follows, and with it the whole sample, if it is sampled. */
-export const detailed = (subject = present(), tactics = inForce(subject)) => answer(solving(subject, tactics, true));
-export const figure = (subject = present(), tactics = inForce(subject)) => detailed(subject, tactics) ?? answer(solving(subject, tactics));
+export const detailed = (subject = present(), policy = "simple") => answer(solving(subject, policy, true));
+export const figure = (subject = present(), policy = "simple") => detailed(subject, policy) ?? answer(solving(subject, policy));
+export const cautions = (subject) => answer(weighing(subject))?.cautions ?? [];
 
-/** Plain and full, and between them the table's own mix, if it has one. */
-export const sideBySide = (subject) => [...new Set(["plain", inForce(subject), ...(desk.forms[subject.scenario.game].full.length ? ["full"] : [])])];
+/** Ordinary play leads. Where nobody has a choice, it is all the play there is. */
+export const policies = (subject) => (look(subject)?.choices === false ? ["simple"] : ["simple", "best"]);
 
 export const knobs = () => (look(present({})) ?? lastLook)?.knobs ?? [];
 export const valueOf = (knob) => work.values[knob.key] ?? knob.value;
@@ -67,26 +64,25 @@ export function columnsOf(knob) {
 const playable = (subject) => look(subject) && !look(subject).problem;
 const subjects = () => (typing ? [] : work ? [present()] : (desk.table?.shelf ?? []).map(shelved));
 
-const quick = () => subjects().flatMap((subject) => [lookAt(subject), ...(playable(subject) ? [solving(subject, "plain")] : []), ...(work ? [lookAt(present({}))] : [])]);
+const quick = () => [
+  ...subjects().flatMap((subject) => [lookAt(subject), ...(playable(subject) ? [solving(subject)] : []), ...(work ? [lookAt(present({}))] : [])]),
+  ...subjects().filter(playable).map((subject) => solving(subject, "simple", true)),
+];
 
-const teamwork = () => {
-  const wanted = (tactics) => subjects().filter(playable).map((subject) => solving(subject, tactics(subject)));
-  return [...wanted(inForce), ...wanted((subject) => sideBySide(subject).at(-1))].filter((question) => question.tactics !== "plain");
-};
+/** Best play can take seconds, so it has a queue to itself. */
+function teamwork() {
+  const chosen = desk.long ? [] : subjects().filter((subject) => playable(subject) && policies(subject).includes("best"));
+  return [false, true].flatMap((detail) => chosen.map((subject) => solving(subject, "best", detail)));
+}
 
-/** Once the figure is in: what it feels like, the encounter as it began, and then the chart from the middle out. */
+/** Once the figure is in: the encounter as it began, the chart from the middle out, and what else it hangs on. */
 function rest() {
-  const known = desk.busy === "tune" ? [] : subjects().filter((subject) => figure(subject)?.outcomes);
-  const details = [inForce, sideBySide].flatMap((kinds) => known.flatMap((subject) => [kinds(subject)].flat().map((tactics) => solving(subject, tactics, true))));
-  if (!work || !known.length) return details;
+  const known = desk.long ? [] : subjects().filter((subject) => figure(subject)?.outcomes);
+  if (!work || !known.length) return known.map(weighing);
   const knob = charted();
   const away = (value) => Math.abs(knob.values.indexOf(value) - knob.values.indexOf(valueOf(knob)));
   const columns = knob ? columnsOf(knob).sort((one, other) => away(one) - away(other)) : [];
-  return [
-    ...details,
-    solving(beginning(), inForce(beginning()), true),
-    ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })), inForce(present()))),
-  ];
+  return [solving(beginning(), "simple", true), ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })))), weighing(present())];
 }
 
 const askers = Object.entries({ quick, teamwork, rest }).map(([queue, wanted]) => asker(token, queue, { wanted, changed: advance, outdated: readTable }));
@@ -101,7 +97,7 @@ function advance() {
   remember(kept(), work);
   paint();
   const now = work && figure();
-  const said = now?.outcomes && `Chance to win: ${percent(now.outcomes.win)}, ${now.method}.`;
+  const said = now?.outcomes && `Chance to win: ${now.headline.win}, ${now.method}.`;
   if (said && said !== announced) announce((announced = said));
   askers.forEach((wake) => wake());
 }
@@ -124,15 +120,12 @@ export function edit(draft) {
 
 export const turn = (knob, value) => change({ values: turned({ ...work.values, [knob.key]: value }), along: knob.key });
 
-export function reset() {
-  found = null;
-  change({ draft: work.began, values: {} });
-}
+export const reset = () => change({ draft: work.began, values: {}, resets: (work.resets ?? 0) + 1 });
 
 async function begin(next) {
   const game = next?.draft.game ?? desk.table?.game;
   if (game) await Promise.all([dress(game), readForm(game)]);
-  [work, found, lastLook, announced] = [next, null, null, ""];
+  [work, lastLook, announced] = [next, null, ""];
   // On the body a game gives its colours and type, and not the styles of its board.
   if (game) document.body.dataset.game = game;
   else delete document.body.dataset.game;
@@ -144,8 +137,9 @@ export async function turnTo(keys, title = "") {
   // The foes that can be borrowed, and the party's names, change with play.
   if (keys) await readForm(keys.game, atTable);
   const form = keys && desk.forms[keys.game];
-  // A table that is started on the page plays with every tactic, so that is what to prepare for.
-  const draft = keys && draftOf(form.fields, atTable || keys.tactics ? keys : { ...keys, tactics: form.full });
+  // Prepare for what a table that is started on the page begins with.
+  const fresh = () => ({ tactics: form.full, ...keys, rulings: { ...form.fresh_rulings, ...keys.rulings } });
+  const draft = keys && draftOf(form.fields, atTable ? keys : fresh());
   await begin(keys ? { draft, began: draft, values: {}, keep: [], target: "70", title } : null);
   document.querySelector("h1").focus();
   scrollTo(0, 0);
@@ -164,24 +158,7 @@ export const resume = guarded(async () => {
   remember(`${kept()}.aside`, null);
 });
 
-export const open = once("open", async (source) => turnTo((await ask("POST", "/prepare/open", await source)).keys));
-
-/** Suggestions hold only for the form, the party and the target that they were found for. */
-const basis = () => JSON.stringify([solving(present({})), work.target]);
-export const tuned = () => (found?.basis === basis() ? found : null);
-
-export const tune = once("tune", async () => {
-  const [asked, before, { values, keep, target }] = [work, basis(), work];
-  refresh();
-  const reply = await ask("POST", "/prepare/balance", { ...present(), ...tonight(), keep: keep.filter((key) => knobs().some((knob) => knob.key === key)), target: `${target.replace("%", "")}%` }).finally(() => {
-    desk.busy = "";
-    refresh();
-  });
-  if (work !== asked || basis() !== before) return;
-  found = { ...reply, basis: before, nearest: reply.nearest.map((each) => ({ ...each, values: turned({ ...values, ...each.values }) })) };
-  announce(reply.verdict);
-  if (work.values === values) change({ values: found.nearest[0].values });
-});
+export const open = once("open", async (source) => turnTo((await ask("POST", "/prepare/open", { ...(await source), coming: tonight().coming })).keys));
 
 // Sending
 
