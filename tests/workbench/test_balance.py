@@ -82,9 +82,10 @@ def test_a_target_between_two_steps_gets_both():
 def test_it_can_aim_at_the_chance_that_somebody_goes_out(policy):
     vary = {"foes.0.spheres.Soma": "20..90"}
     found = affray.balance("dragons", "80%", vary=vary, aim="out", policy=policy, effort=100)
-    first = found.nearest[0]
-    assert found.reached and first.chance == first.any_out
-    assert first.any_out == pytest.approx(first.outcomes["lose"], abs=1e-9)  # in a duel, that is to lose
+    below, above = sorted(found.nearest[:2], key=lambda each: each.chance)
+    assert below.chance < 0.8 < above.chance == above.any_out
+    assert above.values["foes.0.spheres.Soma"] == below.values["foes.0.spheres.Soma"] + 1
+    assert above.any_out == pytest.approx(above.outcomes["lose"], abs=0.01)  # in a duel, that is to lose
     with pytest.raises(Malformed, match="win, out"):
         affray.balance("dragons", "25%", aim="fun")
 

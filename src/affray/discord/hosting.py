@@ -20,6 +20,7 @@ from affray.discord.taps import Act, Tap
 from affray.discord.text import bold, digest, escaped, small
 from affray.errors import Forbidden, Illegal, Stale, TooLarge, Unavailable, Unknown
 from affray.games import game_name
+from affray.scenarios.encounters import for_a_new_table
 from affray.scenarios.reading import examples
 from affray.web import long_files
 from affray.web.uploads import Source, Upload
@@ -35,7 +36,7 @@ async def start(
 
     def begin() -> tuple[Table, dict[str, str]]:
         scenario, columns = source.opening(game and game_name(game), "full")
-        id = tables.rooms.campaigns.start(scenario, name=name).id
+        id = tables.rooms.campaigns.start(for_a_new_table(scenario), name=name).id
         return Table(
             caller.channel, id, caller.user, tables.rooms.links.standing(id, "gm").token, mentions
         ), columns

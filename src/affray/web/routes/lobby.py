@@ -7,6 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from affray import limits
 from affray.errors import TooLarge
+from affray.scenarios.encounters import for_a_new_table
 from affray.web import long_files, shapes
 from affray.web.access import Host
 from affray.web.hosting import Hosting
@@ -27,6 +28,8 @@ class NewTable(Source):
     name: Short = ""
     tactics: Short = ""
     """What odds and advice assume, unless the scenario says: "plain", "full" or a list."""
+    fresh: bool = False
+    """Begin with the rulings that the game recommends for a new table, unless the scenario names those."""
 
 
 class Phones(Body):
@@ -59,7 +62,7 @@ def list_tables(hosting: Host) -> Response:
 def start_table(body: NewTable, hosting: Host) -> Response:
     """Start a table from an example, from files, or blank."""
     scenario, columns = body.opening(body.game, body.tactics)
-    campaign = hosting.campaigns.start(scenario, name=body.name)
+    campaign = hosting.campaigns.start(for_a_new_table(scenario) if body.fresh else scenario, name=body.name)
     return reply(seated(hosting, campaign.id, campaign.name, campaign.game) | {"columns": columns})
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field as Limit
 from starlette.concurrency import run_in_threadpool
 
-from affray.games import TITLES, find_single_roll, game_name
+from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
 from affray.kit import replies
 from affray.kit.forms import Field
 from affray.kit.rulings import settings
@@ -37,6 +37,8 @@ class Example(Shape):
     name: str
     title: str
     story: str
+    showcased: bool
+    """Whether it is a fair fight at a new table, and so offered on the home page."""
 
 
 class Game(Shape):
@@ -60,6 +62,10 @@ class Odds(Shape):
     """With `as_a_form`, the options that were left out."""
 
 
+def showcase(game: str) -> list[str]:
+    return [game + stem.removeprefix("example") for stem in find_game(game).showcase or scenario_texts(game)]
+
+
 @cache
 def catalogue() -> list[dict[str, Any]]:
     ready = {name: loads(text, name) for name, text in examples().items()}
@@ -71,7 +77,7 @@ def catalogue() -> list[dict[str, Any]]:
             for key, param in {"pool": single.pool, **single.options}.items()
         ]
         own = [
-            {"name": name, "title": s.title, "story": s.file.story}
+            {"name": name, "title": s.title, "story": s.file.story, "showcased": name in showcase(game)}
             for name, s in ready.items()
             if s.game == game
         ]

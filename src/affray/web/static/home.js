@@ -13,8 +13,8 @@ let starting = false;
 let deleting = null;
 let read = null;
 
-// A table begun here assumes that the players use all their tactics, unless its file says otherwise.
-const FULL = { tactics: "full" };
+// Unless its file says otherwise, a table begun here uses every tactic, and the rulings that suit a new table.
+const FULL = { tactics: "full", fresh: true };
 
 const enter = (table) => location.assign(tableUrl(table.token));
 
@@ -51,7 +51,7 @@ function gameCard(game) {
     "section.game",
     { key: game.name, "data-game": game.name, "aria-label": game.title },
     h("h3", game.title),
-    game.examples.map(example),
+    game.examples.filter((each) => each.showcased).map(example),
     h(
       ".row",
       h("button", { onclick: () => start("/tables", { game: game.name, ...FULL }) }, "Blank table"),
