@@ -11,6 +11,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from collections.abc import Iterable
 
 from affray import limits
 from affray.errors import BadFile, TooLarge
@@ -81,12 +82,31 @@ def _sheets(data: bytes) -> dict[str, str]:
         text = io.StringIO()
         text.write("sep=,\n")
         writer = csv.writer(text, lineterminator="\n")
-        for row in sheet.to_python(skip_empty_area=False):
-            written += writer.writerow(map(_cell, row))
+        rows = [list(map(_cell, row)) for row in sheet.to_python(skip_empty_area=False)]
+        _fill_merges(rows, sheet.merged_cell_ranges or ())
+        for row in rows:
+            written += writer.writerow(row)
             if written > limits.WORKBOOK_BYTES:
                 raise MemoryError
         sheets[about.name] = text.getvalue()
     return sheets
+
+
+def _fill_merges(rows: list[list[str]], merges: Iterable[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """Give each cell of a merge its value. Calamine reports merges in .xlsx and .xls, and not in .ods or .xlsb.
+
+    A merge that is only layout stays as it is: a title, or one over a row or a column with nothing of its own.
+    """
+    used = [[column for column, cell in enumerate(row) if cell] for row in rows]
+    columns = sorted({column for row in used for column in row})
+    for (top, left), (bottom, right) in merges:
+        if top >= len(rows) or left not in used[top]:
+            continue
+        is_title = used[top] == columns[:1]
+        for row in range(top, min(bottom + 1, len(rows))):
+            for column in columns if used[row] and not is_title else ():
+                if left <= column <= right:
+                    rows[row][column] = rows[top][left]
 
 
 def _cell(value: object) -> str:
