@@ -118,3 +118,9 @@ def test_each_user_has_a_links_limit_on_commands(club):
     club.hosting.commands = type(club.hosting.commands)("commands", 0.001, 1)
     ann.do("note one")
     assert "Too many commands" in ann.do("note two") and "Done" in gm.do("note three")
+
+
+def test_a_blank_in_a_spreadsheet_is_pointed_out(club):
+    gm, head = club.member("Gwen"), b"Name,Thews,Saavy\n"
+    assert "cell C2 is blank" in gm.slash("table start", game="donjons", file=("p.csv", head + b"Ash,3,"))
+    assert "cell B2 is blank" in gm.slash("table bring", file=("p.csv", head + b"Bo,,3"))

@@ -72,7 +72,7 @@ def test_check_and_an_upload_show_what_each_column_was_read_as():
     checked = json.loads(run("check", file, "--game", "donjons", "--json").stdout)
     assert checked["columns"] == columns and "sheet 'Company'" in checked["found"]
     upload = Source(files=[{"name": file.name, "content": base64.b64encode(file.read_bytes())}])
-    assert upload.command("donjons")[1] == columns
+    assert upload.command(affray.load("donjons").position)[1] == columns
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, stray):
         ("dawn", "Name,Agility,Hero dice\nAsh,d8,4\n", "head it '# Hero dice'"),
         ("dawn", "Name,Agility,PP\nAsh,8,12\n", "'PP' looks like a count"),
         ("donjons", "Name,Thews,Age\nAsh,3,19\n", "'Age' looks like a count"),
-        ("donjons", "Name,Thews\nAsh,3\nBo,2\nTotal,5\n", "line 4: 'Total' looks like a sum"),
+        ("donjons", "Name,Thews\nAsh,3\nBo,2\nTotal,6\n", "line 4: 'Total' looks like a sum"),
         ("donjons", b"Name,Thews\nAs\x00h,32\n\n", "not text"),
         ("donjons", "Who's Who,Thews\nAsh,3\n", "no row has a 'name' column"),
     ],

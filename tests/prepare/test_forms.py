@@ -9,8 +9,9 @@ from affray.scenarios.encounters import party_keys
 from affray.scenarios.outline import spelt_out
 from affray.scenarios.reading import examples, loads_party
 from affray.scenarios.scenario import check
-from affray.scenarios.sheets import differences, write_sheets
+from affray.scenarios.sheets import write_sheets
 from affray.scenarios.starters import Starters
+from affray.scenarios.updates import compare
 from tests.prepare.tables import PARTIES, borrowed, odds
 from tests.support import ROOT, scenarios_of
 
@@ -51,7 +52,7 @@ def test_a_plug_in_has_encounters_a_shelf_and_sheets(plugins, campaigns, game):
     campaign = campaigns.start(check(party_keys(whole.position), "the party"))
     assert all(check(blank, "blank").at(campaign).preview for blank in Starters(campaign.position).blanks())
     written = write_sheets(campaign.position, "csv")
-    assert differences(campaign.position, loads_party(game, written, "party.csv")) == []
+    assert compare(campaign.position, loads_party(game, written, "party.csv")).changes == []
 
     shelved = campaign.shelf[campaign.shelf.add(borrowed(game, campaign))]
     assert shelved.at(campaign).position == whole.position

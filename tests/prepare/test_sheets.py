@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 import zipfile
 from pathlib import Path
 
@@ -12,9 +13,11 @@ from hypothesis import strategies as st
 import affray
 from affray.campaign.commands import Bring
 from affray.errors import BadFile, Illegal
+from affray.scenarios.preview import sheet_changes
 from affray.scenarios.reading import examples, loads_party
 from affray.scenarios.scenario import check
-from affray.scenarios.sheets import differences, write_sheets
+from affray.scenarios.sheets import write_sheets
+from affray.scenarios.updates import compare, loads_update
 from tests.prepare.tables import PARTIES, party_text
 from tests.support import run
 
@@ -36,6 +39,10 @@ AWKWARD = [
 
 def party(position):
     return {name: sheet for name, sheet in position.state.characters.items() if sheet.party}
+
+
+def differences(position, party):
+    return [change.text for change in compare(position, party).changes]
 
 
 def read_back(position, kind):
@@ -112,10 +119,66 @@ def test_a_corrected_party_updates_its_namesakes_and_keeps_what_the_file_does_no
 def test_an_emptied_cell_clears_its_key_and_a_correction_that_cannot_stand_is_refused(table):
     position = table("dawn").position
     healed = loads_party("dawn", "Name,Pool,Complications\nRené,d10 d8 d6,", "party.csv")
-    assert differences(position, healed) == ["René, complications Winded: d8 \u2192 none."]
+    assert differences(position, healed) == ["Removed from René, complications Winded: d8 \u2192 none."]
     position = affray.load("dawn").position
     with pytest.raises(BadFile, match="Wren"):
         differences(position, loads_party("dawn", "Name,Abilities\nWren,Cookery d8", "party.csv"))
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "change"),
+    [
+        ("donjons", "Name,dexterity\nRené,5\nMags,4", "René, attributes Dexterity: 3 \u2192 5."),
+        ("donjons", "Name,trades: Cook\nMags,2", "Mags, trades Cook: none \u2192 2."),
+        ("dawn", "Name,CP\nRené,2", "René, cp: 1 \u2192 2."),
+        ("dragons", "Name,Sophis\nRené,9", "René, spheres Sophia: 5 \u2192 9."),
+        ("medievalien", "Name,fatigue: Wits\nRené,1", "René, fatigue Wits: none \u2192 1."),
+    ],
+)
+def test_a_missing_column_changes_nothing(table, game, text, change):
+    campaign = table(game)
+    before, update = campaign.position, loads_update(campaign.position, text, "party.csv")
+    assert differences(before, update) == [change]
+    campaign.submit(Bring(pickle.loads(pickle.dumps(update)), updating=True))
+    assert sheet_changes(before, campaign.position) == [(change, False)]
+
+
+def test_a_removal_comes_first_and_a_blank_is_told_as_it_lands(table):
+    position = table("donjons").position
+    update = compare(position, loads_update(position, "Name,Thews\nRené,5\nMags,", "p.csv"))
+    assert update.changes[0] == ("Removed from Mags, attributes Thews: 2 \u2192 none.", True)
+    assert update.remarks[0] == "p.csv: cell B3 is blank, so Mags is taken to have no Thews."
+    position = table("dragons").position
+    update = compare(position, loads_update(position, "Name,Soma\nRené,\nMags,4", "p.csv"))
+    assert update.changes == [("René, spheres Soma: 6 \u2192 5.", False)]
+    assert update.remarks[0].endswith("René is taken to have Soma 5.")
+
+
+@pytest.mark.parametrize(
+    ("names", "renames"),
+    [
+        ("Rene Mags", {"René": "Rene"}),
+        ("Maggs", {"Mags": "Maggs"}),
+        ("Old_Mags", {"Mags": "Old_Mags"}),
+        ("Mags Maggs", {}),
+        ("Ulf", {}),
+    ],
+)
+def test_a_name_that_is_nearly_someones_is_offered_as_a_rename(table, names, renames):
+    position, rows = table("donjons").position, "".join(f"{name},3\n" for name in names.split())
+    assert compare(position, loads_update(position, f"Name,Thews\n{rows}", "p.csv")).renames == renames
+
+
+def test_the_command_makes_no_twin_unasked(table):
+    campaign = table("donjons")
+    Path("party.csv").write_text("Name,Thews\nMaggs,5", "utf-8")
+    update = ("sheets", "tuesdays", "--update", "party.csv")
+    assert "Joining the party: Maggs" in run(*update, "--no-rename").stdout
+    assert "--rename" in run(*update, "--yes", status=2).stderr and not campaign.refresh()
+    run(*update, "--yes", "--rename")
+    campaign.refresh()
+    assert list(party(campaign.position)) == ["René", "Maggs"]
+    assert party(campaign.position)["Maggs"].attributes == {"Dexterity": 4, "Saavy": 4, "Thews": 5}
 
 
 def test_the_command_writes_and_corrects_and_never_overwrites(table, campaigns):

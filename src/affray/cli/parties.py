@@ -35,7 +35,7 @@ def scenario_for(
 ) -> "Scenario":
     """The file as it would land in the campaign, or with the other party. Nothing is changed."""
     from affray.scenarios.encounters import opposition_of, with_party
-    from affray.scenarios.reading import load, load_any_party
+    from affray.scenarios.reading import load_any_party, read_scenario, tell
     from affray.scenarios.scenario import check
 
     if campaign is not None and party is not None:
@@ -43,15 +43,17 @@ def scenario_for(
     if (foes_only and campaign is None) or (coming and campaign is None and party is None):
         raise Malformed(f"--{'foes-only' if foes_only else 'coming'} needs a party. Add --campaign NAME.")
     ruled = read_rules(rules)
-    scenario = load(file, ruled)
+    scenario = read_scenario(file, ruled)
     if party is not None:
-        return with_party(scenario, load_any_party(scenario.game, party), coming or ())
+        scenario = with_party(scenario, load_any_party(scenario.game, party), coming or ())
     if campaign is None:
+        tell(scenario.remarks)
         return scenario
     from affray.campaign.campaigns import Campaigns
 
     with Campaigns(data) as campaigns:
         table = campaigns.open(campaign)
+    tell(scenario.remarks_at(table.position))
     if foes_only:
         scenario = check(opposition_of(scenario, table.position), scenario.source)
         scenario = scenario.vary({f"rulings.{key}": value for key, value in ruled.items()})

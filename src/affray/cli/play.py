@@ -44,13 +44,15 @@ def play(
     from affray.cli.referee import Terminal
     from affray.games import find_game, game_name
     from affray.kit.tactics import read_tactics
-    from affray.scenarios.reading import blank_scenario, load
+    from affray.scenarios.reading import blank_scenario, read_scenario, tell
 
     if json and not auto and sys.stdin.isatty():
         raise Malformed("--json needs --auto, or commands piped in.")
     console().quiet = json
     rulings, lines = read_rules(rule), None if auto or sys.stdin.isatty() else _piped()
-    scenario = None if file is None else blank_scenario(file, rulings) if blank else load(file, rulings)
+    scenario = (
+        None if file is None else blank_scenario(file, rulings) if blank else read_scenario(file, rulings)
+    )
     if scenario and tactics is not None:  # a misspelt one is refused before any campaign is made
         read_tactics(find_game(scenario.game).tactics, tactics)
     origin = "" if file is None else f"blank {game_name(file)}" if blank else _origin(file)
@@ -60,18 +62,22 @@ def play(
             resume, lines = (False, None) if auto else _wants_to_resume(earlier, lines)
         elif lines is not None and not auto and not earlier:
             lines = dropwhile(lambda line: words.fold(line[1]) == "new", lines)
+        remarks = []
         if scenario and (not earlier or resume is False):
             if resume:
                 raise Unknown(
                     f"No campaign was started from {file}, so there is none to resume. Leave out --resume."
                 )
             playing = campaigns.start(scenario, name=campaign or "", seed=seed, origin="" if auto else origin)
+            remarks = scenario.remarks
         else:
             playing = _reopen(campaigns, earlier, seed)
             if scenario and earlier and earlier.origin != origin:
                 playing.bring(scenario)
+                remarks = scenario.remarks_at(playing.position)
         terminal = Terminal(playing, keep_events=json)
         terminal.open(rulings, tactics)
+        tell(remarks)  # After the table, which would push them off the screen.
         if auto:
             terminal.auto("all")
         elif lines is None:

@@ -79,21 +79,40 @@ def check(
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="For a party: its game.")] = None,
     rule: Rules = None,
     json: Json = False,
+    foes: Annotated[bool, typer.Option("--foes", help="With --game: the spreadsheet is a bestiary.")] = False,
 ) -> None:
     """Report every problem in a file at once, and change nothing."""
-    found, columns = _checked(file, game, read_rules(rule))
+    ruled = read_rules(rule)
+    found, columns, remarks = _bestiary(Path(file), game, ruled) if foes else _checked(file, game, ruled)
     if json:
-        print_json({"file": file, "ok": True, "found": found, "columns": columns})
+        print_json({"file": file, "ok": True, "found": found, "columns": columns, "remarks": remarks})
         return
-    say(f"{file} is fine: {found}.", "green")
+    say(f"{file} {'can be read' if remarks else 'is fine'}: {found}.", "green")
     if columns:
         show_table(columns.items(), ("Column", "Read as"))
+    for remark in remarks:
+        say(remark, "yellow")
 
 
-def _checked(file: str, game: str | None, rulings: dict[str, str]) -> tuple[str, dict[str, str]]:
-    """What the file is, and what each of its columns was read as."""
+Checked = tuple[str, dict[str, str], list[str]]
+"""What a file is, what each of its columns was read as, and remarks."""
+
+
+def _bestiary(path: Path, game: str | None, rulings: dict[str, str]) -> Checked:
+    from affray.kit.documents import read_bytes
+    from affray.scenarios.bestiary import read_bestiary
+    from affray.scenarios.reading import blank_scenario
+
+    if game is None:
+        raise Missing(f"Say whose foes these are with --game. {words.choices(TITLES)}")
+    read = read_bestiary(blank_scenario(game, rulings).position, read_bytes(path), path.name)
+    names = words.series((foe["name"] for foe in read["foes"]), most=12)
+    return f"foes for {TITLES[game_name(game)]}: {names}", read["columns"], read["remarks"]
+
+
+def _checked(file: str, game: str | None, rulings: dict[str, str]) -> Checked:
     from affray import limits
-    from affray.kit.documents import read_bytes, read_text
+    from affray.kit.documents import encoding_remarks, read_bytes, read_text
     from affray.scenarios import reading
 
     path = Path(file)
@@ -102,10 +121,10 @@ def _checked(file: str, game: str | None, rulings: dict[str, str]) -> tuple[str,
 
         export = read_export(read_text(path, limits.EXPORT_BYTES), path.name)
         entries = words.count(len(export.entries), "entry", "entries")
-        return f"a campaign of {TITLES[export.game]} with {entries}", {}
+        return f"a campaign of {TITLES[export.game]} with {entries}", {}, []
     sheet = ""
     if path.suffix.lower() not in reading.TABLE_SUFFIXES:
-        scenario = reading.load(file, rulings)
+        scenario = reading.read_scenario(file, rulings)
     elif reading.is_party(contents := read_bytes(path), path.name):
         if game is None:
             raise Missing(f"{path.name} looks like a party. Say whose with --game. {words.choices(TITLES)}")
@@ -113,12 +132,18 @@ def _checked(file: str, game: str | None, rulings: dict[str, str]) -> tuple[str,
         sheet = scenario.source.removeprefix(path.name)
     else:
         game, key, kept = reading.read_document([game_name(game)] if game else TITLES, contents, path.name)
-        return f"a {key} for {TITLES[game]}", reading.document_columns(kept)
+        return (
+            f"a {key} for {TITLES[game]}",
+            reading.document_columns(kept),
+            [*encoding_remarks(contents, path.name)],
+        )
     if scenario.is_encounter:
-        return f"an encounter for {TITLES[scenario.game]}, to be checked against a party when it has one", {}
+        found = f"an encounter for {TITLES[scenario.game]}, to be checked against a party when it has one"
+        return found, {}, scenario.remarks
+    remarks = scenario.remarks_at(reading.blank_scenario(scenario.game, rulings).position)
     cast = scenario.position.game.cast(scenario.position.state)
     names = words.series(member.name for member in cast) or "nobody yet"
-    return f"{TITLES[scenario.game]}{sheet}, with {names}", dict(scenario.columns)
+    return f"{TITLES[scenario.game]}{sheet}, with {names}", dict(scenario.columns), remarks
 
 
 def schema(game: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, out: Out = None) -> None:

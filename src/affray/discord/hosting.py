@@ -3,7 +3,7 @@
 import gzip
 import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import discord
@@ -34,15 +34,15 @@ async def start(
     _require_free(tables, caller)
     tables.rooms.commands.spend(caller.key)
 
-    def begin() -> tuple[Table, dict[str, str]]:
-        scenario, columns = source.opening(game and game_name(game), "full")
+    def begin() -> tuple[Table, str]:
+        scenario = source.opening(game and game_name(game), "full")
         id = tables.rooms.campaigns.start(for_a_new_table(scenario), name=name).id
         return Table(
             caller.channel, id, caller.user, tables.rooms.links.standing(id, "gm").token, mentions
-        ), columns
+        ), _read_as(scenario.columns, scenario.remarks)
 
-    table, columns = await tables.rooms.in_thread(begin)
-    return await _open(tables, table, _read_as(columns))
+    table, notes = await tables.rooms.in_thread(begin)
+    return await _open(tables, table, notes)
 
 
 async def resume(tables: Tables, caller: Caller, typed: str, *, mentions: bool) -> Card:
@@ -75,8 +75,11 @@ async def _open(tables: Tables, table: Table, notes: str = "") -> Card:
     return Card(lines(text, notes), rows=[[Button("Play\u2026", Tap(Act.PLAY, campaign.id).id, "primary")]])
 
 
-def _read_as(columns: dict[str, str]) -> str:
-    return lines(small(f"Column {heading}: {meaning}") for heading, meaning in columns.items())
+def _read_as(columns: Mapping[str, str], remarks: Sequence[str]) -> str:
+    """Remarks come first, since a long message loses its end."""
+    return lines(
+        [*map(escaped, remarks), *(small(f"Column {name}: {read}") for name, read in columns.items())]
+    )
 
 
 async def uploads(attached: Sequence[discord.Attachment | None]) -> list[Upload]:
@@ -220,16 +223,17 @@ async def bring(visit: Visit, title: str, files: list[Upload]) -> Card:
     if not (title or files):
         return await shelf(visit)
     campaign = visit.room.campaign
+    table = await visit.room.work(lambda: campaign.position)
 
-    def find() -> tuple[Command, dict[str, str]]:
+    def find() -> tuple[Command, str]:
         found = "" if files else words.match(title, bringable(visit), "encounter or example", loose=True)
         if found in campaign.shelf:
-            return Bring(campaign.shelf[found]), {}
-        command, columns = Source(example=found, files=files).command(campaign.game)
-        return command, dict(columns)
+            return Bring(campaign.shelf[found]), ""
+        command, columns, remarks = Source(example=found, files=files).command(table)
+        return command, _read_as(columns, remarks)
 
-    command, columns = await visit.tables.rooms.in_thread(find)
-    return await afterwards(visit, await visit.submit(command), _read_as(columns)) or done(visit)
+    command, notes = await visit.tables.rooms.in_thread(find)
+    return await afterwards(visit, await visit.submit(command), notes) or done(visit)
 
 
 async def shelf(visit: Visit, tap: Tap | None = None) -> Card:

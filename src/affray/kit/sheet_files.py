@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from functools import partial
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, create_model
+from pydantic import BeforeValidator, Field, ValidationError, WithJsonSchema, create_model
 
 from affray import words
 from affray.errors import Illegal
@@ -164,6 +164,15 @@ def sheet_table(file: type[FileModel], *, party: bool) -> type[SheetKeys]:
     """How a game's scenarios write one of the party, or a foe."""
     table: type[SheetKeys] = get_args(file.model_fields["party" if party else "foes"].annotation)[0]
     return table
+
+
+def entry_name(model: type[SheetKeys], key: str, typed: str) -> str:
+    """A name in one of a sheet's tables, as a sheet with that entry alone would keep it: Sophis is Sophia."""
+    try:
+        kept = vars(model.model_validate({"name": typed, key: {typed: 1}}).loosely().checked()).get(key)
+    except ValidationError:
+        return typed
+    return str(next(iter(kept))) if isinstance(kept, Mapping) and len(kept) == 1 else typed
 
 
 def admit(

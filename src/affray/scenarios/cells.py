@@ -10,6 +10,15 @@ from affray.scenarios.toml import require_shallow
 # What a spreadsheet would run as a formula or turn into a number or a date, and what would be read as TOML here.
 _ACTIVE = re.compile(r"'*(?:[=+\-@\[{]|\d[\d\s.,:/%eE+\-]*$)")
 _SPECIAL = re.compile(r"'+(?:[=+\-@\[{]|\d[\d\s.,:/%eE+\-]*$)|[\[{]")
+# As a workbook gives a date or a time, and as spreadsheets in various languages write one to a CSV.
+_DATE = re.compile(
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?[/.]\d\d?[/.]\d\d)\.?(?:[ T][\d:.]+)?"
+    r"|\d\d?[-./] ?[^\W\d]{3,4}\.?(?:[-./]\d{2,4})?|[^\W\d]{3}-\d\d|\d\d?月\d\d?日|\d\d?:\d\d:\d\d"
+)
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell))
 
 
 def read_cell(cell: str) -> object:

@@ -29,6 +29,8 @@ def with_party(scenario: Scenario, party: Scenario, only: Sequence[str] | str = 
     """A whole scenario with another's party in place of any of its own. Where both give a key, its own stands."""
     if party.game != scenario.game:
         raise Illegal(f"{party.source} is for {party.game}, and {scenario.source} is for {scenario.game}.")
+    if party.columns and "rulings" not in party.data:  # A ruling can decide what a blank stands for.
+        party = replace(party, data={**party.data, "rulings": scenario.data.get("rulings", {})})
     if party.is_encounter or not party_of(table := party.position):
         raise Illegal(f"{party.source} has no party. Give a file with [[party]] tables, or a spreadsheet.")
     theirs, own = party_keys(table), without(scenario.data, "party", "coming")
@@ -39,7 +41,7 @@ def with_party(scenario: Scenario, party: Scenario, only: Sequence[str] | str = 
         ],
     }
     whole = check(without(theirs, *own) | own | filled, scenario.source)
-    return replace(whole, columns=party.columns)
+    return replace(whole, columns=party.columns, assumed=scenario.assumed.but_for_party(party.remarks))
 
 
 def for_a_new_table(scenario: Scenario) -> Scenario:
@@ -50,10 +52,11 @@ def for_a_new_table(scenario: Scenario) -> Scenario:
 
 
 def spoken_of(party: Scenario) -> list[str]:
-    """The keys that a party's file has a say in: any with a column, and any that one of its sheets gives."""
+    """What a party's file has a say in: whatever has a column or, in TOML, any key that some sheet gives."""
     model = sheet_table(type(party.file), party=True)
+    if party.columns:
+        return [read_as for read_as in party.columns.values() if model.key(read_as.partition(":")[0])]
     given = [key for sheet in tables_of(party.data, "party") for key in sheet]
-    given += [read_as.partition(":")[0] for read_as in party.columns.values()]
     return list(dict.fromkeys(filter(None, map(model.key, given))))
 
 

@@ -4,7 +4,7 @@ An encounter is a scenario with a conflict and no party. It is completed from th
 enters as a whole scenario would: a game needs no code for encounters.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -19,7 +19,7 @@ from affray.kit.files import ScenarioFile, sentence
 from affray.kit.params import read_items
 from affray.kit.parts import in_old_order
 from affray.kit.position import Position
-from affray.kit.sheet_files import SheetKeys, keys_of, sheet_table
+from affray.kit.sheet_files import SheetKeys, entry_name, keys_of, sheet_table
 from affray.scenarios.keys import Keys, is_encounter, tables_of, value_of, without
 
 NO_PARTY = (
@@ -70,17 +70,33 @@ def land_sheets(table: Position[Any], keys: Keys, spoken_of: Collection[str]) ->
     model, newcomers = sheet_table(table.game.scenario, party=True), []
     events: list[Event] = []
     for sheet in tables_of(keys, "party"):
-        name = _called(table, value_of(sheet, "name"), party_of(table))
+        name = called(table, value_of(sheet, "name"), party_of(table))
         if name is None:
             newcomers.append(sheet)
             continue
-        given = {model.key(key) or key: value for key, value in without(sheet, "name").items()}
-        kept = without(sheet_keys(table, name), *(key for key in spoken_of if key != "name"))
         with explained(name):
-            table, told = _rewritten(table, name, model.model_validate(kept | given))
+            table, told = _rewritten(
+                table, name, model.model_validate(corrected(table, name, sheet, spoken_of))
+            )
         events += told
     joined = land(table, {"game": keys["game"], "party": newcomers})
     return replace(joined, events=(*events, *joined.events))
+
+
+def corrected(table: Position[Any], name: str, sheet: Keys, spoken_of: Iterable[str]) -> dict[str, Any]:
+    """A party member's keys, with a file's for those `spoken_of`: "cp", or one entry as "attributes: Thews"."""
+    model, keys = sheet_table(table.game.scenario, party=True), sheet_keys(table, name)
+    given = {model.key(key) or key: value for key, value in sheet.items()}
+    spoken = [each.partition(": ") for each in spoken_of]
+    whole = [key for key, _, item in spoken if not item and key != "name"]
+    for key, _, item in spoken:
+        if item and key not in whole:
+            entries, own = dict(keys.get(key, {})), entry_name(model, key, item)
+            own = next(iter(words.matches(own, entries)), own)
+            values = [value_of(given.get(key, {}), each) for each in (item, own)]
+            entries[own] = next((value for value in values if value is not None), None)
+            keys[key] = {each: value for each, value in entries.items() if value is not None}
+    return without(keys, *whole) | {key: given[key] for key in whole if key in given}
 
 
 @contextmanager
@@ -125,7 +141,7 @@ def _foes(table: Position[Any], keys: Keys) -> tuple[list[Any], dict[str, int]]:
     """A foe who is at the table is that foe, changed only by the keys that are given, and never hidden anew."""
     foes, here, met = tables_of(keys, "foes"), foes_at(table), {}
     for place, foe in enumerate(foes):
-        if isinstance(foe, Mapping) and (name := _called(table, value_of(foe, "name"), here)):
+        if isinstance(foe, Mapping) and (name := called(table, value_of(foe, "name"), here)):
             model = sheet_table(table.game.scenario, party=False)
             given = without(foe, "name", "hidden")
             foes[place] = without(sheet_keys(table, name), *(model.key(key) or key for key in given)) | given
@@ -133,7 +149,7 @@ def _foes(table: Position[Any], keys: Keys) -> tuple[list[Any], dict[str, int]]:
     return foes, met
 
 
-def _called(table: Position[Any], written: object, among: Collection[str]) -> str | None:
+def called(table: Position[Any], written: object, among: Collection[str]) -> str | None:
     """Which of these characters goes, or once went, by a name."""
     same = (name for name in table.state.names_taken() if words.fold(name) == words.fold(str(written)))
     return next((name for name in table.state.now_called(same) if name in among), None)

@@ -1,7 +1,7 @@
 """What a landing changes at a table, in lines for the GM to read before it happens."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray import words
 from affray.kit.position import Position
@@ -12,6 +12,11 @@ from affray.scenarios.landing import Landing, party_of, sheet_keys
 _TOLD_ELSEWHERE = ("rulings", "tactics", "characters", "outcome")
 
 
+class Change(NamedTuple):
+    text: str
+    removal: bool = False
+
+
 def preview(table: Position[Any], landing: Landing) -> list[str]:
     """Who comes and goes, each value that changes, and then all that the table will be told."""
     away = [name for name in party_of(table) if landing.file.coming and name not in landing.file.coming]
@@ -20,32 +25,34 @@ def preview(table: Position[Any], landing: Landing) -> list[str]:
     shown = [key for key in ("title", "story") if vars(landing.file)[key]]
     return [
         *([f"Sitting this one out: {words.series(away)}."] if away else []),
-        *sheet_changes(table, landing.position),
+        *(change.text for change in sheet_changes(table, landing.position)),
         *(
             f"{change[0].upper()}{change[1:]}."
             for key, value in plain.items()
             if key not in _TOLD_ELSEWHERE
-            for change in _changes(key.replace("_", " "), before[key], value)
+            for change, _ in _changes(key.replace("_", " "), before[key], value)
         ),
         *([f"The players are shown the {words.series(shown)}."] if shown else []),
         *(event.text for event in landing.events if event.text and event.kind != "cast"),
     ]
 
 
-def sheet_changes(before: Position[Any], after: Position[Any]) -> Iterator[str]:
-    was, now = before.state.characters, after.state.characters
+def sheet_changes(before: Position[Any], after: Position[Any]) -> list[Change]:
+    """Whatever is taken off a sheet comes first, and says so."""
+    was, now, changes = before.state.characters, after.state.characters, []
     for party, joining in ((True, "Joining the party"), (False, "New at the table")):
-        new = [name for name in now if name not in was and now[name].party == party]
+        new = [f"{n} (hidden)" if now[n].hidden else n for n in now if n not in was and now[n].party == party]
         if new:
-            yield f"{joining}: {words.series(f'{n} (hidden)' if now[n].hidden else n for n in new)}."
+            changes.append(Change(f"{joining}: {words.series(new)}."))
     if gone := [name for name in was if name not in now]:
-        yield f"Leaving the table: {words.series(gone)}."
+        changes.append(Change(f"Leaving the table: {words.series(gone)}."))
     for name in (name for name in now if name in was):
-        for change in _changes("", _every_key(before, name), _every_key(after, name)):
-            yield f"{name}, {change}."
+        for text, removal in _changes("", every_key(before, name), every_key(after, name)):
+            changes.append(Change(f"{'Removed from ' * removal}{name}, {text}.", removal))
+    return sorted(changes, key=lambda change: not change.removal)
 
 
-def _every_key(table: Position[Any], name: str) -> dict[str, Any]:
+def every_key(table: Position[Any], name: str) -> dict[str, Any]:
     """A number at its default is not written, and is no less a number."""
     model = sheet_table(table.game.scenario, party=table.state.characters[name].party)
     numbers = {
@@ -54,7 +61,7 @@ def _every_key(table: Position[Any], name: str) -> dict[str, Any]:
     return numbers | sheet_keys(table, name)
 
 
-def _changes(what: str, old: Any, new: Any) -> Iterator[str]:
+def _changes(what: str, old: Any, new: Any) -> Iterator[Change]:
     was, now = _by_name(old), _by_name(new)
     if was is not None and now is not None:
         if list(was) != list(now):
@@ -67,7 +74,8 @@ def _changes(what: str, old: Any, new: Any) -> Iterator[str]:
             inner = f"{what} {key}" if what else key.replace("_", " ")
             yield from _changes(inner, old.get(key), new.get(key))
     elif _spelt(old) != _spelt(new):
-        yield f"{what}: {_spelt(old)} \u2192 {_spelt(new)}"
+        shorter = isinstance(old, list) and isinstance(new, list) and len(new) < len(old)
+        yield Change(f"{what}: {_spelt(old)} \u2192 {_spelt(new)}", shorter or new in (None, ""))
 
 
 def _by_name(value: object) -> dict[str, Any] | None:

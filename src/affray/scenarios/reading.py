@@ -1,5 +1,6 @@
 """From a path, an example's name or an upload to a checked scenario."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -10,14 +11,23 @@ from typing import Any
 from affray import limits, words
 from affray.errors import BadFile, Malformed
 from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
-from affray.kit.documents import TABLE_SUFFIXES, read_bytes, read_fitting, read_rows, read_tables, read_text
+from affray.kit.documents import (
+    TABLE_SUFFIXES,
+    decode,
+    encoding_remarks,
+    read_bytes,
+    read_fitting,
+    read_rows,
+    read_tables,
+)
 from affray.kit.files import ScenarioFile, Where
 from affray.kit.game import Game
 from affray.kit.rulings import settings
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios import toml
 from affray.scenarios.encounters import with_party
-from affray.scenarios.party import NO_NAME_COLUMN, name_place, read_party
+from affray.scenarios.party import NO_NAME_COLUMN, Party, name_place, read_party
+from affray.scenarios.remarks import Remarks
 from affray.scenarios.scenario import Scenario, Table, check, game_of, pop_key
 
 __all__ = [
@@ -31,7 +41,11 @@ __all__ = [
     "load_party",
     "loads",
     "loads_party",
+    "party_scenario",
     "read_document",
+    "read_file",
+    "read_scenario",
+    "tell",
     "template",
 ]
 
@@ -45,12 +59,25 @@ def load(
     """Read a scenario file or, by its name, one of the examples. `rulings` win over the file's.
 
     With a campaign as `party`, it is the file as it would land there. A party's file takes the place of any own.
+    Its `remarks` are also logged as warnings, which go to standard error unless logging is set up otherwise.
     """
+    scenario = read_scenario(path, rulings)
     if isinstance(party, (str, os.PathLike, Scenario)):
-        own = load(path, rulings)
-        return with_party(own, party if isinstance(party, Scenario) else load_any_party(own.game, party))
-    if party is not None:
-        return load(path, rulings).at(party)
+        other = party if isinstance(party, Scenario) else load_any_party(scenario.game, party)
+        scenario = with_party(scenario, other)
+    elif party is not None:
+        scenario = scenario.at(party)
+    tell(scenario.remarks)
+    return scenario
+
+
+def tell(remarks: Iterable[str]) -> None:
+    for remark in remarks:
+        logging.getLogger("affray").warning("%s", remark)
+
+
+def read_scenario(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = None) -> Scenario:
+    """As `load`, for a caller who shows the remarks."""
     file = Path(path)
     if file.suffix.lower() == ".json":
         raise BadFile(
@@ -59,11 +86,18 @@ def load(
     if name := None if os.path.isfile(file) else _example_named(str(path)):  # noqa: PTH113 (it never raises)
         scenario = loads(examples()[name], name)
     else:
-        scenario = loads(read_text(file), file.name, folder=file.parent)
+        scenario = read_file(read_bytes(file), file.name, folder=file.parent)
     if not rulings:
         return scenario
     ruled = scenario.vary({f"rulings.{key}": value for key, value in rulings.items()})
-    return replace(ruled, columns=scenario.columns)
+    return replace(ruled, columns=scenario.columns, assumed=scenario.assumed)
+
+
+def read_file(
+    contents: bytes, source: str, *, folder: Path | None = None, beside: Mapping[str, bytes] | None = None
+) -> Scenario:
+    scenario = loads(decode(contents, source), source, folder=folder, beside=beside)
+    return replace(scenario, assumed=Remarks(encoding_remarks(contents, source)) + scenario.assumed)
 
 
 def loads(
@@ -75,12 +109,12 @@ def loads(
 ) -> Scenario:
     """Read a scenario's text. A file that it names is taken from `beside`, or else from `folder` if given."""
     data = toml.parse(text, source)
-    rows: list[str] = []
+    tables: dict[str, Party] = {}
     lines = cache(lambda: toml.Lines(text))
 
     def locate(where: Where) -> str:
-        if rows and len(where) > 1 and where[0] == "party":
-            return rows[int(where[1])]
+        if len(where) > 1 and where[0] in tables:
+            return tables[str(where[0])].locate(where)
         line = lines().find(where)
         return f"{source}, line {line}" if line else source
 
@@ -90,21 +124,22 @@ def loads(
         return check(data, source, folder, locate)
     uploads = {words.fold(name): contents for name, contents in (beside or {}).items()}
     _take_uploaded_rulings(game.name, data, uploads)
-    named = pop_key(dict(data), "party")
-    if isinstance(named, str):
-        contents = uploads.get(_file_name(named))
-        if contents is None and folder is None:
-            raise BadFile(
-                [f"{locate(('party',))}: the party is in {words.quoted(named)}. Upload it as well."]
-            )
-        party = read_party(
-            game, read_bytes((folder or Path()) / named) if contents is None else contents, named
-        )
-        rows += [f"{party.source}, line {line}" for line, _ in party.sheets]
-        pop_key(data, "party")
-        data["party"] = [sheet for _, sheet in party.sheets]
-        return replace(check(data, source, folder, locate), columns=party.columns)
-    return check(data, source, folder, locate)
+    for side, verb in (("party", "is"), ("foes", "are")):
+        if isinstance(named := pop_key(dict(data), side), str) and (named or side == "party"):
+            contents = uploads.get(_file_name(named))
+            if contents is None and folder is None:
+                raise BadFile(
+                    [f"{locate((side,))}: the {side} {verb} in {words.quoted(named)}. Upload it as well."]
+                )
+            contents = read_bytes((folder or Path()) / named) if contents is None else contents
+            tables[side] = read_party(game, contents, named, side)
+            pop_key(data, side)
+            data[side] = [sheet for _, sheet in tables[side].sheets]
+    scenario = check(data, source, folder, locate)
+    if not tables:
+        return scenario
+    assumed = sum((each.assumed for each in tables.values()), Remarks())
+    return replace(scenario, columns=tables["party"].columns if "party" in tables else {}, assumed=assumed)
 
 
 def blank_scenario(game: str, rulings: Mapping[str, object] | None = None) -> Scenario:
@@ -118,24 +153,28 @@ def is_party(contents: str | bytes, source: str) -> bool:
 
 def loads_party(game: str, text: str | bytes, source: str) -> Scenario:
     """A scenario with no conflict, from a CSV or a workbook with one character a row."""
-    party = read_party(find_game(game), text, source)
+    return party_scenario(game, read_party(find_game(game), text, source))
 
-    def locate(where: Where) -> str:
-        return f"{party.source}, line {party.sheets[int(where[1])][0]}" if len(where) > 1 else party.source
 
-    scenario = check(
-        {"game": game, "party": [sheet for _, sheet in party.sheets]}, party.source, None, locate
+def party_scenario(game: str, party: Party) -> Scenario:
+    keys = {"game": game, "party": [sheet for _, sheet in party.sheets]}
+    return replace(
+        check(keys, party.source, None, party.locate), columns=party.columns, assumed=party.assumed
     )
-    return replace(scenario, columns=party.columns)
 
 
 def load_party(game: str, path: Path) -> Scenario:
-    return loads_party(game, read_bytes(path), path.name)
+    """As `load`, it logs the remarks."""
+    party = loads_party(game, read_bytes(path), path.name)
+    tell(party.remarks)
+    return party
 
 
 def load_any_party(game: str, path: str | os.PathLike[str]) -> Scenario:
-    """From a spreadsheet, a scenario file or an example."""
-    return load_party(game, Path(path)) if Path(path).suffix.lower() in TABLE_SUFFIXES else load(path)
+    """From a spreadsheet, a scenario file or an example. The caller shows the remarks."""
+    file = Path(path)
+    is_table = file.suffix.lower() in TABLE_SUFFIXES
+    return loads_party(game, read_bytes(file), file.name) if is_table else read_scenario(path)
 
 
 def read_document(games: Iterable[str], contents: str | bytes, source: str) -> tuple[str, str, str]:

@@ -1,7 +1,7 @@
 """A checked scenario, and the changes that can be made to one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
@@ -15,12 +15,13 @@ from affray.kit.caching import per_class
 from affray.kit.files import Problem, ScenarioFile, Where, attempt, sentence
 from affray.kit.game import Game
 from affray.kit.position import Position
-from affray.kit.rulings import read_rulings
+from affray.kit.rulings import amend, read_rulings
 from affray.kit.saving import restore, save
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.keys import is_encounter, tables_of, value_of, without
 from affray.scenarios.landing import Landing, completed, land
 from affray.scenarios.preview import preview
+from affray.scenarios.remarks import Remarks
 from affray.scenarios.varying import varied
 
 _MOST_PROBLEMS = 50
@@ -63,9 +64,10 @@ class Scenario:
     """If the party came from a spreadsheet: each heading, and what its column was read as."""
     table: Snapshot | None = None
     """Where it would land, if not on a blank table."""
+    assumed: Remarks = field(default_factory=Remarks, compare=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, (self.game, self.data, self.source, {}, self.table)
+        return Scenario, (self.game, self.data, self.source, dict(self.columns), self.table)
 
     @cached_property
     def file(self) -> ScenarioFile:
@@ -94,6 +96,19 @@ class Scenario:
         return preview(self._before, self._landing)
 
     @property
+    def remarks(self) -> list[str]:
+        """What was assumed in reading it, such as a value for a blank cell, in lines for whoever gave the file."""
+        return self.remarks_at(self._before)
+
+    def remarks_at(self, table: Position[Any]) -> list[str]:
+        """The same for a table that it is brought to, whose rulings may give a blank another value."""
+        if table.game.name != self.game:
+            return []
+        return self.assumed.told(
+            table.game, amend(table.state.rulings, self.data.get("rulings", {})), self.data
+        )
+
+    @property
     def _before(self) -> Position[Any]:
         game = find_game(self.game)
         return self.table.position if self.table else Position(game, game.state())
@@ -110,7 +125,7 @@ class Scenario:
         data = completed(table.position, self.data)
         if coming:
             data = without(data, "coming") | {"coming": coming if isinstance(coming, str) else list(coming)}
-        return check(data, self.source, table=table)
+        return replace(check(data, self.source, table=table), assumed=self.assumed)
 
     def vary(self, changes: Mapping[str, object]) -> "Scenario":
         """A copy with other values under keys such as "clues", "foes.0.lethality" or a ruling's name.

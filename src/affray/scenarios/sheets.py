@@ -13,14 +13,12 @@ from affray.kit.files import FileModel
 from affray.kit.position import Position
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.cells import as_toml, read_cell, write_cell
-from affray.scenarios.encounters import party_keys, spoken_of
-from affray.scenarios.keys import Keys, tables_of
-from affray.scenarios.landing import land_sheets
+from affray.scenarios.encounters import party_keys
+from affray.scenarios.keys import Keys
 from affray.scenarios.outline import label_of
 from affray.scenarios.party import rated_names
-from affray.scenarios.preview import sheet_changes
 from affray.scenarios.reading import loads_party
-from affray.scenarios.scenario import Scenario, check, require_game
+from affray.scenarios.scenario import Scenario, check
 
 MEDIA_TYPES = {
     "toml": "application/toml",
@@ -45,20 +43,6 @@ def write_sheets(table: Position[Any], kind: str) -> bytes:
     csv.writer(text).writerows(rows)
     _require_same(scenario, text.getvalue())
     return _workbook(rows) if kind == "xlsx" else text.getvalue().encode("utf-8-sig")
-
-
-def differences(table: Position[Any], party: Scenario) -> list[str]:
-    """What correcting the table's party from this file would change."""
-    require_game(party, table.game.name)
-    if not tables_of(party.data, "party"):
-        raise Illegal(f"{party.source} has no party, so it corrects no sheet.")
-    return list(sheet_changes(table, land_sheets(table, party.data, spoken_of(party)).position))
-
-
-def is_correction(table: Position[Any], party: Scenario) -> bool:
-    """Whether bringing this file would number someone: it has no conflict, and one of its party is here."""
-    keys, here = vars(party.file), {words.fold(name) for name in table.state.names_taken()}
-    return not keys["conflict"] and any(words.fold(sheet.name) in here for sheet in keys["party"])
 
 
 def _rows(table: Position[Any], party: list[Keys], *, typed: bool) -> list[Row]:

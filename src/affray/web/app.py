@@ -17,7 +17,7 @@ from affray.web import prepare, shapes
 from affray.web.guard import Guard
 from affray.web.hosting import Hosting
 from affray.web.refusals import refusal, reply
-from affray.web.routes import boards, files, live, lobby, odds, pages, play, seating, shelf
+from affray.web.routes import bestiary, boards, files, live, lobby, odds, pages, play, seating, shelf
 
 _ABOUT = """\
 Send the part of a link after its `#` as `Authorization: Bearer TOKEN`. The token alone says which table and seat.
@@ -66,7 +66,7 @@ def application(hosting: Hosting) -> FastAPI:
         },
     )
     app.state.hosting = hosting
-    for routes in (play, live, files, seating, lobby, odds, prepare, shelf, pages, boards):
+    for routes in (play, live, files, seating, lobby, odds, prepare, bestiary, shelf, pages, boards):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(packages=[("affray.web", "static")])))
     app.add_middleware(Guard, network=hosting.network)

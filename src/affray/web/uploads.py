@@ -1,8 +1,9 @@
 """Files sent from a browser. The server never follows a path that one of them names."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Base64Bytes, Field
 
@@ -10,7 +11,8 @@ from affray import words
 from affray.campaign.commands import Bring, Command, Make
 from affray.errors import Malformed
 from affray.games import find_game
-from affray.kit.documents import decode
+from affray.kit.documents import encoding_remarks
+from affray.kit.position import Position
 from affray.scenarios.reading import (
     TABLE_SUFFIXES,
     blank_scenario,
@@ -20,8 +22,10 @@ from affray.scenarios.reading import (
     loads,
     loads_party,
     read_document,
+    read_file,
 )
 from affray.scenarios.scenario import Scenario
+from affray.scenarios.updates import loads_update
 from affray.web.messages import Body
 
 
@@ -29,10 +33,6 @@ class Upload(Body):
     name: Annotated[str, Field(max_length=255)]
     content: Base64Bytes
     """The file's bytes as they are on disk, in base64."""
-
-    @property
-    def text(self) -> str:
-        return decode(self.content, self.name)
 
     def document(self, game: str) -> str:
         """What a ruling of this game keeps of the table in this file."""
@@ -56,31 +56,39 @@ class Source(Body):
             return loads(examples()[name], name)
         return _uploaded(self.files, game)
 
-    def opening(self, game: str, tactics: str) -> tuple[Scenario, dict[str, str]]:
-        """What a new table starts from, and what each column was read as. Its own tactics come first."""
+    def opening(self, game: str, tactics: str) -> Scenario:
+        """What a new table starts from. Its own tactics come first."""
         if not (self.example or self.files or game):
             raise Malformed("Give an example, some files, or a game for a blank table.")
-        scenario = self.scenario(game) if self.example or self.files else blank_scenario(game)
-        columns = dict(scenario.columns)
-        if tactics and "tactics" not in scenario.data and find_game(scenario.game).tactics:
-            scenario = scenario.vary({"tactics": tactics})
-        return scenario, columns
+        read = self.scenario(game) if self.example or self.files else blank_scenario(game)
+        if tactics and "tactics" not in read.data and find_game(read.game).tactics:
+            return replace(read.vary({"tactics": tactics}), columns=read.columns, assumed=read.assumed)
+        return read
 
-    def command(self, game: str) -> tuple[Command, Mapping[str, str]]:
-        """What brings this to a table, and what each column of a spreadsheet was read as."""
-        only = self.files[0] if len(self.files) == 1 and self.files[0].is_table else None
+    def command(self, table: Position[Any]) -> tuple[Command, Mapping[str, str], list[str]]:
+        """What brings this to a table, what each column of a spreadsheet was read as, and remarks."""
+        only, game = self._spreadsheet, table.game.name
         if only and not is_party(only.content, only.name):
             _, key, kept = read_document([game], only.content, only.name)
-            return Make("rule", {"ruling": key, "to": kept}), document_columns(kept)
+            remarks = list(encoding_remarks(only.content, only.name))
+            return Make("rule", {"ruling": key, "to": kept}), document_columns(kept), remarks
         scenario = self.scenario(game)
-        return Bring(scenario), scenario.columns
+        return Bring(scenario), scenario.columns, scenario.remarks_at(table)
+
+    def correction(self, table: Position[Any]) -> Scenario:
+        only = self._spreadsheet
+        return loads_update(table, only.content, only.name) if only else self.scenario(table.game.name)
+
+    @property
+    def _spreadsheet(self) -> Upload | None:
+        return self.files[0] if len(self.files) == 1 and self.files[0].is_table and not self.example else None
 
 
 def _uploaded(files: Sequence[Upload], game: str) -> Scenario:
     scenarios = [file for file in files if not file.is_table]
     if len(scenarios) == 1:
         beside = {file.name: file.content for file in files if file.is_table}
-        return loads(scenarios[0].text, scenarios[0].name, beside=beside)
+        return read_file(scenarios[0].content, scenarios[0].name, beside=beside)
     if game and len(files) == 1:
         return loads_party(game, files[0].content, files[0].name)
     raise Malformed(

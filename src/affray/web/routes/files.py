@@ -30,12 +30,18 @@ Scratch = Annotated[Path, Depends(_scratch)]
 """A private file that lasts until the reply has been sent."""
 
 
-@router.post("/files", responses=gives(shapes.Brought))
+class Brought(shapes.Brought):
+    remarks: list[str]
+    """What was assumed in reading the files, such as a value for a blank cell."""
+
+
+@router.post("/files", responses=gives(Brought))
 async def bring(body: Source, at: GameMaster) -> Response:
     """Bring in a scenario, or a spreadsheet of a party or of a Judge's table. No sheet is overwritten."""
     at.hosting.commands.spend(at.link.token)
-    command, columns = await run_in_threadpool(body.command, at.room.campaign.game)
-    return result(at, await at.room.submit(command, at.seat), columns=dict(columns))
+    table = await at.room.work(lambda: at.room.campaign.position)
+    command, columns, remarks = await run_in_threadpool(body.command, table)
+    return result(at, await at.room.submit(command, at.seat), columns=dict(columns), remarks=remarks)
 
 
 @router.get("/recap", response_class=Response, responses={200: {"content": {"text/markdown": {}}}})

@@ -32,6 +32,11 @@ class NewTable(Source):
     """Begin with the rulings that the game recommends for a new table, unless the scenario names those."""
 
 
+class Started(shapes.Seated):
+    remarks: list[str]
+    """What was assumed in reading the files, such as a value for a blank cell."""
+
+
 class Phones(Body):
     on: bool
     address: Short = ""
@@ -58,12 +63,13 @@ def list_tables(hosting: Host) -> Response:
     return reply(shapes.Tables(tables=tables))
 
 
-@router.post("/tables", responses=gives(shapes.Seated))
+@router.post("/tables", responses=gives(Started))
 def start_table(body: NewTable, hosting: Host) -> Response:
     """Start a table from an example, from files, or blank."""
-    scenario, columns = body.opening(body.game, body.tactics)
+    scenario = body.opening(body.game, body.tactics)
     campaign = hosting.campaigns.start(for_a_new_table(scenario) if body.fresh else scenario, name=body.name)
-    return reply(seated(hosting, campaign.id, campaign.name, campaign.game) | {"columns": columns})
+    read = {"columns": dict(scenario.columns), "remarks": scenario.remarks}
+    return reply({**seated(hosting, campaign.id, campaign.name, campaign.game), **read})
 
 
 @router.post(

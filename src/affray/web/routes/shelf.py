@@ -8,9 +8,13 @@ from starlette.concurrency import run_in_threadpool
 
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring
+from affray.errors import Illegal
+from affray.games import TITLES
 from affray.kit.rulings import shown_rulings
 from affray.scenarios.landing import party_of
-from affray.scenarios.sheets import MEDIA_TYPES, differences, is_correction, write_sheets
+from affray.scenarios.printing import Part, printed
+from affray.scenarios.sheets import MEDIA_TYPES, write_sheets
+from affray.scenarios.updates import compare, is_correction
 from affray.web import preparing, shapes
 from affray.web.access import GameMaster
 from affray.web.messages import Number, Short
@@ -64,6 +68,27 @@ class Differences(Shape):
     changes: list[str]
     correction: bool
     """Whether it is a party with no conflict, some of whom are at the table: /api/table/files would number them."""
+    removals: list[str]
+    """Those of the changes that take something off a sheet."""
+    renames: dict[str, str]
+    """Each of the party whom the file leaves out, with a newcomer of nearly that name, for the move `rename`."""
+    remarks: list[str]
+    """What was assumed in reading the file, such as a value for a blank cell."""
+
+
+class Updated(shapes.Entries):
+    remarks: list[str]
+
+
+class PrintedSheet(Shape):
+    name: str
+    parts: list[Part]
+
+
+class Printed(Shape):
+    table: str
+    game: str
+    sheets: list[PrintedSheet]
 
 
 @router.get("/shelf", responses=gives(Shelf))
@@ -123,19 +148,43 @@ async def sheets(at: GameMaster, kind: Literal["toml", "csv", "xlsx"] = "xlsx") 
     return Response(written, media_type=MEDIA_TYPES[kind], headers=named)
 
 
+@router.get("/sheets/printed", responses=gives(Printed))
+async def printed_sheets(at: GameMaster) -> Response:
+    """The party as it stands, in words to lay out on paper."""
+    at.hosting.commands.spend(at.link.token)
+    table = await snapshot(at.room, None)
+    if not (party := await run_in_threadpool(lambda: printed(table.position))):
+        raise Illegal("This campaign has no party yet, so there are no sheets to print.")
+    sheets = [{"name": name, "parts": parts} for name, parts in party.items()]
+    return reply({"table": at.room.campaign.name, "game": TITLES[table.game], "sheets": sheets})
+
+
 @router.post("/sheets/differences", responses=gives(Differences))
 async def sheet_differences(body: Source, at: GameMaster) -> Response:
     """How an uploaded party differs from the table's. Nothing changes."""
     at.hosting.commands.spend(at.link.token)
-    party = await run_in_threadpool(body.scenario, at.room.campaign.game)
     revision, table = await at.room.work(lambda: (at.room.campaign.revision, at.room.campaign.position))
-    changes = await run_in_threadpool(differences, table, party)
-    return reply({"revision": revision, "changes": changes, "correction": is_correction(table, party)})
+    party = await run_in_threadpool(body.correction, table)
+    update = await run_in_threadpool(compare, table, party)
+    return reply(
+        {
+            "revision": revision,
+            "changes": [change.text for change in update.changes],
+            "correction": is_correction(table, party),
+            "removals": [change.text for change in update.changes if change.removal],
+            "renames": update.renames,
+            "remarks": update.remarks,
+        }
+    )
 
 
-@router.post("/sheets", responses=gives(shapes.Entries))
+@router.post("/sheets", responses=gives(Updated))
 async def update_sheets(body: Correction, at: GameMaster) -> Response:
     """Correct the party from an upload, in one step that can be undone. Nobody is numbered, and nobody leaves."""
     at.hosting.commands.spend(at.link.token)
-    party = await run_in_threadpool(body.scenario, at.room.campaign.game)
-    return result(at, await at.room.submit(Bring(party, updating=True), at.seat, seen=body.seen))
+    table = await at.room.work(lambda: at.room.campaign.position)
+    party = await run_in_threadpool(body.correction, table)
+    remarks = (await run_in_threadpool(compare, table, party)).remarks
+    return result(
+        at, await at.room.submit(Bring(party, updating=True), at.seat, seen=body.seen), remarks=remarks
+    )

@@ -2,7 +2,7 @@
 import { call, hostToken, isExport, recall, remember, tableUrl, uploads } from "./lib/api.js";
 import { shape } from "./lib/dice.js";
 import { h } from "./lib/dom.js";
-import { colophon, columnsRead, draw, dress, fileButton, guarded, masthead, plural } from "./lib/page.js";
+import { colophon, columnsRead, draw, dress, fileButton, guarded, masthead, plural, remarksOn } from "./lib/page.js";
 import { phonesSwitch } from "./lib/phones.js";
 
 let host = hostToken();
@@ -23,7 +23,7 @@ const start = guarded(async (path, body) => {
   starting = true;
   try {
     const table = await call(host, "POST", path, await body);
-    if (!Object.keys(table.columns ?? {}).length) return enter(table);
+    if (!Object.keys(table.columns ?? {}).length && !table.remarks?.length) return enter(table);
     [read, starting] = [table, false];
     await load();
     scrollTo({ top: 0 });
@@ -86,7 +86,7 @@ function hosting() {
     paint();
   };
   return [
-    read && [columnsRead(read.columns), h("button.primary", { onclick: () => enter(read) }, `Open ${read.name}`)],
+    read && [remarksOn(read.remarks), columnsRead(read.columns), h("button.primary", { onclick: () => enter(read) }, `Open ${read.name}`)],
     h("section.card", { "aria-label": "Phones" }, phonesSwitch(host, network, switched)),
     tables.length > 0 &&
       h(

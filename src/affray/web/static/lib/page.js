@@ -32,8 +32,9 @@ export const colophon = () =>
   h("footer.colophon", h("p", "Affray is unofficial. Each game belongs to its authors."), themeButton());
 
 /** Load a game's colours and type, which apply inside any element with its data-game. */
-export function dress(game) {
-  const href = `/static/games/${game}.css`;
+export const dress = (game) => stylesheet(`/static/games/${game}.css`);
+
+export function stylesheet(href) {
   if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
   return new Promise((done) => document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })));
 }
@@ -85,6 +86,10 @@ export function fileButton(label, take) {
 export const columnsRead = (columns) =>
   Object.keys(columns ?? {}).length > 0 &&
   h("section.card", { role: "status" }, h("h3", "How the columns were read"), h("ul", Object.entries(columns).map(([heading, as]) => h("li", h("b", heading), ` → ${as}`))));
+
+/** What was assumed in reading a file, such as a value for a blank cell. */
+export const remarksOn = (remarks = []) =>
+  remarks.length > 0 && h("section.card", { key: "remarks", role: "status", "aria-label": "Remarks" }, h("h3.eyebrow", "Check these"), remarks.map((remark) => h("p", remark)));
 
 export const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 

@@ -2,6 +2,7 @@
 // A draft is the keys as they are being typed: a table of names is a list of pairs, and a blank line may stand.
 import { chip, stepper, toggle } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { bestiary, bestiaryFoes } from "./bestiary.js";
 
 const blank = (value) => value === undefined || value === "" || value?.length === 0;
 const replaced = (items, place, item) => items.map((old, other) => (other === place ? item : old));
@@ -105,7 +106,8 @@ function list(field, value = [], set, aids) {
       ),
     );
   };
-  const offers = aids.path ? [] : (aids.offers[field.key] ?? []);
+  const isFoes = !aids.path && field.key === "foes";
+  const offers = aids.path ? [] : [...(aids.offers[field.key] ?? []), ...(isFoes ? bestiaryFoes(aids.game) : [])];
   const borrow = ({ target }) => {
     const [place, item] = [target.value, offers[target.value]?.keys];
     target.value = "";
@@ -121,6 +123,7 @@ function list(field, value = [], set, aids) {
       offers.length > 0 &&
         h("select.borrow", { "aria-label": `Borrow ${field.label.toLowerCase()}`, onchange: borrow }, h("option", { value: "" }, "Borrow…"), offers.map((offer, place) => h("option", { key: offer.label, value: place }, offer.label))),
     ),
+    isFoes && bestiary(aids.game),
   );
 }
 
@@ -142,7 +145,7 @@ const KINDS = {
 
 /** `aids` has the `words` to offer for a key, the `offers` for a list, and the kind of `conflict`. */
 export function form(fields, draft, set, aids) {
-  const draw = (field) => KINDS[field.kind](field, draft[field.key], (value) => set({ ...draft, [field.key]: value }), aids);
+  const draw = (field) => KINDS[field.kind](field, draft[field.key], (value) => set({ ...draft, [field.key]: value }), { game: draft.game, ...aids });
   const usual = (field) => field.required || field.usual.includes(aids.conflict);
   const others = fields.filter((field) => !usual(field));
   const filled = others.filter((field) => !blank(draft[field.key])).map((field) => field.label.toLowerCase());

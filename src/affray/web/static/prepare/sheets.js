@@ -1,8 +1,10 @@
 // The party's sheets, out to a file and back in.
 import { download, uploads } from "../lib/api.js";
-import { compared, offerUpdate } from "../lib/corrections.js";
+import { compared } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
 import { fileButton, guarded } from "../lib/page.js";
+import { printButton } from "../lib/printing.js";
+import { reviewUpdate } from "../lib/updates.js";
 import { desk, once, paint, readTable, token } from "./desk.js";
 import { refresh } from "./work.js";
 
@@ -12,8 +14,8 @@ let offer = null;
 
 const compare = once("sheets", async (picked) => (offer = await compared(token, await uploads(picked))));
 
-function close() {
-  offer = null;
+function show(next) {
+  offer = next;
   paint();
 }
 
@@ -22,9 +24,9 @@ export function sheets() {
   return h(
     "section.sheets.card",
     h("h2", "The party's sheets"),
-    desk.table.party.length > 0 && [h("p.hint", "Download them as they stand."), h(".row", Object.entries(KINDS).map(saver))],
+    desk.table.party.length > 0 && [h("p.hint", "Download or print them as they stand."), h(".row", Object.entries(KINDS).map(saver), printButton(token, "Print"))],
     h("p.hint", "Upload a corrected party. You see the differences before anything changes."),
     h(".row", fileButton("Upload sheets", compare)),
-    offer && offerUpdate(token, offer, close, () => readTable().then(refresh)),
+    offer && reviewUpdate(token, offer, show, () => readTable().then(refresh)),
   );
 }

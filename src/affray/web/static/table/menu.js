@@ -1,11 +1,13 @@
 // The dialog behind Invite and Menu: seats and links, rulings, what players see, and files.
 import { call, download, isExport, LONG_MS, recall, tableUrl, uploads } from "../lib/api.js";
 import { chip, humane, toggle } from "../lib/controls.js";
-import { compared, offerUpdate } from "../lib/corrections.js";
+import { compared } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
-import { columnsRead, fileButton, guarded, themeButton, warn } from "../lib/page.js";
+import { columnsRead, fileButton, guarded, remarksOn, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
+import { printButton } from "../lib/printing.js";
 import { rulingsForm, rulingValue } from "../lib/rulings.js";
+import { reviewUpdate } from "../lib/updates.js";
 import { act, acting, ask, isGm, prepareUrl, redraw, store, token, watch } from "./store.js";
 
 const host = recall("host", "");
@@ -16,6 +18,7 @@ let examples = [];
 let typedName = null;
 let correction = null;
 let columns = null;
+let remarks = [];
 
 const load = guarded(async () => {
   if (!isGm()) return;
@@ -94,13 +97,13 @@ function invite() {
 }
 
 async function bring(source) {
-  const brought = await act(async () => ({ columns } = await ask("POST", "/files", source, LONG_MS)));
-  if (brought && page === "Files" && !Object.keys(columns ?? {}).length) close();
+  const brought = await act(async () => ({ columns, remarks } = await ask("POST", "/files", source, LONG_MS)));
+  if (brought && page === "Files" && !Object.keys(columns ?? {}).length && !remarks.length) close();
 }
 
 function rulings() {
   const set = guarded((ruling, to) => ask("POST", "/commands", { type: "move", verb: "rule", values: { ruling, to } }).finally(redraw));
-  return rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) => bring({ files: await uploads(files) }));
+  return [remarksOn(remarks), rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) => bring({ files: await uploads(files) }))];
 }
 
 function tactics() {
@@ -144,15 +147,15 @@ async function bringFiles(picked) {
 
 function corrections() {
   const { files: read } = correction;
-  const dismiss = () => {
-    correction = null;
+  const show = (next) => {
+    correction = next;
     redraw();
   };
   const asNew = () => {
-    dismiss();
+    show(null);
     return bring({ files: read });
   };
-  return offerUpdate(token, correction, dismiss, close, h("button", { onclick: asNew }, "Add them as new characters"));
+  return reviewUpdate(token, correction, show, close, h("button", { onclick: asNew }, "Add them as new characters"));
 }
 
 const files = () => [
@@ -164,9 +167,10 @@ const files = () => [
     examples.map((example) => h("button", acting(() => bring({ example: example.name }), { key: example.name }), example.title)),
   ),
   correction && corrections(),
+  remarksOn(remarks),
   columnsRead(columns),
   h("h3", "Take away"),
-  h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("The party's sheets", "/sheets"), saver("Export the campaign", "/export")),
+  h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("The party's sheets", "/sheets"), printButton(token, "Print the sheets"), saver("Export the campaign", "/export")),
 ];
 
 const seatPage = () => [
@@ -185,6 +189,7 @@ export function menu() {
   };
   const onclose = () => {
     page = columns = null;
+    remarks = [];
     warn("");
     redraw();
   };

@@ -1,0 +1,33 @@
+// The GM's own foes, from a spreadsheet. This browser keeps the last one for each game, to borrow from.
+import { recall, remember, uploads } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { announce, columnsRead, fileButton, plural, remarksOn } from "../lib/page.js";
+import { ask, once, paint } from "./desk.js";
+
+const books = {};
+const bookOf = (game) => (game in books ? books[game] : (books[game] = recall(`bestiary.${game}`)));
+
+function keep(game, book) {
+  remember(`bestiary.${game}`, (books[game] = book));
+  paint();
+}
+
+const read = once("bestiary", async (game, picked) => {
+  const [file] = await uploads(picked.slice(0, 1));
+  keep(game, { name: file.name, ...(await ask("POST", "/prepare/bestiary", { file, game })) });
+  announce(`${plural(books[game].foes.length, "foe")} can be borrowed.`);
+});
+
+export const bestiaryFoes = (game) => bookOf(game)?.foes.map((keys) => ({ label: `${keys.name} (${bookOf(game).name})`, keys })) ?? [];
+
+export function bestiary(game) {
+  const book = bookOf(game);
+  return h(
+    ".fields",
+    { key: "bestiary", role: "group", "aria-label": "Bestiary" },
+    h("p.hint", book ? `Borrow offers ${plural(book.foes.length, "foe")} from ${book.name}, which this browser remembers.` : "To borrow your own foes, open a spreadsheet with one foe a row."),
+    remarksOn(book?.remarks),
+    book && h("details", h("summary", "Its columns"), columnsRead(book.columns)),
+    h(".row", fileButton(book ? "Open another bestiary" : "Open a bestiary", (picked) => read(game, picked)), book && h("button.quiet", { onclick: () => keep(game, null) }, "Forget it")),
+  );
+}
