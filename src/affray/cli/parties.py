@@ -35,7 +35,7 @@ def scenario_for(
 ) -> "Scenario":
     """The file as it would land in the campaign, or with the other party. Nothing is changed."""
     from affray.scenarios.encounters import opposition_of, with_party
-    from affray.scenarios.reading import load_any_party, read_scenario, tell
+    from affray.scenarios.reading import read_any_party, read_scenario, tell
     from affray.scenarios.scenario import check
 
     if campaign is not None and party is not None:
@@ -45,7 +45,7 @@ def scenario_for(
     ruled = read_rules(rules)
     scenario = read_scenario(file, ruled)
     if party is not None:
-        scenario = with_party(scenario, load_any_party(scenario.game, party), coming or ())
+        scenario = with_party(scenario, read_any_party(scenario.game, party), coming or ())
     if campaign is None:
         tell(scenario.remarks)
         return scenario

@@ -1,4 +1,7 @@
-"""From a path, an example's name or an upload to a checked scenario."""
+"""From a path, an example's name or an upload to a checked scenario.
+
+Each `load` from a path logs the file's remarks. The caller of any other function here must show them.
+"""
 
 import logging
 import os
@@ -42,6 +45,7 @@ __all__ = [
     "loads",
     "loads_party",
     "party_scenario",
+    "read_any_party",
     "read_document",
     "read_file",
     "read_scenario",
@@ -63,10 +67,14 @@ def load(
     """
     scenario = read_scenario(path, rulings)
     if isinstance(party, (str, os.PathLike, Scenario)):
-        other = party if isinstance(party, Scenario) else load_any_party(scenario.game, party)
+        other = party if isinstance(party, Scenario) else read_any_party(scenario.game, party)
         scenario = with_party(scenario, other)
     elif party is not None:
         scenario = scenario.at(party)
+    return _told(scenario)
+
+
+def _told(scenario: Scenario) -> Scenario:
     tell(scenario.remarks)
     return scenario
 
@@ -77,7 +85,6 @@ def tell(remarks: Iterable[str]) -> None:
 
 
 def read_scenario(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = None) -> Scenario:
-    """As `load`, for a caller who shows the remarks."""
     file = Path(path)
     if file.suffix.lower() == ".json":
         raise BadFile(
@@ -164,14 +171,15 @@ def party_scenario(game: str, party: Party) -> Scenario:
 
 
 def load_party(game: str, path: Path) -> Scenario:
-    """As `load`, it logs the remarks."""
-    party = loads_party(game, read_bytes(path), path.name)
-    tell(party.remarks)
-    return party
+    return _told(loads_party(game, read_bytes(path), path.name))
 
 
 def load_any_party(game: str, path: str | os.PathLike[str]) -> Scenario:
-    """From a spreadsheet, a scenario file or an example. The caller shows the remarks."""
+    return _told(read_any_party(game, path))
+
+
+def read_any_party(game: str, path: str | os.PathLike[str]) -> Scenario:
+    """From a spreadsheet, a scenario file or an example."""
     file = Path(path)
     is_table = file.suffix.lower() in TABLE_SUFFIXES
     return loads_party(game, read_bytes(file), file.name) if is_table else read_scenario(path)

@@ -102,8 +102,8 @@ class Scenario:
 
     def remarks_at(self, table: Position[Any]) -> list[str]:
         """The same for a table that it is brought to, whose rulings may give a blank another value."""
-        if table.game.name != self.game:
-            return []
+        if table.game.name != self.game or not self.assumed.blanks:
+            return list(map(words.plain, self.assumed.said))
         return self.assumed.told(
             table.game, amend(table.state.rulings, self.data.get("rulings", {})), self.data
         )
