@@ -66,4 +66,4 @@ def test_every_knob_can_be_turned_under_the_files_own_spelling():
     sphere, arete = scenario.position.game.analyst().knobs(scenario.file)
     varied = scenario.vary({sphere.key: sphere.values[0], arete.key: arete.values[-1]})
     blue = varied.position.state.characters["Blue"]
-    assert (blue.spheres["Sophia"], blue.lifepaths["Skydancer"]) == (36, 40)
+    assert (blue.spheres["Sophia"], blue.lifepaths["Skydancer"]) == (13, 40)

@@ -19,10 +19,11 @@ from affray.games.dragons.moves import (
     sourced,
     throw,
 )
+from affray.games.dragons.rules.conflict import standing
 from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.state import Table
-from affray.games.dragons.tactics import TACTICS, candidates
+from affray.games.dragons.tactics import TACTICS, candidates, ordinary_move
 from affray.kit.display import Panel
 from affray.kit.game import Game
 from affray.kit.moves import Move, Step
@@ -86,6 +87,9 @@ class DragonsGame(Game[Table]):
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
         return candidates(state)
 
+    def ordinary_move(self, state: Table) -> Move[Table] | None:
+        return ordinary_move(state)
+
     def party_moves(self, state: Table) -> bool:
         conflict = next(iter(state.conflicts.values()))
         return conflict.participants[initiative(state, conflict)].side == conflict.party_side
@@ -95,6 +99,11 @@ class DragonsGame(Game[Table]):
         return {
             who for each in conflicts for who, part in each.participants.items() if part.fate == "defeated"
         }
+
+    def beaten(self, state: Table) -> Collection[str]:
+        fighting = {who for conflict in state.conflicts.values() for who in standing(conflict)}
+        marked = {who for who, sheet in state.characters.items() if sheet.conditions}
+        return {*self.out(state), *(marked - fighting)}
 
     def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
         return board.panels(state, gm)

@@ -19,10 +19,11 @@ class Rulings(Rules):
                 "effect": "Spheres near 50, targets 4/5/6, and a success is as big as the sum of the dice",
                 "power": "Spheres near 5, targets 3/4/5, and a success is as big as the dice on target",
             },
+            rivals=(),
         ),
     ] = "effect"
     cost_on_failure: Annotated[bool, Ruling("Whether an action that fails still costs Energy")] = True
-    max_exertion: Annotated[int, Ruling("The most dice in one action", low=1, high=MOST_DICE)] = 3
+    max_exertion: Annotated[int, Ruling("The most dice in one action", low=1, high=MOST_DICE, rivals=())] = 3
     power_cost: Annotated[
         Literal["dice", "hits", "sum"],
         Ruling(

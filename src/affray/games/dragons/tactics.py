@@ -1,4 +1,4 @@
-"""The tactics, the moves that they allow, and the simple policy."""
+"""The tactics, the moves that they allow, and the rule of thumb."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,10 +21,9 @@ TACTICS = (
 )
 ATTACKS = ("assault", "finisher")
 STATS = ("technique", "effect")
-SIMPLE = (
-    "The simple policy aims at the enemy with the least Energy, at full exertion. It tries a Finisher when "
-    "at least a quarter of its successes would defeat them, and otherwise Assaults."
-)
+LIKELY, TYPICAL = 1 / 4, 1 / 2
+"""The share of its successes that must defeat the target for a Finisher to be tried, and that size up a Buff."""
+MOST_CAST = 2
 
 
 class Play(NamedTuple):
@@ -73,11 +72,11 @@ def move_of(table: Table, name: str, who: str, play: Play) -> Act:
 
 
 @lru_cache(maxsize=256)
-def reach(finisher: Terms, rulings: Rulings) -> int:
-    """The size that a quarter of a Finisher's successes come to; -1 if it cannot succeed."""
-    weights = results(finisher, rulings).weights
+def reach(terms: Terms, rulings: Rulings, share: float) -> int:
+    """The size that this share of a roll's successes come to; -1 if it cannot succeed."""
+    weights = results(terms, rulings).weights
     successes = sorted(((read.effect, ways) for read, ways in weights.items() if read.success), reverse=True)
-    wanted = sum(ways for _, ways in successes) / 4
+    wanted = sum(ways for _, ways in successes) * share
     for effect, ways in successes:
         wanted -= ways
         if wanted <= 0:
@@ -85,33 +84,89 @@ def reach(finisher: Terms, rulings: Rulings) -> int:
     return -1
 
 
-def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
-    """What the tactics allow, the simple policy's first.
-
-    A plain melee is played by that policy, but its advice and the random policy still get every attack.
-    """
+def simple_attack(table: Table, conflict: Conflict, who: str) -> Play:
     energy, enemies, rulings = energies(table, conflict), rivals(conflict, who), table.rulings
+    weakest = min((other for other in energy if other in enemies), key=energy.__getitem__)
+    finisher = Play("finisher", weakest, rulings.max_exertion)
+    size = reach(usual_terms(table, conflict, who, finisher), rulings, LIKELY)
+    return (
+        finisher
+        if size >= 0 and rulings.finishes(size, energy[weakest])
+        else finisher._replace(deed="assault")
+    )
+
+
+def may_cast(table: Table, who: str) -> bool:
+    return "buff" in table.tactics and bool(table.characters[who].sources)
+
+
+def held(conflict: Conflict, who: str, sign: int) -> int:
+    """How many modifiers raise this dragon's Technique or, for a `sign` of -1, lower it."""
+    buffs = conflict.participants[who].buffs.values()
+    return sum(buff.stat == "technique" and buff.amount * sign > 0 for buff in buffs)
+
+
+def ordinary(table: Table, conflict: Conflict, who: str) -> Play:
+    """The rule of thumb. `Arena.ordinary` is the same on arrays."""
+    attack, rulings = simple_attack(table, conflict, who), table.rulings
+    if attack.deed == "finisher" or not may_cast(table, who):
+        return attack
+    if held(conflict, who, 1) + held(conflict, attack.target, -1) >= MOST_CAST:
+        return attack
+    casts = (
+        Play("technique", target, attack.dice)
+        for target in (attack.target, who)
+        if _has_room(conflict, target)
+    )
+    now, useful = usual_terms(table, conflict, who, attack), {}
+    for cast in casts:
+        terms = usual_terms(table, conflict, who, cast)
+        size = reach(terms, rulings, TYPICAL)
+        if rulings.advantage(now.technique + size, now.vs) > rulings.advantage(now.technique, now.vs):
+            useful[cast] = rulings.advantage(terms.technique, terms.vs)
+    return max(useful, key=useful.__getitem__, default=attack)
+
+
+def _has_room(conflict: Conflict, who: str) -> bool:
+    return len(conflict.participants[who].buffs) < limits.ITEMS
+
+
+def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
+    """What the tactics allow, the rule of thumb's first.
+
+    A plain melee is played by that rule, but its advice and the random policy still get every attack.
+    """
+    energy, enemies = energies(table, conflict), rivals(conflict, who)
     weakest_first = sorted((other for other in energy if other in enemies), key=energy.__getitem__)
-    exertions = range(rulings.max_exertion, 0, -1)
-    simple = Play("finisher", weakest_first[0], exertions[0])
-    size = reach(usual_terms(table, conflict, who, simple), rulings)
-    if size < 0 or not rulings.finishes(size, energy[simple.target]):
-        simple = simple._replace(deed="assault")
     aims = []
     if len(energy) == 2 or "targets" in table.tactics or not table.tactics:
         aims += [(deed, target) for deed in ATTACKS for target in weakest_first]
-    if "buff" in table.tactics and table.characters[who].sources:
-        with_room = [other for other in energy if len(conflict.participants[other].buffs) < limits.ITEMS]
-        aims += [(stat, target) for stat in STATS for target in with_room]
+    if may_cast(table, who):
+        aims += [(stat, target) for stat in STATS for target in energy if _has_room(conflict, target)]
     if "escape" in table.tactics:
         aims.append(("escape", pursuer(table, conflict, who)))
-    return list(dict.fromkeys([simple, *(Play(*aim, dice) for dice in exertions for aim in aims)]))
+    others = (Play(*aim, dice) for dice in range(table.rulings.max_exertion, 0, -1) for aim in aims)
+    return list(dict.fromkeys([ordinary(table, conflict, who), simple_attack(table, conflict, who), *others]))
 
 
-def candidates(table: Table) -> list[Act]:
-    """The moves of whoever acts in the oldest conflict."""
+def _turn(table: Table) -> tuple[str, Conflict, str] | None:
+    """The oldest conflict in which someone can act, with its name and who that is."""
     for name, conflict in table.conflicts.items():
         who = initiative(table, conflict)
         if who and rivals(conflict, who):
-            return [move_of(table, name, who, play) for play in plays(table, conflict, who)]
-    return []
+            return name, conflict, who
+    return None
+
+
+def candidates(table: Table) -> list[Act]:
+    if not (turn := _turn(table)):
+        return []
+    name, conflict, who = turn
+    return [move_of(table, name, who, play) for play in plays(table, conflict, who)]
+
+
+def ordinary_move(table: Table) -> Act | None:
+    if not (turn := _turn(table)):
+        return None
+    name, conflict, who = turn
+    return move_of(table, name, who, ordinary(table, conflict, who))

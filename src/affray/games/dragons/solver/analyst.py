@@ -4,24 +4,22 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from affray import limits
-from affray.games.dragons.rules.conflict import read_type, standing, winner
+from affray.games.dragons.rules.conflict import standing, winner
 from affray.games.dragons.rules.energy import energy_of
-from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.scenario import DragonsFile
-from affray.games.dragons.sheet import SPHERE_OF, read_sphere
 from affray.games.dragons.solver.arena import Arena
-from affray.games.dragons.solver.assumptions import assumptions
-from affray.games.dragons.solver.footing import Footing, footing_of
+from affray.games.dragons.solver.assumptions import assumptions, rule_of_thumb
+from affray.games.dragons.solver.footing import Footing, casters, footing_of
 from affray.games.dragons.solver.good_plan import GoodPlan
+from affray.games.dragons.solver.knobs import knobs
 from affray.games.dragons.solver.plans import DuelPlan, MeleePlan
-from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Simple
+from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Sides, Simple
 from affray.games.dragons.solver.small_melee import SmallMelee
 from affray.games.dragons.state import Table
-from affray.kit.rulings import amend
 from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
 
 _QUICK_WORK = 40_000_000
+_MOST_DRAGONS = 20
 
 
 def _is_duel(footing: Footing) -> bool:
@@ -40,8 +38,21 @@ def _is_finite(footing: Footing) -> bool:
     return not footing.lineup.buffing and (len(footing.energy) == 2 or "targets" in footing.lineup.tactics)
 
 
+def _require_reach(table: Table) -> None:
+    """Refuse from the head count alone, since the numbers of every pair take long to work out in a crowd."""
+    conflict = next(iter(table.conflicts.values()))
+    present = standing(conflict)
+    if len(present) > 2 and not ({"targets", "escape"} & {*table.tactics} or casters(table, conflict)):
+        raise OutOfReach(f"This is a melee of {len(present)}, and the tactic targets is off.")
+    if len(present) > _MOST_DRAGONS:
+        raise OutOfReach(
+            f"Looking ahead stops at {_MOST_DRAGONS} in a melee, and this one has {len(present)}."
+        )
+
+
 class Dragons(Analyst[Table]):
     def plan(self, state: Table) -> Plan[Table]:
+        _require_reach(state)
         footing = footing_of(state)
         try:
             if _is_duel(footing):
@@ -51,29 +62,33 @@ class Dragons(Analyst[Table]):
         except OutOfReach:
             if not state.tactics:
                 raise
-        if (
-            not {"targets", "escape"} & {*state.tactics}
-            and not footing.lineup.buffing
-            and len(footing.energy) > 2
-        ):
-            raise OutOfReach(f"This is a melee of {len(footing.energy)}, and the tactic targets is off.")
         return GoodPlan(footing)
 
     def quick_plan(self, state: Table) -> Plan[Table] | None:
-        footing = footing_of(state)
         with suppress(OutOfReach):
+            _require_reach(state)
+            footing = footing_of(state)
             if _is_finite(footing) and not _is_duel(footing) and SmallMelee(footing).work > _QUICK_WORK:
                 return GoodPlan(footing)
         return None
 
     def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch:
-        footing = footing_of(state)
-        if isinstance(plan, (DuelPlan, MeleePlan, GoodPlan)):
-            return plan.sampler(footing)
-        return Sampler(footing, (AtRandom if policies.party == "random" else Simple)(Arena(footing.lineup)))
+        footing = plan.footing(state) if isinstance(plan, GoodPlan) else footing_of(state)
+        planned = plan.player() if isinstance(plan, (DuelPlan, MeleePlan, GoodPlan)) else None
+        arena, opening = planned.arena if planned else Arena(footing.lineup), None
+        first = policies.of(bool(arena.party[arena.names.index(footing.actor)]))
+        if isinstance(plan, (DuelPlan, MeleePlan)) and first == "best":
+            # The GM may have given a tied initiative to someone whom the plan's tables do not expect.
+            opening = plan.prospects(footing)[0].play
+        players = {"simple": Simple(arena), "random": AtRandom(arena)}
+        party, foes = (players.get(policy) or planned or players["simple"] for policy in policies)
+        return Sampler(footing, party if party is foes else Sides(party, foes), opening)
 
     def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
-        return assumptions(footing_of(state), policies.party, sampled=True)
+        return assumptions(state, policies, sampled=True)
+
+    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+        return rule_of_thumb(state)
 
     def conflicts(self, state: Table) -> Mapping[str, Table]:
         """A move that names no conflict goes to the oldest in which its maker has the initiative."""
@@ -94,23 +109,4 @@ class Dragons(Analyst[Table]):
         return {ENERGY_LOST: before - left, DEFEATED: fates.count("defeated")}
 
     def knobs(self, scenario: DragonsFile) -> Sequence[Knob]:
-        """The first foe's Sphere, and the Arete behind their usual attack and defence."""
-        if not scenario.foes or not scenario.conflict:
-            return []
-        foe, rulings = scenario.foes[0], amend(Rulings(), scenario.rulings)
-        sheet = foe.sheet(rulings)
-        sphere, stride = SPHERE_OF[read_type(scenario.conflict)], rulings.average // 10 or 1
-        written = next((key for key in foe.parts()["spheres"] if read_sphere(key) == sphere), sphere)
-        rating = sheet.spheres[sphere]
-        near = _near(rating, max(1, stride // 2, rating // 25), 12, lowest=1)
-        knobs = [Knob(f"foes.0.spheres.{written}", f"{sphere} of {foe.name}", near)]
-        edges, used = sheet.skills, (sheet.attack, sheet.defence)
-        for lifepath in dict.fromkeys(edges[skill] for skill in used if skill and "." not in edges[skill]):
-            near = _near(sheet.lifepaths[lifepath], stride, 4, lowest=0)
-            knobs.append(Knob(f"foes.0.lifepaths.{lifepath}", f"{lifepath} Arete of {foe.name}", near))
-        return knobs
-
-
-def _near(value: int, stride: int, steps: int, lowest: int) -> tuple[int, ...]:
-    tried = range(value - steps * stride, value + steps * stride + 1, stride)
-    return tuple(each for each in tried if each == value or lowest <= each <= limits.ENERGY)
+        return knobs(scenario)

@@ -8,7 +8,7 @@ import numpy as np
 from affray import limits
 from affray.games.dragons.solver.arrays import Flags, Ints, bounced, throws_of
 from affray.games.dragons.solver.footing import Footing, Lineup
-from affray.games.dragons.tactics import ATTACKS, STATS, Play
+from affray.games.dragons.tactics import ATTACKS, MOST_CAST, STATS, Play, held
 
 DEEDS = (*ATTACKS, "escape", *STATS)
 ASSAULT, FINISHER, ESCAPE, TECHNIQUE, EFFECT = range(len(DEEDS))
@@ -21,17 +21,19 @@ _LAST_PLACE = (1 << _PLACE_BITS) - 1
 class Fight:
     """A row for each dragon and a column for each run. One who is out has the complement of their Energy.
 
-    `gains` has such a table for Technique and one for Effect, or none if nobody is buffing.
+    `gains` has such a table for Technique and one for Effect, and `held` counts the Buffs to Technique in one
+    and the Debuffs in another. Both are empty if nobody is buffing.
     """
 
     energy: Ints
     gains: Ints
+    held: Ints
 
     def __len__(self) -> int:
         return int(self.energy.shape[1])
 
     def only(self, runs: Ints) -> "Fight":
-        return Fight(self.energy.take(runs, axis=1), self.gains.take(runs, axis=2))
+        return Fight(*(each.take(runs, axis=-1) for each in (self.energy, self.gains, self.held)))
 
 
 class Effects(NamedTuple):
@@ -72,12 +74,12 @@ class Arena:
         return Play(DEEDS[deed], self.names[target], self.throws.exertions[exertion])
 
     def fight(self, footing: Footing, runs: int = 1) -> Fight:
-        energy = [footing.energy.get(who, -1) for who in self.names]
-        gains = [
-            [footing.gains[stat].get(who, 0) for who in self.names] for stat in STATS if self.lineup.buffing
-        ]
-        tables = np.array([energy, *gains], dtype=np.int32)[:, :, None].repeat(runs, axis=2)
-        return Fight(tables[0], tables[1:])
+        rows = [[footing.energy.get(who, -1) for who in self.names]]
+        if self.lineup.buffing:
+            rows += [[footing.gains[stat].get(who, 0) for who in self.names] for stat in STATS]
+            rows += [[held(footing.conflict, who, sign) for who in self.names] for sign in (1, -1)]
+        tables = np.array(rows, dtype=np.int32)[:, :, None].repeat(runs, axis=2)
+        return Fight(tables[0], tables[1:3], tables[3:])
 
     def _foremost(self, scores: Ints) -> Ints:
         """In each run, the first of those with the highest score."""
@@ -94,24 +96,52 @@ class Arena:
     def pursuer(self, fight: Fight, actor: Ints) -> Ints:
         return self._foremost(np.where(self.rivals(fight, actor), fight.energy, -1))
 
+    def weakest(self, fight: Fight, actor: Ints) -> Ints:
+        return self._foremost(np.where(self.rivals(fight, actor), limits.ENERGY - fight.energy, -1))
+
     def terms(self, fight: Fight, run: Ints, aim: Ints, actor: Ints, target: Ints) -> tuple[Ints, Ints]:
         """The row of the throws, and the sum of the modifiers to size."""
         if not self.lineup.buffing:
             return self._row.take(aim), self.effect.take(aim)
-        technique, effect = fight.gains
-        lead = self.lead[aim] + technique[actor, run] - technique[target, run] * self.hostile[actor, target]
-        return self.throws.row(lead, self.need[aim]), self.effect[aim] + effect[actor, run]
+        lead = self._lead(fight, run, aim, actor, target)
+        return self.throws.row(lead, self.need[aim]), self.effect[aim] + fight.gains[1, actor, run]
 
-    def simple(self, fight: Fight, actor: Ints) -> tuple[Ints, Ints]:
-        """The simple policy's deed and target."""
-        run = np.arange(len(fight))
-        target = self._foremost(np.where(self.rivals(fight, actor), limits.ENERGY - fight.energy, -1))
+    def _lead(self, fight: Fight, run: Ints, aim: Ints, actor: Ints, target: Ints) -> Ints:
+        gained = fight.gains[0]
+        return np.asarray(
+            self.lead[aim] + gained[actor, run] - gained[target, run] * self.hostile[actor, target]
+        )
+
+    def simple_attack(self, fight: Fight, actor: Ints) -> tuple[Ints, Ints]:
+        """The deed and the target."""
+        run, target = np.arange(len(fight)), self.weakest(fight, actor)
         row, effect = self.terms(fight, run, self.aim(FINISHER, actor, target), actor, target)
-        reach = self.throws.reach.take(row)
+        reach = self.throws.likely.take(row)
         finishing = (reach >= 0) & (
             fight.energy.take(target * len(run) + run) <= np.maximum(reach + effect, 0)
         )
         return finishing.astype(np.int32), target
+
+    def ordinary(self, fight: Fight, actor: Ints) -> tuple[Ints, Ints]:
+        """The rule of thumb's deed and target, as in `tactics.ordinary`."""
+        deed, target = self.simple_attack(fight, actor)
+        if not self.lineup.buffing:
+            return deed, target
+        run = np.flatnonzero(self.possible[TECHNIQUE, actor, actor] & (deed == ASSAULT))
+        who, enemy = actor[run], target[run]
+        lead = self._lead(fight, run, self.aim(ASSAULT, who, enemy), who, enemy)
+        wanted = (lead <= 0) & (fight.held[0, who, run] + fight.held[1, enemy, run] < MOST_CAST)
+        if not wanted.any():
+            return deed, target
+        easiest = np.full(len(run), -2)
+        for aimed in (enemy, who):
+            aim = self.aim(TECHNIQUE, who, aimed)
+            row, effect = self.terms(fight, run, aim, who, aimed)
+            advantage, typical = np.sign(self._lead(fight, run, aim, who, aimed)), self.throws.typical[row]
+            useful = wanted & (typical >= 0) & (np.sign(lead + typical + effect) > np.sign(lead))
+            taken = useful & (advantage > easiest)
+            deed[run[taken]], target[run[taken]], easiest[taken] = TECHNIQUE, aimed[taken], advantage[taken]
+        return deed, target
 
     def allowed(self, fight: Fight, actor: Ints, *, any_attack: bool = False) -> Flags:
         """For each deed, target, exertion and run, whether the tactics allow it."""
@@ -122,8 +152,14 @@ class Arena:
         allowed = aims[:, :, None].repeat(len(self.throws.exertions), axis=2)
         if not any_attack and "targets" not in self.lineup.tactics:
             allowed[: len(ATTACKS)] &= standing.sum(axis=0) == 2
-            allowed[*self.simple(fight, actor), 0, run] = True
+            allowed[*self.simple_attack(fight, actor), 0, run] = True
         return np.asarray(allowed)
+
+    def useful(self, deed: int, row: Ints, effect: Ints, theirs: Ints) -> Flags:
+        """For each of some moves and each exertion, whether any throw would do something to a target on `theirs`."""
+        largest = self.throws.largest.take(row, axis=0)
+        least = theirs[:, None] if deed == FINISHER else int(deed != ESCAPE)
+        return np.asarray((largest >= 0) & (np.maximum(largest + effect[:, None], 0) >= least))
 
     def effects(
         self, deed: Ints | int, aim: Ints, result: Ints, effect: Ints, own: Ints, theirs: Ints

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from affray import limits
 from affray.games.dragons.rules.exertion import Result, Terms, bare_results
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.tactics import reach
+from affray.games.dragons.tactics import LIKELY, TYPICAL, reach
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.signedinteger[Any]]
@@ -48,8 +48,10 @@ class Throws:
         self.success: Flags = success > 0
         self._charged: Flags = self.success | rulings.cost_on_failure
         self.every: Ints = np.arange(len(kinds))[:, None]
-        hardest = (Terms(dice=rulings.max_exertion, technique=lead, vs=0, need=need) for need, lead in rows)
-        self.reach: Ints = np.array([reach(terms, rulings) for terms in hardest])
+        self.largest: Ints = np.where((self.chances > 0) & self.success, self._size, -1).max(axis=2)
+        hardest = [Terms(dice=rulings.max_exertion, technique=lead, vs=0, need=need) for need, lead in rows]
+        self.likely: Ints = np.array([reach(terms, rulings, LIKELY) for terms in hardest])
+        self.typical: Ints = np.array([reach(terms, rulings, TYPICAL) for terms in hardest])
 
     def row(self, lead: Ints | int, need: Ints | int) -> Ints:
         return np.asarray(3 * np.minimum(need, self._hopeless) + np.sign(lead) + 1)

@@ -1,16 +1,16 @@
 """What the figures take for granted, in plain words."""
 
 from affray import words
-from affray.games.dragons.solver.footing import Footing
+from affray.games.dragons.rules.conflict import standing
+from affray.games.dragons.solver.footing import casters, ignored
 from affray.games.dragons.solver.sampler import longest
-from affray.games.dragons.tactics import SIMPLE
-from affray.kit.solving import Policy
+from affray.games.dragons.state import Table
+from affray.kit.solving import Policies, Policy
 
 _PLAYED: dict[Policy, str] = {
-    "best": "Both sides play their best, at any exertion. Endless play is a draw, worth half a win to each.",
-    "good": "Every side plays well, which may fall short of best: it tries each move and each way that the dice "
-    "can fall, and estimates what follows from solved duels.",
-    "simple": SIMPLE,
+    "best": "Best play takes any exertion. Endless play is a draw, worth half a win to each side.",
+    "good": "Good play may fall short of best. It leaves the rule of thumb only for a move that looks clearly "
+    "better, by an estimate from solved duels.",
     "random": "The random policy picks any enemy, action and exertion, each as likely.",
 }
 _MANY_SIDES = (
@@ -19,27 +19,43 @@ _MANY_SIDES = (
 )
 
 
-def assumptions(footing: Footing, policy: Policy, *, sampled: bool = False) -> tuple[str, ...]:
-    lineup, ignored = footing.lineup, footing.ignored
-    tried = ["Assaults", "Finishers"]
-    if policy != "simple":
-        tried += [
-            *(["Buffs", "Debuffs"] if lineup.buffing else []),
-            *(["Escapes"] if "escape" in lineup.tactics else []),
-        ]
-    most = longest(footing, costly=policy == "good")
+def rule_of_thumb(table: Table) -> tuple[str, ...]:
+    attacks = (
+        "Everyone attacks the enemy with the least Energy, at full exertion.",
+        "They try a Finisher once a quarter of its successes would defeat that enemy, and until then they Assault.",
+    )
+    casts = (
+        "Whoever has a source first Buffs or Debuffs Technique, if a typical success would lower their Assault's "
+        "target number.",
+        "They take the easier roll, and stop once two are working for them against that enemy.",
+    )
+    escapes = ("Nobody tries to Escape.",) if "escape" in table.tactics else ()
+    return (
+        *attacks,
+        *(casts if any(casters(table, each) for each in table.conflicts.values()) else ()),
+        *escapes,
+    )
+
+
+def assumptions(table: Table, policies: Policies, *, sampled: bool = False) -> tuple[str, ...]:
+    conflict = next(iter(table.conflicts.values()))
+    sides, left_out = [conflict.participants[who].side for who in standing(conflict)], ignored(conflict)
+    tried = ["Assaults", "Finishers", *(["Buffs", "Debuffs"] if casters(table, conflict) else [])]
+    if "escape" in table.tactics and {*policies} != {"simple"}:
+        tried.append("Escapes")
+    played = _PLAYED | ({"best": _MANY_SIDES} if len({*sides}) > 2 else {})
     notes = {
-        _MANY_SIDES if policy == "best" and len({*lineup.sides.values()}) > 2 else _PLAYED[policy]: True,
-        f"While more than two stand, attacks follow the simple policy. {SIMPLE}": (
-            policy == "good" and len(lineup.sides) > 2 and "targets" not in lineup.tactics
+        **{played[policy]: True for policy in policies if policy in played},
+        "While more than two stand, attacks follow the rule of thumb.": (
+            "good" in policies and len(sides) > 2 and "targets" not in table.tactics
         ),
         f"Only {words.series(tried)} are tried, with the conflict's Sphere and each sheet's usual attack, themes "
         "and defence. Modifiers count; automatic results are off.": True,
         "A Buff or Debuff is to Technique or to the size of a success, counts for all actions and lasts the "
-        f"conflict. A Buff is rolled against Difficulty {lineup.rulings.average}.": "Buffs" in tried,
+        f"conflict. A Buff is rolled against Difficulty {table.rulings.average}.": "Buffs" in tried,
         "The enemy with the most Energy opposes an Escape.": "Escapes" in tried,
         "Players' characters win tied initiative.": True,
-        f"A run that passes {most:,} actions counts as a draw.": sampled,
-        f"This is approximate, because it ignores {words.series(ignored)}.": bool(ignored),
+        f"A run that passes {longest(table, costly='good' in policies):,} actions counts as a draw.": sampled,
+        f"This is approximate, because it ignores {words.series(left_out)}.": bool(left_out),
     }
     return tuple(note for note, holds in notes.items() if holds)

@@ -10,7 +10,7 @@ from affray.games.dragons.solver.arrays import Floats, Ints
 from affray.games.dragons.solver.estimates import Axes, Duellist, estimate, nearest
 from affray.games.dragons.solver.footing import Footing, Lineup
 
-_MOST_ENERGY = 72
+MOST_ENERGY = 72
 # In usual successes at full exertion.
 _LEVELS = (-1.6, -1, -0.5, 0, 0.5, 1.1, 2, 3.6)
 _MARGINS = (0.8, 2.2)
@@ -34,13 +34,13 @@ class DuelsWithin:
         throws, lineup, count = arena.throws, arena.lineup, arena.count
         even, sizes = throws.chances[throws.row(0, 1), 0] * throws.success, throws.size(throws.every[:, 0], 0)
         usual = float(even @ sizes / max(even.sum(), 1e-9))
-        bounce = min(int(max(sizes.max(), throws.cost(throws.every, 0).max())), _MOST_ENERGY)
-        self.most = min(max(bounce, *footing.energy.values()), _MOST_ENERGY)
+        bounce = min(int(max(sizes.max(), throws.cost(throws.every, 0).max())), MOST_ENERGY)
+        self.most = min(max(bounce, *footing.energy.values()), MOST_ENERGY)
         leads, effects = (
             each.reshape(-1, count, count)[[ASSAULT, FINISHER]] for each in (arena.lead, arena.effect)
         )
         gaps = np.arange(-_WIDEST, _WIDEST + 1)
-        levels, extra = {round(usual * level) for level in _LEVELS}, np.zeros(count, dtype=np.intp)
+        levels, extra = {round(usual * level) for level in _LEVELS}, np.zeros((count, count), dtype=np.intp)
         if count == 2:
             duellists = _duellist(lineup, *arena.names), _duellist(lineup, *arena.names[::-1])
             points = _turning_points((-leads[0, 0, 1], leads[0, 1, 0]), usual) if lineup.buffing else [0]
@@ -55,15 +55,15 @@ class DuelsWithin:
             matchup = np.where(
                 (arena.places < arena.places.T)[:, :, None], 3 * ours + theirs, 3 * theirs + ours
             )
-            extra = (effects.sum(axis=(0, 2)) / (2 * arena.hostile.sum(axis=1))).round().astype(np.intp)
-        if not lineup.buffing and len(set(extra)) <= len(levels):
-            levels = set(extra.tolist())
+            extra = effects.mean(axis=0).round().astype(np.intp)
+        if not lineup.buffing and len(present := set(extra[arena.hostile].tolist())) <= len(levels):
+            levels = present
         values = estimate(lineup.rulings, duellists, Axes(matchups, tuple(sorted(levels)), self.most, bounce))
         self._worth = values.ravel()
         by_duellist, by_matchup, *self._strides = (stride // values.itemsize for stride in values.strides)
         second = (arena.places > arena.places.T)[:, :, None]
         self._start: Ints = second * by_duellist + matchup * by_matchup
-        self._level = nearest(np.array(sorted(levels)), extra[:, None] + gaps)
+        self._level = nearest(np.array(sorted(levels)), extra[:, :, None] + gaps)
         widest = arena.hostile.sum(axis=1).max()
         self.enemies: Ints = np.argsort(~arena.hostile, axis=1, kind="stable")[:, :widest].T.copy()
         assaults = arena.aim(ASSAULT, arena.places, arena.places.T)
@@ -77,8 +77,10 @@ class DuelsWithin:
         gap = _within(ours.technique - theirs.technique)
         own_energy, their_energy, own_level, their_level = self._strides
         cells = self._start[ours.place, theirs.place, gap] + theirs.energy * their_energy
-        cells = cells + self._level[theirs.place, _within(theirs.effect)] * their_level
-        own = ours.energy * own_energy + self._level[ours.place, _within(ours.effect)] * own_level
+        cells = cells + self._level[theirs.place, ours.place, _within(theirs.effect)] * their_level
+        own = (
+            ours.energy * own_energy + self._level[ours.place, theirs.place, _within(ours.effect)] * own_level
+        )
         return np.asarray(self._worth.take(cells + own))
 
 

@@ -6,11 +6,12 @@ from itertools import product
 from typing import NamedTuple
 
 from affray.games.dragons.moves.sourced import usual_way
+from affray.games.dragons.rules.conflict import standing
 from affray.games.dragons.rules.initiative import energies, initiative
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.sheet import Modifier
 from affray.games.dragons.state import Conflict, Table
-from affray.games.dragons.tactics import ATTACKS, STATS, Play, usual_terms
+from affray.games.dragons.tactics import ATTACKS, STATS, Play, may_cast, usual_terms
 
 
 class Numbers(NamedTuple):
@@ -58,15 +59,19 @@ class Footing:
     def conflict(self) -> Conflict:
         return self.table.conflicts[self.name]
 
-    @property
-    def ignored(self) -> tuple[str, ...]:
-        held = (self.conflict.situation, *(part.buffs for part in self.conflict.participants.values()))
-        short = any(modifier.actions_left is not None for group in held for modifier in group.values())
-        found = {
-            "that short buffs and debuffs will wear off": short,
-            "the GM's ruling on the next action": self.conflict.judgement is not None,
-        }
-        return tuple(text for text, holds in found.items() if holds)
+
+def ignored(conflict: Conflict) -> tuple[str, ...]:
+    held = (conflict.situation, *(part.buffs for part in conflict.participants.values()))
+    short = any(modifier.actions_left is not None for group in held for modifier in group.values())
+    found = {
+        "that short buffs and debuffs will wear off": short,
+        "the GM's ruling on the next action": conflict.judgement is not None,
+    }
+    return tuple(text for text, holds in found.items() if holds)
+
+
+def casters(table: Table, conflict: Conflict) -> list[str]:
+    return [who for who in standing(conflict) if may_cast(table, who)]
 
 
 def footing_of(table: Table, buffing: bool | None = None) -> Footing:
@@ -74,14 +79,14 @@ def footing_of(table: Table, buffing: bool | None = None) -> Footing:
     name, conflict = next(iter(table.conflicts.items()))
     energy = energies(table, conflict)
     sides = {who: conflict.participants[who].side for who in energy}
-    casters = [who for who in energy if "buff" in table.tactics and table.characters[who].sources]
-    buffing = bool(casters) if buffing is None else buffing
+    casting = casters(table, conflict)
+    buffing = bool(casting) if buffing is None else buffing
     gains = {stat: dict.fromkeys(energy, 0) for stat in STATS}
     bare = _without_gains(conflict, gains) if buffing else conflict
     opposed = (*ATTACKS, "escape") if "escape" in table.tactics else ATTACKS
     aims = [aim for aim in product(opposed, sides, sides) if sides[aim[1]] != sides[aim[2]]]
     numbers = {}
-    for deed, who, target in (*aims, *product(STATS, casters, sides)):
+    for deed, who, target in (*aims, *product(STATS, casting, sides)):
         terms = usual_terms(table, bare, who, Play(deed, target, 1))
         # While Technique cannot change only the advantage matters, and like match-ups then compare equal.
         lead = terms.technique - terms.vs if buffing else table.rulings.advantage(terms.technique, terms.vs)

@@ -1,12 +1,15 @@
-"""Good play where the best cannot be worked out: every move and result is tried, and what follows is estimated."""
+"""Good play where the best cannot be worked out: every move and result is tried, and what follows is estimated.
+
+The rule of thumb's move stands unless the estimates can judge another, and find it clearly better.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from affray.games.dragons.solver.arena import DEEDS, Arena, Fight
-from affray.games.dragons.solver.arrays import Floats, Ints
-from affray.games.dragons.solver.duels_within import DuelsWithin
+from affray.games.dragons.solver.arena import ASSAULT, DEEDS, TECHNIQUE, Arena, Fight
+from affray.games.dragons.solver.arrays import Flags, Floats, Ints
+from affray.games.dragons.solver.duels_within import MOST_ENERGY, DuelsWithin
 from affray.games.dragons.solver.footing import Footing
 from affray.games.dragons.solver.outlook import Outlook
 from affray.games.dragons.solver.sampler import Chosen, Simple
@@ -15,13 +18,22 @@ from affray.games.dragons.tactics import Play
 _AT_ONCE = 3_000
 """Runs, times the dragons in each: few enough for the arrays to stay in the cache."""
 _SLIGHT = 1e-6
+_LEAST_GAIN, _LEAST_MERIT = 0.002, 0.02
+"""A move that adds less than this to the chance, or to the log of the odds, is no better than the usual one."""
+_SPREADING = 0.3
+"""What an Assault on any but the weakest takes from the log of the odds. Estimates made of duels miss that."""
 
 
 class _Prospects(NamedTuple):
-    """The first two are by deed, target, exertion and run. `after` has each deed's runs, targets and results."""
+    """The first three are by deed, target, exertion and run, and `choice` is a place on the first three axes.
+
+    `after` has each deed's runs, targets and results.
+    """
 
     chance: Floats
     merit: Floats
+    useful: Flags
+    choice: tuple[Ints, ...]
     after: dict[int, tuple[Ints, Ints, Floats]]
 
 
@@ -38,30 +50,36 @@ class Lookahead(Simple):
         self._duels = DuelsWithin(arena, footing)
 
     def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
-        parts, stride = [], _AT_ONCE // self.arena.count
+        moves, stride = np.zeros((3, len(fight)), dtype=np.intp), _AT_ONCE // self.arena.count
+        luck = np.zeros((len(self.arena.throws.every), len(fight)), dtype=np.float32)
         for start in range(0, len(fight), stride):
             runs = np.arange(start, min(start + stride, len(fight)))
-            chance, merit, after = self._prospects(fight.only(runs), actor[runs])
-            deed, target, exertion = np.unravel_index(
-                merit.reshape(-1, len(runs)).argmax(axis=0), merit.shape[:3]
-            )
-            luck = np.empty((len(self.arena.throws.every), len(runs)), dtype=np.float32)
+            chance, _, _, choice, after = self._prospects(fight.only(runs), actor[runs])
+            deed, target, _ = moves[:, runs] = choice
             for each, (tried, targets, worth) in after.items():
                 taken = (deed[tried] == each) & (target[tried] == targets)
-                luck[:, tried[taken]] = worth[:, taken]
-            parts.append((deed, target, exertion, luck - chance[deed, target, exertion, runs - start]))
-        return Chosen(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+                luck[:, start + tried[taken]] = worth[:, taken]
+            luck[:, runs] -= chance[*choice, runs - start]
+        return Chosen(moves[0], moves[1], moves[2], luck)
 
     def ranked(self, footing: Footing) -> list[tuple[Play, float]]:
-        """Each move of whoever acts, with the estimated log of their side's odds, best first."""
+        """Each move of whoever acts, with the estimated log of their side's odds.
+
+        The chosen one is first, and those that can do nothing are last.
+        """
         actor = np.array([self.arena.names.index(footing.actor)])
-        merit = self._prospects(self.arena.fight(footing), actor).merit[..., 0]
-        found = [(self.arena.play(*move), float(merit[*move])) for move in np.argwhere(np.isfinite(merit))]
-        return sorted(found, key=lambda each: -each[1])
+        _, merit, useful, choice, _ = self._prospects(self.arena.fight(footing), actor)
+        moves, chosen = (
+            [tuple(each) for each in np.argwhere(np.isfinite(merit)).tolist()],
+            (*np.ravel(choice), 0),
+        )
+        moves.sort(key=lambda move: (move != chosen, not useful[move], -merit[move]))
+        return [(self.arena.play(*move[:3]), float(merit[move])) for move in moves]
 
     def _prospects(self, fight: Fight, actor: Ints) -> _Prospects:
         arena, allowed = self.arena, self.arena.allowed(fight, actor)
         outlook, chance, after = Outlook(arena, self._duels, fight, actor), np.zeros(allowed.shape), {}
+        useful = np.zeros_like(allowed)
         for deed in range(len(DEEDS)):
             target, run = np.nonzero(allowed[deed, :, 0])
             if len(run):
@@ -72,6 +90,7 @@ class Lookahead(Simple):
                 chance[deed, target, :, run] = np.einsum(
                     "mxr,mr->mx", chances, worth.T.astype(float, order="C")
                 )
+                useful[deed, target, :, run] = arena.useful(deed, row, effect, fight.energy[target, run])
                 after[deed] = run, target, worth
         merit = np.where(allowed, log_odds(chance), -np.inf)
         if arena.count > 2:
@@ -80,4 +99,21 @@ class Lookahead(Simple):
             dice = np.array(arena.throws.exertions)[:, None]
             drift = ((merit - log_odds(outlook.now())) / dice).max(axis=(0, 1, 2))
             merit -= np.minimum(drift, 0) * dice * outlook.outnumbered
-        return _Prospects(chance, merit, after)
+            merit[ASSAULT] -= _SPREADING * (arena.places != arena.weakest(fight, actor))[:, None]
+        useful &= allowed
+        return _Prospects(chance, merit, useful, self._choice(fight, actor, chance, merit, useful), after)
+
+    def _choice(
+        self, fight: Fight, actor: Ints, chance: Floats, merit: Floats, useful: Flags
+    ) -> tuple[Ints, ...]:
+        arena, run = self.arena, np.arange(len(fight))
+        usual = *arena.ordinary(fight, actor), 0 * run
+        # Above the table the estimates see no cost, so there they judge only Buffs and Debuffs.
+        judged = useful.copy()
+        judged[:TECHNIQUE] &= (fight.energy[actor, run] <= MOST_ENERGY) | ~useful[*usual, run]
+        merits = np.where(judged, merit, -np.inf).reshape(-1, len(run))
+        clearly = (merits.max(axis=0) > merit[*usual, run] + _LEAST_MERIT) & (
+            (chance * judged).max(axis=(0, 1, 2)) > chance[*usual, run] + _LEAST_GAIN
+        )
+        better = np.where(useful[*usual, run], clearly, judged.any(axis=(0, 1, 2)))
+        return tuple(np.where(better, np.unravel_index(merits.argmax(axis=0), merit.shape[:3]), usual))

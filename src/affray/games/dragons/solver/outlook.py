@@ -30,10 +30,8 @@ class Outlook:
 
     def __init__(self, arena: Arena, duels: DuelsWithin, fight: Fight, actor: Ints) -> None:
         self._arena, self._duels, self._energy, self._actor = arena, duels, fight.energy, actor
-        energy = np.maximum(fight.energy, 0)
-        # Energies beyond the table are scaled down to fit it.
-        seen = energy * duels.most // np.maximum(energy.max(axis=0), duels.most)
-        self._excess = energy - seen
+        # Energy beyond the table counts as its most. Scaling everyone down would put the rest in a Finisher's reach.
+        seen = np.clip(fight.energy, 0, duels.most)
         self._numbers = np.stack([seen, *(fight.gains if arena.lineup.buffing else (0 * seen, 0 * seen))])
         theirs = arena.rivals(fight, actor)
         ours = (fight.energy >= 0) & ~theirs
@@ -109,11 +107,7 @@ class Outlook:
 
     def _dragon(self, who: Ints, run: Ints, energy: Ints | None = None) -> Dragon:
         dragon = Dragon(who, *self._numbers[:, who, run])
-        if energy is None:
-            return dragon
-        return dragon._replace(
-            energy=np.minimum(np.maximum(energy - self._excess[who, run], 0), self._duels.most)
-        )
+        return dragon if energy is None else dragon._replace(energy=np.minimum(energy, self._duels.most))
 
     def _against(self, dragon: Dragon, run: Ints, but: Ints) -> Floats:
         """A dragon's worth against each of their enemies `but` one."""

@@ -12,12 +12,12 @@ from affray.games.dragons.solver.arena import Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Ints
 from affray.games.dragons.solver.assumptions import assumptions
 from affray.games.dragons.solver.duel import FOE, PARTY, Duel
-from affray.games.dragons.solver.footing import Footing, footing_of
-from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Sampler, Simple
+from affray.games.dragons.solver.footing import Footing, footing_of, ignored
+from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Simple
 from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import ATTACKS, Play, move_of
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Plan, Ranked, Solution
+from affray.kit.solving import Advice, Plan, Policies, Ranked, Solution
 
 
 class Prospect(NamedTuple):
@@ -67,9 +67,6 @@ class _Solved(Plan[Table]):
             return {"win": win, "lose": lose, "draw": 1 - win - lose}
         return {"win": win / (win + lose), "lose": lose / (win + lose), "draw": 0.0}
 
-    def sampler(self, footing: Footing) -> Sampler:
-        return Sampler(footing, self.player(), self.prospects(footing)[0].play)
-
     def solution(self, state: Table) -> Solution:
         footing = footing_of(state)
         best, every_side = (
@@ -82,7 +79,7 @@ class _Solved(Plan[Table]):
             best.outcomes,
             "bounded",
             self.error,
-            assumptions(footing, "best"),
+            assumptions(state, Policies("best", "best")),
             best={"action": best.play.deed, "dice": best.play.dice, **aimed},
             best_text=f"{footing.actor}: {reasons.label(footing, best.play)}",
             length=best.length,
@@ -113,7 +110,13 @@ class _Solved(Plan[Table]):
         )
         worth = {"One more Energy": self.prospects(fresher)[0].own} if self._fits(fresher) else {}
         return Advice(
-            footing.actor, ranked[0].win, tuple(ranked), "bounded", worth, footing.ignored, self.error
+            footing.actor,
+            ranked[0].win,
+            tuple(ranked),
+            "bounded",
+            worth,
+            ignored(footing.conflict),
+            self.error,
         )
 
 

@@ -6,19 +6,22 @@ import numpy as np
 
 from affray import limits
 from affray.games.dragons.rules.conflict import outcome_of
+from affray.games.dragons.rules.initiative import energies
 from affray.games.dragons.solver.arena import DEEDS, ESCAPE, TECHNIQUE, Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
 from affray.games.dragons.solver.footing import Footing
+from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import Play
 from affray.kit.solving import Runs
 
 ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
+_MOST_ACTIONS = 100_000
 
 
-def longest(footing: Footing, *, costly: bool) -> int:
+def longest(table: Table, *, costly: bool) -> int:
     """The actions after which a run counts as endless. Where each is `costly` to choose, patience is shorter."""
-    energy = sum(footing.energy.values())
-    return 60 + 15 * len(footing.energy) + energy if costly else 1_000 + 4 * energy
+    energy = energies(table, next(iter(table.conflicts.values()))).values()
+    return 60 + 15 * len(energy) + sum(energy) if costly else min(1_000 + 4 * sum(energy), _MOST_ACTIONS)
 
 
 class Chosen(NamedTuple):
@@ -39,7 +42,7 @@ class Simple:
         self.arena = arena
 
     def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
-        return Chosen(*self.arena.simple(fight, actor), np.zeros_like(actor))
+        return Chosen(*self.arena.ordinary(fight, actor), np.zeros_like(actor))
 
     def endless(self, fight: Fight) -> Flags | None:
         """The runs that are known never to end, if there can be any."""
@@ -54,6 +57,25 @@ class AtRandom(Simple):
         return Chosen(deed, target, random.integers(len(self.arena.throws.exertions), size=len(fight)))
 
 
+class Sides(Simple):
+    """One way of choosing for the party's side, and another for everyone else."""
+
+    def __init__(self, party: Simple, foes: Simple) -> None:
+        super().__init__(party.arena)
+        self._players, self.costly = (party, foes), party.costly or foes.costly
+
+    def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
+        moves, luck = np.zeros((3, len(fight)), dtype=np.intp), None
+        for player, ours in zip(self._players, (True, False), strict=True):
+            if len(runs := np.flatnonzero(self.arena.party[actor] == ours)):
+                chosen = player.choose(fight.only(runs), actor[runs], random)
+                moves[:, runs] = chosen[:3]
+                if chosen.luck is not None:
+                    luck = np.zeros((len(chosen.luck), len(fight))) if luck is None else luck
+                    luck[:, runs] = chosen.luck
+        return Chosen(moves[0], moves[1], moves[2], luck)
+
+
 class Sampler:
     """After the `opening`, if there is one, the `player` chooses. Wins and luck are `side`'s, or the party's."""
 
@@ -65,10 +87,13 @@ class Sampler:
         # With two sides, the other's luck is ours in reverse. With more, it says little about ours.
         self._luck_of = np.where(ours, 1, -1 if len(arena.sides) == 2 else 0)
 
-    def __call__(self, runs: int, random: np.random.Generator) -> Runs:
+    def __call__(self, runs: int, random: np.random.Generator, actions: int = _MOST_ACTIONS) -> Runs:
         arena, footing = self._arena, self._footing
         fight, going = arena.fight(footing, runs), np.arange(runs)
-        record, most = _Record(arena, footing, runs), longest(footing, costly=self._player.costly)
+        record, most = (
+            _Record(arena, footing, runs),
+            min(actions, longest(footing.table, costly=self._player.costly)),
+        )
         for step in range(most):
             actor = arena.initiative(fight) if step else np.full(runs, arena.names.index(footing.actor))
             chosen = (
@@ -123,6 +148,9 @@ class Sampler:
                 arena.hostile[actor[cast], target[cast]], -1, 1
             )
             fight.gains[deed[cast] - TECHNIQUE, target[cast], cast] += gain
+            fight.held[(gain < 0).astype(np.intp), target[cast], cast] += (deed[cast] == TECHNIQUE) & (
+                gain != 0
+            )
         leaving = felled | (deed == ESCAPE) & arena.throws.success.take(result) if record.escapes else felled
         exits, over = np.flatnonzero(leaving), np.zeros(runs, dtype=bool)
         beaten = felled.take(exits)

@@ -143,7 +143,7 @@ class SmallMelee(Simple):
     def _aims(self, actor: int, cells: Ints) -> Iterator[_Aim]:
         arena, throws = self.arena, self.arena.throws
         energy = np.array(np.unravel_index(cells, self._shape)) - 1
-        fight, actors = Fight(energy, energy[:0, None]), np.full(len(cells), actor)
+        fight, actors = Fight(energy, energy[:0, None], energy[:0, None]), np.full(len(cells), actor)
         aimed = arena.allowed(fight, actors, any_attack=True)[:, :, 0]
         for deed, target in np.argwhere(aimed.any(axis=2)):
             among, aim = np.flatnonzero(aimed[deed, target]), arena.aim(deed, actor, target)
