@@ -17,6 +17,7 @@ GROUPS = (
     "analyst",
     "advice",
     "prepare",
+    "tuning",
     "startup",
     "table",
     "neighbours",

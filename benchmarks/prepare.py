@@ -6,7 +6,7 @@ from benchmarks.measure import Ratio, cold, duration
 from benchmarks.medievalien import solved, written
 
 
-def turned(example: str, tactics: str) -> Callable[[], str]:
+def turned(example: str, policy: str) -> Callable[[], str]:
     """The two questions that the page asks in turn, as a worker answers them. HTTP is left out."""
     import affray
     from affray.kit.saving import save
@@ -23,7 +23,9 @@ def turned(example: str, tactics: str) -> Callable[[], str]:
 
     def ask() -> str:
         preparing.looked_at(preparing.Variant(scenario=keys, values=values), table)
-        question = preparing.Variants(scenario=keys, variants=[values], tactics=tactics, rough=True)
+        question = preparing.Variants(
+            scenario=keys, variants=[values], tactics="full", policy=policy, rough=True
+        )
         return preparing.solved(question, table)[0]["method"]
 
     return ask
@@ -34,10 +36,10 @@ def rows() -> Iterator[Ratio]:
 
     unit, beside = cold(solved, written()).seconds, "the plain Showdown of five"
     for example in examples():
-        for tactics in ("plain", "full"):
-            timed = cold(turned, example, tactics, repeats=3)
+        for policy, play in (("simple", "ordinary"), ("best", "best")):
+            timed = cold(turned, example, policy, repeats=3)
             work, spent = (
-                f"A knob in Prepare, `{example}`, {tactics}",
+                f"A knob in Prepare, `{example}`, {play} play",
                 f"{duration(timed.seconds)}, {timed.answer}",
             )
             yield Ratio(work, beside, spent, duration(unit), timed.seconds / unit, 15, at_most=True)

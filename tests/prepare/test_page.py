@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import affray
-from affray.words import percent
+from affray.analysis.briefing import rounded
 from tests.prepare.tables import PARTIES, borrowed, encounter, encounter_text, odds, party_text
 from tests.web.browser import DESKTOP, PHONE, Room, chromium
 from tests.web.server import Caller, Server, upload
@@ -63,8 +63,12 @@ def audited(host):
     return host
 
 
+def ordinary(subject):
+    return rounded(odds(subject, policy="simple")["win"])
+
+
 def shows(host, scenario):
-    expect(host.page.locator(".win")).to_have_text(percent(odds(scenario)["win"]))
+    expect(host.page.locator(".win")).to_have_text(ordinary(scenario))
 
 
 def test_on_a_phone_a_gm_turns_a_knob_tunes_and_sends_the_encounter_to_a_new_table(room, ford):
@@ -76,8 +80,8 @@ def test_on_a_phone_a_gm_turns_a_knob_tunes_and_sends_the_encounter_to_a_new_tab
     page.get_by_role("slider", name=SHOT).press("ArrowRight")
     shows(host, ford.vary({"tasks.2.level": 3}))
     expect(page.get_by_role("slider", name=SHOT)).to_be_focused()
-    expect(page.get_by_role("img", name=re.compile(f"{SHOT}.* 2: 54.0%, 3: 26.6%"))).to_be_visible()
-    expect(page.get_by_role("row", name=re.compile("Win .*26.6% \u221227.4"))).to_be_visible()
+    expect(page.get_by_role("img", name=re.compile(f"{SHOT}.* 2: 54%, 3: 27%"))).to_be_visible()
+    expect(page.get_by_role("row", name=re.compile("Win .*27% \u221227"))).to_be_visible()
     page.reload()
     shows(host, ford.vary({"tasks.2.level": 3}))
 
@@ -138,12 +142,13 @@ def test_the_figure_on_the_shelf_is_the_one_that_the_table_then_has(room, game):
     campaign = played(room.server, table)
     shows(gm, encounter(game).at(campaign, coming=list(campaign.position.state.characters)[1:]))
     expect(gm.page.get_by_role("list", name="What changes")).to_contain_text("Sitting this one out: René.")
-    shown = gm.page.locator(".win").inner_text()
+    expect(gm.page.locator(".shelved")).to_have_attribute("aria-busy", "false")
+    shown, best = (gm.page.locator(each).last.inner_text() for each in (".win", ".win, .other"))
     gm.button("Start Under the weir").click()
     gm.seated()
-    assert percent(odds(played(room.server, table))["win"]) == shown
+    assert ordinary(played(room.server, table)) == shown
     advice = caller.get("/table/advice")
-    assert percent(1 - advice["win"] if advice["who"] == "Eel" else advice["win"]) == shown
+    assert rounded(1 - advice["win"] if advice["who"] == "Eel" else advice["win"]) == best
     gm.undo()
     assert played(room.server, table).saved == campaign.saved
 
@@ -189,6 +194,56 @@ def test_a_gm_builds_foes_in_forms_shelves_them_and_the_odds_follow_the_party(ro
     assert "3d12" in download.value.path().read_text("utf-8")
 
 
+def test_ticked_encounters_are_played_as_an_evening_in_the_order_of_ticking(room):
+    table = own_table(room.server, "donjons")
+    hard = encounter("donjons").vary({"title": "The <b>cliff", "tasks.0.level": 4})
+    for each in (hard, encounter("donjons")):
+        Caller(room.server, table["token"]).post("/table/shelf", {"scenario": each.to_toml()})
+    gm = at_table(room, table, PHONE)
+    card = gm.page.locator(".evening")
+    gm.button("Under the weir", card).click()
+    expect(gm.button("Play the evening")).to_be_disabled()
+    gm.button("The <b>cliff", card).click()
+    gm.button("Play the evening").click()
+    whole = affray.evening([encounter("donjons"), hard], played(room.server, table), seed=0, workers=1)
+    expect(card).to_contain_text(f"It was played {whole.runs:,} times")
+    expect(card).to_contain_text(whole.verdict)
+    expect(card.get_by_role("row", name="All of them")).to_contain_text(rounded(whole.outcomes["win"]))
+    audited(gm).button("René").click()
+    expect(card.get_by_role("table")).to_have_count(0)
+
+
+def test_a_search_shows_its_best_so_far_blocks_nothing_and_can_be_cancelled(room):
+    table = own_table(room.server, "dawn")
+    Caller(room.server, table["token"]).post("/table/shelf", {"scenario": encounter_text("dawn")})
+    gm, asked = at_table(room, table), []
+
+    def never_done(route):
+        asked.append(route)
+        if len(asked) == 1:
+            route.fulfill(json=route.fetch().json() | {"done": False, "progress": 0.5})
+
+    gm.page.route("**/api/prepare/balance", never_done)
+    gm.button("Edit Under the weir").click()
+    gm.button("Find the smallest change").click()
+    expect(gm.page.locator(".tuner")).to_contain_text("tried so far")
+    expect(gm.page.get_by_role("progressbar")).to_have_js_property("value", 0.5)
+    expect(gm.button("Start it now")).to_have_attribute("aria-disabled", "false")
+    gm.button("Cancel").click()
+    asked[-1].continue_()
+    expect(gm.button("Find the smallest change")).to_be_visible()
+    gm.page.locator(".option").first.click()
+    expect(gm.page.locator(".option").first).to_have_attribute("aria-pressed", "true")
+    assert len(asked) == 2
+
+
+def test_a_search_in_pieces_ends_as_the_whole_one_does(server):
+    question = {"scenario": affray.load("dragons-melee").to_toml(), "target": "60%", "policy": "simple"}
+    while not (found := server.host.post("/prepare/balance", question | {"piecemeal": True}))["done"]:
+        assert found["nearest"] and 0 <= found["progress"] <= 1
+    assert found == server.host.post("/prepare/balance", question)
+
+
 def test_a_corrected_party_uploaded_at_the_table_is_offered_as_an_update(room):
     table = own_table(room.server, "donjons")
     gm = room.person(f"{room.server.url}/table#{table['token']}", DESKTOP).seated()
@@ -224,10 +279,10 @@ def test_a_late_answer_never_replaces_a_newer_one(room):
     with gm.page.expect_response("**/api/prepare/solve"):
         held[0].continue_()
     gm.page.wait_for_timeout(100)
-    assert gm.page.locator(".win").inner_text() == percent(odds(shown.vary({"tasks.0.level": 1}))["win"])
+    assert gm.page.locator(".win").inner_text() == ordinary(shown.vary({"tasks.0.level": 1}))
 
 
-@pytest.mark.parametrize("route", ["open", "look", "solve", "balance", "scenario"])
+@pytest.mark.parametrize("route", ["open", "look", "solve", "balance", "evening", "scenario"])
 def test_only_a_gm_or_the_host_prepares(server, route):
     server.table(example="donjons").invite("Ann").post(f"/prepare/{route}", {}, 403)
     Caller(server, "wrong").post(f"/prepare/{route}", {}, 401)

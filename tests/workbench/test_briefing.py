@@ -60,9 +60,8 @@ def test_best_play_that_needs_all_night_says_so_and_the_deciding_ruling_has_both
     Path("hopeless.toml").write_text(HOPELESS)
     printed, scenario = run("solve", "hopeless.toml").stdout, affray.loads(HOPELESS)
     assert f"Best play takes about {affray.solve(scenario).length:,.0f} exchanges" in printed
-    now, other, key, value = re.search(
-        r"wins (\S+) under \S+, and about (\d+)% under (\w+)=(\w+)", printed
-    ).groups()
+    told = r'ruling on (.+) decides much of this: (\S+) with ".+", about (\d+)% with "(.+)"'
+    key, now, other, value = (each.replace(" ", "_") for each in re.search(told, printed).groups())
     assert now == rows(printed)["Ordinary play"]
     switched = affray.solve(scenario.vary({key: value}), policy="simple")
     assert int(other) == pytest.approx(100 * switched.outcomes["win"], abs=3)

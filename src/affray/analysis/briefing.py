@@ -6,7 +6,7 @@ from typing import Any
 
 from affray import words
 from affray.analysis.assumed import full_tactics, idle_rulings
-from affray.analysis.policies import ORDINARY, has_choices, play_text
+from affray.analysis.policies import ORDINARY, has_choices
 from affray.analysis.solve import solve_position
 from affray.analysis.subjects import Subject
 from affray.errors import AffrayError
@@ -55,9 +55,12 @@ def caveats(best: Solution) -> list[str]:
         length = "can go on for ever" if best.length is None else f"takes about {best.length:,.0f} exchanges"
         told.append(f"Best play {length}, far more than an evening allows.")
     if best.policy != "best":
-        told.append(
-            "The very best play is out of reach here, so that figure is for the best that Affray found."
+        found = (
+            "nothing better than ordinary play"
+            if best.policy == "simple"
+            else "good play, which may fall short"
         )
+        told.append(f"The very best play is out of reach here. Affray found {found}.")
     return told
 
 
@@ -113,11 +116,9 @@ def deciding_ruling(position: Position[Any], solved: Solution, policies: Policie
     likely = [rival for other, rival in furthest(rivals, _GLANCE) if abs(other - win) > _DECISIVE / 2]
     for other, (key, value) in furthest(likely[:_LOOKED_AT_TWICE], _SECOND_LOOK)[:1]:
         if abs(other - win) > _DECISIVE:
-            now, then = (f"{key}={known[key].show(each)}" for each in (vars(rulings)[key], value))
-            return (
-                f"A ruling, not the book, decides much of this: {play_text(*policies)} wins "
-                f"{rounded(win)} under {now}, and about {rounded(other)} under {then}."
-            )
+            now, then = (known[key].show(each) for each in (vars(rulings)[key], value))
+            figures = f'{rounded(win)} with "{now}", about {rounded(other)} with "{then}"'
+            return f"Our own ruling on {key} decides much of this: {figures}.".replace("_", " ")
     return ""
 
 

@@ -63,7 +63,7 @@ def simulate_position(
 
     def played(conflict: Position[Any], keep: Callable[[Runs], object] | None = None) -> Solution:
         simulation = Simulation(conflict, policies)
-        count = asked or _fitting(simulation, policies)
+        count = asked or _fitting(simulation)
         total = simulation.tally(count, drawn, lambda done: progress(done, count), workers, scheduler, keep)
         return simulation.solution(total, drawn)
 
@@ -72,8 +72,8 @@ def simulate_position(
     return among(result, name, {title: played(each) for title, each in older})
 
 
-def _fitting(simulation: Simulation, asked: Policies) -> int:
-    share = _ORDINARY_SHARE if asked == ORDINARY and simulation.on_arrays else 1
+def _fitting(simulation: Simulation) -> int:
+    share = _ORDINARY_SHARE if simulation.policies == ORDINARY and simulation.on_arrays else 1
     return round_down(min(_MOST_BY_DEFAULT, simulation.usual_runs(share)))
 
 

@@ -93,7 +93,9 @@ class Simulation:
         plan, position = self.plan, self.position
         if isinstance(plan, GoodPlay):
             return max(4, int(share * plan.runs((position.state, None, None))))
-        on_arrays = _ORDINARY_ON_ARRAYS if self._asked == ORDINARY else _ON_ARRAYS
+        # Plain play keeps its larger sample where the simple policy only stands in for the best.
+        ordinary = (self.policies if position.state.tactics else self._asked) == ORDINARY
+        on_arrays = _ORDINARY_ON_ARRAYS if ordinary else _ON_ARRAYS
         most, exchanges, pilot = on_arrays if self.on_arrays else _BY_ENGINE
         length = max(1.0, self.play(0, pilot, 0)[0].length)
         crowd = max(1.0, sum(member.present for member in position.game.cast(position.state)) / 5)

@@ -35,7 +35,7 @@ export function warnings(subject) {
   if (problemOf(subject)) return null;
   const best = (policies(subject).includes("best") && figure(subject, "best")?.caveats) || [];
   const premise = look(subject)?.premise;
-  return [h("p.feel", premise && `These odds are ${premise}. `, figure(subject)?.headline?.falls), [...best, ...cautions(subject)].map((each) => h("p.caution", each))];
+  return [h("p.feel", premise && `${premise[0].toUpperCase()}${premise.slice(1)}. `, figure(subject)?.headline?.falls), [...best, ...cautions(subject)].map((each) => h("p.caution", each))];
 }
 
 export function verdict() {
