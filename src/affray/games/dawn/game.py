@@ -5,7 +5,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from affray.games.dawn import board, scenario
+from affray.games.dawn import board, ordinary, scenario
 from affray.games.dawn.moves import (
     awards,
     cast,
@@ -25,7 +25,8 @@ from affray.games.dawn.state import Table
 from affray.games.dawn.tactics import TACTICS, candidates, without_idle_counts
 from affray.kit.display import Panel
 from affray.kit.game import Game
-from affray.kit.moves import Move, Step
+from affray.kit.moves import Exchange, Move, Step
+from affray.kit.prompts import Choice
 from affray.kit.solving import Analyst
 from affray.kit.state import Member, Outcome
 
@@ -35,6 +36,7 @@ class DawnGame(Game[Table]):
     title = "Dawn of the Merciless"
     page = Path(__file__).with_name("page")
     highlights = MappingProxyType({"out": "Who went out", "xp": "XP"})
+    showcase = ("example-siege", "example-flood")
     state = Table
     rulings = Rulings
     scenario = scenario.DawnFile
@@ -107,6 +109,16 @@ class DawnGame(Game[Table]):
 
     def candidates(self, state: Table) -> Sequence[Move[Table]]:
         return candidates(state)
+
+    def ordinary_move(self, state: Table) -> Move[Table] | None:
+        return ordinary.move(state)
+
+    def ordinary_picks(self, state: Table, exchange: Exchange[Table], choice: Choice) -> tuple[str, ...]:
+        return ordinary.defence(state, choice.who) if choice.answers else choice.default
+
+    def respite(self, state: Table) -> Move[Table] | None:
+        same_scene = not state.in_conflict and state.side(party=True)
+        return scenes.NewScene(rest=True) if same_scene else None
 
     def essence(self, state: Table) -> Hashable:
         return super().essence(without_idle_counts(state))

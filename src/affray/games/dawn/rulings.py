@@ -37,6 +37,7 @@ class Rulings(Rules):
         Ruling(
             "How many of a character's complications are rolled against them",
             {"all": "every one", "largest": "only the largest"},
+            rivals=(),
         ),
     ] = "all"
     complication_choice: Annotated[
@@ -47,6 +48,7 @@ class Rulings(Rules):
                 "ask": "the largest, and the GM is asked whether to name another",
                 "largest": "the largest, and nobody is asked",
             },
+            rivals=(),
         ),
     ] = "ask"
     failed_stage: Annotated[
@@ -68,12 +70,16 @@ class Rulings(Rules):
                 "clear": "it is gone",
                 "stay": "it stays, and keeps its holder out until it is healed",
             },
+            rivals=(),
         ),
     ] = "step_down"
     beats_bought: Annotated[
-        int, Ruling("Beats that a helper's success adds to a timed test", low=0, high=MOST_BEATS)
+        int,
+        Ruling("Beats that a helper's success adds to a timed test", low=0, high=MOST_BEATS, rivals=(1, 2)),
     ] = 1
-    helpers: Annotated[int, Ruling("The most characters who can help one roll", low=0, high=99)] = 99
+    helpers: Annotated[
+        int, Ruling("The most characters who can help one roll", low=0, high=99, rivals=(1, 99))
+    ] = 99
 
     def keep(self, dice: Sequence[int], faces: Faces) -> Kept:
         """Which dice make the total, which is the effect die, and which are hitches."""

@@ -1,4 +1,4 @@
-"""The moves that carry a conflict on under the table's tactics, the simple policy's first."""
+"""The moves that carry a conflict on under the table's tactics."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -117,18 +117,20 @@ def rolls(table: Table) -> list[tuple[str, str, habits.Way]]:
     return [(name, target, way) for name in rollers for target in targets for way in open_to[name]]
 
 
+def has_a_turn(table: Table) -> bool:
+    """Whether a conflict goes on. One that is decided stays open while the GM names a complication."""
+    sheet, timed = table.characters.get(up_next(table)), table.live_timed
+    if sheet and timed:
+        return not timed_outcome(len(timed.tests) - timed.done, timed.beats, not sheet.can_roll)
+    return bool(sheet and table.standing(party=False))
+
+
 def candidates(table: Table) -> list[Move[Table]]:
-    """The simple policy only rolls: it attacks the first opponent, or takes the next test."""
-    who, timed = up_next(table), table.live_timed
-    sheet = table.characters.get(who)
-    if sheet is None or (
-        timed and timed_outcome(len(timed.tests) - timed.done, timed.beats, not sheet.can_roll)
-    ):
+    if not has_a_turn(table):
         return []
-    if acting(table) != who:
+    if acting(table) != up_next(table):
         return [strike(table, acting(table))]
-    moves = [roll_move(table, *each) for each in rolls(table)]
-    return [*moves, *preparations(table)] if moves and table.tactics else moves
+    return [*(roll_move(table, *each) for each in rolls(table)), *preparations(table)]
 
 
 def without_idle_counts(table: Table) -> Table:

@@ -95,6 +95,11 @@ def totals(dice: Dice) -> Distribution[int]:
     return Distribution({total: weight for total, weight in enumerate(_totals(dice)) if weight}, prod(dice))
 
 
+@lru_cache(maxsize=_POOLS_KEPT)
+def mean_total(dice: Dice) -> float:
+    return sum(total * weight for total, weight in enumerate(_totals(dice))) / prod(dice)
+
+
 def hitches(dice: Dice) -> Distribution[int]:
     ways = [1]
     for die in dice:

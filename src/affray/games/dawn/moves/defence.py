@@ -1,10 +1,12 @@
 """Meeting an attack: the defender's pool, and then the throw."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from affray import limits
+from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.moves import habits, pools
 from affray.games.dawn.moves.pools import Gathered, gather
@@ -45,14 +47,24 @@ def defend(
     takes_turn: bool,
     traits: tuple[str, ...],
     spends: bool,
+    all_dice: bool,
 ) -> Step[Table]:
-    """A player builds their own pool. An opponent rolls these `traits` or the usual ones, and an SFX if it `spends`."""
+    """A player builds their own pool. An opponent rolls these `traits`, or else follows its script."""
     sheet = table.characters[who]
     if sheet.party and _options(table, who):
         return Step(table, then=Defend(attack=attack, who=who, against=against, takes_turn=takes_turn))
     bought = habits.foe_purchase(table, who).sfx if spends and not traits else ()
     defended = gather(table, who, traits or usual_traits(sheet), usual_dice(sheet), bought)
-    return _meet(attack, defended, against, takes_turn)
+    scripted = not (sheet.party or traits or all_dice)
+    return _meet(attack, without_harmful_dice(defended) if scripted else defended, against, takes_turn)
+
+
+def without_harmful_dice(pool: Gathered) -> Gathered:
+    side = habits.worth_rolling(pool.table, pool.side)
+    left_out = show_pool(list((Counter(pool.side.dice) - Counter(side.dice)).elements()))
+    said = f"{side.who} leaves out {left_out}, whose 1s would give the players more than it gains."
+    told = (Event("why", said, about=(side.who,)),) if left_out else ()
+    return replace(pool, side=side, events=(*pool.events, *told))
 
 
 def _meet(attack: Side, defended: Gathered, against: Sequence[int], takes_turn: bool) -> Step[Table]:

@@ -1,10 +1,12 @@
 """The ways in which a character rolls under the table's tactics: which traits, which SFX, and whose help."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
 from affray import limits
+from affray.games.dawn import weights
 from affray.games.dawn.moves.pools import help_pick
 from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice, usual_loan, usual_traits
 from affray.games.dawn.rules import sfx
@@ -16,8 +18,10 @@ MOST_HELPERS = 6
 """Beyond so many lent dice, the hitches cost more than the total gains."""
 MOST_PURCHASES = 32
 """Sets of SFX, the smallest first. Five SFX make that many."""
+OPPORTUNITY_WORTH = 3
+"""In points of an opponent's total. Found by trial: at less, a small die that it rolls can still help the party."""
 
-_PLAIN: tuple[Effect, ...] = ("double", "step_up")
+ON_THE_TOTAL: tuple[Effect, ...] = ("double", "step_up")
 _IN_ORDER: tuple[Effect, ...] = ("step_up", "double", "step_up_effect", "step_down")
 
 
@@ -56,7 +60,7 @@ def purchases(table: Table, who: str) -> list[Purchase]:
     Whether a condition holds is for the table to judge, so an SFX that has one is never counted on.
     """
     sheet, bare, free_hand = table.characters[who], _bare(table, who), "sfx" in table.tactics
-    effects = (sfx.ON_A_DIE if table.live_timed else sfx.ON_A_ROLL) if free_hand else _PLAIN
+    effects = (sfx.ON_A_DIE if table.live_timed else sfx.ON_A_ROLL) if free_hand else ON_THE_TOTAL
     names = [
         name
         for name, each in sheet.sfx.items()
@@ -102,9 +106,9 @@ def most_helpers(table: Table, who: str) -> int:
 
 
 def _loan_sets(offered: Sequence[Loan], most: int) -> Iterator[tuple[Loan, ...]]:
-    """Each different handful of lent dice, the simple policy's first: the largest die alone."""
+    """Each different handful of lent dice."""
     seen = set()
-    for count in sorted(range(most + 1), key=lambda count: count != 1):
+    for count in range(most + 1):
         for chosen in combinations(offered[:MOST_HELPERS], count):
             if (dice := tuple(loan.die for loan in chosen)) not in seen:
                 seen.add(dice)
@@ -112,7 +116,7 @@ def _loan_sets(offered: Sequence[Loan], most: int) -> Iterator[tuple[Loan, ...]]
 
 
 def ways(table: Table, who: str) -> list[Way]:
-    """What one of the party can do with a roll now. The simple policy buys the first SFX that costs CP."""
+    """What one of the party can do with a roll now. Single SFX that cost CP come first."""
     sheet = table.characters[who]
     # An SFX that is readied changes the pool first, and a second might then find no die to act on.
     bare, *bought = purchases(table, who)
@@ -130,14 +134,37 @@ def spender(table: Table, foe: str) -> str:
 
 
 def foe_purchase(table: Table, foe: str) -> Purchase:
-    """An opponent that spends CP buys, for each roll, the first SFX that it can pay for and that fits."""
+    """For each roll, an opponent that spends CP buys the first SFX that it can pay for and that changes its pool."""
     bare, payer = _bare(table, foe), spender(table, foe)
+    rolled = worth_rolling(table, bare.side)
     if payer and not table.characters[payer].readied and not table.characters[foe].readied:
         for name, (holder, each) in table.sfx_at_hand(foe).items():
             fits = holder == payer and each.effect in sfx.ON_A_ROLL and each.effect not in sfx.PAYING
             if fits and not each.condition and (side := table.characters[payer].applied(bare.side, each)):
-                return Purchase((name,), each.cost, 0, side)
-    return bare
+                side = worth_rolling(table, side)
+                if (sorted(side.dice), side.effect_steps) != (sorted(rolled.dice), 0):
+                    return Purchase((name,), each.cost, 0, side)
+    return bare._replace(side=rolled)
+
+
+def worth_rolling(table: Table, side: Side) -> Side:
+    """An opponent's pool without the dice that only hurt it, where the party spends its 1s."""
+    if "opportunities" not in table.tactics:
+        return side
+    largest_first = sorted(range(len(side.dice)), key=lambda place: -side.dice[place])
+    kept = sorted(largest_first[: _dice_worth_rolling(tuple(sorted(side.dice, reverse=True)))])
+    return replace(
+        side, dice=tuple(side.dice[place] for place in kept), names=tuple(side.names[place] for place in kept)
+    )
+
+
+def _dice_worth_rolling(dice: tuple[int, ...]) -> int:
+    """Of dice that are largest first, each must add more to the mean total than its chance of a 1 gives away."""
+    for count in range(2, len(dice)):
+        gain = weights.mean_total(dice[: count + 1]) - weights.mean_total(dice[:count])
+        if gain < OPPORTUNITY_WORTH / dice[count]:
+            return count
+    return len(dice)
 
 
 def worst_off(table: Table) -> str:

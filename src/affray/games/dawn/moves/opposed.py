@@ -5,10 +5,11 @@ from typing import Annotated, ClassVar
 
 from affray.errors import Illegal
 from affray.games.dawn.moves.conflicts import start_fight
-from affray.games.dawn.moves.defence import defend
+from affray.games.dawn.moves.defence import defend, without_harmful_dice
 from affray.games.dawn.moves.habits import worst_off
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, gather
-from affray.games.dawn.moves.who import CharacterMove, known, on_stage, rollers, those, who_field
+from affray.games.dawn.moves.who import CharacterMove, called_on, known, on_stage, rollers, those, who_field
+from affray.games.dawn.pool import usual_dice, usual_traits
 from affray.games.dawn.sheet import Character, dice_of, trait_options
 from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
@@ -57,6 +58,13 @@ _SAVES_CP = Flag(
     more=True,
 )
 
+_ALL_DICE = Flag(
+    "The opponent rolls even the dice that only hurt it",
+    when=lambda table, _: "opportunities" in table.tactics,
+    gm=True,
+    more=True,
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Oppose(CharacterMove):
@@ -86,10 +94,16 @@ class Oppose(CharacterMove):
         said += [
             Event("why", f"The GM rolls for {who}.", secret=True) for who in sides if not known(state, who)
         ]
-        return self._open(state, tuple(said), takes_turn=False)
+        return self._open(state, tuple(said), takes_turn=False, all_dice=True)
 
-    def _open(self, table: Table, said: tuple[Event, ...], *, takes_turn: bool) -> Step[Table]:
-        attack = gather(table, self.who, self.traits, dice_of(self.dice), self.sfx, self.help)
+    def _open(
+        self, table: Table, said: tuple[Event, ...], *, takes_turn: bool, all_dice: bool
+    ) -> Step[Table]:
+        sheet, dice = table.characters[self.who], dice_of(self.dice)
+        attack = gather(table, self.who, self.traits, dice, self.sfx, self.help)
+        usual = (self.traits, sorted(dice), self.help) == (usual_traits(sheet), sorted(usual_dice(sheet)), ())
+        if usual and not (sheet.party or all_dice):
+            attack = without_harmful_dice(attack)
         side = replace(attack.side, label=on_stage(table, self.who))
         step = defend(
             attack.table,
@@ -99,6 +113,7 @@ class Oppose(CharacterMove):
             takes_turn=takes_turn,
             traits=self.defence,
             spends=not self.saves_cp,
+            all_dice=all_dice,
         )
         return replace(step, events=(*said, *attack.events, *step.events))
 
@@ -110,8 +125,9 @@ class Attack(Oppose):
     verb = "attack"
     title = "Attack"
 
-    who: Annotated[str, who_field(lambda table: _side_of(table, party=True))] = ""
+    who: Annotated[str, who_field(lambda table: _side_of(table, party=True), acts=True)] = ""
     target: Annotated[str, _target_field(False)] = ""
+    all_dice: Annotated[bool, _ALL_DICE] = False
 
     @classmethod
     def allow(cls, state: Table) -> None:
@@ -125,11 +141,12 @@ class Attack(Oppose):
     def begin(self, state: Table) -> Step[Table]:
         attacks = state.characters[self.who].party
         if state.in_conflict:
-            joined = Step(changed(changed(state, self.who, engaged=True), self.target, engaged=True))
+            engaged = changed(changed(state, self.who, engaged=True), self.target, engaged=True)
+            joined = Step(engaged, called_on(state, self.who, self.target))
         else:
             joined = start_fight(state, _side_of(state, party=True), [self.target if attacks else self.who])
         said = Event("action", f"{self.who} attacks {self.target}.")
-        return self._open(joined.state, (*joined.events, said), takes_turn=True)
+        return self._open(joined.state, (*joined.events, said), takes_turn=True, all_dice=self.all_dice)
 
 
 @dataclass(frozen=True, kw_only=True)

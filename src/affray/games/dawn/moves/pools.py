@@ -8,6 +8,7 @@ from affray import words
 from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.moves import paying
+from affray.games.dawn.moves.who import called_on, for_the_gm, sits_out
 from affray.games.dawn.moves.writing import require_sound_pool
 from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice, with_dice
 from affray.games.dawn.rules import sfx
@@ -37,12 +38,14 @@ def help_pick(helper: str, trait: str) -> str:
 
 def help_options(table: Table, who: str) -> list[Option]:
     party = sheet_of(table.characters, who).party
-    return [
+    options = (
         Option(help_pick(helper, name), name, die=die, group=helper, owner=helper)
         for helper, sheet in table.characters.items()
         if helper != who and sheet.party == party and sheet.can_roll and table.rulings.helpers
         for name, die in lendable(sheet).items()
-    ]
+    )
+    apart = {name for name in table.characters if sits_out(table, name) and not sits_out(table, who)}
+    return [for_the_gm(each) if each.owner in apart else each for each in options]
 
 
 def _sfx_picks(table: Table, who: str) -> dict[str, tuple[str, str]]:
@@ -120,7 +123,10 @@ def gather(
             )
         paid = paying.pay(table, payer, name, trait)
         table, side, events = paid.state, armed, (*events, *paid.events)
-    return Gathered(table, with_dice(side, _help(table, who, helped)), events)
+    offered = {option.value: option for option in help_options(table, who)} if helped else {}
+    lent = [offered[pick] for pick in helped]
+    events += called_on(table, *(each.owner for each in lent if each.secret))
+    return Gathered(table, with_dice(side, _help(table, lent)), events)
 
 
 def _with_readied(table: Table, side: Side, effect_die: bool) -> tuple[Table, Side, tuple[Event, ...]]:
@@ -138,9 +144,8 @@ def _with_readied(table: Table, side: Side, effect_die: bool) -> tuple[Table, Si
     return table, side, tuple(events)
 
 
-def _help(table: Table, who: str, picks: Sequence[str]) -> list[tuple[str, int]]:
-    offered = {option.value: option for option in help_options(table, who)} if picks else {}
-    helpers = [offered[pick].owner for pick in picks]
+def _help(table: Table, lent: Sequence[Option]) -> list[tuple[str, int]]:
+    helpers = [each.owner for each in lent]
     for helper in helpers:
         if helpers.count(helper) > 1:
             raise Illegal(f"A helper adds one die, and {helper} has {helpers.count(helper)} here. Keep one.")
@@ -148,10 +153,7 @@ def _help(table: Table, who: str, picks: Sequence[str]) -> list[tuple[str, int]]
         most = words.count(table.rulings.helpers, "character")
         raise Illegal(f"At this table, at most {most} can help one roll. Leave some help out.")
     # The name of a hidden helper's trait is a secret of its own.
-    return [
-        ("help" if table.characters[helper].hidden else pick, offered[pick].die)
-        for pick, helper in zip(picks, helpers, strict=True)
-    ]
+    return [("help" if table.characters[each.owner].hidden else each.value, each.die) for each in lent]
 
 
 def facing(table: Table, side: Side, other: str, contest: Contest) -> tuple[Side, Event]:

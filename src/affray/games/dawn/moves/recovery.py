@@ -8,7 +8,7 @@ from affray.games.dawn.moves.complicating import ease
 from affray.games.dawn.moves.conflicts import require_peace
 from affray.games.dawn.moves.plain_tests import DIFFICULTY, PlainTest, gm_side, set_test
 from affray.games.dawn.moves.pools import DICE, HELP, SFX, TRAITS
-from affray.games.dawn.moves.who import CharacterMove, everyone, rollers, those, who_field
+from affray.games.dawn.moves.who import CharacterMove, called_on, everyone, rollers, those, who_field
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.state import Table, changed
@@ -68,7 +68,7 @@ class Heal(CharacterMove):
     group = "recover"
     nobody = "Nobody in the scene has anyone to heal."
 
-    who: Annotated[str, who_field(_healers)] = ""
+    who: Annotated[str, who_field(_healers, acts=True)] = ""
     patient: Annotated[
         str,
         One(
@@ -96,12 +96,11 @@ class Heal(CharacterMove):
 
     def begin(self, state: Table) -> Step[Table]:
         whom = "their own" if self.who == self.patient else f"{self.patient}'s"
-        said = Event(
-            "action", f"{self.who} tends {whom} {self.complication}.", about=(self.who, self.patient)
-        )
+        tends = f"{self.who} tends {whom} {self.complication}."
+        said = (*called_on(state, self.who), Event("action", tends, about=(self.who, self.patient)))
         if not self.difficulty:
             eased = ease(state, self.patient, self.complication)
-            return Step(eased.state, (said, *eased.events))
+            return Step(eased.state, (*said, *eased.events))
         own, gm = set_test(state, self, gm_side(self.difficulty, ()))
         test = HealingTest(
             attack=own.side,
@@ -110,7 +109,7 @@ class Heal(CharacterMove):
             complication=self.complication,
             who=self.patient,
         )
-        return Step(own.table, (said, *own.events), test)
+        return Step(own.table, (*said, *own.events), test)
 
 
 def _hurt(table: Table, given: Given) -> list[str]:
@@ -179,7 +178,7 @@ class SpendOpportunity(CharacterMove):
     group = "recover"
     nobody = "That takes a banked opportunity, and a complication or an asset to spend it on."
 
-    who: Annotated[str, who_field(_spenders)] = ""
+    who: Annotated[str, who_field(_spenders, acts=True)] = ""
     on: Annotated[
         str,
         One(
@@ -193,13 +192,14 @@ class SpendOpportunity(CharacterMove):
 
     def begin(self, state: Table) -> Step[Table]:
         table, sheet = replace(state, opportunities=state.opportunities - 1), state.characters[self.who]
-        spent = Event("opportunity", f"{self.who} spends an opportunity, which leaves {table.opportunities}.")
+        spends = f"{self.who} spends an opportunity, which leaves {table.opportunities}."
+        spent = (*called_on(state, self.who), Event("opportunity", spends))
         asset = next(option.label for option in _uses(state, self.who) if option.value == self.on)
         if not asset:
             eased = ease(table, self.who, self.on)
-            return Step(eased.state, (spent, *eased.events))
+            return Step(eased.state, (*spent, *eased.events))
         steps = {**sheet.asset_steps, asset: sheet.asset_steps.get(asset, 0) + 1}
         said = f"{self.who}: {asset} is a d{step_up(assets(sheet)[asset])} for this scene."
         return Step(
-            changed(table, self.who, asset_steps=steps), (spent, Event("asset", said, about=(self.who,)))
+            changed(table, self.who, asset_steps=steps), (*spent, Event("asset", said, about=(self.who,)))
         )

@@ -8,6 +8,7 @@ from affray.dice.pools import SIZES
 from affray.errors import Illegal
 from affray.games.dawn.moves.complicating import ease
 from affray.games.dawn.moves.conflicts import ended, require_peace, start_fight
+from affray.games.dawn.moves.recovery import Rest
 from affray.games.dawn.moves.who import those
 from affray.games.dawn.rules.experience import SESSION_XP
 from affray.games.dawn.rules.ladder import LARGEST
@@ -15,7 +16,7 @@ from affray.games.dawn.sheet import STARTING_CP
 from affray.games.dawn.state import Table, changed
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
-from affray.kit.params import Given, One, Some
+from affray.kit.params import Flag, Given, One, Some
 from affray.kit.rulings import leaned_on
 from affray.kit.state import OUTCOMES, Outcome
 
@@ -81,7 +82,7 @@ class EndConflict(Move[Table]):
 
 
 def new_scene(table: Table) -> Step[Table]:
-    """What lasted for the scene is gone, as are beaten mobs, and those who were out may come back."""
+    """What lasted for the scene is gone, as are beaten mobs, and those of the party who were out may come back."""
     events = []
     for who, sheet in table.characters.items():
         if sheet.kind == "mob" and sheet.out:
@@ -98,7 +99,7 @@ def new_scene(table: Table) -> Step[Table]:
             shut_down=(),
             readied=(),
         )
-        for name in (name for name, die in sheet.complications.items() if die == LARGEST):
+        for name in (name for name, die in sheet.complications.items() if die == LARGEST and sheet.party):
             steps = {"step_down": 1, "clear": len(SIZES), "stay": 0}[table.rulings.after_out]
             stays = Event("complication", f"{who} is still out, with {name} d12.", about=(who,))
             eased = ease(table, who, name, steps) if steps else Step(table, (stays,))
@@ -108,11 +109,7 @@ def new_scene(table: Table) -> Step[Table]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class NewScene(Move[Table]):
-    """Start a new scene: scene assets go, abilities come back, and so do those who were out."""
-
-    verb = "scene"
-    title = "New scene"
+class _BetweenConflicts(Move[Table]):
     group = "scene"
 
     @classmethod
@@ -121,14 +118,26 @@ class NewScene(Move[Table]):
         if not state.characters:
             raise Illegal("Nobody is at the table yet. Add a character with `join`.")
 
+
+@dataclass(frozen=True, kw_only=True)
+class NewScene(_BetweenConflicts):
+    """Start a new scene: scene assets go, abilities come back, and so do those of the party who were out."""
+
+    verb = "scene"
+    title = "New scene"
+
+    rest: Annotated[bool, Flag("The party also rests and eats", more=True)] = False
+
     def begin(self, state: Table) -> Step[Table]:
         fresh = new_scene(state)
+        hurt = tuple(those(fresh.state, lambda sheet: sheet.party and sheet.complications))
+        rested = Rest(who=hurt).begin(fresh.state) if self.rest else Step(fresh.state)
         said = "A new scene begins. Scene assets are gone, and abilities are restored."
-        return Step(fresh.state, (Event("scene", said), *fresh.events))
+        return Step(rested.state, (Event("scene", said), *fresh.events, *rested.events))
 
 
 @dataclass(frozen=True, kw_only=True)
-class NewSession(NewScene):
+class NewSession(_BetweenConflicts):
     """Start a new game session: the party has 3 CP and gains 1 XP, and all complications clear."""
 
     verb = "session"
@@ -137,7 +146,8 @@ class NewSession(NewScene):
     def begin(self, state: Table) -> Step[Table]:
         table = replace(state, opportunities=0)
         for who, sheet in state.characters.items():
-            table = changed(table, who, complications={})
+            if sheet.party or not sheet.out:
+                table = changed(table, who, complications={})
             if sheet.party:
                 table = changed(table, who, cp=STARTING_CP, xp=min(sheet.xp + SESSION_XP, limits.NUMBER))
         fresh = new_scene(table)

@@ -8,7 +8,7 @@ from affray.errors import Illegal, TooLarge
 from affray.games.dawn.moves import paying
 from affray.games.dawn.moves.complicating import ease, take_steps
 from affray.games.dawn.moves.recovery import complication_options, patients
-from affray.games.dawn.moves.who import CharacterMove, everyone, those, who_field
+from affray.games.dawn.moves.who import CharacterMove, called_on, everyone, those, who_field
 from affray.games.dawn.moves.writing import checked_sfx
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.ladder import step_up
@@ -59,7 +59,7 @@ class UseSfx(CharacterMove):
     nobody = "Nobody has an SFX that they can use now. Write one on a sheet with `learn`."
 
     who: Annotated[
-        str, who_field(lambda table: [name for name in everyone(table) if _usable(table, name)])
+        str, who_field(lambda table: [name for name in everyone(table) if _usable(table, name)], acts=True)
     ] = ""
     sfx: Annotated[
         str,
@@ -102,7 +102,7 @@ class UseSfx(CharacterMove):
     def begin(self, state: Table) -> Step[Table]:
         paid = paying.pay(state, self.who, self.sfx)
         done = self._take_effect(paid.state, state.characters[self.who].sfx[self.sfx])
-        return Step(done.state, (*paid.events, *done.events))
+        return Step(done.state, (*called_on(state, self.who), *paid.events, *done.events))
 
     def _take_effect(self, table: Table, used: Sfx) -> Step[Table]:
         sheet = table.characters[self.who]

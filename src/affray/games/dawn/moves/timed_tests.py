@@ -15,7 +15,7 @@ from affray.games.dawn.moves.conflicts import require_peace, start_timed
 from affray.games.dawn.moves.plain_tests import PlainTest, TakeTest, gm_side, set_test
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS
 from affray.games.dawn.moves.throw import Throw
-from affray.games.dawn.moves.who import CharacterMove, those, who_field
+from affray.games.dawn.moves.who import CharacterMove, called_on, those, who_field
 from affray.games.dawn.notation import DIFFICULTY_OPTIONS, read_opposition
 from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rules.difficulty import DIFFICULTIES
@@ -181,14 +181,18 @@ class BuyBeats(TakeTest):
     title = "Buy time"
     nobody = "Nobody can buy time now. In a timed test, each of the others may try once between tests."
 
-    who: Annotated[str, who_field(_helpers)] = ""
+    who: Annotated[str, who_field(_helpers, acts=True)] = ""
 
     def begin(self, state: Table) -> Step[Table]:
         timed = require_timed(state)
         tried = replace(state, timed=replace(timed, tried=(*timed.tried, self.who)))
         own, gm = set_test(tried, self, gm_side(self.difficulty, dice_of(self.against)))
         said = Event("action", f"{self.who} tries to buy time for {timed.who}: {self.difficulty}.")
-        return Step(own.table, (said, *own.events), BeatsTest(attack=own.side, defence=gm))
+        return Step(
+            own.table,
+            (*called_on(state, self.who), said, *own.events),
+            BeatsTest(attack=own.side, defence=gm),
+        )
 
 
 def _party(table: Table) -> list[str]:

@@ -1,16 +1,18 @@
 """Who can make a move, as the forms list them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from affray.errors import Illegal
 from affray.games.dawn.sheet import Character
 from affray.games.dawn.state import Table
 from affray.games.dawn.turns import strikers, up_next
+from affray.kit.events import Event
 from affray.kit.forms import params
 from affray.kit.moves import Move, OpenTo
 from affray.kit.params import Given, One
+from affray.kit.prompts import Option
 
 
 def those(table: Table, able: Callable[[Character], object]) -> list[str]:
@@ -29,16 +31,45 @@ def on_stage(table: Table, name: str) -> str:
     return name if known(table, name) else "The GM"
 
 
-def who_field(names: Callable[[Table], list[str]], *, guess: bool = True) -> One:
-    """The field `who`. Left out, it is the one whose turn it is, or else the first."""
+def sits_out(table: Table, name: str) -> bool:
+    sheet = table.characters[name]
+    return table.in_conflict and sheet.party and not sheet.engaged and name != up_next(table)
+
+
+def for_the_gm(option: Option) -> Option:
+    """Players are not offered someone who sits a conflict out. The GM may still have them act."""
+    return replace(option, hint="sitting out", secret=True)
+
+
+def called_on(table: Table, *names: str) -> tuple[Event, ...]:
+    sitting = (name for name in names if sits_out(table, name))
+    return tuple(Event("cast", f"{name} was to sit this conflict out, but takes part.") for name in sitting)
+
+
+@dataclass(frozen=True)
+class _Actor(One):
+    def offered(self, state: Table, given: Given) -> tuple[Option, ...]:
+        listed = super().offered(state, given)
+        sitting = [each for each in listed if sits_out(state, each.value)]
+        return *(each for each in listed if each not in sitting), *map(for_the_gm, sitting)
+
+    def values(self, state: Table, given: Given) -> list[str]:
+        return [name for name in super().values(state, given) if not sits_out(state, name)]
+
+
+def who_field(names: Callable[[Table], list[str]], *, guess: bool = True, acts: bool = False) -> One:
+    """The field `who`. Left out, it is the one whose turn it is, or else the first.
+
+    A move that `acts` in the conflict is not offered to those who sit it out.
+    """
 
     def likeliest(table: Table, given: Given) -> str:
-        able = names(table)
+        able = sorted(names(table), key=lambda name: sits_out(table, name))
         return next(
             (name for name in (up_next(table), *strikers(table)) if name in able), next(iter(able), "")
         )
 
-    return One(
+    return (_Actor if acts else One)(
         "Who",
         lambda table, _: names(table),
         noun="character",
@@ -64,5 +95,7 @@ class CharacterMove(Move[Table]):
 
     @classmethod
     def allow(cls, state: Table) -> None:
-        if not params(cls)["who"][0].values(state, {}):
-            raise Illegal(cls.nobody)
+        who = params(cls)["who"][0]
+        if not who.values(state, {}):
+            fix = " Someone who is sitting out comes in by `overrule NAME engaged yes`."
+            raise Illegal(cls.nobody + fix * bool(who.offered(state, {})))

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from affray.games.dawn import tactics
-from affray.games.dawn.rules.complications import steps_to
+from affray.games.dawn import ordinary, tactics
 from affray.games.dawn.scenario import DawnFile
 from affray.games.dawn.solver.assumptions import assumptions
 from affray.games.dawn.solver.batches import Batch
 from affray.games.dawn.solver.exact import QUICK_WORK, Problem, pose
 from affray.games.dawn.solver.knobs import knobs
-from affray.games.dawn.solver.model import STEPS, Terms, goes_out
+from affray.games.dawn.solver.model import STEPS, STEPS_WORSE, Terms, goes_out
 from affray.games.dawn.solver.plans import BestPlan, DawnPlan, GoodPlan, NarrowerPlan
-from affray.games.dawn.solver.players import Random, Simple
+from affray.games.dawn.solver.players import Ordinary, Random
 from affray.games.dawn.state import Table
 from affray.games.dawn.turns import strikers
 from affray.kit.moves import Move
@@ -45,9 +44,9 @@ class DawnAnalyst(Analyst[Table]):
             if not state.tactics:
                 raise
         plan: DawnPlan
-        plan = good = GoodPlan(terms, terms.start)
+        plan = good = GoodPlan(terms, state)
         # Good play falls a little short of the best, which must not make one more tactic look like a loss.
-        win = good.good.win
+        win = good.win
         for problem in _narrower(state):
             with suppress(OutOfReach):
                 narrower = NarrowerPlan(problem)
@@ -61,11 +60,11 @@ class DawnAnalyst(Analyst[Table]):
         with suppress(OutOfReach):
             terms = Terms(state)
             if sum(problem.work for problem in list(_posed(state)) or _narrower(state)) > QUICK_WORK:
-                return GoodPlan(terms, terms.start)
+                return GoodPlan(terms, state)
         return None
 
     def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch | None:
-        if isinstance(plan, DawnPlan):
+        if isinstance(plan, DawnPlan) and policies.party in ("best", "good"):
             return Batch(plan.terms, plan.standing(state), plan.player())
         if policies.party == "random" and state.tactics:
             return None
@@ -73,16 +72,23 @@ class DawnAnalyst(Analyst[Table]):
             terms = Terms(state)
         except OutOfReach:
             return None
-        return Batch(terms, terms.start, Random() if policies.party == "random" else Simple())
+        return Batch(terms, terms.start, Random() if policies.party == "random" else Ordinary(terms, state))
 
     def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
         return assumptions(state, policies.party)
+
+    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+        return tuple(ordinary.rule_of_thumb(state))
+
+    def chooses(self, state: Table, *, party: bool) -> bool:
+        """Opponents follow a script."""
+        return party
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         toll = {STEPS: 0}
         for name in tactics.fighters_of(start):
             before, after = start.characters[name], end.characters[name]
-            toll[STEPS] += steps_to(after.worst_die) - steps_to(before.worst_die)
+            toll[STEPS] += int(STEPS_WORSE[before.worst_die, after.worst_die])
             toll[goes_out(name)] = int(after.out and not before.out)
         return toll
 

@@ -15,7 +15,6 @@ from affray.kit.solving import Method, Policy
 _BUYS: dict[Policy, str] = {
     "best": "does so when it raises the chance to win",
     "good": "does so when it looks best one roll ahead",
-    "simple": "buys the first on the sheet that they can afford",
     "random": "picks at random among those that they can afford, and none",
 }
 
@@ -24,16 +23,11 @@ def assumptions(table: Table, policy: Policy) -> tuple[str, ...]:
     said = [*_rolls(table), "Each character has one complication, the largest held, and it takes every step."]
     said += _spending(table, policy)
     if not table.timed:
-        if len(table.standing(party=False)) > 1:
-            whom = {"random": "any opponent", "simple": "the first opponent"}.get(policy, "a chosen opponent")
+        if len(table.standing(party=False)) > 1 and policy != "simple":
+            whom = "any opponent" if policy == "random" else "a chosen opponent"
             said.append(f"Each attack goes to {whom} still standing.")
         said.append("A draw is the last opponent and the last of the party going out together.")
-    if policy == "simple" and table.tactics:
-        said.append(
-            "Whatever the tactics allow, the simple policy takes one helper's die at most and one SFX, "
-            "does nothing between rolls, and defends with the usual pool alone."
-        )
-    if left_out := ignored(table):
+    if left_out := ignored(table, minds_magic=policy == "simple" and bool(table.tactics)):
         said.append(f"On the table but left out: {'; '.join(left_out)}.")
     return tuple(said)
 
@@ -44,25 +38,23 @@ def _rolls(table: Table) -> Iterator[str]:
         alone = "" if helps else ", and nobody helps or buys time"
         yield f"{table.timed.who} takes every test with the usual pool{alone}."
     else:
-        strike = "After each round, each opponent strikes at whoever has the largest complication"
-        spends = "A boss or a faction buys the first SFX that it can for each roll."
-        foes = strike if "foes_attack" in table.tactics else "Opponents only defend"
-        yield (
-            f"The party attacks in listed order with their usual pools, {'' if helps else 'unhelped, '}"
-            f"skipping those who are out. {foes}"
-            + (
-                f". {spends}"
-                if "foe_sfx" in table.tactics
-                else ", and use no SFX."
-                if foes != strike
-                else ", with no SFX."
-            )
-        )
+        unhelped = "" if helps else "unhelped, "
+        yield f"The party attacks in listed order with their usual pools, {unhelped}skipping those who are out."
+        yield f"Opponents follow a script. {' '.join(_script(table))}"
     if helps:
         most = min(table.rulings.helpers, habits.MOST_HELPERS)
         yield f"Each of the others in the scene may lend their usual die, up to {most} to a roll."
     if buys_time(table):
         yield f"Before each test the others may try to buy time, in listed order, at a {BuyBeats().difficulty} test."
+
+
+def _script(table: Table) -> Iterator[str]:
+    strikes = "After each round, each strikes at whoever has the largest complication."
+    yield strikes if "foes_attack" in table.tactics else "They only defend."
+    spends = "A boss or a faction buys the first SFX that it can for each roll."
+    yield spends if "foe_sfx" in table.tactics else "They use no SFX."
+    if "opportunities" in table.tactics:
+        yield "They leave out any die of their own whose 1s would give the players more than it gains."
 
 
 def _spending(table: Table, policy: Policy) -> Iterator[str]:
@@ -77,8 +69,9 @@ def _spending(table: Table, policy: Policy) -> Iterator[str]:
             "Nobody acts on a flaw or takes a limit. CP earned on a roll can be spent from the next."
         )
     else:
+        buys = f", and {_BUYS[policy]}" if policy in _BUYS else ""
         yield (
-            f"Before each roll the player may buy one SFX that doubles or steps up a die, and {_BUYS[policy]}. "
+            f"Before each roll the player may buy one SFX that doubles or steps up a die{buys}. "
             "CP earned on a roll can be spent from the next."
         )
 
@@ -90,7 +83,7 @@ def counted_so_far(space: Space, method: Method) -> tuple[str, ...]:
     return (said,) if tops and method == "bounded" else ()
 
 
-def ignored(table: Table) -> tuple[str, ...]:
+def ignored(table: Table, *, minds_magic: bool = False) -> tuple[str, ...]:
     party = [name for name in fighters_of(table) if not table.characters[name].out]
     foes = [] if table.timed else table.standing(party=False)
     left_out = []
@@ -109,7 +102,7 @@ def ignored(table: Table) -> tuple[str, ...]:
             left_out.append(f"the SFX of {name}")
         if conditional := [title for title, each in sheet.sfx.items() if each.condition]:
             left_out.append(f"{words.series(conditional)} of {name}, whose condition the table judges")
-        if name in party and _risks_exhaustion(table, name):
+        if name in party and not minds_magic and _risks_exhaustion(table, name):
             left_out.append(f"the magical exhaustion that {name} risks")
     if table.timed and (helpers := [name for name in table.standing(party=True) if name not in party]):
         left_out += [] if "help" in table.tactics else [f"the time that {words.series(helpers)} could buy"]

@@ -1,20 +1,22 @@
 """Many runs of a conflict at once, on arrays, against any number of opponents."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from affray.dice.pools import SIZES
-from affray.games.dawn.rules.complications import steps_to
-from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.ordinary import HURT
+from affray.games.dawn.rules.ladder import LARGEST, SMALLEST
 from affray.games.dawn.solver.chances import ONE_DIE, RESULTS, Flags, Floats, Ints, count_of, result_chances
 from affray.games.dawn.solver.fighters import NO
-from affray.games.dawn.solver.model import LOST, STEPS, WON, Kind, Standing, Terms, goes_out
+from affray.games.dawn.solver.model import LOST, STEPS, STEPS_WORSE, WON, Kind, Standing, Terms, goes_out
 from affray.kit.solving import Runs
 
-_STEPS_TO = np.array([steps_to(die) for die in range(LARGEST + 1)])
 _LONGEST = 5_000
+_SLICES = 2048
 
 
 class Numbered:
@@ -50,35 +52,38 @@ class Rows:
         self._used += 1
 
 
+@lru_cache(maxsize=2048)
+def _inverse_cdf(pool: int, ones_first: bool) -> tuple[Ints, Ints, Ints]:
+    """A pool's throws; where each begins among 2**40 lots; and each slice's throw, or NO if it has several."""
+    chances = result_chances(pool)
+    numbers = np.arange(chances.size).reshape(chances.shape)
+    chances, numbers = (chances, numbers) if ones_first else (chances.T, numbers.T)
+    throws, likely = numbers[chances > 0], chances[chances > 0]
+    bounds = (np.minimum(np.cumsum(likely) - likely, 1 - 1e-12) * 2**40).astype(np.int64)
+    edges = np.searchsorted(bounds, np.arange(_SLICES + 1) * (2**40 // _SLICES), side="right") - 1
+    return throws, bounds, np.where(edges[:-1] == edges[1:], throws[edges[:-1]], NO).astype(np.int16)
+
+
 class _Thrower:
     """Throws any pools. Most throws are read off a table of equal slices, and the rest are searched for."""
 
-    _SLICES = 2048
-
     def __init__(self, *, ones_first: bool) -> None:
         self._ones_first, self._numbered = ones_first, Numbered(self._learn)
-        self._slices = Rows(self._SLICES, np.int16)
+        self._slices = Rows(_SLICES, np.int16)
         self._bounds: list[Ints] = []
         self._throws: list[Ints] = []
         self._searched = np.zeros((2, 0), dtype=np.int64), 0
 
     def _learn(self, pool: int) -> None:
-        chances = result_chances(pool)
-        numbers = np.arange(chances.size).reshape(chances.shape)
-        chances, numbers = (chances, numbers) if self._ones_first else (chances.T, numbers.T)
-        throws, likely = numbers[chances > 0], chances[chances > 0]
-        bounds = (np.minimum(np.cumsum(likely) - likely, 1 - 1e-12) * 2**40).astype(np.int64)
-        edges = (
-            np.searchsorted(bounds, np.arange(self._SLICES + 1) * (2**40 // self._SLICES), side="right") - 1
-        )
-        self._slices.append(np.where(edges[:-1] == edges[1:], throws[edges[:-1]], NO))
+        throws, bounds, slices = _inverse_cdf(pool, self._ones_first)
+        self._slices.append(slices)
         self._bounds.append(bounds + (len(self._bounds) << 40))
         self._throws.append(throws)
 
     def __call__(self, pools: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
         """The 1s and the place in RESULTS."""
         numbers, at = self._numbered(pools), random.random(len(pools))
-        throws = self._slices.table.take(numbers * self._SLICES + (at * self._SLICES).astype(np.intp))
+        throws = self._slices.table.take(numbers * _SLICES + (at * _SLICES).astype(np.intp))
         if self._searched[1] != len(self._bounds):
             self._searched = (
                 np.array([np.concatenate(self._bounds), np.concatenate(self._throws)]),
@@ -101,6 +106,8 @@ class Field:
         self.terms = terms
         self.gear, self.complication, self.cp = each(list(zip(*start.party, strict=True)))
         self.bank, self.obstacles, self.purses = map(each, (start.bank, *start.front[:2]))
+        self.magic_used = defaultdict[tuple[int, str], Ints](lambda: each(0))
+        """By fighter and ability, since the start. Only a player who minds exhaustion keeps count."""
 
     def own(self, fighter: int, runs: Ints) -> tuple[Ints, Ints, Ints]:
         return self.gear[fighter][runs], self.complication[fighter][runs], self.cp[fighter][runs]
@@ -114,7 +121,18 @@ class Field:
         purse: Ints = self.purses[np.array(terms.purse_of)[target], runs]
         return obstacle * (terms.dearest + 1) + np.minimum(purse, terms.dearest)
 
-    def offered(self, fighter: int, runs: Ints, most: int) -> Ints:
+    def worst_off(self, runs: Ints) -> Ints:
+        """The first of those standing with the largest complication."""
+        held = self.complication.take(runs, axis=1)
+        worst: Ints = np.where(held < LARGEST, held, NO).argmax(axis=0)
+        return worst
+
+    def patient(self, runs: Ints) -> tuple[Ints, Flags]:
+        """Whom ordinary play tends, and whether they need it."""
+        who = np.full(len(runs), len(self.cp) - 1) if self.terms.timed else self.worst_off(runs)
+        return who, self.complication[who, runs] >= HURT
+
+    def offered(self, fighter: int, runs: Ints, most: int, smallest: int = SMALLEST) -> Ints:
         """The largest dice that the others would lend, up to so many."""
         lent = np.zeros(len(runs), dtype=np.int64)
         if not most:
@@ -123,7 +141,7 @@ class Field:
         each = np.take_along_axis(self.terms.lends, gear, axis=1) * (held < LARGEST)
         offered = each.sum(axis=0) - each[fighter] + self.terms.bystanders
         room = np.full(len(runs), most)
-        for size in reversed(SIZES):
+        for size in reversed(SIZES[SIZES.index(smallest) :]):
             taken = np.minimum(count_of(offered, size), room)
             lent, room = lent + taken * ONE_DIE[size], room - taken
         return lent
@@ -184,7 +202,7 @@ class Batch:
         }
         beaten, all_out = (field.obstacles == WON).all(axis=0), (field.complication == LARGEST).all(axis=0)
         before = np.array([own.complication for own in self.start.party])
-        toll = {STEPS: _STEPS_TO[field.complication].sum(axis=0) - _STEPS_TO[before].sum()}
+        toll = {STEPS: STEPS_WORSE[before[:, None], field.complication].sum(axis=0)}
         toll |= {
             goes_out(name): gone & (die < LARGEST)
             for (name, gone), die in zip(out.items(), before, strict=True)
@@ -202,8 +220,7 @@ class Batch:
         kind, place = self._terms.round[turn]
         if kind == "defend":
             struck = live[field.obstacles[place][live] > LOST]
-            held = field.complication.take(struck, axis=1)
-            worst = np.where(held < LARGEST, held, NO).argmax(axis=0)
+            worst = field.worst_off(struck)
             return [(fighter, struck[worst == fighter]) for fighter in np.unique(worst).tolist()]
         rolling = live[field.complication[place][live] < LARGEST]
         preparing = rolling if self._terms.preps else rolling[:0]

@@ -1,7 +1,7 @@
 """The chances of one roll as arrays, from the exact weights and the real rule of who wins."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -72,8 +72,13 @@ class Matchups:
             won, taken = ~won.T, taken.T
         self.verdict: Ints = won * len(steps) + taken - steps.start
         """The place in `verdicts_of(steps)`, by the player's result (row) and the GM's (column)."""
-        self._is_verdict = (self.verdict[:, None, :] == np.arange(2 * len(steps))[:, None]).astype(float)
+        self._verdicts = 2 * len(steps)
         self._against: dict[tuple[tuple[Pool, ...], int], Floats] = {}
+
+    @cached_property
+    def _is_verdict(self) -> Floats:
+        is_verdict: Flags = self.verdict[:, None, :] == np.arange(self._verdicts)[:, None]
+        return is_verdict.astype(float)
 
     def chances(self, ours: Sequence[Pool], theirs: tuple[Pool, ...], hitches: int, ones: int) -> Floats:
         """By our pool, our hitches, their pool, the verdict and their 1s, of which `ones` or more count as one."""

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.solver.chances import Flags, Floats
 from affray.games.dawn.solver.course import Next
 from affray.games.dawn.solver.exact import SETTLED, Solved
-from affray.games.dawn.solver.model import LOST, STEPS, WON, Front, Standing, goes_out
+from affray.games.dawn.solver.model import LOST, STEPS, STEPS_WORSE, WON, Front, Standing, goes_out
 
 UNSETTLED = SETTLED * 5_000
 """The analysis calls a conflict of more exchanges endless, so unsettled sweeps can add up over no more."""
@@ -90,9 +89,7 @@ def forecast(solved: Solved, start: Standing) -> Forecast:
     toll, out, ended = {STEPS: 0.0}, {}, won + lost
     for place, (track, own) in enumerate(zip(space.tracks, start.party, strict=True)):
         chances = space.turned(place, ended).sum(axis=(2, 3)).ravel()
-        toll[STEPS] += float(
-            chances @ [steps_to(die) - steps_to(own.complication) for die in track.complication]
-        )
+        toll[STEPS] += float(chances @ STEPS_WORSE[own.complication, track.complication])
         out[track.fighter.name] = min(float(chances[track.complication == LARGEST].sum()), 1.0)
         toll[goes_out(track.fighter.name)] = out[track.fighter.name] if own.complication < LARGEST else 0.0
     return Forecast({"win": win, "lose": lose, "draw": draw}, flow.error, flow.length, toll, out)

@@ -22,6 +22,10 @@ _TRIAL_RUNS = 3_000
 _SPREAD = 0.9
 
 
+def trial_runs(terms: Terms) -> int:
+    return max(_TRIAL_RUNS * 5 // max(len(terms.fighters) + len(terms.foes), 5), 200)
+
+
 def chance_to_win(runs: Runs) -> tuple[float, float]:
     """The share won, less what luck explains, and the half-width of its 95% interval."""
     won = np.asarray(runs.won, dtype=float)
@@ -80,7 +84,7 @@ class _Outlooks:
 
 
 class Good(Player):
-    """It plays a few thousand runs at each haste, and keeps to the one that wins most."""
+    """It plays a few thousand runs at each haste, and then with ordinary play's healing, and keeps what wins most."""
 
     def __init__(self, terms: Terms, start: Standing) -> None:
         self._terms, self.worth = terms, Worth(terms, start)
@@ -93,12 +97,19 @@ class Good(Player):
             {place: self._gain(prep, place) for place in {prep.on, prep.payer} - {NO}} for prep in terms.preps
         ]
         self._expected = np.zeros(0)
+        self._heals, self.always_heals = [prep.heals for prep in terms.preps], False
         trials, batch = [], Batch(terms, start, self)
-        runs = max(_TRIAL_RUNS * 5 // max(len(terms.fighters) + len(terms.foes), 5), 200)
+        runs = trial_runs(terms)
         for haste in range(len(HASTES) if len(terms.fighters) <= _SMALL_PARTY else 1):
             self.haste = haste
             trials.append(chance_to_win(batch(runs, np.random.default_rng(0)))[0])
         self.haste, self.win = trials.index(max(trials)), max(trials)
+        if any(
+            self._heals
+        ):  # the score takes each fighter alone, and so makes too little of healing a friend
+            self.always_heals = True
+            win = chance_to_win(batch(runs, np.random.default_rng(0)))[0]
+            self.always_heals, self.win = win > self.win, max(win, self.win)
 
     def _gain(self, prep: Prep, place: int) -> Floats:
         """What a prep adds to one fighter's part. One that they could make alone is set against rolling at once."""
@@ -111,7 +122,7 @@ class Good(Player):
 
     def gains(self, field: Field, runs: Ints, preps: list[int]) -> Floats:
         """By prep and run."""
-        worth, at = self.worth, {}
+        worth, at, (patient, hurt) = self.worth, {}, field.patient(runs)
         gains = np.zeros((len(preps), len(runs)))
         for row, number in zip(gains, preps, strict=True):
             for place, gain in self._gains[number].items():
@@ -122,6 +133,9 @@ class Good(Player):
                     )
                     at[place] = bank * states + worth.tracks[place].state(*field.own(place, runs))
                 row += gain.take(at[place])
+            if self.always_heals and self._heals[number]:
+                wanted = hurt & (patient == self._terms.preps[number].on) & (row > -np.inf)
+                np.maximum(row, 2 * WORTH_PREPARING, out=row, where=wanted)
         return gains
 
     def considered(self, turn: int) -> list[int]:

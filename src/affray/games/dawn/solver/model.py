@@ -8,7 +8,7 @@ import numpy as np
 from affray.games.dawn import tactics
 from affray.games.dawn.moves import habits
 from affray.games.dawn.moves.timed_tests import BuyBeats
-from affray.games.dawn.rules.complications import worsened
+from affray.games.dawn.rules.complications import steps_to, worsened
 from affray.games.dawn.rules.conflicts import timed_outcome
 from affray.games.dawn.rules.contest import Contest, Verdict, costs_the_loser
 from affray.games.dawn.rules.difficulty import difficulty_dice
@@ -27,6 +27,9 @@ CONTESTS: dict[Kind, Contest] = {"attack": "opposed", "defend": "opposed", "next
 WON, LOST = 0, 1
 """The first two obstacles, which are over."""
 STEPS = "Complication steps"
+_STEPS_TO = np.array([steps_to(die) for die in range(LARGEST + 1)])
+STEPS_WORSE = np.maximum(_STEPS_TO - _STEPS_TO[:, None], 0)
+"""That toll for one character, by their complication at the start (row) and at the end. Ending better off is none."""
 _MOST_OBSTACLES = 100_000
 
 

@@ -104,7 +104,7 @@ def _preparations(terms: Terms, table: Table, standing: Standing) -> Iterator[Of
     for move in tactics.preparations(table):
         sheet, on = table.characters[move.who], move.who
         if isinstance(move, SpendOpportunity):
-            label = f"Spend an opportunity on {move.who}'s {move.on}"
+            label = f"{move.who} spends an opportunity on {move.on}"
             payer, name = NO, "" if move.on in sheet.complications else _asset(sheet, move.on)
         else:
             on, payer, name = move.on or on, terms.turn_of(on), move.sfx

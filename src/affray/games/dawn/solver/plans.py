@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from affray import words
-from affray.games.dawn import tactics
+from affray.games.dawn import ordinary, tactics
 from affray.games.dawn.moves.defence import Defend
 from affray.games.dawn.solver.assumptions import assumptions, counted_so_far, ignored
 from affray.games.dawn.solver.batches import Batch, Field, Player
@@ -14,10 +14,10 @@ from affray.games.dawn.solver.chances import pool_of
 from affray.games.dawn.solver.exact import DELAY, SETTLED, WORTH_DOING, Problem, Solved
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.forecast import UNSETTLED, forecast
-from affray.games.dawn.solver.good import HASTES, WORTH_PREPARING, Good, chance_to_win
+from affray.games.dawn.solver.good import HASTES, WORTH_PREPARING, Good, chance_to_win, trial_runs
 from affray.games.dawn.solver.model import Standing, Terms
 from affray.games.dawn.solver.offers import Offer, defences, offers
-from affray.games.dawn.solver.players import Best
+from affray.games.dawn.solver.players import Best, Ordinary
 from affray.games.dawn.solver.strategy import strategy
 from affray.games.dawn.state import Table
 from affray.games.dawn.turns import acting
@@ -227,12 +227,17 @@ class GoodPlan(DawnPlan):
     method = "sampled"
     sample = 1_500_000
 
-    def __init__(self, terms: Terms, start: Standing) -> None:
-        self.terms, self.good = terms, Good(terms, start)
-        self._batch = Batch(terms, start, self.good)
+    def __init__(self, terms: Terms, table: Table) -> None:
+        """Where ordinary play wins more in a trial, that is played, and the scores only rank the other moves."""
+        self.terms, self.good, by_thumb = terms, Good(terms, terms.start), Ordinary(terms, table)
+        rival = chance_to_win(
+            Batch(terms, terms.start, by_thumb)(2 * trial_runs(terms), np.random.default_rng(0))
+        )[0]
+        self._player, self.win = by_thumb if rival > self.good.win else self.good, max(rival, self.good.win)
+        self._batch = Batch(terms, terms.start, self._player)
 
     def player(self) -> Player:
-        return self.good
+        return self._player
 
     def _score(self, offer: Offer) -> float:
         good, standing, action = self.good, offer.standing, offer.action
@@ -266,7 +271,11 @@ class GoodPlan(DawnPlan):
         gaps = [
             (score - behind[each.who] if each.action.prep == NO else score, each) for score, each in scored
         ]
-        return sorted(gaps, key=lambda item: -round(item[0], 11))
+        gaps.sort(key=lambda item: -round(item[0], 11))
+        if self._player is not self.good:
+            chosen = ordinary.defence(state, roller) if exchange else ordinary.move(state)
+            gaps.sort(key=lambda item: (item[1].move or item[1].picks) != chosen)
+        return gaps
 
     def _win(self, standing: Standing) -> tuple[float, float]:
         terms = self.terms

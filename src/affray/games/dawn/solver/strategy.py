@@ -53,20 +53,15 @@ def strategy(terms: Terms, start: Standing, player: Player) -> Iterator[str]:
     Batch(terms, start, watched)(_RUNS, np.random.default_rng(0))
     if len(terms.foes) > 1 and watched.first_target:
         ((target, count),) = watched.first_target.most_common(1)
-        share = count / watched.first_target.total()
-        yield f"While every opponent stands, {share:.0%} of the attacks go to {terms.foes[target]}."
+        if count > watched.first_target.total() / 2:
+            yield f"Go for {terms.foes[target]} first."
     for place, fighter in enumerate(terms.fighters[:_MOST_FIGHTERS]):
-        rolls = watched.rolls[place]
-        does = [f"{'buys time' if terms.round[place].kind == 'buy' else 'rolls'} {rolls / _RUNS:.1f} times"]
-        does += (
-            [f"takes help on {watched.helped[place] / rolls:.0%} of them"] if watched.helped[place] else []
-        )
-        spent = watched.spent[place].most_common()
-        uses = [
-            f"{name} {count / _RUNS:.1f} times" for name, count in spent if count >= _WORTH_TELLING * _RUNS
-        ]
-        does += [f"uses {words.series(uses)}"] if uses else []
-        yield f"{fighter.name} {'; '.join(does)}."
-    if spent_on := watched.opportunities.most_common():
-        yield f"Opportunities: {words.series(f'{count / _RUNS:.1f} go to {use}' for use, count in spent_on)}."
-    yield f"Those are averages over {_RUNS:,} sampled runs."
+        rolls, buys_time = watched.rolls[place], terms.round[place].kind == "buy"
+        uses = [name for name, count in watched.spent[place].most_common() if count >= _WORTH_TELLING * _RUNS]
+        does = ["buys time"] * (buys_time and rolls > _RUNS / 2)
+        does += ["takes help on most rolls"] * (watched.helped[place] > rolls / 2)
+        does += [f"uses {words.series(uses)}"] * bool(uses)
+        if does:
+            yield f"{fighter.name} {words.series(does)}."
+    for use, _ in watched.opportunities.most_common(1):
+        yield f"Most opportunities go to {use}."
