@@ -1,17 +1,21 @@
 """Getting a campaign back: clean stops, daily backups and restoring one."""
 
+import itertools
+import multiprocessing
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import threading
+from pathlib import PureWindowsPath
 
 import pytest
 
 import affray
 from affray.campaign.backups import keep_daily, put_back
-from affray.campaign.database import FILE_NAME
+from affray.campaign.database import FILE_NAME, require_local, scratch_in
 from affray.errors import BadFile, Illegal, StorageError
 from tests.support import run
 from tests.web.server import Server
@@ -84,6 +88,7 @@ def test_a_restore_replaces_a_damaged_database_and_keeps_its_bytes(backup, data_
     [
         (lambda data: data[:20_000], "is damaged"),
         (lambda data: data[:8192] + b"\xff" * 4096 + data[12288:], "is damaged"),
+        (lambda data: data[:-1], "is damaged"),
         (lambda data: b"", "not a backup"),
         (lambda data: b'{"format": "affray-campaign"}' * 9, "affray import"),
         (lambda data: data[:63] + b"\x63" + data[64:], "newer Affray"),
@@ -156,3 +161,58 @@ def test_writes_that_meet_share_a_commit_and_one_refusal_spoils_no_other(campaig
         "Together",
     ]
     assert statements.count("BEGIN IMMEDIATE") == 1
+
+
+def restore_until_killed(backup, folder, steps):
+    left = iter(range(steps))
+
+    def before(event, args):
+        if event in ("open", "os.remove", "os.rename", "sqlite3.connect") and next(left, None) is None:
+            os._exit(9)
+
+    sys.addaudithook(before)
+    put_back(backup, folder)
+
+
+def test_a_restore_that_is_killed_at_any_step_leaves_the_old_database_or_the_backup(
+    backup, data_folder, tmp_path
+):
+    with at_the_terminal(data_folder, "New") as playing:
+        playing.kill()
+    found, fork = [], multiprocessing.get_context("fork")
+    for step in itertools.count():
+        folder = shutil.copytree(data_folder, tmp_path / f"killed-{step}")
+        restoring = fork.Process(target=restore_until_killed, args=(backup, folder, step))
+        restoring.start()
+        restoring.join()
+        found.append(notes(folder))
+        assert not list(folder.glob("affray-scratch-*")), "opening it clears what was left"
+        for kept in folder.glob("backups/*"):
+            put_back(kept, tmp_path / "elsewhere")
+            assert notes(tmp_path / "elsewhere") == ["Old", "New"]
+        if restoring.exitcode == 0:
+            break
+        assert restoring.exitcode == 9
+    assert step > 8 and [each for each, _ in itertools.groupby(found)] == [["Old", "New"], ["Old"]]
+
+
+def test_a_file_on_its_way_is_kept_while_affray_runs(campaigns, data_folder):
+    with scratch_in(data_folder) as scratch:
+        run("campaigns")
+        assert scratch.exists()
+
+
+@pytest.mark.parametrize("share", [r"\\nas\games\affray", "//nas/games", r"\\?\UNC\nas\games\affray"])
+def test_a_network_share_is_named_as_the_cause(share):
+    with pytest.raises(StorageError, match="network share") as refusal:
+        require_local(PureWindowsPath(share))
+    assert "backup" not in str(refusal.value)
+    for local in (r"C:\affray", r"\\?\C:\affray"):
+        require_local(PureWindowsPath(local))
+
+
+def test_no_path_is_taken_for_an_address(tmp_path):
+    folder = f"/{tmp_path}/50% of #1?mode=rw"
+    with affray.Campaigns(folder) as campaigns:
+        campaigns.start("donjons", name="donjons").do("note Here")
+    assert notes(folder) == ["Here"]

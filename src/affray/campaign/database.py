@@ -1,15 +1,19 @@
 """The SQLite file: opening it with care, migrating it, and saying what went wrong in plain words."""
 
 import os
+import re
+import shutil
 import sqlite3
+import tempfile
 import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from affray.campaign.schema import APPLICATION_ID, MIGRATIONS
 from affray.errors import AffrayError, StorageError
@@ -17,6 +21,9 @@ from affray.errors import AffrayError, StorageError
 FILE_NAME = "campaigns.sqlite3"
 LOCK_NAME = "in-use.lock"
 
+_SCRATCH = "affray-scratch-"
+# A Windows path that starts with a computer's name. \\?\C: is a long way to write a local drive.
+_SHARE = re.compile(r"\\\\(?![?.]\\(?!UNC))", re.IGNORECASE)
 _RESTORE = "Put a backup in its place with affray backup --restore FILE"
 _CAUSES = {
     "SQLITE_FULL": "The disk is full. Free some space and try again",
@@ -42,7 +49,7 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        cause = _CAUSES.get(kind, f"SQLite says: {error}. {_RESTORE}")
+        cause = _CAUSES.get(kind, f"SQLite says: {error}")
         raise StorageError(f"{path}: {cause}. Nothing was changed.") from error
     except OSError as error:
         raise StorageError(
@@ -56,6 +63,47 @@ def connect(path: Path) -> sqlite3.Connection:
     for setting in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {setting}")
     return connection
+
+
+def make_folder(folder: Path) -> None:
+    require_local(folder)
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+
+
+def require_local(folder: PurePath) -> None:
+    if _SHARE.match(folder.drive):
+        raise StorageError(
+            f"{folder} is on a network share, where SQLite's write-ahead log does not work. Choose a folder on "
+            "this computer with --data, and copy into it any campaigns' files that are there. Nothing was changed."
+        )
+
+
+def alone_in(folder: Path, seconds: float) -> sqlite3.Connection:
+    """A lock that keeps every other Affray out of the folder. SQLITE_BUSY means that one has it open."""
+    lock = sqlite3.connect(folder / LOCK_NAME, timeout=seconds, isolation_level=None)
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except BaseException:
+        lock.close()
+        raise
+    return lock
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A private folder for files on their way in or out. If a crash leaves it, the next start removes it."""
+    with explained(folder / FILE_NAME):
+        scratch = tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True)
+    with scratch as name:
+        yield Path(name)
+
+
+def _clear_scratch(folder: Path) -> None:
+    """Only while no other Affray has the folder open, since it may be using its own."""
+    if left := list(folder.glob(f"{_SCRATCH}*")):
+        with suppress(sqlite3.OperationalError), closing(alone_in(folder, 0)):
+            for each in left:
+                shutil.rmtree(each, ignore_errors=True)
 
 
 class _Reader:
@@ -85,7 +133,8 @@ class Database:
         self._turn = threading.RLock()
         self._queued: deque[tuple[Callable[[], None], Future[None]]] = deque()
         with explained(self.path):
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_folder(folder)
+            _clear_scratch(folder)
             # A reader's lock on this empty file keeps a restore away, and ends with the process, however it ends.
             self._in_use = connect(folder / LOCK_NAME)
             try:
@@ -218,7 +267,9 @@ class Database:
 
     def _inspect(self) -> int:
         """The version, read without the right to write, so that a file we refuse is left untouched."""
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True, timeout=15)) as connection:
+        # With its slashes escaped, no part of the path can be taken for a host, which SQLite refuses.
+        address = f"file:{quote(bytes(self.path), safe='')}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True, timeout=15)) as connection:
             version, ours, tables = connection.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
             ).fetchone()

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import discord
 
 from affray import limits, words
 from affray.campaign.commands import Bring, Command
+from affray.campaign.database import scratch_in
 from affray.campaign.seats import GM_SEAT
 from affray.discord.cards import Button, Card, Embed, Item, Menu, lines, page_of, turned_to
 from affray.discord.memory import Table
@@ -188,7 +188,7 @@ async def export(visit: Visit) -> Card:
 async def _written(visit: Visit, suffix: str, job: Callable[..., None], *args: object) -> tuple[str, bytes]:
     visit.spend()
     rooms, campaign = visit.tables.rooms, visit.room.campaign
-    with tempfile.TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True) as folder:
+    with scratch_in(rooms.campaigns.database.path.parent) as folder:
         file = Path(folder, f"{long_files.stem(campaign.name)}.{suffix}")
         await rooms.workers.run_for(
             campaign.id, "files", job, rooms.campaigns.database, campaign.id, file, *args

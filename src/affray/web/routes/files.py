@@ -1,16 +1,16 @@
 """Files to and from a table: scenarios, parties, a ruling's document, the recap and the export."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
+from affray.campaign.database import scratch_in
 from affray.web import long_files, shapes
-from affray.web.access import GameMaster, Sitting, Watcher
+from affray.web.access import GameMaster, Sitting, Watcher, hosting_of
 from affray.web.routes.play import result
 from affray.web.shapes import gives
 from affray.web.uploads import Source
@@ -21,9 +21,9 @@ PIECE_BYTES = 2**20
 """Each piece of a file costs the event loop a trip to a thread and back, so they are few."""
 
 
-def _scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder, "export")
+def _scratch(request: Request) -> Iterator[Path]:
+    with scratch_in(hosting_of(request).campaigns.database.path.parent) as folder:
+        yield folder / "export"
 
 
 Scratch = Annotated[Path, Depends(_scratch)]
