@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -27,6 +27,7 @@ from benchmarks.measure import Ratio, duration
 
 OTHERS, EVERY = 20, 0.4
 SHEETS, TRAITS, ENTRIES = 30, 100, 100_000
+HOGS, QUESTIONS = 4, 40
 PAUSE = 0.1
 """Between one heavy thing's end and the next. It keeps the sender within the server's limit on commands."""
 
@@ -66,6 +67,22 @@ def long_list() -> affray.Scenario:
     return loads(
         tomli_w.dumps({"game": "donjons", "conflict": "tasks", "party": [hero], "tasks": tasks}), "list"
     )
+
+
+def war() -> affray.Scenario:
+    party, foes = (
+        [{"name": f"{side} {n}", "spheres": {"Soma": 9_000}} for n in range(limits.CHARACTERS // 2)]
+        for side in ("Friend", "Foe")
+    )
+    return loads(
+        tomli_w.dumps({"game": "dragons", "conflict": "physical", "party": party, "foes": foes}), "war"
+    )
+
+
+def advice(client: httpx.Client) -> None:
+    """As the page asks: a quick answer, and then the full one."""
+    for quick in (True, False):
+        client.get("/table/advice", params={"quick": quick}).raise_for_status()
 
 
 def long_export(campaign: affray.Campaign) -> bytes:
@@ -117,6 +134,8 @@ def heavy_things(campaigns: affray.Campaigns) -> Iterator[Heavy]:
         lambda client: client.get("/table/advice").raise_for_status(),
     )
 
+    yield Heavy("asks advice for 50 dragons a side", seats(war()), advice)
+
     export = long_export(campaigns.start(load("donjons")))
     yield Heavy(
         f"exports {ENTRIES:,} entries",
@@ -127,6 +146,13 @@ def heavy_things(campaigns: affray.Campaigns) -> Iterator[Heavy]:
         f"imports {ENTRIES:,} entries",
         [links.standing(None, "host").token],
         lambda client: client.post("/imports", content=export).raise_for_status(),
+    )
+
+
+def caller(port: int, token: str) -> httpx.Client:
+    headers = {"Authorization": f"Bearer {token}"}
+    return httpx.Client(
+        base_url=f"http://127.0.0.1:{port}/api", headers=headers, timeout=None, trust_env=False
     )
 
 
@@ -144,10 +170,7 @@ def repeat(heavy: Heavy, port: int, report: Connection) -> None:
 
     for token in heavy.tokens:
         threading.Thread(target=follow, args=(token,), daemon=True).start()
-    headers = {"Authorization": f"Bearer {heavy.tokens[0]}"}
-    with httpx.Client(
-        base_url=f"http://127.0.0.1:{port}/api", headers=headers, timeout=None, trust_env=False
-    ) as client:
+    with caller(port, heavy.tokens[0]) as client:
         while True:
             began = time.perf_counter()
             heavy.deed(client)
@@ -182,7 +205,54 @@ def percentile(folder: Path, tables: list[table.Table], heavy: Heavy | None) -> 
     return quantiles(seconds, n=20)[-1], took
 
 
+def waits_for_advice(folder: Path, token: str, hogs: list[Heavy]) -> list[float]:
+    """The seconds that a small table waits for each quick answer, after a first one has started its worker."""
+    seconds = []
+    with (
+        table.serving("affray", "serve", "--port", "0", "--data", str(folder)) as (port, _),
+        caller(port, token) as client,
+        ExitStack() as others,
+    ):
+        client.get("/table/advice").raise_for_status()
+        for hog in hogs:
+            others.enter_context(meanwhile(hog, port))
+        for _ in range(QUESTIONS):
+            time.sleep(EVERY)
+            seconds.append(client.get("/table/advice?quick=true").raise_for_status().elapsed.total_seconds())
+    return seconds
+
+
+def advice_rows() -> Iterator[Ratio]:
+    with tempfile.TemporaryDirectory() as name:
+        with affray.Campaigns(name) as campaigns:
+            small, *large = (
+                table.seated(Links(campaigns.database), campaigns.start(scenario))
+                for scenario in (load("dragons"), *[war()] * HOGS)
+            )
+        hogs = [Heavy("asks advice", tokens, advice) for tokens in large]
+        quiet, busy = (waits_for_advice(Path(name), small[0], each) for each in ([], hogs))
+    work = (
+        f"A duel's longest wait for advice while {HOGS} tables ask it for 50 dragons a side "
+        f"(median {duration(median(busy))}; with them quiet, {duration(median(quiet))})"
+    )
+    longest, budget = max(busy), limits.QUICK_SECONDS
+    yield Ratio(
+        work,
+        "a quick question's budget",
+        duration(longest),
+        duration(budget),
+        longest / budget,
+        2,
+        at_most=True,
+    )
+
+
 def rows() -> Iterator[Ratio]:
+    yield from play_rows()
+    yield from advice_rows()
+
+
+def play_rows() -> Iterator[Ratio]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with affray.Campaigns(folder / "data") as campaigns:
