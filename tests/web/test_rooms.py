@@ -102,7 +102,7 @@ def test_tables_take_turns_at_a_worker_and_abandoned_questions_are_dropped(monke
         pool, answered = workers.Workers(), []
 
         async def question(table, *job):
-            await pool.run_for(table, "advice", *job)
+            await pool.run_for(table, "files", *job)
             answered.append(table)
 
         try:
@@ -120,7 +120,8 @@ def test_tables_take_turns_at_a_worker_and_abandoned_questions_are_dropped(monke
     assert asyncio.run(ask()) == "abaae" and not (tmp_path / "asked").exists()
 
 
-def test_a_question_is_cancelled_when_its_caller_hangs_up():
+@pytest.mark.parametrize(("method", "route"), [("GET", "advice"), ("POST", "auto")])
+def test_a_question_is_cancelled_when_its_caller_hangs_up(method, route):
     async def hang_up():
         asked, dropped = asyncio.Event(), asyncio.Event()
 
@@ -131,14 +132,18 @@ def test_a_question_is_cancelled_when_its_caller_hangs_up():
             finally:
                 dropped.set()
 
+        body = [{"type": "http.request"}]
+
         async def gone():
+            if body:
+                return body.pop()
             await asked.wait()
             return {"type": "http.disconnect"}
 
         scope = {
             "type": "http",
-            "method": "GET",
-            "path": "/api/table/advice",
+            "method": method,
+            "path": f"/api/table/{route}",
             "headers": [(b"host", b"localhost")],
         }
         async with asyncio.timeout(30):

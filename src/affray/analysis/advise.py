@@ -1,5 +1,7 @@
 """The legal moves, ranked by the chance to win."""
 
+import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,21 +10,28 @@ from affray.analysis.planner import Planner
 from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
 from affray.errors import Illegal
 from affray.kit.forms import describe
+from affray.kit.game import Game
+from affray.kit.moves import Exchange, Move
 from affray.kit.position import Position
 from affray.kit.prompts import Choice
-from affray.kit.solving import Advice, Plan, Ranked
+from affray.kit.solving import Advice, OutOfReach, Plan, Ranked
+from affray.kit.state import State
 from affray.search.playout import Player, Playout
 from affray.search.reckoning import bookkeeper
 from affray.search.tally import half_width
 from affray.search.walk import Walk, actor
 
+_SIMPLE = "the simple policy's move"
 _SAMPLED_MOVES = 6
-_SAMPLED_EXCHANGES = 6_000
-_QUICK_EXCHANGES = 1_500
+# The exchanges set a sample's size. The seconds of work cut it short where each exchange is slow, or no run ends.
+_SAMPLED_EXCHANGES, _SAMPLED_SECONDS = 6_000, 10.0
+_QUICK_EXCHANGES, _QUICK_SECONDS = 1_500, 1.0
 
 
 class Advisor:
     """Gives advice through a conflict from one solution, and solves again only when its terms change."""
+
+    _planner = Planner
 
     def __init__(self) -> None:
         self._planners: dict[tuple[str, str], Planner] = {}
@@ -31,7 +40,9 @@ class Advisor:
         """Each conflict under way, oldest first, with the planner that is kept for it."""
         game, found = position.game, conflicts_of(position)
         keys = [(game.name, name) for name in found]
-        self._planners = {key: self._planners.get(key) or Planner(game) for key in keys} or self._planners
+        self._planners = {
+            key: self._planners.get(key) or self._planner(game) for key in keys
+        } or self._planners
         return [(name, each, self._planners[game.name, name]) for name, each in found.items()]
 
     def advise(
@@ -49,6 +60,21 @@ class Advisor:
         in_force = position.state.tactics
         left_out = tuple(tactic.name for tactic in position.game.tactics if tactic.name not in in_force)
         return replace(advice, tactics=in_force, left_out=left_out)
+
+
+class _Planless(Planner):
+    def plan(self, state: State, exchange: Exchange[Any] | None = None) -> None:
+        self.reason = "The solver ran out of time."
+
+    def quick_plan(self, state: State, exchange: Exchange[Any] | None = None) -> tuple[None, bool]:
+        self.plan(state)
+        return None, True
+
+
+class SamplingAdvisor(Advisor):
+    """Asks no solver, for when one has run out of time."""
+
+    _planner = _Planless
 
 
 def advise(subject: Subject | Named, *, who: str = "", tactics: Tactics = None) -> Advice:
@@ -106,8 +132,7 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     plan, provisional = _plan(planner, position, 0, quick)
     advice = plan.advice(position.state, None) if plan else None
     if advice is None:
-        budget = _QUICK_EXCHANGES if quick else _SAMPLED_EXCHANGES
-        advice, provisional = sampled_advice(position, planner.reason, budget), quick
+        advice, provisional = sampled_advice(position, planner.reason, quick=quick), quick
     if who:
         own = tuple(each for each in advice.ranked if not each.move or actor(each.move) in ("", who))
         advice = replace(advice, who=who, ranked=own, win=own[0].win) if own else advice
@@ -115,29 +140,54 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     return replace(advice, ignored=(*advice.ignored, *still_open), conflict=name, provisional=provisional)
 
 
-def sampled_advice(position: Position[Any], reason: str, exchanges: int = _SAMPLED_EXCHANGES) -> Advice:
+class _Timed(Player[Any]):
+    """The simple policy, which raises OutOfReach after so many seconds of this thread's work."""
+
+    def __init__(self, game: Game[Any], seconds: float) -> None:
+        super().__init__(game)
+        self._deadline = time.thread_time() + seconds
+
+    def move(self, state: State) -> Move[Any] | None:
+        if time.thread_time() > self._deadline:
+            raise OutOfReach
+        return super().move(state)
+
+
+def sampled_advice(position: Position[Any], reason: str, *, quick: bool = False) -> Advice:
     """Try each of the first few moves, on the same dice, and play on under the simple policy."""
     game, state = position.game, position.state
-    walk, player, keeper = Walk(game), Player(game), bookkeeper(game)
-    moves = [walk.filled(state, move) for move in game.candidates(state)[:_SAMPLED_MOVES]]
+    exchanges, seconds = (
+        (_QUICK_EXCHANGES, _QUICK_SECONDS) if quick else (_SAMPLED_EXCHANGES, _SAMPLED_SECONDS)
+    )
+    walk, player, keeper = Walk(game), _Timed(game, seconds), bookkeeper(game)
+    simple = game.ordinary_move(state)
+    tried = [*filter(None, [simple]), *(move for move in game.candidates(state) if move != simple)]
+    moves = [walk.filled(state, move) for move in tried[:_SAMPLED_MOVES]]
     who, goal = actor(moves[0]), "win" if game.party_moves(state) else "lose"
     crowd = max(1.0, sum(member.present for member in game.cast(state)) / 5)
-    length = max(1, Playout(player, 0).conflict((state, None, None))[1]) * crowd
-    runs = max(1, min(400, int(exchanges / length / len(moves))))
 
-    def wins(playout: Playout[Any], place: int) -> bool:
-        end = playout.conflict(walk.make(state, moves[place]))[0]
+    def wins(end: State) -> bool:
         won = keeper.won(state, end, who)
         return game.outcome(end) == goal if won is None else won
 
-    counts = [
-        sum(wins(Playout(player, 2 * run), place) for run in range(runs)) for place in range(len(moves))
-    ]
+    rounds: list[list[bool]] = []  # [run][move]; the trial stands in until the first is whole
+    with suppress(OutOfReach):
+        trial = Playout(player, 0).conflict((state, None, None))
+        rounds.append([wins(trial.end)])
+        for run in range(max(1, min(400, int(exchanges / (max(1, trial.length) * crowd) / len(moves))))):
+            ends = (Playout(player, 2 * run).conflict(walk.make(state, move)).end for move in moves)
+            rounds[run:] = [list(map(wins, ends))]
+    if not rounds:
+        # All that is known of the chance is that it lies within one half of one half.
+        only = Ranked(describe(moves[0]), 0.5, moves[0], reason=f"{_SIMPLE}; its chance is unknown")
+        why = f"the odds: this conflict is too long to play out even once in the time allowed. {reason}"
+        return Advice(who, only.win, (only,), "sampled", ignored=(why.strip(),), error=0.5)
+    runs, counts = len(rounds), [sum(results) for results in zip(*rounds, strict=True)]
     error = max(half_width(won, runs) for won in counts)
-    ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=True)]
-    ranked[0] = replace(ranked[0], reason="the simple policy's move")
+    ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=False)]
+    ranked[0] = replace(ranked[0], reason=_SIMPLE)
     ranked.sort(key=lambda each: -each.win)
-    later = (
-        f"better play later on: the rest follows the simple policy, in {runs} runs a move. {reason}".strip()
-    )
-    return Advice(who, ranked[0].win, tuple(ranked), "sampled", ignored=(later,), error=error)
+    others = ("the other moves, for lack of time",) * (len(ranked) < len(moves))
+    later = f"better play later on: the rest follows the simple policy, in {words.count(runs, 'run')} a move."
+    ignored = (*others, f"{later} {reason}".strip())
+    return Advice(who, ranked[0].win, tuple(ranked), "sampled", ignored=ignored, error=error)

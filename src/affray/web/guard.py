@@ -5,15 +5,20 @@ import asyncio
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from affray import limits
-from affray.errors import AffrayError, Forbidden, TooLarge
+from affray.errors import AffrayError, Forbidden, TooLarge, Unavailable
 from affray.web.network import Network
 from affray.web.refusals import refusal
 
 BODY_BYTES = 300_000
 UPLOAD_BYTES = 4 * limits.FILE_BYTES
 
-_QUESTIONS = ("/api/table/advice", "/api/odds/", "/api/prepare")
-"""These take long and change nothing, so they are dropped if the caller goes away."""
+_QUESTIONS = ("/api/table/advice", "/api/table/auto", "/api/odds/", "/api/prepare")
+"""These take long, and are dropped if the caller goes away. A step of play that is being saved is finished."""
+_UPLOADS = (
+    *("/api/tables", "/api/odds/", "/api/prepare"),
+    *(f"/api/table/{route}" for route in ("files", "shelf", "encounters", "sheets")),
+)
+"""These take files or whole scenarios."""
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -34,6 +39,22 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
+        begun = False
+
+        async def send_noted(message: Message) -> None:
+            nonlocal begun
+            begun = True
+            await send(message)
+
+        try:
+            await self._answer(scope, receive, send_noted)
+        except asyncio.CancelledError:
+            # A server that stops cancels whatever is unfinished, and would log each as a crash.
+            if scope["type"] == "http" and not begun:
+                stopping = Unavailable("The server is stopping. Ask again once it is back.")
+                await refusal(stopping)(scope, receive, send)
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         host = headers.get(b"host", "").lower()
         try:
@@ -102,8 +123,7 @@ async def _bounded(scope: Scope, receive: Receive, headers: dict[bytes, str]) ->
     path: str = scope["path"]
     if path == "/api/imports":
         return receive  # That route reads its own body, and only after it has checked the link.
-    uploads = path in ("/api/tables", "/api/table/files") or path.startswith("/api/prepare")
-    most = UPLOAD_BYTES if uploads else BODY_BYTES
+    most = UPLOAD_BYTES if path.startswith(_UPLOADS) else BODY_BYTES
     too_large = TooLarge(f"The request is over the limit of {most // 1000:,} kB. Send less at a time.")
     declared = headers.get(b"content-length", "0")
     if len(declared) > 12 or (declared.isdecimal() and int(declared) > most):

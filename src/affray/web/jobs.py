@@ -23,13 +23,16 @@ def _advisor(campaign: str) -> "Advisor":
     return Advisor()
 
 
-def advice(campaign: str, game: str, saved: Saved, own: Sequence[str], quick: bool) -> dict[str, Any]:
-    from affray.analysis.advise import to_move
+def advice(
+    campaign: str, game: str, saved: Saved, own: Sequence[str], quick: bool, solve: bool = True
+) -> dict[str, Any]:
+    from affray.analysis.advise import SamplingAdvisor, to_move
     from affray.analysis.subjects import Supposed
 
     position = restore(find_game(game), saved)
     who = next(filter(to_move(position).__contains__, own), "")
-    given = _advisor(campaign).advise(Supposed(position), who=who, quick=quick)
+    advisor = _advisor(campaign) if solve else SamplingAdvisor()
+    given = advisor.advise(Supposed(position), who=who, quick=quick)
     return given.to_json() | {"method_text": given.method_text}
 
 
@@ -41,11 +44,14 @@ def solution(game: str, saved: Saved, tactics: str | None) -> dict[str, Any]:
     return solved.to_json() | {"method_text": solved.method_text, "tactics_text": solved.tactics_text}
 
 
-def best_command(campaign: str, game: str, saved: Saved, only: Collection[str] | None) -> Command | None:
+def best_command(
+    campaign: str, game: str, saved: Saved, only: Collection[str] | None, solve: bool = True
+) -> Command | None:
+    from affray.analysis.advise import SamplingAdvisor
     from affray.automatic import next_command
 
     position = restore(find_game(game), saved)
-    return next_command(position, _advisor(campaign), only)
+    return next_command(position, _advisor(campaign) if solve else SamplingAdvisor(), only, hurry=not solve)
 
 
 def odds(

@@ -31,8 +31,15 @@ async def submit(
         added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
         named = {path[2] for path in added if path[:-1] == ["state", "characters"]}
         if new := [name for name in party_of(room.campaign.position) if name in named - before]:
-            await room.reseat(lambda: room.links.give(link, (*link.characters, *new)))
+            await room.reseat(lambda: _add_characters(room, link.token, new))
     return entries
+
+
+def _add_characters(room: Room, token: str, new: list[str]) -> None:
+    """To the seat as it is now, since its other commands may have added some meanwhile."""
+    with room.database.transaction():
+        if link := room.links.find(token):
+            room.links.give(link, tuple(dict.fromkeys((*link.characters, *new))))
 
 
 async def advice(

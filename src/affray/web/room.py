@@ -74,6 +74,8 @@ class Room:
         self.draft_watchers: list[Callable[[], object]] = []
         """Each is called on the event loop after the drafts may have changed."""
         self.touched = time.monotonic()
+        self.unsolved_at: int | None = None
+        """The revision that Affray last played to without its solver."""
         self.database, self._threads, self._workers = database, threads, workers
         self._order, self._post, self._pace = asyncio.Lock(), _Post(), Pace()
         self._published, self._heavy_until = self.campaign.revision, 0.0

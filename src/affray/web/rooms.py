@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from affray import limits
 from affray.campaign.backups import keep_daily
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.changes import Saved
@@ -19,7 +20,7 @@ from affray.errors import AffrayError, Stale
 from affray.web import jobs
 from affray.web.rates import Rate
 from affray.web.room import Room
-from affray.web.workers import Workers
+from affray.web.workers import Overrun, Workers
 
 T = TypeVar("T")
 
@@ -76,24 +77,36 @@ class Rooms:
     ) -> dict[str, Any]:
         """Advice on a position of this table, for one of these characters if any has a move.
 
-        Cancel the call, and the question is dropped.
+        Cancel the call, and the question is dropped. If the solver runs out of time, the moves are sampled.
         """
-        campaign = room.campaign
-        return await self.workers.run_for(
-            campaign.id, "advice", jobs.advice, campaign.id, campaign.game, saved, own, quick
-        )
+        id, seconds = room.campaign.id, limits.QUICK_SECONDS if quick else limits.ADVICE_SECONDS
+        job = partial(jobs.advice, id, room.campaign.game, saved, own, quick)
+        try:
+            return await self.workers.run_within(seconds, id, "advice", job)
+        except Overrun:
+            return await self.workers.run_for(id, "advice", job, solve=False)
 
     async def play_best(self, room: Room, only: Collection[str] | None, *, begin: bool = True) -> list[Entry]:
-        """Take one step of best play, if there is one to take. The solving is done in a worker."""
+        """Take one step of best play, if there is one to take. The solving is done in a worker.
+
+        Once the solver has run out of time, the simple policy plays on until somebody else changes the table.
+        """
         campaign, seen = room.campaign, room.campaign.revision
-        command = await self.workers.run_for(
-            campaign.id, "advice", jobs.best_command, campaign.id, campaign.game, campaign.saved, only
-        )
+        job = partial(jobs.best_command, campaign.id, campaign.game, campaign.saved, only)
+        solve = room.unsolved_at != seen
+        try:
+            command = await self.workers.run_within(
+                limits.ADVICE_SECONDS, campaign.id, "advice", partial(job, solve=solve)
+            )
+        except Overrun:
+            command, solve = await self.workers.run_for(campaign.id, "advice", job, solve=False), False
         if command is None or (isinstance(command, Make) and not begin):
             return []
         if campaign.revision != seen:
             raise Stale("The table changed while Affray was thinking. Ask again.")
-        return await room.submit(command, AFFRAY_SEAT, seen=seen)
+        entries = await room.submit(command, AFFRAY_SEAT, seen=seen)
+        room.unsolved_at = None if solve else entries[-1].number
+        return entries
 
     def _start(self, what: str, campaign: str, work: Callable[[], Coroutine[None, None, None]]) -> bool:
         """Begin something in the background, unless it is under way."""

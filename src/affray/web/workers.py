@@ -5,26 +5,41 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
-from typing import Any, Literal, ParamSpec, TypeVar
+from functools import partial
+from math import inf
+from typing import Literal, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
+from affray import limits
 from affray.errors import Unavailable
 from affray.web.refusals import TooFast
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-Lane = Literal["advice", "odds", "prepare", "teamwork", "search", "rules", "files"]
+Lane = Literal["advice", "odds", "prepare", "teamwork", "search", "rules", "files", "express"]
 """Each lane has processes of its own, started as needed, so that long work in one never delays another."""
+
+_UNBOUNDED: tuple[Lane, ...] = ("rules", "files")
+"""The other lanes' jobs are questions: they change nothing, so they can be stopped and begun again."""
 
 _PROCESSES_A_LANE = 3
 _MOST_WAITING = 32
 _PATIENCE_SECONDS = 2.0
 """How long work that nobody waits for may go on. Stopping it costs a process, and all that it had solved."""
+_WATCH_SECONDS = 0.25
+
+_deadline = inf
+"""In a worker: the processor time at which it ends itself."""
+
+
+class Overrun(Unavailable):
+    """A job's worker ended before it did."""
 
 
 class _Worker:
@@ -49,7 +64,11 @@ class _Lane:
         self._free = asyncio.Semaphore(_PROCESSES_A_LANE)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def run(self, asker: str, job: Callable[..., T], *args: Any, **options: Any) -> T:
+    @property
+    def full(self) -> bool:
+        return self._free.locked()
+
+    async def run(self, asker: str, seconds: float, job: Callable[[], T]) -> T:
         turn = self._turns.setdefault(asker, asyncio.Lock())
         await turn.acquire()
         try:
@@ -61,11 +80,12 @@ class _Lane:
 
         async def finish() -> T:
             try:
-                return await asyncio.wrap_future(worker.executor.submit(job, *args, **options))
+                return await asyncio.wrap_future(worker.executor.submit(_within, seconds, job))
             except BrokenExecutor:
                 self.workers.remove(worker)
-                raise Unavailable(
-                    "The worker stopped, perhaps for lack of memory. Ask again, or ask for less."
+                worker.executor.shutdown(wait=False)
+                raise Overrun(
+                    "That needed more time or memory than the server allows. Ask for less, or ask at the terminal."
                 ) from None
             finally:
                 if worker in self.workers:
@@ -110,12 +130,27 @@ class Workers:
 
         If this is cancelled, a job that is waiting is dropped, and one that is running is soon stopped.
         """
-        own = self._lanes.setdefault(lane, _Lane())
+        seconds = inf if lane in _UNBOUNDED else limits.QUESTION_SECONDS
+        return await self.run_within(seconds, asker, lane, partial(job, *args, **options))
+
+    async def run_within(self, seconds: float, asker: str, lane: Lane, job: Callable[[], T]) -> T:
+        """As `run_for`, but it raises Overrun after so many seconds of work.
+
+        A question that finds its lane full is first given a few seconds in the express lane, so that a short one
+        never waits for long ones.
+        """
+        own, express = (self._lanes.setdefault(each, _Lane()) for each in (lane, "express"))
         if own.waiting[asker] >= _MOST_WAITING:
             raise TooFast("Too many questions are waiting for the solver. Ask again in a moment.")
         own.waiting[asker] += 1
         try:
-            return await own.run(asker, job, *args, **options)
+            if own.full and lane not in _UNBOUNDED:
+                try:
+                    return await express.run(asker, min(seconds, limits.QUICK_SECONDS), job)
+                except Overrun:
+                    if seconds <= limits.QUICK_SECONDS:
+                        raise
+            return await own.run(asker, seconds, job)
         finally:
             own.waiting -= Counter([asker])
 
@@ -135,10 +170,21 @@ def _begin() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(os, "nice"):
         os.nice(5)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_watch, daemon=True).start()
 
 
-def _end_with_parent() -> None:
+def _within(seconds: float, job: Callable[[], T]) -> T:
+    global _deadline
+    _deadline = time.process_time() + seconds
+    try:
+        return job()
+    finally:
+        _deadline = inf
+
+
+def _watch() -> None:
+    """End with the server, or past the deadline. A solver that was only interrupted might keep half a table."""
     if parent := multiprocessing.parent_process():
-        parent.join()
+        while parent.is_alive() and time.process_time() < _deadline:
+            parent.join(_WATCH_SECONDS)
         os._exit(0)

@@ -33,7 +33,8 @@ function ranked(each, place) {
   const take = each.verb
     ? store.view.moves.includes(each.verb) && (() => openMove(each.verb, said(each.values)))
     : choice && (() => send({ type: "choose", exchange: choice.exchange, picks: each.picks }, advice.revision));
-  return h("li", { key: place, vars: { share: each.win } }, h("button", { onclick: take || null, disabled: !take || !current }, h("span", each.label, each.reason && h("small", each.reason)), " ", h("b", percent(each.win))));
+  const known = advice.error < 0.5;
+  return h("li", { key: place, vars: { share: known ? each.win : 0 } }, h("button", { onclick: take || null, disabled: !take || !current }, h("span", each.label, each.reason && h("small", each.reason)), " ", known && h("b", percent(each.win))));
 }
 
 // An empty value in advice stands for the field's default.
