@@ -19,6 +19,7 @@ class DonjonsGame(Game[Table]):
     name = "donjons"
     title = "Donjons & Dragoons"
     page = Path(__file__).with_name("page")
+    showcase = ("example-powder",)
     state = Table
     rulings = Rulings
     follows = (Rulings.lowest_success,)

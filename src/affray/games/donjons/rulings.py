@@ -14,7 +14,9 @@ class Rulings(Rules):
     table: Annotated[
         str,
         Ruling(
-            "The Task Resolution Table is lost. Ours is a stand-in; give yours as a CSV", document=tidy_table
+            "The Task Resolution Table is lost. Ours is a stand-in; give yours as a CSV",
+            document=tidy_table,
+            rivals=(),
         ),
     ] = ""
     advantage: Annotated[
@@ -28,7 +30,7 @@ class Rulings(Rules):
             },
         ),
     ] = "die"
-    min_dice: Annotated[int, Ruling("The smallest pool", low=0, high=1)] = 1
+    min_dice: Annotated[int, Ruling("The smallest pool", low=0, high=1, rivals=(0, 1))] = 1
 
     def lowest_success(self) -> int:
         """The lowest face that is a Success, from 3 to 6."""

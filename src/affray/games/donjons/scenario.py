@@ -80,4 +80,6 @@ def enter(table: Table, file: DonjonsFile) -> Step[Table]:
         except AffrayError as error:
             raise BadFile([f"tasks.{place}: {error}"]) from None
     begun = Event("scene", f"A list of {words.count(len(tasks), 'task')} lies ahead.")
-    return Step(replace(seated.state, conflict=TaskList(tasks=tasks)), (*seated.events, begun))
+    party = (name for name, sheet in table.characters.items() if sheet.party)
+    away = tuple(name for name in party if file.coming and name not in file.coming)
+    return Step(replace(seated.state, conflict=TaskList(tasks=tasks, away=away)), (*seated.events, begun))

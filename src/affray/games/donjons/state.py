@@ -39,11 +39,12 @@ class Done:
 
 @dataclass(frozen=True, kw_only=True)
 class TaskList:
-    """Tasks to be taken in order; `done` has the results so far."""
+    """Tasks to be taken in order; `done` has the results so far. Those who are `away` sit the list out."""
 
     tasks: tuple[Task, ...] = ()
     done: tuple[Done, ...] = ()
     outcome: Outcome | None = None
+    away: tuple[str, ...] = ()
 
     @property
     def to_go(self) -> tuple[Task, ...]:
@@ -67,3 +68,7 @@ class Table(State):
     @property
     def to_go(self) -> tuple[Task, ...]:
         return self.conflict.to_go if self.conflict else ()
+
+    @property
+    def away(self) -> tuple[str, ...]:
+        return self.conflict.away if self.conflict and self.to_go else ()

@@ -20,8 +20,14 @@ from affray.kit.state import require_somebody, sheet_of
 from affray.words import count
 
 
-def everyone(table: Table, given: Given) -> list[str]:
-    return list(table.characters)
+def _actors(table: Table, given: Given) -> list[Option]:
+    """Those who sit the list out come last. The Judge may still give them a task."""
+    options = (Option(name, hint="sits out" if name in table.away else "") for name in table.characters)
+    return sorted(options, key=lambda option: bool(option.hint))
+
+
+def _sitting_out(table: Table, who: str) -> str:
+    return f" {who} is sitting out this list." if who in table.away else ""
 
 
 def _attributes(table: Table, given: Given) -> list[Option]:
@@ -62,7 +68,7 @@ def _as_listed(key: str) -> Callable[[Table, Given], object]:
 
 
 _WHO = One(
-    "Who", everyone, noun="character", required=True, fill=lambda table, _: next(iter(table.characters))
+    "Who", _actors, noun="character", required=True, fill=lambda table, given: _actors(table, given)[0].value
 )
 _ATTRIBUTE = One(
     "Attribute", _attributes, required=True, fill=lambda t, given: _attributes(t, given)[0].value
@@ -134,7 +140,11 @@ def _attempt(table: Table, task: Task, listed: int | None) -> Step[Table]:
     points = {"Advantage": task.advantage, "Disadvantage": task.disadvantage}
     other = (f"{name} {number}" for name, number in points.items() if number)
     using = ", ".join(filter(None, (task.attribute, *task.circumstances, task.trade, *other)))
-    said = Event("action", f"{task.who}: {task.deed or 'a task'} ({using}).", about=(task.who,))
+    said = Event(
+        "action",
+        f"{task.who}: {task.deed or 'a task'} ({using}).{_sitting_out(table, task.who)}",
+        about=(task.who,),
+    )
     return Step(table, (said,), Throw(who=task.who, terms=task_terms(table, task), listed=listed))
 
 
@@ -157,7 +167,9 @@ class PlanTask(TryTask):
             raise TooLarge(f"A list holds at most {limits.ITEMS} tasks. Play some first.")
         place = f"Task {len(tasks.tasks) + 1}"
         said = f"{place}: {task.deed or task.attribute}, for {task.who}, at Challenge Level {task.level}."
-        planned = replace(state, conflict=replace(tasks, tasks=(*tasks.tasks, task)))
+        said += f" {task.who} no longer sits it out." if task.who in tasks.away else ""
+        away = tuple(name for name in tasks.away if name != task.who)
+        planned = replace(state, conflict=replace(tasks, tasks=(*tasks.tasks, task), away=away))
         return Step(planned, (Event("scene", said, about=(task.who,)),))
 
 

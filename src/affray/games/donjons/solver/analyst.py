@@ -124,9 +124,18 @@ class Tasks(Analyst[Table], Plan[Table]):
     def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
         return (
             "Every task is tried as listed, in order, and the party wins when every one passes.",
-            "A Trade rerolls 1s first, then other misses. No other choice is left, so all policies play alike.",
+            "A Trade rerolls 1s first, then other misses.",
             table_of(state.rulings.table).note,
         )
+
+    def chooses(self, state: Table, *, party: bool) -> bool:
+        return False
+
+    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+        return ("There is nothing to choose, so ordinary play and best play are the same.",)
+
+    def strategy(self, state: Table) -> tuple[str, ...]:
+        return self.rule_of_thumb(state)
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         done = end.conflict.done[len(start.conflict.done) :] if start.conflict and end.conflict else ()
@@ -138,11 +147,12 @@ class Tasks(Analyst[Table], Plan[Table]):
     def knobs(self, scenario: DonjonsFile) -> Sequence[Knob]:
         lookup = table_of(str(scenario.rulings.get("table", "")))
         levels = lookup.levels[:7] if lookup.stand_in else lookup.levels
-        return [
-            Knob(
-                f"tasks.{place}.level",
-                f"Level of {task.deed or f'task {place + 1}'}",
-                tuple(sorted({*levels, task.level})),
-            )
-            for place, task in enumerate(map(scenario.task, scenario.tasks))
-        ]
+        knobs = []
+        for place, task in enumerate(map(scenario.task, scenario.tasks)):
+            steps = {"level": levels}
+            if len(scenario.tasks) <= 2:  # the Levels of a longer list give fine enough steps between them
+                steps |= dict.fromkeys(("advantage", "disadvantage"), (0, 1, 2, 3))
+            for key, values in steps.items():
+                label = f"{key.title()} of {task.deed or f'task {place + 1}'}"
+                knobs.append(Knob(f"tasks.{place}.{key}", label, tuple(sorted({*values, vars(task)[key]}))))
+        return knobs
