@@ -6,6 +6,7 @@ from typing import Any
 from affray import words
 from affray.games.medievalien.notation import show_attack, show_weapons, show_zone
 from affray.games.medievalien.rules.hits import hits_needed
+from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.turns import acting, undeclared
 from affray.games.medievalien.rules.zones import zone_of
 from affray.games.medievalien.sheet import Foe, Knight, Xeno
@@ -49,6 +50,10 @@ def _result(table: Table, gm: bool) -> str | None:
     return None if table.outcome == "lose" and table.standing else table.outcome
 
 
+def _spent(table: Table) -> bool:
+    return table.clues > 0 and last_hunt_won(table)
+
+
 def _place(table: Table, name: str) -> int | None:
     order = table.combat.order if table.combat else ()
     return order.index(name) + 1 if name in order else None
@@ -73,7 +78,7 @@ def panels(table: Table, gm: bool) -> list[Panel]:
         scene.append(Row("Invoked", ", ".join(f"{tag} {dice:+}d6" for tag, dice in table.invoked.items())))
     if len(table.zones) > 1 or table.zones[0].tags:
         for zone in table.zones:
-            here = [name for name in (*_knights(table), *fighting) if zone_of(table, name) == zone]
+            here = [name for name in (*table.company, *fighting) if zone_of(table, name) == zone]
             scene.append(Row(show_zone(zone), ", ".join(here) or "nobody"))
     clues = [Row(str(place), text) for place, text in enumerate(table.liber, 1)]
     prepared = table.xeno().clues if gm and table.quarry else ()
@@ -88,7 +93,7 @@ def panels(table: Table, gm: bool) -> list[Panel]:
         Panel("Knights", tuple(_knight_row(table, name) for name in _knights(table))),
         Panel("Foes", tuple(_foe_row(table, name, foe, gm) for name, foe in known.items())),
         Panel(
-            f"Liber Monstrorum: {words.count(table.clues, 'Clue')}",
+            f"Liber Monstrorum: {words.count(table.clues, 'Clue')}{', about a fallen Xeno' * _spent(table)}",
             tuple(clues or [Row("", "nothing written", tone="quiet")]),
         ),
         Panel("Conflicts ahead", _hunt_rows(table.hunt, gm) if table.hunt and not table.combat else ()),
@@ -103,7 +108,8 @@ def _knight_row(table: Table, name: str) -> Row:
         for key, now in knight.ratings.items()
     )
     tags = " ".join(dict.fromkeys(tag.name for tag in knight.tags))
-    parts = ("KO" if knight.ko else "", ratings, tags, ", ".join(show_weapons(knight.weapons)))
+    away = "" if name in table.company else "sits out"
+    parts = (away, "KO" if knight.ko else "", ratings, tags, ", ".join(show_weapons(knight.weapons)))
     return Row(
         name,
         "; ".join(filter(None, parts)),
@@ -146,6 +152,7 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
         "result": _result(table, gm),
         "seals": {"left": table.seals_left, "length": table.rulings.seals},
         "clues": table.clues,
+        "spent": _spent(table),
         "liber": list(table.liber),
         "season": list(table.season),
         "invoked": dict(table.invoked),
@@ -174,6 +181,7 @@ def _knight_json(table: Table, name: str, knight: Knight) -> dict[str, Any]:
     return {
         "name": name,
         "ko": knight.ko,
+        "sits_out": name not in table.company,
         "place": _place(table, name),
         "acting": name == _acting(table),
         "zone": zone_of(table, name).name,

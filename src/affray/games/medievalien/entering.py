@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from affray import words
 from affray.errors import Illegal
-from affray.games.medievalien.moves.cast import last_hunt_won
 from affray.games.medievalien.moves.deed import after
 from affray.games.medievalien.moves.fight import open_combat, open_showdown
 from affray.games.medievalien.moves.seals import new_hunt
+from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFile
 from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.state import MOST_CLUES, Hunt, Table
@@ -23,7 +23,8 @@ def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
             f"A {'fight' if table.combat else 'hunt'} is under way. Finish it, or stop it with `end`."
         )
     xenos = [foe for foe in file.foes if foe.lethality]
-    before = new_hunt(table) if xenos and last_hunt_won(table) and not table.combat else Step(table)
+    onward = xenos or file.liber or file.clues is not None or file.seals_broken is not None
+    before = new_hunt(table, afresh=last_hunt_won(table)) if onward else Step(table)
     seated, names = admit(before.state, file.party, file.foes, conflict=bool(file.conflict))
     table, events = _set_scene(seated.state, file, names), (*before.events, *seated.events)
     if xenos:
@@ -39,17 +40,19 @@ def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
         raise Illegal(f"Every knight is KO, so there can be no {file.conflict}. Lift some Fatigue first.")
     opponents = [names[foe.name] for foe in file.foes if not foe.lethality]
     if file.conflict == "combat":
-        return after(events, open_combat(table, opponents, file.coming))
+        return after(events, open_combat(table, seated.state, opponents, file.coming))
+    xeno, hits = names[xenos[0].name], file.hits_taken
+    if hits >= (needed := table.rulings.hits_needed(len(knights), table.xeno(xeno).lethality)):
+        raise Illegal(f"This party brings the Xeno down with {needed} Hits. Make hits_taken less than that.")
     if file.conflict == "showdown":
         surprise = file.surprise or not (table.seals_left or table.surprised)
-        return after(
-            events, open_showdown(table, names[xenos[0].name], knights, opponents, surprise=surprise)
-        )
+        return after(events, open_showdown(table, xeno, knights, opponents, surprise=surprise, hits=hits))
     conflicts = tuple(
         replace(each, who=names.get(each.who, "")) for each in map(file.planned, file.conflicts)
     )
     begun = Event("scene", f"The hunt is on, with {words.count(table.seals_left, 'Seal')} unbroken.")
-    hunt = Hunt(conflicts=conflicts, knights=file.coming if len(everyone) < len(table.knights) else ())
+    riding = file.coming if len(everyone) < len(table.knights) else ()
+    hunt = Hunt(conflicts=conflicts, knights=riding, xeno=xeno, hits_taken=hits)
     return Step(replace(table, hunt=hunt, outcome=None), (*events, begun))
 
 
@@ -62,8 +65,8 @@ def _sort_clues(table: Table, name: str, *, counted: bool) -> Table:
 
 
 def _set_scene(table: Table, file: MedievAlienFile, names: dict[str, str]) -> Table:
-    """What the file leaves out stays as it is on the table."""
-    if file.zones:
+    """A conflict is fought on its own field. Anything else that the file leaves out stays as it is."""
+    if file.zones or file.conflict:
         table = replace(table, zones=file.field(), places={})
     sheets: tuple[KnightFile | FoeFile, ...] = (*file.party, *file.foes)
     return replace(
@@ -74,5 +77,5 @@ def _set_scene(table: Table, file: MedievAlienFile, names: dict[str, str]) -> Ta
         seals_broken=table.seals_broken if file.seals_broken is None else file.seals_broken,
         season=file.season or table.season,
         surprise_disadvantage=file.surprise_disadvantage
-        or (table.surprise_disadvantage and not file.conflict),
+        or (table.surprise_disadvantage and file.conflict in (None, "combat")),
     )

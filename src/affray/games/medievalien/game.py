@@ -39,6 +39,7 @@ class MedievAlienGame(Game[Table]):
     title = "MedievAlien"
     page = Path(__file__).with_name("page")
     highlights = MappingProxyType({"ko": "Who went down", "clue": "Clues", "seal": "Seals"})
+    showcase = ("example-shepherd", "example-hunt")
     state = Table
     rulings = Rulings
     scenario = MedievAlienFile
@@ -112,7 +113,7 @@ class MedievAlienGame(Game[Table]):
         """Tending is free, but a Lull costs a Seal. If the last Hit left nobody standing, aid is sent."""
         if state.combat or not state.fallen:
             return None
-        patient, nurses = state.fallen[0], state.standing
+        patient, nurses = state.fallen[0], state.standing_company or state.standing
         return recovery.Tend(who=nurses[0], patient=patient) if nurses else recovery.Rescue(patient=patient)
 
     def party_moves(self, state: Table) -> bool:

@@ -13,7 +13,7 @@ from affray.games.medievalien import notation
 from affray.games.medievalien.moves.clues import CLUE_CHARS
 from affray.games.medievalien.notation import BASIC_ATTACK, XenoAttack, Zone
 from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, MOST_SEALS
-from affray.games.medievalien.sheet import MOST_KNIGHTS, Knight, Opponent, Xeno
+from affray.games.medievalien.sheet import MOST_HITS, MOST_KNIGHTS, Knight, Opponent, Xeno
 from affray.games.medievalien.state import MOST_CLUES, OPEN_FIELD, Planned
 from affray.kit.files import (
     FileModel,
@@ -174,6 +174,8 @@ class MedievAlienFile(ScenarioFile):
     """Open the Showdown with a Surprise Attack."""
     surprise_disadvantage: Switch = False
     """The knights defend against a Surprise Attack with a Disadvantage."""
+    hits_taken: Annotated[int, whole(0, MOST_HITS)] = 0
+    """Hits that the Xeno has taken before the Showdown, as from a trap. This is Affray's, for finer odds."""
     season: Tags = ()
     """Seasonal Tags."""
     zones: Annotated[
@@ -196,6 +198,8 @@ class MedievAlienFile(ScenarioFile):
             )
         if self.surprise and self.conflict != "showdown":
             yield ("surprise",), 'Only conflict = "showdown" can open with a Surprise Attack.'
+        if self.hits_taken and self.conflict not in ("showdown", "hunt"):
+            yield ("hits_taken",), "Only the Xeno of a Showdown or a hunt takes Hits. Take out this key."
         for place, conflict in enumerate(self.conflicts):
             yield from attempt(("conflicts", place), partial(self.planned, conflict))
         if unusable := list(attempt(("zones",), self.field)):

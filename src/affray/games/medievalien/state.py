@@ -10,7 +10,7 @@ from affray import limits
 from affray.errors import Illegal, Unknown
 from affray.games.medievalien.notation import MOST_ZONES, Zone
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
-from affray.games.medievalien.sheet import Character, Foe, Knight, Xeno
+from affray.games.medievalien.sheet import MOST_HITS, Character, Foe, Knight, Xeno
 from affray.kit.params import Flag, Name, Number, Text
 from affray.kit.state import Outcome, State
 
@@ -32,10 +32,19 @@ class Surprise:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ground:
+    """The Zones, and who stands where."""
+
+    zones: Annotated[tuple[Zone, ...], Len(1, MOST_ZONES)]
+    places: Mapping[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Combat:
     """A fight: the Final Showdown if it has a `xeno`. `acted` are the knights who have had this round's turn.
 
-    `tended` are those who have been brought back in it.
+    `tended` are those who have been brought back in it. After an ordinary combat the knights go `back_to` the
+    ground that they were on, which may be where the Xeno waits.
     """
 
     order: tuple[str, ...]
@@ -45,6 +54,7 @@ class Combat:
     acted: tuple[str, ...] = ()
     tended: tuple[str, ...] = ()
     surprise: Surprise | None = None
+    back_to: Ground | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,11 +71,13 @@ class Planned:
 
 @dataclass(frozen=True, kw_only=True)
 class Hunt:
-    """`knights` are those who ride out, if some stay at home."""
+    """`knights` are those who ride out, if some stay at home. With no `xeno`, they hunt the latest."""
 
     conflicts: tuple[Planned, ...] = ()
     done: Annotated[int, Interval(ge=0, le=limits.ITEMS)] = 0
     knights: tuple[str, ...] = ()
+    xeno: str = ""
+    hits_taken: Annotated[int, Interval(ge=0, le=MOST_HITS)] = 0
 
     @property
     def to_go(self) -> tuple[Planned, ...]:
@@ -78,7 +90,8 @@ class Table(State):
 
     `surprised` is set once the broken Seals have brought their Surprise Attack, so that it comes only once.
     `unwritten` counts the Clues that a Clue Die found and that still lack their words. `invoked` has the Tags
-    that the GM invokes on every roll that they touch, each with the dice that it adds or takes.
+    that the GM invokes on every roll that they touch, each with the dice that it adds or takes. `spent` is
+    whether the Clues and Seals are those of a Xeno that has fallen, and None where no Showdown has said.
     """
 
     captions: ClassVar[Mapping[str, str]] = {
@@ -92,10 +105,12 @@ class Table(State):
         "seals_broken": "the Seals broken",
         "clues": "the Clues found",
         "unwritten": "the Clues not yet written in",
+        "spent": "whether the Clues are about a fallen Xeno",
         "surprised": "whether the Surprise Attack has come",
         "surprise_disadvantage": "the Surprise Attack's Disadvantages",
         "combat round": "the round",
         "hunt done": "the hunt's Conflicts played",
+        "hunt hits_taken": "the Hits that the Xeno starts with",
         r"hunt conflicts (\d+) clue": r"whether Conflict \1 can yield a Clue",
         r"hunt conflicts (\d+) (\w+)": r"the \2 in Conflict \1",
     }
@@ -111,6 +126,7 @@ class Table(State):
     zones: Annotated[tuple[Zone, ...], Len(1, MOST_ZONES)] = OPEN_FIELD
     places: Mapping[str, str] = field(default_factory=dict)
     surprised: bool = False
+    spent: bool | None = None
     surprise_disadvantage: bool = False
     hunt: Hunt | None = None
     combat: Combat | None = None
@@ -136,8 +152,8 @@ class Table(State):
         return self.combat.order if self.combat else tuple(self.hunters)
 
     @property
-    def standing_hunters(self) -> list[str]:
-        return [name for name, knight in self.hunters.items() if not knight.ko]
+    def standing_company(self) -> list[str]:
+        return [name for name in self.company if not self.knight(name).ko]
 
     @property
     def standing(self) -> list[str]:
@@ -149,15 +165,11 @@ class Table(State):
 
     @property
     def quarry(self) -> str:
-        """The Xeno of the Showdown, or else the latest that still lives; "" if there is none."""
+        """The Xeno of the Showdown or of the hunt, or else the latest that still lives; "" if there is none."""
         if self.combat and self.combat.xeno:
             return self.combat.xeno
-        living = (
-            name
-            for name, c in reversed(list(self.characters.items()))
-            if isinstance(c, Xeno) and not c.defeated
-        )
-        return next(living, "")
+        living = [name for name, c in self.characters.items() if isinstance(c, Xeno) and not c.defeated]
+        return self.hunt.xeno if self.hunt and self.hunt.xeno in living else next(reversed(living), "")
 
     @property
     def fight(self) -> Combat:

@@ -39,7 +39,7 @@ def candidates(table: Table) -> list[Move[Table]]:
     """Ordinary play's move is the first, unless it is to tend someone in a fight."""
     if table.combat:
         return fight_moves(rolled_over(table))
-    return hunt_moves(table, table.hunt) if table.hunt and table.standing_hunters and table.quarry else []
+    return hunt_moves(table, table.hunt) if table.hunt and table.standing_company and table.quarry else []
 
 
 def fight_moves(table: Table) -> list[Move[Table]]:
@@ -90,7 +90,7 @@ def presses_on(seals: Any, fatigued: Any, modifier: Any, rating: Any, knights: i
 
 def hunt_moves(table: Table, hunt: Hunt) -> list[Move[Table]]:
     if fallen := [name for name in table.fallen if name in table.hunters]:
-        return [Tend(who=who, patient=fallen[0]) for who in table.standing_hunters]
+        return [Tend(who=who, patient=fallen[0]) for who in table.standing_company]
     fatigued = any(knight.fatigued for knight in table.hunters.values())
     onward: list[Move[Table]] = []
     rest: list[Move[Table]] = [Lull()] if fatigued else []
@@ -117,7 +117,7 @@ def essence(table: Table) -> Hashable:
         for name, sheet in table.characters.items()
     )
     combat = table.combat and replace(
-        table.combat, round=1, acted=tuple(sorted(table.combat.acted)), tended=()
+        table.combat, round=1, acted=tuple(sorted(table.combat.acted)), tended=(), back_to=None
     )
     scene = table.clues, table.seals_broken, table.surprised, table.hunt and table.hunt.done, table.outcome
     return sheets, combat, frozenset(table.places.items()), scene

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from affray import limits, words
 from affray.games.medievalien.moves.seals import new_hunt
+from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.sheet import (
     MOST_KNIGHTS,
@@ -62,10 +63,6 @@ class AddOpponent(Move[Table]):
         return Step(state, (Event("cast", said, about=() if state.combat else names),))
 
 
-def last_hunt_won(table: Table) -> bool:
-    return not table.quarry and any(isinstance(sheet, Xeno) for sheet in table.characters.values())
-
-
 class AddXeno(Joining[Table]):
     """Write a Xeno: its Lethality, its Archetype and its attacks. Its Clues can be prepared afterwards."""
 
@@ -86,7 +83,7 @@ class AddXeno(Joining[Table]):
 
     def begin(self, state: Table) -> Step[Table]:
         xeno = Xeno(**self.parts(), hidden=self.hidden).checked()
-        before = new_hunt(state) if self.anew else Step(state)
+        before = new_hunt(state, afresh=bool(self.anew))
         table, (name,) = seat_numbered(before.state, self.name, xeno)
         said = Event("cast", f"A Xeno is abroad: {name}, of Lethality {xeno.lethality}.", about=(name,))
         return Step(table, (*before.events, said))

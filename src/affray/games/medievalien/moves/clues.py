@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 from affray import words
 from affray.games.medievalien.moves.deed import after
-from affray.games.medievalien.moves.seals import break_seal
+from affray.games.medievalien.moves.seals import break_seal, new_hunt
 from affray.games.medievalien.narration import FINDING_WORDS, explain_clue_die
 from affray.games.medievalien.rules.clue_die import finds_a_clue
+from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.readings import read_alone
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event, Face
@@ -36,9 +37,11 @@ def prepared_options(table: Table) -> tuple[Option, ...]:
 
 
 def count_clue(table: Table) -> Step[Table]:
-    clues = min(table.clues + 1, MOST_CLUES)
-    table = replace(table, clues=clues, unwritten=min(table.unwritten + 1, clues))
-    return Step(table, (Event("clue", f"The knights have {words.count(table.clues, 'Clue')}."),))
+    """The first Clue after a victory begins the next hunt."""
+    begun = new_hunt(table, afresh=last_hunt_won(table))
+    clues = min(begun.state.clues + 1, MOST_CLUES)
+    table = replace(begun.state, clues=clues, unwritten=min(begun.state.unwritten + 1, clues))
+    return Step(table, (*begun.events, Event("clue", f"The knights have {words.count(clues, 'Clue')}.")))
 
 
 def write_clue(table: Table, text: str) -> Step[Table]:

@@ -85,7 +85,7 @@ class SeekClue(Conflict):
 
 
 def _poisoned(table: Table, given: Given) -> list[str]:
-    return [name for name in table.standing if POISONOUS in zone_of(table, name).tags]
+    return [name for name in table.standing_company if POISONOUS in zone_of(table, name).tags]
 
 
 def _fervor(table: Table, given: Given) -> str:

@@ -11,7 +11,7 @@ from affray.games.medievalien.rules.turns import acting, rolled_over, showdown_p
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.sheet import Opponent
-from affray.games.medievalien.state import Combat, Surprise, Table
+from affray.games.medievalien.state import Combat, Ground, Surprise, Table
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.rulings import leaned_on
@@ -65,24 +65,37 @@ def _field(table: Table) -> tuple[Event, ...]:
     return (Event("scene", f"Zones: {' | '.join(map(show_zone, table.zones))}."),)
 
 
-def open_combat(table: Table, foes: Sequence[str], order: Sequence[str] = ()) -> Step[Table]:
-    combat = Combat(order=tuple(order or table.hunters), foes=tuple(foes))
+def open_combat(table: Table, before: Table, foes: Sequence[str], order: Sequence[str] = ()) -> Step[Table]:
+    """`before` is the table without the field that was laid for this combat."""
+    back_to = Ground(zones=before.zones, places=before.places)
+    combat = Combat(order=tuple(order or table.hunters), foes=tuple(foes), back_to=back_to)
     begun = Event("scene", f"Combat with {words.series(foes)}. One success defeats one opponent.")
     return Step(replace(table, combat=combat, outcome=None), (begun, *_field(table)))
 
 
 def open_showdown(
-    table: Table, name: str, order: Sequence[str], servitors: Sequence[str] = (), *, surprise: bool = False
+    table: Table,
+    name: str,
+    order: Sequence[str],
+    servitors: Sequence[str] = (),
+    *,
+    surprise: bool = False,
+    hits: int | None = None,
 ) -> Step[Table]:
+    """Unless its `hits` are given, a Xeno starts with those of its hunt, or with none."""
     xeno = table.xeno(name)
+    if hits is None:
+        hunted = table.hunt.hits_taken if table.hunt and table.hunt.xeno == name else 0
+        hits = min(hunted, table.rulings.hits_needed(len(order), xeno.lethality) - 1)
     ambush = Surprise(defenders=tuple(order)) if surprise else None
     combat = Combat(order=tuple(order), foes=(name, *servitors), xeno=name, surprise=ambush)
-    table = with_sheet(table, name, replace(xeno, hits=0))
-    table = replace(table, combat=combat, outcome=None, surprised=table.surprised or surprise)
+    table = with_sheet(table, name, replace(xeno, hits=hits))
+    table = replace(table, combat=combat, outcome=None, spent=False, surprised=table.surprised or surprise)
     opening = f"Surprise Attack! {name} finds the knights first." if surprise else f"The knights face {name}."
+    taken = f", and has taken {hits} already" if hits else ""
     terms = (
-        f"It takes {hits_needed(table)} Hits. Every roll against it has {xeno.lethality} Disadvantages for its "
-        f"Lethality and {words.count(table.clues, 'Advantage')} for the Clues."
+        f"It takes {hits_needed(table)} Hits{taken}. Every roll against it has {xeno.lethality} Disadvantages for "
+        f"its Lethality and {words.count(table.clues, 'Advantage')} for the Clues."
     )
     events = (
         Event("scene", f"{opening} The Final Showdown begins."),
@@ -100,9 +113,10 @@ def close(table: Table, outcome: Outcome, said: str) -> Step[Table]:
         name for name, sheet in table.characters.items() if isinstance(sheet, Opponent) and sheet.defeated
     ]
     characters = {name: sheet for name, sheet in disengaged(table).characters.items() if name not in fallen}
-    closed = replace(
-        table, characters=characters, places={}, combat=None, hunt=hunt, outcome=None if hunt else outcome
-    )
+    ground = (table.combat and table.combat.back_to) or Ground(zones=table.zones, places={})
+    places = {name: zone for name, zone in ground.places.items() if name in characters}
+    closed = replace(table, characters=characters, zones=ground.zones, places=places, combat=None, hunt=hunt)
+    closed = replace(closed, outcome=None if hunt else outcome)
     return Step(closed, (Event("scene", said) if hunt else Event("end", said, data={"result": outcome}),))
 
 
@@ -122,7 +136,7 @@ def _end_of_fight(table: Table) -> Step[Table] | None:
         return close(table, "draw", "One side has left, and the fight is over.")
     outcome = fight_outcome(table)
     if outcome == "win" and combat.xeno:
-        slain = with_sheet(table, combat.xeno, replace(table.xeno(), defeated=True))
+        slain = with_sheet(replace(table, spent=True), combat.xeno, replace(table.xeno(), defeated=True))
         return close(slain, "win", f"{combat.xeno} is brought down. The knights win.")
     if outcome == "win":
         return close(table, "win", "The last opponent is defeated. The knights win.")
@@ -134,7 +148,7 @@ def _end_of_hunt(table: Table) -> Step[Table] | None:
         return None
     if not table.hunters or not table.quarry:
         return close(table, "draw", "One side is gone, and the hunt is over.")
-    return None if table.standing_hunters else close(table, "lose", "Every knight is KO. The hunt is lost.")
+    return None if table.standing_company else close(table, "lose", "Every knight is KO. The hunt is lost.")
 
 
 def _surprise_attack(table: Table) -> Step[Table] | None:
@@ -142,7 +156,7 @@ def _surprise_attack(table: Table) -> Step[Table] | None:
         return None
     if table.seals_left:
         return Step(replace(table, surprised=False)) if table.surprised else None
-    if table.surprised or not table.quarry or not table.standing_hunters:
+    if table.surprised or not table.quarry or not table.standing_company:
         return None
     return open_showdown(table, table.quarry, showdown_party(table), surprise=True)
 

@@ -32,7 +32,7 @@ def _next(table: Table) -> Planned:
 
 def _who_may(table: Table, given: Given) -> list[str]:
     """Anyone may step in when those for whom it was meant cannot."""
-    return [name for name in takers(table, _next(table)) if name in table.standing] or table.standing_hunters
+    return [name for name in takers(table, _next(table)) if name in table.standing] or table.standing_company
 
 
 def _as_planned(table: Table, given: Given) -> str:
@@ -52,7 +52,7 @@ class NextConflict(Rolling):
         replace(
             WHO,
             options=_who_may,
-            fill=lambda table, _: best_taker(table, _next(table)) or table.standing_hunters[0],
+            fill=lambda table, _: best_taker(table, _next(table)) or table.standing_company[0],
         ),
     ] = ""
     attribute: Annotated[str, replace(ATTRIBUTE, fill=_as_planned, gm=True, more=True)] = ""

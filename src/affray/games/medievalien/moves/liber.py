@@ -12,6 +12,7 @@ from affray.games.medievalien.moves.clues import (
     prepared_options,
     write_clue,
 )
+from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.state import MOST_CLUES, Table
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
@@ -67,7 +68,7 @@ class RevealClue(Move[Table]):
         Flag(
             "These are the words for a Clue that is counted already",
             when=lambda table, _: table.clues > len(table.liber),
-            fill=lambda table, _: table.unwritten > 0,
+            fill=lambda table, _: table.unwritten > 0 and not last_hunt_won(table),
         ),
     ] = None
 
@@ -77,4 +78,4 @@ class RevealClue(Move[Table]):
             raise Illegal('No Clue is prepared. Write its words, such as "It fears bells".')
         counted = Step(state) if self.counted else count_clue(state)
         written = write_clue(counted.state, text)
-        return replace(written, events=(*written.events, *counted.events))
+        return replace(written, events=(*counted.events[:-1], *written.events, *counted.events[-1:]))

@@ -25,9 +25,28 @@ from affray.kit.rulings import leaned_on
 
 
 def knights(table: Table, given: Given) -> list[Option]:
-    """Those who are KO come last, and are there so that a refusal can say why."""
-    options = (Option(name, hint="KO" if knight.ko else "") for name, knight in table.knights.items())
+    """Those who sit out or are KO come last. The latter are there so that a refusal can say why."""
+    company = table.company
+    options = (
+        Option(name, hint="KO" if knight.ko else "" if name in company else "sits out")
+        for name, knight in table.knights.items()
+    )
     return sorted(options, key=lambda option: bool(option.hint))
+
+
+def fighters(table: Table, given: Given) -> list[Option]:
+    return [option for option in knights(table, given) if option.value in table.fight.order]
+
+
+def first_standing(table: Table, given: Given) -> str:
+    return next(iter(table.standing_company or table.standing), "")
+
+
+def sitting_out(table: Table, who: str) -> str:
+    """What the log adds when the GM has someone act who takes no part."""
+    return (
+        "" if who in table.company else f" {who} is sitting out this {'fight' if table.combat else 'hunt'}."
+    )
 
 
 def require_a_knight(table: Table) -> None:
@@ -46,11 +65,13 @@ def _attributes(table: Table, given: Given) -> list[Option]:
 
 
 def _helpers(table: Table, given: Given) -> list[Option]:
-    others = [name for name in table.standing if name != given["who"]]
+    """Those who sit out can assist only each other."""
+    who, company = given["who"], table.company
+    others = [name for name in table.standing if name != who and (name in company) == (who in company)]
     return [Option(name, hint="+1d6" if table.rulings.assistance(1) else "", owner=name) for name in others]
 
 
-WHO = One("Who", knights, noun="knight", required=True, fill=lambda table, _: next(iter(table.standing), ""))
+WHO = One("Who", knights, noun="knight", required=True, fill=first_standing)
 ATTRIBUTE = One(
     "Attribute",
     _attributes,
@@ -120,7 +141,7 @@ class Rolling(Acting):
             most = words.count(table.rulings.helpers, "knight")
             raise Illegal(f"At this table at most {most} can assist one roll. Leave some helpers out.")
         assisted = f" Assisted by {words.series(self.helpers)}." if self.helpers else ""
-        opened = Event("action", said + assisted)
+        opened = Event("action", said + assisted + sitting_out(table, self.who))
         if self.automatic:
             return after((opened,), succeed_unrolled(table, deed))
         rating, terms = table.knight(self.who).ratings[self.attribute], self._terms(table, deed, terms)

@@ -19,7 +19,9 @@ from affray.games.medievalien.moves.pools import (
     WHO,
     Acting,
     Rolling,
+    first_standing,
     require_a_knight,
+    sitting_out,
 )
 from affray.games.medievalien.moves.seals import break_seal
 from affray.games.medievalien.rules.fatigue import rested, tending_is_rolled
@@ -60,12 +62,17 @@ def _require_a_patient(table: Table) -> None:
         raise Illegal("Nobody is KO.")
 
 
+def _within_reach(table: Table, names: list[str]) -> list[str]:
+    """In a fight, only those who are in it."""
+    return [name for name in names if not table.combat or name in table.company]
+
+
 def _takes_a_roll(table: Table, given: Given) -> bool:
     return tending_is_rolled(table)
 
 
 def _nurse(table: Table, given: Given) -> str:
-    return acting(table) if table.combat else table.standing[0]
+    return acting(table) if table.combat else first_standing(table, given)
 
 
 _PATIENT = One(
@@ -75,8 +82,17 @@ _PATIENT = One(
 
 @dataclass(frozen=True, kw_only=True)
 class _Tending(Acting):
-    who: Annotated[str, replace(WHO, options=lambda table, _: table.standing, fill=_nurse)] = ""
-    patient: Annotated[str, _PATIENT] = ""
+    who: Annotated[
+        str, replace(WHO, options=lambda table, _: _within_reach(table, table.standing), fill=_nurse)
+    ] = ""
+    patient: Annotated[
+        str,
+        replace(
+            _PATIENT,
+            options=lambda table, _: _within_reach(table, table.fallen),
+            fill=lambda table, _: _within_reach(table, table.fallen)[0],
+        ),
+    ] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +117,8 @@ class Tend(Rolling, _Tending):
         require_a_knight(state)
         if state.combat:
             require_rounds(state)
+        if not _within_reach(state, state.fallen):
+            raise Illegal("Nobody in this fight is KO. For one who sits it out, the GM can use `rescue`.")
 
     def begin(self, state: Table) -> Step[Table]:
         deed = Deed(
@@ -109,7 +127,8 @@ class Tend(Rolling, _Tending):
         if _takes_a_roll(state, {}):
             return self.attempt(state, deed, f"{self.who} tries to tend {self.patient}.", leaned=["tending"])
         if not state.combat:
-            return tend(state, self.who, self.patient)
+            apart = sitting_out(state, self.who).strip()
+            return after((Event("tend", apart),) if apart else (), tend(state, self.who, self.patient))
         require_turn(state, self.who)
         return tend(turn_taken(state, self.who), self.who, self.patient, leaned_on(state.rulings, "tending"))
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from affray import words
 from affray.errors import Illegal
+from affray.games.medievalien.moves.deed import after
 from affray.games.medievalien.moves.fight import close, open_combat, open_showdown
 from affray.games.medievalien.moves.pools import knights, require_a_knight
 from affray.games.medievalien.notation import read_zones, show_zone
@@ -81,7 +83,7 @@ class StartCombat(Move[Table]):
             raise Illegal("There is nobody to fight. Add an opponent with `foe`.")
 
     def begin(self, state: Table) -> Step[Table]:
-        return open_combat(_with_zones(state, self.zones) if self.zones else state, self.foes)
+        return open_combat(_with_zones(state, self.zones) if self.zones else state, state, self.foes)
 
 
 def _xenos(table: Table, given: Given) -> list[str]:
@@ -120,7 +122,13 @@ class Showdown(Move[Table]):
                 f"A Showdown takes 1 to {MOST_KNIGHTS} knights, and one must be standing. Name them."
             )
         table = _with_zones(state, self.zones) if self.zones else state
-        return open_showdown(table, self.xeno or state.quarry, order, self.servitors)
+        called = [name for name in order if name not in state.hunters]
+        said = (
+            (Event("scene", f"After sitting out the hunt, {words.series(called)} will fight."),)
+            if called
+            else ()
+        )
+        return after(said, open_showdown(table, self.xeno or state.quarry, order, self.servitors))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.seals import broken
 from affray.games.medievalien.state import Table
 from affray.kit.events import Event
@@ -21,7 +22,11 @@ def break_seal(table: Table) -> Step[Table]:
     return Step(table, tuple(events))
 
 
-def new_hunt(table: Table) -> Step[Table]:
+def new_hunt(table: Table, *, afresh: bool) -> Step[Table]:
+    """From here on the Clues and Seals are the next Xeno's, whether they start `afresh` or as they stand."""
+    table = replace(table, spent=False) if table.spent or last_hunt_won(table) else table
+    if not afresh:
+        return Step(table)
     fresh = replace(table, seals_broken=0, surprised=False, clues=0, liber=(), unwritten=0)
     return Step(
         fresh, (Event("scene", "A new hunt: the Seals are whole, and the Liber Monstrorum turns a page."),)

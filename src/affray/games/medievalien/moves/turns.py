@@ -7,7 +7,16 @@ from affray.errors import Illegal
 from affray.games.medievalien.moves.deed import Deed
 from affray.games.medievalien.moves.fatigue import require_standing
 from affray.games.medievalien.moves.fight import require_rounds, require_turn
-from affray.games.medievalien.moves.pools import ATTRIBUTE, CLUE, WHO, Acting, Rolling, strongest
+from affray.games.medievalien.moves.pools import (
+    ATTRIBUTE,
+    CLUE,
+    WHO,
+    Acting,
+    Rolling,
+    fighters,
+    first_standing,
+    strongest,
+)
 from affray.games.medievalien.notation import CHOKEPOINT, out_of_range, show_distance, show_distances
 from affray.games.medievalien.rules.turns import acting, foes_left, turn_taken
 from affray.games.medievalien.rules.zones import (
@@ -31,7 +40,7 @@ def _best_in_a_fight(table: Table, given: Given) -> str:
     return strongest(knight, knight.fighting)
 
 
-WHO_IS_NEXT = replace(WHO, fill=lambda table, _: acting(table))
+WHO_IS_NEXT = replace(WHO, options=fighters, noun="knight in this fight", fill=lambda table, _: acting(table))
 FIGHTING_ATTRIBUTE = replace(ATTRIBUTE, fill=_best_in_a_fight)
 
 
@@ -144,7 +153,7 @@ class Pass(Move[Table]):
 
 
 def _movers(table: Table, given: Given) -> list[Option]:
-    names = [*table.standing, *(foes_left(table) if table.combat else ())]
+    names = [*table.standing_company, *(foes_left(table) if table.combat else ())]
     return [Option(name, hint=zone_of(table, name).name) for name in names]
 
 
@@ -155,7 +164,7 @@ def _other_zones(table: Table, given: Given) -> list[Option]:
 
 
 def _next_to_move(table: Table, given: Given) -> str:
-    return acting(table) if table.combat else next(iter(table.standing), "")
+    return acting(table) if table.combat else first_standing(table, given)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -79,7 +79,7 @@ function xeno(foe, table) {
 }
 
 function field({ zones, knights, foes, combat }, table) {
-  const own = knights.find((knight) => !knight.ko && (table.gm ? knight.acting : table.mine(knight.name)));
+  const own = knights.find((knight) => !knight.ko && !knight.sits_out && (table.gm ? knight.acting : table.mine(knight.name)));
   const foeToken = (foe) => {
     const strikes = table.can("attack") && !foe.defeated;
     const opening = strikes && { "aria-label": `Attack ${foe.name}`, onclick: () => table.open("attack", { target: foe.name }) };
@@ -92,7 +92,7 @@ function field({ zones, knights, foes, combat }, table) {
       { key: name, class: written.map((tag) => ({ "#Fog": "fog", "#Poisonous": "poisonous", "#Chokepoint": "chokepoint" })[tag] ?? "").join(" ") },
       h("h4", name),
       written.length > 0 && h(".row.tight", tags(written)),
-      h(".tokens", knights.filter((knight) => knight.zone === name).map(knightToken), foes.filter((foe) => foe.zone === name).map(foeToken)),
+      h(".tokens", knights.filter((knight) => knight.zone === name && !knight.sits_out).map(knightToken), foes.filter((foe) => foe.zone === name).map(foeToken)),
       own && own.zone !== name && table.shortcut("Move here", "move", { who: own.name, zone: name }, `Move ${own.name} to ${name}`),
     );
   const plain = zones.length === 1 && !zones[0].tags.length;
@@ -101,7 +101,7 @@ function field({ zones, knights, foes, combat }, table) {
 
 /** What tapping an Attribute does: whatever the knight is most likely to roll for just now. */
 function rollFor(knight, { combat }, table) {
-  const verbs = [knight.acting && "defend", (knight.acting || !combat?.showdown) && "attack", "conflict"];
+  const verbs = [knight.acting && "defend", knight.place && (knight.acting || !combat.showdown) && "attack", "conflict"];
   return !knight.ko && (table.gm || table.mine(knight.name)) && verbs.find((verb) => verb && table.can(verb));
 }
 
@@ -129,6 +129,7 @@ function knightCard(knight, board, table) {
       knight.place && h("span.numeral", h("span.unseen", "Acts in place "), knight.place),
       h("h4", name),
       table.player(name) && h("span.tag", table.player(name)),
+      knight.sits_out && h("span.tag", "sits out"),
       knight.ko ? h("span.tag.fallen", "KO") : knight.acting && h("span.tag.turn", "to act"),
       h(".row.end", knight.ko && (table.shortcut("Tend", "tend", { patient: name }, `Tend ${name}`) || table.shortcut("Send aid", "rescue", { patient: name })), table.shortcut("Edit", "edit", { who: name }, `Edit ${name}`)),
     ),
@@ -137,7 +138,7 @@ function knightCard(knight, board, table) {
   );
 }
 
-function liber({ clues, liber: written, foes }, table) {
+function liber({ clues, spent, liber: written, foes }, table) {
   const prepared = foes.findLast((foe) => foe.prepared && !foe.defeated)?.prepared ?? [];
   const unwritten = clues - written.length;
   const secret = (text, place) => h("li", { key: place }, h("span", text), table.shortcut("Reveal", "reveal", { prepared: String(place + 1) }, `Reveal prepared Clue ${place + 1}`));
@@ -146,6 +147,7 @@ function liber({ clues, liber: written, foes }, table) {
     h(".row.spread", h("h3", "Liber Monstrorum"), h("span.count", plural(clues, "Clue"))),
     written.length > 0 && h("ol.clues", written.map((text) => h("li", text))),
     unwritten > 0 ? h("p.hint", `${plural(unwritten, "Clue")} not yet written down.`) : !written.length && h("p.hint", "The page is blank. Each Clue is an Advantage against the Xeno."),
+    spent && h("p.hint", "These are about a fallen Xeno. The next Clue or Xeno turns the page."),
     prepared.length > 0 && [h("p.label", "Prepared, and secret"), h("ul.prepared", prepared.map(secret))],
     h(".row", table.shortcut("Seek a Clue", "clue"), table.shortcut("Write one in", "reveal"), table.shortcut("Prepare one", "prepare")),
   );

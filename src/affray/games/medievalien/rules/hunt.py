@@ -1,5 +1,6 @@
-"""Who can take a Conflict of the hunt."""
+"""Who can take a Conflict of the hunt, and when its Clues are spent."""
 
+from affray.games.medievalien.sheet import Xeno
 from affray.games.medievalien.state import Planned, Table
 
 
@@ -13,3 +14,10 @@ def takers(table: Table, planned: Planned) -> dict[str, str]:
 def best_taker(table: Table, planned: Planned) -> str:
     able = {name: attribute for name, attribute in takers(table, planned).items() if name in table.standing}
     return max(able, key=lambda name: table.knight(name).ratings[able[name]], default="")
+
+
+def last_hunt_won(table: Table) -> bool:
+    """Whether the Clues and Seals are still those of a fallen Xeno, so that the next hunt starts afresh."""
+    if table.spent is None:
+        return not table.quarry and any(isinstance(sheet, Xeno) for sheet in table.characters.values())
+    return table.spent and not table.hunt

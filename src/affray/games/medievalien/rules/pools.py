@@ -40,6 +40,6 @@ def defence_modifier(table: Table) -> int:
 
 def willing_helpers(table: Table, who: str) -> tuple[str, ...]:
     """Those who assist under that tactic: every other standing knight, for as long as each adds a die."""
-    others = [name for name in table.company if name != who and not table.knight(name).ko]
+    others = [name for name in table.standing_company if name != who]
     dice = table.rulings.assistance(len(others)) if "assist" in table.tactics else 0
     return tuple(others[: table.rulings.helpers]) if dice else ()

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from affray import limits
 from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, MOST_SEALS
 from affray.games.medievalien.scenario import MedievAlienFile
+from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.solver.assumptions import (
     clues_in_hand,
     fight_assumptions,
@@ -24,6 +26,9 @@ from affray.games.medievalien.solver.terms import (
 )
 from affray.games.medievalien.state import Table
 from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
+
+_MOST_EACH = 15
+"""Opponents for each knight. One who is rated 4, 2, 2 and has a helper defeats about eleven."""
 
 
 def _fatigue(table: Table) -> int:
@@ -83,17 +88,31 @@ class MedievAlienAnalyst(Analyst[Table]):
         }
 
     def knobs(self, scenario: MedievAlienFile) -> Sequence[Knob]:
+        xenos = [place for place, foe in enumerate(scenario.foes) if foe.lethality]
         if scenario.conflict == "combat":
-            plain = all(foe.lethality is None for foe in scenario.foes)
-            return [Knob("foes", "Opponents", tuple(range(1, 21)))] if plain else []
-        place = next(place for place, foe in enumerate(scenario.foes) if foe.lethality)
+            most = min(max(20, _MOST_EACH * len(scenario.party)), limits.CHARACTERS - 2 * MOST_KNIGHTS)
+            last = max(set(range(len(scenario.foes))).difference(xenos))
+            key, label = (
+                (f"foes.{last}", f"Number of {scenario.foes[last].name}") if xenos else ("foes", "Opponents")
+            )
+            return [Knob(key, label, tuple(range(1, most + 1)))]
         lethality = Knob(
-            f"foes.{place}.lethality", "Lethality", tuple(range(LEAST_LETHALITY, MOST_LETHALITY + 1))
+            f"foes.{xenos[0]}.lethality", "Lethality", tuple(range(LEAST_LETHALITY, MOST_LETHALITY + 1))
+        )
+        wounded = Knob(
+            "hits_taken", "Hits taken already", tuple(range(len(scenario.party) + LEAST_LETHALITY))
         )
         if scenario.conflict == "hunt":
-            broken = scenario.seals_broken or 0
+            broken, planned = scenario.seals_broken or 0, len(scenario.conflicts)
             return [
                 lethality,
                 Knob("seals", "Seals", tuple(range(broken + 2, min(broken + 6, MOST_SEALS) + 1))),
+                Knob("conflicts", "Conflicts", tuple(range(1, max(10, planned) + 1))),
+                wounded,
             ]
-        return [lethality, Knob("clues", "Clues", tuple(range(9)))]
+        return [
+            lethality,
+            Knob("clues", "Clues", tuple(range(9))),
+            Knob("surprise", "Surprise Attack", ("no", "yes")),
+            wounded,
+        ]

@@ -191,7 +191,7 @@ class FightPlan(Plan[Table]):
 
 def _ignored(table: Table) -> Iterator[str]:
     combat, foes = table.fight, foes_left(table)
-    standing = [name for name in combat.order if not table.knight(name).ko]
+    standing = table.standing_company
     yield from written_tags(table)
     if len(standing) < len(combat.order) and "tend" not in table.tactics:
         yield "tending those who are KO"

@@ -66,7 +66,7 @@ class HuntPlan(Plan[Table]):
         return place, table.seals_left, table.clues - self.trail.start.clues, self.trail.party(table)
 
     def win(self, table: Table) -> float:
-        if not table.standing_hunters:
+        if not table.standing_company:
             return 0.0
         if not self.covers(table):  # Fatigue from a Conflict that is not one of the hunt's
             return HuntPlan(table).win(table)
@@ -178,7 +178,7 @@ class HuntPlan(Plan[Table]):
             costs.ko += by_row[trail.down]
         win, best = self.win(state), self._ranked_moves(state)[0]
         out = dict(zip(trail.names, np.minimum(costs.ko, 1).tolist(), strict=True))
-        tendings = len(state.hunters) - len(state.standing_hunters)
+        tendings = len(state.hunters) - len(state.standing_company)
         return Solution(
             {"win": win, "lose": 1 - win, "draw": 0.0},
             "exact",
@@ -211,5 +211,10 @@ def _terms(table: Table) -> object:
     knights = [
         (name, list(k.attributes.items()), k.fights_with, k.weapons) for name, k in table.hunters.items()
     ]
-    xeno = table.xeno().lethality, table.surprised, table.surprise_disadvantage
+    xeno = (
+        table.xeno().lethality,
+        table.hunt and table.hunt.hits_taken,
+        table.surprised,
+        table.surprise_disadvantage,
+    )
     return table.rulings, table.tactics, knights, xeno, table.zones, table.season, table.invoked

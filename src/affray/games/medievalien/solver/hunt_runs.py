@@ -45,7 +45,7 @@ class HuntRuns:
 
     def __call__(self, runs: int, random: Generator) -> Runs:
         table, trail, (first, *start) = self._table, self._trail, self._spot
-        tendings = len(table.hunters) - len(table.standing_hunters)
+        tendings = len(table.hunters) - len(table.standing_company)
         row, found, party, length, seals = (np.full(runs, each) for each in (*start, tendings, 0))
         state = _Hunts(row, found, party, length, seals, np.zeros((len(trail.names), runs), bool))
         hunting = np.flatnonzero(state.row)

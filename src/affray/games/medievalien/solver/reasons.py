@@ -54,9 +54,7 @@ def why_pass(table: Table, waited_for: str) -> str:
 def why_placed(table: Table, who: str, attribute: str) -> str:
     after = fatigued(table.knight(who), attribute)
     if after.ko:
-        mended = len(set(table.company) & set(table.standing)) > 1 and (
-            "tend" in table.tactics or not table.combat
-        )
+        mended = len(table.standing_company) > 1 and ("tend" in table.tactics or not table.combat)
         return "a KO, which tending undoes with no dice lost" if mended else "a KO"
     best = max(after.ratings[name] for name in after.fighting)
     return f"{attribute} falls to {after.ratings[attribute]}, and {who} can still fight with {best}"
