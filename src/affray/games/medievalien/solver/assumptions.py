@@ -32,6 +32,8 @@ def rule_of_thumb(table: Table) -> tuple[str, ...]:
     combat, others = table.combat, len(table.company) - 1
     helpers = table.rulings.assistance(others) if "assist" in table.tactics else 0
     helped = f", with up to {words.count(helpers, 'Advantage')} from those who assist" if helpers else ""
+    chosen = any(table.knight(name).fights_with for name in table.company)
+    spared = ", and first on one that the knight does not fight with" if chosen else ""
     tending = (
         "A fallen friend is tended once, and again only while helpers and Clues outweigh the Lethality, but never "
         "when the Xeno is a Hit from falling."
@@ -45,7 +47,7 @@ def rule_of_thumb(table: Table) -> tuple[str, ...]:
         "hand and one for a Lull, which they take before they face the Xeno.": not combat,
         "A knight alone takes no Conflict on an Attribute at 1.": not combat and not others,
         f"Each knight attacks with their highest Attribute{helped}, and nobody passes.": True,
-        "A cost's Fatigue goes on the lowest Attribute that can bear it, and first on one not fought with.": True,
+        f"A cost's Fatigue goes on the lowest Attribute that can bear it{spared}.": True,
         tending: others and "tend" in table.tactics,
     }
     return tuple(sentence for sentence, holds in said.items() if holds)
