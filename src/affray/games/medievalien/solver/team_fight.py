@@ -155,11 +155,11 @@ class TeamPlayer:
             rungs[seat] = np.where(result <= COST, marked, rungs[seat])
             length += up
             fatigue += up & (result <= COST)
-        live, fell = np.arange(runs), np.zeros(rungs.shape, bool)
+        live, unfallen = np.arange(runs), sheets.standing_seats(rungs)
         for _ in range(LONGEST):
-            down = ~sheets.standing.take(rungs.take(live, axis=1))
-            fell[:, live] |= down
-            live = live[(need.take(live) > 0) & ~down.all(axis=0)]
+            standing = sheets.standing_seats(rungs.take(live, axis=1))
+            unfallen[live] &= standing
+            live = live[(need.take(live) > 0) & (standing > 0)]
             if not len(live):
                 break
             rungs[:, live], acted[live], need[live], *gains = self._turn(
@@ -167,6 +167,7 @@ class TeamPlayer:
             )
             for total, gain in zip((length, fatigue, luck), gains, strict=True):
                 total[live] += gain
+        fell = unfallen >> np.arange(len(rungs))[:, None] & 1 == 0
         return Fought(
             need <= 0, length, fatigue, ~sheets.standing.take(rungs), fell, None if self.fight.best else luck
         )
