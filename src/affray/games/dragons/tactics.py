@@ -7,6 +7,7 @@ from affray import limits
 from affray.games.dragons.moves.actions import Act, Assault, Escape, Finisher
 from affray.games.dragons.moves.sourced import Buff, Debuff, usual_way
 from affray.games.dragons.rules.conflict import rivals
+from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rules.exertion import Terms, results
 from affray.games.dragons.rules.initiative import energies, initiative, pursuer
 from affray.games.dragons.rules.technique import Action, work_out
@@ -84,16 +85,18 @@ def reach(terms: Terms, rulings: Rulings, share: float) -> int:
     return -1
 
 
+def _within(table: Table, conflict: Conflict, who: str, target: str, share: float) -> bool:
+    """Whether this share of the successes of a Finisher at full exertion would defeat the target. 0 means any."""
+    finisher, rulings = Play("finisher", target, table.rulings.max_exertion), table.rulings
+    size = reach(usual_terms(table, conflict, who, finisher), rulings, share)
+    return size >= 0 and rulings.finishes(size, energy_of(table.characters[target], conflict.type))
+
+
 def simple_attack(table: Table, conflict: Conflict, who: str) -> Play:
-    energy, enemies, rulings = energies(table, conflict), rivals(conflict, who), table.rulings
+    energy, enemies = energies(table, conflict), rivals(conflict, who)
     weakest = min((other for other in energy if other in enemies), key=energy.__getitem__)
-    finisher = Play("finisher", weakest, rulings.max_exertion)
-    size = reach(usual_terms(table, conflict, who, finisher), rulings, LIKELY)
-    return (
-        finisher
-        if size >= 0 and rulings.finishes(size, energy[weakest])
-        else finisher._replace(deed="assault")
-    )
+    deed = "finisher" if _within(table, conflict, who, weakest, LIKELY) else "assault"
+    return Play(deed, weakest, table.rulings.max_exertion)
 
 
 def may_cast(table: Table, who: str) -> bool:
@@ -132,7 +135,7 @@ def _has_room(conflict: Conflict, who: str) -> bool:
 
 
 def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
-    """What the tactics allow, the rule of thumb's first.
+    """What the tactics allow, the rule of thumb's first and Finishers that cannot defeat last.
 
     A plain melee is played by that rule, but its advice and the random policy still get every attack.
     """
@@ -145,7 +148,9 @@ def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
         aims += [(stat, target) for stat in STATS for target in energy if _has_room(conflict, target)]
     if "escape" in table.tactics:
         aims.append(("escape", pursuer(table, conflict, who)))
-    others = (Play(*aim, dice) for dice in range(table.rulings.max_exertion, 0, -1) for aim in aims)
+    others = [Play(*aim, dice) for dice in range(table.rulings.max_exertion, 0, -1) for aim in aims]
+    hopeless = {("finisher", each) for each in enemies if not _within(table, conflict, who, each, share=0)}
+    others.sort(key=lambda play: play[:2] in hopeless)
     return list(dict.fromkeys([ordinary(table, conflict, who), simple_attack(table, conflict, who), *others]))
 
 

@@ -6,20 +6,23 @@ from dataclasses import replace
 
 from affray.games.dragons.rules.conflict import standing, winner
 from affray.games.dragons.rules.energy import energy_of
+from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.scenario import DragonsFile
 from affray.games.dragons.solver.arena import Arena
 from affray.games.dragons.solver.assumptions import assumptions, rule_of_thumb
-from affray.games.dragons.solver.footing import Footing, casters, footing_of
+from affray.games.dragons.solver.footing import Footing, footing_of
 from affray.games.dragons.solver.good_plan import GoodPlan
 from affray.games.dragons.solver.knobs import knobs
+from affray.games.dragons.solver.oversize import Unweighed, too_large, unplanned
 from affray.games.dragons.solver.plans import DuelPlan, MeleePlan
 from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Sides, Simple
 from affray.games.dragons.solver.small_melee import SmallMelee
 from affray.games.dragons.state import Table
+from affray.games.dragons.tactics import move_of, ordinary
+from affray.kit.moves import Move
 from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
 
 _QUICK_WORK = 40_000_000
-_MOST_DRAGONS = 20
 
 
 def _is_duel(footing: Footing) -> bool:
@@ -38,21 +41,10 @@ def _is_finite(footing: Footing) -> bool:
     return not footing.lineup.buffing and (len(footing.energy) == 2 or "targets" in footing.lineup.tactics)
 
 
-def _require_reach(table: Table) -> None:
-    """Refuse from the head count alone, since the numbers of every pair take long to work out in a crowd."""
-    conflict = next(iter(table.conflicts.values()))
-    present = standing(conflict)
-    if len(present) > 2 and not ({"targets", "escape"} & {*table.tactics} or casters(table, conflict)):
-        raise OutOfReach(f"This is a melee of {len(present)}, and the tactic targets is off.")
-    if len(present) > _MOST_DRAGONS:
-        raise OutOfReach(
-            f"Looking ahead stops at {_MOST_DRAGONS} in a melee, and this one has {len(present)}."
-        )
-
-
 class Dragons(Analyst[Table]):
     def plan(self, state: Table) -> Plan[Table]:
-        _require_reach(state)
+        if reason := unplanned(state):
+            raise OutOfReach(reason)
         footing = footing_of(state)
         try:
             if _is_duel(footing):
@@ -65,9 +57,10 @@ class Dragons(Analyst[Table]):
         return GoodPlan(footing)
 
     def quick_plan(self, state: Table) -> Plan[Table] | None:
+        if unplanned(state):
+            return Unweighed() if too_large(state) else None
+        footing = footing_of(state)
         with suppress(OutOfReach):
-            _require_reach(state)
-            footing = footing_of(state)
             if _is_finite(footing) and not _is_duel(footing) and SmallMelee(footing).work > _QUICK_WORK:
                 return GoodPlan(footing)
         return None
@@ -97,6 +90,14 @@ class Dragons(Analyst[Table]):
     def won(self, start: Table, end: Table, who: str) -> bool:
         side = next(iter(start.conflicts.values())).participants[who].side
         return bool(end.last and not end.conflicts and winner(end.last.conflict) == side)
+
+    def turn_of(self, state: Table, who: str) -> Move[Table] | None:
+        """With no plan, a handed dragon keeps to the rule of thumb, which a few sampled runs cannot improve on."""
+        for name, alone in self.conflicts(state).items():
+            conflict = alone.conflicts[name]
+            if initiative(alone, conflict) == who:
+                return move_of(state, name, who, ordinary(alone, conflict, who)) if unplanned(alone) else None
+        return None
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         name, conflict = list(start.conflicts.items())[-1]

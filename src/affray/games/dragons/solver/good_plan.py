@@ -7,16 +7,17 @@ import numpy as np
 from affray.games.dragons.solver import reasons
 from affray.games.dragons.solver.footing import Footing, footing_of, ignored
 from affray.games.dragons.solver.lookahead import Lookahead, log_odds
+from affray.games.dragons.solver.oversize import too_long
 from affray.games.dragons.solver.sampler import Sampler
 from affray.games.dragons.state import Table
+from affray.games.dragons.tactics import move_of
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, OutOfReach, Plan, Ranked
 
 # In pairs of dragons weighed: enough for a second or two, and for a third of one.
 _SAMPLE, _ADVICE_SAMPLE = 700_000, 90_000
 _FEWEST_RUNS, _MOST_RUNS, _Z = 12, 400, 1.96
-_MOST_POOLS, _ADVICE_ACTIONS = 50, 250
-"""The most Energy in all, in average Spheres, and the most actions in a run for advice. Five spend a Sphere."""
+_ADVICE_ACTIONS = 300
 _ESTIMATED = "samples of any move but the first, from which the others' chances are estimated"
 
 
@@ -24,11 +25,8 @@ class GoodPlan(Plan[Table]):
     best = False
 
     def __init__(self, footing: Footing) -> None:
-        most = _MOST_POOLS * footing.lineup.rulings.average
-        if (energy := sum(footing.energy.values())) > most:
-            raise OutOfReach(
-                f"Looking ahead stops at {most:,} Energy in all, and this conflict has {energy:,}."
-            )
+        if reason := too_long(footing.table):
+            raise OutOfReach(reason)
         self._lineup, self._player = footing.lineup, Lookahead(footing)
         self._effort = (len(footing.energy) ** 2 // 4 + 2) * (2 if footing.lineup.buffing else 1)
         self.sample = _SAMPLE // self._effort
@@ -47,7 +45,8 @@ class GoodPlan(Plan[Table]):
             return None
         footing = self.footing(state)
         play, merit = self._player.ranked(footing)[0]
-        return reasons.unexplained(footing, play, 1 / (1 + exp(-merit)))
+        label = reasons.label(footing, play, f": {footing.actor}")
+        return Ranked(label, 1 / (1 + exp(-merit)), move_of(state, footing.name, footing.actor, play))
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
         if exchange:

@@ -1,7 +1,6 @@
 """A move's name in a list of advice, and what it stands to do, in the game's words."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from affray import words
 from affray.games.dragons.dice_text import show_dice
@@ -14,16 +13,13 @@ from affray.games.dragons.tactics import ATTACKS, STATS, Play, action_of, move_o
 from affray.kit.solving import Ranked
 
 
-def unexplained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
-    named = label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
-    return Ranked(named, win, move_of(footing.table, footing.name, footing.actor, play))
-
-
 def explained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
-    return replace(unexplained(footing, play, win, draw), reason=reason(footing, play))
+    named = label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
+    move = move_of(footing.table, footing.name, footing.actor, play)
+    return Ranked(named, win, move, reason=reason(footing, play))
 
 
-def label(footing: Footing, play: Play) -> str:
+def label(footing: Footing, play: Play, by: str = "") -> str:
     kind = action_of(footing.table, footing.conflict, footing.actor, play).type
     deed = ACTIONS[kind]
     if play.deed in STATS:
@@ -31,7 +27,7 @@ def label(footing: Footing, play: Play) -> str:
         deed += f" {whose} {stat_name(play.deed, footing.table.rulings)}"
     elif play.deed in ATTACKS and len(footing.energy) > 2:
         deed += f" on {play.target}"
-    return f"{deed}, {show_dice(play.dice)}"
+    return f"{deed}{by}, {show_dice(play.dice)}"
 
 
 def reason(footing: Footing, play: Play) -> str:

@@ -142,8 +142,7 @@ class Sampler:
         energy[struck], energy[acting] = drained, paid
         if luck is not None:
             record.luck[going] += luck[result, run] * self._luck_of[actor]
-        if arena.lineup.buffing:
-            cast = np.flatnonzero(deed >= TECHNIQUE)
+        if arena.lineup.buffing and len(cast := np.flatnonzero(deed >= TECHNIQUE)):
             gain = np.minimum(size[cast], limits.ENERGY) * np.where(
                 arena.hostile[actor[cast], target[cast]], -1, 1
             )
