@@ -146,3 +146,9 @@ def test_between_conflicts_the_fallen_are_tended_and_no_seal_is_spent(start):
     play(table, "rescue Ada", "tend")
     assert GAME.respite(state(table)) is None
     assert state(table).knight("Ada").fatigued
+
+
+def test_ordinary_plays_next_move_is_a_sentence_with_its_actor():
+    told = [affray.solve(CASES[case], policy="simple").best_text for case in ("tended-again", "hunt")]
+    assert told[0].startswith("K0 attacks with A, assisted by K1 and K2")
+    assert told[1].startswith("K0 takes the next Conflict and seeks a Clue, assisted by K1")

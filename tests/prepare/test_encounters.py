@@ -167,7 +167,7 @@ def test_nothing_is_sent_to_a_table_that_has_changed_since_it_was_shown(table):
 def test_for_a_campaign_balance_turns_the_opposition_and_never_the_clues_or_seals(table):
     campaign = table("medievalien")
     for scenario in (encounter("medievalien"), borrowed("medievalien-hunt", campaign).vary({"conflicts": 1})):
-        found = affray.balance(scenario.at(campaign, coming="Mags"), "50%", workers=1)
+        found = affray.balance(scenario.at(campaign, coming="Mags"), "50%", effort=20, workers=1)
         turned = {key for each in found.nearest for key in each.values}
         assert {"foes.0.lethality"} <= turned <= {"foes.0.lethality", "surprise", "hits_taken", "conflicts"}
 

@@ -13,6 +13,7 @@ from affray.games.medievalien.moves.pools import (
     DISADVANTAGE,
     WHO,
     Rolling,
+    assisted_by,
     require_a_knight,
     strongest,
 )
@@ -63,6 +64,10 @@ class NextConflict(Rolling):
         if state.combat:
             raise Illegal("A fight is under way. The hunt goes on after it.")
         require_a_knight(state)
+
+    def __str__(self) -> str:
+        seeking = "and seeks a Clue" if self.clue else "without seeking a Clue"
+        return f"{self.who} takes the next Conflict {seeking}{assisted_by(self.helpers)}"
 
     def begin(self, state: Table) -> Step[Table]:
         planned, place = _next(state), state.hunt.done if state.hunt else 0

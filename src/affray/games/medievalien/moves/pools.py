@@ -56,6 +56,10 @@ def require_a_knight(table: Table) -> None:
         raise Illegal("Every knight is KO. The GM can have someone come to their aid, with `rescue`.")
 
 
+def assisted_by(helpers: Sequence[str]) -> str:
+    return f", assisted by {words.series(helpers)}" if helpers else ""
+
+
 def strongest(knight: Knight, among: Sequence[str] = ()) -> str:
     return max(among or knight.attributes, key=knight.ratings.__getitem__)
 

@@ -19,6 +19,7 @@ from affray.games.medievalien.moves.pools import (
     WHO,
     Acting,
     Rolling,
+    assisted_by,
     first_standing,
     require_a_knight,
     sitting_out,
@@ -119,6 +120,10 @@ class Tend(Rolling, _Tending):
             require_rounds(state)
         if not _within_reach(state, state.fallen):
             raise Illegal("Nobody in this fight is KO. For one who sits it out, the GM can use `rescue`.")
+
+    def __str__(self) -> str:
+        rolled = f" with {self.attribute}" if self.attribute else ""
+        return f"{self.who} tends {self.patient}{rolled}{assisted_by(self.helpers)}"
 
     def begin(self, state: Table) -> Step[Table]:
         deed = Deed(

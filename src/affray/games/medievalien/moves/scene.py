@@ -113,6 +113,9 @@ class Showdown(Move[Table]):
         _require_peace(state)
         state.xeno()
 
+    def __str__(self) -> str:
+        return self.title
+
     def begin(self, state: Table) -> Step[Table]:
         # In a party of five or fewer everyone fights, and those who are named just go first.
         whole = len(state.hunters) <= MOST_KNIGHTS or not self.order

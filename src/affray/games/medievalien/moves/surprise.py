@@ -6,7 +6,7 @@ from typing import Annotated
 from affray.errors import Illegal
 from affray.games.medievalien.moves.deed import Deed
 from affray.games.medievalien.moves.fight import describe_attack, reveal_attack
-from affray.games.medievalien.moves.pools import CLUE, Rolling
+from affray.games.medievalien.moves.pools import CLUE, Rolling, assisted_by
 from affray.games.medievalien.moves.turns import FIGHTING_ATTRIBUTE, WHO_IS_NEXT, zone_options
 from affray.games.medievalien.notation import XenoAttack, out_of_range, show_distances
 from affray.games.medievalien.rules.pools import defends_against_xeno
@@ -113,6 +113,9 @@ class Defend(Rolling):
     def allow(cls, state: Table) -> None:
         if not _surprise(state).attack:
             raise Illegal("The GM has yet to declare the Surprise Attack, with `ambush`.")
+
+    def __str__(self) -> str:
+        return f"{self.who} defends with {self.attribute}{assisted_by(self.helpers)}"
 
     def begin(self, state: Table) -> Step[Table]:
         xeno, attack = state.quarry, _surprise(state).attack

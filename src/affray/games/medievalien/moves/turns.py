@@ -13,6 +13,7 @@ from affray.games.medievalien.moves.pools import (
     WHO,
     Acting,
     Rolling,
+    assisted_by,
     fighters,
     first_standing,
     strongest,
@@ -105,6 +106,9 @@ class Attack(Rolling, _Aiming):
     def allow(cls, state: Table) -> None:
         require_rounds(state)
 
+    def __str__(self) -> str:
+        return f"{self.who} attacks with {self.attribute}{assisted_by(self.helpers)}"
+
     def begin(self, state: Table) -> Step[Table]:
         require_standing(state, self.who)
         require_turn(state, self.who)
@@ -146,10 +150,13 @@ class Pass(Move[Table]):
     def allow(cls, state: Table) -> None:
         require_rounds(state)
 
+    def __str__(self) -> str:
+        return f"{self.who} passes"
+
     def begin(self, state: Table) -> Step[Table]:
         require_standing(state, self.who)
         require_turn(state, self.who)
-        return Step(turn_taken(state, self.who), (Event("action", f"{self.who} passes."),))
+        return Step(turn_taken(state, self.who), (Event("action", f"{self}."),))
 
 
 def _movers(table: Table, given: Given) -> list[Option]:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from affray.games.medievalien.moves.aftermath import PlaceFatigue
+from affray.games.medievalien.moves.pools import assisted_by
 from affray.games.medievalien.moves.recovery import Tend
 from affray.games.medievalien.moves.surprise import Defend
 from affray.games.medievalien.moves.turns import Attack, Pass
@@ -18,7 +19,7 @@ from affray.games.medievalien.rules.zones import chokepoint, rival
 from affray.games.medievalien.solver.assumptions import fight_assumptions, sampled_toll
 from affray.games.medievalien.solver.habits import habits
 from affray.games.medievalien.solver.plain_fight import plain_fight, suits
-from affray.games.medievalien.solver.reasons import assisted_by, why_pass, why_placed, why_rolled
+from affray.games.medievalien.solver.reasons import why_pass, why_placed, why_rolled
 from affray.games.medievalien.solver.solved import ATTACK, Costs, Solved
 from affray.games.medievalien.solver.team_fight import team_fight
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms, terms_of
@@ -153,14 +154,12 @@ class FightPlan(Plan[Table]):
             """Whether the solved play makes this move, and what it is worth."""
             if not isinstance(move, (Attack, Defend, Tend)):
                 return bool(waited_for), Ranked(
-                    f"{who} passes", min(SUREST, win()), move, reason=why_pass(table, waited_for)
+                    str(move), min(SUREST, win()), move, reason=why_pass(table, waited_for)
                 )
             patient = move.patient if isinstance(move, Tend) else ""
             meant = not waited_for and intent.patient == (order.index(patient) if patient else ATTACK)
             if not move.attribute:
-                return meant, Ranked(
-                    f"{who} tends {patient}", win("", patient), move, reason=why_rolled(table, move, None)
-                )
+                return meant, Ranked(str(move), win("", patient), move, reason=why_rolled(table, move, None))
             rating, scores = table.knight(who).ratings[move.attribute], int(isinstance(move, Attack))
             modifier = (
                 terms.modifier if scores else terms.tending_modifier if patient else terms.defence_modifier

@@ -26,7 +26,7 @@ from affray.games.medievalien.solver.fight_plan import (
 )
 from affray.games.medievalien.solver.hunt_course import Course, Spot
 from affray.games.medievalien.solver.hunt_values import HuntValues
-from affray.games.medievalien.solver.reasons import assisted_by, why_face, why_rest, why_taken
+from affray.games.medievalien.solver.reasons import why_face, why_rest, why_taken
 from affray.games.medievalien.solver.solved import Costs
 from affray.games.medievalien.solver.terms import CLUES_FOUND, KNIGHTS_KO, SEALS_BROKEN, SURPRISES
 from affray.games.medievalien.solver.trail import FACE, LULL, Trail
@@ -118,7 +118,7 @@ class HuntPlan(Plan[Table]):
             return (Ranked("Meet the Surprise Attack", self.win(table), moves[0]),)
         if tends := [move for move in moves if isinstance(move, Tend)]:
             free = "outside combat it takes no roll"
-            return tuple(Ranked(f"{m.who} tends {m.patient}", self.win(table), m, reason=free) for m in tends)
+            return tuple(Ranked(str(m), self.win(table), m, reason=free) for m in tends)
         spot = self.spot(table)
         chosen = self.values.action[spot[0]][spot[1], spot[2], self.values.column[spot[3]]]
         numbered = sorted(
@@ -149,9 +149,7 @@ class HuntPlan(Plan[Table]):
         (win,) = values.worth(place, way, *(np.array([each]) for each in spot[1:]))
         rating = list(table.knight(move.who).ratings.values())[way.attribute]
         pool = pool_of(rating + way.modifier, table.rulings, clue_die=way.seek)
-        seeking = "and seeks a Clue" if way.seek else "without seeking a Clue"
-        label = f"{move.who} takes the next Conflict {seeking}{assisted_by(move.helpers)}"
-        return Ranked(label, min(SUREST, float(win)), move, reason=why_taken(table, pool))
+        return Ranked(str(move), min(SUREST, float(win)), move, reason=why_taken(table, pool))
 
     def solution(self, state: Table) -> Solution:
         met = _met(state)

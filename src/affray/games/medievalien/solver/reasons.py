@@ -1,7 +1,5 @@
 """Why a move is worth making, in a few of the game's own words."""
 
-from collections.abc import Sequence
-
 from affray import words
 from affray.games.medievalien.moves.pools import strongest
 from affray.games.medievalien.moves.recovery import Tend
@@ -16,10 +14,6 @@ from affray.games.medievalien.rules.seals import broken
 from affray.games.medievalien.rules.turns import acting, foes_left
 from affray.games.medievalien.rules.zones import rival
 from affray.games.medievalien.state import Table
-
-
-def assisted_by(helpers: Sequence[str]) -> str:
-    return f", assisted by {words.series(helpers)}" if helpers else ""
 
 
 def _succeeds(table: Table, pool: Pool) -> str:
