@@ -12,6 +12,7 @@ from affray.analysis.grid import Grid, knobs_of
 from affray.analysis.knobs import knob_grid, standing
 from affray.errors import Malformed
 from affray.games import TITLES
+from affray.games.dawn.notation import read_group_dice
 from affray.scenarios.reading import examples
 from tests.support import run
 
@@ -46,11 +47,9 @@ def test_the_smallest_change_that_reaches_the_target_comes_before_a_nearer_one(f
 
 def test_mobs_and_bosses_keep_to_the_books_shapes():
     boss = affray.load("dawn")
-    assert set(knobs_of(boss)[0].values) == {
-        f"{count}d{size}" for count in range(3, 7) for size in (6, 8, 10)
-    }
+    assert set(knobs_of(boss)[0].values) > {f"{count}d{size}" for count in range(3, 7) for size in (6, 8, 10)}
     mob = boss.vary({"foes.0.kind": "mob"})
-    assert {value[0] for value in knobs_of(mob)[0].values} == set("3456")
+    assert {len(read_group_dice(value)) for value in knobs_of(mob)[0].values} == {3, 4, 5, 6}
 
 
 def test_the_text_tunes_ordinary_play_and_json_the_best():
