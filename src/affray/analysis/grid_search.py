@@ -10,7 +10,6 @@ from affray.analysis.grid import Grid
 NEAR = 0.02
 """An encounter this close to the target reaches it."""
 
-_FOLLOWED = 2
 _SMALLEST, _BETWEEN, _NEARBY, _RUNNERS_UP, _ROUND = 3, 2, 3, 3, 12
 
 
@@ -26,6 +25,7 @@ class Search:
         self._tried: set[int] = set()
         self._surrounded: set[int] = set()
         self._outward = self._by_size()
+        self._origin = [each.index(min(each)) for each in steps]
 
     def size(self, number: int) -> tuple[float, int]:
         """How much a cell changes: its steps in all, and then how many keys take them."""
@@ -41,17 +41,23 @@ class Search:
 
         return sorted(wins, key=rank)
 
-    def bisecting(self, wins: Mapping[int, float]) -> list[int]:
+    def bisecting(self, wins: Mapping[int, float], misses: Sequence[int]) -> list[int]:
         """Untried cells on the way to where one knob crosses the target, or none once those places are known.
 
-        It looks from the scenario as it stands and, while no cell reaches the target, from the nearest misses.
+        It looks from the scenario as it stands and, while no cell reaches the target, from each of the `misses` in turn.
         """
-        origin = self._grid.number([each.index(min(each)) for each in self._steps])
+        origin = self._grid.number(self._origin)
         chosen = self._take(chain([origin], self._crossings(origin, wins)), _ROUND)
         if chosen or any(self.reaches(win) for win in wins.values()):
             return chosen
-        nearest = self._promising(wins)[:_FOLLOWED]
-        return self._take(chain.from_iterable(self._crossings(each, wins) for each in nearest), _ROUND // 2)
+        return next(filter(None, (self._take(self._crossings(each, wins), _ROUND) for each in misses)), [])
+
+    def simpler(self, number: int) -> Iterator[int]:
+        """The cells that make all of this one's changes but one."""
+        places = self._grid.places(number)
+        for key, home in enumerate(self._origin):
+            if places[key] != home:
+                yield self._grid.number([*places[:key], home, *places[key + 1 :]])
 
     def reaches(self, win: float) -> bool:
         return round(abs(win - self._target), 9) <= NEAR

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import hypot
 from typing import Any, Literal
 
 from affray import limits, words
@@ -31,8 +32,9 @@ _SAMPLE_COST = 8
 _PATIENCE = 10
 _EFFORT_A_ROUND = 500
 """Where cells are sampled, each so much effort buys a round that finds nothing better."""
-_CLOSER_A_ROUND = 4
-_WORTH_CONFIRMING = 0.1
+_CLOSER_A_ROUND = 2
+_FOLLOWED = 3
+_WORTH_CONFIRMING = 0.05
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Tuning:
     def listed(self) -> list[int]:
         """Those that reach the target, smallest change first. Without any, the nearest on either side lead."""
         chances = self.chances
-        ranked = self._unlike(self._search.ranked(chances))
+        ranked = self._ranked()
         if ranked and not self._search.reaches(first := chances[ranked[0]]):
             across = (each for each in ranked if (chances[each] < self.target) != (first < self.target))
             ranked = list(dict.fromkeys([ranked[0], next(across, ranked[0]), *ranked]))
@@ -103,7 +105,7 @@ class Tuning:
             _Looks(self.grid, self.aim), min(self.grid.size, self.effort // _SAMPLE_COST), workers, None
         ) as hired:
             while self._spent < self.effort:
-                bisecting = self._search.bisecting(self.chances)
+                bisecting = self._search.bisecting(self.chances, self._misses())
                 if not bisecting and self._settled(leaders):
                     break
                 if not (numbers := bisecting or self._search.next_round(self.chances)):
@@ -119,6 +121,26 @@ class Tuning:
                 leaders += [] if bisecting else [self.listed()]
             for _ in range(LISTED):
                 yield from self._look(hired, _FINAL, self._unconfirmed())
+
+    def _ranked(self) -> list[int]:
+        return self._unlike(
+            number for number in self._search.ranked(self.chances) if not self._padded(number)
+        )
+
+    def _padded(self, number: int) -> bool:
+        """Whether, as far as its sample can tell, the cell would do as well without one of its changes."""
+        figures, reaches = self.figures[number], self._search.reaches
+        return any(
+            abs(figures["chance"] - other["chance"]) < hypot(figures["doubt"], other["doubt"])
+            and (reaches(other["chance"]) or not reaches(figures["chance"]))
+            for simpler in self._search.simpler(number)
+            if "chance" in (other := self.figures.get(simpler, {}))
+        )
+
+    def _misses(self) -> list[int]:
+        """The nearest to the target of those that change one thing, and then of them all."""
+        ranked = self._ranked()
+        return [*[number for number in ranked if self._search.size(number)[1] == 1][:_FOLLOWED], *ranked[:2]]
 
     def _look(self, hired: Workers[Figures], look: int, numbers: Iterable[int]) -> Iterator[None]:
         for task, figures in hired.results([look * self.grid.size + number for number in numbers]):
