@@ -112,6 +112,7 @@ def test_check_shows_remarks():
         ",Attributes,,Abilities,,\nName,Agility,Grit,Fencing,Lore,CP",
         "Name,Attributes,,Abilities,,CP\n,Agility,Grit,Fencing,Lore,",
         "Friday's party,,,ABILITIES:,,Other\nName,Agility,Grit,Fencing,Lore,CP",
+        ",Attributes,,Abilities\n,Body,Mind,Arms,Books\nName,Agility,Grit,Fencing,Lore,CP",
         "Character,Attributes,Attributes,Abilities,Abilities,CP\nName,Agility,Grit,Fencing,Lore,CP",
     ],
 )
@@ -168,6 +169,15 @@ def test_ratings_that_add_up_by_chance_are_a_characters(rows, remarks):
     assert (len(sheets), len(said)) == (rows.count("\n") + 1, remarks)
 
 
+def test_a_character_with_dice_may_be_called_mean():
+    assert list(read("dawn", "Name,Pool\nMean,2d8\nBo,d8\n")[0]) == ["Mean", "Bo"]
+
+
+def test_a_subtotal_between_two_groups_is_left_out():
+    sheets, said = read("donjons", "Name,Thews\nA,1\nB,2\nSubtotal,3\nC,4\nD,5\nSubtotal,9\nGrand total,12\n")
+    assert (list(sheets), len(said)) == (["A", "B", "C", "D"], 3)
+
+
 @pytest.mark.parametrize("cell", ["55.00000000000001", "54.99999999999999", '"55,00000000000001"'])
 def test_the_noise_of_arithmetic_is_no_fraction(cell):
     assert read("dragons", f"Name,Soma\nA,{cell}\n")[0]["A"].spheres["Soma"] == 55
@@ -182,6 +192,11 @@ def test_a_range_that_became_a_date_says_how_to_type_it(date):
     with pytest.raises(BadFile, match=r"line 2, Bow: .* into a date.*as '1-2"):
         read("medievalien", f"Name,Vigor,weapons: Bow\nA,3,{date}\n")
     assert read("dawn", f"Name,Pool,Notes\nA,d8,{date}\n")[0]["A"].notes == date
+
+
+def test_a_point_that_may_mark_thousands_is_pointed_out():
+    (remark,) = read("dragons", "Name;Soma;Sophia\nA;9.000;3.0\n")[1]
+    assert "line 2: 9.000 is read as 9." in remark
 
 
 def test_a_range_typed_as_advised_is_read():

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 
 from affray import words
 from affray.kit.documents import Rows
@@ -23,9 +23,14 @@ class Header:
             own, start = [rows[start][1], rows[start + 1][1]], start + 1
         else:
             own = [rows[start][1]]
-        (above, upper), (line, lower) = rows[start - 1] if start else (0, []), rows[start]
+        # A note or a third header may stand between the row that names the tables and the headings.
+        higher = rows[max(0, start - 4) : start][::-1]
+        naming = (each for each in higher if any(map(self._table, each[1][:names] + each[1][names + 1 :])))
+        (above, upper), (line, lower) = next(chain(naming, higher), (0, [])), rows[start]
         # A long sheet may repeat its header, as printed pages do.
-        body = [(at, row) for at, row in rows[start + 1 :] if row not in (*own, upper)]
+        body = [
+            (at, row) for at, row in rows[start + 1 :] if row not in (*own, *(each for _, each in higher))
+        ]
         filled = {column for _, row in body for column, cell in enumerate(row) if cell}
         pairs = [
             ("", over)
@@ -36,7 +41,7 @@ class Header:
         headings: list[str] = []
         unplaced: dict[str, list[str]] = {}
         for group, (_, heading) in zip(self._groups(pairs, names), pairs, strict=True):
-            placed = self.sheet.key(group.rstrip(":")) in self.tables
+            placed = self._table(group)
             headings.append(f"{group.rstrip(':')}: {heading}" if placed else heading)
             if group and not placed and words.fold(heading) not in self.rated:
                 unplaced.setdefault(group, []).append(heading)
@@ -47,6 +52,9 @@ class Header:
             for group, under in unplaced.items()
         ]
         return headings, body, remarks
+
+    def _table(self, heading: str) -> bool:
+        return self.sheet.key(heading.rstrip(":")) in self.tables
 
     def _is_lower(self, upper: list[str], row: list[str], names: int) -> bool:
         """Whether a row goes on with a header whose "Name" stands in the upper row."""

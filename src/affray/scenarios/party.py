@@ -43,6 +43,8 @@ _COUNTED = {
     *("age", "level", "lvl", "gold", "gp", "height", "weight", "id", "no", "no.", "number"),
 }
 _MOST_FOES = 1000
+_MOST_CELLS = limits.CHARACTERS * limits.ITEMS
+_THOUSANDS = re.compile(r"[1-9]\d?\.000")
 NO_NAME_COLUMN = (
     "no row has a 'name' column. A party needs one character a row, "
     "under a header such as: Name, Strength, ..."
@@ -94,8 +96,11 @@ def _read(game: Game[Any], text: str, source: str, side: str) -> Party:
     if not 0 < len(body) <= 2 * most or max(len(header), *(len(row) for _, row in body)) > 2 * limits.ITEMS:
         raise too_many
     body, totals = without_totals(body, names, source)
-    if len(body) > most or sum(map(bool, header)) > limits.ITEMS:
+    width = sum(map(bool, header))
+    if len(body) > most or width > limits.ITEMS:
         raise too_many
+    if len(body) * width > _MOST_CELLS:
+        raise BadFile([f"{source} has over {_MOST_CELLS:,} cells below its header. Split it in two."])
     where = f"{source}, line {header_line}"
     if long := [heading for heading in header if len(heading) > 2 * limits.NAME_CHARS and heading[0] != "#"]:
         raise BadFile([f"{where}: The heading {words.quoted(long[0])} is too long for a name. Shorten it."])
@@ -135,6 +140,12 @@ def _read(game: Game[Any], text: str, source: str, side: str) -> Party:
         for column, path in enumerate(paths)
         if _is_rating(sheet, fields, path) and (cells := _blank_cells(sheets, path, column))
     )
+    said += [
+        f"{source}, line {line}: {cell} is read as {cell[:-4]}. If it is in thousands, take out the point."
+        for line, row in body
+        for path, cell in zip(paths, row, strict=False)
+        if _THOUSANDS.fullmatch(cell) and _is_rating(sheet, fields, path)
+    ][:5]
     return Party(source, sheets, columns, Remarks((*said, *totals), tuple(blanks)))
 
 

@@ -1,7 +1,8 @@
 """What was assumed in reading a file, for whoever gave it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -45,29 +46,31 @@ class Remarks:
 
     def told(self, game: Game[Any], rulings: Rules, keys: Keys) -> list[str]:
         """For the characters in these keys."""
-        blanks = [line for column in self.blanks for line in _assumed(column, game, rulings, keys)]
+
+        @cache
+        def sheet(side: str, place: int) -> Keys | None:
+            model = sheet_table(game.scenario, party=side == "party")
+            try:
+                read = model.model_validate(tables_of(keys, side)[place])
+            except ValidationError:  # An encounter may only name a foe whom the table has met.
+                return None
+            return vars(read) | model.written(read.name, read.sheet(rulings))
+
+        blanks = [line for column in self.blanks for line in _assumed(column, game, sheet)]
         lines = dict.fromkeys((*self.said, *blanks, *([_WHY_BLANK] if blanks else [])))
         return [words.plain(line) for line in lines]
 
 
-def _assumed(column: Blanks, game: Game[Any], rulings: Rules, keys: Keys) -> Iterator[str]:
-    model, sheets = sheet_table(game.scenario, party=column.side == "party"), tables_of(keys, column.side)
-    key, *item = column.path
+def _assumed(column: Blanks, game: Game[Any], sheet: Callable[[str, int], Keys | None]) -> Iterator[str]:
+    model, (key, *item) = sheet_table(game.scenario, party=column.side == "party"), column.path
+    name = entry_name(model, key, item[0]) if item else column.label
     alike: dict[str, dict[str, str]] = {}
     for place, cell in column.cells.items():
-        try:
-            read = model.model_validate(sheets[place])
-        except ValidationError:  # An encounter may only name a foe whom the table has met.
-            continue
-        value = model.written(read.name, read.sheet(rulings)).get(key, vars(read)[key])
-        if item:
-            name = entry_name(model, key, item[0])
-            value = {name: rating} if (rating := value_of(value, name)) is not None else {}
-        ratings = (
-            value if isinstance(value, Mapping) else {} if value in (None, "") else {column.label: value}
-        )
-        has = words.series(f"{name} {rating}" for name, rating in ratings.items())
-        alike.setdefault(has or f"no {column.label}", {})[cell] = read.name
+        if keys := sheet(column.side, place):
+            value = value_of(keys[key], name) if item else keys[key]
+            ratings = value if isinstance(value, Mapping) else {} if value in (None, "") else {name: value}
+            has = words.series(f"{each} {rating}" for each, rating in ratings.items())
+            alike.setdefault(has or f"no {name}", {})[cell] = keys["name"]
     for has, whose in alike.items():
         cells, names = words.series(whose, most=8), words.series(whose.values(), most=8)
         if len(whose) == 1:

@@ -1,6 +1,7 @@
 """Rows of a spreadsheet that add up or average the characters, and are none themselves."""
 
 import re
+from dataclasses import dataclass
 
 from affray import words
 from affray.errors import BadFile
@@ -18,78 +19,76 @@ _MAY_BE_SUM = re.compile(rf"(?:{_FILLER} )*{_EVERYONE}|(?:.* )?totals?(?: .*)?|"
 _NUMBER = re.compile(r"-?\d{1,9}(?:[.,](\d{1,20}))?")
 # Small ratings add up by chance, as 1, 2 and 3 do.
 _NO_COINCIDENCE = 10
+_MOST_TOTALS = 20
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    name: str
+    label: str
+    """The name's words alone, folded."""
+    numbers: dict[int, float]
+    decimals: dict[int, int]
+    wordless: bool
+
+    @classmethod
+    def of(cls, line: int, cells: list[str], names: int) -> "_Row":
+        name = "".join(cells[names : names + 1])
+        rest = {
+            c: _NUMBER.fullmatch(words.plain_keys(cell))
+            for c, cell in enumerate(cells)
+            if cell and c != names
+        }
+        numbers = {column: float(found[0].replace(",", ".")) for column, found in rest.items() if found}
+        decimals = {column: len(found[1] or "") for column, found in rest.items() if found}
+        label = " ".join(re.findall(r"[\w\u2211]+", words.fold(name[:200])))
+        return cls(line, name, label, numbers, decimals, all(rest.values()))
+
+    def kind(self, others: list["_Row"]) -> str:
+        """What every number here is of those in its column, if anything. An average may be rounded."""
+        kinds = ["sum", "average"] if others and (self.numbers or self.wordless) else []
+        for column, number in self.numbers.items():
+            above = [each.numbers[column] for each in others if column in each.numbers]
+            figures = {"sum": sum(above), "average": sum(above) / max(1, len(above))}
+            slack = 0.5 * 10 ** -min(self.decimals[column], 6) + 1e-9
+            kinds = [kind for kind in kinds if abs(figures[kind] - number) <= slack]
+        return next(iter(kinds), "")
+
+    def is_telling(self, others: list["_Row"]) -> bool:
+        """Whether a match of numbers means anything. It does not among twins, or in a row with words of its own."""
+        differs = any(other.numbers != self.numbers for other in others)
+        return self.wordless and differs and len(self.numbers) > 1 and len(others) > 1
+
+    def is_no_character(self, kind: str, others: list["_Row"]) -> bool:
+        """For a last row whose numbers fit, and whose name does not settle it. A character may well be average."""
+        numbers = self.numbers.values()
+        if len(others) > 1 and numbers and (_MAY_BE_SUM.fullmatch(self.label) or any(n % 1 for n in numbers)):
+            return True
+        return kind == "sum" and self.is_telling(others) and max(numbers) >= _NO_COINCIDENCE
 
 
 def without_totals(body: Rows, names: int, source: str) -> tuple[Rows, list[str]]:
     """The characters' rows, and remarks on the others. `names` is the column of names."""
-    labels = {line: _label("".join(row[names : names + 1])) for line, row in body}
-    totals = {line for line, label in labels.items() if _SAYS_SUM.fullmatch(label)}
-    plain = [(line, row) for line, row in body if line not in totals]
+    rows = [_Row.of(line, cells, names) for line, cells in body]
+    totals = [row for row in rows if _SAYS_SUM.fullmatch(row.label)][-_MOST_TOTALS:]
+    plain = [row for row in rows if row not in totals]
     left_out, remarks = set(), []
-    for line, row in body:
-        if not plain or not (line in totals or line == plain[-1][0]):
-            continue
-        others = [other for at, other in plain if at != line]
-        begun = max((at for at in totals if at < line), default=0)
-        section = [other for at, other in plain if begun < at < line]
-        kind = _kind(row, others, names) or (_kind(row, section, names) if line in totals else "")
-        name = "".join(row[names : names + 1])
-        where = f"{source}, line {line}: {words.quoted(name) if name else 'This row'}"
-        if kind and (line in totals or _is_no_character(row, others, names, labels[line])):
-            left_out.add(line)
-            remarks.append(
-                f"{where} is the {kind} of other rows, so it is left out. If it is a character, "
-                + ("give it another name." if line in totals else "move it up a row.")
-            )
-        elif line in totals and (line, row) in body[1:][-2:]:
+    for row in (*plain[-1:], *totals) if plain else ():
+        named, others = row in totals, [other for other in plain if other is not row]
+        begun = max((total.line for total in totals if total.line < row.line), default=0)
+        section = [other for other in others if named and begun < other.line < row.line]
+        kind = row.kind(others) or row.kind(section)
+        where = f"{source}, line {row.line}: {words.quoted(row.name) if row.name else 'This row'}"
+        if kind and (named or row.is_no_character(kind, others)):
+            left_out.add(row.line)
+            what = f"is the {kind} of other rows" if row.numbers else "looks like a sum"
+            fix = "give it another name" if named else "move it up a row"
+            remarks.append(f"{where} {what}, so it is left out. If it is a character, {fix}.")
+        elif named and row in rows[1:][-2:]:
             raise BadFile([f"{where} looks like a sum, not a character. Take the row out."])
-        elif line in totals:
-            remarks.append(f"{where} is read as a character. If it is a sum, take the row out.")
-        elif kind and _is_telling(row, others, names):
+        elif named or (kind and row.is_telling(others)):
             remarks.append(
-                f"{where} is the {kind} of the other rows, and is read as a character. If it is none, take it out."
+                f"{where} is read as a character. If it is the {kind or 'sum'} of other rows, take it out."
             )
-    return [(line, row) for line, row in body if line not in left_out], remarks
-
-
-def _label(name: str) -> str:
-    return " ".join(re.findall(r"[\w\u2211]+", words.fold(name[:200])))
-
-
-def _numbers(row: list[str], names: int) -> dict[int, tuple[float, int]]:
-    """By its column, each number and how many decimals it shows."""
-    found = ((column, _NUMBER.fullmatch(words.plain_keys(cell))) for column, cell in enumerate(row))
-    return {c: (float(n[0].replace(",", ".")), len(n[1] or "")) for c, n in found if n and c != names}
-
-
-def _kind(row: list[str], others: list[list[str]], names: int) -> str:
-    """What every number in the row is of those in its column, if anything. An average may be rounded."""
-    rest = [_numbers(other, names) for other in others]
-    kinds: list[set[str]] = []
-    for column, (number, decimals) in _numbers(row, names).items():
-        above = [each[column][0] for each in rest if column in each]
-        slack = 0.5 * 10 ** -min(decimals, 6) + 1e-9
-        figures = {"sum": sum(above), "average": sum(above) / max(1, len(above))}
-        kinds.append({kind for kind, figure in figures.items() if abs(figure - number) <= slack})
-    if not (others and all(kinds)):
-        return ""
-    return next(
-        (kind for kind in ("sum", "average") if all(kind in each for each in kinds)), "sum or average"
-    )
-
-
-def _is_telling(row: list[str], others: list[list[str]], names: int) -> bool:
-    """Whether a match of numbers means anything. It does not among twins, or in a row with words of its own."""
-    numbers = _numbers(row, names)
-    wordless = all(column in numbers or column == names or not cell for column, cell in enumerate(row))
-    differs = any(_numbers(other, names) != numbers for other in others)
-    return wordless and differs and len(numbers) > 1 and len(others) > 1
-
-
-def _is_no_character(row: list[str], others: list[list[str]], names: int, label: str) -> bool:
-    """For a last row whose numbers fit, and whose name does not settle it. A character may well be average."""
-    numbers = [number for number, _ in _numbers(row, names).values()]
-    if len(others) > 1 and numbers and (_MAY_BE_SUM.fullmatch(label) or any(n % 1 for n in numbers)):
-        return True
-    is_sum = _kind(row, others, names) == "sum"
-    return is_sum and _is_telling(row, others, names) and max(numbers) >= _NO_COINCIDENCE
+    return [(line, cells) for line, cells in body if line not in left_out], remarks
