@@ -21,7 +21,7 @@ from affray.search.reckoning import bookkeeper
 from affray.search.tally import half_width
 from affray.search.walk import Walk, actor
 
-_SIMPLE = "the simple policy's move"
+_ORDINARY = "ordinary play's move"
 _SAMPLED_MOVES = 6
 # The exchanges set a sample's size. The seconds of work cut it short where each exchange is slow, or no run ends.
 _SAMPLED_EXCHANGES, _SAMPLED_SECONDS = 6_000, 10.0
@@ -179,15 +179,15 @@ def sampled_advice(position: Position[Any], reason: str, *, quick: bool = False)
             rounds[run:] = [list(map(wins, ends))]
     if not rounds:
         # All that is known of the chance is that it lies within one half of one half.
-        only = Ranked(describe(moves[0]), 0.5, moves[0], reason=f"{_SIMPLE}; its chance is unknown")
+        only = Ranked(describe(moves[0]), 0.5, moves[0], reason=f"{_ORDINARY}; its chance is unknown")
         why = f"the odds: this conflict is too long to play out even once in the time allowed. {reason}"
         return Advice(who, only.win, (only,), "sampled", ignored=(why.strip(),), error=0.5)
     runs, counts = len(rounds), [sum(results) for results in zip(*rounds, strict=True)]
     error = max(half_width(won, runs) for won in counts)
     ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=False)]
-    ranked[0] = replace(ranked[0], reason=_SIMPLE)
+    ranked[0] = replace(ranked[0], reason=_ORDINARY)
     ranked.sort(key=lambda each: -each.win)
     others = ("the other moves, for lack of time",) * (len(ranked) < len(moves))
-    later = f"better play later on: the rest follows the simple policy, in {words.count(runs, 'run')} a move."
+    later = f"better play later on: the rest is ordinary play, in {words.count(runs, 'run')} a move."
     ignored = (*others, f"{later} {reason}".strip())
     return Advice(who, ranked[0].win, tuple(ranked), "sampled", ignored=ignored, error=error)
