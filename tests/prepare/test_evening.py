@@ -37,8 +37,8 @@ def test_tasks_leave_no_wounds_so_two_lists_multiply():
 def test_wounds_carry_over_and_the_place_to_break_is_named():
     rats = 'game = "medievalien"\ntitle = "Rats"\nconflict = "combat"\nfoes = [{ name = "Rat" }]'
     swarm, gloam = (
-        affray.loads(rats).vary({"foes": 6}),
-        encounter("medievalien").vary({"foes.0.lethality": 2}),
+        affray.loads(rats).vary({"foes": 14}),
+        encounter("medievalien").vary({"foes.0.lethality": 3}),
     )
     fresh, worn = (
         affray.evening(each, party("medievalien"), runs=200, seed=1, policy="simple", workers=1)

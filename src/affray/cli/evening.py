@@ -16,7 +16,7 @@ from affray.cli.progress import progress_bar
 from affray.errors import Malformed
 from affray.games.roll_line import read_rules
 from affray.kit.solving import Policies
-from affray.scenarios.reading import load, load_any_party
+from affray.scenarios.reading import load, read_any_party, tell
 
 
 def programme(
@@ -36,7 +36,11 @@ def programme(
     scenarios = [load(file, ruled) for file in files]
     table: Subject | None = None
     if party is not None:
-        table = load_any_party(scenarios[0].game, party).vary({f"rulings.{key}": ruled[key] for key in ruled})
+        read = read_any_party(scenarios[0].game, party)
+        # A ruling can decide what a blank stands for.
+        shared = {**scenarios[0].data.get("rulings", {}), **ruled} if read.columns else ruled
+        table = read.vary({f"rulings.{key}": value for key, value in shared.items()})
+        tell(read.remarks_at(table.position))
     if campaign is not None:
         with Campaigns(data) as campaigns:
             table = Supposed(campaigns.open(campaign).position.under(ruled, Path()))

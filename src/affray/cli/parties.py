@@ -55,7 +55,7 @@ def scenario_for(
         table = campaigns.open(campaign)
     tell(scenario.remarks_at(table.position))
     if foes_only:
-        scenario = check(opposition_of(scenario, table.position), scenario.source)
+        scenario = check(opposition_of(scenario, table.position, coming or ()), scenario.source)
         scenario = scenario.vary({f"rulings.{key}": value for key, value in ruled.items()})
     landed = scenario.at(table, coming or ())
     sheets = landed.position.state.characters

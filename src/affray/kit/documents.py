@@ -2,8 +2,9 @@
 
 import csv
 import io
+import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -61,6 +62,12 @@ def encoding_remarks(contents: str | bytes, source: str) -> tuple[str, ...]:
         f"{source} is not Unicode, so it was read as Windows-1252 (Western European), which gives {quoted(word)}. "
         f"Is that wrong? {_SAVE_AS_UTF_8}",
     )
+
+
+def tell(remarks: Iterable[str]) -> None:
+    """As warnings, which go to standard error unless a program has set up its logging otherwise."""
+    for remark in remarks:
+        logging.getLogger("affray").warning("%s", remark)
 
 
 def _decoded(data: bytes, source: str, most: int) -> tuple[str, str]:

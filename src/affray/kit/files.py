@@ -123,7 +123,7 @@ class FileModel(BaseModel):
                 problems.append(((words.plain(str(typed)),), f"Unknown key {words.quoted(typed)}. {hint}"))
             elif key in data:
                 problems.append(((str(typed),), f"The key {key} is given twice. Keep one."))
-            else:
+            elif value != "" or cls.model_fields[key].default not in ("", ()):
                 data[key] = value
         return data, problems
 

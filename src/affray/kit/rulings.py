@@ -63,7 +63,7 @@ class Setting:
         )
 
     def _read_document(self, document: Callable[[str, str], str], raw: str, folder: Path | None) -> str:
-        from affray.kit.documents import read_bytes, read_fitting
+        from affray.kit.documents import encoding_remarks, read_bytes, read_fitting, tell
 
         if words.fold(raw) in ("", "default"):
             return ""
@@ -71,7 +71,8 @@ class Setting:
             return document(raw, self.key)
         if folder is None:
             raise Malformed(f"The ruling {self.key} names the file {words.quoted(raw)}. Upload it as well.")
-        return read_fitting(read_bytes(folder / raw), raw, document, named=self.key)
+        tell(encoding_remarks(contents := read_bytes(folder / raw), raw))
+        return read_fitting(contents, raw, document, named=self.key)
 
     def show(self, value: Value) -> str:
         if self.kind == "document":

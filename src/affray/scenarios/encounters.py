@@ -34,11 +34,11 @@ def with_party(scenario: Scenario, party: Scenario, only: Sequence[str] | str = 
     if party.is_encounter or not party_of(table := party.position):
         raise Illegal(f"{party.source} has no party. Give a file with [[party]] tables, or a spreadsheet.")
     theirs, own = party_keys(table), without(scenario.data, "party", "coming")
+    present = coming(table, {"coming": only} if only else scenario.data)
+    own |= opposition_of(scenario, table, present) if value_of(scenario.data, "party") else {}
     filled = {
         "rulings": theirs.get("rulings", {}) | own.get("rulings", {}),
-        "party": [
-            sheet_keys(table, name) for name in coming(table, {"coming": only} if only else scenario.data)
-        ],
+        "party": [sheet_keys(table, name) for name in present],
     }
     whole = check(without(theirs, *own) | own | filled, scenario.source)
     return replace(whole, columns=party.columns, assumed=scenario.assumed.but_for_party(party.remarks))

@@ -3,7 +3,6 @@
 Each `load` from a path logs the file's remarks. The caller of any other function here must show them.
 """
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -22,6 +21,7 @@ from affray.kit.documents import (
     read_fitting,
     read_rows,
     read_tables,
+    tell,
 )
 from affray.kit.files import ScenarioFile, Where
 from affray.kit.game import Game
@@ -77,11 +77,6 @@ def load(
 def _told(scenario: Scenario) -> Scenario:
     tell(scenario.remarks)
     return scenario
-
-
-def tell(remarks: Iterable[str]) -> None:
-    for remark in remarks:
-        logging.getLogger("affray").warning("%s", remark)
 
 
 def read_scenario(path: str | os.PathLike[str], rulings: Mapping[str, object] | None = None) -> Scenario:

@@ -49,6 +49,8 @@ class Opened(_Sides):
     title: str
     story: str
     rulings: dict[str, str]
+    remarks: list[str]
+    """What was assumed in reading the files, such as a value for a blank cell."""
 
 
 class Looked(_Sides):

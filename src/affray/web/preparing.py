@@ -186,6 +186,7 @@ def form(game: str, table: Snapshot | None) -> dict[str, Any]:
 def opened(body: Opening, table: Snapshot | None) -> dict[str, Any]:
     """For a table it is only the opposition, which may yet need mending to suit that party."""
     scenario = body.scenario() if body.keys is None else read(body.keys)
+    remarks = scenario.remarks_at(table.position) if table else scenario.remarks
     if table:
         if not vars(scenario.file)["conflict"]:
             raise Illegal(
@@ -198,7 +199,7 @@ def opened(body: Opening, table: Snapshot | None) -> dict[str, Any]:
             "knobs": Bench(scenario).described(),
             "rulings": shown_rulings(scenario.position.state.rulings),
         }
-    about = {"game": scenario.game, "title": scenario.title, "story": scenario.file.story}
+    about = {"game": scenario.game, "title": scenario.title, "story": scenario.file.story, "remarks": remarks}
     return {"scenario": scenario.to_toml(), "keys": spelt_out(scenario), **about, **_sides(scenario), **shown}
 
 

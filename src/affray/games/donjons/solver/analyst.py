@@ -128,14 +128,14 @@ class Tasks(Analyst[Table], Plan[Table]):
             table_of(state.rulings.table).note,
         )
 
+    def premise(self, state: Table) -> str:
+        return f"by {table_of(state.rulings.table).name}"
+
     def chooses(self, state: Table, *, party: bool) -> bool:
         return False
 
     def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
         return ("There is nothing to choose, so ordinary play and best play are the same.",)
-
-    def strategy(self, state: Table) -> tuple[str, ...]:
-        return self.rule_of_thumb(state)
 
     def toll(self, start: Table, end: Table) -> Mapping[str, float]:
         done = end.conflict.done[len(start.conflict.done) :] if start.conflict and end.conflict else ()

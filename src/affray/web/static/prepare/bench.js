@@ -1,6 +1,7 @@
 // One encounter: its knobs, its form, and sending it.
 import { humane, toggle } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { remarksOn } from "../lib/page.js";
 import { rulingsForm } from "../lib/rulings.js";
 import { chart } from "./chart.js";
 import { atTable, desk, gameOf } from "./desk.js";
@@ -105,6 +106,7 @@ export function bench() {
       ),
       h("button", { onclick: setAside }, atTable ? "Back to the shelf" : "Another encounter"),
     ),
+    remarksOn(work.remarks),
     h(".bench", h(".results", verdict(), h(".warned", warnings(present())), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition())),
   ];
 }

@@ -8,24 +8,25 @@ const blank = (value) => value === undefined || value === "" || value?.length ==
 const replaced = (items, place, item) => items.map((old, other) => (other === place ? item : old));
 const omitted = (items, place) => items.filter((_, other) => other !== place);
 
-function mapped(fields, record, convert) {
+/** A foe whom the table has met keeps whatever is left out, so on a foe's sheet what was `emptied` is said to be. */
+function mapped(fields, record, emptied, convert) {
   const entries = Object.entries(record).map(([key, value]) => {
     const field = fields.find((each) => each.key === key);
-    return [key, field ? convert(field, value) : value];
+    return [key, field ? convert(field, value) : value, emptied && value !== undefined && !["number", "choice"].includes(field?.kind)];
   });
-  return Object.fromEntries(entries.filter(([, value]) => !blank(value)));
+  return Object.fromEntries(entries.filter(([, value, kept]) => kept || !blank(value)));
 }
 
-export const draftOf = (fields, keys) =>
-  mapped(fields, keys, (field, value) => {
-    if (field.kind === "list") return value.map((item) => draftOf(field.fields, item));
+export const draftOf = (fields, keys, emptied = false) =>
+  mapped(fields, keys, emptied, (field, value) => {
+    if (field.kind === "list") return value.map((item) => draftOf(field.fields, item, field.key === "foes"));
     return field.kind === "table" ? Object.entries(value) : value;
   });
 
-export const keysOf = (fields, draft) =>
-  mapped(fields, draft, (field, value) => {
-    if (blank(value)) return undefined;
-    if (field.kind === "list") return value.map((item) => keysOf(field.fields, item));
+export const keysOf = (fields, draft, emptied = false) =>
+  mapped(fields, draft, emptied, (field, value) => {
+    if (blank(value)) return value;
+    if (field.kind === "list") return value.map((item) => keysOf(field.fields, item, field.key === "foes"));
     if (field.kind === "lines") return value.filter((line) => String(line).trim());
     if (field.kind !== "table") return value;
     const pairs = value.filter(([name]) => name.trim());
@@ -131,7 +132,7 @@ const KINDS = {
   name,
   table,
   list,
-  choice: (field, value, set) => grouped(field, chips(field.options, (option) => option === (value ?? field.default), (option) => set(option === value && !field.required ? "" : option))),
+  choice: (field, value, set) => grouped(field, chips(field.options, (option) => option === (value ?? field.default), (option) => set(option === value && !field.required ? (field.default ?? "") : option))),
   some: (field, value, set) => {
     const picks = value ?? field.default ?? [];
     return grouped(field, chips(field.options, (option) => picks.includes(option), (option) => set(flipped(picks, option))));

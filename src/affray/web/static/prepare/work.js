@@ -133,14 +133,14 @@ async function begin(next) {
 }
 
 /** Turn to these keys or, with none, back to the start. `title` is that of the shelf's encounter which they are. */
-export async function turnTo(keys, title = "") {
+export async function turnTo(keys, title = "", remarks = []) {
   // The foes that can be borrowed, and the party's names, change with play.
   if (keys) await readForm(keys.game, atTable);
   const form = keys && desk.forms[keys.game];
   // Prepare for what a table that is started on the page begins with.
   const fresh = () => ({ tactics: form.full, ...keys, rulings: { ...form.fresh_rulings, ...keys.rulings } });
   const draft = keys && draftOf(form.fields, atTable ? keys : fresh());
-  await begin(keys ? { draft, began: draft, values: {}, keep: [], target: "70", title } : null);
+  await begin(keys ? { draft, began: draft, values: {}, keep: [], target: "70", title, remarks } : null);
   document.querySelector("h1").focus();
   scrollTo(0, 0);
 }
@@ -158,7 +158,10 @@ export const resume = guarded(async () => {
   remember(`${kept()}.aside`, null);
 });
 
-export const open = once("open", async (source) => turnTo((await ask("POST", "/prepare/open", { ...(await source), coming: tonight().coming })).keys));
+export const open = once("open", async (source) => {
+  const { keys, remarks } = await ask("POST", "/prepare/open", { ...(await source), coming: tonight().coming });
+  await turnTo(keys, "", remarks);
+});
 
 // Sending
 
