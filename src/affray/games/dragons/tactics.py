@@ -23,7 +23,7 @@ TACTICS = (
 ATTACKS = ("assault", "finisher")
 STATS = ("technique", "effect")
 LIKELY, TYPICAL = 1 / 4, 1 / 2
-"""The share of its successes that must defeat the target for a Finisher to be tried, and that size up a Buff."""
+"""Shares of a roll's successes: those that must defeat for a Finisher to be tried, and those that size a Buff."""
 MOST_CAST = 2
 
 
