@@ -32,7 +32,9 @@ def too_large(table: Table) -> str:
     energy = energies(table, next(iter(table.conflicts.values()))).values()
     if len(energy) > _MOST_DRAGONS:
         return f"This is a melee of {len(energy)}, and looking ahead stops at {_MOST_DRAGONS}."
-    return too_long(table) if prod(each + 1 for each in energy) > MOST_STATES else ""
+    if prod(each + 1 for each in energy) > MOST_STATES and (reason := too_long(table)):
+        return f"There are too many sets of Energies to solve: the budget is {MOST_STATES:,}. {reason}"
+    return ""
 
 
 def unplanned(table: Table) -> str:
