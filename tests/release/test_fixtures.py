@@ -54,8 +54,9 @@ def test_a_saved_campaign_opens_whole_and_plays_to_its_end(reopen, export):
     assert campaign.outcome in ("win", "lose", "draw")
 
 
-def test_every_game_of_the_first_release_has_its_fixture():
-    games = {json.loads(path.read_text("utf-8"))["game"] for path in HERE.glob("format-1/*.json")}
+@pytest.mark.parametrize("released", ["format-1", "format-2"])
+def test_every_game_of_a_release_has_its_fixture(released):
+    games = {json.loads(path.read_text("utf-8"))["game"] for path in HERE.glob(f"{released}/*.json")}
     assert games == {"dawn", "dragons", "donjons", "medievalien"}
 
 
