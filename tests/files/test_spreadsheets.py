@@ -12,7 +12,7 @@ import affray
 from affray import limits
 from affray.errors import BadFile
 from affray.kit.documents import decode
-from affray.scenarios.reading import load_party, loads_party, read_document
+from affray.scenarios.reading import loads_party, read_any_party, read_document
 from affray.web.uploads import Source
 from tests.files.test_limits import under_caps
 from tests.support import TESTS, run
@@ -101,9 +101,9 @@ def test_a_hidden_sheet_is_passed_over():
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls"])
 def test_a_damaged_workbook_is_refused(tmp_path, suffix):
-    (tmp_path / "p").write_bytes((WORKBOOKS / f"company.{suffix}").read_bytes()[:700])
+    (tmp_path / "p.csv").write_bytes((WORKBOOKS / f"company.{suffix}").read_bytes()[:700])
     with pytest.raises(BadFile, match="damaged"):
-        load_party("donjons", tmp_path / "p")
+        read_any_party("donjons", tmp_path / "p.csv")
 
 
 @pytest.mark.parametrize("stray", ["", "XFD1048576", "Z50000", "CL1000000"])

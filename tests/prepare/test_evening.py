@@ -37,7 +37,7 @@ def test_tasks_leave_no_wounds_so_two_lists_multiply():
 def test_wounds_carry_over_and_the_place_to_break_is_named():
     rats = 'game = "medievalien"\ntitle = "Rats"\nconflict = "combat"\nfoes = [{ name = "Rat" }]'
     swarm, gloam = (
-        affray.loads(rats).vary({"foes": 14}),
+        affray.loads(rats).vary({"foes": 11}),
         encounter("medievalien").vary({"foes.0.lethality": 3}),
     )
     fresh, worn = (
@@ -67,6 +67,15 @@ def test_the_command_gives_the_librarys_figures_on_any_workers():
     assert told == json.loads(json.dumps(played.to_json()))
     assert played.verdict in run(*asked).stdout
     assert json.loads(run(*asked[:4], "--runs=2", "--json").stdout)["policy"] == "best"
+
+
+def test_borrowed_tasks_go_only_to_those_who_come(table):
+    table("donjons")
+    Path("party.toml").write_text(party_text("donjons"), "utf-8")
+    for given in (("--campaign=Tuesdays", "--foes-only"), ("--party=party.toml",)):
+        told = json.loads(run("solve", "donjons", *given, "--coming=Mags", "--json").stdout)
+        assert told["best"]["who"] == "Mags"
+    assert affray.evening(["donjons"] * 2, "party.toml", coming="Mags", runs=5).runs == 5
 
 
 def test_an_evening_that_cannot_be_played_names_the_cause():

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import affray
 from affray.analysis.briefing import rounded
+from affray.analysis.grid import knobs_of
 from tests.prepare.tables import PARTIES, borrowed, encounter, encounter_text, odds, party_text
 from tests.web.browser import DESKTOP, PHONE, Room, chromium
 from tests.web.server import Caller, Server, upload
@@ -171,10 +172,12 @@ def test_a_gm_builds_foes_in_forms_shelves_them_and_the_odds_follow_the_party(ro
     gm.button("Copy Eels").click()
     expect(page.locator(".sides")).to_contain_text("against Eels and Eels 2")
     gm.button("Remove Eels").click()
-    expect(page.get_by_role("slider")).to_have_count(1)
+    expect(page.get_by_role("slider", name="Dice of")).to_have_count(1)
     page.get_by_role("slider", name="Dice of Eels 2").press("ArrowLeft")
-    expect(foe.get_by_role("textbox", name="Dice")).to_have_value("4d6")
-    smaller = encounter("dawn").vary({"foes.0.dice": "4d6"})
+    pools = knobs_of(encounter("dawn").at(played(room.server, table)))[0].values
+    fewer = pools[pools.index("3d8") - 1]
+    expect(foe.get_by_role("textbox", name="Dice")).to_have_value(fewer)
+    smaller = encounter("dawn").vary({"foes.0.dice": fewer})
     shows(gm, smaller.at(played(room.server, table)))
     expect(page.get_by_role("row", name=re.compile(r"^René \d"))).to_be_visible()
     audited(gm).button("Put on the shelf").click()
@@ -237,6 +240,23 @@ def test_a_search_shows_its_best_so_far_blocks_nothing_and_can_be_cancelled(room
     assert len(asked) == 2
 
 
+def test_a_part_that_is_emptied_on_a_foe_at_the_table_stays_empty(room):
+    king = '{ name = "King", kind = "boss", dice = "3d8", archetype = "Tyrant", abilities = { Tide = "d8" }, '
+    king += 'sfx = [{ name = "Undertow", effect = "double", trait = "Tide" }] }'
+    table = own_table(room.server, "dawn", f"foes = [{king}]")
+    gm = at_table(room, table)
+    gm.button("New: fight").click()
+    gm.page.get_by_label("Borrow foes").select_option(label="King (at the table)")
+    gm.page.evaluate("document.querySelectorAll('.opposition details').forEach((each) => (each.open = true))")
+    gm.button("Remove Undertow").click()
+    gm.page.get_by_role("group", name="King", exact=True).get_by_role("textbox", name="Archetype").fill("")
+    gm.button("Put on the shelf").click()
+    gm.button("Start Encounter").click()
+    gm.seated()
+    sheet = played(room.server, table).position.state.characters["King"]
+    assert (dict(sheet.sfx), sheet.archetype, list(sheet.abilities)) == ({}, "", ["Tide"])
+
+
 def test_a_search_in_pieces_ends_as_the_whole_one_does(server):
     question = {"scenario": affray.load("dragons-melee").to_toml(), "target": "60%", "policy": "simple"}
     while not (found := server.host.post("/prepare/balance", question | {"piecemeal": True}))["done"]:
@@ -268,7 +288,7 @@ def test_a_late_answer_never_replaces_a_newer_one(room):
     gm.button("Edit Under the weir").click()
     gm.until('.curve[aria-busy="false"]')
     gm.page.route("**/api/prepare/solve", lambda route: held.append(route))
-    level = gm.page.get_by_role("slider")
+    level = gm.page.get_by_role("slider", name="Level")
     with gm.page.expect_request("**/api/prepare/solve"):
         gm.page.locator('[data-item="tasks.0"] > summary').click()
         gm.button("Level: one more").click()

@@ -251,9 +251,10 @@ class Room:
         return self.person(self.server.link, screen, **options)
 
     def gm(self, example, screen=DESKTOP, **options):
-        """From the front page to an example's table, in one tap."""
-        gm = self.host(screen, **options)
-        gm.page.locator(f'[data-example="{example}"]').click()
+        """An example's table, begun as the front page begins one, and on the host's own device."""
+        gm = self.host(screen, **options).until(".games")
+        table = self.server.host.post("/tables", {"example": example, "tactics": "full"})
+        gm.page.goto(f"{self.server.url}/table#{table['token']}")
         return gm.seated()
 
     def player(self, gm, name, character=None, screen=PHONE, **options):

@@ -19,7 +19,7 @@ def test_a_first_roll_is_two_taps_from_the_front_page_and_loads_under_200_kb(roo
         if game == "dawn":
             expect(gm.page.locator(".game")).to_have_count(4)
             gm.check_page()
-        gm.page.locator(f'[data-example="{game}"]').click()
+        gm.page.locator(f'.game[data-game="{game}"] .example').first.click()
         gm.button("Roll").click()
         expect(gm.latest.locator(".die").first).to_be_visible()
         sizes = "performance.getEntries().map((entry) => entry.decodedBodySize ?? 0).reduce((a, b) => a + b)"

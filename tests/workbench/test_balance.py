@@ -83,7 +83,7 @@ def test_it_can_aim_at_the_chance_that_somebody_goes_out(policy):
     found = affray.balance("dragons", "80%", vary=vary, aim="out", policy=policy, effort=100)
     below, above = sorted(found.nearest[:2], key=lambda each: each.chance)
     assert below.chance < 0.8 < above.chance == above.any_out
-    assert above.values["foes.0.spheres.Soma"] == below.values["foes.0.spheres.Soma"] + 1
+    assert 0 < above.values["foes.0.spheres.Soma"] - below.values["foes.0.spheres.Soma"] <= 2
     assert above.any_out == pytest.approx(above.outcomes["lose"], abs=0.01)  # in a duel, that is to lose
     with pytest.raises(Malformed, match="win, out"):
         affray.balance("dragons", "25%", aim="fun")

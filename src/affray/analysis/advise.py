@@ -14,7 +14,7 @@ from affray.kit.game import Game
 from affray.kit.moves import Exchange, Move
 from affray.kit.position import Position
 from affray.kit.prompts import Choice
-from affray.kit.solving import Advice, OutOfReach, Plan, Ranked
+from affray.kit.solving import UNKNOWN, Advice, OutOfReach, Plan, Ranked
 from affray.kit.state import State
 from affray.search.playout import Player, Playout
 from affray.search.reckoning import bookkeeper
@@ -178,10 +178,9 @@ def sampled_advice(position: Position[Any], reason: str, *, quick: bool = False)
             ends = (Playout(player, 2 * run).conflict(walk.make(state, move)).end for move in moves)
             rounds[run:] = [list(map(wins, ends))]
     if not rounds:
-        # All that is known of the chance is that it lies within one half of one half.
-        only = Ranked(describe(moves[0]), 0.5, moves[0], reason=f"{_ORDINARY}; its chance is unknown")
+        only = Ranked(describe(moves[0]), UNKNOWN, moves[0], reason=f"{_ORDINARY}; its chance is unknown")
         why = f"the odds: this conflict is too long to play out even once in the time allowed. {reason}"
-        return Advice(who, only.win, (only,), "sampled", ignored=(why.strip(),), error=0.5)
+        return Advice(who, only.win, (only,), "sampled", ignored=(why.strip(),), error=UNKNOWN)
     runs, counts = len(rounds), [sum(results) for results in zip(*rounds, strict=True)]
     error = max(half_width(won, runs) for won in counts)
     ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=False)]

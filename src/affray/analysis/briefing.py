@@ -41,9 +41,9 @@ def headline(solution: Solution, party: Collection[str]) -> dict[str, str]:
     return {
         "win": rounded(solution.outcomes["win"], sampled=sampled),
         "draw": rounded(draw) if draw >= 0.005 else "",
-        "any_out": "~" * apart + any_out,
+        "any_out": any_out,
         "length": "" if solution.length is None else f"{solution.length:,.0f}",
-        "method": method + "; ~ sampled" * apart,
+        "method": method + "; out sampled" * apart,
         "falls": _falls(solution.out, party),
     }
 
@@ -55,12 +55,8 @@ def caveats(best: Solution) -> list[str]:
         length = "can go on for ever" if best.length is None else f"takes about {best.length:,.0f} exchanges"
         told.append(f"Best play {length}, far more than an evening allows.")
     if best.policy != "best":
-        found = (
-            "nothing better than ordinary play"
-            if best.policy == "simple"
-            else "good play, which may fall short"
-        )
-        told.append(f"The very best play is out of reach here. Affray found {found}.")
+        found = "nothing better than ordinary play" if best.policy == "simple" else "good play in its place"
+        told.append(f"The very best is out of reach. Affray found {found}.")
     return told
 
 
@@ -78,6 +74,13 @@ def tactics_chosen(subject: Subject) -> bool:
 
 def premise(position: Position[Any]) -> str:
     return bookkeeper(position.game).premise(position.state)
+
+
+def terms(position: Position[Any]) -> list[str]:
+    """The premise and the tactics, in a few words each."""
+    tactics, named = position.state.tactics, "tactics: " + ", ".join(position.state.tactics)
+    told = "full tactics" if tactics == full_tactics(position.game) else named if tactics else "no tactics"
+    return list(filter(None, (premise(position), told if position.game.tactics else "")))
 
 
 def without_tactics(position: Position[Any]) -> str:

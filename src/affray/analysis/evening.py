@@ -12,7 +12,7 @@ import numpy as np
 from affray import limits, words
 from affray.analysis.briefing import rounded
 from affray.analysis.planner import Planner
-from affray.analysis.policies import read_policies
+from affray.analysis.policies import has_choices, read_policies
 from affray.analysis.simulate import read_runs, round_down
 from affray.analysis.simulation import player_of
 from affray.analysis.subjects import Named, Subject, Supposed, Tactics, position_of, scenario_of, under_way
@@ -133,6 +133,10 @@ class Programme:
     def _planners(self) -> list[Planner]:
         return [Planner(self.table.position.game) for _ in self.encounters]
 
+    @cached_property
+    def _plans(self) -> bool:
+        return self.policies.planned and has_choices(self._opening)
+
     def _landed(self, table: Position[Any], place: int) -> Position[Any]:
         with explained(self.encounters[place]["title"]):
             landed = land(table, self.encounters[place]).position
@@ -160,9 +164,9 @@ class Programme:
                 ) from None
             playout = Playout(player_of(self.policies, planner, seed), seed)
             played = playout.conflict((table.state, None, None))
-            outcome, work = game.outcome(played.end) or "draw", _A_LANDING + _A_PLAN * self.policies.planned
+            outcome, work = game.outcome(played.end) or "draw", _A_LANDING + _A_PLAN * self._plans
             found = {outcome: 1, "out": played.any_out, "first out": played.any_out and not fallen}
-            found |= {"exchanges": played.length, "work": played.length + work}
+            found |= {"exchanges": played.rolled, "work": played.length + work}
             yield from (((place, name), int(amount)) for name, amount in found.items())
             if outcome != "win":
                 return
@@ -217,7 +221,7 @@ class Programme:
             "between scenes. The evening ends at the first that is not won."
         )
         yield "Each is played as if it were the last, so nothing is saved for later."
-        if self.policies.planned:
+        if self._plans:
             yield "Best play is what advice ranks first. Where the best is out of reach, that is good or ordinary play."
         for keys in self.encounters[1:]:
             if given := [

@@ -44,7 +44,7 @@ class Search:
     def bisecting(self, wins: Mapping[int, float], misses: Sequence[int]) -> list[int]:
         """Untried cells on the way to where one knob crosses the target, or none once those places are known.
 
-        It looks from the scenario as it stands and, while no cell reaches the target, from each of the `misses` in turn.
+        It looks from the scenario as it stands and, while none reaches the target, from each of the `misses` in turn.
         """
         origin = self._grid.number(self._origin)
         chosen = self._take(chain([origin], self._crossings(origin, wins)), _ROUND)

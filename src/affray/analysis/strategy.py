@@ -32,7 +32,7 @@ class _Watched(Player[Any]):
         if len(self.game.candidates(state)) < 2:
             return first.move
         who = actor(first.move)
-        told = first.label.replace(f": {who}, ", ": ").removesuffix(f": {who}") if who else first.label
+        told = first.label.removeprefix(f"{who}: ").replace(f": {who}, ", ": ").removesuffix(f": {who}")
         self.made.setdefault(who, Counter())[told] += 1
         return first.move
 

@@ -76,6 +76,7 @@ class Tuning:
         )
         self._glances: dict[int, Figures] = {}
         self._looks: dict[int, int] = {}
+        self._leaders: list[list[int]] = []
         self.figures: dict[int, Figures] = {}
         """The closest look at each cell that was tried."""
 
@@ -99,28 +100,31 @@ class Tuning:
 
     def steps(self, workers: int | None = 1) -> Iterator[None]:
         """Yields after each look, until the grid or the effort runs out or the search yields nothing better."""
-        kept = dict(self._journal.replay())
-        leaders: list[list[int]] = []
-        with hire(
-            _Looks(self.grid, self.aim), min(self.grid.size, self.effort // _SAMPLE_COST), workers, None
-        ) as hired:
-            while self._spent < self.effort:
-                bisecting = self._search.bisecting(self.chances, self._misses())
-                if not bisecting and self._settled(leaders):
-                    break
-                if not (numbers := bisecting or self._search.next_round(self.chances)):
-                    break
-                self._glances |= {number: kept[number] for number in numbers if number in kept}
-                self.figures |= {number: kept[number] for number in numbers if number in kept}
-                yield from self._look(hired, _GLANCE, (number for number in numbers if number not in kept))
-                closer = self._in_doubt()
-                yield from self._look(hired, _CLOSER, closer)
-                self._spent += sum(
-                    _SAMPLE_COST if self.figures[n].get("doubt") else 1 for n in (*numbers, *closer)
-                )
-                leaders += [] if bisecting else [self.listed()]
-            for _ in range(LISTED):
-                yield from self._look(hired, _FINAL, self._unconfirmed())
+        self._glances = dict(self._journal.replay())
+        tasks = min(self.grid.size, self.effort // _SAMPLE_COST)
+        with hire(_Looks(self.grid, self.aim), tasks, workers, None) as hired:
+            # A finalist may turn out to miss, and then the search goes on.
+            while numbers := self._next_round():
+                while numbers:
+                    yield from self._round(hired, numbers)
+                    numbers = self._next_round()
+                for _ in range(LISTED):
+                    yield from self._look(hired, _FINAL, self._unconfirmed())
+
+    def _next_round(self) -> list[int]:
+        if self._spent >= self.effort:
+            return []
+        if bisecting := self._search.bisecting(self.chances, self._misses()):
+            return bisecting
+        self._leaders.append(self.listed())
+        return [] if self._settled() else self._search.next_round(self.chances)
+
+    def _round(self, hired: Workers[Figures], numbers: list[int]) -> Iterator[None]:
+        self.figures |= {number: self._glances[number] for number in numbers if number in self._glances}
+        yield from self._look(hired, _GLANCE, (number for number in numbers if number not in self.figures))
+        closer = self._in_doubt()
+        yield from self._look(hired, _CLOSER, closer)
+        self._spent += sum(_SAMPLE_COST if self.figures[n].get("doubt") else 1 for n in (*numbers, *closer))
 
     def _ranked(self) -> list[int]:
         return self._unlike(
@@ -174,8 +178,8 @@ class Tuning:
             )
         ]
 
-    def _settled(self, leaders: list[list[int]]) -> bool:
-        chances, listed = self.chances, self.listed()
+    def _settled(self) -> bool:
+        chances, leaders, listed = self.chances, self._leaders, self._leaders[-1]
         reaching = sum(self._search.reaches(chances[number]) for number in listed)
         if any(each.get("doubt") for each in self.figures.values()):
             rounds = 1 + self.effort // _EFFORT_A_ROUND

@@ -139,22 +139,17 @@ def _best_so_far(tuning: "Tuning") -> str:
 
 def _show(tuning: "Tuning", found: "Balance") -> None:
     from affray.analysis.balance import CHANCE_OF
-    from affray.analysis.briefing import premise
+    from affray.analysis.briefing import terms
     from affray.analysis.policies import play_text
 
     scenario, played = tuning.grid.scenario, play_text(*tuning.grid.policies)
     aim = "the smallest changes for" if found.reached else "the nearest to"
     say(
         Text.assemble(
-            styled(scenario.title, "bold"), f": {aim} a {100 * found.target:g}% {CHANCE_OF[found.aim]}"
+            styled(scenario.title, "bold"), f": {aim} {100 * found.target:g}% as the {CHANCE_OF[found.aim]}"
         )
     )
-    about = (
-        played,
-        premise(scenario.position),
-        f"tactics: {', '.join(found.tactics)}" if found.tactics else "",
-    )
-    say(f"In {'; '.join(filter(None, about))}", "dim")
+    say(f"In {'; '.join((played, *terms(scenario.position)))}", "dim")
     say()
     show_table(
         (f"{place}.", _chance(each), _described(each, found.aim))

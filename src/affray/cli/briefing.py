@@ -63,13 +63,9 @@ def solve_and_show(
 
 
 def _show_title(title: str, position: Position[Any], against: Policies | None) -> None:
-    tactics = position.state.tactics
-    about = [
-        briefing.premise(position),
-        f"tactics: {', '.join(tactics) or 'none'}" if position.game.tactics else "",
-        f"{play_text(against.foes)} by the foes" if against else "",
-    ]
-    told = "; ".join(filter(None, about))
+    told = "; ".join(
+        [*briefing.terms(position), *([f"{play_text(against.foes)} by the foes"] if against else [])]
+    )
     say(Text.assemble(styled(title, "bold"), styled(f" ({told})" if told else "", "dim")))
     say()
 
@@ -106,4 +102,4 @@ def _show_play(first: Solution, last: Solution, *, choices: bool) -> None:
         say(Text.assemble(styled("Next move: ", "bold"), styled(last.best_text)))
     if first.policy == "simple" and first.strategy:
         say(Text.assemble(styled("\nOrdinary play: ", "bold"), styled(" ".join(first.strategy))))
-    say("\nAsk with --why for the toll, the method and all that this assumes.", "dim")
+    say("Ask with --why for the toll, the method and all that this assumes.", "dim")

@@ -1,5 +1,6 @@
 """The terminal referee: what each typed line does."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ from affray.kit.lines import Line, parse_line
 from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import read_rulings
 from affray.kit.tokens import before_comment, first_word, unquoted
-from affray.scenarios.reading import TABLE_SUFFIXES, load, load_party
+from affray.scenarios.reading import read_any_party, tell
 
 
 class Terminal:
@@ -143,8 +144,9 @@ class Terminal:
             show_advice(self._advisor.advise(self.campaign, who=who))
 
     def solve(self, rest: str) -> None:
-        """The odds of the whole conflict from here, or under other tactics: solve full."""
-        solve_and_show(self.campaign, rest or None)
+        """The odds of the whole conflict from here. Name other tactics, or ask for the details: solve full --why."""
+        tactics = re.sub(r"(?i)(?<!\S)-*why(?!\S)", "", rest).strip()
+        solve_and_show(self.campaign, tactics or None, why=tactics != rest.strip())
 
     def auto(self, rest: str) -> None:
         """Let Affray play one exchange by best play, or the rest of the conflict: auto all."""
@@ -188,9 +190,9 @@ class Terminal:
         if not rest:
             raise Missing("Name the scenario file, example or party CSV to load.")
         path = Path(unquoted(rest))
-        party = path.suffix.lower() in TABLE_SUFFIXES
-        scenario = load_party(self.campaign.game, path) if party else load(path)
+        scenario = read_any_party(self.campaign.game, path)
         self._submit(Bring(scenario))
+        tell(scenario.remarks_at(self.campaign.position))
         if scenario.columns:
             show_table(scenario.columns.items(), ("Column", "Read as"))
 

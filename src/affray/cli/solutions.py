@@ -10,7 +10,7 @@ from affray.analysis.assumed import tactics_line
 from affray.analysis.policies import play_text
 from affray.cli.output import OUTCOME_TONES, say, show_amounts, show_chances, show_table, styled
 from affray.kit.game import Game
-from affray.kit.solving import Advice, Solution
+from affray.kit.solving import UNKNOWN, Advice, Solution
 
 _SHOWN_MOVES = 8
 
@@ -73,7 +73,10 @@ def show_advice(advice: Advice) -> None:
     title = f"Chance to win for {advice.who}'s side" if advice.who else "Chance to win"
     _heading(f"{title} in {advice.conflict}" if advice.conflict else title, advice.method_text, gap=False)
     ranked = advice.ranked[:_SHOWN_MOVES]
-    show_chances([(each.label, each.win, "plain" if place else "good") for place, each in enumerate(ranked)])
+    if advice.error < UNKNOWN:
+        show_chances([(each.label, each.win, "plain" if n else "good") for n, each in enumerate(ranked)])
+    else:
+        show_table([(each.label,) for each in ranked], first="")
     if len(advice.ranked) > len(ranked):
         say(f"  and {len(advice.ranked) - len(ranked)} more", "dim")
     if ranked and ranked[0].reason:

@@ -14,6 +14,7 @@ from affray.discord.taps import Act, Tap
 from affray.discord.text import bold, digest, escaped, small
 from affray.errors import Illegal, Stale
 from affray.kit.cast_moves import Editing
+from affray.kit.solving import UNKNOWN
 from affray.web import jobs, playing
 from affray.web.telling import log_page
 
@@ -99,10 +100,11 @@ async def advice(visit: Visit, tap: Tap | None = None, who: str = "") -> Card:
     given = await playing.advice(visit.tables.rooms, visit.room, visit.seat, quick=quick, who=who)
     ranked = given["ranked"]
     title = f"Chance to win for {given['who']}'s side" if given["who"] else "Chance to win"
+    chances = {each["label"]: each["win"] for each in ranked[:_RANKED]}
+    known = given["error"] < UNKNOWN
     body = lines(
-        telling.ranked(
-            title, given["method_text"], ((each["label"], each["win"]) for each in ranked[:_RANKED])
-        ),
+        telling.ranked(title, given["method_text"], chances.items() if known else ()),
+        () if known else map(escaped, chances),
         small(f"And {len(ranked) - _RANKED} more, none better.") if len(ranked) > _RANKED else "",
         escaped(f"Why the first: {ranked[0]['reason']}") if ranked and ranked[0]["reason"] else "",
         (small(f"{what}: {words.percent(win)}.") for what, win in given["worth"].items()),
@@ -125,9 +127,9 @@ async def solution(visit: Visit, tactics: str) -> Card:
             campaign.id, "advice", jobs.solution, campaign.game, known, tactics or None
         ),
     )
-    title = f"The party's chances {solved['tactics_text']}"
     body = lines(
-        telling.ranked(title, solved["method_text"], solved["outcomes"].items()),
-        map(small, solved["assumptions"]),
+        bold(solved["title"]),
+        (telling.chance(each["label"], each["win"], each["text"]) for each in solved["plays"]),
+        map(small, solved["notes"]),
     )
     return Card(embeds=[Embed("", body)])

@@ -40,6 +40,10 @@ class OutOfReach(AffrayError):
     """No exact method applies, or it would pass the state budget. The message says which, in a sentence."""
 
 
+UNKNOWN = 0.5
+"""A chance that nothing is known of is given as this, with this error."""
+
+
 def _method_text(method: Method, error: float) -> str:
     if method == "sampled":
         return f"sampled: within {100 * error:.2g} points at 95%"
@@ -183,6 +187,8 @@ class Advice(Shown):
     @property
     def method_text(self) -> str:
         method = _method_text(self.method, self.error)
+        if self.error >= UNKNOWN:
+            return "unknown"
         return f"approximate; {method} for what it models" if self.ignored else method
 
     def _sections(self) -> Sequence[Section]:

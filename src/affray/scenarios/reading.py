@@ -1,6 +1,6 @@
 """From a path, an example's name or an upload to a checked scenario.
 
-Each `load` from a path logs the file's remarks. The caller of any other function here must show them.
+`load` logs the file's remarks. The caller of any other function here must show them.
 """
 
 import os
@@ -40,8 +40,6 @@ __all__ = [
     "examples",
     "is_party",
     "load",
-    "load_any_party",
-    "load_party",
     "loads",
     "loads_party",
     "party_scenario",
@@ -71,10 +69,6 @@ def load(
         scenario = with_party(scenario, other)
     elif party is not None:
         scenario = scenario.at(party)
-    return _told(scenario)
-
-
-def _told(scenario: Scenario) -> Scenario:
     tell(scenario.remarks)
     return scenario
 
@@ -163,14 +157,6 @@ def party_scenario(game: str, party: Party) -> Scenario:
     return replace(
         check(keys, party.source, None, party.locate), columns=party.columns, assumed=party.assumed
     )
-
-
-def load_party(game: str, path: Path) -> Scenario:
-    return _told(loads_party(game, read_bytes(path), path.name))
-
-
-def load_any_party(game: str, path: str | os.PathLike[str]) -> Scenario:
-    return _told(read_any_party(game, path))
 
 
 def read_any_party(game: str, path: str | os.PathLike[str]) -> Scenario:

@@ -69,6 +69,8 @@ class Played(NamedTuple, Generic[S]):
     length: int
     luck: float
     any_out: bool
+    rolled: int
+    """How many of the exchanges had dice."""
 
 
 class Playout(Generic[S]):
@@ -80,7 +82,7 @@ class Playout(Generic[S]):
 
     def runs(self, start: Point[S], runs: int) -> Runs:
         game = self.walk.game
-        ends, lengths, luck, any_out = zip(*(self.conflict(start) for _ in range(runs)), strict=True)
+        ends, lengths, luck, any_out, _ = zip(*(self.conflict(start) for _ in range(runs)), strict=True)
         outcomes, reckoned = [game.outcome(end) for end in ends], reckon(game, start[0], ends)
         won, lost = ([outcome == goal for outcome in outcomes] for goal in ("win", "lose"))
         lucky = luck if any(luck) else None
@@ -96,13 +98,14 @@ class Playout(Generic[S]):
 
     def conflict(self, point: Point[S], longest: int = LONGEST) -> Played[S]:
         walk, player, length, luck = self.walk, self._player, 0, 0.0
-        standing, any_out = standing_party(walk.game, point[0]), False
+        standing, any_out, rolled = standing_party(walk.game, point[0]), False, set()
         while True:
             state, exchange, prompt = point
             if exchange and isinstance(prompt, Roll):
                 faces = tuple(self._dice.roll(hand.dice) for hand in prompt.hands)
                 before, point = point, walk.reach(exchange.advance(state, Answer(faces)))
                 luck += player.luck(before, point, self._spare)
+                rolled.add(length)
                 continue
             if exchange and isinstance(prompt, Choice):
                 picks = player.picks(state, exchange, prompt)
@@ -112,4 +115,4 @@ class Playout(Generic[S]):
             if length < longest and walk.game.outcome(state) is None and (move := player.move(state)):
                 point, length = walk.make(state, move), length + 1
             else:
-                return Played(state, length, luck, any_out)
+                return Played(state, length, luck, any_out, len(rolled))

@@ -37,11 +37,23 @@ def advice(
 
 
 def solution(game: str, saved: Saved, tactics: str | None) -> dict[str, Any]:
-    from affray.analysis.solve import solve
-    from affray.analysis.subjects import Supposed
+    """Ordinary play and best play, in words."""
+    from affray.analysis import briefing
+    from affray.analysis.policies import BEST, ORDINARY, has_choices, play_text
+    from affray.analysis.solve import solve_position
+    from affray.analysis.subjects import require_conflict
+    from affray.scenarios.landing import party_of
 
-    solved = solve(Supposed(restore(find_game(game), saved)), tactics=tactics)
-    return solved.to_json() | {"method_text": solved.method_text, "tactics_text": solved.tactics_text}
+    position, plays = restore(find_game(game), saved).with_tactics(tactics), []
+    require_conflict(position)
+    for policies in (ORDINARY, BEST) if (choices := has_choices(position)) else (BEST,):
+        solved = solve_position(position, policies, detail=policies == ORDINARY)
+        told = briefing.headline(solved, party_of(position))
+        out = f", somebody out {told['any_out']}" if told["any_out"] else ""
+        label = f"{play_text(*policies).capitalize() if choices else 'Win'} ({told['method']}{out})"
+        plays.append({"label": label, "win": solved.outcomes["win"], "text": told["win"]})
+    title = "; ".join(["The party's chances", *briefing.terms(position)])
+    return {"title": title, "plays": plays, "notes": briefing.caveats(solved)}
 
 
 def best_command(

@@ -45,7 +45,7 @@ class GoodPlan(Plan[Table]):
             return None
         footing = self.footing(state)
         play, merit = self._player.ranked(footing)[0]
-        label = reasons.label(footing, play, f": {footing.actor}")
+        label = f"{footing.actor}: {reasons.label(footing, play)}"
         return Ranked(label, 1 / (1 + exp(-merit)), move_of(state, footing.name, footing.actor, play))
 
     def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:

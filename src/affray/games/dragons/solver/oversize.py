@@ -9,7 +9,7 @@ from affray.games.dragons.state import Table
 from affray.games.dragons.tactics import ordinary_move
 from affray.kit.forms import describe
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Plan, Ranked
+from affray.kit.solving import UNKNOWN, Advice, Plan, Ranked
 
 _MOST_DRAGONS = 20
 _MOST_POOLS, _MOST_WEIGHED = 50, 6_000
@@ -56,6 +56,8 @@ class Unweighed(Plan[Table]):
             return None
         move = ordinary_move(state)
         assert move
-        ranked = Ranked(describe(move), 0.5, move, reason="the rule of thumb's move; its chance is unknown")
+        ranked = Ranked(
+            describe(move), UNKNOWN, move, reason="the rule of thumb's move; its chance is unknown"
+        )
         left_out = (f"the odds, and every other move. {too_large(state)}".removesuffix("."),)
-        return Advice(move.who, 0.5, (ranked,), "sampled", ignored=left_out, error=0.5)
+        return Advice(move.who, UNKNOWN, (ranked,), "sampled", ignored=left_out, error=UNKNOWN)

@@ -19,7 +19,7 @@ def explained(footing: Footing, play: Play, win: float, draw: float = 0) -> Rank
     return Ranked(named, win, move, reason=reason(footing, play))
 
 
-def label(footing: Footing, play: Play, by: str = "") -> str:
+def label(footing: Footing, play: Play) -> str:
     kind = action_of(footing.table, footing.conflict, footing.actor, play).type
     deed = ACTIONS[kind]
     if play.deed in STATS:
@@ -27,7 +27,7 @@ def label(footing: Footing, play: Play, by: str = "") -> str:
         deed += f" {whose} {stat_name(play.deed, footing.table.rulings)}"
     elif play.deed in ATTACKS and len(footing.energy) > 2:
         deed += f" on {play.target}"
-    return f"{deed}{by}, {show_dice(play.dice)}"
+    return f"{deed}, {show_dice(play.dice)}"
 
 
 def reason(footing: Footing, play: Play) -> str:
