@@ -7,7 +7,9 @@ import pytest
 
 import affray
 from affray.errors import BadFile
+from affray.games import find_game
 from affray.scenarios.bestiary import read_bestiary
+from affray.scenarios.party import read_party
 from affray.scenarios.reading import blank_scenario, loads_party
 from tests.files.test_spreadsheets import WORKBOOKS, cells, characters, xlsx
 from tests.support import run
@@ -167,6 +169,23 @@ def test_a_row_of_totals_is_left_out_and_a_character_is_not(last, left_out, rema
 def test_ratings_that_add_up_by_chance_are_a_characters(rows, remarks):
     sheets, said = read("donjons", f"Name,Thews,Saavy\n{rows}\n")
     assert (len(sheets), len(said)) == (rows.count("\n") + 1, remarks)
+
+
+def test_a_sum_among_dice_or_foes_and_a_name_like_a_foreign_sum_are_characters():
+    assert len(read("dawn", "Name,Agility,Strength\nA,4,6\nB,6,6\nC,10,12\n")[0]) == 3
+    assert len(read("dragons", "Name,Soma,Sophia\nA,50,50\nB,50,50\nSuma,50,50\n")[0]) == 3
+    foes = read_party(find_game("dragons"), "Name,Soma,Sophia\nA,20,20\nB,30,30\nC,50,50\n", "f.csv", "foes")
+    assert len(foes.sheets) == 3 and "is read as a character" in foes.assumed.said[0]
+
+
+def test_several_rows_of_totals_are_all_left_out():
+    for rest in ("Everyone,100,101\nAvg,50,50.5", "Subtotal A,100,101\nTotal,100,101"):
+        assert list(read("dragons", f"Name,Soma,Sophia\nA,70,40\nB,30,61\n{rest}\n")[0]) == ["A", "B"]
+
+
+def test_a_rating_of_zero_may_be_a_formula_that_was_never_worked_out():
+    (remark,) = read("dragons", "Name,Soma\nA,55\nB,0\n")[1]
+    assert "line 3: Soma is 0" in remark
 
 
 def test_a_character_with_dice_may_be_called_mean():

@@ -95,7 +95,10 @@ def _read(game: Game[Any], text: str, source: str, side: str) -> Party:
     )
     if not 0 < len(body) <= 2 * most or max(len(header), *(len(row) for _, row in body)) > 2 * limits.ITEMS:
         raise too_many
-    body, totals = without_totals(body, names, source)
+    main = fields[sheet.loose_columns].entry if sheet.loose_columns else None
+    body, totals = without_totals(
+        body, names, source, by_numbers=side == "party" and not (main and main.options)
+    )
     width = sum(map(bool, header))
     if len(body) > most or width > limits.ITEMS:
         raise too_many
@@ -145,6 +148,12 @@ def _read(game: Game[Any], text: str, source: str, side: str) -> Party:
         for line, row in body
         for path, cell in zip(paths, row, strict=False)
         if _THOUSANDS.fullmatch(cell) and _is_rating(sheet, fields, path)
+    ][:5]
+    said += [
+        f"{source}, line {line}: {path[1]} is 0. A formula that was never worked out is saved as 0, so check it."
+        for line, row in body
+        for path, cell in zip(paths, row, strict=False)
+        if cell == "0" and path[1:] and path[0] == sheet.loose_columns
     ][:5]
     return Party(source, sheets, columns, Remarks((*said, *totals), tuple(blanks)))
 
