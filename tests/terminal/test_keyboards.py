@@ -128,7 +128,7 @@ def test_every_line_plays_the_same(game, retype):
 @given(retype=keyboards())
 def test_the_right_values(retype):
     position = table("dawn")
-    for typed, cp in (("+1", 4), ("-1", 2), ("1", 1), ("to=+10", 13), ("to==2", 2)):
+    for typed, cp in (("+1", 4), ("-1", 2), ("- 2", 1), ("1", 1), ("to=+10", 13), ("to==2", 2)):
         assert played(position, f"overrule Wren cp {retype(typed)}")[0].characters["Wren"].cp == cp
     assert read_weapon(retype("Bow 0-2")) == ("Bow", (0, 1, 2))
     assert read_faces(retype("10, 3"), (10, 8)) == (10, 3)

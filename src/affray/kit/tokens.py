@@ -34,7 +34,7 @@ _QUOTED = "|".join(
 _TOKEN = re.compile(
     r"(?:(?P<key>[^\W\d][\w-]*)=)?"
     rf"(?P<plus>\+\s*(?=[^\W\d]|[#{_OPENING}]|{_SINGLE}|\d+[dD]\d))?"
-    rf"(?:(?P<quoted>{_QUOTED})|(?P<bare>\S+)|(?<==))"
+    rf"(?:(?P<quoted>{_QUOTED})|(?P<bare>-\s+\d+(?!\S)|\S+)|(?<==))"
 )
 _STARTS_COMMENT = re.compile(r"(\+?\d*d?\d+|)!", re.IGNORECASE)
 
@@ -59,6 +59,7 @@ def tokens(line: str) -> list[Token]:
     typed = words.Typed(words.prose(line, "A command"))
     for match in _TOKEN.finditer(typed.plain):
         bare, key, plus = typed.cut(*match.span("bare")), match["key"] or "", bool(match["plus"])
+        bare = "".join(bare.split())  # a minus that stands apart from its number is still its sign
         if bare and bare[0] in _OPENING:
             raise Malformed(f"The quote in {words.quoted(bare)} is never closed. Add the closing one.")
         if _STARTS_COMMENT.match(words.plain_keys(bare)) and not (key and bare[0] == "!"):

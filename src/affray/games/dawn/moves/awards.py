@@ -164,8 +164,10 @@ class AwardXp(Move[Table]):
         for name in self.to:
             sheet = state.characters[name]
             state = with_sheet(state, name, replace(sheet, xp=sheet.xp + self.xp))
-            said = f"{name} gains {self.xp} XP and has {sheet.xp + self.xp}. {self.why}"
-            events.append(Event("xp", said.strip(), about=(name,)))
+            said = (
+                f"{name} gains {self.xp} XP{f' ({self.why})' * bool(self.why)} and has {sheet.xp + self.xp}."
+            )
+            events.append(Event("xp", said, about=(name,)))
         return Step(state, tuple(events))
 
 

@@ -21,6 +21,7 @@ function question(token, offer, show, who, to) {
     ".differences",
     { key: `rename ${to}`, role: "group", "aria-label": "A name that is nearly someone's" },
     h("p", `The file has ${to}, and leaves out ${who}. Are they the same character?`),
+    h("p.hint", "Renaming is done at once, and Undo at the table takes it back. The other differences come next."),
     h(
       ".row",
       h("button.primary", { onclick: rename }, `Rename ${who} to ${to}`),
