@@ -85,6 +85,8 @@ LIMITS = {
     "`--effort`": "BALANCE_EFFORT",
     "`--workers`": "WORKERS",
     "The default analyst": "SEARCH_SECONDS SEARCH_POSITIONS SEARCH_LINKS",
+    "Seconds for a solver": "QUICK_SECONDS ADVICE_SECONDS",
+    "Seconds for any other": "QUESTION_SECONDS",
 }
 
 

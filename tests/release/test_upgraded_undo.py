@@ -83,7 +83,8 @@ def test_defaults_are_no_change_and_make_nothing_dependent(campaigns, export):
     before, seen = campaign.position, campaign.revision
     campaign.do("note The first entry since the upgrade")
     assert not campaign.entries()[-1].changes
-    campaign.do("tactics full" if "tactics" in campaign.moves else "join Newcomer")
+    other = "plain" if before.state.tactics else "full"
+    campaign.do(f"tactics {other}" if "tactics" in campaign.moves else "join Newcomer")
     (change,) = deeds(campaign.entries()[-1].changes)
     assert change["path"] in (["state", "tactics"], ["state", "characters", "Newcomer"])
     assert len(campaign.undo(seen + 2)) == (1 if "old" in change else 2)

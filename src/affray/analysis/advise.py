@@ -22,10 +22,10 @@ from affray.search.tally import half_width
 from affray.search.walk import Walk, actor
 
 _ORDINARY = "ordinary play's move"
-_SAMPLED_MOVES = 6
-# The exchanges set a sample's size. The seconds of work cut it short where each exchange is slow, or no run ends.
-_SAMPLED_EXCHANGES, _SAMPLED_SECONDS = 6_000, 10.0
-_QUICK_EXCHANGES, _QUICK_SECONDS = 1_500, 1.0
+_SAMPLED_MOVES, _FEWEST_RUNS = 6, 5
+# A sample aims at so many exchanges, and stops at twice that. The seconds are only for a game with slow exchanges.
+_SAMPLED_EXCHANGES, _SAMPLED_SECONDS = 6_000, 30.0
+_QUICK_EXCHANGES, _QUICK_SECONDS = 1_500, 4.0
 
 
 class Advisor:
@@ -140,15 +140,16 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     return replace(advice, ignored=(*advice.ignored, *still_open), conflict=name, provisional=provisional)
 
 
-class _Timed(Player[Any]):
-    """The simple policy, which raises OutOfReach after so many seconds of this thread's work."""
+class _Bounded(Player[Any]):
+    """The simple policy, which raises OutOfReach after so many moves, or seconds of this thread's work."""
 
-    def __init__(self, game: Game[Any], seconds: float) -> None:
+    def __init__(self, game: Game[Any], moves: float, seconds: float) -> None:
         super().__init__(game)
-        self._deadline = time.thread_time() + seconds
+        self._moves, self._deadline = moves, time.thread_time() + seconds
 
     def move(self, state: State) -> Move[Any] | None:
-        if time.thread_time() > self._deadline:
+        self._moves -= 1
+        if self._moves < 0 or time.thread_time() > self._deadline:
             raise OutOfReach
         return super().move(state)
 
@@ -159,34 +160,32 @@ def sampled_advice(position: Position[Any], reason: str, *, quick: bool = False)
     exchanges, seconds = (
         (_QUICK_EXCHANGES, _QUICK_SECONDS) if quick else (_SAMPLED_EXCHANGES, _SAMPLED_SECONDS)
     )
-    walk, player, keeper = Walk(game), _Timed(game, seconds), bookkeeper(game)
+    crowd = max(1.0, sum(member.present for member in game.cast(state)) / 5)
+    walk, player, keeper = Walk(game), _Bounded(game, 2 * exchanges / crowd, seconds), bookkeeper(game)
     simple = game.ordinary_move(state)
     tried = [*filter(None, [simple]), *(move for move in game.candidates(state) if move != simple)]
     moves = [walk.filled(state, move) for move in tried[:_SAMPLED_MOVES]]
     who, goal = actor(moves[0]), "win" if game.party_moves(state) else "lose"
-    crowd = max(1.0, sum(member.present for member in game.cast(state)) / 5)
 
     def wins(end: State) -> bool:
         won = keeper.won(state, end, who)
         return game.outcome(end) == goal if won is None else won
 
-    rounds: list[list[bool]] = []  # [run][move]; the trial stands in until the first is whole
+    rounds: list[list[bool]] = []  # [run][move]
     with suppress(OutOfReach):
-        trial = Playout(player, 0).conflict((state, None, None))
-        rounds.append([wins(trial.end)])
-        for run in range(max(1, min(400, int(exchanges / (max(1, trial.length) * crowd) / len(moves))))):
-            ends = (Playout(player, 2 * run).conflict(walk.make(state, move)).end for move in moves)
-            rounds[run:] = [list(map(wins, ends))]
-    if not rounds:
+        length = max(1, Playout(player, 0).conflict((state, None, None)).length) * crowd
+        for run in range(max(_FEWEST_RUNS, min(400, int(exchanges / length / len(moves))))):
+            rounds.append(
+                [wins(Playout(player, 2 * run).conflict(walk.make(state, move)).end) for move in moves]
+            )
+    if len(rounds) < _FEWEST_RUNS:
         only = Ranked(describe(moves[0]), UNKNOWN, moves[0], reason=f"{_ORDINARY}; its chance is unknown")
-        why = f"the odds: this conflict is too long to play out even once in the time allowed. {reason}"
+        why = f"the odds: this conflict is too long to sample in the time allowed. {reason}"
         return Advice(who, only.win, (only,), "sampled", ignored=(why.strip(),), error=UNKNOWN)
     runs, counts = len(rounds), [sum(results) for results in zip(*rounds, strict=True)]
     error = max(half_width(won, runs) for won in counts)
-    ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=False)]
+    ranked = [Ranked(describe(move), won / runs, move) for move, won in zip(moves, counts, strict=True)]
     ranked[0] = replace(ranked[0], reason=_ORDINARY)
     ranked.sort(key=lambda each: -each.win)
-    others = ("the other moves, for lack of time",) * (len(ranked) < len(moves))
-    later = f"better play later on: the rest is ordinary play, in {words.count(runs, 'run')} a move."
-    ignored = (*others, f"{later} {reason}".strip())
-    return Advice(who, ranked[0].win, tuple(ranked), "sampled", ignored=ignored, error=error)
+    later = f"better play later on: the rest is ordinary play, in {runs} runs a move. {reason}".strip()
+    return Advice(who, ranked[0].win, tuple(ranked), "sampled", ignored=(later,), error=error)
