@@ -87,3 +87,13 @@ def test_an_evening_that_cannot_be_played_names_the_cause():
     ):
         with pytest.raises(AffrayError, match=cause):
             affray.evening(encounters, given, runs=1)
+
+
+def test_a_ruling_that_outlasts_its_encounter_is_named_and_an_unreached_one_has_no_runs():
+    deadly = encounter("medievalien").vary({"foes.0.lethality": 7, "rulings.helpers": 0, "title": "Doom"})
+    later = encounter("medievalien")
+    played = affray.evening([deadly, later, later], party("medievalien"), runs=10, seed=1, policy="simple")
+    assert [stage.runs for stage in played.encounters] == [10, 0, 0]
+    assert played.cautions == (
+        "Doom sets the ruling helpers, which still holds for Under the weir, as at the table.",
+    )

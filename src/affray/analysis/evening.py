@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,8 @@ class Evening(Shown):
     foe_policy: Policy | None
     tactics: tuple[str, ...]
     assumptions: tuple[str, ...]
+    cautions: tuple[str, ...] = ()
+    """What one encounter sets that decides more than that encounter."""
 
     @property
     def verdict(self) -> str:
@@ -82,7 +85,7 @@ class Evening(Shown):
         return [Section.of(whole, self.outcomes), Section.of("Each win, once it is reached", each)]
 
     def _notes(self) -> Sequence[str]:
-        return (self.verdict, *self.assumptions)
+        return (self.verdict, *self.cautions, *self.assumptions)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"method": "sampled", "verdict": self.verdict}
@@ -192,7 +195,7 @@ class Programme:
         def stage(place: int) -> Stage:
             among = max(1, reached[place])
             outcomes: dict[str, float] = {outcome: counts[place, outcome] / among for outcome in OUTCOMES}
-            error = max(half_width(counts[place, outcome], reached[place]) for outcome in OUTCOMES)
+            error = max(half_width(counts[place, outcome], among) for outcome in OUTCOMES)
             out, length = (counts[place, name] / among for name in ("out", "exchanges"))
             stops = (reached[place] - counts[place, "win"]) / runs
             return Stage(self.encounters[place]["title"], reached[place], outcomes, error, out, length, stops)
@@ -213,6 +216,7 @@ class Programme:
             None if foes == party else foes,
             self._opening.state.tactics,
             tuple(self._assumptions()),
+            tuple(self._cautions()),
         )
 
     def _assumptions(self) -> Iterator[str]:
@@ -223,6 +227,16 @@ class Programme:
         yield "Each is played as if it were the last, so nothing is saved for later."
         if self._plans:
             yield "Best play is what advice ranks first. Where the best is out of reach, that is good or ordinary play."
+
+    def _cautions(self) -> Iterator[str]:
+        before = vars(self.table.position.state.rulings)
+        lasting: dict[str, tuple[object, str]] = {}
+        for keys, following in pairwise(self.encounters):
+            lasting |= {key: (value, keys["title"]) for key, value in keys.get("rulings", {}).items()}
+            for key, (value, title) in list(lasting.items()):
+                if value != before[key] and key not in following.get("rulings", {}):
+                    del lasting[key]
+                    yield f"{title} sets the ruling {key}, which still holds for {following['title']}, as at the table."
         for keys in self.encounters[1:]:
             if given := [
                 key for key in self._opening.game.scenario.progress if value_of(keys, key) is not None

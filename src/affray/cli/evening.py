@@ -69,7 +69,7 @@ def show(played: Evening) -> None:
         [*stages, _row("All of them", played)], ("", "Win", "Somebody out", "Exchanges", "Ends here"), ""
     )
     say()
-    say(played.verdict, "yellow")
+    say("\n".join((played.verdict, *played.cautions)), "yellow")
     say(
         f"Sampled from {played.runs:,} runs, seed {played.seed}. Each row counts the runs that reached it.",
         "dim",

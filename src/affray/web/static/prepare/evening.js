@@ -25,7 +25,7 @@ function results(found) {
         : h("td", { colspan: 3 }, "not reached"),
     );
   return [
-    h("p.missed", found.verdict),
+    h("p.missed", [found.verdict, ...found.cautions].join(" ")),
     h(
       "table",
       h("thead", h("tr", h("td"), ["Win", "Somebody out", "Ends here"].map((name) => h("th", { scope: "col" }, name)))),
