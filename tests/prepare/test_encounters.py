@@ -199,3 +199,40 @@ def test_the_commands_answer_for_a_campaign_and_leave_it_alone(table):
     assert "already at the table" not in run("play", "tuned.toml", "--campaign=tuesdays").stdout
     campaign.refresh()
     assert odds(campaign) == listed["outcomes"]
+
+
+@pytest.mark.parametrize(
+    ("game", "foe", "changed"),
+    [
+        ("dawn", 'name = "Eels", dice = "4d10"', {"kind": "mob", "dice": "4d10"}),
+        ("dawn", 'name = "Eels", sfx = []', {"kind": "mob", "dice": "3d8"}),
+        ("dragons", 'name = "Eel", sources = ["Spell"]', {"spheres": {"Soma": 7}, "sources": ["Spell"]}),
+        ("medievalien", 'name = "The Gloam", clues = ["Salt"]', {"lethality": 4, "clues": ["Salt"]}),
+    ],
+)
+def test_part_of_a_sheet_changes_a_foe_at_the_table(table, game, foe, changed):
+    campaign = table(game)
+    campaign.bring(encounter(game))
+    campaign.do("end")
+    text = f"{encounter_text(game).partition('foes =')[0]}foes = [{{ {foe} }}]"
+    (landed,) = affray.loads(text).at(campaign).data["foes"]
+    assert all(landed[key] == value or landed[key].items() >= value.items() for key, value in changed.items())
+    with pytest.raises(BadFile, match="Unknown key"):
+        affray.loads(text.replace("{ name", "{ colour = 1, name"))
+
+
+def test_a_task_for_someone_who_stays_away_says_so(table):
+    with pytest.raises(BadFile, match=r"'Mags'.*René.*someone who is coming"):
+        encounter("donjons").at(table("donjons"), "René")
+
+
+def test_compare_takes_a_party_and_nobody_goes_out_of_a_list_of_tasks():
+    Path("party.toml").write_text(party_text("donjons"), "utf-8")
+    Path("tasks.toml").write_text(encounter_text("donjons"))
+    compared = json.loads(
+        run("compare", "tasks.toml", "tasks.0.level=3", "--party=party.toml", "--json").stdout
+    )
+    alone = json.loads(run("solve", "tasks.toml", "--party=party.toml", "--json").stdout)
+    assert compared["outcomes"]["win"]["b"] < compared["outcomes"]["win"]["a"] == alone["outcomes"]["win"]
+    refused = run("balance", "tasks.toml", "--party=party.toml", "--aim=out", "--target=30%", status=2)
+    assert "Nobody goes out in this game" in refused.stderr

@@ -14,6 +14,8 @@ from affray.analysis.journal import Journal
 from affray.analysis.knobs import standing, steps_away
 from affray.analysis.solve import solve_position
 from affray.analysis.workers import Workers, hire
+from affray.errors import Illegal
+from affray.kit.game import Game
 from affray.kit.position import Position
 from affray.scenarios.landing import party_of
 from affray.search.tally import half_width
@@ -68,6 +70,8 @@ class Tuning:
     def __init__(
         self, grid: Grid, target: float, aim: Aim, effort: int, journal: Journal | None = None
     ) -> None:
+        if aim == "out" and type(grid.scenario.position.game).out is Game.out:
+            raise Illegal("Nobody goes out in this game. Aim at the chance to win.")
         self.grid, self.target, self.aim, self.now = grid, target, aim, standing(grid)
         self.effort, self._spent = words.whole(effort, "The effort", 1, limits.BALANCE_EFFORT), 0
         self._search, self._journal = (

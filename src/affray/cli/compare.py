@@ -13,8 +13,18 @@ from rich.table import Table
 from rich.text import Text
 
 from affray import words
-from affray.cli.options import FoePolicy, Json, PolicyOption, Rules, TacticsOption, policies_of
+from affray.cli.options import (
+    CampaignName,
+    Data,
+    FoePolicy,
+    Json,
+    PolicyOption,
+    Rules,
+    TacticsOption,
+    policies_of,
+)
 from affray.cli.output import console, print_json, say, show_table, styled
+from affray.cli.parties import Coming, Party, scenario_for
 from affray.cli.progress import progress_bar
 from affray.errors import Malformed, Missing
 from affray.games import find_single_roll
@@ -23,6 +33,7 @@ from affray.kit.single_rolls import Odds
 
 if TYPE_CHECKING:
     from affray.analysis.compare import Comparison, Figure, Pair
+    from affray.scenarios.scenario import Scenario
 
 COMMAND_SETTINGS: dict[str, Any] = {"context_settings": {"ignore_unknown_options": True}}
 
@@ -38,6 +49,10 @@ def compare(
     tactics: TacticsOption = None,
     policy: PolicyOption = None,
     foe_policy: FoePolicy = None,
+    campaign: CampaignName = None,
+    party_file: Party = None,
+    coming: Coming = None,
+    data: Data = None,
     json: Json = False,
 ) -> None:
     """Put two scenarios, two sets of rulings or two pools side by side, with the difference.
@@ -60,6 +75,8 @@ def compare(
             'each in quotes and before any option: affray compare dawn "d10 2d8" "4d6" --vs hard'
         )
     if len(named) == 3 and not any(map(_CHANGE.match, named[1:])):
+        if campaign or party_file or coming:
+            raise Malformed("Two pools take no party. Leave out --campaign, --party and --coming.")
         (a, a_rules), (b, b_rules) = (_odds(named[0], side, options, rules) for side in named[1:])
         compared = compare_sides(a, b, tactics=tactics)
         names = [name + own for name, own in zip(compared.names, (a_rules, b_rules), strict=True)]
@@ -69,8 +86,11 @@ def compare(
             f"{words.quoted(options[0])} is no option here. Only two pools of a game take its options."
         )
     else:
+        read = partial(
+            scenario_for, rules=rule, data=data, campaign=campaign, party=party_file, coming=coming
+        )
         with progress_bar("Solving"):
-            compared = _conflicts(named, rules, tactics, compare_sides)
+            compared = _conflicts(named, read, tactics, compare_sides)
     if json:
         print_json(compared.to_json())
     else:
@@ -96,20 +116,19 @@ def _odds(game: str, side: str, shared: list[str], rules: Mapping[str, str]) -> 
 
 def _conflicts(
     named: list[str],
-    rules: Mapping[str, str],
+    read: "Callable[[str], Scenario]",
     tactics: str | None,
     compare_sides: "Callable[..., Comparison]",
 ) -> "Comparison":
     from pathlib import Path
 
     from affray.analysis.subjects import scenario_of
-    from affray.scenarios.reading import load
 
     if len(named) == 2 and (Path(named[1]).is_file() or not _CHANGE.match(named[1])):
-        compared = compare_sides(load(named[0], rules), load(named[1], rules), tactics=tactics)
+        compared = compare_sides(read(named[0]), read(named[1]), tactics=tactics)
         first, second = (f"{title} ({name})" for title, name in zip(compared.names, named, strict=True))
         return replace(compared, names=(first, second))
-    scenario, sides = scenario_of(load(named[0], rules), tactics), ["", *named[1:]][-2:]
+    scenario, sides = scenario_of(read(named[0]), tactics), ["", *named[1:]][-2:]
     a, b = (scenario.vary(dict(_changes(side))) for side in sides)
     first, second = (f"{scenario.title}, {f'with {side}' if side else 'as it stands'}" for side in sides)
     return replace(compare_sides(a, b), names=(first, second))

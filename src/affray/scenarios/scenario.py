@@ -12,7 +12,7 @@ from affray import limits, words
 from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games import TITLES, find_game, find_single_roll
 from affray.kit.caching import per_class
-from affray.kit.files import Problem, ScenarioFile, Where, attempt, sentence
+from affray.kit.files import FileModel, Problem, ScenarioFile, Where, attempt, sentence
 from affray.kit.game import Game
 from affray.kit.position import Position
 from affray.kit.rulings import amend, read_rulings
@@ -187,21 +187,38 @@ def require_game(scenario: Scenario, game: str) -> None:
 
 
 @per_class
-def _keys_alone(model: type[ScenarioFile]) -> type[ScenarioFile]:
+def _keys_alone(model: type[FileModel]) -> Any:
     return type(model.__name__, (model,), {"problems": lambda _: (), "__module__": __name__})
 
 
-def _unseated(model: type[ScenarioFile], data: Mapping[str, Any]) -> ScenarioFile:
-    """A foe who is only named is one whom some table has met, so there is nothing of them to check yet."""
-    foes = tables_of(data, "foes")
-    named = {n for n, foe in enumerate(foes) if isinstance(foe, Mapping) and not without(foe, "name")}
+def _part_of_a_sheet(model: type[FileModel], foe: object) -> bool:
+    """Whether each key that a foe has is sound, whatever is left out."""
+    if not isinstance(foe, Mapping) or value_of(foe, "name") is None:
+        return False
     try:
-        return _keys_alone(model).model_validate(data)
+        return bool(_keys_alone(model).model_validate(foe))
     except ValidationError as error:
-        if not all(each["loc"][:2] in [("foes", place) for place in named] for each in error.errors()):
+        left_out = model.model_fields.keys() - {model.key(str(key)) for key in foe}
+        return all(each["loc"][:1] and each["loc"][0] in left_out for each in error.errors())
+
+
+def _unseated(model: type[ScenarioFile], data: Mapping[str, Any]) -> ScenarioFile:
+    """A foe with only part of a sheet may be one whom some table has met, so the rest is checked at a table."""
+    foes = tables_of(data, "foes")
+    alone: type[ScenarioFile] = _keys_alone(model)
+    try:
+        return alone.model_validate(data)
+    except ValidationError as error:
+        blamed = {each["loc"][:2] for each in error.errors()}
+        named = {
+            place
+            for place, foe in enumerate(foes)
+            if ("foes", place) in blamed and _part_of_a_sheet(sheet_table(model, party=False), foe)
+        }
+        if len(named) < len(blamed):
             raise
     others = [foe for place, foe in enumerate(foes) if place not in named]
-    file = _keys_alone(model).model_validate(without(data, "foes") | {"foes": others})
+    file = alone.model_validate(without(data, "foes") | {"foes": others})
     read, unknown = iter(vars(file)["foes"]), sheet_table(model, party=False).model_construct
     names = (words.name(value_of(foe, "name"), "A foe's name") for foe in foes)
     both = (unknown(name=name) if place in named else next(read) for place, name in enumerate(names))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Annotated, ClassVar, Literal
 
 from affray import words
-from affray.errors import AffrayError, BadFile, Illegal
+from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games.donjons.moves.attempt import task_terms
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import Table, Task, TaskList
@@ -55,7 +55,10 @@ class DonjonsFile(ScenarioFile):
 
     def task(self, written: TaskFile) -> Task:
         task, sheets = Task(**written.parts()), {each.name: each for each in (*self.party, *self.foes)}
-        who = words.match(task.who, sheets, "character")
+        try:
+            who = words.match(task.who, sheets, "character")
+        except Malformed as error:
+            raise Malformed(f"{error} A task must go to someone who is coming.") from None
         sheet = Character(**sheets[who].parts())
         standing = (*sheet.advantages, *sheet.disadvantages)
         return replace(
