@@ -1,12 +1,15 @@
 """No figure rests on a side that throws the fight: over random parties and lopsided foes, in every game."""
 
 import random
+import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 import affray
-from affray.analysis.policies import rule_of_thumb
+from affray.analysis.briefing import cautions
+from affray.analysis.policies import ORDINARY, rule_of_thumb
 from affray.analysis.solve import solve_position
 from affray.games import TITLES
 from affray.kit.solving import Policies
@@ -14,7 +17,7 @@ from affray.scenarios.encounters import for_a_new_table
 from affray.scenarios.reading import examples
 from affray.scenarios.scenario import check
 from affray.web.routes.odds import showcase
-from tests.support import ROOT
+from tests.support import ROOT, run
 
 
 def dawn(draw, size):
@@ -91,6 +94,28 @@ def test_no_side_gains_by_its_rule_of_thumb_and_that_beats_chance(game, size, mo
         assert no_higher(("simple", "simple"), ("simple", "random"))
     assert solved("simple", "simple").outcomes["draw"] < 0.2
     assert len(rule_of_thumb(position)) <= 5
+
+
+def test_a_plug_ins_first_move_is_owned_to_be_worse_than_chance(monkeypatch):
+    monkeypatch.setenv("AFFRAY_PLUGINS", str(ROOT / "examples" / "games"))
+    golem = {"name": "Golem", "hp": 30, "armour": 16, "bonus": 0, "damage": "d4"}
+    mage = {"name": "Mage", "hp": 2, "armour": 5, "bonus": 8, "damage": "d10"}
+    party = [{"name": name, "hp": 20, "damage": "d10"} for name in ("Ann", "Bo")]
+
+    def told(*foes):
+        position = check({"game": "skirmish", "conflict": True, "party": party, "foes": foes}, "it").position
+        return " ".join(
+            cautions(position, solve_position(position, ORDINARY, share=0.1), ORDINARY, unchosen=False)
+        )
+
+    assert "at random does better" in told(golem, mage)
+    assert "at random" not in told(mage, golem)
+
+
+def test_an_easy_fights_next_move_is_ordinary_plays():
+    easy = affray.load("medievalien").vary({"foes.0.lethality": 2, "clues": 3, "tactics": "full"})
+    Path("easy.toml").write_text(easy.to_toml(), "utf-8")
+    assert re.search(r"Next move: .* attacks .*\(in ordinary play\)", run("solve", "easy.toml").stdout)
 
 
 @pytest.mark.parametrize("game", TITLES)

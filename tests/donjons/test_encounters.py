@@ -29,7 +29,7 @@ def test_one_who_sits_a_list_out_acts_only_on_the_record(start):
 
 def test_a_game_with_no_choices_tells_of_no_play():
     solved = affray.solve(affray.load("donjons"), detail=True)
-    assert solved.strategy == ("There is nothing to choose, so ordinary play and best play are the same.",)
+    assert solved.strategy == ()
 
 
 def test_the_example_on_the_home_page_is_a_fair_trial():

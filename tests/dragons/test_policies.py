@@ -116,7 +116,7 @@ def test_on_arrays_ordinary_play_makes_the_referees_move(power):
 
 def test_a_huge_boss_fells_the_weakest_first_and_wins():
     state = full(written(boss(350)))
-    assert ANALYST.plan(state).first(state, None).label == "Assault on D3: D4, 3 dice"
+    assert ANALYST.plan(state).first(state, None).label == "D4: Assault on D3, 3 dice"
     assert played(state, "good", "good", 200).lost.mean() > 0.98
 
 

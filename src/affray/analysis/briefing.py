@@ -10,6 +10,7 @@ from affray.analysis.policies import ORDINARY, has_choices
 from affray.analysis.solve import solve_position
 from affray.analysis.subjects import Subject
 from affray.errors import AffrayError
+from affray.kit.game import Game
 from affray.kit.position import Position
 from affray.kit.rulings import Setting, Value, settings
 from affray.kit.solving import Policies, Solution
@@ -30,6 +31,11 @@ def rounded(chance: float, *, sampled: bool = True) -> str:
     if 0.005 <= chance <= 0.995 or (chance in (0, 1) and not sampled):
         return f"{min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance:.0%}"
     return "<1%" if chance < 0.5 else ">99%"
+
+
+def _about(chance: float) -> str:
+    told = rounded(chance)
+    return f"about {told}" if told[0].isdigit() else told
 
 
 def headline(solution: Solution, party: Collection[str]) -> dict[str, str]:
@@ -63,7 +69,18 @@ def caveats(best: Solution) -> list[str]:
 def cautions(position: Position[Any], solved: Solution, policies: Policies, *, unchosen: bool) -> list[str]:
     """What else the figure hangs on. This solves the conflict again, several times."""
     ruling = "" if policies.planned and has_choices(position) else deciding_ruling(position, solved, policies)
-    return list(filter(None, (without_tactics(position) if unchosen else "", ruling)))
+    thoughtless = _worse_than_chance(position, solved) if policies == ORDINARY else ""
+    return list(filter(None, (thoughtless, without_tactics(position) if unchosen else "", ruling)))
+
+
+def _worse_than_chance(position: Position[Any], solved: Solution) -> str:
+    """For a game that leaves ordinary play as its first move, which may be a poor one."""
+    if type(position.game).ordinary_move is not Game.ordinary_move or not has_choices(position):
+        return ""
+    win = solve_position(position, Policies("random", "simple"), share=_SECOND_LOOK).outcomes["win"]
+    if win - solved.outcomes["win"] <= _DECISIVE:
+        return ""
+    return f"Ordinary play here is only the game's first move. Moving at random does better: {_about(win)}."
 
 
 def tactics_chosen(subject: Subject) -> bool:
@@ -90,7 +107,7 @@ def without_tactics(position: Position[Any]) -> str:
     win = solve_position(position.with_tactics("full"), ORDINARY, share=_SECOND_LOOK).outcomes["win"]
     return (
         f"No tactics are chosen, so this has no {words.series(full, 'or')}. "
-        f"With full tactics, ordinary play wins about {rounded(win)}."
+        f"With full tactics, ordinary play wins {_about(win)}."
     )
 
 
@@ -119,8 +136,9 @@ def deciding_ruling(position: Position[Any], solved: Solution, policies: Policie
     likely = [rival for other, rival in furthest(rivals, _GLANCE) if abs(other - win) > _DECISIVE / 2]
     for other, (key, value) in furthest(likely[:_LOOKED_AT_TWICE], _SECOND_LOOK)[:1]:
         if abs(other - win) > _DECISIVE:
-            now, then = (known[key].show(each) for each in (vars(rulings)[key], value))
-            figures = f'{rounded(win)} with "{now}", about {rounded(other)} with "{then}"'
+            worded = known[key].meaning if known[key].kind == "flag" else known[key].show
+            now, then = (worded(each) for each in (vars(rulings)[key], value))
+            figures = f'{rounded(win)} with "{now}", {_about(other)} with "{then}"'
             return f"Our own ruling on {key} decides much of this: {figures}.".replace("_", " ")
     return ""
 

@@ -18,6 +18,7 @@ from affray.scenarios.landing import party_of
 
 _BAR = 16
 _ROOM_FOR_A_BAR = 76
+_NO_GAIN = 0.005
 
 
 def solve_and_show(
@@ -98,8 +99,10 @@ def _show_others(solution: Solution) -> None:
 
 
 def _show_play(first: Solution, last: Solution, *, choices: bool) -> None:
-    if choices and last.best_text:
-        say(Text.assemble(styled("Next move: ", "bold"), styled(last.best_text)))
+    # For a gain too small to show, best play will spend any amount of time and blood.
+    advised = first if abs(last.outcomes["win"] - first.outcomes["win"]) < _NO_GAIN else last
+    if choices and advised.best_text:
+        say(Text.assemble(styled("Next move: ", "bold"), styled(advised.best_text)))
     if first.policy == "simple" and first.strategy:
         say(Text.assemble(styled("\nOrdinary play: ", "bold"), styled(" ".join(first.strategy))))
     say("Ask with --why for the toll, the method and all that this assumes.", "dim")

@@ -84,7 +84,7 @@ def help_line(kind: type[Any]) -> str:
 
 
 def describe(move: Move[Any]) -> str:
-    """A move in a few words, for a list of advice: "Assault: Orrenath, Sylvaine, dice 3"."""
+    """A move in a few words, for a list of advice: "Escape: Orrenath, Sylvaine, dice 3"."""
     if type(move).__str__ is not object.__str__:
         return str(move)
     parts = []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
+from affray import words
 from affray.errors import Illegal
 from affray.games.dawn.moves.conflicts import start_fight
 from affray.games.dawn.moves.defence import defend, without_harmful_dice
@@ -137,6 +138,11 @@ class Attack(Oppose):
             raise Illegal(
                 "There is no opponent in view. Make one up with `foe`, or bring one in with `fight`."
             )
+
+    def __str__(self) -> str:
+        used = words.series([*self.traits, *filter(None, [self.dice]), *self.sfx])
+        helped = f", with help: {', '.join(self.help)}" if self.help else ""
+        return f"{self.who} attacks {self.target}{f' with {used}' if used else ''}{helped}"
 
     def begin(self, state: Table) -> Step[Table]:
         attacks = state.characters[self.who].party

@@ -130,23 +130,27 @@ class Act(Move[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Assault(Act):
+class _Attack(Act):
+    themes: Annotated[tuple[str, ...], replace(_THEMES, fill=_usual_themes)] = ()
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.title} on {self.target}, {show_dice(self.dice or 1)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assault(_Attack):
     """Press an enemy: their Energy drops by the size of the success."""
 
     verb = "assault"
     title = "Assault"
 
-    themes: Annotated[tuple[str, ...], replace(_THEMES, fill=_usual_themes)] = ()
-
 
 @dataclass(frozen=True, kw_only=True)
-class Finisher(Act):
+class Finisher(_Attack):
     """Defeat an enemy, if the size of the success is at least their Energy."""
 
     verb = "finisher"
     title = "Finisher"
-
-    themes: Annotated[tuple[str, ...], replace(_THEMES, fill=_usual_themes)] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -78,6 +78,9 @@ class Ambush(Move[Table]):
         if _surprise(state).attack:
             raise Illegal("The Surprise Attack is declared already. Now each knight must defend.")
 
+    def __str__(self) -> str:
+        return f"The Xeno makes its Surprise Attack{f' with {self.attack}' if self.attack else ''}"
+
     def begin(self, state: Table) -> Step[Table]:
         xeno, attack = state.quarry, _attack(state, self.attack)
         table = moved(state, xeno, self.zone) if self.zone else state

@@ -51,7 +51,7 @@ export function verdict() {
   );
 }
 
-/** The columns are the kinds of play, and then what has changed in ordinary play. */
+/** The columns are the kinds of play. Beside ordinary play stands what the GM's changes have done to it. */
 export function toll() {
   const subject = present();
   const solved = (each) => (each?.outcomes ? each : null);
@@ -60,12 +60,13 @@ export function toll() {
   const columns = all.map((policy) => solved(figure(subject, policy)));
   const known = [...columns, began].filter(Boolean);
   if (problemOf(subject) || !known.length) return null;
+  const besideFirst = ([first, ...rest], change) => [first, ...(began ? [change] : []), ...rest];
   const row = (name, read, write, scale, digits) => {
     const [before, after] = [began, now].map((each) => (each ? read(each) : null));
     const cell = (each, place) => h("td", { class: !place && "played" }, !each ? "…" : read(each) == null ? "–" : write(read(each)));
-    return h("tr", { key: name }, h("th", { scope: "row" }, name), columns.map(cell), began && h("td.hint", before == null || after == null ? "" : signed(scale * (after - before), digits)));
+    return h("tr", { key: name }, h("th", { scope: "row" }, name), besideFirst(columns.map(cell), h("td.hint", before == null || after == null ? "" : signed(scale * (after - before), digits))));
   };
-  const heads = [...all.map((policy) => (all.length > 1 ? PLAY[policy].split(" ")[0] : "Now")), ...(began ? ["Change"] : [])];
+  const heads = besideFirst(all.map((policy) => (all.length > 1 ? PLAY[policy].split(" ")[0] : "Now")), "Change");
   const part = (label, read, ...how) => {
     const names = [...new Set(known.flatMap((each) => Object.keys(read(each))))];
     return names.length > 0 && h("tbody", { key: label }, label && h("tr", h("th.label", { scope: "rowgroup", colspan: heads.length + 1 }, label)), names.map((name) => row(name, (each) => read(each)[name], ...how)));
