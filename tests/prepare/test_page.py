@@ -212,6 +212,7 @@ def test_ticked_encounters_are_played_as_an_evening_in_the_order_of_ticking(room
     expect(card).to_contain_text(f"It was played {whole.runs:,} times")
     expect(card).to_contain_text(whole.verdict)
     expect(card.get_by_role("row", name="All of them")).to_contain_text(rounded(whole.outcomes["win"]))
+    assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
     audited(gm).button("René").click()
     expect(card.get_by_role("table")).to_have_count(0)
 
