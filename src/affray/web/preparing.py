@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _MOST_VARIANTS = 50
 _TURN_SECONDS = 0.3
-_ROUGH_SHARE = 0.2
+_ROUGH_SHARE = 0.1
 _SOURCE = "the scenario"
 _WAITS = "A conflict is under way. These odds take it as ended now; end it at the table to start this one."
 
