@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
@@ -18,6 +19,7 @@ Result_co = TypeVar("Result_co", covariant=True)
 
 _WORTH_SECONDS = 3.0
 _IDLE_SECONDS = 60
+_FEEDER_SECONDS = 0.25
 _QUEUED_EACH = 4
 _BYTES_EACH = 2**30
 _MOST_POOLS = 2
@@ -85,6 +87,10 @@ class Processes(Generic[Result]):
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
+            # loky does not wait for its feeder thread. An exit while that frees the locks prints a false leak.
+            for thread in threading.enumerate():
+                if thread.name == "QueueFeederThread":
+                    thread.join(_FEEDER_SECONDS)
         self._pool = None
 
     def _started(self) -> bool:
