@@ -52,7 +52,7 @@ def test_ordinary_play_leads_on_one_screen_and_the_rest_waits_for_why():
 
 
 def test_a_table_that_has_chosen_no_tactics_is_told_what_they_would_give():
-    assert "With full tactics, ordinary play wins about" in run("solve", "medievalien").stdout
+    assert "With full tactics, ordinary play wins >99%." in run("solve", "medievalien").stdout
     assert "With full tactics" not in run("solve", "medievalien", "--tactics=plain").stdout
 
 
