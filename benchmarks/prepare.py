@@ -9,7 +9,7 @@ from benchmarks.medievalien import solved, written
 def turned(example: str, policy: str) -> Callable[[], str]:
     """The two questions that the page asks in turn, as a worker answers them. HTTP is left out."""
     import affray
-    from affray.kit.saving import save
+    from affray.engine.saving import save
     from affray.scenarios.encounters import party_keys
     from affray.scenarios.scenario import Snapshot, check
     from affray.web import preparing

@@ -21,10 +21,10 @@ import psutil
 from websockets.asyncio.client import connect
 
 import affray
-from affray.campaign.commands import Choose, Make, Throw
+from affray.campaign.commands import Choose, Make, ThrowDice
 from affray.campaign.links import Links
 from affray.games import TITLES
-from affray.kit.forms import move_to_json
+from affray.kit.move_fields import move_to_json
 from affray.kit.prompts import Roll
 from affray.scenarios.reading import load
 from benchmarks.measure import Ratio, duration
@@ -51,7 +51,7 @@ def script(campaigns: affray.Campaigns, game: str, seed: int) -> list[dict[str, 
         if position.open:
             number = min(position.open)
             if isinstance(position.ask(number), Roll):
-                (entry,) = campaign.submit(Throw(number))
+                (entry,) = campaign.submit(ThrowDice(number))
                 commands.append({"type": "roll", "exchange": number, "faces": entry.command["faces"]})
             else:
                 campaign.submit(Choose(number))

@@ -4,20 +4,20 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from affray.analysis.advise import Advisor, Conflicts, movers, sampled_advice
+from affray.analysis.default_analyst.toll import bookkeeper
+from affray.analysis.default_analyst.walk import LONGEST, actor
 from affray.analysis.subjects import Tactics, position_of, require_conflict
 from affray.campaign.campaign import Campaign
-from affray.campaign.commands import Choose, Command, Make, Throw
+from affray.campaign.commands import Choose, Command, Make, ThrowDice
 from affray.campaign.entries import Entry
 from affray.campaign.seats import AFFRAY_SEAT
+from affray.engine.position import Position
+from affray.engine.sight import Busy
 from affray.errors import Illegal, Malformed
 from affray.kit.events import Event
-from affray.kit.forms import given_values
+from affray.kit.move_fields import given_values
 from affray.kit.moves import Move
-from affray.kit.position import Position
 from affray.kit.prompts import Roll
-from affray.kit.sight import Busy
-from affray.search.reckoning import bookkeeper
-from affray.search.walk import LONGEST, actor
 
 
 def next_command(
@@ -32,7 +32,7 @@ def next_command(
         prompt = position.ask(number)
         if only is None or prompt.who in only:
             if isinstance(prompt, Roll):
-                return Throw(number)
+                return ThrowDice(number)
             if len(conflicts) != 1:
                 return Choose(number, prompt.default)
             return Choose(number, conflicts[0][2].picks(position.state, position.open[number], prompt))

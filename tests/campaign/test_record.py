@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from affray.campaign.commands import Make, Throw
+from affray.campaign.commands import Make, ThrowDice
 from affray.campaign.entries import restated
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
+from affray.engine.forms import form
 from affray.errors import BadFile
-from affray.kit.forms import form
 from affray.web.telling import views
 from tests.support import said
 
@@ -89,7 +89,7 @@ def test_an_undo_restates_no_hidden_number_and_no_private_line_for_players(start
     campaign.do("hide Maugrim")
     for private in (False, True, False):
         campaign.submit(Make("assault", {"dice": 1}, private), ANA)
-        campaign.submit(Throw(campaign.revision, ["6"]), ANA)
+        campaign.submit(ThrowDice(campaign.revision, ["6"]), ANA)
     campaign.undo(3)
     gm, ana, screen = (json.dumps(campaign.entries()[-1].seen_by(seat)) for seat in (GM_SEAT, ANA, ONLOOKER))
     assert "Maugrim loses" in gm and "Maugrim" not in ana and "opponent loses" not in ana

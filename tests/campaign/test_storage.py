@@ -38,7 +38,7 @@ def change(path, statement):
 def test_loading_never_runs_the_rules(saved, monkeypatch):
     with affray.Campaigns() as campaigns:
         played = campaigns.open("ford").position
-        monkeypatch.setattr(attempt.Throw, "step", None)
+        monkeypatch.setattr(attempt.TaskThrow, "step", None)
         assert (
             campaigns.open("ford").position
             == campaigns.import_(campaigns.open("ford").export()).position

@@ -1,7 +1,7 @@
 import pytest
 
 from affray import limits
-from affray.campaign.commands import Make, Redo, Throw, Undo
+from affray.campaign.commands import Make, Redo, ThrowDice, Undo
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden, Illegal, Stale
 from tests.support import said
@@ -155,7 +155,7 @@ def test_a_second_answer_to_one_prompt_is_refused_and_not_applied_to_the_next(ca
     campaign.roll("2 2 2 2")
     campaign.choose()
     with pytest.raises(Stale):
-        campaign.submit(Throw(2), seen=seen)
+        campaign.submit(ThrowDice(2), seen=seen)
 
 
 def test_two_people_undoing_at_once_undo_one_exchange(campaign):

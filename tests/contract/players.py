@@ -2,8 +2,9 @@
 
 from hypothesis import strategies as st
 
-from affray.campaign.commands import Choose, Make, Redo, Throw, Undo
-from affray.kit.forms import form, given_values
+from affray.campaign.commands import Choose, Make, Redo, ThrowDice, Undo
+from affray.engine.forms import form
+from affray.kit.move_fields import given_values
 from affray.kit.prompts import Roll
 from affray.kit.rulings import settings
 
@@ -55,7 +56,9 @@ def filled(draw, position, kind):
 def answer(draw, position, number):
     prompt = position.ask(number)
     if isinstance(prompt, Roll):
-        return Throw(number, [[draw(st.integers(1, size)) for size in hand.dice] for hand in prompt.hands])
+        return ThrowDice(
+            number, [[draw(st.integers(1, size)) for size in hand.dice] for hand in prompt.hands]
+        )
     words = [option.value for option in prompt.options] + ["My own words", "More words"] * prompt.write_in
     if not words or draw(st.booleans()):
         return Choose(number)

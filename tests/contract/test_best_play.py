@@ -5,12 +5,12 @@ from itertools import combinations
 import pytest
 
 import affray
+from affray.analysis.default_analyst.tally import half_width
 from affray.analysis.subjects import Supposed, under_way
 from affray.dice.sources import Dice
 from affray.games import TITLES
 from affray.kit.essence import frozen
 from affray.kit.prompts import Answer, Roll
-from affray.search.tally import half_width
 from tests.support import TESTS
 
 pytestmark = pytest.mark.parametrize("game", TITLES)

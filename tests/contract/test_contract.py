@@ -13,22 +13,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
+from affray.analysis.default_analyst.tally import Tally
+from affray.analysis.default_analyst.walk import LONGEST
 from affray.analysis.simulate import Simulation
 from affray.analysis.subjects import under_way
 from affray.campaign.changes import apply
-from affray.campaign.commands import Choose, Make, Throw, Undo
+from affray.campaign.commands import Choose, Make, ThrowDice, Undo
 from affray.campaign.seats import ONLOOKER
+from affray.engine.figures import figures
+from affray.engine.forms import form
+from affray.engine.position import read_picks
+from affray.engine.saving import restore, save
 from affray.errors import AffrayError
 from affray.games import TITLES, find_game, find_single_roll
-from affray.kit.figures import figures
-from affray.kit.forms import form, given_values
-from affray.kit.position import read_picks
+from affray.kit.move_fields import given_values
 from affray.kit.prompts import Answer, Roll
-from affray.kit.saving import restore, save
 from affray.kit.state import with_sheet
 from affray.scenarios.reading import template
-from affray.search.tally import Tally
-from affray.search.walk import LONGEST
 from tests.contract import players
 from tests.support import scenarios_of
 
@@ -91,7 +92,7 @@ def test_saving_and_reloading_after_every_step_changes_nothing(campaigns, game, 
     unsaved = campaign.position
     for _ in range(30):
         command, _ = players.command(data.draw, unsaved)
-        if not isinstance(command, (Make, Throw, Choose)):
+        if not isinstance(command, (Make, ThrowDice, Choose)):
             continue
         campaign = campaigns.open(campaign.id)
         try:

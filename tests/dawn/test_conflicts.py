@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from affray.campaign.commands import Make, Throw
+from affray.campaign.commands import Make, ThrowDice
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden, Illegal, Malformed, TooLarge, Unknown
 from affray.games.dawn.turns import acting
@@ -289,7 +289,7 @@ def test_a_player_fights_a_hidden_opponent_and_learns_only_who_won(start):
     (opened,) = campaign.submit(Make("attack", {"target": "Hidden opponent"}), seat)
     odds = campaign.position.odds(opened.exchange, seat.sight(campaign.position))
     assert odds.title == "Total of 2d8 d6"
-    campaign.submit(Throw(opened.exchange, ["5 2 2", "4"]))
+    campaign.submit(ThrowDice(opened.exchange, ["5 2 2", "4"]))
     campaign.choose("Limping")
     campaign.submit(Make("attack"), seat)
     told = json.dumps([entry.shown for entry in campaign.entries()])

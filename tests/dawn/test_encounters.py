@@ -3,11 +3,11 @@
 import pytest
 
 import affray
+from affray.analysis.default_analyst.walk import Walk
+from affray.engine.forms import form
+from affray.engine.sight import Sight
 from affray.errors import Illegal
 from affray.games.dawn.game import GAME
-from affray.kit.forms import form
-from affray.kit.sight import Sight
-from affray.search.walk import Walk
 from tests.dawn.tables import PEACE, fight, play, sheet
 
 WOLF = 'conflict = "fight"\nfoes = [{name = "Wolf", pool = "3d6"}]'

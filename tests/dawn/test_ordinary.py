@@ -8,6 +8,7 @@ import pytest
 
 import affray
 from affray.analysis.advise import Advisor
+from affray.analysis.default_analyst.playout import Player, Playout
 from affray.automatic import play_on
 from affray.games.dawn import ordinary
 from affray.games.dawn.game import GAME
@@ -20,7 +21,6 @@ from affray.games.dawn.solver.offers import defences, offers
 from affray.games.dawn.solver.plans import GoodPlan
 from affray.games.dawn.solver.players import Ordinary
 from affray.scenarios.scenario import check
-from affray.search.playout import Player, Playout
 from tests.dawn import scripted
 from tests.dawn.tables import fight, hands, play, timed
 

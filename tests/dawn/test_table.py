@@ -5,8 +5,8 @@ import json
 import pytest
 
 import affray
+from affray.engine.sight import Sight
 from affray.errors import Illegal, Malformed
-from affray.kit.sight import Sight
 from affray.scenarios.sheets import write_sheets
 from tests.dawn.tables import PEACE, fight, hands, play, sheet
 from tests.support import said

@@ -7,9 +7,11 @@ import pytest
 import affray
 from affray import dawn
 from affray.analysis.advise import Advisor
+from affray.analysis.default_analyst import solve_exactly
 from affray.analysis.planner import Planner
 from affray.analysis.simulate import Simulation
 from affray.automatic import play_on
+from affray.engine.position import Position
 from affray.errors import Illegal
 from affray.games.dawn.game import DawnGame
 from affray.games.dawn.rules.contest import Verdict
@@ -19,9 +21,7 @@ from affray.games.dawn.solver import exact
 from affray.games.dawn.solver.batches import Batch
 from affray.games.dawn.solver.good import Good, chance_to_win
 from affray.games.dawn.solver.model import Terms
-from affray.kit.position import Position
 from affray.scenarios.scenario import check
-from affray.search import solve_exactly
 from tests.dawn.tables import fight, hands, play, sheet
 
 FIVE = Path(__file__).with_name("five.toml")

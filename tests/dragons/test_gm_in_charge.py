@@ -2,8 +2,8 @@
 
 import pytest
 
+from affray.engine.forms import form
 from affray.errors import Illegal
-from affray.kit.forms import form
 from tests.dragons.tables import DUEL, act, actor, energies, fight, sheet, terms
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import affray
+from affray.analysis.default_analyst.playout import Player, Playout, RandomPlayer
 from affray.automatic import next_command
 from affray.games.dragons.game import GAME
 from affray.games.dragons.solver.arena import Arena
@@ -13,7 +14,6 @@ from affray.games.dragons.solver.footing import footing_of
 from affray.games.dragons.solver.good_plan import GoodPlan
 from affray.games.dragons.tactics import move_of
 from affray.kit.solving import Policies
-from affray.search.playout import Player, Playout, RandomPlayer
 from tests.dragons import script
 from tests.dragons.matches import scenario, teams
 from tests.dragons.tables import act, fight, sheet

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import affray
-from affray.campaign.commands import Choose, Make, Throw
+from affray.campaign.commands import Choose, Make, ThrowDice
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden, Illegal
 from tests.dragons.tables import act, fight, sheet
@@ -33,7 +33,7 @@ def seen_by_the_player(campaign):
             position.odds(entry.exchange, sight).to_json(),
             sight.mask(position.game.board(position.state, False)),
         ]
-        campaign.submit(Throw(entry.exchange, [faces]), PLAYER)
+        campaign.submit(ThrowDice(entry.exchange, [faces]), PLAYER)
     return json.dumps([seen, [entry.shown for entry in campaign.entries()]])
 
 

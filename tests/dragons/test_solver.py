@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
+from affray.analysis.default_analyst.tally import Tally
 from affray.analysis.simulate import Simulation
 from affray.games.dragons.solver.cycles import Cycles
 from affray.games.dragons.solver.footing import footing_of
 from affray.games.dragons.solver.plans import DuelPlan
-from affray.search.tally import Tally
 from tests.dragons import oracle
 from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
 

@@ -7,8 +7,10 @@ import pytest
 
 import affray
 from affray import limits
+from affray.analysis.default_analyst import solve_exactly
 from affray.analysis.simulate import Simulation
 from affray.automatic import play_on
+from affray.engine.position import Position
 from affray.games.dragons.game import GAME, DragonsGame
 from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rulings import Rulings
@@ -18,8 +20,6 @@ from affray.games.dragons.solver.lookahead import Lookahead
 from affray.games.dragons.solver.sampler import Simple
 from affray.games.dragons.solver.small_melee import SmallMelee
 from affray.games.dragons.tactics import move_of, plays
-from affray.kit.position import Position
-from affray.search import solve_exactly
 from tests.dragons.matches import dragon, scenario, share_won, teams
 from tests.dragons.tables import DUEL, act, fight, set_energy
 

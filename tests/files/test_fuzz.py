@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 import affray
 from affray.dice.faces import read_faces
 from affray.dice.pools import SIZES, read_d6, read_pool, show_pool
+from affray.engine.lines import read_line
 from affray.errors import AffrayError
+from affray.formats.documents import decode
 from affray.games import TITLES
 from affray.games.donjons.table_file import table_of, tidy_table
-from affray.kit.documents import decode
-from affray.kit.lines import read_line
 from affray.scenarios.reading import examples, loads_party
 
 

@@ -11,7 +11,7 @@ import pytest
 import affray
 from affray import limits
 from affray.errors import BadFile
-from affray.kit.documents import decode
+from affray.formats.documents import decode
 from affray.scenarios.reading import loads_party, read_any_party, read_document
 from affray.web.uploads import Source
 from tests.files.test_limits import under_caps

@@ -5,11 +5,12 @@ import pytest
 import affray
 from affray.campaign.commands import Make
 from affray.campaign.seats import Seat
+from affray.engine.forms import form
+from affray.engine.saving import save
 from affray.errors import Illegal
 from affray.games.built_in import BUILT_IN
-from affray.kit.forms import form, given_values
+from affray.kit.move_fields import given_values
 from affray.kit.prompts import Roll
-from affray.kit.saving import save
 from affray.kit.sheet_files import keys_of, updated
 from tests.support import said
 

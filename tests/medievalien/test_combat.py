@@ -7,8 +7,8 @@ import pytest
 import affray
 from affray.campaign.seats import ONLOOKER, Seat, Settings
 from affray.campaign.views import Views
+from affray.engine.forms import form
 from affray.errors import Illegal
-from affray.kit.forms import form
 from tests.medievalien.tables import (
     HUNTING,
     KNIGHTS,

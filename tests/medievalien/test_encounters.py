@@ -3,9 +3,9 @@
 import pytest
 
 import affray
+from affray.engine.sight import Sight
 from affray.errors import AffrayError
 from affray.games.medievalien.game import GAME
-from affray.kit.sight import Sight
 from affray.scenarios.landing import land
 from affray.scenarios.reading import template
 from tests.medievalien.tables import HUNTING, KNIGHTS, SHOWDOWN, play, state

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.random import default_rng
 
 import affray
+from affray.analysis.default_analyst import solve_exactly
 from affray.analysis.simulate import Simulation
 from affray.games.medievalien.game import MedievAlienGame
 from affray.games.medievalien.solver.fight_plan import FightPlan, solve_fight
@@ -16,7 +17,6 @@ from affray.games.medievalien.solver.terms import terms_of
 from affray.kit.solving import Policies
 from affray.medievalien import Attack, NextConflict, Pass, Tend
 from affray.scenarios.scenario import check
-from affray.search import solve_exactly
 from benchmarks.medievalien import showdown
 from tests.medievalien.tables import HUNTING, SHOWDOWN, Perverse, play, state
 

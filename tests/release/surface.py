@@ -15,11 +15,11 @@ import affray
 from affray import errors
 from affray.cli.commands import application as command_line
 from affray.cli.single_roll import odds_flags, roll_flags
+from affray.engine.position import Position
 from affray.games import TITLES, find_game, find_single_roll
-from affray.kit.forms import params
 from affray.kit.game import Game
+from affray.kit.move_fields import params
 from affray.kit.params import Param
-from affray.kit.position import Position
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples
 from affray.scenarios.schema import json_schema

@@ -6,8 +6,8 @@ import pytest
 
 from affray.campaign.changes import deeds
 from affray.campaign.entries import PLAYED
-from affray.campaign.moments import Moment
-from affray.kit.figures import figures
+from affray.campaign.snapshots import Snapshot
+from affray.engine.figures import figures
 from affray.kit.prompts import Roll
 from tests.release.test_fixtures import EXPORTS, HERE, holds
 from tests.support import said
@@ -43,7 +43,7 @@ def sorted_keys(saved):
 
 def history(campaign):
     """The table before each entry, by that entry's number."""
-    now, tables = Moment(campaign.position.game, {}), {}
+    now, tables = Snapshot(campaign.position.game, {}), {}
     for entry in campaign.entries():
         tables[entry.number], now = now, now.after(entry.changes)
     return tables

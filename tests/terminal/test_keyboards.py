@@ -13,12 +13,12 @@ import affray
 from affray import dawn, words
 from affray.dice.faces import read_faces
 from affray.dice.pools import pool_notes, read_labelled_pool
+from affray.engine.lines import read_line
 from affray.errors import AffrayError, Illegal, Malformed
 from affray.games import find_single_roll
 from affray.games.built_in import BUILT_IN
 from affray.games.medievalien.notation import read_weapon, read_zones
-from affray.kit.forms import params
-from affray.kit.lines import read_line
+from affray.kit.move_fields import params
 from affray.kit.params import read_pairs
 from tests.support import said
 

@@ -13,11 +13,11 @@ from affray.analysis.balance import read_target
 from affray.analysis.values import read_values
 from affray.dice.faces import read_faces
 from affray.dice.pools import pool_notes, read_d6, read_labelled_pool
+from affray.engine.forms import form
+from affray.engine.lines import parse_line, read_line
 from affray.errors import Malformed
+from affray.formats.tokens import tokens
 from affray.games.medievalien.notation import read_attack
-from affray.kit.forms import form
-from affray.kit.lines import parse_line, read_line
-from affray.kit.tokens import tokens
 from affray.web import jobs
 from tests.support import run
 

@@ -6,20 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from affray import words
+from affray.analysis.default_analyst.playout import Player, Playout
+from affray.analysis.default_analyst.tally import half_width
+from affray.analysis.default_analyst.toll import bookkeeper
+from affray.analysis.default_analyst.walk import Walk, actor
 from affray.analysis.planner import Planner
 from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
+from affray.engine.position import Position
 from affray.errors import Illegal
-from affray.kit.forms import describe
 from affray.kit.game import Game
+from affray.kit.move_fields import describe
 from affray.kit.moves import Exchange, Move
-from affray.kit.position import Position
 from affray.kit.prompts import Choice
 from affray.kit.solving import UNKNOWN, Advice, OutOfReach, Plan, Ranked
 from affray.kit.state import State
-from affray.search.playout import Player, Playout
-from affray.search.reckoning import bookkeeper
-from affray.search.tally import half_width
-from affray.search.walk import Walk, actor
 
 _ORDINARY = "ordinary play's move"
 _SAMPLED_MOVES, _FEWEST_RUNS = 6, 5

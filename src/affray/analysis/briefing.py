@@ -6,16 +6,16 @@ from typing import Any
 
 from affray import words
 from affray.analysis.assumed import full_tactics, idle_rulings
+from affray.analysis.default_analyst.toll import bookkeeper
 from affray.analysis.policies import ORDINARY, has_choices
 from affray.analysis.solve import solve_position
 from affray.analysis.subjects import Subject
+from affray.engine.position import Position
 from affray.errors import AffrayError
 from affray.kit.game import Game
-from affray.kit.position import Position
 from affray.kit.rulings import Setting, Value, settings
 from affray.kit.solving import Policies, Solution
 from affray.scenarios.scenario import Scenario
-from affray.search.reckoning import bookkeeper
 
 _EVENING_EXCHANGES = 150
 _DECISIVE = 0.10

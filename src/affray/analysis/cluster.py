@@ -18,9 +18,9 @@ from typing import Any, Generic, TypeVar
 
 from affray import words
 from affray.errors import AffrayError, Malformed, Unavailable
+from affray.extras import require_extra
 from affray.games import plugins
 from affray.games.built_in import VARIABLE
-from affray.kit.extras import require_extra
 
 Result = TypeVar("Result")
 

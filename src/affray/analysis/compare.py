@@ -12,10 +12,10 @@ from affray.analysis.policies import BEST, read_policies
 from affray.analysis.solve import solve_position
 from affray.analysis.subjects import Named, Subject, Tactics, position_of
 from affray.analysis.threads import one_thread
+from affray.engine.position import Position
 from affray.errors import Malformed
 from affray.kit.display import Bars
 from affray.kit.notebook import Section, Shown
-from affray.kit.position import Position
 from affray.kit.solving import Policies, Policy, Solution
 from affray.scenarios.reading import load
 

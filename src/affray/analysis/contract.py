@@ -9,14 +9,15 @@ from typing import Any
 from affray import words
 from affray.analysis.simulate import simulate
 from affray.analysis.subjects import under_way
+from affray.engine.forms import form
+from affray.engine.position import Position, read_picks
+from affray.engine.record_moves import RECORD_MOVES
+from affray.engine.saving import restore, save
 from affray.errors import AffrayError
 from affray.games import find_single_roll, scenario_texts
-from affray.kit.forms import describe, form, help_line
 from affray.kit.game import Game
-from affray.kit.position import Position, read_picks
+from affray.kit.move_fields import describe, help_line
 from affray.kit.prompts import Answer, Roll
-from affray.kit.record_moves import RECORD_MOVES
-from affray.kit.saving import restore, save
 from affray.kit.sheet_files import keys_of, sheet_table
 from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario

@@ -12,6 +12,8 @@ import numpy as np
 
 from affray import limits, words
 from affray.analysis.briefing import rounded
+from affray.analysis.default_analyst.playout import Playout
+from affray.analysis.default_analyst.tally import half_width
 from affray.analysis.planner import Planner
 from affray.analysis.policies import has_choices, read_policies
 from affray.analysis.simulate import read_runs, round_down
@@ -19,18 +21,16 @@ from affray.analysis.simulation import player_of
 from affray.analysis.subjects import Named, Subject, Supposed, Tactics, position_of, scenario_of, under_way
 from affray.analysis.threads import one_thread
 from affray.analysis.workers import hire
+from affray.engine.position import Position
+from affray.engine.saving import save
 from affray.errors import AffrayError, Illegal, Malformed, TooLarge
 from affray.kit.notebook import Section, Shown
-from affray.kit.position import Position
-from affray.kit.saving import save
 from affray.kit.solving import Policies, Policy
 from affray.kit.state import OUTCOMES
 from affray.scenarios.encounters import opposition_of, party_keys
 from affray.scenarios.keys import Keys, value_of, without
 from affray.scenarios.landing import explained, land
 from affray.scenarios.scenario import Scenario, Snapshot, check
-from affray.search.playout import Playout
-from affray.search.tally import half_width
 
 _CHUNK = 10
 # The usual sample is counted in exchanges and not timed, so that a seed gives one answer on every machine.

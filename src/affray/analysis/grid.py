@@ -16,8 +16,8 @@ from affray.analysis.solve import solve_position
 from affray.analysis.subjects import under_way
 from affray.analysis.threads import one_thread
 from affray.analysis.values import read_values
+from affray.engine.position import Position
 from affray.errors import AffrayError, BadFile, Malformed, Missing, Unknown
-from affray.kit.position import Position
 from affray.kit.rulings import Setting, Value, shown_rulings
 from affray.kit.solving import Knob, Method, Policies, Policy, Solution
 from affray.scenarios.scenario import Scenario

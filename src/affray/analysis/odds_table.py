@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from affray.analysis.pictures import Picture, Scale, rulings_line
-from affray.analysis.tables import Table
+from affray.analysis.tables import Tabular
 from affray.games import TITLES, find_single_roll, game_name
 from affray.kit.rulings import amend, shown_rulings
 
 
-class OddsTable(Table):
+class OddsTable(Tabular):
     """`chances` has the exact chance of `measure` for each (pool, difficulty)."""
 
     def __init__(self, game: str, rulings: object) -> None:

@@ -4,15 +4,15 @@ from math import inf
 from typing import Any
 
 from affray import limits
+from affray.analysis.default_analyst.best_play import BestPlay
+from affray.analysis.default_analyst.good_play import GoodPlay
+from affray.analysis.default_analyst.graph import Budget
+from affray.analysis.default_analyst.playout import Player
 from affray.kit.game import Game
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
 from affray.kit.solving import OutOfReach, Plan
 from affray.kit.state import State
-from affray.search.good import GoodPlay
-from affray.search.graph import Budget
-from affray.search.playout import Player
-from affray.search.solved import Solved
 
 _QUICK_SECONDS = 0.6
 
@@ -51,7 +51,7 @@ class Planner(Player[Any]):
 
     def _kept(self, state: State, exchange: Exchange[Any] | None) -> Plan[Any] | None:
         plan = self._plan if state.tactics == self._tactics else None
-        if exchange and isinstance(plan, Solved) and plan.knows(state, exchange):
+        if exchange and isinstance(plan, BestPlay) and plan.knows(state, exchange):
             return plan
         return plan if plan and plan.covers(state) else None
 
@@ -63,7 +63,7 @@ class Planner(Player[Any]):
             self.reason = str(error)
             return None
         try:
-            plan = plan or Solved(self.game, state, Budget(_QUICK_SECONDS if quick else self._seconds))
+            plan = plan or BestPlay(self.game, state, Budget(_QUICK_SECONDS if quick else self._seconds))
         except OutOfReach as error:
             if quick:
                 raise

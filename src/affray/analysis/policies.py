@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from affray import words
-from affray.kit.position import Position
+from affray.engine.position import Position
 from affray.kit.solving import POLICIES, Policies, Policy
 
 BEST, ORDINARY = Policies("best", "best"), Policies("simple", "simple")

@@ -13,7 +13,7 @@ from affray.analysis.run_rows import run_rows
 from affray.analysis.simulation import Simulation
 from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
 from affray.dice.sources import read_seed
-from affray.kit.position import Position
+from affray.engine.position import Position
 from affray.kit.solving import Policies, Policy, Runs, Solution
 
 _MOST_BY_DEFAULT = 100_000

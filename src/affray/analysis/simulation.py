@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from affray.analysis.default_analyst import opposition
+from affray.analysis.default_analyst.best_play import BestPlay
+from affray.analysis.default_analyst.good_play import GoodPlay
+from affray.analysis.default_analyst.playout import Player, Playout, RandomPlayer, Sides
+from affray.analysis.default_analyst.tally import Tally
+from affray.analysis.default_analyst.toll import standing_party
+from affray.analysis.default_analyst.walk import LONGEST
 from affray.analysis.planner import Planner
 from affray.analysis.policies import BEST, ORDINARY, chooses, rule_of_thumb
 from affray.analysis.threads import one_thread
 from affray.analysis.workers import hire
+from affray.engine.position import Position
+from affray.engine.saving import restore, save
 from affray.games import find_game
-from affray.kit.position import Position
-from affray.kit.saving import restore, save
 from affray.kit.solving import Batch, Policies, Policy, Runs, Solution
-from affray.search import opposition
-from affray.search.good import GoodPlay
-from affray.search.playout import Player, Playout, RandomPlayer, Sides
-from affray.search.reckoning import standing_party
-from affray.search.solved import Solved
-from affray.search.tally import Tally
-from affray.search.walk import LONGEST
 
 _ARRAY_CHUNK = 50_000
 _ENGINE_CHUNK = 100
@@ -51,7 +51,7 @@ class Simulation:
         )
         planned = asked.planned if foes_choose else asked.party in ("best", "good")
         self.plan = plan = self.planner.plan(position.state) if planned else None
-        foes_choose = plan.two_sided if isinstance(plan, Solved) else foes_choose
+        foes_choose = plan.two_sided if isinstance(plan, BestPlay) else foes_choose
         self._asked = self.policies = asked if foes_choose else asked._replace(foes=asked.party)
         if "best" in self.policies and not (plan and plan.best):
             instead: Policy = "good" if plan else "simple"
@@ -73,8 +73,8 @@ class Simulation:
     def _batch(self, policies: Policies) -> Batch | None:
         if policies not in self._batches:
             plan, state = self.plan if policies.planned else None, self.position.state
-            analyst = None if isinstance(plan, (Solved, GoodPlay)) else self.position.game.analyst()
-            if isinstance(plan, Solved) and policies == BEST:
+            analyst = None if isinstance(plan, (BestPlay, GoodPlay)) else self.position.game.analyst()
+            if isinstance(plan, BestPlay) and policies == BEST:
                 self._batches[policies] = plan.batch(state)
             else:
                 self._batches[policies] = analyst.batch(state, policies, plan) if analyst else None
@@ -187,7 +187,7 @@ class Simulation:
 
     def _assumptions(self) -> tuple[str, ...]:
         policies, analyst = self.policies, self.position.game.analyst()
-        if isinstance(self.plan, (Solved, GoodPlay)):
+        if isinstance(self.plan, (BestPlay, GoodPlay)):
             own = self.plan.assumptions if policies.party == policies.foes else ()
         else:
             own = analyst.assumptions(self.position.state, policies) if analyst else ()

@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from affray.analysis.assumed import differing, idle_rulings
+from affray.analysis.default_analyst.toll import standing_party
 from affray.analysis.policies import BEST, has_choices, play_text, read_policies
 from affray.analysis.simulate import among
 from affray.analysis.simulation import Simulation, open_exchange_notes
 from affray.analysis.strategy import strategy_of
 from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
-from affray.kit.forms import describe, move_to_json
-from affray.kit.position import Position
+from affray.engine.position import Position
+from affray.kit.move_fields import describe, move_to_json
 from affray.kit.solving import Policies, Policy, Solution
-from affray.search.reckoning import standing_party
 
 _SPREAD_SHARE = 0.1
 _SEED = 0

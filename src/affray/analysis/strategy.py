@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from affray.analysis.default_analyst.playout import Player, Playout
+from affray.analysis.default_analyst.walk import actor
 from affray.analysis.planner import Planner
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
 from affray.kit.state import State
-from affray.search.playout import Player, Playout
-from affray.search.walk import actor
 
 _TURNS = 200
 _TURNS_IF_SLOW = 40

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from affray.analysis.default_analyst.toll import bookkeeper
+from affray.engine.position import Position
 from affray.errors import Illegal, Malformed
-from affray.kit.position import Position
 from affray.scenarios.reading import load
 from affray.scenarios.scenario import Scenario
-from affray.search.reckoning import bookkeeper
 
 
 class Subject(Protocol):

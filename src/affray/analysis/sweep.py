@@ -15,7 +15,7 @@ from affray.analysis.journal import Folder, Journal
 from affray.analysis.pictures import Picture, Scale, rulings_line
 from affray.analysis.policies import BEST, play_text, read_policies
 from affray.analysis.subjects import Named, Tactics, scenario_of
-from affray.analysis.tables import Table
+from affray.analysis.tables import Tabular
 from affray.analysis.workers import hire
 from affray.errors import Malformed, TooLarge
 from affray.games import TITLES
@@ -26,7 +26,7 @@ from affray.scenarios.scenario import Scenario
 Progress = Callable[[int], object]
 
 
-class Sweep(Table):
+class Sweep(Tabular):
     """The solved cells, in order, with the last key running fastest. They wait on disk, so memory stays flat."""
 
     def __init__(self, grid: Grid) -> None:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from affray import limits, words
 from affray.analysis.pictures import Chart, Picture, picture_html
 from affray.errors import Malformed, StorageError, TooLarge
-from affray.kit.extras import require_extra
+from affray.extras import require_extra
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,7 +25,7 @@ _PICTURES = (".png", ".svg")
 _SUFFIXES = (".csv", ".json", *_PICTURES)
 
 
-class Table(ABC):
+class Tabular(ABC):
     """A grid of chances that can be listed and saved."""
 
     @abstractmethod
@@ -67,11 +67,11 @@ class Table(ABC):
                     file.write("\n")
 
 
-def picture_of(table: Table) -> Picture:
+def picture_of(table: Tabular) -> Picture:
     return table._picture()
 
 
-def write_json(table: Table, file: TextIO) -> None:
+def write_json(table: Tabular, file: TextIO) -> None:
     """One object, written a cell at a time."""
     file.write(json.dumps(table._about())[:-1] + ', "cells": ')
     _write_records(table, file)
@@ -138,13 +138,13 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path.resolve())
 
 
-def _write_records(table: Table, file: TextIO) -> None:
+def _write_records(table: Tabular, file: TextIO) -> None:
     for place, row in enumerate(table.rows()):
         file.write((",\n" if place else "[\n") + json.dumps(row))
     file.write("\n]")
 
 
-def _write_csv(table: Table, path: Path) -> None:
+def _write_csv(table: Tabular, path: Path) -> None:
     # Excel garbles accents without a byte-order mark, and plainer readers trip on one: so only where needed.
     plain = all(f"{key}{value}".isascii() for row in table.rows() for key, value in row.items())
     with path.open("w", encoding="utf-8" if plain else "utf-8-sig", newline="") as file:

@@ -11,25 +11,25 @@ from typing import Any
 
 from affray import limits, words
 from affray.campaign.changes import Mismatch, Saved
-from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
+from affray.campaign.commands import Bring, Choose, Command, Make, Redo, ThrowDice, Undo
 from affray.campaign.database import Database
 from affray.campaign.entries import Entry, restated_by
 from affray.campaign.log import Log
-from affray.campaign.moments import Moment
 from affray.campaign.recap import recap
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
 from affray.campaign.shelf import Shelf
+from affray.campaign.snapshots import Snapshot
 from affray.dice.sources import Dice
+from affray.engine.lines import parse_line
+from affray.engine.position import Position
 from affray.errors import AffrayError, Illegal, StorageError, TooLarge, Unavailable
 from affray.games import TITLES, find_game
 from affray.games.built_in import BUILT_IN
 from affray.kit.display import Bars
 from affray.kit.events import Event
-from affray.kit.forms import given_values
-from affray.kit.lines import parse_line
+from affray.kit.move_fields import given_values
 from affray.kit.moves import Move
-from affray.kit.position import Position
 from affray.kit.prompts import Prompt
 from affray.kit.state import Outcome
 from affray.scenarios.scenario import Scenario
@@ -67,7 +67,7 @@ class Campaign:
                     "Start Affray with --plugin and that game's file. The campaign is unchanged."
                 )
             try:
-                self._now = Moment(find_game(self.game), json.loads(snapshot))
+                self._now = Snapshot(find_game(self.game), json.loads(snapshot))
                 self.refresh()
                 _ = self.position
             except StorageError:
@@ -135,7 +135,7 @@ class Campaign:
 
     def roll(self, *faces: str | Sequence[int] | None, exchange: int | None = None) -> list[Event]:
         """Throw the dice that are waiting. Give the faces of real dice for any of its pools, in order."""
-        return self._as_gm(Throw(self._latest(exchange), faces))
+        return self._as_gm(ThrowDice(self._latest(exchange), faces))
 
     def choose(self, picks: str | Sequence[str] | None = None, *, exchange: int | None = None) -> list[Event]:
         """Answer the choice that is waiting; with no picks, by its default."""

@@ -16,17 +16,17 @@ from affray.campaign.changes import Saved, difference
 from affray.campaign.commands import Bring
 from affray.campaign.database import Database, data_folder
 from affray.campaign.entries import Entry
+from affray.campaign.entry_writer import timestamp
 from affray.campaign.log import Log
-from affray.campaign.moments import Moment
 from affray.campaign.referee import Referee
-from affray.campaign.scribe import timestamp
 from affray.campaign.seats import GM_SEAT, Settings
 from affray.campaign.shelf import Shelf
+from affray.campaign.snapshots import Snapshot
 from affray.dice.sources import Dice
+from affray.engine.position import Position
+from affray.engine.saving import save
 from affray.errors import Unknown
 from affray.games import find_game
-from affray.kit.position import Position
-from affray.kit.saving import save
 from affray.scenarios.reading import blank_scenario
 from affray.scenarios.scenario import Scenario, check
 
@@ -66,7 +66,7 @@ class Campaigns:
         if isinstance(scenario, str):
             scenario = blank_scenario(scenario)
         game, id = find_game(scenario.game), _new_id()
-        blank = Moment(game, save(Position(game, game.state())))
+        blank = Snapshot(game, save(Position(game, game.state())))
         referee = Referee(Log(self.database, id), blank, 0, GM_SEAT, dice=Dice(seed))
         referee.handle(Bring(scenario))
         saved = referee.now.saved

@@ -22,7 +22,7 @@ class Make:
 
 
 @dataclass(frozen=True)
-class Throw:
+class ThrowDice:
     exchange: int
     faces: Typed = ()
 
@@ -55,4 +55,4 @@ class Redo:
     pass
 
 
-Command = Make | Throw | Choose | Bring | Undo | Redo
+Command = Make | ThrowDice | Choose | Bring | Undo | Redo

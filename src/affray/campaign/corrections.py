@@ -8,9 +8,9 @@ from affray.campaign.changes import Change, deeds
 from affray.campaign.entries import FIGURE, PLAYED, RESTATED, TOUCHES, Entry, Told, restated
 from affray.campaign.seats import shown_to_players
 from affray.campaign.undo import Replay
+from affray.engine.figures import Figure, figures
+from affray.engine.position import Position
 from affray.kit.events import Event
-from affray.kit.figures import Figure, figures
-from affray.kit.position import Position
 
 _NUMBER = re.compile(r"\d+|(ies|y|s|c?e)\b")
 """With the endings that go by one, as in "1 die" and "2 dice"."""

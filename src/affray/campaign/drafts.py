@@ -18,10 +18,11 @@ from affray.campaign.preview import Preview
 from affray.campaign.seats import GM_SEAT, Seat
 from affray.campaign.subjects import helpers_of
 from affray.campaign.views import Views
+from affray.engine.forms import fields_of
+from affray.engine.sight import GM_SIGHT
 from affray.errors import AffrayError, Forbidden, Illegal
-from affray.kit.forms import fields_of, params
+from affray.kit.move_fields import params
 from affray.kit.prompts import Choice
-from affray.kit.sight import GM_SIGHT
 
 _GONE = "That pool has been rolled or put away."
 

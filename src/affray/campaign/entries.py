@@ -7,8 +7,8 @@ from typing import Any, Literal, cast
 from affray.campaign import replies
 from affray.campaign.changes import Change
 from affray.campaign.seats import Seat
+from affray.formats.replies import Event as Sent
 from affray.kit.events import REASONING, Event
-from affray.kit.replies import Event as Sent
 
 Told = Mapping[str, Any]
 """An event as JSON."""

@@ -14,10 +14,10 @@ from affray.campaign.changes import Mismatch, Saved, apply
 from affray.campaign.entries import PLAYED, Entry, restated
 from affray.campaign.seats import Settings
 from affray.campaign.shelf import require_encounter
+from affray.engine.saving import restore
 from affray.errors import AffrayError, BadFile, Malformed, StorageError, TooLarge
 from affray.games import find_game, game_name
 from affray.kit.events import Event
-from affray.kit.saving import restore
 from affray.scenarios.scenario import check
 from affray.scenarios.toml import require_shallow
 

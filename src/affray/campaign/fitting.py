@@ -9,10 +9,10 @@ from affray.campaign.parts import Draft, Part
 from affray.campaign.seats import Seat
 from affray.campaign.subjects import ChoiceSubject, MoveSubject, Subject
 from affray.campaign.views import Views
+from affray.engine.forms import Field, Granted, fields_of
+from affray.engine.sight import Sight
 from affray.errors import AffrayError, Missing, TooLarge
-from affray.kit.forms import Field, Granted, fields_of
 from affray.kit.params import Pick, Some
-from affray.kit.sight import Sight
 
 
 def takes_help(field: Field) -> bool:

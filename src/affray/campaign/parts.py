@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from affray.campaign.seats import Seat
-from affray.kit.forms import Field
+from affray.engine.forms import Field
 
 Stage = Literal["building", "asking", "approved", "returned"]
 

@@ -8,12 +8,12 @@ from affray.campaign.fitting import Fitted, takes_help
 from affray.campaign.parts import in_words
 from affray.campaign.seats import Seat
 from affray.campaign.views import Views
+from affray.engine.forms import Field, fields_of, option_to_json
+from affray.engine.position import Position
+from affray.engine.sight import GM_SIGHT, Sight
 from affray.errors import AffrayError, Missing
-from affray.kit.forms import Field, fields_of, option_to_json
-from affray.kit.position import Position
+from affray.formats.replies import Field as ShownField
 from affray.kit.prompts import Roll
-from affray.kit.replies import Field as ShownField
-from affray.kit.sight import GM_SIGHT, Sight
 
 
 class Preview(Fitted):

@@ -8,18 +8,18 @@ from typing import Any
 from affray import limits, words
 from affray.campaign import corrections, reversing
 from affray.campaign.changes import Change, effect
-from affray.campaign.commands import Bring, Choose, Command, Make, Throw, Typed, Undo
-from affray.campaign.moments import Moment
-from affray.campaign.scribe import Scribe
+from affray.campaign.commands import Bring, Choose, Command, Make, ThrowDice, Typed, Undo
+from affray.campaign.entry_writer import EntryWriter
+from affray.campaign.snapshots import Snapshot
 from affray.dice.sources import Dice
+from affray.engine.position import Position, read_picks
+from affray.engine.record_moves import Overrule
+from affray.engine.secrecy import off_stage
 from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Stale
 from affray.kit.events import Event
-from affray.kit.forms import move_to_json
+from affray.kit.move_fields import move_to_json
 from affray.kit.moves import Move
-from affray.kit.position import Position, read_picks
 from affray.kit.prompts import Choice, Prompt, Roll
-from affray.kit.record_moves import Overrule
-from affray.kit.secrecy import off_stage
 from affray.scenarios.encounters import spoken_of
 from affray.scenarios.scenario import require_game
 
@@ -30,7 +30,7 @@ _STALE = (
 
 
 @dataclass(kw_only=True)
-class Referee(Scribe):
+class Referee(EntryWriter):
     """Handles one command."""
 
     dice: Dice
@@ -45,7 +45,7 @@ class Referee(Scribe):
             self.sent = list(command.values.values()) if isinstance(command, Make) else command.picks
         if isinstance(command, Make):
             self._make(command)
-        elif isinstance(command, Throw):
+        elif isinstance(command, ThrowDice):
             self._throw(command.exchange, self._prompt(command.exchange), command.faces)
         elif isinstance(command, Choose):
             self._choose(command)
@@ -79,7 +79,7 @@ class Referee(Scribe):
             )
 
     def _begin(
-        self, now: Moment, command: Make
+        self, now: Snapshot, command: Make
     ) -> tuple[Move[Any], list[Change], Position[Any], tuple[Event, ...]]:
         position, sight = now.position, self.seat.sight(now.position).having_sent(self.sent)
         move = position.bind(command.verb, command.values, sight)
@@ -113,7 +113,7 @@ class Referee(Scribe):
         return self.now.game.board(before, False) != self.now.game.board(after, False)
 
     def _require_same_move(
-        self, command: Make, then: Moment, made: list[Change], prompt: Prompt | None
+        self, command: Make, then: Snapshot, made: list[Change], prompt: Prompt | None
     ) -> None:
         try:
             _, would, after, _ = self._begin(then, command)
@@ -122,7 +122,7 @@ class Referee(Scribe):
         if effect(would) != effect(made) or prompt != (after.ask(self.next) if prompt else None):
             raise Stale(_STALE)
 
-    def _as_seen(self) -> Moment | None:
+    def _as_seen(self) -> Snapshot | None:
         """The campaign as the sender saw it, if that differs from now."""
         if self.seen is None or self.seen == self.revision:
             return None

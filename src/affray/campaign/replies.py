@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field as Note
 
-from affray.kit.replies import Bars, Event, Field, Option, Reply
+from affray.formats.replies import Bars, Event, Field, Option, Reply
 
 Stage = Literal["building", "asking", "approved", "returned"]
 

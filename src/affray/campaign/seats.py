@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from affray.engine.position import Position
+from affray.engine.secrecy import former_names
+from affray.engine.sight import GM_SIGHT, Sight
 from affray.kit.events import Event
-from affray.kit.position import Position
-from affray.kit.secrecy import former_names
-from affray.kit.sight import GM_SIGHT, Sight
 
 Role = Literal["gm", "player", "screen"]
 

@@ -5,10 +5,10 @@ from typing import Any
 from affray import words
 from affray.campaign.parts import Draft
 from affray.campaign.views import Views
+from affray.engine.position import Position, read_picks
 from affray.errors import Forbidden, Illegal
-from affray.kit.forms import Params, params
+from affray.kit.move_fields import Params, params
 from affray.kit.params import Some
-from affray.kit.position import Position, read_picks
 from affray.kit.prompts import Answer, Choice
 
 

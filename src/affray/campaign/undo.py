@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from affray import words
 from affray.campaign.changes import Change, deeds, effect, fills_defaults
 from affray.campaign.entries import PLAYED, Entry, headline
-from affray.campaign.moments import Moment
+from affray.campaign.snapshots import Snapshot
+from affray.engine.record_moves import Note
 from affray.errors import AffrayError, Illegal
 from affray.kit.events import Event
-from affray.kit.record_moves import Note
 
 _MOST_NAMED = 6
 
@@ -19,12 +19,12 @@ class Replay:
     """A later entry as it goes without the exchange."""
 
     entry: Entry
-    before: Moment
-    after: Moment
+    before: Snapshot
+    after: Snapshot
     events: tuple[Event, ...]
 
 
-def as_of_today(now: Moment, since: Sequence[Entry]) -> list[Entry]:
+def as_of_today(now: Snapshot, since: Sequence[Entry]) -> list[Entry]:
     """The end of the log, each entry with just what it did, to a table that has all of today's fields."""
     entries = [replace(entry, changes=deeds(entry.changes)) for entry in since]
     filled = (place for place, entry in enumerate(since) if fills_defaults(entry.changes))
@@ -36,7 +36,7 @@ def as_of_today(now: Moment, since: Sequence[Entry]) -> list[Entry]:
     return entries
 
 
-def reversal(now: Moment, own: Sequence[Entry]) -> list[Change]:
+def reversal(now: Snapshot, own: Sequence[Entry]) -> list[Change]:
     """The changes that take back an exchange's entries."""
     position = now.whole.without([change for e in own if e.kind in PLAYED for change in e.changes]).position
     # A rename in the middle of it leaves the exchange other than it was opened, and it must go all the same.
@@ -44,7 +44,7 @@ def reversal(now: Moment, own: Sequence[Entry]) -> list[Change]:
     return now.to(replace(position, open=others).pruned()[0])
 
 
-def replayed(now: Moment, exchange: int, since: Sequence[Entry]) -> list[Replay]:
+def replayed(now: Snapshot, exchange: int, since: Sequence[Entry]) -> list[Replay]:
     """The later entries as they go without this exchange, or a refusal if one would have gone differently.
 
     Nobody declares what a move reads. Each later command is run again, with its own dice, as if the
@@ -77,7 +77,7 @@ def replayed(now: Moment, exchange: int, since: Sequence[Entry]) -> list[Replay]
     return replays
 
 
-def _with_their_tables(now: Moment, standing: Sequence[Entry]) -> Iterator[tuple[Entry, Moment]]:
+def _with_their_tables(now: Snapshot, standing: Sequence[Entry]) -> Iterator[tuple[Entry, Snapshot]]:
     """Each entry with the table before it, as that would have been without all that is undone."""
     tables = []
     for entry in reversed(standing):
@@ -86,7 +86,7 @@ def _with_their_tables(now: Moment, standing: Sequence[Entry]) -> Iterator[tuple
     return zip(standing, reversed(tables), strict=True)
 
 
-def _replay(entry: Entry, was: Moment, instead: Moment) -> Replay | None:
+def _replay(entry: Entry, was: Snapshot, instead: Snapshot) -> Replay | None:
     number, command = entry.exchange, entry.command
     try:
         if entry.kind == "answer" and instead.position.ask(number) != was.position.ask(number):

@@ -7,14 +7,14 @@ from typing import Any
 
 from affray.campaign import replies
 from affray.campaign.seats import ONLOOKER, Seat, Settings
-from affray.kit.forms import option_to_json
+from affray.engine.forms import option_to_json
+from affray.engine.position import Position
+from affray.engine.secrecy import without_the_unseen
+from affray.engine.sight import GM_SIGHT, Sight
+from affray.formats.replies import Bars
 from affray.kit.moves import Move
-from affray.kit.position import Position
 from affray.kit.prompts import Choice, Roll
-from affray.kit.replies import Bars
 from affray.kit.rulings import shown_rulings
-from affray.kit.secrecy import without_the_unseen
-from affray.kit.sight import GM_SIGHT, Sight
 
 
 class Views:

@@ -12,7 +12,7 @@ from affray.analysis.subjects import Subject, position_of, require_conflict
 from affray.cli.output import bar, console, say, styled
 from affray.cli.progress import progress_bar
 from affray.cli.solutions import show_solution
-from affray.kit.position import Position
+from affray.engine.position import Position
 from affray.kit.solving import Policies, Solution
 from affray.scenarios.landing import party_of
 

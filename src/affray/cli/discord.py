@@ -8,7 +8,7 @@ import typer
 from affray.cli.options import Data, Json
 from affray.discord.token import take_token
 from affray.errors import Malformed
-from affray.kit.extras import require_extra
+from affray.extras import require_extra
 
 _SUBCOMMAND = 1
 

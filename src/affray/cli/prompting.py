@@ -12,9 +12,10 @@ from affray.campaign.commands import Make
 from affray.cli.output import say
 from affray.cli.referee import Terminal
 from affray.cli.table_view import asked
+from affray.engine.completion import begun_by, next_words
+from affray.engine.forms import form
 from affray.errors import AffrayError, Missing
-from affray.kit.completion import begun_by, next_words
-from affray.kit.forms import form, help_line
+from affray.kit.move_fields import help_line
 from affray.kit.params import Text
 from affray.kit.prompts import Choice, Roll
 

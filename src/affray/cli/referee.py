@@ -10,22 +10,22 @@ from affray.analysis.advise import Advisor
 from affray.analysis.subjects import require_conflict
 from affray.automatic import adopt, play_on
 from affray.campaign.campaign import Campaign
-from affray.campaign.commands import Bring, Choose, Command, Make, Redo, Throw, Undo
+from affray.campaign.commands import Bring, Choose, Command, Make, Redo, ThrowDice, Undo
 from affray.campaign.entries import Entry
 from affray.cli import table_view
 from affray.cli.briefing import solve_and_show
 from affray.cli.output import say, show_bars, show_events, show_table
 from affray.cli.scenarios import show_rulings
 from affray.cli.solutions import show_advice
+from affray.engine.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
+from affray.engine.lines import Line, parse_line
 from affray.errors import Illegal, Missing, Stale
+from affray.formats.tokens import before_comment, first_word, unquoted
 from affray.games import TITLES
 from affray.games.built_in import BUILT_IN
-from affray.kit.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
 from affray.kit.events import Event
-from affray.kit.lines import Line, parse_line
 from affray.kit.prompts import Choice, Roll
 from affray.kit.rulings import read_rulings
-from affray.kit.tokens import before_comment, first_word, unquoted
 from affray.scenarios.reading import read_any_party, tell
 
 
@@ -95,7 +95,9 @@ class Terminal:
 
     def roll(self, rest: str) -> None:
         """Roll the dice that wait, or type real ones: roll 5 3 1. Part pools with /; Affray rolls an empty one."""
-        self._submit(Throw(self._waiting(Roll, "No roll is waiting. Make a move first."), typed_faces(rest)))
+        self._submit(
+            ThrowDice(self._waiting(Roll, "No roll is waiting. Make a move first."), typed_faces(rest))
+        )
 
     def choose(self, rest: str) -> None:
         """Answer the choice that waits, by name or number. Alone, it takes the default."""

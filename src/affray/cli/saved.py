@@ -14,8 +14,8 @@ from affray.campaign.sessions import show_time
 from affray.cli.options import Data, Json, Out, write_new
 from affray.cli.output import print_json, say, show_table
 from affray.errors import Malformed
+from affray.formats.documents import read_text
 from affray.games import TITLES
-from affray.kit.documents import read_text
 
 Name = Annotated[
     str, typer.Argument(metavar="CAMPAIGN", help="Its name or id, as `affray campaigns` lists them.")

@@ -99,7 +99,7 @@ Checked = tuple[str, dict[str, str], list[str]]
 
 
 def _bestiary(path: Path, game: str | None, rulings: dict[str, str]) -> Checked:
-    from affray.kit.documents import read_bytes
+    from affray.formats.documents import read_bytes
     from affray.scenarios.bestiary import read_bestiary
     from affray.scenarios.reading import blank_scenario
 
@@ -112,7 +112,7 @@ def _bestiary(path: Path, game: str | None, rulings: dict[str, str]) -> Checked:
 
 def _checked(file: str, game: str | None, rulings: dict[str, str]) -> Checked:
     from affray import limits
-    from affray.kit.documents import encoding_remarks, read_bytes, read_text
+    from affray.formats.documents import encoding_remarks, read_bytes, read_text
     from affray.scenarios import reading
 
     path = Path(file)

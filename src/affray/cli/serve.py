@@ -7,7 +7,7 @@ import typer
 
 from affray.cli.options import Data
 from affray.discord.token import take_token
-from affray.kit.extras import require_extra
+from affray.extras import require_extra
 
 
 def serve(

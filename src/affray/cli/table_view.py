@@ -10,12 +10,13 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.entries import Entry, restated
 from affray.cli.output import TONES, console, glyph, say, show_bars, show_events, show_table, styled
 from affray.dice.pools import show_pool
+from affray.engine.answers import numbered
+from affray.engine.forms import Field, form
+from affray.engine.position import Position
 from affray.errors import AffrayError
-from affray.kit.answers import numbered
 from affray.kit.display import Row
-from affray.kit.forms import Field, form, help_line, params
+from affray.kit.move_fields import help_line, params
 from affray.kit.params import Number, Ratings
-from affray.kit.position import Position
 from affray.kit.prompts import Choice, Prompt, Roll
 
 Asked = tuple[int, Prompt]

@@ -10,7 +10,7 @@ from affray.discord.memory import Slip
 from affray.discord.tables import Visit
 from affray.discord.text import digest
 from affray.errors import Stale
-from affray.kit.replies import Field
+from affray.formats.replies import Field
 
 
 @dataclass(frozen=True)

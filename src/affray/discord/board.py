@@ -6,7 +6,7 @@ from typing import Any
 
 from affray import words
 from affray.campaign import replies
-from affray.campaign.commands import Make, Throw
+from affray.campaign.commands import Make, ThrowDice
 from affray.campaign.entries import PLAYED
 from affray.campaign.parts import Draft
 from affray.campaign.preview import Preview
@@ -16,10 +16,10 @@ from affray.discord import telling
 from affray.discord.cards import BUTTONS, Button, Card, Embed, lines
 from affray.discord.taps import Act, Tap
 from affray.discord.text import bold, digest, escaped, small
+from affray.engine.position import Position
 from affray.errors import AffrayError
 from affray.games import TITLES
 from affray.kit.display import Panel
-from affray.kit.position import Position
 from affray.web import places
 from affray.web.room import Room
 from affray.web.telling import log_page, views
@@ -33,7 +33,7 @@ class Usual:
 
     label: str
     who: str
-    command: Make | Throw
+    command: Make | ThrowDice
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _on_prompts(room: Room, prompts: Sequence[replies.Prompt]) -> Cue:
     text = lines(lines(bold(each["text"]), telling.roll(each)) for each in prompts)
     last, party = prompts[-1], places.party(room)
     rolls = last["kind"] == "roll" and last["who"] in party
-    usual = Usual(f"{last['who']}: Roll", last["who"], Throw(last["exchange"])) if rolls else None
+    usual = Usual(f"{last['who']}: Roll", last["who"], ThrowDice(last["exchange"])) if rolls else None
     return Cue(
         room.campaign.id, text, [seat for each in prompts for seat in _seats_of(room, each["who"])], usual
     )

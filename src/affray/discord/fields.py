@@ -6,7 +6,7 @@ from typing import Any
 from affray.discord.cards import BOX_CHARS, OPTIONS, Box, Item, page_of, turned_to
 from affray.discord.text import digest, length
 from affray.errors import Stale
-from affray.kit.replies import Field, Option
+from affray.formats.replies import Field, Option
 
 _HINTS = {
     "pool": "Dice, such as d10 2d8",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from affray import words
-from affray.campaign.commands import Choose, Command, Make, Throw, Typed
+from affray.campaign.commands import Choose, Command, Make, ThrowDice, Typed
 from affray.dice.sources import Dice
 from affray.discord import fields, forms
 from affray.discord.asking import Asked, ask
@@ -149,7 +149,7 @@ async def _send(
     elif form:
         command = Choose(slip.exchange, [pick for field in asked.fields for pick in fields.picks_of(field)])
     else:
-        command = Throw(slip.exchange, faces) if rolls else Choose(slip.exchange, picks)
+        command = ThrowDice(slip.exchange, faces) if rolls else Choose(slip.exchange, picks)
     then_roll = rolls and isinstance(command, Choose)
     if then_roll:
         _check(asked, faces)
@@ -161,7 +161,7 @@ async def _send(
         return await forms.show(visit, slip, _CHANGED)
     await visit.room.work(lambda: visit.tables.memory.drop_slip(slip))
     if then_roll:
-        entries = [*entries, *await visit.submit(Throw(slip.exchange, faces), f"form {slip.id} roll")]
+        entries = [*entries, *await visit.submit(ThrowDice(slip.exchange, faces), f"form {slip.id} roll")]
     return await afterwards(visit, entries) or done(visit)
 
 

@@ -25,7 +25,7 @@ from affray.discord.memory import Slip
 from affray.discord.tables import Visit
 from affray.discord.taps import Act
 from affray.discord.text import bold, digest, escaped, small
-from affray.kit.replies import Field
+from affray.formats.replies import Field
 
 WORDS, DICE, REASON, OWN_ANSWER = "words", "dice", "reason", "answer"
 """The modals that are not one field's."""

@@ -9,13 +9,13 @@ from affray.discord import telling
 from affray.discord.cards import Card, Embed, lines
 from affray.discord.tables import Caller, Tables
 from affray.discord.text import small
+from affray.engine.completion import begun_by
 from affray.errors import Missing
+from affray.formats.tokens import before_comment
 from affray.games import find_single_roll, game_name
 from affray.games.roll_line import example_line, read_rules, split
-from affray.kit.completion import begun_by
 from affray.kit.params import Name, Param, Text
 from affray.kit.rulings import read_rulings
-from affray.kit.tokens import before_comment
 from affray.web import jobs
 
 _RULE: dict[str, Param] = {"rule": Text("Rulings, each as KEY=VALUE")}

@@ -15,7 +15,7 @@ from affray.discord.tables import Visit
 from affray.discord.taps import Act, Tap
 from affray.discord.text import digest, small
 from affray.errors import Forbidden, Stale
-from affray.kit.forms import help_line
+from affray.kit.move_fields import help_line
 from affray.web import places
 from affray.web.telling import seen_by
 

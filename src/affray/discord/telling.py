@@ -9,9 +9,9 @@ from affray.campaign import replies
 from affray.dice.pools import show_pool
 from affray.discord.cards import lines
 from affray.discord.text import bold, escaped, small
+from affray.formats.replies import Bars, Die, Event
 from affray.kit.display import Panel, Row
 from affray.kit.events import REASONING
-from affray.kit.replies import Bars, Die, Event
 
 _BAR = 10
 _PEOPLES_WORDS = ("note", "title", "action")

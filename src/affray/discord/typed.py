@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from affray import limits, words
-from affray.campaign.commands import Choose, Command, Make, Redo, Throw, Undo
+from affray.analysis.default_analyst.walk import LONGEST
+from affray.campaign.commands import Choose, Command, Make, Redo, ThrowDice, Undo
 from affray.campaign.parts import Draft
 from affray.discord import forms, hosting, reading, telling
 from affray.discord.board import seen
@@ -13,15 +14,14 @@ from affray.discord.memory import Slip
 from affray.discord.playing import afterwards, done, play
 from affray.discord.tables import Visit
 from affray.discord.text import bold, escaped, small
+from affray.engine.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
+from affray.engine.completion import Offer, begun_by, next_words
+from affray.engine.lines import Line, parse_line
 from affray.errors import AffrayError, Illegal, Missing
-from affray.kit.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
-from affray.kit.completion import Offer, begun_by, next_words
-from affray.kit.forms import help_line, params
-from affray.kit.lines import Line, parse_line
+from affray.formats.tokens import before_comment, first_word, unquoted
+from affray.kit.move_fields import help_line, params
 from affray.kit.prompts import Choice, Option, Prompt, Roll
 from affray.kit.rulings import settings, shown_rulings
-from affray.kit.tokens import before_comment, first_word, unquoted
-from affray.search.walk import LONGEST
 from affray.web import playing
 
 
@@ -93,7 +93,7 @@ class _Typed:
 
     async def roll(self, rest: str) -> Card:
         """Roll the dice that wait, or type real ones: roll 5 3 1. Part pools with /."""
-        return await self._submit(Throw(self._waiting(Roll), typed_faces(rest)))
+        return await self._submit(ThrowDice(self._waiting(Roll), typed_faces(rest)))
 
     async def choose(self, rest: str) -> Card:
         """Answer the choice that waits, by name or number. Alone, it takes the default."""

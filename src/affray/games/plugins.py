@@ -21,8 +21,8 @@ from typing import Any
 from affray import words
 from affray.errors import Malformed
 from affray.games.built_in import BUILT_IN, VARIABLE
-from affray.kit.forms import params
 from affray.kit.game import Game
+from affray.kit.move_fields import params
 from affray.kit.parts import require_record
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from affray import words
 from affray.errors import Malformed, Missing
+from affray.formats.tokens import unquoted
 from affray.games import find_single_roll
 from affray.kit.params import Flag, Param
 from affray.kit.single_rolls import SingleRoll
-from affray.kit.tokens import unquoted
 
 
 def read_rules(rules: list[str] | None) -> dict[str, str]:

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 if TYPE_CHECKING:
     from affray.dice.faces import Faces as Faces
-    from affray.kit.conflict import Conflict as Conflict
-    from affray.kit.conflict import Meter as Meter
     from affray.kit.events import Event as Event
     from affray.kit.moves import Move as Move
     from affray.kit.moves import Step as Step
@@ -25,14 +23,16 @@ if TYPE_CHECKING:
     from affray.kit.readings import Reading as Reading
     from affray.kit.rulings import Rules as Rules
     from affray.kit.rulings import Ruling as Ruling
-    from affray.kit.simple import SimpleGame as SimpleGame
+    from affray.kit.simple.conflict import Conflict as Conflict
+    from affray.kit.simple.conflict import Meter as Meter
+    from affray.kit.simple.game import SimpleGame as SimpleGame
+    from affray.kit.simple.throws import NO_DICE as NO_DICE
+    from affray.kit.simple.throws import Action as Action
+    from affray.kit.simple.throws import Decision as Decision
+    from affray.kit.simple.throws import Throw as Throw
     from affray.kit.state import Outcome as Outcome
     from affray.kit.state import Sheet as Sheet
     from affray.kit.tactics import Tactic as Tactic
-    from affray.kit.throws import NO_DICE as NO_DICE
-    from affray.kit.throws import Action as Action
-    from affray.kit.throws import Decision as Decision
-    from affray.kit.throws import Throw as Throw
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ def record(kind: type[T]) -> type[T]:
 # Imported on first use, so that one roll of a built-in game does not wait for them all.
 _HOMES = {
     "dice.faces": "Faces",
-    "kit.conflict": "Conflict Meter",
+    "kit.simple.conflict": "Conflict Meter",
     "kit.events": "Event",
     "kit.moves": "Move Step",
     "kit.params": "Die Flag Given Name Number One Ratings Some",
@@ -55,10 +55,10 @@ _HOMES = {
     "kit.prompts": "Option",
     "kit.readings": "Reading",
     "kit.rulings": "Rules Ruling",
-    "kit.simple": "SimpleGame",
+    "kit.simple.game": "SimpleGame",
     "kit.state": "Outcome Sheet",
     "kit.tactics": "Tactic",
-    "kit.throws": "Action Decision NO_DICE Throw",
+    "kit.simple.throws": "Action Decision NO_DICE Throw",
 }
 __all__ = ["record", *(name for names in _HOMES.values() for name in names.split())]
 

@@ -9,7 +9,7 @@ from affray.dice.weights import show_fraction
 from affray.words import percent
 
 if TYPE_CHECKING:
-    from affray.kit import replies
+    from affray.formats import replies
 
 Tone = Literal["plain", "good", "mixed", "bad", "quiet"]
 

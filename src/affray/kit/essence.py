@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 from operator import attrgetter
 from typing import Any
 
-from affray.kit.caching import per_class
+from affray.caching import per_class
 from affray.kit.state import Sheet, State
 
 _ATOMS = frozenset({str, int, bool, float, type(None)})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from affray.kit import replies
+    from affray.formats import replies
 
 Mark = Literal["counted", "spare", "bad", "special", "replaced"]
 

@@ -16,9 +16,9 @@ from pydantic import (
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
 from affray import limits, words
+from affray.caching import per_class
 from affray.dice.pools import read_die
 from affray.errors import Malformed
-from affray.kit.caching import per_class
 from affray.kit.params import read_items, read_pairs
 
 Where = tuple[str | int, ...]

@@ -53,7 +53,7 @@ class Shown:
 
     def figure(self) -> "Figure":
         """Its chances as bar charts. This needs the charts extra."""
-        from affray.kit.extras import require_extra
+        from affray.extras import require_extra
 
         sections = [each for each in self._sections() if each.chances and each.rows]
         heights = [len(each.likeliest()) * max(1, len(each.columns)) + 2 for each in sections]

@@ -6,8 +6,8 @@ from dataclasses import MISSING, dataclass, fields
 from typing import Any, TypeVar, get_type_hints
 
 from affray import words
+from affray.caching import per_class
 from affray.errors import Malformed
-from affray.kit.caching import per_class
 from affray.kit.params import Param, Ratings, Some
 
 T = TypeVar("T")

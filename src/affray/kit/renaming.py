@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 from affray import words
+from affray.caching import per_class
 from affray.errors import Illegal
-from affray.kit.caching import per_class
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_type_hints
 
 from affray import limits, words
+from affray.caching import per_class
 from affray.errors import Malformed
-from affray.kit.caching import per_class
 
 if TYPE_CHECKING:
-    from affray.kit import replies
+    from affray.formats import replies
 
 Value = str | int | bool
 
@@ -63,7 +63,7 @@ class Setting:
         )
 
     def _read_document(self, document: Callable[[str, str], str], raw: str, folder: Path | None) -> str:
-        from affray.kit.documents import encoding_remarks, read_bytes, read_fitting, tell
+        from affray.formats.documents import encoding_remarks, read_bytes, read_fitting, tell
 
         if words.fold(raw) in ("", "default"):
             return ""

@@ -199,7 +199,7 @@ class Advice(Shown):
         return [f"Ignored: {each}" for each in self.ignored]
 
     def to_json(self) -> dict[str, Any]:
-        from affray.kit.forms import move_to_json
+        from affray.kit.move_fields import move_to_json
 
         ranked = [
             {"label": r.label, "win": r.win, "reason": r.reason}

@@ -5,9 +5,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from affray import words
+from affray.engine.position import Position
 from affray.errors import BadFile
 from affray.kit.files import sentence
-from affray.kit.position import Position
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.outline import record_of
 from affray.scenarios.party import read_party, sheet_fields

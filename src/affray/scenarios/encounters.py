@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from affray import words
+from affray.engine.position import Position
+from affray.engine.saving import save
 from affray.errors import Illegal
 from affray.games import find_game
-from affray.kit.position import Position
-from affray.kit.saving import save
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.keys import Keys, tables_of, value_of, without
 from affray.scenarios.landing import coming, party_of, sheet_keys

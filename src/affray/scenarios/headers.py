@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise, zip_longest
 
 from affray import words
-from affray.kit.documents import Rows
+from affray.formats.documents import Rows
 from affray.kit.files import FileModel
 
 

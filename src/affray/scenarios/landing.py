@@ -12,13 +12,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from affray import words
+from affray.engine.position import Position
 from affray.errors import BadFile, Malformed, Missing
 from affray.kit.cast_moves import rewrite
 from affray.kit.events import Event
 from affray.kit.files import ScenarioFile, sentence
 from affray.kit.params import read_items
 from affray.kit.parts import in_old_order
-from affray.kit.position import Position
 from affray.kit.sheet_files import SheetKeys, entry_name, keys_of, sheet_table
 from affray.scenarios.keys import Keys, is_encounter, tables_of, value_of, without
 

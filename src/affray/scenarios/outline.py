@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from affray import words
+from affray.caching import per_class
 from affray.games import find_game
-from affray.kit.caching import per_class
 from affray.kit.files import FileModel, ScenarioFile
 from affray.kit.tactics import read_tactics
 from affray.scenarios.keys import Keys, tables_of

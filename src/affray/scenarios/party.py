@@ -10,10 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from affray import limits, words
 from affray.errors import BadFile
-from affray.kit.documents import Rows, encoding_remarks, read_fitting, read_grid
+from affray.formats.documents import Rows, encoding_remarks, read_fitting, read_grid
 from affray.kit.files import FileModel, Where
-from affray.kit.forms import params
 from affray.kit.game import Game
+from affray.kit.move_fields import params
 from affray.kit.params import Ratings
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.cells import is_date, read_cell

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from affray import words
-from affray.kit.position import Position
-from affray.kit.saving import save
+from affray.engine.position import Position
+from affray.engine.saving import save
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.landing import Landing, party_of, sheet_keys
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from affray.kit.position import Position
-from affray.kit.replies import Reply
+from affray.engine.position import Position
+from affray.formats.replies import Reply
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.landing import party_of
 from affray.scenarios.outline import Field

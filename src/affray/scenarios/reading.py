@@ -12,8 +12,7 @@ from typing import Any
 
 from affray import limits, words
 from affray.errors import BadFile, Malformed
-from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
-from affray.kit.documents import (
+from affray.formats.documents import (
     TABLE_SUFFIXES,
     decode,
     encoding_remarks,
@@ -23,6 +22,7 @@ from affray.kit.documents import (
     read_tables,
     tell,
 )
+from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
 from affray.kit.files import ScenarioFile, Where
 from affray.kit.game import Game
 from affray.kit.rulings import settings
@@ -31,7 +31,7 @@ from affray.scenarios import toml
 from affray.scenarios.encounters import with_party
 from affray.scenarios.party import NO_NAME_COLUMN, Party, name_place, read_party
 from affray.scenarios.remarks import Remarks
-from affray.scenarios.scenario import Scenario, Table, check, game_of, pop_key
+from affray.scenarios.scenario import InPlay, Scenario, check, game_of, pop_key
 
 __all__ = [
     "TABLE_SUFFIXES",
@@ -56,7 +56,7 @@ def load(
     path: str | os.PathLike[str],
     rulings: Mapping[str, object] | None = None,
     *,
-    party: Table | str | os.PathLike[str] | None = None,
+    party: InPlay | str | os.PathLike[str] | None = None,
 ) -> Scenario:
     """Read a scenario file or, by its name, one of the examples. `rulings` win over the file's.
 

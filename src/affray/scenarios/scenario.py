@@ -9,14 +9,14 @@ from typing import Any, Protocol
 from pydantic import ValidationError
 
 from affray import limits, words
+from affray.caching import per_class
+from affray.engine.position import Position
+from affray.engine.saving import restore, save
 from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games import TITLES, find_game, find_single_roll
-from affray.kit.caching import per_class
 from affray.kit.files import FileModel, Problem, ScenarioFile, Where, attempt, sentence
 from affray.kit.game import Game
-from affray.kit.position import Position
 from affray.kit.rulings import amend, read_rulings
-from affray.kit.saving import restore, save
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.keys import is_encounter, tables_of, value_of, without
 from affray.scenarios.landing import Landing, completed, land
@@ -27,7 +27,7 @@ from affray.scenarios.varying import varied
 _MOST_PROBLEMS = 50
 
 
-class Table(Protocol):
+class InPlay(Protocol):
     """A campaign, or anything else with a party that stands somewhere."""
 
     @property
@@ -117,7 +117,7 @@ class Scenario:
     def _landing(self) -> Landing:
         return land(self._before, self.data, None if self.table or self.is_encounter else self.file)
 
-    def at(self, campaign: Table, coming: Sequence[str] | str = ()) -> "Scenario":
+    def at(self, campaign: InPlay, coming: Sequence[str] | str = ()) -> "Scenario":
         """This scenario as it would land in a campaign now, perhaps with only some of the party. Nothing changes."""
         position = campaign.position
         require_game(self, position.game.name)

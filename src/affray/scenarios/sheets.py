@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from affray import limits, words
+from affray.engine.position import Position
 from affray.errors import AffrayError, Illegal
 from affray.kit.files import FileModel
-from affray.kit.position import Position
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.cells import as_toml, read_cell, write_cell
 from affray.scenarios.encounters import party_keys

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
+from affray.engine.position import Position
 from affray.errors import AffrayError
 from affray.games import scenario_texts
-from affray.kit.position import Position
 from affray.kit.sheet_files import sheet_table
 from affray.scenarios.keys import Keys, without
 from affray.scenarios.landing import foes_at, party_of, sheet_keys

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from affray import words
 from affray.errors import BadFile
-from affray.kit.documents import Rows
+from affray.formats.documents import Rows
 
 _WORDS = {
     "sum": "(?:sub)?totals?|sums?|\u03c3|\u2211"

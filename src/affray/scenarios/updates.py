@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from affray import words
+from affray.engine.position import Position
 from affray.errors import BadFile, Illegal
-from affray.kit.documents import TABLE_SUFFIXES, read_bytes
-from affray.kit.position import Position
+from affray.formats.documents import TABLE_SUFFIXES, read_bytes
 from affray.scenarios.encounters import spoken_of
 from affray.scenarios.keys import Keys, tables_of, value_of
 from affray.scenarios.landing import called, corrected, land_sheets, party_of

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from affray.campaign.changes import Saved
 from affray.campaign.commands import Command
+from affray.engine.saving import restore
 from affray.games import find_game, find_single_roll
 from affray.kit.rulings import read_rulings
-from affray.kit.saving import restore
 
 if TYPE_CHECKING:
     from affray.analysis.advise import Advisor

@@ -7,7 +7,7 @@ from affray import limits
 from affray.campaign.campaign import Campaign
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.database import Database
-from affray.kit.documents import read_text
+from affray.formats.documents import read_text
 
 
 def stem(campaign: str) -> str:

@@ -68,7 +68,7 @@ class RollCommand(_Sent):
     """Real dice for each hand, in order. The server rolls any hand that is null or left off."""
 
     def command(self) -> commands.Command:
-        return commands.Throw(self.exchange, self.faces)
+        return commands.ThrowDice(self.exchange, self.faces)
 
 
 class ChooseCommand(_Sent):

@@ -10,8 +10,8 @@ from affray.campaign.entries import Entry
 from affray.campaign.links import Link
 from affray.campaign.seats import ONLOOKER, Seat
 from affray.campaign.views import Views
+from affray.engine.saving import save
 from affray.errors import AffrayError, Forbidden, Illegal
-from affray.kit.saving import save
 from affray.scenarios.landing import party_of
 from affray.web import telling
 from affray.web.room import Room

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field
 
 from affray import limits, words
+from affray.engine.position import Position
+from affray.engine.saving import save
 from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games import find_game, find_single_roll
-from affray.kit.position import Position
 from affray.kit.rulings import read_rulings, shown_rulings
-from affray.kit.saving import save
 from affray.kit.tactics import read_tactics
 from affray.scenarios.encounters import opposition_of
 from affray.scenarios.landing import party_of

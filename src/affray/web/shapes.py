@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from affray.campaign.replies import Draft, Entry, Seen
 from affray.campaign.seats import Seat, Settings
-from affray.kit.replies import Reply, Ruling
+from affray.formats.replies import Reply, Ruling
 
 
 class Shape(BaseModel):

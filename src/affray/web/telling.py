@@ -12,7 +12,7 @@ from affray.campaign.seats import Seat, Settings
 from affray.campaign.views import Views
 from affray.games import TITLES
 from affray.kit.events import REASONING
-from affray.kit.forms import help_line
+from affray.kit.move_fields import help_line
 from affray.kit.rulings import settings
 from affray.web import shapes
 

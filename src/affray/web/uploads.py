@@ -9,10 +9,10 @@ from pydantic import Base64Bytes, Field
 
 from affray import words
 from affray.campaign.commands import Bring, Command, Make
+from affray.engine.position import Position
 from affray.errors import Malformed
+from affray.formats.documents import encoding_remarks
 from affray.games import find_game
-from affray.kit.documents import encoding_remarks
-from affray.kit.position import Position
 from affray.scenarios.reading import (
     TABLE_SUFFIXES,
     blank_scenario,

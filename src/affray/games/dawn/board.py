@@ -11,12 +11,12 @@ from affray.games.dawn.moves.writing import show_usual_pool
 from affray.games.dawn.pool import usual_dice, usual_traits
 from affray.games.dawn.rules.difficulty import difficulty_dice
 from affray.games.dawn.sheet import HELPS, Character, assets
-from affray.games.dawn.state import Table, TimedTest
+from affray.games.dawn.state import DawnTable, TimedTest
 from affray.games.dawn.turns import acting
 from affray.kit.display import Panel, Row, Tone
 
 
-def panels(table: Table, gm: bool) -> list[Panel]:
+def panels(table: DawnTable, gm: bool) -> list[Panel]:
     def rows(party: bool) -> tuple[Row, ...]:
         return tuple(
             _row(table, name, sheet) if gm or not sheet.hidden else Row(name, "out" if sheet.out else "")
@@ -43,7 +43,7 @@ def panels(table: Table, gm: bool) -> list[Panel]:
     return [panel for panel in shown if panel.rows]
 
 
-def _row(table: Table, name: str, sheet: Character) -> Row:
+def _row(table: DawnTable, name: str, sheet: Character) -> Row:
     def listed(dice: Mapping[str, int]) -> str:
         return ", ".join(f"{trait} d{die}" for trait, die in dice.items())
 
@@ -70,7 +70,7 @@ def _row(table: Table, name: str, sheet: Character) -> Row:
     )
 
 
-def board(table: Table, gm: bool) -> dict[str, Any]:
+def board(table: DawnTable, gm: bool) -> dict[str, Any]:
     # A conflict stays on show, with its result, until the scene is over.
     showing = table.in_conflict or any(sheet.engaged for sheet in table.characters.values())
     return {
@@ -85,13 +85,13 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
     }
 
 
-def _standing(table: Table, name: str, sheet: Character) -> dict[str, Any]:
+def _standing(table: DawnTable, name: str, sheet: Character) -> dict[str, Any]:
     """All that players learn of a hidden opponent in the conflict."""
     flags = {"party": sheet.party, "hidden": sheet.hidden, "engaged": sheet.engaged, "out": sheet.out}
     return {"name": name, "acting": name == acting(table), **flags}
 
 
-def _sheet(table: Table, name: str, sheet: Character, gm: bool) -> dict[str, Any]:
+def _sheet(table: DawnTable, name: str, sheet: Character, gm: bool) -> dict[str, Any]:
     usual = usual_traits(sheet)
 
     def traits(dice: Mapping[str, int]) -> list[dict[str, Any]]:

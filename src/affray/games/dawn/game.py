@@ -21,7 +21,7 @@ from affray.games.dawn.moves import (
     timed_tests,
 )
 from affray.games.dawn.rulings import Rulings
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.tactics import TACTICS, candidates, without_idle_counts
 from affray.kit.display import Panel
 from affray.kit.game import Game
@@ -31,13 +31,13 @@ from affray.kit.solving import Analyst
 from affray.kit.state import Member, Outcome
 
 
-class DawnGame(Game[Table]):
+class DawnGame(Game[DawnTable]):
     name = "dawn"
     title = "Dawn of the Merciless"
     page = Path(__file__).with_name("page")
     highlights = MappingProxyType({"out": "Who went out", "xp": "XP"})
     showcase = ("example-siege", "example-flood")
-    state = Table
+    state = DawnTable
     rulings = Rulings
     scenario = scenario.DawnFile
     tactics = TACTICS
@@ -94,45 +94,47 @@ class DawnGame(Game[Table]):
         naming.NameComplication,
     )
 
-    def enter(self, state: Table, file: Any) -> Step[Table]:
+    def enter(self, state: DawnTable, file: Any) -> Step[DawnTable]:
         return scenario.enter(state, file)
 
-    def settle(self, state: Table) -> Step[Table]:
+    def settle(self, state: DawnTable) -> Step[DawnTable]:
         return conflicts.settle(state)
 
-    def cast(self, state: Table) -> Sequence[Member]:
+    def cast(self, state: DawnTable) -> Sequence[Member]:
         return [Member(name, c.party, c.hidden, c.engaged) for name, c in state.characters.items()]
 
-    def outcome(self, state: Table) -> Outcome | None:
+    def outcome(self, state: DawnTable) -> Outcome | None:
         conflict = state.fight or state.timed
         return conflict.outcome if conflict else None
 
-    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+    def candidates(self, state: DawnTable) -> Sequence[Move[DawnTable]]:
         return candidates(state)
 
-    def ordinary_move(self, state: Table) -> Move[Table] | None:
+    def ordinary_move(self, state: DawnTable) -> Move[DawnTable] | None:
         return ordinary.move(state)
 
-    def ordinary_picks(self, state: Table, exchange: Exchange[Table], choice: Choice) -> tuple[str, ...]:
+    def ordinary_picks(
+        self, state: DawnTable, exchange: Exchange[DawnTable], choice: Choice
+    ) -> tuple[str, ...]:
         return ordinary.defence(state, choice.who) if choice.answers else choice.default
 
-    def respite(self, state: Table) -> Move[Table] | None:
+    def respite(self, state: DawnTable) -> Move[DawnTable] | None:
         same_scene = not state.in_conflict and state.side(party=True)
         return scenes.NewScene(rest=True) if same_scene else None
 
-    def essence(self, state: Table) -> Hashable:
+    def essence(self, state: DawnTable) -> Hashable:
         return super().essence(without_idle_counts(state))
 
-    def out(self, state: Table) -> Collection[str]:
+    def out(self, state: DawnTable) -> Collection[str]:
         return [name for name, sheet in state.characters.items() if sheet.out]
 
-    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+    def panels(self, state: DawnTable, gm: bool = True) -> Sequence[Panel]:
         return board.panels(state, gm)
 
-    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+    def board(self, state: DawnTable, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)
 
-    def fast_solver(self) -> Analyst[Table]:
+    def fast_solver(self) -> Analyst[DawnTable]:
         from affray.games.dawn.solver.analyst import DawnAnalyst
 
         return DawnAnalyst()

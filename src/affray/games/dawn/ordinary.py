@@ -11,7 +11,7 @@ from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import Character
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import acting, up_next
 from affray.kit.moves import Move
 
@@ -26,7 +26,7 @@ def left_in(group: Sequence[int], complication: int) -> float:
     return len(group) or (steps_to(LARGEST) - steps_to(complication)) * 2 / 3
 
 
-def uses_left(table: Table, sheet: Character, name: str) -> int:
+def uses_left(table: DawnTable, sheet: Character, name: str) -> int:
     """How often an SFX can be used before the next use would exhaust. Plain play does not count them."""
     ability = sfx.belongs_to(sheet.sfx[name])
     counted = table.tactics and ability in sheet.magical
@@ -37,7 +37,7 @@ def worth_buying(sheet: Character, bought: Sequence[str]) -> bool:
     return len(bought) == 1 and sheet.sfx[bought[0]].effect in habits.ON_THE_TOTAL
 
 
-def move(table: Table) -> Move[Table] | None:
+def move(table: DawnTable) -> Move[DawnTable] | None:
     if not tactics.has_a_turn(table):
         return None
     who = up_next(table)
@@ -56,11 +56,11 @@ def move(table: Table) -> Move[Table] | None:
     return tactics.roll_move(table, who, foes[0], _way(table, who))
 
 
-def defence(table: Table, who: str) -> tuple[str, ...]:
+def defence(table: DawnTable, who: str) -> tuple[str, ...]:
     return picks_for(table, who, _way(table, who))
 
 
-def _way(table: Table, who: str) -> habits.Way:
+def _way(table: DawnTable, who: str) -> habits.Way:
     sheet, (bare, *others) = table.characters[who], habits.purchases(table, who)
     wanted = (
         each
@@ -72,7 +72,7 @@ def _way(table: Table, who: str) -> habits.Way:
     return habits.Way(next(wanted, bare), tuple(loans[: min(habits.most_helpers(table, who), HELPERS)]))
 
 
-def _preparations(table: Table, roller: str) -> Iterator[tactics.Preparation]:
+def _preparations(table: DawnTable, roller: str) -> Iterator[tactics.Preparation]:
     """Those worth making, the most pressing first."""
     sheets, open_now = table.characters, list(tactics.preparations(table))
     if not open_now:
@@ -92,7 +92,7 @@ def _preparations(table: Table, roller: str) -> Iterator[tactics.Preparation]:
     yield from (each for each in spent if each.who == roller and each.on not in sheets[roller].complications)
 
 
-def rule_of_thumb(table: Table) -> Iterator[str]:
+def rule_of_thumb(table: DawnTable) -> Iterator[str]:
     party = [table.characters[name] for name in tactics.fighters_of(table)]
     if timed := table.timed:
         others = f", after each of the others whose complication is below d{TOO_HURT_TO_BUY_TIME} has tried to buy time"

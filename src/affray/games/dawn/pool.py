@@ -8,7 +8,7 @@ from affray.dice.pools import SIZES
 from affray.games.dawn.rules.contest import Side
 from affray.games.dawn.rules.ladder import AVERAGE
 from affray.games.dawn.sheet import Character, assets, trait_dice, trait_groups, trait_names
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 
 
 def own_side(who: str, sheet: Character, traits: Sequence[str], plain: Sequence[int]) -> Side:
@@ -64,7 +64,7 @@ def usual_dice(sheet: Character) -> tuple[int, ...]:
     return sheet.pool_dice or (() if sheet.loses_dice or trait_dice(sheet) else (AVERAGE,))
 
 
-def traits_rolled(table: Table, who: str) -> tuple[str, ...]:
+def traits_rolled(table: DawnTable, who: str) -> tuple[str, ...]:
     """The usual ones. A party that makes assets with its SFX also rolls its largest scene asset in a conflict."""
     sheet = table.characters[who]
     usual = usual_traits(sheet)

@@ -23,7 +23,7 @@ from affray.games.dawn.rules.experience import NEW_ABILITY
 from affray.games.dawn.rules.sfx import Effect, Sfx
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.sheet import Character, Kind, counted, trait_names
-from affray.games.dawn.state import Table, TimedTest
+from affray.games.dawn.state import DawnTable, TimedTest
 from affray.kit.files import (
     Die,
     FileModel,
@@ -252,7 +252,7 @@ class DawnFile(ScenarioFile):
         return words.match(self.who, [each.name for each in self.party], "party member")
 
 
-def enter(table: Table, file: DawnFile) -> Step[Table]:
+def enter(table: DawnTable, file: DawnFile) -> Step[DawnTable]:
     """A scenario's conflict is a new scene for those who are already at the table."""
     fresh = Step(table)
     if file.conflict:

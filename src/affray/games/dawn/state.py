@@ -49,7 +49,7 @@ class TimedTest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(State):
+class DawnTable(State):
     """The latest conflict is kept after it ends. It is in `fight` or in `timed`, never both."""
 
     captions: ClassVar[Mapping[str, str]] = {
@@ -109,9 +109,9 @@ class Table(State):
         }
 
 
-def changed(table: Table, who: str, **parts: Any) -> Table:
+def changed(table: DawnTable, who: str, **parts: Any) -> DawnTable:
     return with_sheet(table, who, replace(sheet_of(table.characters, who), **parts))
 
 
-def with_cp(table: Table, who: str, change: int) -> Table:
+def with_cp(table: DawnTable, who: str, change: int) -> DawnTable:
     return changed(table, who, cp=min(sheet_of(table.characters, who).cp + change, limits.NUMBER))

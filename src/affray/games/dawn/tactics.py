@@ -13,7 +13,7 @@ from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.conflicts import timed_outcome
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import Character, assets
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import acting, strikers, up_next
 from affray.kit.moves import Move
 from affray.kit.tactics import Tactic
@@ -35,11 +35,11 @@ MOST_ASSETS = 2
 Preparation = SpendOpportunity | UseSfx
 
 
-def buys_time(table: Table) -> bool:
+def buys_time(table: DawnTable) -> bool:
     return bool(table.timed and "help" in table.tactics and table.rulings.beats_bought)
 
 
-def fighters_of(table: Table) -> list[str]:
+def fighters_of(table: DawnTable) -> list[str]:
     """Those who roll in this conflict, in their order. In a timed test the others buy time before each test."""
     party = table.side(party=True)
     if timed := table.timed:
@@ -47,21 +47,21 @@ def fighters_of(table: Table) -> list[str]:
     return party
 
 
-def buyers(table: Table) -> list[str]:
+def buyers(table: DawnTable) -> list[str]:
     """Those who may still buy time before the next test. They have their chance in listed order."""
     others = fighters_of(table)[:-1]
     tried = [place for place, name in enumerate(others) if table.timed and name in table.timed.tried]
     return [name for name in others[max(tried, default=-1) + 1 :] if table.characters[name].can_roll]
 
 
-def steppable(table: Table, who: str) -> list[str]:
+def steppable(table: DawnTable, who: str) -> list[str]:
     """The assets in a character's pool that an opportunity would step up."""
     held = assets(table.characters[who])
     rolled = [name for name in traits_rolled(table, who) if name in held][:MOST_ASSETS]
     return [name for name in rolled if held[name] < LARGEST] if "opportunities" in table.tactics else []
 
 
-def standalone_sfx(table: Table, sheet: Character) -> list[str]:
+def standalone_sfx(table: DawnTable, sheet: Character) -> list[str]:
     """Those that change a number outside a roll. What a flaw costs is in the story, so it is never counted on."""
     effects = (
         ("create_asset", "step_down_complication", "take_complication") if "sfx" in table.tactics else ()
@@ -77,7 +77,7 @@ def dearest(sheet: Character) -> int:
     return max((each.cost for each in sheet.sfx.values() if each.effect not in sfx.PAYING), default=0)
 
 
-def preparations(table: Table) -> Iterator[Preparation]:
+def preparations(table: DawnTable) -> Iterator[Preparation]:
     """What the party can do before a roll."""
     sheets = {name: table.characters[name] for name in fighters_of(table) if not table.characters[name].out}
     hurt = {name: sheet.worst for name, sheet in sheets.items() if sheet.complications}
@@ -98,18 +98,18 @@ def preparations(table: Table) -> Iterator[Preparation]:
                 yield UseSfx(who=who, sfx=name)
 
 
-def roll_move(table: Table, who: str, target: str, way: habits.Way) -> Move[Table]:
+def roll_move(table: DawnTable, who: str, target: str, way: habits.Way) -> Move[DawnTable]:
     if table.timed is None:
         return Attack(who=who, target=target, sfx=way.purchase.sfx, help=way.help)
     kind = NextTest if who == table.timed.who else BuyBeats
     return kind(who=who, sfx=way.purchase.sfx, help=way.help)
 
 
-def strike(table: Table, foe: str) -> Strike:
+def strike(table: DawnTable, foe: str) -> Strike:
     return Strike(who=foe, target=habits.worst_off(table), sfx=habits.foe_purchase(table, foe).sfx)
 
 
-def rolls(table: Table) -> list[tuple[str, str, habits.Way]]:
+def rolls(table: DawnTable) -> list[tuple[str, str, habits.Way]]:
     """Who of the party may roll now, against whom, and how."""
     who, timed = up_next(table), table.live_timed
     rollers, targets = ([who, *buyers(table)], [""]) if timed else ([who], table.standing(party=False))
@@ -117,7 +117,7 @@ def rolls(table: Table) -> list[tuple[str, str, habits.Way]]:
     return [(name, target, way) for name in rollers for target in targets for way in open_to[name]]
 
 
-def has_a_turn(table: Table) -> bool:
+def has_a_turn(table: DawnTable) -> bool:
     """Whether a conflict goes on. One that is decided stays open while the GM names a complication."""
     sheet, timed = table.characters.get(up_next(table)), table.live_timed
     if sheet and timed:
@@ -125,7 +125,7 @@ def has_a_turn(table: Table) -> bool:
     return bool(sheet and table.standing(party=False))
 
 
-def candidates(table: Table) -> list[Move[Table]]:
+def candidates(table: DawnTable) -> list[Move[DawnTable]]:
     if not has_a_turn(table):
         return []
     if acting(table) != up_next(table):
@@ -133,7 +133,7 @@ def candidates(table: Table) -> list[Move[Table]]:
     return [*(roll_move(table, *each) for each in rolls(table)), *preparations(table)]
 
 
-def without_idle_counts(table: Table) -> Table:
+def without_idle_counts(table: DawnTable) -> DawnTable:
     """The table with those numbers blanked that no move under its tactics draws on."""
 
     def blanked(sheet: Character) -> Character:

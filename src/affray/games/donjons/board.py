@@ -6,12 +6,12 @@ from typing import Any
 from affray import words
 from affray.games.donjons.resolution_table import SHORT, result_name
 from affray.games.donjons.sheet import Character
-from affray.games.donjons.state import Table, TaskList
+from affray.games.donjons.state import DonjonsTable, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.display import Panel, Row
 
 
-def panels(table: Table, gm: bool) -> list[Panel]:
+def panels(table: DonjonsTable, gm: bool) -> list[Panel]:
     cast = tuple(
         Row(name, _describe(sheet) + (" (hidden)" if sheet.hidden else ""))
         for name, sheet in table.characters.items()
@@ -34,7 +34,7 @@ def panels(table: Table, gm: bool) -> list[Panel]:
     return shown
 
 
-def board(table: Table, gm: bool) -> dict[str, Any]:
+def board(table: DonjonsTable, gm: bool) -> dict[str, Any]:
     return {
         "characters": [
             {
@@ -71,7 +71,7 @@ def _drawn(document: str) -> dict[str, Any]:
     }
 
 
-def _tasks(table: Table, tasks: TaskList, gm: bool) -> list[dict[str, Any]]:
+def _tasks(table: DonjonsTable, tasks: TaskList, gm: bool) -> list[dict[str, Any]]:
     shown = []
     for place, task in enumerate(tasks.tasks):
         done = tasks.done[place] if place < len(tasks.done) else None

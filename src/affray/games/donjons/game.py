@@ -7,7 +7,7 @@ from typing import Any
 from affray.games.donjons import board, scenario
 from affray.games.donjons.moves import attempt, cast, task_list, tasks
 from affray.games.donjons.rulings import Rulings
-from affray.games.donjons.state import Table
+from affray.games.donjons.state import DonjonsTable
 from affray.kit.display import Panel
 from affray.kit.game import Game
 from affray.kit.moves import Move, Step
@@ -15,12 +15,12 @@ from affray.kit.solving import Analyst
 from affray.kit.state import Member, Outcome
 
 
-class DonjonsGame(Game[Table]):
+class DonjonsGame(Game[DonjonsTable]):
     name = "donjons"
     title = "Donjons & Dragoons"
     page = Path(__file__).with_name("page")
     showcase = ("example-powder",)
-    state = Table
+    state = DonjonsTable
     rulings = Rulings
     follows = (Rulings.lowest_success,)
     scenario = scenario.DonjonsFile
@@ -35,30 +35,30 @@ class DonjonsGame(Game[Table]):
         cast.EditSheet,
         cast.Remove,
     )
-    exchanges = (attempt.Throw, attempt.PickRerolls, attempt.Reroll, attempt.TellMisfortunes)
+    exchanges = (attempt.TaskThrow, attempt.PickRerolls, attempt.Reroll, attempt.TellMisfortunes)
 
-    def enter(self, state: Table, file: Any) -> Step[Table]:
+    def enter(self, state: DonjonsTable, file: Any) -> Step[DonjonsTable]:
         return scenario.enter(state, file)
 
-    def settle(self, state: Table) -> Step[Table]:
+    def settle(self, state: DonjonsTable) -> Step[DonjonsTable]:
         return task_list.settle(state)
 
-    def cast(self, state: Table) -> Sequence[Member]:
+    def cast(self, state: DonjonsTable) -> Sequence[Member]:
         return [Member(name, c.party, c.hidden, present=False) for name, c in state.characters.items()]
 
-    def outcome(self, state: Table) -> Outcome | None:
+    def outcome(self, state: DonjonsTable) -> Outcome | None:
         return state.conflict.outcome if state.conflict else None
 
-    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+    def candidates(self, state: DonjonsTable) -> Sequence[Move[DonjonsTable]]:
         return [tasks.NextTask()] if state.to_go else []
 
-    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+    def panels(self, state: DonjonsTable, gm: bool = True) -> Sequence[Panel]:
         return board.panels(state, gm)
 
-    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+    def board(self, state: DonjonsTable, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)
 
-    def fast_solver(self) -> Analyst[Table]:
+    def fast_solver(self) -> Analyst[DonjonsTable]:
         from affray.games.donjons.solver.analyst import Tasks
 
         return Tasks()

@@ -9,7 +9,7 @@ from affray import words
 from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games.donjons.moves.attempt import task_terms
 from affray.games.donjons.sheet import Character
-from affray.games.donjons.state import Table, Task, TaskList
+from affray.games.donjons.state import DonjonsTable, Task, TaskList
 from affray.kit.events import Event
 from affray.kit.files import (
     Problem,
@@ -70,7 +70,7 @@ class DonjonsFile(ScenarioFile):
         )
 
 
-def enter(table: Table, file: DonjonsFile) -> Step[Table]:
+def enter(table: DonjonsTable, file: DonjonsFile) -> Step[DonjonsTable]:
     if file.conflict and table.to_go:
         raise Illegal("A list of tasks is under way. Finish it, or set it aside with `end`.")
     seated, names = admit(table, file.party, file.foes, conflict=bool(file.conflict))

@@ -52,7 +52,7 @@ class TaskList:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(State):
+class DonjonsTable(State):
     captions: ClassVar[Mapping[str, str]] = {
         r"(.+) attributes (.+)": r"\1's \2",
         r"(.+) trades (.+)": r"\1's rerolls as \2",

@@ -11,14 +11,14 @@ from affray.games.dragons.rules.energy import energy_of, starting_energy
 from affray.games.dragons.rules.initiative import initiative, leaders
 from affray.games.dragons.rules.technique import arete
 from affray.games.dragons.sheet import SPHERE_OF, Character, Modifiers
-from affray.games.dragons.state import Conflict, Table
+from affray.games.dragons.state import Conflict, DragonsTable
 from affray.kit.display import Panel, Row
 from affray.kit.state import Member
 
 _UNKNOWN_SIDE = "unknown"
 
 
-def cast(table: Table) -> list[Member]:
+def cast(table: DragonsTable) -> list[Member]:
     """Those in the conflict that has just ended still count as present, so players are told who won."""
     conflicts = (
         *table.conflicts.values(),
@@ -30,11 +30,11 @@ def cast(table: Table) -> list[Member]:
     ]
 
 
-def _listed(table: Table, held: Modifiers) -> list[str]:
+def _listed(table: DragonsTable, held: Modifiers) -> list[str]:
     return [f"{name}: {modifier_text.describe(modifier, table.rulings)}" for name, modifier in held.items()]
 
 
-def panels(table: Table, gm: bool) -> list[Panel]:
+def panels(table: DragonsTable, gm: bool) -> list[Panel]:
     characters = tuple(
         Row(
             f"{who} (hidden)" if each.hidden else who,
@@ -50,7 +50,7 @@ def panels(table: Table, gm: bool) -> list[Panel]:
     ]
 
 
-def _panel(table: Table, name: str, conflict: Conflict, gm: bool) -> Panel:
+def _panel(table: DragonsTable, name: str, conflict: Conflict, gm: bool) -> Panel:
     rows, acting = [], initiative(table, conflict)
     for who, part in conflict.participants.items():
         each = table.characters[who]
@@ -70,7 +70,7 @@ def _panel(table: Table, name: str, conflict: Conflict, gm: bool) -> Panel:
     return Panel(f"{conflict_title(name, conflict)}, on {SPHERE_OF[conflict.type]} Energy", tuple(rows))
 
 
-def board(table: Table, gm: bool) -> dict[str, Any]:
+def board(table: DragonsTable, gm: bool) -> dict[str, Any]:
     last = table.last
     return {
         "edition": table.rulings.edition,
@@ -89,7 +89,7 @@ def board(table: Table, gm: bool) -> dict[str, Any]:
     }
 
 
-def _modifiers(table: Table, held: Modifiers) -> list[dict[str, Any]]:
+def _modifiers(table: DragonsTable, held: Modifiers) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
@@ -100,7 +100,7 @@ def _modifiers(table: Table, held: Modifiers) -> list[dict[str, Any]]:
     ]
 
 
-def _character(table: Table, who: str, each: Character) -> dict[str, Any]:
+def _character(table: DragonsTable, who: str, each: Character) -> dict[str, Any]:
     return {
         "name": who,
         "party": each.party,
@@ -119,7 +119,7 @@ def _character(table: Table, who: str, each: Character) -> dict[str, Any]:
     }
 
 
-def _conflict(table: Table, name: str, conflict: Conflict, gm: bool) -> dict[str, Any]:
+def _conflict(table: DragonsTable, name: str, conflict: Conflict, gm: bool) -> dict[str, Any]:
     tied = leaders(table, conflict)
     return {
         "name": name,
@@ -134,7 +134,7 @@ def _conflict(table: Table, name: str, conflict: Conflict, gm: bool) -> dict[str
     }
 
 
-def _participant(table: Table, conflict: Conflict, who: str, gm: bool) -> dict[str, Any]:
+def _participant(table: DragonsTable, conflict: Conflict, who: str, gm: bool) -> dict[str, Any]:
     each, part = table.characters[who], conflict.participants[who]
     known = {
         "name": who,

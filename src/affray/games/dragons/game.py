@@ -22,7 +22,7 @@ from affray.games.dragons.moves import (
 from affray.games.dragons.rules.conflict import standing
 from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import TACTICS, candidates, ordinary_move
 from affray.kit.display import Panel
 from affray.kit.game import Game
@@ -31,11 +31,11 @@ from affray.kit.solving import Analyst
 from affray.kit.state import Member, Outcome
 
 
-class DragonsGame(Game[Table]):
+class DragonsGame(Game[DragonsTable]):
     name = "dragons"
     title = "Age of Dragons"
     page = Path(__file__).with_name("page")
-    state = Table
+    state = DragonsTable
     rulings = Rulings
     scenario = scenario.DragonsFile
     tactics = TACTICS
@@ -70,48 +70,48 @@ class DragonsGame(Game[Table]):
         equipment.Equip,
         cast.Remove,
     )
-    exchanges = (throw.Throw, throw.PickOpposer, alteration.Alteration, quick_rolls.QuickThrow)
+    exchanges = (throw.ExertionThrow, throw.PickOpposer, alteration.Alteration, quick_rolls.QuickThrow)
 
-    def enter(self, state: Table, file: Any) -> Step[Table]:
+    def enter(self, state: DragonsTable, file: Any) -> Step[DragonsTable]:
         return scenario.enter(state, file)
 
-    def settle(self, state: Table) -> Step[Table]:
+    def settle(self, state: DragonsTable) -> Step[DragonsTable]:
         return course.settle(state)
 
-    def cast(self, state: Table) -> Sequence[Member]:
+    def cast(self, state: DragonsTable) -> Sequence[Member]:
         return board.cast(state)
 
-    def outcome(self, state: Table) -> Outcome | None:
+    def outcome(self, state: DragonsTable) -> Outcome | None:
         return state.last.outcome if state.last and not state.conflicts else None
 
-    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+    def candidates(self, state: DragonsTable) -> Sequence[Move[DragonsTable]]:
         return candidates(state)
 
-    def ordinary_move(self, state: Table) -> Move[Table] | None:
+    def ordinary_move(self, state: DragonsTable) -> Move[DragonsTable] | None:
         return ordinary_move(state)
 
-    def party_moves(self, state: Table) -> bool:
+    def party_moves(self, state: DragonsTable) -> bool:
         conflict = next(iter(state.conflicts.values()))
         return conflict.participants[initiative(state, conflict)].side == conflict.party_side
 
-    def out(self, state: Table) -> Collection[str]:
+    def out(self, state: DragonsTable) -> Collection[str]:
         conflicts = state.conflicts.values() or ([state.last.conflict] if state.last else [])
         return {
             who for each in conflicts for who, part in each.participants.items() if part.fate == "defeated"
         }
 
-    def beaten(self, state: Table) -> Collection[str]:
+    def beaten(self, state: DragonsTable) -> Collection[str]:
         fighting = {who for conflict in state.conflicts.values() for who in standing(conflict)}
         marked = {who for who, sheet in state.characters.items() if sheet.conditions}
         return {*self.out(state), *(marked - fighting)}
 
-    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+    def panels(self, state: DragonsTable, gm: bool = True) -> Sequence[Panel]:
         return board.panels(state, gm)
 
-    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+    def board(self, state: DragonsTable, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)
 
-    def fast_solver(self) -> Analyst[Table]:
+    def fast_solver(self) -> Analyst[DragonsTable]:
         from affray.games.dragons.solver.analyst import Dragons
 
         return Dragons()

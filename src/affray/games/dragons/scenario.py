@@ -23,7 +23,7 @@ from affray.games.dragons.sheet import (
     Stat,
     read_skill,
 )
-from affray.games.dragons.state import ACTIONS, Table
+from affray.games.dragons.state import ACTIONS, DragonsTable
 from affray.kit.files import (
     FileModel,
     Name,
@@ -155,7 +155,7 @@ class DragonsFile(ScenarioFile):
             yield ("situation",), 'A situation belongs to a conflict. Add one, such as conflict = "physical".'
 
 
-def enter(table: Table, file: DragonsFile) -> Step[Table]:
+def enter(table: DragonsTable, file: DragonsFile) -> Step[DragonsTable]:
     seated, names = admit(table, file.party, file.foes, conflict=bool(file.conflict))
     if not file.conflict:
         return seated

@@ -70,7 +70,7 @@ class Ended:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(State):
+class DragonsTable(State):
     captions: ClassVar[Mapping[str, str]] = {
         r"(.+) energy (physical|mental|soul)": r"\1's \2 Energy",
         r"(.+) spheres (Soma|Sophia|Pneuma)": r"\1's \2",

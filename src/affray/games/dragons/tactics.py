@@ -12,7 +12,7 @@ from affray.games.dragons.rules.exertion import Terms, results
 from affray.games.dragons.rules.initiative import energies, initiative, pursuer
 from affray.games.dragons.rules.technique import Action, work_out
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.state import Conflict, Judgement, Table
+from affray.games.dragons.state import Conflict, DragonsTable, Judgement
 from affray.kit.tactics import Tactic
 
 TACTICS = (
@@ -35,7 +35,7 @@ class Play(NamedTuple):
     dice: int
 
 
-def action_of(table: Table, conflict: Conflict, who: str, play: Play) -> Action:
+def action_of(table: DragonsTable, conflict: Conflict, who: str, play: Play) -> Action:
     """With the conflict's Sphere and the usual skills. A stat is raised for a friend and lowered for an enemy."""
     kind = play.deed
     if kind in STATS:
@@ -46,12 +46,12 @@ def action_of(table: Table, conflict: Conflict, who: str, play: Play) -> Action:
     return Action(type=kind, who=who, target=play.target, dice=play.dice, themes=themes)
 
 
-def usual_terms(table: Table, conflict: Conflict, who: str, play: Play) -> Terms:
+def usual_terms(table: DragonsTable, conflict: Conflict, who: str, play: Play) -> Terms:
     """With no word from the GM."""
     return work_out(table, conflict, action_of(table, conflict, who, play), Judgement()).terms
 
 
-def move_of(table: Table, name: str, who: str, play: Play) -> Act:
+def move_of(table: DragonsTable, name: str, who: str, play: Play) -> Act:
     action, named = (
         action_of(table, table.conflicts[name], who, play),
         name if len(table.conflicts) > 1 else "",
@@ -85,21 +85,21 @@ def reach(terms: Terms, rulings: Rulings, share: float) -> int:
     return -1
 
 
-def _within(table: Table, conflict: Conflict, who: str, target: str, share: float) -> bool:
+def _within(table: DragonsTable, conflict: Conflict, who: str, target: str, share: float) -> bool:
     """Whether this share of the successes of a Finisher at full exertion would defeat the target. 0 means any."""
     finisher, rulings = Play("finisher", target, table.rulings.max_exertion), table.rulings
     size = reach(usual_terms(table, conflict, who, finisher), rulings, share)
     return size >= 0 and rulings.finishes(size, energy_of(table.characters[target], conflict.type))
 
 
-def simple_attack(table: Table, conflict: Conflict, who: str) -> Play:
+def simple_attack(table: DragonsTable, conflict: Conflict, who: str) -> Play:
     energy, enemies = energies(table, conflict), rivals(conflict, who)
     weakest = min((other for other in energy if other in enemies), key=energy.__getitem__)
     deed = "finisher" if _within(table, conflict, who, weakest, LIKELY) else "assault"
     return Play(deed, weakest, table.rulings.max_exertion)
 
 
-def may_cast(table: Table, who: str) -> bool:
+def may_cast(table: DragonsTable, who: str) -> bool:
     return "buff" in table.tactics and bool(table.characters[who].sources)
 
 
@@ -109,7 +109,7 @@ def held(conflict: Conflict, who: str, sign: int) -> int:
     return sum(buff.stat == "technique" and buff.amount * sign > 0 for buff in buffs)
 
 
-def ordinary(table: Table, conflict: Conflict, who: str) -> Play:
+def ordinary(table: DragonsTable, conflict: Conflict, who: str) -> Play:
     """The rule of thumb. `Arena.ordinary` is the same on arrays."""
     attack, rulings = simple_attack(table, conflict, who), table.rulings
     if attack.deed == "finisher" or not may_cast(table, who):
@@ -134,7 +134,7 @@ def _has_room(conflict: Conflict, who: str) -> bool:
     return len(conflict.participants[who].buffs) < limits.ITEMS
 
 
-def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
+def plays(table: DragonsTable, conflict: Conflict, who: str) -> list[Play]:
     """What the tactics allow, the rule of thumb's first and Finishers that cannot defeat last.
 
     A plain melee is played by that rule, but its advice and the random policy still get every attack.
@@ -154,7 +154,7 @@ def plays(table: Table, conflict: Conflict, who: str) -> list[Play]:
     return list(dict.fromkeys([ordinary(table, conflict, who), simple_attack(table, conflict, who), *others]))
 
 
-def _turn(table: Table) -> tuple[str, Conflict, str] | None:
+def _turn(table: DragonsTable) -> tuple[str, Conflict, str] | None:
     """The oldest conflict in which someone can act, with its name and who that is."""
     for name, conflict in table.conflicts.items():
         who = initiative(table, conflict)
@@ -163,14 +163,14 @@ def _turn(table: Table) -> tuple[str, Conflict, str] | None:
     return None
 
 
-def candidates(table: Table) -> list[Act]:
+def candidates(table: DragonsTable) -> list[Act]:
     if not (turn := _turn(table)):
         return []
     name, conflict, who = turn
     return [move_of(table, name, who, play) for play in plays(table, conflict, who)]
 
 
-def ordinary_move(table: Table) -> Act | None:
+def ordinary_move(table: DragonsTable) -> Act | None:
     if not (turn := _turn(table)):
         return None
     name, conflict, who = turn

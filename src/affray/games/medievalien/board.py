@@ -10,26 +10,26 @@ from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.turns import acting, undeclared
 from affray.games.medievalien.rules.zones import zone_of
 from affray.games.medievalien.sheet import Foe, Knight, Xeno
-from affray.games.medievalien.state import Hunt, Planned, Table
+from affray.games.medievalien.state import Hunt, KnightsTable, Planned
 from affray.kit.display import Panel, Row
 from affray.kit.state import Member, Sheet
 
 
-def cast(table: Table) -> list[Member]:
+def cast(table: KnightsTable) -> list[Member]:
     fighting = table.combat.foes if table.combat else ()
     sheets: Mapping[str, Sheet] = table.characters
     return [Member(name, c.party, c.hidden, c.party or name in fighting) for name, c in sheets.items()]
 
 
-def _knights(table: Table) -> list[str]:
+def _knights(table: KnightsTable) -> list[str]:
     return list(dict.fromkeys((*(table.combat.order if table.combat else ()), *table.knights)))
 
 
-def _foes(table: Table) -> dict[str, Foe]:
+def _foes(table: KnightsTable) -> dict[str, Foe]:
     return {name: sheet for name, sheet in table.characters.items() if isinstance(sheet, Foe)}
 
 
-def _heading(table: Table) -> str:
+def _heading(table: KnightsTable) -> str:
     combat = table.combat
     if combat is None:
         return "The hunt" if table.hunt else ""
@@ -38,11 +38,11 @@ def _heading(table: Table) -> str:
     return f"{'Final Showdown' if combat.xeno else 'Combat'}, round {combat.round}"
 
 
-def _acting(table: Table) -> str:
+def _acting(table: KnightsTable) -> str:
     return acting(table) if table.combat and not undeclared(table) else ""
 
 
-def _result(table: Table, gm: bool) -> str | None:
+def _result(table: KnightsTable, gm: bool) -> str | None:
     """How the last fight ended, until the story moves on: a foe is abroad again, or a knight is back up."""
     known = (foe for foe in _foes(table).values() if gm or not foe.hidden)
     if table.outcome == "win" and not all(foe.defeated for foe in known):
@@ -50,20 +50,20 @@ def _result(table: Table, gm: bool) -> str | None:
     return None if table.outcome == "lose" and table.standing else table.outcome
 
 
-def _spent(table: Table) -> bool:
+def _spent(table: KnightsTable) -> bool:
     return table.clues > 0 and last_hunt_won(table)
 
 
-def _place(table: Table, name: str) -> int | None:
+def _place(table: KnightsTable, name: str) -> int | None:
     order = table.combat.order if table.combat else ()
     return order.index(name) + 1 if name in order else None
 
 
-def _needed(table: Table, name: str) -> int | None:
+def _needed(table: KnightsTable, name: str) -> int | None:
     return hits_needed(table) if table.combat and table.combat.xeno == name else None
 
 
-def panels(table: Table, gm: bool) -> list[Panel]:
+def panels(table: KnightsTable, gm: bool) -> list[Panel]:
     fighting = table.combat.foes if table.combat else ()
     scene = [
         Row(
@@ -101,7 +101,7 @@ def panels(table: Table, gm: bool) -> list[Panel]:
     return [panel for panel in shown if panel.rows]
 
 
-def _knight_row(table: Table, name: str) -> Row:
+def _knight_row(table: KnightsTable, name: str) -> Row:
     knight = table.knight(name)
     ratings = ", ".join(
         f"{key} {now}" + (f"/{knight.attributes[key]}" if now != knight.attributes[key] else "")
@@ -118,7 +118,7 @@ def _knight_row(table: Table, name: str) -> Row:
     )
 
 
-def _foe_row(table: Table, name: str, foe: Foe, gm: bool) -> Row:
+def _foe_row(table: KnightsTable, name: str, foe: Foe, gm: bool) -> Row:
     parts = ["defeated" if foe.defeated else "", "hidden" if foe.hidden else ""]
     meter = None
     if isinstance(foe, Xeno) and not foe.defeated and (gm or not foe.hidden):
@@ -144,7 +144,7 @@ def _hunt_rows(hunt: Hunt, gm: bool) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def board(table: Table, gm: bool) -> dict[str, Any]:
+def board(table: KnightsTable, gm: bool) -> dict[str, Any]:
     combat, hunt = table.combat, table.hunt
     fighting = combat.foes if combat else ()
     return {
@@ -177,7 +177,7 @@ def _planned_json(planned: Planned, gm: bool) -> dict[str, Any]:
     return {key: value for key, value in vars(planned).items() if gm or key != "clue"}
 
 
-def _knight_json(table: Table, name: str, knight: Knight) -> dict[str, Any]:
+def _knight_json(table: KnightsTable, name: str, knight: Knight) -> dict[str, Any]:
     return {
         "name": name,
         "ko": knight.ko,
@@ -199,7 +199,7 @@ def _knight_json(table: Table, name: str, knight: Knight) -> dict[str, Any]:
     }
 
 
-def _foe_json(table: Table, name: str, foe: Foe, gm: bool) -> dict[str, Any]:
+def _foe_json(table: KnightsTable, name: str, foe: Foe, gm: bool) -> dict[str, Any]:
     fighting = bool(table.combat and name in table.combat.foes)
     shown: dict[str, Any] = {
         "name": name,

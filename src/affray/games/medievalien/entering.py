@@ -10,14 +10,14 @@ from affray.games.medievalien.moves.seals import new_hunt
 from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.scenario import FoeFile, KnightFile, MedievAlienFile
 from affray.games.medievalien.sheet import MOST_KNIGHTS
-from affray.games.medievalien.state import MOST_CLUES, Hunt, Table
+from affray.games.medievalien.state import MOST_CLUES, Hunt, KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.sheet_files import admit
 from affray.kit.state import with_sheet
 
 
-def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
+def enter(table: KnightsTable, file: MedievAlienFile) -> Step[KnightsTable]:
     if file.conflict and (table.combat or (table.hunt and file.conflict == "hunt")):
         raise Illegal(
             f"A {'fight' if table.combat else 'hunt'} is under way. Finish it, or stop it with `end`."
@@ -56,7 +56,7 @@ def enter(table: Table, file: MedievAlienFile) -> Step[Table]:
     return Step(replace(table, hunt=hunt, outcome=None), (*events, begun))
 
 
-def _sort_clues(table: Table, name: str, *, counted: bool) -> Table:
+def _sort_clues(table: KnightsTable, name: str, *, counted: bool) -> KnightsTable:
     """Each Clue is either found or still to find. Those written beyond a lower count go back to the Xeno."""
     found = table.clues if counted else len(table.liber)
     liber, xeno = table.liber[:found], table.xeno(name)
@@ -64,7 +64,7 @@ def _sort_clues(table: Table, name: str, *, counted: bool) -> Table:
     return replace(with_sheet(table, name, replace(xeno, clues=tuple(to_find[:MOST_CLUES]))), liber=liber)
 
 
-def _set_scene(table: Table, file: MedievAlienFile, names: dict[str, str]) -> Table:
+def _set_scene(table: KnightsTable, file: MedievAlienFile, names: dict[str, str]) -> KnightsTable:
     """A conflict is fought on its own field. Anything else that the file leaves out stays as it is."""
     if file.zones or file.conflict:
         table = replace(table, zones=file.field(), places={})

@@ -25,7 +25,7 @@ from affray.games.medievalien.moves import (
 from affray.games.medievalien.ordinary import ordinary_move
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.scenario import MedievAlienFile
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import TACTICS, candidates, essence
 from affray.kit.display import Panel
 from affray.kit.game import Game
@@ -34,13 +34,13 @@ from affray.kit.solving import Analyst
 from affray.kit.state import Member, Outcome
 
 
-class MedievAlienGame(Game[Table]):
+class MedievAlienGame(Game[KnightsTable]):
     name = "medievalien"
     title = "MedievAlien"
     page = Path(__file__).with_name("page")
     highlights = MappingProxyType({"ko": "Who went down", "clue": "Clues", "seal": "Seals"})
     showcase = ("example-shepherd", "example-hunt")
-    state = Table
+    state = KnightsTable
     rulings = Rulings
     scenario = MedievAlienFile
     tactics = TACTICS
@@ -79,7 +79,7 @@ class MedievAlienGame(Game[Table]):
     )
     exchanges = (
         resolution.RequestClue,
-        resolution.Throw,
+        resolution.DeedThrow,
         resolution.ChooseDie,
         aftermath.PlaceFatigue,
         aftermath.PickAttack,
@@ -91,51 +91,51 @@ class MedievAlienGame(Game[Table]):
         clues.GiveClue,
     )
 
-    def enter(self, state: Table, file: Any) -> Step[Table]:
+    def enter(self, state: KnightsTable, file: Any) -> Step[KnightsTable]:
         return enter(state, file)
 
-    def settle(self, state: Table) -> Step[Table]:
+    def settle(self, state: KnightsTable) -> Step[KnightsTable]:
         return fight.settle(state)
 
-    def cast(self, state: Table) -> Sequence[Member]:
+    def cast(self, state: KnightsTable) -> Sequence[Member]:
         return board.cast(state)
 
-    def outcome(self, state: Table) -> Outcome | None:
+    def outcome(self, state: KnightsTable) -> Outcome | None:
         return state.outcome
 
-    def candidates(self, state: Table) -> Sequence[Move[Table]]:
+    def candidates(self, state: KnightsTable) -> Sequence[Move[KnightsTable]]:
         return candidates(state)
 
-    def ordinary_move(self, state: Table) -> Move[Table] | None:
+    def ordinary_move(self, state: KnightsTable) -> Move[KnightsTable] | None:
         return ordinary_move(state)
 
-    def respite(self, state: Table) -> Move[Table] | None:
+    def respite(self, state: KnightsTable) -> Move[KnightsTable] | None:
         """Tending is free, but a Lull costs a Seal. If the last Hit left nobody standing, aid is sent."""
         if state.combat or not state.fallen:
             return None
         patient, nurses = state.fallen[0], state.standing_company or state.standing
         return recovery.Tend(who=nurses[0], patient=patient) if nurses else recovery.Rescue(patient=patient)
 
-    def party_moves(self, state: Table) -> bool:
+    def party_moves(self, state: KnightsTable) -> bool:
         """The GM and the Xeno never roll, and have nothing to choose that bears on the odds."""
         return True
 
-    def essence(self, state: Table) -> Hashable:
+    def essence(self, state: KnightsTable) -> Hashable:
         return essence(state)
 
-    def beaten(self, state: Table) -> list[str]:
+    def beaten(self, state: KnightsTable) -> list[str]:
         return [name for name in state.characters if name not in state.knights and state.foe(name).defeated]
 
-    def out(self, state: Table) -> Sequence[str]:
+    def out(self, state: KnightsTable) -> Sequence[str]:
         return state.fallen
 
-    def panels(self, state: Table, gm: bool = True) -> Sequence[Panel]:
+    def panels(self, state: KnightsTable, gm: bool = True) -> Sequence[Panel]:
         return board.panels(state, gm)
 
-    def board(self, state: Table, gm: bool) -> dict[str, Any]:
+    def board(self, state: KnightsTable, gm: bool) -> dict[str, Any]:
         return board.board(state, gm)
 
-    def fast_solver(self) -> Analyst[Table]:
+    def fast_solver(self) -> Analyst[KnightsTable]:
         from affray.games.medievalien.solver.analyst import MedievAlienAnalyst
 
         return MedievAlienAnalyst()

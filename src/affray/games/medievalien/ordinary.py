@@ -6,7 +6,7 @@ from affray.games.medievalien.moves.recovery import Tend
 from affray.games.medievalien.moves.turns import Attack
 from affray.games.medievalien.rules.hits import successes_needed
 from affray.games.medievalien.rules.pools import attack_modifier
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import candidates
 from affray.kit.moves import Move
 
@@ -20,7 +20,7 @@ def worth_tending(first_time: Any, need: Any, added_dice: Any) -> Any:
     return (need > 1) & (first_time | (added_dice > 0))
 
 
-def ordinary_move(table: Table) -> Move[Table] | None:
+def ordinary_move(table: KnightsTable) -> Move[KnightsTable] | None:
     moves = candidates(table)
     if not table.combat or not (tends := [move for move in moves if isinstance(move, Tend)]):
         return next(iter(moves), None)

@@ -85,7 +85,7 @@ class Hunt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(State):
+class KnightsTable(State):
     """`clues` counts those found and `liber` holds their words. `places` has each Zone that someone moved to.
 
     `surprised` is set once the broken Seals have brought their Surprise Attack, so that it comes only once.

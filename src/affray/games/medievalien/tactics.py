@@ -20,7 +20,7 @@ from affray.games.medievalien.rules.zones import (
     zone_of,
 )
 from affray.games.medievalien.sheet import Knight, Xeno
-from affray.games.medievalien.state import Hunt, Table
+from affray.games.medievalien.state import Hunt, KnightsTable
 from affray.kit.moves import Move
 from affray.kit.tactics import Tactic
 
@@ -35,14 +35,14 @@ TACTICS = (
 )
 
 
-def candidates(table: Table) -> list[Move[Table]]:
+def candidates(table: KnightsTable) -> list[Move[KnightsTable]]:
     """Ordinary play's move is the first, unless it is to tend someone in a fight."""
     if table.combat:
         return fight_moves(rolled_over(table))
     return hunt_moves(table, table.hunt) if table.hunt and table.standing_company and table.quarry else []
 
 
-def fight_moves(table: Table) -> list[Move[Table]]:
+def fight_moves(table: KnightsTable) -> list[Move[KnightsTable]]:
     who, combat = acting(table), table.fight
     if not who or not foes_left(table):
         return []
@@ -54,7 +54,7 @@ def fight_moves(table: Table) -> list[Move[Table]]:
     if combat.surprise:
         return [Defend(who=who, attribute=name, helpers=helpers) for name in attributes]
     attacks = _attacks(table, who, attributes, helpers)
-    tends: list[Move[Table]] = []
+    tends: list[Move[KnightsTable]] = []
     for patient in (name for name in combat.order if "tend" in table.tactics and table.knight(name).ko):
         if tending_is_rolled(table):
             tends += [Tend(who=who, patient=patient, attribute=name, helpers=helpers) for name in attributes]
@@ -65,7 +65,9 @@ def fight_moves(table: Table) -> list[Move[Table]]:
     return [*attacks, *tends, *([Pass(who=who)] if "pass" in table.tactics else [])]
 
 
-def _attacks(table: Table, who: str, attributes: list[str], helpers: tuple[str, ...]) -> list[Move[Table]]:
+def _attacks(
+    table: KnightsTable, who: str, attributes: list[str], helpers: tuple[str, ...]
+) -> list[Move[KnightsTable]]:
     """On the Xeno, or else on the first opponent whom no other knight holds at a Chokepoint."""
     for target in [table.fight.xeno] if table.fight.xeno else foes_left(table):
         there = approach(table, who, target, helped=bool(helpers))
@@ -88,12 +90,12 @@ def presses_on(seals: Any, fatigued: Any, modifier: Any, rating: Any, knights: i
     return ((seals > 1 + fatigued) | (modifier < -1)) & ((rating > 1) | (knights > 1))
 
 
-def hunt_moves(table: Table, hunt: Hunt) -> list[Move[Table]]:
+def hunt_moves(table: KnightsTable, hunt: Hunt) -> list[Move[KnightsTable]]:
     if fallen := [name for name in table.fallen if name in table.hunters]:
         return [Tend(who=who, patient=fallen[0]) for who in table.standing_company]
     fatigued = any(knight.fatigued for knight in table.hunters.values())
-    onward: list[Move[Table]] = []
-    rest: list[Move[Table]] = [Lull()] if fatigued else []
+    onward: list[Move[KnightsTable]] = []
+    rest: list[Move[KnightsTable]] = [Lull()] if fatigued else []
     if hunt.to_go and (best := best_taker(table, planned := hunt.to_go[0])):
         able = takers(table, planned)
         for who in sorted(able, key=lambda name: name != best):
@@ -105,7 +107,7 @@ def hunt_moves(table: Table, hunt: Hunt) -> list[Move[Table]]:
     return [*rest, Showdown(), *onward] if table.seals_left > 1 else [Showdown(), *rest, *onward]
 
 
-def essence(table: Table) -> Hashable:
+def essence(table: KnightsTable) -> Hashable:
     """All that bears on how the candidates play out. The round's number and the story's words do not."""
     sheets = tuple(
         (

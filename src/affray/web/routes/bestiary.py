@@ -4,8 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from affray.engine.position import Position
 from affray.games import find_game
-from affray.kit.position import Position
 from affray.scenarios.bestiary import read_bestiary
 from affray.scenarios.scenario import Snapshot
 from affray.web.messages import Body, Short

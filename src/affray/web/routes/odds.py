@@ -7,9 +7,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field as Limit
 from starlette.concurrency import run_in_threadpool
 
+from affray.engine.forms import Field
+from affray.formats import replies
 from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
-from affray.kit import replies
-from affray.kit.forms import Field
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples, loads
 from affray.web import jobs

@@ -21,7 +21,7 @@ from affray.games.dawn.rules.experience import (
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.games.dawn.rules.sfx import TOP_RANK
 from affray.games.dawn.sheet import Character, require_sound_traits, trait_names
-from affray.games.dawn.state import Table, with_cp
+from affray.games.dawn.state import DawnTable, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Name, Number, One, OneAllowed, Some, Text
@@ -48,10 +48,10 @@ class GainCp(CharacterMove):
     cp: Annotated[int, Number("CP", 1, 100)] = 1
     why: Annotated[str, Text("Why", more=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         return self._change(state, "gains", self.cp)
 
-    def _change(self, table: Table, verb: str, change: int) -> Step[Table]:
+    def _change(self, table: DawnTable, verb: str, change: int) -> Step[DawnTable]:
         table = with_cp(table, self.who, change)
         said = f"{self.who} {verb} {self.cp} CP and has {table.characters[self.who].cp}. {self.why}"
         return Step(table, (Event("cp", said.strip(), about=(self.who,)),))
@@ -67,13 +67,13 @@ class SpendCp(GainCp):
 
     who: Annotated[str, who_field(lambda table: those(table, lambda sheet: sheet.cp))] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         if (held := state.characters[self.who].cp) < self.cp:
             raise Illegal(f"{self.who} has only {held} CP. Spend less.")
         return self._change(state, "spends", -self.cp)
 
 
-def _held(table: Table, given: Given) -> list[Option]:
+def _held(table: DawnTable, given: Given) -> list[Option]:
     held = sheet_of(table.characters, given["who"]).complications
     return [Option(name, die=die) for name, die in held.items()]
 
@@ -102,7 +102,7 @@ class Complicate(CharacterMove):
     to: Annotated[str, One("Raise it to", [Option(f"d{die}", die=die) for die in SIZES[1:]], noun="die")] = ""
     steps: Annotated[int, Number("Or by so many steps", 1, 4, when=lambda _, given: not given["to"])] = 1
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         held = state.characters[self.who].complications.get(self.complication, 0)
         steps = steps_to(read_die(self.to)) - steps_to(held) if self.to else self.steps
         if steps < 1:
@@ -125,16 +125,16 @@ class GiveAsset(CharacterMove):
     die: Annotated[str, One("Die", [Option(f"d{size}", die=size) for size in SIZES], required=True)] = "d6"
     permanent: Annotated[bool, Flag("Permanent")] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         return give_asset(state, self.who, self.name, int(self.die[1:]), permanent=self.permanent)
 
 
-def _party(table: Table) -> list[str]:
+def _party(table: DawnTable) -> list[str]:
     return those(table, lambda sheet: sheet.party)
 
 
 @dataclass(frozen=True, kw_only=True)
-class AwardXp(Move[Table]):
+class AwardXp(Move[DawnTable]):
     """Award XP beyond what each game session brings: to the whole party, or to those named."""
 
     verb = "xp"
@@ -155,11 +155,11 @@ class AwardXp(Move[Table]):
     why: Annotated[str, Text("Why", more=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         if not _party(state):
             raise Illegal("There is no party yet. Add a character with `join`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         events = []
         for name in self.to:
             sheet = state.characters[name]
@@ -202,7 +202,7 @@ def _advances(sheet: Character) -> dict[str, tuple[Option, int]]:
     }
 
 
-def _too_dear(table: Table, given: Given) -> list[Option]:
+def _too_dear(table: DawnTable, given: Given) -> list[Option]:
     sheet = sheet_of(table.characters, given["who"])
     return [
         replace(option, hint=f"{option.value} costs {price} XP, and {given['who']} has {sheet.xp}. {_MORE}")
@@ -211,7 +211,7 @@ def _too_dear(table: Table, given: Given) -> list[Option]:
     ]
 
 
-def _short_of_xp(table: Table, given: Given) -> list[Option]:
+def _short_of_xp(table: DawnTable, given: Given) -> list[Option]:
     return [
         Option(name, hint=f"{name} has {sheet.xp} XP, which buys nothing. {_PRICES} {_MORE}")
         for name, sheet in table.characters.items()
@@ -247,7 +247,7 @@ class Advance(CharacterMove):
         str, Name("The new ability", required=True, when=lambda _, given: given["what"] == _NEW)
     ] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         sheet = state.characters[self.who]
         option, price = _advances(sheet)[self.what]
         if option.group == "SFX":

@@ -20,7 +20,7 @@ from affray.games.dawn.sheet import (
     require_sound_traits,
     trait_names,
 )
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import next_after, up_next
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
 from affray.kit.events import Event
@@ -31,7 +31,7 @@ from affray.kit.prompts import Option
 from affray.kit.state import require_new, sheet_of
 
 
-def seat(table: Table, name: str, sheet: Character, *, reserve: bool = False) -> Step[Table]:
+def seat(table: DawnTable, name: str, sheet: Character, *, reserve: bool = False) -> Step[DawnTable]:
     """A newcomer goes straight into the conflict, unless they are in reserve or could take no part in it."""
     wanted = table.in_conflict if sheet.party else bool(table.live_fight)
     engaged = wanted and sheet.can_roll and not reserve
@@ -41,7 +41,7 @@ def seat(table: Table, name: str, sheet: Character, *, reserve: bool = False) ->
     return Step(table, (Event("cast", said, about=(name,)),))
 
 
-def _release(table: Table, who: str) -> Step[Table]:
+def _release(table: DawnTable, who: str) -> Step[DawnTable]:
     """Their turn, or their timed test, passes to the next of the party."""
     fight, timed = table.fight, table.timed
     events: list[Event] = []
@@ -62,12 +62,12 @@ def _with_checked_pool(sheet: Character) -> Character:
     return with_pool(sheet.checked(), [*sheet.pool, *filter(None, [show_pool(sheet.pool_dice)])])
 
 
-class Join(Joining[Table]):
+class Join(Joining[DawnTable]):
     """Bring a player's character to the table, with a whole sheet or just some plain dice."""
 
     sheet = Character
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         require_new(state, self.name)
         sheet = Character(**self.parts())
         # Attributes that are left out are average, except on a sheet of plain dice.
@@ -91,7 +91,7 @@ _USUAL_DICE = {"character": "3d6", "mob": "", "boss": "3d8", "faction": "12d6"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddFoe(Move[Table]):
+class AddFoe(Move[DawnTable]):
     """Make up an opponent: a character, a mob, a boss or a faction. In a fight it joins at once."""
 
     verb = "foe"
@@ -110,7 +110,7 @@ class AddFoe(Move[Table]):
         bool, Flag("Waits outside the fight", when=lambda table, _: bool(table.live_fight))
     ] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         dice = dice_of(self.dice or _USUAL_DICE[self.kind])
         if self.kind == "mob" and (self.size or len(dice) < 2):
             dice = of_size(self.size or "handful", dice)
@@ -131,7 +131,7 @@ class AddFoe(Move[Table]):
         return seat(state, self.name, sheet, reserve=self.reserve)
 
 
-class EditSheet(Editing[Table]):
+class EditSheet(Editing[DawnTable]):
     """Change parts of a sheet, or its usual pool. A part given is replaced."""
 
     sheets = (Character,)
@@ -165,8 +165,8 @@ class EditSheet(Editing[Table]):
         )
 
 
-class Remove(Removing[Table]):
+class Remove(Removing[DawnTable]):
     """Take a character away from the table, even in the middle of a conflict."""
 
-    def release(self, state: Table) -> Step[Table]:
+    def release(self, state: DawnTable) -> Step[DawnTable]:
         return _release(state, self.who)

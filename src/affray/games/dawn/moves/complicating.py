@@ -9,20 +9,20 @@ from affray.games.dawn.rules.complications import worsened
 from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down
 from affray.games.dawn.sheet import counted
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.state import sheet_of
 
 
-def with_die(table: Table, who: str, name: str, die: int) -> Table:
+def with_die(table: DawnTable, who: str, name: str, die: int) -> DawnTable:
     held = {**table.characters[who].complications, name: die}
     if len(held) > limits.ITEMS:
         raise TooLarge(f"Nobody holds more than {limits.ITEMS} complications. Raise one that is there.")
     return changed(table, who, complications={key: size for key, size in held.items() if size != GONE})
 
 
-def take_steps(table: Table, who: str, name: str, steps: int) -> Step[Table]:
+def take_steps(table: DawnTable, who: str, name: str, steps: int) -> Step[DawnTable]:
     sheet = sheet_of(table.characters, who)
     name = next(iter(words.matches(name, sheet.complications)), name)
     before = sheet.complications.get(name, GONE)
@@ -34,14 +34,14 @@ def take_steps(table: Table, who: str, name: str, steps: int) -> Step[Table]:
     return Step(with_die(table, who, name, after), tuple(events))
 
 
-def ease(table: Table, who: str, name: str, steps: int = 1) -> Step[Table]:
+def ease(table: DawnTable, who: str, name: str, steps: int = 1) -> Step[DawnTable]:
     before = table.characters[who].complications[name]
     after = step_down(before, steps)
     said = f"{who}: {name} steps down from d{before} to d{after}." if after else f"{who} is rid of {name}."
     return Step(with_die(table, who, name, after), (Event("complication", said, about=(who,)),))
 
 
-def lose_dice(table: Table, who: str, verdict: Verdict) -> Step[Table]:
+def lose_dice(table: DawnTable, who: str, verdict: Verdict) -> Step[DawnTable]:
     sheet = table.characters[who]
     left = table.rulings.dice_left(sheet.group_dice, verdict)
     lost = list((Counter(sheet.group_dice) - Counter(left)).elements())

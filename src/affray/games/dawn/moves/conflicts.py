@@ -6,19 +6,19 @@ from dataclasses import replace
 from affray import words
 from affray.errors import Illegal
 from affray.games.dawn.rules.conflicts import fight_outcome, timed_outcome
-from affray.games.dawn.state import Fight, Table, TimedTest
+from affray.games.dawn.state import DawnTable, Fight, TimedTest
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.state import Outcome
 
 
-def settle(table: Table) -> Step[Table]:
+def settle(table: DawnTable) -> Step[DawnTable]:
     if table.live_fight:
         return _settle_fight(table)
     return _settle_timed(table, table.live_timed) if table.live_timed else Step(table)
 
 
-def _settle_fight(table: Table) -> Step[Table]:
+def _settle_fight(table: DawnTable) -> Step[DawnTable]:
     if not table.side(party=True) or not table.side(party=False):
         return ended(table, "draw", "One side has left, so the fight is over.")
     outcome = fight_outcome(bool(table.standing(party=True)), bool(table.standing(party=False)))
@@ -30,7 +30,7 @@ def _settle_fight(table: Table) -> Step[Table]:
     return ended(table, outcome, said[outcome]) if outcome else Step(table)
 
 
-def _settle_timed(table: Table, timed: TimedTest) -> Step[Table]:
+def _settle_timed(table: DawnTable, timed: TimedTest) -> Step[DawnTable]:
     taker = table.characters.get(timed.who)
     if taker is None:
         return ended(table, "draw", "Nobody is left to take the timed test.")
@@ -47,7 +47,7 @@ def _settle_timed(table: Table, timed: TimedTest) -> Step[Table]:
     return ended(table, "lose", f"{cause}, and the timed test is lost. {hint}")
 
 
-def ended(table: Table, outcome: Outcome, said: str) -> Step[Table]:
+def ended(table: DawnTable, outcome: Outcome, said: str) -> Step[DawnTable]:
     fight, timed = table.fight, table.timed
     over = replace(
         table,
@@ -57,24 +57,24 @@ def ended(table: Table, outcome: Outcome, said: str) -> Step[Table]:
     return Step(over, (Event("end", said, data={"result": outcome}),))
 
 
-def require_peace(table: Table) -> None:
+def require_peace(table: DawnTable) -> None:
     if table.in_conflict:
         raise Illegal("A conflict is under way. Finish it, or close it with `end`.")
 
 
-def engage(table: Table, names: Collection[str]) -> Table:
+def engage(table: DawnTable, names: Collection[str]) -> DawnTable:
     """The table with these, and nobody else, in the conflict."""
     sheets = {name: replace(sheet, engaged=name in names) for name, sheet in table.characters.items()}
     return replace(table, characters=sheets)
 
 
-def start_fight(table: Table, party: Collection[str], foes: Collection[str]) -> Step[Table]:
+def start_fight(table: DawnTable, party: Collection[str], foes: Collection[str]) -> Step[DawnTable]:
     table = replace(engage(table, {*party, *foes}), fight=Fight(), timed=None)
     sides = (words.series(table.side(party=side)) for side in (True, False))
     return Step(table, (Event("scene", f"A fight begins: {' against '.join(sides)}."),))
 
 
-def start_timed(table: Table, timed: TimedTest, party: Collection[str] = ()) -> Step[Table]:
+def start_timed(table: DawnTable, timed: TimedTest, party: Collection[str] = ()) -> Step[DawnTable]:
     party = party or [name for name, sheet in table.characters.items() if sheet.party]
     said = (
         f"A timed test begins: {timed.who} has {words.count(timed.beats, 'beat')} "

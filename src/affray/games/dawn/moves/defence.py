@@ -10,12 +10,12 @@ from affray.dice.pools import show_pool
 from affray.errors import Illegal
 from affray.games.dawn.moves import habits, pools
 from affray.games.dawn.moves.pools import Gathered, gather
-from affray.games.dawn.moves.throw import Throw
+from affray.games.dawn.moves.throw import PoolThrow
 from affray.games.dawn.moves.who import on_stage
 from affray.games.dawn.pool import traits_rolled, usual_dice, usual_traits, with_dice
 from affray.games.dawn.rules.contest import Side, Verdict
 from affray.games.dawn.sheet import hindering, trait_options
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import after_turn
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
@@ -26,12 +26,12 @@ _SFX = "SFX "
 
 
 @dataclass(frozen=True, kw_only=True)
-class Opposed(Throw):
+class Opposed(PoolThrow):
     kind = "opposed"
     contest = "opposed"
     takes_turn: bool = False
 
-    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+    def announce(self, table: DawnTable, verdict: Verdict) -> Step[DawnTable]:
         winner, loser = (self.attack, self.defence) if verdict.won else (self.defence, self.attack)
         said = f"{winner.label} wins against {loser.label}."
         told = Event("outcome", said, outcome=verdict.outcome, data={"tone": self.tone(table, verdict.won)})
@@ -39,7 +39,7 @@ class Opposed(Throw):
 
 
 def defend(
-    table: Table,
+    table: DawnTable,
     attack: Side,
     who: str,
     against: tuple[int, ...],
@@ -48,7 +48,7 @@ def defend(
     traits: tuple[str, ...],
     spends: bool,
     all_dice: bool,
-) -> Step[Table]:
+) -> Step[DawnTable]:
     """A player builds their own pool. An opponent rolls these `traits`, or else follows its script."""
     sheet = table.characters[who]
     if sheet.party and _options(table, who):
@@ -67,7 +67,7 @@ def without_harmful_dice(pool: Gathered) -> Gathered:
     return replace(pool, side=side, events=(*pool.events, *told))
 
 
-def _meet(attack: Side, defended: Gathered, against: Sequence[int], takes_turn: bool) -> Step[Table]:
+def _meet(attack: Side, defended: Gathered, against: Sequence[int], takes_turn: bool) -> Step[DawnTable]:
     """Each side adds the other's complications, and the dice are ready."""
     table, who = defended.table, defended.side.who
     defence = with_dice(replace(defended.side, label=on_stage(table, who)), [("", die) for die in against])
@@ -77,7 +77,7 @@ def _meet(attack: Side, defended: Gathered, against: Sequence[int], takes_turn: 
     return Step(table, (*defended.events, attacking, defending), throw)
 
 
-def _options(table: Table, who: str) -> list[Option]:
+def _options(table: DawnTable, who: str) -> list[Option]:
     return [
         *trait_options(sheet_of(table.characters, who)),
         *(
@@ -88,12 +88,12 @@ def _options(table: Table, who: str) -> list[Option]:
     ]
 
 
-def picks_for(table: Table, who: str, way: habits.Way) -> tuple[str, ...]:
+def picks_for(table: DawnTable, who: str, way: habits.Way) -> tuple[str, ...]:
     return (*traits_rolled(table, who), *(_SFX + name for name in way.purchase.sfx), *way.help)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Defend(Exchange[Table]):
+class Defend(Exchange[DawnTable]):
     """A player who is attacked builds their own pool."""
 
     kind = "defend"
@@ -105,7 +105,7 @@ class Defend(Exchange[Table]):
     def holds(self) -> tuple[str, ...]:
         return self.attack.who, self.who
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: DawnTable) -> Choice:
         sheet_of(state.characters, self.attack.who)
         sheet = sheet_of(state.characters, self.who)
         if not sheet.can_roll:
@@ -125,7 +125,7 @@ class Defend(Exchange[Table]):
             answers=tuple(dict.fromkeys(answers)),
         )
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DawnTable, answer: Answer) -> Step[DawnTable]:
         """A pick that the rules cannot take is left out, and said to be, so that the attack still goes on."""
         sheet = state.characters[self.who]
         offered = {option.value: option for option in _options(state, self.who)}

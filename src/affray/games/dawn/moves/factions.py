@@ -12,14 +12,14 @@ from affray.games.dawn.moves.who import CharacterMove, those, who_field
 from affray.games.dawn.notation import SIZE_OPTIONS
 from affray.games.dawn.rules.mobs import MOB_SIZES
 from affray.games.dawn.sheet import Character, counted, dice_of
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.params import Flag, Given, Name, One, Pool
 from affray.kit.state import require_new, sheet_of
 
 
-def _smallest_dice(table: Table, given: Given) -> str:
+def _smallest_dice(table: DawnTable, given: Given) -> str:
     return show_pool(sheet_of(table.characters, given["who"]).group_dice[-MOB_SIZES[given["size"]] :])
 
 
@@ -41,7 +41,7 @@ class SendMob(CharacterMove):
     name: Annotated[str, Name("Name")] = ""
     hidden: Annotated[bool, Flag("Hidden from the players", more=True)] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         faction, sent = state.characters[self.who], dice_of(self.dice)
         if Counter(sent) - Counter(faction.group_dice):
             raise Illegal(f"{self.who} has {show_pool(faction.group_dice)}, and cannot send {self.dice}.")
@@ -57,7 +57,7 @@ class SendMob(CharacterMove):
         return Step(seated.state, (Event("cast", said, about=(self.who, name)), *seated.events))
 
 
-def _sent(table: Table) -> list[str]:
+def _sent(table: DawnTable) -> list[str]:
     return those(table, lambda sheet: sheet.faction in table.characters and not sheet.out)
 
 
@@ -73,7 +73,7 @@ class RecallMob(CharacterMove):
 
     who: Annotated[str, who_field(_sent)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         mob = state.characters[self.who]
         faction = state.characters[mob.faction]
         dice = counted((*faction.group_dice, *mob.group_dice), faction.dice)

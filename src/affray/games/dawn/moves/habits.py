@@ -12,7 +12,7 @@ from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.contest import Side
 from affray.games.dawn.rules.sfx import Effect
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 
 MOST_HELPERS = 6
 """Beyond so many lent dice, the hitches cost more than the total gains."""
@@ -49,12 +49,12 @@ class Way(NamedTuple):
         return tuple(loan.pick for loan in self.loans)
 
 
-def _bare(table: Table, who: str) -> Purchase:
+def _bare(table: DawnTable, who: str) -> Purchase:
     sheet = table.characters[who]
     return Purchase((), 0, 0, own_side(who, sheet, traits_rolled(table, who), usual_dice(sheet)))
 
 
-def purchases(table: Table, who: str) -> list[Purchase]:
+def purchases(table: DawnTable, who: str) -> list[Purchase]:
     """Each that fits the pool, whatever it costs. The first buys nothing, and single SFX come next.
 
     Whether a condition holds is for the table to judge, so an SFX that has one is never counted on.
@@ -82,7 +82,7 @@ def purchases(table: Table, who: str) -> list[Purchase]:
     return found
 
 
-def loans(table: Table, who: str) -> list[Loan]:
+def loans(table: DawnTable, who: str) -> list[Loan]:
     """The die that each of the others in the conflict would lend, largest first."""
     if "help" not in table.tactics or not table.rulings.helpers:
         return []
@@ -95,7 +95,7 @@ def loans(table: Table, who: str) -> list[Loan]:
     return sorted(lent, key=lambda loan: -loan.die)
 
 
-def most_helpers(table: Table, who: str) -> int:
+def most_helpers(table: DawnTable, who: str) -> int:
     room = (
         limits.POOL_DICE
         - len(usual_traits(table.characters[who]))
@@ -115,7 +115,7 @@ def _loan_sets(offered: Sequence[Loan], most: int) -> Iterator[tuple[Loan, ...]]
                 yield chosen
 
 
-def ways(table: Table, who: str) -> list[Way]:
+def ways(table: DawnTable, who: str) -> list[Way]:
     """What one of the party can do with a roll now. Single SFX that cost CP come first."""
     sheet = table.characters[who]
     # An SFX that is readied changes the pool first, and a second might then find no die to act on.
@@ -126,14 +126,14 @@ def ways(table: Table, who: str) -> list[Way]:
     return [Way(purchase, chosen) for purchase in ordered for chosen in lent]
 
 
-def spender(table: Table, foe: str) -> str:
+def spender(table: DawnTable, foe: str) -> str:
     """Whose CP this opponent rolls with, if anyone's: a boss's own, or those of a mob's faction."""
     sheet = table.characters[foe]
     payer = foe if sheet.kind == "boss" else sheet.faction
     return payer if "foe_sfx" in table.tactics and payer in table.characters else ""
 
 
-def foe_purchase(table: Table, foe: str) -> Purchase:
+def foe_purchase(table: DawnTable, foe: str) -> Purchase:
     """For each roll, an opponent that spends CP buys the first SFX that it can pay for and that changes its pool."""
     bare, payer = _bare(table, foe), spender(table, foe)
     rolled = worth_rolling(table, bare.side)
@@ -147,7 +147,7 @@ def foe_purchase(table: Table, foe: str) -> Purchase:
     return bare._replace(side=rolled)
 
 
-def worth_rolling(table: Table, side: Side) -> Side:
+def worth_rolling(table: DawnTable, side: Side) -> Side:
     """An opponent's pool without the dice that only hurt it, where the party spends its 1s."""
     if "opportunities" not in table.tactics:
         return side
@@ -167,6 +167,6 @@ def _dice_worth_rolling(dice: tuple[int, ...]) -> int:
     return len(dice)
 
 
-def worst_off(table: Table) -> str:
+def worst_off(table: DawnTable) -> str:
     """Whom an opponent strikes at: the first of those with the largest complication."""
     return max(table.standing(party=True), key=lambda name: table.characters[name].worst_die)

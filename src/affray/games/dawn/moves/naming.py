@@ -7,7 +7,7 @@ from affray.errors import Illegal
 from affray.games.dawn.moves.complicating import take_steps, with_die
 from affray.games.dawn.rules.complications import UNNAMED, steps_to, worsened
 from affray.games.dawn.rules.ladder import GONE, LARGEST, SMALLEST, step_down
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
@@ -26,7 +26,7 @@ class Taken:
     def after(self) -> int:
         return worsened(self.before, self.steps)
 
-    def as_it_stands(self, table: Table) -> "Taken | None":
+    def as_it_stands(self, table: DawnTable) -> "Taken | None":
         """Play goes on while the GM thinks. A new complication is named whole, and an old one gives back its steps."""
         if self.who not in table.characters:
             return None
@@ -45,7 +45,7 @@ class Taken:
 
 
 @dataclass(frozen=True, kw_only=True)
-class NameComplication(Exchange[Table]):
+class NameComplication(Exchange[DawnTable]):
     """The GM names a new complication, or picks which rises.
 
     The largest has already taken the steps, so play need not wait. Another answer moves them.
@@ -55,14 +55,14 @@ class NameComplication(Exchange[Table]):
     aside = True
     taken: tuple[Taken, ...]
 
-    def _first_open(self, table: Table) -> tuple[Taken, tuple[Taken, ...]]:
+    def _first_open(self, table: DawnTable) -> tuple[Taken, tuple[Taken, ...]]:
         """With those that wait behind it."""
         for place, each in enumerate(self.taken, 1):
             if now := each.as_it_stands(table):
                 return now, tuple(later for later in self.taken[place:] if later.as_it_stands(table))
         raise Illegal("Those steps of complication are gone since, so there is nothing to name.")
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: DawnTable) -> Choice:
         taken, _ = self._first_open(state)
         held = {**state.characters[taken.who].complications, taken.name: taken.before}
         options = []
@@ -78,7 +78,7 @@ class NameComplication(Exchange[Table]):
         )
         return Choice(text, GM, tuple(options), (taken.name,), write_in=True, about=(taken.who,))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DawnTable, answer: Answer) -> Step[DawnTable]:
         taken, rest = self._first_open(state)
         then = NameComplication(taken=rest) if rest else None
         name, who = words.name(answer.pick, "A complication's name"), taken.who

@@ -12,25 +12,25 @@ from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, gath
 from affray.games.dawn.moves.who import CharacterMove, called_on, known, on_stage, rollers, those, who_field
 from affray.games.dawn.pool import usual_dice, usual_traits
 from affray.games.dawn.sheet import Character, dice_of, trait_options
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import OpenTo, Step
 from affray.kit.params import Flag, Given, One, Some
 from affray.kit.state import sheet_of
 
 
-def _side_of(table: Table, *, party: bool) -> list[str]:
+def _side_of(table: DawnTable, *, party: bool) -> list[str]:
     """Those who can fight, the ones already in the fight first."""
     names = those(table, lambda sheet: sheet.can_roll and sheet.party == party)
     return sorted(names, key=lambda name: not table.characters[name].engaged)
 
 
 def _target_field(party: bool | None) -> One:
-    def names(table: Table, given: Given) -> list[str]:
+    def names(table: DawnTable, given: Given) -> list[str]:
         able = rollers(table)[::-1] if party is None else _side_of(table, party=party)
         return [name for name in able if name != given["who"]]
 
-    def first(table: Table, given: Given) -> str:
+    def first(table: DawnTable, given: Given) -> str:
         if party and table.live_fight and table.standing(party=True):
             return worst_off(table)
         return next((name for name in names(table, given) if known(table, name)), "")
@@ -38,7 +38,7 @@ def _target_field(party: bool | None) -> One:
     return One("Against whom", names, noun="target", required=True, fill=first)
 
 
-def _target(table: Table, given: Given) -> Character:
+def _target(table: DawnTable, given: Given) -> Character:
     return sheet_of(table.characters, given["target"])
 
 
@@ -85,11 +85,11 @@ class Oppose(CharacterMove):
     saves_cp: Annotated[bool, _SAVES_CP] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         if sum(known(state, name) for name in rollers(state)) < 2:
             raise Illegal("An opposed roll takes two characters in the scene. Add one with `join` or `foe`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         sides, against = (self.who, self.target), self.target if known(state, self.target) else "the GM"
         said = [Event("action", f"{on_stage(state, self.who)} opposes {against}.")]
         said += [
@@ -98,8 +98,8 @@ class Oppose(CharacterMove):
         return self._open(state, tuple(said), takes_turn=False, all_dice=True)
 
     def _open(
-        self, table: Table, said: tuple[Event, ...], *, takes_turn: bool, all_dice: bool
-    ) -> Step[Table]:
+        self, table: DawnTable, said: tuple[Event, ...], *, takes_turn: bool, all_dice: bool
+    ) -> Step[DawnTable]:
         sheet, dice = table.characters[self.who], dice_of(self.dice)
         attack = gather(table, self.who, self.traits, dice, self.sfx, self.help)
         usual = (self.traits, sorted(dice), self.help) == (usual_traits(sheet), sorted(usual_dice(sheet)), ())
@@ -131,7 +131,7 @@ class Attack(Oppose):
     all_dice: Annotated[bool, _ALL_DICE] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         if not _side_of(state, party=True):
             raise Illegal("None of the party is in the scene. Add someone with `join`, or start a new scene.")
         if not any(known(state, name) for name in _side_of(state, party=False)):
@@ -144,7 +144,7 @@ class Attack(Oppose):
         helped = f", with help: {', '.join(self.help)}" if self.help else ""
         return f"{self.who} attacks {self.target}{f' with {used}' if used else ''}{helped}"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         attacks = state.characters[self.who].party
         if state.in_conflict:
             engaged = changed(changed(state, self.who, engaged=True), self.target, engaged=True)
@@ -167,7 +167,7 @@ class Strike(Attack):
     target: Annotated[str, _target_field(True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         if not (_side_of(state, party=True) and _side_of(state, party=False)):
             raise Illegal(
                 "That takes an opponent and one of the party, both in the scene. See `foe` and `join`."

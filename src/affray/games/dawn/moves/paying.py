@@ -15,7 +15,7 @@ from affray.games.dawn.rules.sfx import (
     cp_change,
     exhausts,
 )
-from affray.games.dawn.state import Table, changed, with_cp
+from affray.games.dawn.state import DawnTable, changed, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.prompts import Option
@@ -54,7 +54,7 @@ def sfx_option(name: str, sfx: Sfx, owner: str = "") -> Option:
     return Option(name, hint=summary(sfx), owner=owner)
 
 
-def pay(table: Table, who: str, name: str, trait: str = "") -> Step[Table]:
+def pay(table: DawnTable, who: str, name: str, trait: str = "") -> Step[DawnTable]:
     """Use an SFX, all but its effect: the CP, and the count towards magical exhaustion."""
     sheet = sheet_of(table.characters, who)
     sfx = sheet.sfx[name]

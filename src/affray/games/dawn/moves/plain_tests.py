@@ -5,14 +5,14 @@ from typing import Annotated, Protocol
 
 from affray.games.dawn.moves import pools
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS, Gathered, gather
-from affray.games.dawn.moves.throw import Throw, hand
+from affray.games.dawn.moves.throw import PoolThrow, hand
 from affray.games.dawn.moves.who import CharacterMove, known, rollers, who_field
 from affray.games.dawn.notation import DIFFICULTY_OPTIONS
 from affray.games.dawn.rules.contest import Contest, Side, Verdict
 from affray.games.dawn.rules.difficulty import difficulty_dice
 from affray.games.dawn.sheet import dice_of
 from affray.games.dawn.single_roll import Odds, rolled_against, rolled_alone
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.telling import explain_pool
 from affray.kit.display import Bars
 from affray.kit.events import Event
@@ -41,7 +41,7 @@ def gm_side(difficulty: str, more: tuple[int, ...]) -> Side:
     return Side(label="The GM", dice=dice, names=("",) * len(dice))
 
 
-def set_test(table: Table, move: PoolPicks, gm: Side, contest: Contest = "test") -> tuple[Gathered, Side]:
+def set_test(table: DawnTable, move: PoolPicks, gm: Side, contest: Contest = "test") -> tuple[Gathered, Side]:
     """The character's pool and the GM's, each explained."""
     own = gather(
         table, move.who, move.traits, dice_of(move.dice), move.sfx, move.help, effect_die=contest != "timed"
@@ -52,14 +52,14 @@ def set_test(table: Table, move: PoolPicks, gm: Side, contest: Contest = "test")
 
 
 @dataclass(frozen=True, kw_only=True)
-class PlainTest(Throw):
+class PlainTest(PoolThrow):
     kind = "test"
     contest = "test"
 
     def labels(self) -> tuple[str, str]:
         return "Pass", "Fail"
 
-    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+    def announce(self, table: DawnTable, verdict: Verdict) -> Step[DawnTable]:
         who = self.attack.who
         told = Event(
             "outcome",
@@ -71,7 +71,7 @@ class PlainTest(Throw):
         rewarded = self.reward(table) if verdict.won else Step(table)
         return Step(rewarded.state, (told, *rewarded.events))
 
-    def reward(self, table: Table) -> Step[Table]:
+    def reward(self, table: DawnTable) -> Step[DawnTable]:
         return Step(table)
 
 
@@ -91,14 +91,14 @@ class TakeTest(CharacterMove):
     help: Annotated[tuple[str, ...], HELP] = ()
     against: Annotated[str, AGAINST] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         own, gm = set_test(state, self, gm_side(self.difficulty, dice_of(self.against)))
         said = Event("action", f"{self.who} takes a test: {self.difficulty}.", about=(self.who,))
         return Step(own.table, (said, *own.events), PlainTest(attack=own.side, defence=gm))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Quick(Exchange[Table]):
+class Quick(Exchange[DawnTable]):
     """Dice with no sheet behind them, so nothing on the table changes."""
 
     kind = "quick"
@@ -106,14 +106,14 @@ class Quick(Exchange[Table]):
     defence: Side | None = None
     contest: Contest = "test"
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DawnTable) -> Roll:
         sides = filter(None, (self.attack, self.defence))
         return Roll("A quick roll.", GM, tuple(hand(side, state.rulings) for side in sides))
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: DawnTable) -> Bars:
         return Odds(self.attack, self.defence, self.contest, state.rulings).charts()[0]
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DawnTable, answer: Answer) -> Step[DawnTable]:
         faces, theirs = answer.faces[0], answer.faces[-1]
         if self.defence:
             rolled = rolled_against(self.attack, faces, self.defence, theirs, self.contest, state.rulings)
@@ -124,7 +124,7 @@ class Quick(Exchange[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuickRoll(Move[Table]):
+class QuickRoll(Move[DawnTable]):
     """Roll some dice for someone who has no sheet, alone or against a difficulty or other dice."""
 
     verb = "quick"
@@ -134,7 +134,7 @@ class QuickRoll(Move[Table]):
     difficulty: Annotated[str, DIFFICULTY] = ""
     against: Annotated[str, Pool("Dice against", after="difficulty")] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         gm = gm_side(self.difficulty, dice_of(self.against))
         quick = Quick(
             attack=Side(label="The roll", dice=dice_of(self.dice)),

@@ -14,7 +14,7 @@ from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.contest import Contest, Side
 from affray.games.dawn.sheet import Character, trait_options
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.games.dawn.telling import explain_pool
 from affray.kit.events import Event
 from affray.kit.params import Given, Pool, Some
@@ -27,7 +27,7 @@ from affray.kit.state import sheet_of
 class Gathered:
     """A pool, and the table once its SFX are paid for."""
 
-    table: Table
+    table: DawnTable
     side: Side
     events: tuple[Event, ...]
 
@@ -36,7 +36,7 @@ def help_pick(helper: str, trait: str) -> str:
     return f"{helper}'s {trait}"
 
 
-def help_options(table: Table, who: str) -> list[Option]:
+def help_options(table: DawnTable, who: str) -> list[Option]:
     party = sheet_of(table.characters, who).party
     options = (
         Option(help_pick(helper, name), name, die=die, group=helper, owner=helper)
@@ -48,7 +48,7 @@ def help_options(table: Table, who: str) -> list[Option]:
     return [for_the_gm(each) if each.owner in apart else each for each in options]
 
 
-def _sfx_picks(table: Table, who: str) -> dict[str, tuple[str, str]]:
+def _sfx_picks(table: DawnTable, who: str) -> dict[str, tuple[str, str]]:
     """Each SFX at hand under its own name, and under another for each trait that it may choose."""
     picks: dict[str, tuple[str, str]] = {}
     for name, (payer, each) in table.sfx_at_hand(who).items():
@@ -57,7 +57,9 @@ def _sfx_picks(table: Table, who: str) -> dict[str, tuple[str, str]]:
     return picks
 
 
-def sfx_options(table: Table, who: str, traits: Sequence[str], *, effect_die: bool = True) -> list[Option]:
+def sfx_options(
+    table: DawnTable, who: str, traits: Sequence[str], *, effect_die: bool = True
+) -> list[Option]:
     """Where several of these `traits` would do, an SFX is offered for each. By its name alone it takes the largest."""
     effects, at_hand = sfx.ON_A_ROLL if effect_die else sfx.ON_A_DIE, table.sfx_at_hand(who)
     picks = {pick: meant for pick, meant in _sfx_picks(table, who).items() if meant[1] in ("", *traits)}
@@ -71,7 +73,7 @@ def sfx_options(table: Table, who: str, traits: Sequence[str], *, effect_die: bo
     ]
 
 
-def _sheet(table: Table, given: Given) -> Character:
+def _sheet(table: DawnTable, given: Given) -> Character:
     return sheet_of(table.characters, given["who"])
 
 
@@ -94,7 +96,7 @@ AGAINST = Pool("More dice against, from the scene", gm=True, more=True, after="d
 
 
 def gather(
-    table: Table,
+    table: DawnTable,
     who: str,
     traits: Sequence[str],
     plain: Sequence[int],
@@ -129,7 +131,9 @@ def gather(
     return Gathered(table, with_dice(side, _help(table, lent)), events)
 
 
-def _with_readied(table: Table, side: Side, effect_die: bool) -> tuple[Table, Side, tuple[Event, ...]]:
+def _with_readied(
+    table: DawnTable, side: Side, effect_die: bool
+) -> tuple[DawnTable, Side, tuple[Event, ...]]:
     """Use up the SFX that were paid for ahead, a faction's on its mob. One that cannot act here keeps."""
     events = []
     for holder in dict.fromkeys((side.who, table.characters[side.who].faction)):
@@ -144,7 +148,7 @@ def _with_readied(table: Table, side: Side, effect_die: bool) -> tuple[Table, Si
     return table, side, tuple(events)
 
 
-def _help(table: Table, lent: Sequence[Option]) -> list[tuple[str, int]]:
+def _help(table: DawnTable, lent: Sequence[Option]) -> list[tuple[str, int]]:
     helpers = [each.owner for each in lent]
     for helper in helpers:
         if helpers.count(helper) > 1:
@@ -156,7 +160,7 @@ def _help(table: Table, lent: Sequence[Option]) -> list[tuple[str, int]]:
     return [("help" if table.characters[each.owner].hidden else each.value, each.die) for each in lent]
 
 
-def facing(table: Table, side: Side, other: str, contest: Contest) -> tuple[Side, Event]:
+def facing(table: DawnTable, side: Side, other: str, contest: Contest) -> tuple[Side, Event]:
     """The pool with the dice that the complications of `other` give it, and what it then holds."""
     sheet = table.characters[other]
     held = table.rulings.rolled_against(sheet.complications, contest)

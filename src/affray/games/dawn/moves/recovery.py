@@ -11,7 +11,7 @@ from affray.games.dawn.moves.pools import DICE, HELP, SFX, TRAITS
 from affray.games.dawn.moves.who import CharacterMove, called_on, everyone, rollers, those, who_field
 from affray.games.dawn.rules.ladder import LARGEST, step_up
 from affray.games.dawn.sheet import Character, assets
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Param, Some
@@ -21,7 +21,7 @@ from affray.kit.state import sheet_of
 P = TypeVar("P", bound=Param)
 
 
-def patients(table: Table, healer: str) -> list[str]:
+def patients(table: DawnTable, healer: str) -> list[str]:
     """Those on the healer's side with something to heal, the healer first."""
     party = sheet_of(table.characters, healer).party
     hurt = [
@@ -30,13 +30,13 @@ def patients(table: Table, healer: str) -> list[str]:
     return sorted(hurt, key=lambda name: name != healer)
 
 
-def complication_options(table: Table, who: str) -> list[Option]:
+def complication_options(table: DawnTable, who: str) -> list[Option]:
     """Largest first."""
     held = sorted(table.treatable(who).items(), key=lambda item: -item[1])
     return [Option(name, die=die, group="Step down a complication", owner=who) for name, die in held]
 
 
-def _healers(table: Table) -> list[str]:
+def _healers(table: DawnTable) -> list[str]:
     sides = {sheet.party for name, sheet in table.characters.items() if table.treatable(name)}
     return [name for name in rollers(table) if table.characters[name].party in sides]
 
@@ -53,7 +53,7 @@ class HealingTest(PlainTest):
     who: str = ""
     """The patient again, under the key by which a renamed complication finds what is theirs."""
 
-    def reward(self, table: Table) -> Step[Table]:
+    def reward(self, table: DawnTable) -> Step[DawnTable]:
         if self.patient in table.characters and self.complication in table.treatable(self.patient):
             return ease(table, self.patient, self.complication)
         return Step(table, (Event("hint", "There is nothing left to heal.", about=(self.attack.who,)),))
@@ -94,7 +94,7 @@ class Heal(CharacterMove):
     dice: Annotated[str, _if_tested(DICE)] = ""
     help: Annotated[tuple[str, ...], _if_tested(HELP)] = ()
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         whom = "their own" if self.who == self.patient else f"{self.patient}'s"
         tends = f"{self.who} tends {whom} {self.complication}."
         said = (*called_on(state, self.who), Event("action", tends, about=(self.who, self.patient)))
@@ -112,12 +112,12 @@ class Heal(CharacterMove):
         return Step(own.table, (*said, *own.events), test)
 
 
-def _hurt(table: Table, given: Given) -> list[str]:
+def _hurt(table: DawnTable, given: Given) -> list[str]:
     return those(table, lambda sheet: sheet.complications)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rest(Move[Table]):
+class Rest(Move[DawnTable]):
     """Rest and food step down the largest complication of each who takes them."""
 
     verb = "rest"
@@ -136,12 +136,12 @@ class Rest(Move[Table]):
     ] = ()
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         require_peace(state)
         if not _hurt(state, {}):
             raise Illegal("Nobody has a complication to rest from.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         events = [Event("action", "There is time for rest and food.")]
         for who in self.who:
             eased = ease(state, who, state.characters[who].worst)
@@ -154,7 +154,7 @@ def asset_pick(sheet: Character, asset: str) -> str:
     return f"{asset} (asset)" if asset in sheet.complications else asset
 
 
-def _uses(table: Table, who: str) -> list[Option]:
+def _uses(table: DawnTable, who: str) -> list[Option]:
     """What an opportunity can be spent on."""
     sheet = sheet_of(table.characters, who)
     return complication_options(table, who) + [
@@ -164,7 +164,7 @@ def _uses(table: Table, who: str) -> list[Option]:
     ]
 
 
-def _spenders(table: Table) -> list[str]:
+def _spenders(table: DawnTable) -> list[str]:
     party = (name for name in everyone(table) if table.characters[name].party)
     return [name for name in party if _uses(table, name)] if table.opportunities else []
 
@@ -190,7 +190,7 @@ class SpendOpportunity(CharacterMove):
         ),
     ] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         table, sheet = replace(state, opportunities=state.opportunities - 1), state.characters[self.who]
         spends = f"{self.who} spends an opportunity, which leaves {table.opportunities}."
         spent = (*called_on(state, self.who), Event("opportunity", spends))

@@ -13,7 +13,7 @@ from affray.games.dawn.moves.who import those
 from affray.games.dawn.rules.experience import SESSION_XP
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import STARTING_CP
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One, Some
@@ -21,21 +21,21 @@ from affray.kit.rulings import leaned_on
 from affray.kit.state import OUTCOMES, Outcome
 
 
-def _party(table: Table, given: Given) -> tuple[str, ...]:
+def _party(table: DawnTable, given: Given) -> tuple[str, ...]:
     return tuple(those(table, lambda sheet: sheet.party and sheet.can_roll))
 
 
-def _foes(table: Table, given: Given) -> tuple[str, ...]:
+def _foes(table: DawnTable, given: Given) -> tuple[str, ...]:
     return tuple(those(table, lambda sheet: not sheet.party and sheet.can_roll))
 
 
-def _foes_in_view(table: Table, given: Given) -> tuple[str, ...]:
+def _foes_in_view(table: DawnTable, given: Given) -> tuple[str, ...]:
     foes = _foes(table, given)
     return tuple(name for name in foes if not table.characters[name].hidden) or foes
 
 
 @dataclass(frozen=True, kw_only=True)
-class StartFight(Move[Table]):
+class StartFight(Move[DawnTable]):
     """Start a fight. Unless you say who, it is the whole party against every opponent in view."""
 
     verb = "fight"
@@ -50,19 +50,19 @@ class StartFight(Move[Table]):
     ] = ()
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         require_peace(state)
         if not (_party(state, {}) and _foes(state, {})):
             raise Illegal(
                 "A fight takes an opponent and one of the party, both in the scene. See `foe` and `join`."
             )
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         return start_fight(state, self.party, self.foes)
 
 
 @dataclass(frozen=True, kw_only=True)
-class EndConflict(Move[Table]):
+class EndConflict(Move[DawnTable]):
     """Close the fight or the timed test now, as when someone flees or yields."""
 
     verb = "end"
@@ -72,16 +72,16 @@ class EndConflict(Move[Table]):
     result: Annotated[str, One("For the party it is a", OUTCOMES, noun="result", required=True)] = "draw"
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         if not state.in_conflict:
             raise Illegal("No conflict is under way. Start one with `fight` or `timed`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         result = {"win": "a win for the party", "lose": "a loss for the party", "draw": "a draw"}[self.result]
         return ended(state, cast("Outcome", self.result), f"The GM ends the conflict as {result}.")
 
 
-def new_scene(table: Table) -> Step[Table]:
+def new_scene(table: DawnTable) -> Step[DawnTable]:
     """What lasted for the scene is gone, as are beaten mobs, and those of the party who were out may come back."""
     events = []
     for who, sheet in table.characters.items():
@@ -109,11 +109,11 @@ def new_scene(table: Table) -> Step[Table]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _BetweenConflicts(Move[Table]):
+class _BetweenConflicts(Move[DawnTable]):
     group = "scene"
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         require_peace(state)
         if not state.characters:
             raise Illegal("Nobody is at the table yet. Add a character with `join`.")
@@ -128,7 +128,7 @@ class NewScene(_BetweenConflicts):
 
     rest: Annotated[bool, Flag("The party also rests and eats", more=True)] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         fresh = new_scene(state)
         hurt = tuple(those(fresh.state, lambda sheet: sheet.party and sheet.complications))
         rested = Rest(who=hurt).begin(fresh.state) if self.rest else Step(fresh.state)
@@ -143,7 +143,7 @@ class NewSession(_BetweenConflicts):
     verb = "session"
     title = "New game session"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         table = replace(state, opportunities=0)
         for who, sheet in state.characters.items():
             if sheet.party or not sheet.out:

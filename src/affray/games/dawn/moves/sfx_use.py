@@ -14,7 +14,7 @@ from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.ladder import step_up
 from affray.games.dawn.rules.sfx import MOST_COST, Effect, Sfx
 from affray.games.dawn.sheet import Character, require_sound_traits, trait_names
-from affray.games.dawn.state import Table, changed, with_cp
+from affray.games.dawn.state import DawnTable, changed, with_cp
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.params import Given, Name, Number, One, Some, Text
@@ -22,11 +22,11 @@ from affray.kit.prompts import Option
 from affray.kit.state import sheet_of
 
 
-def _sheet(table: Table, given: Given) -> Character:
+def _sheet(table: DawnTable, given: Given) -> Character:
     return sheet_of(table.characters, given["who"])
 
 
-def _usable(table: Table, who: str) -> dict[str, Sfx]:
+def _usable(table: DawnTable, who: str) -> dict[str, Sfx]:
     sheet = sheet_of(table.characters, who)
 
     def has_a_point(each: Sfx) -> bool:
@@ -37,12 +37,12 @@ def _usable(table: Table, who: str) -> dict[str, Sfx]:
     return {} if sheet.out else {name: each for name, each in sheet.usable_sfx.items() if has_a_point(each)}
 
 
-def _effect(table: Table, given: Given) -> str:
+def _effect(table: DawnTable, given: Given) -> str:
     each = _sheet(table, given).sfx.get(given["sfx"])
     return each.effect if each else ""
 
 
-def _receivers(table: Table, given: Given) -> list[str]:
+def _receivers(table: DawnTable, given: Given) -> list[str]:
     if _effect(table, given) == "step_down_complication":
         return patients(table, given["who"])
     party = _sheet(table, given).party
@@ -99,12 +99,12 @@ class UseSfx(CharacterMove):
         ),
     ] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         paid = paying.pay(state, self.who, self.sfx)
         done = self._take_effect(paid.state, state.characters[self.who].sfx[self.sfx])
         return Step(done.state, (*called_on(state, self.who), *paid.events, *done.events))
 
-    def _take_effect(self, table: Table, used: Sfx) -> Step[Table]:
+    def _take_effect(self, table: DawnTable, used: Sfx) -> Step[DawnTable]:
         sheet = table.characters[self.who]
         if used.effect in sfx.ON_A_ROLL:
             roll = "the next roll of one of its mobs" if sheet.kind == "faction" else "their next roll"
@@ -124,7 +124,7 @@ class UseSfx(CharacterMove):
         return Step(table)
 
 
-def give_asset(table: Table, who: str, name: str, die: int, *, permanent: bool) -> Step[Table]:
+def give_asset(table: DawnTable, who: str, name: str, die: int, *, permanent: bool) -> Step[DawnTable]:
     sheet = table.characters[who]
     if words.matches(name, trait_names(sheet)):
         raise Illegal(f"{who} already has a trait named {words.quoted(name)}. Choose another name.")
@@ -155,7 +155,7 @@ class Limit(CharacterMove):
     who: Annotated[str, who_field(lambda table: those(table, _limits))] = ""
     ability: Annotated[str, One("Ability", lambda t, given: _limits(_sheet(t, given)), required=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         shut = (*state.characters[self.who].shut_down, self.ability)
         table = with_cp(changed(state, self.who, shut_down=shut), self.who, 1)
         said = f"{self.who} shuts {self.ability} down, gains 1 CP and has {table.characters[self.who].cp}."
@@ -175,13 +175,13 @@ class Restore(CharacterMove):
     who: Annotated[str, who_field(lambda table: those(table, lambda sheet: sheet.shut_down))] = ""
     ability: Annotated[str, One("Ability", lambda t, given: _sheet(t, given).shut_down, required=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         shut = tuple(name for name in state.characters[self.who].shut_down if name != self.ability)
         said = Event("limit", f"{self.who} has {self.ability} back.", about=(self.who,))
         return Step(changed(state, self.who, shut_down=shut), (said,))
 
 
-def _aims(table: Table, given: Given) -> list[str]:
+def _aims(table: DawnTable, given: Given) -> list[str]:
     sheet = _sheet(table, given)
     return [*trait_names(sheet), *(kind for kind, traits in sheet.any_of_a_kind.items() if traits)]
 
@@ -244,7 +244,7 @@ class Learn(CharacterMove):
     text: Annotated[str, Text("Its own words", more=True)] = ""
     condition: Annotated[str, Text("When it can be used, for the table to judge", more=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         sheet = state.characters[self.who]
         name = next(iter(words.matches(self.name, sheet.sfx)), self.name) or "SFX"
         if name not in sheet.sfx and len(sheet.sfx) >= limits.ITEMS:

@@ -14,7 +14,7 @@ from affray.games.dawn.rules.contest import Contest, Side, Verdict, costs_the_lo
 from affray.games.dawn.rules.ladder import GONE, LARGEST
 from affray.games.dawn.rules.reading import ENOUGH_DICE, Result
 from affray.games.dawn.rulings import Rulings
-from affray.games.dawn.state import Table, with_cp
+from affray.games.dawn.state import DawnTable, with_cp
 from affray.games.dawn.telling import (
     FEW_DICE,
     explain_hitches,
@@ -45,19 +45,19 @@ class _Judged:
         return self.rulings.judge(attack, defence, self.contest), attack.hitches, defence.hitches
 
 
-def is_player(table: Table, who: str) -> bool:
+def is_player(table: DawnTable, who: str) -> bool:
     return bool(who) and table.characters[who].party
 
 
 @dataclass(frozen=True, kw_only=True)
-class Throw(Exchange[Table]):
+class PoolThrow(Exchange[DawnTable]):
     """The pools are fixed, and their SFX paid for, when the move is made."""
 
     contest: ClassVar[Contest]
     attack: Side
     defence: Side
 
-    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+    def announce(self, table: DawnTable, verdict: Verdict) -> Step[DawnTable]:
         """The result, and what this kind of roll does with it."""
         raise NotImplementedError
 
@@ -67,10 +67,10 @@ class Throw(Exchange[Table]):
     def holds(self) -> tuple[str, ...]:
         return tuple(side.who for side in (self.attack, self.defence) if side.who)
 
-    def involves(self, state: Table) -> tuple[str, ...]:
+    def involves(self, state: DawnTable) -> tuple[str, ...]:
         return tuple(side.who for side in (self.attack, self.defence) if side.who)
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DawnTable) -> Roll:
         for who in self.involves(state):
             sheet_of(state.characters, who)
         # A player who is attacked may as well call for the throw; the GM always can.
@@ -79,11 +79,11 @@ class Throw(Exchange[Table]):
         hands = (hand(self.attack, state.rulings), hand(self.defence, state.rulings))
         return Roll(text, caller, hands, _Judged(self.contest, state.rulings))
 
-    def tone(self, table: Table, won: bool) -> Tone:
+    def tone(self, table: DawnTable, won: bool) -> Tone:
         players = is_player(table, self.attack.who), is_player(table, self.defence.who)
         return "plain" if players[0] == players[1] else "good" if won == players[0] else "bad"
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: DawnTable) -> Bars:
         roll = (self.attack, self.defence, self.contest, state.rulings)
         chances = odds.outcomes(*roll)
         bars = tuple(
@@ -93,7 +93,7 @@ class Throw(Exchange[Table]):
         heroic = f"By 5 or more {words.percent(odds.heroic(*roll))}."
         return Bars(matchup(self.attack, self.defence), bars, f"{heroic} {self.risk(state)}".strip())
 
-    def risk(self, table: Table) -> str:
+    def risk(self, table: DawnTable) -> str:
         if not is_player(table, self.attack.who):
             return ""
         hitch = f"A hitch {words.percent(1 - odds.hitches(self.attack, table.rulings).get(0, 0))}."
@@ -103,20 +103,20 @@ class Throw(Exchange[Table]):
             else hitch
         )
 
-    def own_odds(self, state: Table) -> Bars | None:
+    def own_odds(self, state: DawnTable) -> Bars | None:
         own = (side for side in (self.attack, self.defence) if is_player(state, side.who))
         return next(
             (total_bars(side, state.rulings) for side in own if not state.characters[side.who].hidden), None
         )
 
-    def _in_the_open(self, table: Table) -> bool:
+    def _in_the_open(self, table: DawnTable) -> bool:
         """Whether the players may bank this throw's 1s, which would otherwise tell of a secret roll."""
         sides = self.involves(table)
         if any(is_player(table, who) for who in sides):
             return True
         return not any(table.characters[who].hidden for who in sides)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DawnTable, answer: Answer) -> Step[DawnTable]:
         sides = list(zip((self.attack, self.defence), answer.faces, strict=True))
         attack, defence = (odds.reading(side, state.rulings).of(faces) for side, faces in sides)
         verdict = state.rulings.judge(attack, defence, self.contest)
@@ -164,7 +164,7 @@ class Throw(Exchange[Table]):
         return _complicate(table, events, steps)
 
 
-def _complicate(table: Table, events: list[Event], steps: Counter[str]) -> Step[Table]:
+def _complicate(table: DawnTable, events: list[Event], steps: Counter[str]) -> Step[DawnTable]:
     taken = []
     for who, number in (+steps).items():
         sheet = table.characters[who]

@@ -14,14 +14,14 @@ from affray.games.dawn.moves import pools
 from affray.games.dawn.moves.conflicts import require_peace, start_timed
 from affray.games.dawn.moves.plain_tests import PlainTest, TakeTest, gm_side, set_test
 from affray.games.dawn.moves.pools import AGAINST, DICE, HELP, SFX, TRAITS
-from affray.games.dawn.moves.throw import Throw
+from affray.games.dawn.moves.throw import PoolThrow
 from affray.games.dawn.moves.who import CharacterMove, called_on, those, who_field
 from affray.games.dawn.notation import DIFFICULTY_OPTIONS, read_opposition
 from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rules.difficulty import DIFFICULTIES
 from affray.games.dawn.rulings import MOST_BEATS
 from affray.games.dawn.sheet import dice_of
-from affray.games.dawn.state import Difficulty, Stage, Table, TimedTest
+from affray.games.dawn.state import DawnTable, Difficulty, Stage, TimedTest
 from affray.games.dawn.telling import matchup
 from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event
@@ -58,7 +58,7 @@ def _beats(number: int) -> str:
     return words.count(number, "beat") if number else "no beat"
 
 
-def require_timed(table: Table) -> TimedTest:
+def require_timed(table: DawnTable) -> TimedTest:
     """The timed test, while a test of it is still to be taken."""
     timed = table.live_timed
     if not timed or timed.done >= len(timed.tests):
@@ -67,7 +67,7 @@ def require_timed(table: Table) -> TimedTest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TimedThrow(Throw):
+class TimedThrow(PoolThrow):
     kind = "timed_test"
     contest = "timed"
     place: int
@@ -75,13 +75,13 @@ class TimedThrow(Throw):
     def holds(self) -> tuple[str, ...]:
         return *super().holds(), _TIMED_TEST
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DawnTable) -> Roll:
         timed = require_timed(state)
         if (timed.done, timed.who) != (self.place, self.attack.who):
             raise Illegal("The timed test has moved on.")
         return super().ask(state)
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: DawnTable) -> Bars:
         roll = (self.attack, self.defence, self.contest, state.rulings)
         chances, heroic = odds.outcomes(*roll), odds.heroic(*roll)
 
@@ -95,7 +95,7 @@ class TimedThrow(Throw):
         )
         return Bars(matchup(self.attack, self.defence), bars, self.risk(state))
 
-    def announce(self, table: Table, verdict: Verdict) -> Step[Table]:
+    def announce(self, table: DawnTable, verdict: Verdict) -> Step[DawnTable]:
         timed, used = require_timed(table), table.rulings.beats_used(verdict)
         done = timed.done + table.rulings.moves_on(verdict)
         after = replace(timed, beats=max(timed.beats - used, -MOST_BEATS), done=done, tried=())
@@ -114,7 +114,7 @@ class TimedThrow(Throw):
         return Step(replace(table, timed=after), (told,))
 
 
-def _taker(table: Table) -> list[str]:
+def _taker(table: DawnTable) -> list[str]:
     timed = table.live_timed
     able = timed and timed.done < len(timed.tests) and timed.who in table.characters
     return [timed.who] if timed and able and table.characters[timed.who].can_roll else []
@@ -141,7 +141,7 @@ class NextTest(CharacterMove):
     help: Annotated[tuple[str, ...], HELP] = ()
     against: Annotated[str, AGAINST] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         timed = require_timed(state)
         stage = timed.tests[timed.done]
         against = gm_side(stage.difficulty, (*stage.dice, *dice_of(self.against)))
@@ -155,11 +155,11 @@ class NextTest(CharacterMove):
 class BeatsTest(PlainTest):
     kind = "beats_test"
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DawnTable) -> Roll:
         require_timed(state)
         return super().ask(state)
 
-    def reward(self, table: Table) -> Step[Table]:
+    def reward(self, table: DawnTable) -> Step[DawnTable]:
         timed, bought = require_timed(table), table.rulings.beats_bought
         after = replace(timed, beats=min(timed.beats + bought, MOST_BEATS))
         said = f"That buys {words.count(bought, 'beat')}, which makes {after.beats}."
@@ -167,7 +167,7 @@ class BeatsTest(PlainTest):
         return Step(replace(table, timed=after), (told,))
 
 
-def _helpers(table: Table) -> list[str]:
+def _helpers(table: DawnTable) -> list[str]:
     timed = table.live_timed
     able = those(table, lambda sheet: sheet.party and sheet.can_roll) if _taker(table) else []
     return [name for name in able if timed and name not in (timed.who, *timed.tried)]
@@ -183,7 +183,7 @@ class BuyBeats(TakeTest):
 
     who: Annotated[str, who_field(_helpers, acts=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         timed = require_timed(state)
         tried = replace(state, timed=replace(timed, tried=(*timed.tried, self.who)))
         own, gm = set_test(tried, self, gm_side(self.difficulty, dice_of(self.against)))
@@ -195,12 +195,12 @@ class BuyBeats(TakeTest):
         )
 
 
-def _party(table: Table) -> list[str]:
+def _party(table: DawnTable) -> list[str]:
     return those(table, lambda sheet: sheet.party and sheet.can_roll)
 
 
 @dataclass(frozen=True, kw_only=True)
-class StartTimed(Move[Table]):
+class StartTimed(Move[DawnTable]):
     """Start a timed test: who takes it, each test in order (easy, or "Climb: hard d6"), and the beats."""
 
     verb = "timed"
@@ -227,12 +227,12 @@ class StartTimed(Move[Table]):
     ] = ()
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DawnTable) -> None:
         require_peace(state)
         if not _party(state):
             raise Illegal("None of the party is in the scene. Add someone with `join`, or start a new scene.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DawnTable) -> Step[DawnTable]:
         if len(self.deeds) > len(self.tests):
             counts = f"{words.count(len(self.deeds), 'name')} for {words.count(len(self.tests), 'test')}"
             raise Malformed(f"That is {counts}. Give each a difficulty, or leave a name out.")

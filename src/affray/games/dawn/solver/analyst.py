@@ -13,27 +13,27 @@ from affray.games.dawn.solver.knobs import knobs
 from affray.games.dawn.solver.model import STEPS, STEPS_WORSE, Terms, goes_out
 from affray.games.dawn.solver.plans import BestPlan, DawnPlan, GoodPlan, NarrowerPlan
 from affray.games.dawn.solver.players import Ordinary, Random
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import strikers
 from affray.kit.moves import Move
 from affray.kit.solving import Analyst, Knob, OutOfReach, Plan, Policies
 
 
-def _posed(table: Table) -> Iterator[Problem]:
+def _posed(table: DawnTable) -> Iterator[Problem]:
     """The conflict, if it is within the budget."""
     with suppress(OutOfReach):
         terms = Terms(table)
         yield pose(terms, terms.start)
 
 
-def _narrower(table: Table) -> Iterator[Problem]:
+def _narrower(table: DawnTable) -> Iterator[Problem]:
     """Those that are, with one of the party's tactics left out."""
     for dropped in (each.name for each in tactics.TACTICS if each.name in table.tactics and not each.foes):
         yield from _posed(replace(table, tactics=tuple(name for name in table.tactics if name != dropped)))
 
 
-class DawnAnalyst(Analyst[Table]):
-    def plan(self, state: Table) -> DawnPlan:
+class DawnAnalyst(Analyst[DawnTable]):
+    def plan(self, state: DawnTable) -> DawnPlan:
         """Plain play keeps to the simple policy where it cannot be solved, and has no choice of target."""
         if not state.tactics and not state.timed and len(state.standing(party=False)) > 1:
             raise OutOfReach("Plain play has no choice of target among several opponents.")
@@ -54,7 +54,7 @@ class DawnAnalyst(Analyst[Table]):
                     plan, win = narrower, solved
         return plan
 
-    def quick_plan(self, state: Table) -> DawnPlan | None:
+    def quick_plan(self, state: DawnTable) -> DawnPlan | None:
         if not state.tactics:
             return None
         with suppress(OutOfReach):
@@ -63,7 +63,7 @@ class DawnAnalyst(Analyst[Table]):
                 return GoodPlan(terms, state)
         return None
 
-    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch | None:
+    def batch(self, state: DawnTable, policies: Policies, plan: Plan[DawnTable] | None) -> Batch | None:
         if isinstance(plan, DawnPlan) and policies.party in ("best", "good"):
             return Batch(plan.terms, plan.standing(state), plan.player())
         if policies.party == "random" and state.tactics:
@@ -74,17 +74,17 @@ class DawnAnalyst(Analyst[Table]):
             return None
         return Batch(terms, terms.start, Random() if policies.party == "random" else Ordinary(terms, state))
 
-    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+    def assumptions(self, state: DawnTable, policies: Policies) -> tuple[str, ...]:
         return assumptions(state, policies.party)
 
-    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+    def rule_of_thumb(self, state: DawnTable) -> tuple[str, ...]:
         return tuple(ordinary.rule_of_thumb(state))
 
-    def chooses(self, state: Table, *, party: bool) -> bool:
+    def chooses(self, state: DawnTable, *, party: bool) -> bool:
         """Opponents follow a script."""
         return party
 
-    def toll(self, start: Table, end: Table) -> Mapping[str, float]:
+    def toll(self, start: DawnTable, end: DawnTable) -> Mapping[str, float]:
         toll = {STEPS: 0}
         for name in tactics.fighters_of(start):
             before, after = start.characters[name], end.characters[name]
@@ -92,7 +92,7 @@ class DawnAnalyst(Analyst[Table]):
             toll[goes_out(name)] = int(after.out and not before.out)
         return toll
 
-    def turn_of(self, state: Table, who: str) -> Move[Table] | None:
+    def turn_of(self, state: DawnTable, who: str) -> Move[DawnTable] | None:
         its_turn = (
             who in strikers(state) and "foes_attack" not in state.tactics and state.standing(party=True)
         )

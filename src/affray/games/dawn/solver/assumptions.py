@@ -8,7 +8,7 @@ from affray.games.dawn.moves.timed_tests import BuyBeats
 from affray.games.dawn.pool import traits_rolled
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.solver.transitions import Space
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.tactics import buys_time, fighters_of, standalone_sfx
 from affray.kit.solving import Method, Policy
 
@@ -19,7 +19,7 @@ _BUYS: dict[Policy, str] = {
 }
 
 
-def assumptions(table: Table, policy: Policy) -> tuple[str, ...]:
+def assumptions(table: DawnTable, policy: Policy) -> tuple[str, ...]:
     said = [*_rolls(table), "Each character has one complication, the largest held, and it takes every step."]
     said += _spending(table, policy)
     if not table.timed:
@@ -32,7 +32,7 @@ def assumptions(table: Table, policy: Policy) -> tuple[str, ...]:
     return tuple(said)
 
 
-def _rolls(table: Table) -> Iterator[str]:
+def _rolls(table: DawnTable) -> Iterator[str]:
     helps = "help" in table.tactics
     if table.timed:
         alone = "" if helps else ", and nobody helps or buys time"
@@ -48,7 +48,7 @@ def _rolls(table: Table) -> Iterator[str]:
         yield f"Before each test the others may try to buy time, in listed order, at a {BuyBeats().difficulty} test."
 
 
-def _script(table: Table) -> Iterator[str]:
+def _script(table: DawnTable) -> Iterator[str]:
     strikes = "After each round, each strikes at whoever has the largest complication."
     yield strikes if "foes_attack" in table.tactics else "They only defend."
     spends = "A boss or a faction buys the first SFX that it can for each roll."
@@ -57,7 +57,7 @@ def _script(table: Table) -> Iterator[str]:
         yield "They leave out any die of their own whose 1s would give the players more than it gains."
 
 
-def _spending(table: Table, policy: Policy) -> Iterator[str]:
+def _spending(table: DawnTable, policy: Policy) -> Iterator[str]:
     if "opportunities" in table.tactics:
         yield "Before an attack or a test, opportunities may go to anyone's complication or to an asset in their pool."
     else:
@@ -83,7 +83,7 @@ def counted_so_far(space: Space, method: Method) -> tuple[str, ...]:
     return (said,) if tops and method == "bounded" else ()
 
 
-def ignored(table: Table, *, minds_magic: bool = False) -> tuple[str, ...]:
+def ignored(table: DawnTable, *, minds_magic: bool = False) -> tuple[str, ...]:
     party = [name for name in fighters_of(table) if not table.characters[name].out]
     foes = [] if table.timed else table.standing(party=False)
     left_out = []
@@ -109,7 +109,7 @@ def ignored(table: Table, *, minds_magic: bool = False) -> tuple[str, ...]:
     return tuple(left_out)
 
 
-def _risks_exhaustion(table: Table, who: str) -> bool:
+def _risks_exhaustion(table: DawnTable, who: str) -> bool:
     sheet = table.characters[who]
     used = {name for purchase in habits.purchases(table, who) for name in purchase.sfx}
     used |= {name for name in standalone_sfx(table, sheet) if sheet.sfx[name].effect != "create_asset"}

@@ -15,7 +15,7 @@ from affray.games.dawn.rules.complications import worsened
 from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down
 from affray.games.dawn.sheet import Character
 from affray.games.dawn.solver.chances import ONE_DIE, Ints, pool_of
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.kit.solving import OutOfReach
 
 NO = -1
@@ -31,7 +31,7 @@ def gear_of(sheet: Character) -> Hashable:
 class Fighter:
     """Their gears are numbered from 0, the present one, and their purchases from 0, which buys nothing."""
 
-    def __init__(self, table: Table, name: str) -> None:
+    def __init__(self, table: DawnTable, name: str) -> None:
         self.name, self.sheet = name, table.characters[name]
         # With nothing to heal and plenty to spend, every preparation that is left changes the gear.
         tables = [
@@ -75,7 +75,7 @@ class Fighter:
         self.lends: Ints = ONE_DIE[[_lent(geared, name) for geared in tables]]
 
 
-def _lent(table: Table, name: str) -> int:
+def _lent(table: DawnTable, name: str) -> int:
     sheet = table.characters[name]
     return lendable(sheet).get(usual_loan(sheet), GONE) if "help" in table.tactics else GONE
 
@@ -101,7 +101,7 @@ class Prep:
         return bool(((self.complications != NO) & (self.complications < _DICE)).any())
 
 
-def preps_of(table: Table, fighters: Sequence[Fighter]) -> Iterator[Prep]:
+def preps_of(table: DawnTable, fighters: Sequence[Fighter]) -> Iterator[Prep]:
     """As `tactics.preparations` lists them. Nothing is done by or for someone who is out."""
     unchanged = np.where(_DICE < LARGEST, _DICE, NO)
 

@@ -17,7 +17,7 @@ from affray.games.dawn.rulings import MOST_BEATS, Rulings
 from affray.games.dawn.sheet import Character, counted
 from affray.games.dawn.solver.chances import ONE_DIE, Ints, Matchups, Pool, judged, pool_of, verdicts_of
 from affray.games.dawn.solver.fighters import Fighter, gear_of, preps_of
-from affray.games.dawn.state import Table, changed
+from affray.games.dawn.state import DawnTable, changed
 from affray.games.dawn.turns import acting
 from affray.kit.solving import OutOfReach
 from affray.kit.state import Outcome
@@ -79,7 +79,7 @@ class Standing(NamedTuple):
 class Terms:
     """What stays the same all through a conflict, and every state that the opposition can reach."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: DawnTable) -> None:
         names = tactics.fighters_of(table)
         if any(table.characters[name].loses_dice or not table.characters[name].party for name in names):
             raise OutOfReach("The solver takes the party to be players' characters, and one of these is not.")
@@ -209,7 +209,7 @@ class Terms:
         by_the_book = all(getattr(type(self.rulings), rule.__name__) is rule for rule in rules)
         return by_the_book and not self.preps and not any(fighter.pays.any() for fighter in self.fighters)
 
-    def _obstacles_in(self, table: Table) -> list[Obstacle]:
+    def _obstacles_in(self, table: DawnTable) -> list[Obstacle]:
         if table.timed:
             return [Clock(table.timed.done, table.timed.beats)]
         sheets, standing = table.characters, table.standing(party=False)
@@ -220,7 +220,7 @@ class Terms:
             for name in self.foes
         ]
 
-    def _fixed_in(self, table: Table) -> object:
+    def _fixed_in(self, table: DawnTable) -> object:
         def lasting(sheet: Character) -> Character:
             bare = replace(sheet, cp=0, xp=0, complications={}, dice={}, magic_used={}, readied=())
             return replace(bare, scene_assets={}, asset_steps={}) if sheet.party else bare
@@ -240,7 +240,7 @@ class Terms:
             table.timed and (names, table.timed.tests),
         )
 
-    def locate(self, table: Table) -> Standing | None:
+    def locate(self, table: DawnTable) -> Standing | None:
         """Where a table stands in this conflict, if it is this conflict still."""
         if not table.in_conflict or self._fixed_in(table) != self._fixed:
             return None
@@ -249,7 +249,7 @@ class Terms:
         met = all(each in self.numbers for each in self._obstacles_in(table))
         return self._standing(table) if geared and met and not joined else None
 
-    def _standing(self, table: Table) -> Standing:
+    def _standing(self, table: DawnTable) -> Standing:
         sheets = [(each, table.characters[each.name]) for each in self.fighters]
         party = tuple(Own(each.gears[gear_of(sheet)], sheet.worst_die, sheet.cp) for each, sheet in sheets)
         purses = tuple(table.characters[name].cp if name else 0 for name in self._spenders)

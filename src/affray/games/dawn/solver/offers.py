@@ -14,7 +14,7 @@ from affray.games.dawn.solver.chances import pool_of
 from affray.games.dawn.solver.exact import Action
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import Standing, Terms
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.kit.moves import Move
 from affray.kit.solving import Ranked
 
@@ -30,7 +30,7 @@ class Offer:
     standing: Standing
     action: Action
     label: str
-    move: Move[Table] | None = None
+    move: Move[DawnTable] | None = None
     picks: tuple[str, ...] = ()
     gain: str = ""
 
@@ -44,7 +44,7 @@ class Offer:
         return Ranked(self.label, win, self.move, self.picks, self.gain or _chances(terms, self))
 
 
-def offers(terms: Terms, table: Table, standing: Standing) -> list[Offer]:
+def offers(terms: Terms, table: DawnTable, standing: Standing) -> list[Offer]:
     """For the party's turn."""
     found = []
     for who, target, way in tactics.rolls(table):
@@ -59,7 +59,7 @@ def offers(terms: Terms, table: Table, standing: Standing) -> list[Offer]:
     return [*found, *_preparations(terms, table, standing)]
 
 
-def defences(terms: Terms, table: Table, standing: Standing, exchange: Defend) -> list[Offer]:
+def defences(terms: Terms, table: DawnTable, standing: Standing, exchange: Defend) -> list[Offer]:
     """From a `standing` at the striker's turn."""
     who, striker = exchange.who, terms.round[standing.front.turn].place
     return [
@@ -99,7 +99,7 @@ def _chances(terms: Terms, offer: Offer) -> str:
     return f"{said}; {offer.who} goes out {out:.0%}" if out >= _WORTH_A_WARNING else said
 
 
-def _preparations(terms: Terms, table: Table, standing: Standing) -> Iterator[Offer]:
+def _preparations(terms: Terms, table: DawnTable, standing: Standing) -> Iterator[Offer]:
     numbers = {(prep.on, prep.payer, prep.name): number for number, prep in enumerate(terms.preps)}
     for move in tactics.preparations(table):
         sheet, on = table.characters[move.who], move.who
@@ -117,7 +117,7 @@ def _asset(sheet: Character, pick: str) -> str:
     return next(name for name in assets(sheet) if asset_pick(sheet, name) == pick)
 
 
-def _gain(table: Table, after: Table, who: str) -> str:
+def _gain(table: DawnTable, after: DawnTable, who: str) -> str:
     was, now = table.characters[who], after.characters[who]
     if changed := [name for name, die in assets(now).items() if assets(was).get(name) != die]:
         return f"{who} rolls {changed[0]} as a d{assets(now)[changed[0]]} for the rest of the scene"

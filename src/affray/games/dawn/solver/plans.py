@@ -19,9 +19,9 @@ from affray.games.dawn.solver.model import Standing, Terms
 from affray.games.dawn.solver.offers import Offer, defences, offers
 from affray.games.dawn.solver.players import Best, Ordinary
 from affray.games.dawn.solver.strategy import strategy
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import acting
-from affray.kit.forms import move_to_json
+from affray.kit.move_fields import move_to_json
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, Method, OutOfReach, Plan, Ranked, Solution
 
@@ -31,7 +31,7 @@ _ONLY_RUN = np.zeros(1, dtype=np.intp)
 _NORMAL = NormalDist()
 
 
-class DawnPlan(Plan[Table]):
+class DawnPlan(Plan[DawnTable]):
     """A subclass scores what is on offer, and turns scores into chances to win."""
 
     terms: Terms
@@ -56,16 +56,16 @@ class DawnPlan(Plan[Table]):
     def _worth(self, standing: Standing, richer: dict[str, Standing], win: float) -> dict[str, float]:
         raise NotImplementedError
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: DawnTable) -> bool:
         standing = self.terms.locate(state)
         return standing is not None and self._holds(standing)
 
-    def standing(self, state: Table) -> Standing:
+    def standing(self, state: DawnTable) -> Standing:
         if (standing := self.terms.locate(state)) is None:
             raise OutOfReach("This plan is for another conflict.")
         return standing
 
-    def _offers(self, state: Table, exchange: Exchange[Table] | None) -> list[tuple[float, Offer]]:
+    def _offers(self, state: DawnTable, exchange: Exchange[DawnTable] | None) -> list[tuple[float, Offer]]:
         """The party's, the best first. Of two that are as good, the one that spends and risks less leads."""
         standing, found = self.standing(state), []
         if isinstance(exchange, Defend):
@@ -100,7 +100,7 @@ class DawnPlan(Plan[Table]):
         fronts.sort(key=lambda each: terms.pools("defend")[terms.armed(each, target)] != thrown)
         return standing._replace(front=fronts[0]) if fronts else None
 
-    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+    def first(self, state: DawnTable, exchange: Exchange[DawnTable] | None) -> Ranked | None:
         """With no figure, which can cost far more than the choice."""
         for _, offer in self._offers(state, exchange):
             return Ranked(offer.told, 0.0, offer.move, offer.picks)
@@ -110,7 +110,7 @@ class DawnPlan(Plan[Table]):
             else Ranked(f"{acting(state)}: Strike", 0.0, tactics.strike(state, acting(state)))
         )
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: DawnTable, exchange: Exchange[DawnTable] | None) -> Advice | None:
         scored = self._offers(state, exchange)
         if not scored:
             return None if exchange else self._strike(state)
@@ -122,13 +122,13 @@ class DawnPlan(Plan[Table]):
         worth = {} if exchange else self._worth(standing, _with_more(self.terms, standing, who), wins[0])
         return Advice(who, wins[0], ranked, self.method, worth, self._ignored(state), error)
 
-    def strategy(self, state: Table) -> tuple[str, ...]:
+    def strategy(self, state: DawnTable) -> tuple[str, ...]:
         return tuple(strategy(self.terms, self.standing(state), self.player()))
 
-    def _ignored(self, state: Table) -> tuple[str, ...]:
+    def _ignored(self, state: DawnTable) -> tuple[str, ...]:
         return ignored(state)
 
-    def _strike(self, state: Table) -> Advice:
+    def _strike(self, state: DawnTable) -> Advice:
         move, (win, error) = tactics.strike(state, acting(state)), self._win(self.standing(state))
         label = f"Strike at {move.target}{f' with {move.sfx[0]}' if move.sfx else ''}"
         ranked = Ranked(
@@ -175,7 +175,7 @@ class BestPlan(DawnPlan):
     def _worth(self, standing: Standing, richer: dict[str, Standing], win: float) -> dict[str, float]:
         return {more: self.solved.win(each) for more, each in richer.items() if self._holds(each)}
 
-    def solution(self, state: Table) -> Solution:
+    def solution(self, state: DawnTable) -> Solution:
         ahead = forecast(self.solved, self.standing(state))
         first = next((offer for _, offer in self._offers(state, None)), None)
         who, label = (first.who, first.told) if first else (acting(state), f"{acting(state)}: Strike")
@@ -200,19 +200,19 @@ class NarrowerPlan(BestPlan):
 
     best = False
 
-    def _narrowed(self, state: Table) -> Table:
+    def _narrowed(self, state: DawnTable) -> DawnTable:
         return replace(state, tactics=self.terms.tactics)
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: DawnTable) -> bool:
         return super().covers(self._narrowed(state))
 
-    def standing(self, state: Table) -> Standing:
+    def standing(self, state: DawnTable) -> Standing:
         return super().standing(self._narrowed(state))
 
-    def _offers(self, state: Table, exchange: Exchange[Table] | None) -> list[tuple[float, Offer]]:
+    def _offers(self, state: DawnTable, exchange: Exchange[DawnTable] | None) -> list[tuple[float, Offer]]:
         return super()._offers(self._narrowed(state), exchange)
 
-    def _ignored(self, state: Table) -> tuple[str, ...]:
+    def _ignored(self, state: DawnTable) -> tuple[str, ...]:
         dropped = words.series(name for name in state.tactics if name not in self.terms.tactics)
         return (
             *ignored(self._narrowed(state)),
@@ -227,7 +227,7 @@ class GoodPlan(DawnPlan):
     method = "sampled"
     sample = 1_500_000
 
-    def __init__(self, terms: Terms, table: Table) -> None:
+    def __init__(self, terms: Terms, table: DawnTable) -> None:
         """Where ordinary play wins more in a trial, that is played, and the scores only rank the other moves."""
         self.terms, self.good, by_thumb = terms, Good(terms, terms.start), Ordinary(terms, table)
         rival = chance_to_win(
@@ -257,7 +257,7 @@ class GoodPlan(DawnPlan):
         ]
         return float(worths[at] + HASTES[good.haste] * progress[at] - own)
 
-    def _offers(self, state: Table, exchange: Exchange[Table] | None) -> list[tuple[float, Offer]]:
+    def _offers(self, state: DawnTable, exchange: Exchange[DawnTable] | None) -> list[tuple[float, Offer]]:
         """A prep's score is its gain over the best roll. Those who can buy time decide before the next test."""
         scored = super()._offers(state, exchange)
         best = {offer.who: score for score, offer in reversed(scored) if offer.action.prep == NO}
@@ -306,7 +306,7 @@ class GoodPlan(DawnPlan):
             zip(richer, self._shifted(standing, win, [max(lead - now, 0) for lead in leads]), strict=True)
         )
 
-    def _ignored(self, state: Table) -> tuple[str, ...]:
+    def _ignored(self, state: DawnTable) -> tuple[str, ...]:
         estimated = (
             "better play than this, which looks one roll ahead; only the first move's chance is sampled"
         )

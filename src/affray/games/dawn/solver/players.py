@@ -12,7 +12,7 @@ from affray.games.dawn.solver.chances import Flags, Ints
 from affray.games.dawn.solver.exact import Solved
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, Foe, Obstacle, Terms
-from affray.games.dawn.state import Table
+from affray.games.dawn.state import DawnTable
 
 
 class Best(Player):
@@ -53,7 +53,7 @@ class Best(Player):
 class Ordinary(Player):
     """It plays as `ordinary.move` does."""
 
-    def __init__(self, terms: Terms, table: Table) -> None:
+    def __init__(self, terms: Terms, table: DawnTable) -> None:
         self._terms, self._table = terms, table
         self._left = np.array([_left_in(each, ranked=bool(table.tactics)) for each in terms.obstacles])
         self._wanted = [

@@ -10,7 +10,7 @@ from affray.games.donjons.moves.task_list import settle
 from affray.games.donjons.odds import Odds
 from affray.games.donjons.rules.task import Terms, reading, terms_of
 from affray.games.donjons.rules.trades import rerolled, worth_rerolling
-from affray.games.donjons.state import Done, Table, Task
+from affray.games.donjons.state import Done, DonjonsTable, Task
 from affray.games.donjons.table_file import table_of
 from affray.kit.display import Bars
 from affray.kit.events import Event
@@ -20,7 +20,7 @@ from affray.kit.readings import Reading
 from affray.kit.state import sheet_of
 
 
-def task_terms(table: Table, task: Task) -> Terms:
+def task_terms(table: DonjonsTable, task: Task) -> Terms:
     sheet = sheet_of(table.characters, task.who)
     rating = sheet.attributes[words.match(task.attribute, sheet.attributes, f"Attribute of {task.who}")]
     advantage = task.advantage + sum(name in sheet.advantages for name in task.circumstances)
@@ -31,7 +31,7 @@ def task_terms(table: Table, task: Task) -> Terms:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attempt(Exchange[Table]):
+class Attempt(Exchange[DonjonsTable]):
     """A task under way. `listed` is its place in the list of tasks, if it is on it."""
 
     who: str
@@ -41,13 +41,13 @@ class Attempt(Exchange[Table]):
     def holds(self) -> tuple[str, ...]:
         return (self.who or "the Judge's dice", *(() if self.listed is None else ("the list of tasks",)))
 
-    def involves(self, state: Table) -> tuple[str, ...]:
+    def involves(self, state: DonjonsTable) -> tuple[str, ...]:
         return (self.who,)
 
     def hand(self, label: str, dice: int) -> Hand:
         return Hand(label, self.who, (6,) * dice, reading=Reading((6,) * dice, reading, self.terms))
 
-    def require_standing(self, table: Table) -> None:
+    def require_standing(self, table: DonjonsTable) -> None:
         if self.who:
             sheet_of(table.characters, self.who)
         if self.listed is not None and not (
@@ -57,7 +57,9 @@ class Attempt(Exchange[Table]):
         if not table_of(table.rulings.table).stand_in:
             table_of(table.rulings.table).require_level(self.terms.level)
 
-    def conclude(self, table: Table, faces: Faces, before: tuple[Event, ...] = ()) -> Step[Table]:
+    def conclude(
+        self, table: DonjonsTable, faces: Faces, before: tuple[Event, ...] = ()
+    ) -> Step[DonjonsTable]:
         rolled, told = explain(self.who, faces, self.terms, table.rulings)
         misfortunes = reading(faces, self.terms)[1]
         if self.listed is not None and table.conflict:
@@ -70,18 +72,18 @@ class Attempt(Exchange[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Throw(Attempt):
+class TaskThrow(Attempt):
     kind = "throw"
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DonjonsTable) -> Roll:
         self.require_standing(state)
         name = self.who or "The Judge"
         return Roll(f"{name} rolls.", self.who, (self.hand(name, self.terms.dice),))
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: DonjonsTable) -> Bars:
         return Odds(self.terms, table_of(state.rulings.table)).result_bars()
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DonjonsTable, answer: Answer) -> Step[DonjonsTable]:
         (faces,) = answer.faces
         if not worth_rerolling(faces, self.terms):
             return self.conclude(state, faces)
@@ -94,7 +96,7 @@ class PickRerolls(Attempt):
     kind = "pick_rerolls"
     faces: Faces
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: DonjonsTable) -> Choice:
         self.require_standing(state)
         return Choice(
             f"Which dice does the Trade reroll? Up to {self.terms.rerolls}.",
@@ -109,7 +111,7 @@ class PickRerolls(Attempt):
             about=(self.who,),
         )
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DonjonsTable, answer: Answer) -> Step[DonjonsTable]:
         places = tuple(sorted(int(pick) - 1 for pick in answer.picks))
         if not places:
             return self.conclude(state, self.faces)
@@ -122,17 +124,17 @@ class Reroll(Attempt):
     faces: Faces
     places: tuple[int, ...]
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DonjonsTable) -> Roll:
         self.require_standing(state)
         return Roll("The Trade's reroll.", self.who, (self.hand("Reroll", len(self.places)),))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DonjonsTable, answer: Answer) -> Step[DonjonsTable]:
         picked = explain_reroll(self.who, self.faces, self.places, self.terms)
         return self.conclude(state, rerolled(self.faces, self.places, answer.faces[0]), (picked,))
 
 
 @dataclass(frozen=True, kw_only=True)
-class TellMisfortunes(Exchange[Table]):
+class TellMisfortunes(Exchange[DonjonsTable]):
     """The Judge may attach a line of story to each Misfortune. They leave the result alone."""
 
     kind = "tell_misfortunes"
@@ -140,14 +142,14 @@ class TellMisfortunes(Exchange[Table]):
     count: int
     told: int = 0
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: DonjonsTable) -> Choice:
         which = f"Misfortune {self.told + 1} of {self.count}" if self.count > 1 else "A Misfortune"
         which += f" for {self.who}" if self.who else ""
         return Choice(
             f"{which}: what goes awry? Write a line, or skip.", GM, least=0, write_in=True, about=(self.who,)
         )
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DonjonsTable, answer: Answer) -> Step[DonjonsTable]:
         whose = f"{self.who}'s " if self.who else ""
         story = [
             Event("misfortune", f"{whose}Misfortune: {line}", about=(self.who,)) for line in answer.picks

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from affray import words
 from affray.games.donjons.sheet import Character
-from affray.games.donjons.state import Table
+from affray.games.donjons.state import DonjonsTable
 from affray.kit.cast_moves import Editing, Joining, Removing
 from affray.kit.moves import Step
 from affray.kit.params import Flag
 
 
-class Join(Joining[Table]):
+class Join(Joining[DonjonsTable]):
     """Bring a character to the table."""
 
     sheet = Character
@@ -24,21 +24,21 @@ class Join(Joining[Table]):
     def parts(self) -> dict[str, object]:
         return super().parts() | {"party": not self.npc, "hidden": self.hidden}
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         name = words.fresh_name(self.name, state.names_taken()) if self.npc else self.name
         return Joining.begin(replace(self, name=name), state)
 
 
-class EditSheet(Editing[Table]):
+class EditSheet(Editing[DonjonsTable]):
     """Change parts of a sheet: shed a Disadvantage after a rest, learn a Trade. A part given is replaced."""
 
     sheets = (Character,)
 
 
-class Remove(Removing[Table]):
+class Remove(Removing[DonjonsTable]):
     """Take a character away from the table, with any tasks that still wait for them."""
 
-    def release(self, state: Table) -> Step[Table]:
+    def release(self, state: DonjonsTable) -> Step[DonjonsTable]:
         if not (tasks := state.conflict):
             return Step(state)
         # Their finished tasks stay in the result, under no name, which keeps a hidden one's secret.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from affray.errors import Illegal
 from affray.games.donjons.resolution_table import result_name
-from affray.games.donjons.state import Table, TaskList
+from affray.games.donjons.state import DonjonsTable, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
@@ -14,7 +14,7 @@ from affray.kit.prompts import Option
 from affray.kit.state import Outcome
 
 
-def settle(table: Table) -> Step[Table]:
+def settle(table: DonjonsTable) -> Step[DonjonsTable]:
     """Close the list after its last task. One that fails does not stop the rest from being tried."""
     tasks = table.conflict
     if tasks is None or tasks.to_go or tasks.outcome == "draw":
@@ -30,7 +30,7 @@ def settle(table: Table) -> Step[Table]:
     return Step(replace(table, conflict=replace(tasks, outcome=outcome)), (ended,))
 
 
-def _tried(table: Table, given: Given) -> list[Option]:
+def _tried(table: DonjonsTable, given: Given) -> list[Option]:
     tasks = table.conflict or TaskList()
     return [
         Option(str(place), f"{place}. {task.deed or task.attribute}", result_name(done.result))
@@ -38,12 +38,12 @@ def _tried(table: Table, given: Given) -> list[Option]:
     ]
 
 
-def _results(table: Table, given: Given) -> list[Option]:
+def _results(table: DonjonsTable, given: Given) -> list[Option]:
     return [Option(key, result_name(key)) for key in table_of(table.rulings.table).results]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Correct(Move[Table]):
+class Correct(Move[DonjonsTable]):
     """Give a task on the list another result, on the record."""
 
     verb = "correct"
@@ -58,11 +58,11 @@ class Correct(Move[Table]):
     why: Annotated[str, Text("Why")] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DonjonsTable) -> None:
         if not _tried(state, {}):
             raise Illegal("No task on the list has a result yet.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         tasks, place = state.conflict or TaskList(), int(self.task) - 1
         old, task = tasks.done[place], tasks.tasks[place]
         new = replace(old, result=self.result, passed=self.result in table_of(state.rulings.table).passing)

@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar
 
 from affray import limits
 from affray.errors import Illegal, TooLarge
-from affray.games.donjons.moves.attempt import Throw, task_terms
+from affray.games.donjons.moves.attempt import TaskThrow, task_terms
 from affray.games.donjons.moves.task_list import settle
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rules.task import terms_of
-from affray.games.donjons.state import Table, Task, TaskList
+from affray.games.donjons.state import DonjonsTable, Task, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
@@ -20,41 +20,41 @@ from affray.kit.state import require_somebody, sheet_of
 from affray.words import count
 
 
-def _actors(table: Table, given: Given) -> list[Option]:
+def _actors(table: DonjonsTable, given: Given) -> list[Option]:
     """Those who sit the list out come last. The Judge may still give them a task."""
     options = (Option(name, hint="sits out" if name in table.away else "") for name in table.characters)
     return sorted(options, key=lambda option: bool(option.hint))
 
 
-def _sitting_out(table: Table, who: str) -> str:
+def _sitting_out(table: DonjonsTable, who: str) -> str:
     return f" {who} is sitting out this list." if who in table.away else ""
 
 
-def _attributes(table: Table, given: Given) -> list[Option]:
+def _attributes(table: DonjonsTable, given: Given) -> list[Option]:
     sheet = sheet_of(table.characters, given["who"])
     return [Option(name, hint=f"{rating}d6") for name, rating in sheet.attributes.items()]
 
 
-def _circumstances(table: Table, given: Given) -> list[Option]:
+def _circumstances(table: DonjonsTable, given: Given) -> list[Option]:
     sheet = sheet_of(table.characters, given["who"])
     helping = [Option(name, hint="Advantage") for name in sheet.advantages]
     return helping + [Option(name, hint="Disadvantage") for name in sheet.disadvantages]
 
 
-def _trades(table: Table, given: Given) -> list[Option]:
+def _trades(table: DonjonsTable, given: Given) -> list[Option]:
     sheet = sheet_of(table.characters, given["who"])
     return [Option(name, hint=count(rerolls, "reroll")) for name, rerolls in sheet.trades.items()]
 
 
-def _usual_level(table: Table, given: Given) -> int:
+def _usual_level(table: DonjonsTable, given: Given) -> int:
     levels = table_of(table.rulings.table).levels
     return 1 if 1 in levels else levels[0]
 
 
-def _as_listed(key: str) -> Callable[[Table, Given], object]:
+def _as_listed(key: str) -> Callable[[DonjonsTable, Given], object]:
     """A value of the next task, unless it names something that has since left the sheet."""
 
-    def fill(table: Table, given: Given) -> object:
+    def fill(table: DonjonsTable, given: Given) -> object:
         value = vars(table.to_go[0])[key]
         still = {"attribute": _attributes, "circumstances": _circumstances, "trade": _trades}.get(key)
         if still is None:
@@ -82,7 +82,7 @@ _DEED = Name("The deed", more=True)
 
 
 @dataclass(frozen=True, kw_only=True)
-class TryTask(Move[Table]):
+class TryTask(Move[DonjonsTable]):
     """Attempt a deed that is not on the list: a quick roll from a sheet."""
 
     verb = "task"
@@ -99,10 +99,10 @@ class TryTask(Move[Table]):
     deed: Annotated[str, _DEED] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DonjonsTable) -> None:
         require_somebody(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         return _attempt(state, Task(**vars(self)), None)
 
 
@@ -125,18 +125,18 @@ class NextTask(TryTask):
     deed: Annotated[str, replace(_DEED, fill=_as_listed("deed"), gm=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DonjonsTable) -> None:
         if not state.to_go:
             raise Illegal("No task is waiting on the list. Add one with `plan`, or roll one with `task`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         # The list shows the task as it was rolled, which may not be as it was planned.
         task, tasks = Task(**vars(self)), state.conflict or TaskList()
         listed = replace(tasks, tasks=(*tasks.tasks[: len(tasks.done)], task, *tasks.to_go[1:]))
         return _attempt(replace(state, conflict=listed), task, len(tasks.done))
 
 
-def _attempt(table: Table, task: Task, listed: int | None) -> Step[Table]:
+def _attempt(table: DonjonsTable, task: Task, listed: int | None) -> Step[DonjonsTable]:
     points = {"Advantage": task.advantage, "Disadvantage": task.disadvantage}
     other = (f"{name} {number}" for name, number in points.items() if number)
     using = ", ".join(filter(None, (task.attribute, *task.circumstances, task.trade, *other)))
@@ -145,7 +145,7 @@ def _attempt(table: Table, task: Task, listed: int | None) -> Step[Table]:
         f"{task.who}: {task.deed or 'a task'} ({using}).{_sitting_out(table, task.who)}",
         about=(task.who,),
     )
-    return Step(table, (said,), Throw(who=task.who, terms=task_terms(table, task), listed=listed))
+    return Step(table, (said,), TaskThrow(who=task.who, terms=task_terms(table, task), listed=listed))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,7 +159,7 @@ class PlanTask(TryTask):
 
     deed: Annotated[str, replace(_DEED, more=False)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         task = Task(**vars(self))
         task_terms(state, task)
         tasks = state.conflict if state.conflict and state.to_go else TaskList()
@@ -174,7 +174,7 @@ class PlanTask(TryTask):
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuickRoll(Move[Table]):
+class QuickRoll(Move[DonjonsTable]):
     """Roll some dice for someone who has no sheet."""
 
     verb = "quick"
@@ -185,13 +185,13 @@ class QuickRoll(Move[Table]):
     advantage: Annotated[int, _ADVANTAGE] = 0
     disadvantage: Annotated[int, _DISADVANTAGE] = 0
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         terms = terms_of(self.rating, self.level or 0, self.advantage, self.disadvantage, 0, state.rulings)
-        return Step(state, (Event("action", "The Judge calls for a roll."),), Throw(who=GM, terms=terms))
+        return Step(state, (Event("action", "The Judge calls for a roll."),), TaskThrow(who=GM, terms=terms))
 
 
 @dataclass(frozen=True, kw_only=True)
-class EndList(Move[Table]):
+class EndList(Move[DonjonsTable]):
     """Set the rest of the list aside. It is lost if a task has failed, and otherwise a draw."""
 
     verb = "end"
@@ -199,10 +199,10 @@ class EndList(Move[Table]):
     group = "scene"
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DonjonsTable) -> None:
         NextTask.allow(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DonjonsTable) -> Step[DonjonsTable]:
         tasks = state.conflict or TaskList()
         cut = replace(tasks, tasks=tasks.tasks[: len(tasks.done)])
         if not all(done.passed for done in tasks.done):

@@ -17,7 +17,7 @@ from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.rules.chances import mean_misfortunes
 from affray.games.donjons.rules.task import Terms
 from affray.games.donjons.scenario import DonjonsFile
-from affray.games.donjons.state import Table, Task
+from affray.games.donjons.state import DonjonsTable, Task
 from affray.games.donjons.table_file import table_of
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policies, Ranked, Runs, Solution
@@ -30,15 +30,15 @@ def _odds_of(terms: Terms, table: str) -> Odds:
     return Odds(terms, table_of(table))
 
 
-def _odds(table: Table, task: Task) -> Odds:
+def _odds(table: DonjonsTable, task: Task) -> Odds:
     return _odds_of(task_terms(table, task), table.rulings.table)
 
 
-def _unbroken(table: Table) -> bool:
+def _unbroken(table: DonjonsTable) -> bool:
     return table.conflict is not None and all(done.passed for done in table.conflict.done)
 
 
-def _through(table: Table, tasks: Sequence[Task]) -> float:
+def _through(table: DonjonsTable, tasks: Sequence[Task]) -> float:
     return prod((float(_odds(table, task).passes) for task in tasks), start=float(_unbroken(table)))
 
 
@@ -56,16 +56,16 @@ def _thrown(
     return successes + more, np.maximum(0, ones - again) + more_ones
 
 
-class Tasks(Analyst[Table], Plan[Table]):
+class Tasks(Analyst[DonjonsTable], Plan[DonjonsTable]):
     """Both the analyst and its plan, since there is nothing to work out ahead."""
 
-    def plan(self, state: Table) -> "Tasks":
+    def plan(self, state: DonjonsTable) -> "Tasks":
         return self
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: DonjonsTable) -> bool:
         return True
 
-    def solution(self, state: Table) -> Solution:
+    def solution(self, state: DonjonsTable) -> Solution:
         odds = [_odds(state, task) for task in state.to_go]
         win, first = _through(state, state.to_go), state.to_go[0]
         done = len(state.conflict.done) if state.conflict else 0
@@ -88,7 +88,7 @@ class Tasks(Analyst[Table], Plan[Table]):
             },
         )
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: DonjonsTable, exchange: Exchange[DonjonsTable] | None) -> Advice | None:
         if exchange:
             return None
         first, *rest = state.to_go
@@ -101,7 +101,7 @@ class Tasks(Analyst[Table], Plan[Table]):
             first.who, win, (Ranked(first.deed or first.attribute, win, NextTask()),), "exact", worth
         )
 
-    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch:
+    def batch(self, state: DonjonsTable, policies: Policies, plan: Plan[DonjonsTable] | None) -> Batch:
         lookup, tasks = table_of(state.rulings.table), [task_terms(state, task) for task in state.to_go]
         fails = {
             terms: np.array(
@@ -121,23 +121,23 @@ class Tasks(Analyst[Table], Plan[Table]):
 
         return play
 
-    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+    def assumptions(self, state: DonjonsTable, policies: Policies) -> tuple[str, ...]:
         return (
             "Every task is tried as listed, in order, and the party wins when every one passes.",
             "A Trade rerolls 1s first, then other misses.",
             table_of(state.rulings.table).note,
         )
 
-    def premise(self, state: Table) -> str:
+    def premise(self, state: DonjonsTable) -> str:
         return f"by {table_of(state.rulings.table).name}"
 
-    def chooses(self, state: Table, *, party: bool) -> bool:
+    def chooses(self, state: DonjonsTable, *, party: bool) -> bool:
         return False
 
-    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+    def rule_of_thumb(self, state: DonjonsTable) -> tuple[str, ...]:
         return ("There is nothing to choose, so ordinary play and best play are the same.",)
 
-    def toll(self, start: Table, end: Table) -> Mapping[str, float]:
+    def toll(self, start: DonjonsTable, end: DonjonsTable) -> Mapping[str, float]:
         done = end.conflict.done[len(start.conflict.done) :] if start.conflict and end.conflict else ()
         return {
             _FAILED: sum(not each.passed for each in done),

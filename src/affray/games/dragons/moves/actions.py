@@ -7,13 +7,13 @@ from affray.errors import Illegal
 from affray.games.dragons.dice_text import require_exertion, show_dice
 from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.course import as_sentence, require_conflict
-from affray.games.dragons.moves.throw import PickOpposer, Throw
+from affray.games.dragons.moves.throw import ExertionThrow, PickOpposer
 from affray.games.dragons.moves.turn import Turn
 from affray.games.dragons.rules.conflict import rivals, standing, with_conflict
 from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rules.exertion import EFFORTS
 from affray.games.dragons.rules.technique import Action
-from affray.games.dragons.state import ACTIONS, Judgement, Table
+from affray.games.dragons.state import ACTIONS, DragonsTable, Judgement
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, One, Some
@@ -21,33 +21,33 @@ from affray.kit.prompts import Option
 from affray.kit.state import sheet_of
 
 
-def _targets(table: Table, given: Given, names: list[str]) -> list[Option]:
+def _targets(table: DragonsTable, given: Given, names: list[str]) -> list[Option]:
     conflict = fields.conflict_in(table, given)
     return [Option(who, hint=f"{energy_of(table.characters[who], conflict.type)} Energy") for who in names]
 
 
-def rivals_standing(table: Table, given: Given) -> list[Option]:
+def rivals_standing(table: DragonsTable, given: Given) -> list[Option]:
     return _targets(table, given, rivals(fields.acting_in(table, given), given["who"]))
 
 
-def anyone_standing(table: Table, given: Given) -> list[Option]:
+def anyone_standing(table: DragonsTable, given: Given) -> list[Option]:
     return _targets(table, given, standing(fields.acting_in(table, given)))
 
 
-def _first_rival(table: Table, given: Given) -> str:
+def _first_rival(table: DragonsTable, given: Given) -> str:
     return next(iter(rivals(fields.acting_in(table, given), given["who"])), "")
 
 
-def _sole_rival(table: Table, given: Given) -> str:
+def _sole_rival(table: DragonsTable, given: Given) -> str:
     others = rivals(fields.acting_in(table, given), given["who"])
     return others[0] if len(others) == 1 else ""
 
 
-def _usual_themes(table: Table, given: Given) -> tuple[str, ...]:
+def _usual_themes(table: DragonsTable, given: Given) -> tuple[str, ...]:
     return sheet_of(table.characters, given["who"]).themes
 
 
-def _has_target(table: Table, given: Given) -> bool:
+def _has_target(table: DragonsTable, given: Given) -> bool:
     return given["target"] not in ("", given["who"])
 
 
@@ -76,7 +76,7 @@ _DEFENCE_SPHERE = fields.Term(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Act(Move[Table]):
+class Act(Move[DragonsTable]):
     open_to: ClassVar[OpenTo] = "actor"
 
     who: Annotated[str, fields.HOLDER] = ""
@@ -95,10 +95,10 @@ class Act(Move[Table]):
     automatic: Annotated[bool, replace(fields.AUTOMATIC, gm=True, more=True)] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         require_conflict(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name, dice = fields.conflict_name(state, self.conflict), self.dice or 1
         require_exertion(dice, state.rulings)
         given = vars(self)
@@ -111,21 +111,21 @@ class Act(Move[Table]):
             state = with_conflict(state, name, judgement=judgement)
         chosen = ("who", "target", "sphere", "skill", "themes", "defence", "defence_sphere")
         action = Action(type=self.verb, dice=dice, **{key: given[key] for key in chosen})
-        throw = Throw(conflict=name, action=action, refusals=state.conflicts[name].refusals)
+        throw = ExertionThrow(conflict=name, action=action, refusals=state.conflicts[name].refusals)
         effort = show_dice(dice) + (f" ({EFFORTS[dice]} exertion)" if dice in EFFORTS else "")
         said = narrate(self.who, f"{self._deed(state)}, {effort}", self.description)
         return Step(state, self._told(state, said), self._turn(state, throw))
 
-    def _deed(self, table: Table) -> str:
+    def _deed(self, table: DragonsTable) -> str:
         return self._aimed(ACTIONS[self.verb])
 
     def _aimed(self, deed: str, at: str = "on") -> str:
         return f"{deed} {at} {self.target}" if self.target else deed
 
-    def _told(self, table: Table, said: Event) -> tuple[Event, ...]:
+    def _told(self, table: DragonsTable, said: Event) -> tuple[Event, ...]:
         return (said,)
 
-    def _turn(self, table: Table, throw: Throw) -> Turn:
+    def _turn(self, table: DragonsTable, throw: ExertionThrow) -> Turn:
         return throw
 
 
@@ -162,10 +162,10 @@ class Escape(Act):
 
     target: Annotated[str, One("Opposed by", rivals_standing, fill=_sole_rival, gm=True)] = ""
 
-    def _deed(self, table: Table) -> str:
+    def _deed(self, table: DragonsTable) -> str:
         return self._aimed("Escape", "from")
 
-    def _turn(self, table: Table, throw: Throw) -> Turn:
+    def _turn(self, table: DragonsTable, throw: ExertionThrow) -> Turn:
         judgement = table.conflicts[throw.conflict].judgement or Judgement()
         return throw if self.target or judgement.difficulty is not None else PickOpposer(**throw.turn)
 
@@ -183,10 +183,10 @@ class Invent(Act):
     themes: Annotated[tuple[str, ...], replace(_THEMES, options=())] = ()
     name: Annotated[str, Name("What this type of action is called", required=True)] = ""
 
-    def _deed(self, table: Table) -> str:
+    def _deed(self, table: DragonsTable) -> str:
         return self._aimed(self.name)
 
-    def _turn(self, table: Table, throw: Throw) -> Turn:
+    def _turn(self, table: DragonsTable, throw: ExertionThrow) -> Turn:
         if self.name.lower() in ACTIONS:
             raise Illegal(f"{self.name} is a type of action already. Use `{self.name.lower()}`.")
         action = replace(throw.action, type="invented", themes=(*self.themes, self.name))

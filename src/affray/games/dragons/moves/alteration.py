@@ -10,7 +10,7 @@ from affray.games.dragons.moves.turn import Turn, conclude
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.conflict import rivals, standing, with_conflict, with_participant
 from affray.games.dragons.sheet import Modifier, Stat
-from affray.games.dragons.state import Conflict, Table
+from affray.games.dragons.state import Conflict, DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.prompts import GM, Answer, Choice, Option
@@ -39,7 +39,7 @@ class Alteration(Turn):
     upon: tuple[str, ...] = ()
     amount: int | None = None
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: DragonsTable) -> Choice:
         conflict = self.require_standing(state)
         if self.amount is not None:
             return Choice("On which theme, such as fire? Skip for every action.", GM, least=0, write_in=True)
@@ -58,7 +58,7 @@ class Alteration(Turn):
         question = f"{state.rulings.size_word} {self.size}: what does it change?"
         return Choice(question, GM, changes, ("story",), about=(self.action.who, self.action.target))
 
-    def _subjects(self, table: Table, conflict: Conflict, change: str) -> list[str]:
+    def _subjects(self, table: DragonsTable, conflict: Conflict, change: str) -> list[str]:
         everyone = standing(conflict)
         return {
             "modifier": list(_SHIFTS) if len(conflict.situation) < limits.ITEMS else [],
@@ -68,7 +68,7 @@ class Alteration(Turn):
             "defeat": rivals(conflict, self.action.who) if self.action.type == "invented" else [],
         }.get(change, [])
 
-    def _ask_upon(self, table: Table, conflict: Conflict, subjects: list[str]) -> Choice:
+    def _ask_upon(self, table: DragonsTable, conflict: Conflict, subjects: list[str]) -> Choice:
         options = tuple(map(Option, subjects))
         if self.change == "modifier":
             options = tuple(
@@ -81,7 +81,7 @@ class Alteration(Turn):
         default = tuple(who for who in aimed if who in subjects) or (subjects[0],)
         return Choice(f"{_CHANGES[self.change]}: who?", GM, options, default, most=len(options))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DragonsTable, answer: Answer) -> Step[DragonsTable]:
         conflict = state.conflicts[self.conflict]
         if self.amount is not None:
             return self._conclude(state, theme=" ".join(answer.pick.split())[: limits.NAME_CHARS])
@@ -98,12 +98,12 @@ class Alteration(Turn):
         decided = replace(self, change=answer.pick)
         return decided._conclude(state) if answer.pick == "story" else Step(state, then=decided)
 
-    def _conclude(self, table: Table, theme: str = "") -> Step[Table]:
+    def _conclude(self, table: DragonsTable, theme: str = "") -> Step[DragonsTable]:
         return conclude(
             table, self.conflict, self.action.who, self.cost, (), partial(self._apply, theme=theme)
         )
 
-    def _apply(self, table: Table, theme: str) -> Step[Table]:
+    def _apply(self, table: DragonsTable, theme: str) -> Step[DragonsTable]:
         conflict = table.conflicts[self.conflict]
         if self.change == "story":
             return Step(table, (Event("scene", "The GM tells what changes."),))
@@ -122,7 +122,7 @@ class Alteration(Turn):
             table, events = step.state, [*events, *step.events]
         return Step(table, tuple(events))
 
-    def _befall(self, table: Table, who: str) -> Step[Table]:
+    def _befall(self, table: DragonsTable, who: str) -> Step[DragonsTable]:
         conflict = table.conflicts[self.conflict]
         if self.change == "drain":
             return lose_energy(table, who, conflict.type, self.amount or 0)

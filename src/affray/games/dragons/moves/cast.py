@@ -7,7 +7,7 @@ from affray import limits
 from affray.games.dragons.moves.scene import bring_in
 from affray.games.dragons.rules.conflict import dropped
 from affray.games.dragons.sheet import SPHERES, Character
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
@@ -20,7 +20,7 @@ _STAY_OUT = "none"
 _IMPROVISED = "Instinct"
 
 
-def _average(table: Table) -> dict[str, int]:
+def _average(table: DragonsTable) -> dict[str, int]:
     return dict.fromkeys(SPHERES, table.rulings.average)
 
 
@@ -34,14 +34,14 @@ _ENTERS = One(
 )
 
 
-def _seat(table: Table, name: str, sheet: Character, enters: str) -> Step[Table]:
+def _seat(table: DragonsTable, name: str, sheet: Character, enters: str) -> Step[DragonsTable]:
     table, (name,) = seat_numbered(table, name, sheet)
     joined = Event("cast", f"{name} joins the table: {sheet}.", about=(name,))
     entered = bring_in(table, enters, name) if enters in table.conflicts else Step(table)
     return Step(entered.state, (joined, *entered.events))
 
 
-class Join(Joining[Table]):
+class Join(Joining[DragonsTable]):
     """Bring a character to the table, and into the conflict if one is under way."""
 
     sheet = Character
@@ -50,7 +50,7 @@ class Join(Joining[Table]):
     hidden: Annotated[bool, replace(_HIDDEN, when=lambda _, given: given["npc"])] = False
     enters: Annotated[str, _ENTERS] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         if not self.npc:
             require_new(state, self.name)
         sheet = Character(**self.parts(), party=not self.npc, hidden=self.hidden).completed(_average(state))
@@ -58,7 +58,7 @@ class Join(Joining[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Foe(Move[Table]):
+class Foe(Move[DragonsTable]):
     """Improvise an opponent from two numbers: one rating for every Sphere, and one Arete."""
 
     verb = "foe"
@@ -76,7 +76,7 @@ class Foe(Move[Table]):
     hidden: Annotated[bool, _HIDDEN] = False
     enters: Annotated[str, _ENTERS] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         spheres = dict.fromkeys(SPHERES, self.sphere or 0)
         sheet = Character(
             party=False, hidden=self.hidden, spheres=spheres, defeat=self.defeat, side=self.side
@@ -94,16 +94,16 @@ class Foe(Move[Table]):
         return Step(state, tuple(events))
 
 
-class EditSheet(Editing[Table]):
+class EditSheet(Editing[DragonsTable]):
     """Change parts of a sheet. A part given is replaced; Energy in a conflict stays as it is."""
 
     sheets = (Character,)
 
 
-class Remove(Removing[Table]):
+class Remove(Removing[DragonsTable]):
     """Take a character away from the table, and out of every conflict."""
 
-    def release(self, state: Table) -> Step[Table]:
+    def release(self, state: DragonsTable) -> Step[DragonsTable]:
         conflicts = {name: dropped(conflict, self.who) for name, conflict in state.conflicts.items()}
         last = state.last and replace(state.last, conflict=dropped(state.last.conflict, self.who))
         return Step(replace(state, conflicts=conflicts, last=last))

@@ -9,22 +9,22 @@ from affray.games.dragons.moves import course, fields
 from affray.games.dragons.moves.gm import InConflict
 from affray.games.dragons.rules.conflict import entered
 from affray.games.dragons.rules.energy import energy_of, with_energy
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.params import Flag, Given, Number, One
 from affray.kit.state import sheet_of, with_sheet
 
 
-def _participants(table: Table, given: Given) -> list[str]:
+def _participants(table: DragonsTable, given: Given) -> list[str]:
     return list(fields.conflict_in(table, given).participants)
 
 
-def _energy(table: Table, given: Given) -> int:
+def _energy(table: DragonsTable, given: Given) -> int:
     return energy_of(sheet_of(table.characters, given["who"]), fields.conflict_in(table, given).type)
 
 
-def _is_out(table: Table, given: Given) -> bool:
+def _is_out(table: DragonsTable, given: Given) -> bool:
     part = fields.conflict_in(table, given).participants.get(given["who"])
     return bool(part and part.fate)
 
@@ -41,7 +41,7 @@ class Correct(InConflict):
     energy: Annotated[int | None, Number("Their Energy", 0, limits.ENERGY, fill=_energy)] = None
     back: Annotated[bool, Flag("Still in the conflict after all", when=_is_out)] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name, who, events = fields.conflict_name(state, self.conflict), self.who, []
         conflict, sheet, energy = state.conflicts[name], state.characters[who], self.energy or 0
         part, before = conflict.participants[who], energy_of(sheet, conflict.type)

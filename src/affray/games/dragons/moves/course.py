@@ -20,7 +20,7 @@ from affray.games.dragons.rules.conflict import (
 from affray.games.dragons.rules.energy import drained, energy_of
 from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.sheet import SPHERE_OF, ConflictType, Modifier, Modifiers
-from affray.games.dragons.state import Conflict, Ended, Fate, Participant, Table
+from affray.games.dragons.state import Conflict, DragonsTable, Ended, Fate, Participant
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.state import Outcome
@@ -28,13 +28,13 @@ from affray.kit.state import Outcome
 MOST_CONFLICTS = 20
 
 
-def conflict_of(table: Table, name: str) -> Conflict:
+def conflict_of(table: DragonsTable, name: str) -> Conflict:
     if name not in table.conflicts:
         raise Illegal("That conflict is not under way.")
     return table.conflicts[name]
 
 
-def require_conflict(table: Table) -> None:
+def require_conflict(table: DragonsTable) -> None:
     if not table.conflicts:
         raise Illegal("No conflict is under way. The GM opens one with `start`.")
 
@@ -44,8 +44,8 @@ def as_sentence(text: str) -> str:
 
 
 def start(
-    table: Table, title: str, conflict_type: ConflictType, entrants: Mapping[str, Participant]
-) -> tuple[Step[Table], str]:
+    table: DragonsTable, title: str, conflict_type: ConflictType, entrants: Mapping[str, Participant]
+) -> tuple[Step[DragonsTable], str]:
     """Steps 1 and 2. Also gives the name that the conflict goes by."""
     if len(table.conflicts) >= MOST_CONFLICTS:
         raise TooLarge(f"{MOST_CONFLICTS} conflicts at once is the limit. End one first.")
@@ -63,7 +63,7 @@ def start(
     return Step(table, (*events, *announce(table, name))), name
 
 
-def enter(table: Table, name: str, who: str, entrant: Participant) -> Step[Table]:
+def enter(table: DragonsTable, name: str, who: str, entrant: Participant) -> Step[DragonsTable]:
     pool = table.conflicts[name].type
     shared = ", shared with another conflict" if pool in pools_in_use(table, who) else ""
     table = entered(table, name, who, entrant)
@@ -74,7 +74,9 @@ def enter(table: Table, name: str, who: str, entrant: Participant) -> Step[Table
     return Step(table, (Event("enter", told, about=(who,)),))
 
 
-def lose_energy(table: Table, who: str, pool: ConflictType, loss: int, verb: str = "loses") -> Step[Table]:
+def lose_energy(
+    table: DragonsTable, who: str, pool: ConflictType, loss: int, verb: str = "loses"
+) -> Step[DragonsTable]:
     before, table = energy_of(table.characters[who], pool), drained(table, who, pool, loss)
     after = energy_of(table.characters[who], pool)
     bounced = loss > before and after > 0
@@ -85,7 +87,7 @@ def lose_energy(table: Table, who: str, pool: ConflictType, loss: int, verb: str
     return Step(table, (Event("energy", f"{who} {verb} {loss} Energy: {change}.", about=(who,), data=data),))
 
 
-def put_out(table: Table, name: str, who: str, fate: Fate) -> Step[Table]:
+def put_out(table: DragonsTable, name: str, who: str, fate: Fate) -> Step[DragonsTable]:
     table, defeat = gone(table, name, who, fate), as_sentence(table.conflicts[name].participants[who].defeat)
     if fate == "escaped":
         return Step(table, (Event(fate, f"{who} escapes, and is spared the Defeat Condition."),))
@@ -95,18 +97,18 @@ def put_out(table: Table, name: str, who: str, fate: Fate) -> Step[Table]:
     return Step(table, (Event(fate, f"{who} is defeated: {defeat}"),))
 
 
-def set_situation(table: Table, conflict: str, name: str, modifier: Modifier) -> Step[Table]:
+def set_situation(table: DragonsTable, conflict: str, name: str, modifier: Modifier) -> Step[DragonsTable]:
     situation = table.conflicts[conflict].situation
     modifiers.require_room(situation)
     told = Event("modifier", f"{name} gives everyone {modifier_text.describe(modifier, table.rulings)}.")
     return Step(with_conflict(table, conflict, situation=modifiers.added(situation, name, modifier)), (told,))
 
 
-def _where(table: Table, name: str) -> str:
+def _where(table: DragonsTable, name: str) -> str:
     return f" ({name})" if len(table.conflicts) > 1 else ""
 
 
-def announce(table: Table, name: str) -> tuple[Event, ...]:
+def announce(table: DragonsTable, name: str) -> tuple[Event, ...]:
     """Step 3, if the conflict goes on."""
     if name not in table.conflicts:
         return ()
@@ -114,7 +116,7 @@ def announce(table: Table, name: str) -> tuple[Event, ...]:
     return (Event("initiative", f"{who} has the initiative{_where(table, name)}."),)
 
 
-def settle(table: Table) -> Step[Table]:
+def settle(table: DragonsTable) -> Step[DragonsTable]:
     """Drop the modifiers that have run out and, for step 9, end each conflict that has one side left."""
     events: list[Event] = []
     for name, conflict in table.conflicts.items():
@@ -124,7 +126,7 @@ def settle(table: Table) -> Step[Table]:
     return Step(table, tuple(events))
 
 
-def _wear_off(table: Table, name: str) -> Step[Table]:
+def _wear_off(table: DragonsTable, name: str) -> Step[DragonsTable]:
     def lasting(held: Modifiers) -> Modifiers:
         return {key: modifier for key, modifier in held.items() if modifier.actions_left != 0}
 
@@ -139,7 +141,7 @@ def _wear_off(table: Table, name: str) -> Step[Table]:
     return Step(table, tuple(events))
 
 
-def end(table: Table, name: str, outcome: Outcome, how: str = "") -> Step[Table]:
+def end(table: DragonsTable, name: str, outcome: Outcome, how: str = "") -> Step[DragonsTable]:
     """Buffs and the situation end with the conflict."""
     conflict = table.conflicts[name]
     participants = {who: replace(part, buffs={}) for who, part in conflict.participants.items()}

@@ -12,7 +12,7 @@ from affray.games.dragons.moves.gm import InConflict
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant
 from affray.games.dragons.sheet import SPHERE_OF, Modifier, Modifiers
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, Number, One
@@ -30,7 +30,7 @@ def _modifier(**parts: Any) -> Modifier:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Equip(Move[Table]):
+class Equip(Move[DragonsTable]):
     """Put a lasting modifier on a sheet: armour, a weapon, a Birthright."""
 
     verb = "equip"
@@ -55,10 +55,10 @@ class Equip(Move[Table]):
     ] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         fields.require_somebody(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         parts = {key: value for key, value in vars(self).items() if key not in ("who", "name", "edge")}
         sheet, modifier = state.characters[self.who], _modifier(**parts, skill=self.edge)
         modifiers.require_room(sheet.modifiers)
@@ -81,7 +81,7 @@ class Situation(InConflict):
     theme: Annotated[str, fields.THEME] = ""
     lasts: Annotated[int | None, fields.LASTS] = None
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name = fields.conflict_name(state, self.conflict)
         modifier = _modifier(
             stat=self.stat, amount=self.amount, action=self.action, theme=self.theme, actions_left=self.lasts
@@ -96,14 +96,14 @@ class _Held:
     name: str
     holder: str
     among: Modifiers
-    put: Callable[[Modifiers], Table]
+    put: Callable[[Modifiers], DragonsTable]
 
 
-def _all_held(table: Table) -> dict[str, _Held]:
-    def on_sheet(who: str) -> Callable[[Modifiers], Table]:
+def _all_held(table: DragonsTable) -> dict[str, _Held]:
+    def on_sheet(who: str) -> Callable[[Modifiers], DragonsTable]:
         return lambda held: with_sheet(table, who, replace(table.characters[who], modifiers=held))
 
-    def in_conflict(name: str, who: str = "") -> Callable[[Modifiers], Table]:
+    def in_conflict(name: str, who: str = "") -> Callable[[Modifiers], DragonsTable]:
         if who:
             return lambda held: with_participant(table, name, who, buffs=held)
         return lambda held: with_conflict(table, name, situation=held)
@@ -122,7 +122,7 @@ def _all_held(table: Table) -> dict[str, _Held]:
     return found
 
 
-def _held_options(table: Table, given: Given) -> list[Option]:
+def _held_options(table: DragonsTable, given: Given) -> list[Option]:
     return [
         Option(label, hint=modifier_text.describe(held.among[held.name], table.rulings))
         for label, held in _all_held(table).items()
@@ -130,7 +130,7 @@ def _held_options(table: Table, given: Given) -> list[Option]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lift(Move[Table]):
+class Lift(Move[DragonsTable]):
     """Take a modifier away: equipment, a buff, a debuff or the situation."""
 
     verb = "lift"
@@ -140,11 +140,11 @@ class Lift(Move[Table]):
     what: Annotated[str, One("Which modifier", _held_options, noun="modifier", required=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         if not _all_held(state):
             raise Illegal("There is no modifier to lift.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         held = _all_held(state)[self.what]
         lifted = Event(
             "modifier", f"{held.name} is lifted from {held.holder or 'everyone'}.", about=(held.holder,)

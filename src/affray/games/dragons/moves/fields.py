@@ -13,7 +13,7 @@ from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.rules.technique import arete
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.sheet import NO_SKILL, SPHERE_OF
-from affray.games.dragons.state import ACTIONS, Conflict, Table
+from affray.games.dragons.state import ACTIONS, Conflict, DragonsTable
 from affray.kit.params import Flag, Given, Number, One, Text
 from affray.kit.prompts import Option
 from affray.kit.state import sheet_of
@@ -44,35 +44,35 @@ class Holder(One):
             ) from None
 
 
-def everyone(table: Table, given: Given) -> list[str]:
+def everyone(table: DragonsTable, given: Given) -> list[str]:
     return list(table.characters)
 
 
-def require_somebody(table: Table) -> None:
+def require_somebody(table: DragonsTable) -> None:
     if not table.characters:
         raise Illegal("Nobody is at the table yet. Add a character with `join`.")
 
 
-def conflict_name(table: Table, named: str) -> str:
+def conflict_name(table: DragonsTable, named: str) -> str:
     """The conflict that a move names or, since a lone one needs no naming, the first."""
     return named or next(iter(table.conflicts), "")
 
 
-def conflict_in(table: Table, given: Given) -> Conflict:
+def conflict_in(table: DragonsTable, given: Given) -> Conflict:
     return conflict_of(table, conflict_name(table, given["conflict"]))
 
 
-def acting_in(table: Table, given: Given) -> Conflict:
+def acting_in(table: DragonsTable, given: Given) -> Conflict:
     """The conflict in which `who` acts. A player whose turn it is not gets no further than this."""
     _held(table, given)
     return conflict_in(table, given)
 
 
-def _holders(table: Table, given: Given) -> list[str]:
+def _holders(table: DragonsTable, given: Given) -> list[str]:
     return list(dict.fromkeys(initiative(table, conflict) for conflict in table.conflicts.values()))
 
 
-def _held(table: Table, given: Given) -> list[str]:
+def _held(table: DragonsTable, given: Given) -> list[str]:
     held = [name for name, conflict in table.conflicts.items() if initiative(table, conflict) == given["who"]]
     if not held:
         raise Illegal(
@@ -83,7 +83,7 @@ def _held(table: Table, given: Given) -> list[str]:
     return held
 
 
-def spheres_of(table: Table, who: str) -> list[Option]:
+def spheres_of(table: DragonsTable, who: str) -> list[Option]:
     sheet = sheet_of(table.characters, who)
     return [
         Option(sphere, hint=str(rating), group="Spheres", owner=who)
@@ -91,7 +91,7 @@ def spheres_of(table: Table, who: str) -> list[Option]:
     ]
 
 
-def skills_of(table: Table, who: str) -> list[Option]:
+def skills_of(table: DragonsTable, who: str) -> list[Option]:
     sheet = sheet_of(table.characters, who)
     skills = [
         Option(skill, hint=f"+{arete(sheet, skill)}", group=_EDGES, owner=who) for skill in sheet.skills
@@ -99,11 +99,11 @@ def skills_of(table: Table, who: str) -> list[Option]:
     return [*skills, Option(NO_SKILL, "No skill", group=_EDGES, owner=who)] if skills else []
 
 
-def usual_skill(table: Table, given: Given) -> str:
+def usual_skill(table: DragonsTable, given: Given) -> str:
     return sheet_of(table.characters, given["who"]).attack
 
 
-def themes_in_play(table: Table, given: Given) -> list[Option]:
+def themes_in_play(table: DragonsTable, given: Given) -> list[Option]:
     """The themes that a modifier or a sheet names, but for those that only the hidden have."""
     held = [*(conflict.situation for conflict in table.conflicts.values())]
     themes: list[str] = []
@@ -123,11 +123,11 @@ def conflict_title(name: str, conflict: Conflict) -> str:
     return f"{word.capitalize()} conflict {number}".strip() if unnamed else name
 
 
-def conflict_options(table: Table, names: Iterable[str]) -> list[Option]:
+def conflict_options(table: DragonsTable, names: Iterable[str]) -> list[Option]:
     return [Option(name, conflict_title(name, table.conflicts[name])) for name in names]
 
 
-def _several(table: Table, given: Given) -> bool:
+def _several(table: DragonsTable, given: Given) -> bool:
     return len(table.conflicts) > 1
 
 
@@ -174,7 +174,7 @@ WAYS = (
 
 
 def stat_field(*stats: str) -> One:
-    def options(table: Table, given: Given) -> list[Option]:
+    def options(table: DragonsTable, given: Given) -> list[Option]:
         offered = (
             stat for stat in stats if stat != ("need" if table.rulings.edition == "power" else "arete")
         )
@@ -184,7 +184,7 @@ def stat_field(*stats: str) -> One:
 
 
 def edge_field(holder: str) -> One:
-    def options(table: Table, given: Given) -> list[Option]:
+    def options(table: DragonsTable, given: Given) -> list[Option]:
         return [
             Option(skill, owner=given[holder]) for skill in sheet_of(table.characters, given[holder]).skills
         ]

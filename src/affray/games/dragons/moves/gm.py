@@ -9,28 +9,28 @@ from affray.games.dragons.dice_text import show_dice
 from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.actions import narrate
 from affray.games.dragons.moves.course import as_sentence, require_conflict
-from affray.games.dragons.moves.throw import PickOpposer, Throw
+from affray.games.dragons.moves.throw import ExertionThrow, PickOpposer
 from affray.games.dragons.moves.turn import conclude
 from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant
 from affray.games.dragons.rules.initiative import initiative, leaders
-from affray.games.dragons.state import Judgement, Table
+from affray.games.dragons.state import DragonsTable, Judgement
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Number, One, Param, Some, Text
 
 
 @dataclass(frozen=True, kw_only=True)
-class InConflict(Move[Table]):
+class InConflict(Move[DragonsTable]):
     group = "scene"
 
     conflict: Annotated[str, fields.CONFLICT] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         require_conflict(state)
 
 
-def those_standing(table: Table, given: Given) -> tuple[str, ...]:
+def those_standing(table: DragonsTable, given: Given) -> tuple[str, ...]:
     return tuple(standing(fields.conflict_in(table, given)))
 
 
@@ -45,7 +45,7 @@ def describe(judgement: Judgement) -> str:
     return ", ".join(text for text, ruled in parts.items() if ruled) or "nothing out of the ordinary"
 
 
-def _pending(table: Table, given: Given) -> Judgement:
+def _pending(table: DragonsTable, given: Given) -> Judgement:
     return (not given["afresh"] and fields.conflict_in(table, given).judgement) or Judgement()
 
 
@@ -77,7 +77,7 @@ class Judge(InConflict):
     automatic: Annotated[bool | None, _kept(fields.AUTOMATIC, "automatic")] = None
     waive: Annotated[bool | None, _kept(fields.WAIVE, "waive")] = None
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         ruled = {key: value for key in vars(Judgement()) if (value := vars(self)[key]) is not None}
         judgement, name = Judgement(**ruled), fields.conflict_name(state, self.conflict)
         judged = with_conflict(state, name, judgement=None if judgement == Judgement() else judgement)
@@ -90,11 +90,11 @@ class Refuse(InConflict):
 
     verb = "refuse"
     title = "Refuse the action"
-    stops = (Throw, PickOpposer)
+    stops = (ExertionThrow, PickOpposer)
 
     why: Annotated[str, Text("Why")] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name = fields.conflict_name(state, self.conflict)
         conflict = state.conflicts[name]
         told = f"The GM refuses the action, and {initiative(state, conflict)} may try another. {self.why}"
@@ -102,7 +102,7 @@ class Refuse(InConflict):
         return Step(refused, (Event("judgement", told.strip()),))
 
 
-def _passed_over(table: Table, given: Given) -> list[str]:
+def _passed_over(table: DragonsTable, given: Given) -> list[str]:
     conflict = fields.conflict_in(table, given)
     return [who for who in leaders(table, conflict) if who != initiative(table, conflict)]
 
@@ -117,11 +117,11 @@ class BreakTie(InConflict):
     who: Annotated[str, One("Who acts", _passed_over, noun="tied character", required=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         if not any(len(leaders(state, conflict)) > 1 for conflict in state.conflicts.values()):
             raise Illegal("Nobody is tied for the highest Energy.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         broken = with_conflict(state, fields.conflict_name(state, self.conflict), favoured=self.who)
         return Step(broken, (Event("initiative", f"The GM breaks the tie: {self.who} has the initiative."),))
 
@@ -139,7 +139,7 @@ class Ante(InConflict):
     ] = ()
     defeat: Annotated[str, Text("The new Defeat Condition", required=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name, events = fields.conflict_name(state, self.conflict), []
         for who in self.who:
             old = as_sentence(state.conflicts[name].participants[who].defeat)
@@ -152,7 +152,7 @@ class Ante(InConflict):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Aside(Move[Table]):
+class Aside(Move[DragonsTable]):
     """The holder of the initiative does something outside the conflict, at a cost that the GM names."""
 
     verb = "aside"
@@ -164,10 +164,10 @@ class Aside(Move[Table]):
     description: Annotated[str, fields.DESCRIPTION] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         require_conflict(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name = fields.conflict_name(state, self.conflict)
         # It takes the place of any action that was declared and not yet rolled.
         state = with_conflict(state, name, refusals=state.conflicts[name].refusals + 1)

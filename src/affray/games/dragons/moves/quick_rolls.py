@@ -17,7 +17,7 @@ from affray.games.dragons.rules.technique import Action, work_out
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.sheet import NO_SKILL
 from affray.games.dragons.single_roll import Odds
-from affray.games.dragons.state import Judgement, Table
+from affray.games.dragons.state import DragonsTable, Judgement
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step
@@ -28,7 +28,7 @@ from affray.kit.state import sheet_of
 _DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
 
 
-def _at_leisure(table: Table, given: Given) -> list[str]:
+def _at_leisure(table: DragonsTable, given: Given) -> list[str]:
     return [who for who in table.characters if not pools_in_use(table, who)]
 
 
@@ -42,7 +42,7 @@ _CHALLENGER = One(
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuickThrow(Exchange[Table]):
+class QuickThrow(Exchange[DragonsTable]):
     kind = "quick_throw"
     who: str
     terms: Terms
@@ -51,7 +51,7 @@ class QuickThrow(Exchange[Table]):
         if not 1 <= self.terms.dice <= MOST_DICE:
             raise ValueError(f"an exertion must be 1 to {MOST_DICE} dice")
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DragonsTable) -> Roll:
         if self.who:
             sheet_of(state.characters, self.who)
         name = self.who or "The GM"
@@ -60,13 +60,13 @@ class QuickThrow(Exchange[Table]):
     def holds(self) -> tuple[str, ...]:
         return (self.who or "the GM's dice",)
 
-    def involves(self, state: Table) -> tuple[str, ...]:
+    def involves(self, state: DragonsTable) -> tuple[str, ...]:
         return (self.who,)
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: DragonsTable) -> Bars:
         return Odds(self.terms, state.rulings).charts()[0]
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DragonsTable, answer: Answer) -> Step[DragonsTable]:
         (faces,) = answer.faces
         rolled = dice_text.explain(faces, self.terms, state.rulings, (self.who,))
         result = dice_text.verdict(exertion.result(faces, self.terms, state.rulings))
@@ -74,7 +74,7 @@ class QuickThrow(Exchange[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Challenge(Move[Table]):
+class Challenge(Move[DragonsTable]):
     """Roll from a sheet against a Difficulty, outside the conflict. It costs no Energy."""
 
     verb = "challenge"
@@ -93,14 +93,14 @@ class Challenge(Move[Table]):
     automatic: Annotated[bool, replace(fields.AUTOMATIC, gm=True, more=True)] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         fields.require_somebody(state)
         if not _at_leisure(state, {}):
             raise Illegal(
                 "Everyone is in a conflict. Use `aside` for a deed outside it, or `quick` for a bare roll."
             )
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         dice, skill = self.dice or 1, self.skill or NO_SKILL
         dice_text.require_exertion(dice, state.rulings)
         action = Action(
@@ -117,7 +117,7 @@ class Challenge(Move[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuickRoll(Move[Table]):
+class QuickRoll(Move[DragonsTable]):
     """Roll some dice for someone who has no sheet."""
 
     verb = "quick"
@@ -131,7 +131,7 @@ class QuickRoll(Move[Table]):
     need: Annotated[int, replace(fields.NEED, more=True)] = 1
     automatic: Annotated[bool, replace(fields.AUTOMATIC, more=True)] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         dice_text.require_exertion(self.dice or 1, state.rulings)
         terms = Terms(
             dice=self.dice or 1,

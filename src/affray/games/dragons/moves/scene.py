@@ -9,7 +9,7 @@ from affray.games.dragons.moves import course, fields
 from affray.games.dragons.moves.gm import InConflict, those_standing
 from affray.games.dragons.rules import conflict as conflicts
 from affray.games.dragons.sheet import SPHERE_OF
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Some, Text
@@ -22,14 +22,14 @@ _TYPES = (
 )
 
 
-def _likely(table: Table, given: Given) -> tuple[str, ...]:
+def _likely(table: DragonsTable, given: Given) -> tuple[str, ...]:
     """The party, and the foes who are readiest: unbeaten before beaten, and in view before hidden."""
     foes = {who: (bool(s.conditions), s.hidden) for who, s in table.characters.items() if not s.party}
     return tuple(who for who in table.characters if who not in foes or foes[who] == min(foes.values()))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Start(Move[Table]):
+class Start(Move[DragonsTable]):
     """Start a conflict, even while another is under way."""
 
     verb = "start"
@@ -50,11 +50,11 @@ class Start(Move[Table]):
     name: Annotated[str, Name("A name for it", more=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         if len(state.characters) < 2:
             raise Illegal("A conflict needs two characters. Add some with `join` or `foe`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         conflict_type = conflicts.read_type(self.type)
         entrants = {}
         for who in (*self.who, *self.against):
@@ -66,23 +66,25 @@ class Start(Move[Table]):
         return course.start(state, self.name or self.type, conflict_type, entrants)[0]
 
 
-def _outsiders(table: Table, given: Given) -> list[str]:
+def _outsiders(table: DragonsTable, given: Given) -> list[str]:
     present = those_standing(table, given)
     return [who for who in table.characters if who not in present]
 
 
-def _with_outsiders(table: Table) -> list[str]:
+def _with_outsiders(table: DragonsTable) -> list[str]:
     return [name for name in table.conflicts if _outsiders(table, {"conflict": name})]
 
 
 _OPEN_CONFLICT = replace(fields.CONFLICT, fill=lambda table, _: _with_outsiders(table)[-1])
 
 
-def _sides(table: Table, given: Given) -> list[str]:
+def _sides(table: DragonsTable, given: Given) -> list[str]:
     return list(dict.fromkeys(part.side for part in fields.conflict_in(table, given).participants.values()))
 
 
-def bring_in(table: Table, name: str, who: str, side: str = "", defeat: str = "") -> Step[Table]:
+def bring_in(
+    table: DragonsTable, name: str, who: str, side: str = "", defeat: str = ""
+) -> Step[DragonsTable]:
     conflict, sheet = table.conflicts[name], table.characters[who]
     side = side or sheet.side or (conflict.party_side if sheet.party else "")
     entered = course.enter(table, name, who, conflicts.participant(sheet, conflict.type, side, defeat))
@@ -102,12 +104,12 @@ class Enter(InConflict):
     defeat: Annotated[str, Text("Defeat Condition")] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         super().allow(state)
         if not _with_outsiders(state):
             raise Illegal("Everyone is in the conflict already. Add someone with `join` or `foe`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         return bring_in(state, fields.conflict_name(state, self.conflict), self.who, self.side, self.defeat)
 
 
@@ -128,7 +130,7 @@ class Withdraw(InConflict):
     who: Annotated[str, One("Who", those_standing, noun="participant", required=True)] = ""
     how: Annotated[str, One("How", _FATES, noun="way out", required=True)] = "excused"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name = fields.conflict_name(state, self.conflict)
         if self.how != "excused":
             return course.put_out(state, name, self.who, "defeated" if self.how == "defeated" else "escaped")
@@ -148,12 +150,12 @@ class End(InConflict):
 
     result: Annotated[str, One("Result", _RESULTS, required=True)] = "draw"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name = fields.conflict_name(state, self.conflict)
         return course.end(state, name, cast("Outcome", self.result), "The table agrees to stop.")
 
 
-def _worn(table: Table, given: Given) -> tuple[str, ...]:
+def _worn(table: DragonsTable, given: Given) -> tuple[str, ...]:
     return tuple(
         who
         for who, sheet in table.characters.items()
@@ -161,13 +163,13 @@ def _worn(table: Table, given: Given) -> tuple[str, ...]:
     )
 
 
-def _worn_party(table: Table, given: Given) -> tuple[str, ...]:
+def _worn_party(table: DragonsTable, given: Given) -> tuple[str, ...]:
     worn = _worn(table, given)
     return tuple(who for who in worn if table.characters[who].party) or worn
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recover(Move[Table]):
+class Recover(Move[DragonsTable]):
     """Shake off Defeat Conditions, and refill every pool that no conflict is drawing on."""
 
     verb = "recover"
@@ -179,11 +181,11 @@ class Recover(Move[Table]):
     ] = ()
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: DragonsTable) -> None:
         if not _worn(state, {}):
             raise Illegal("Nobody has anything to recover from. Energy does not return during its conflict.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         events = []
         for who in self.who:
             sheet, in_use = state.characters[who], conflicts.pools_in_use(state, who)

@@ -5,23 +5,23 @@ from typing import Annotated, ClassVar, cast
 
 from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.actions import TARGET, Act, anyone_standing, rivals_standing
-from affray.games.dragons.moves.throw import Throw
+from affray.games.dragons.moves.throw import ExertionThrow
 from affray.games.dragons.moves.turn import Turn
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.sheet import Modifier, On, Stat
-from affray.games.dragons.state import Judgement, Table
+from affray.games.dragons.state import DragonsTable, Judgement
 from affray.kit.events import Event
 from affray.kit.params import Given, One
 from affray.kit.prompts import Option
 from affray.kit.state import sheet_of
 
 
-def _sources(table: Table, given: Given) -> list[Option]:
+def _sources(table: DragonsTable, given: Given) -> list[Option]:
     sheet = sheet_of(table.characters, given["who"])
     return [Option(source, owner=given["who"]) for source in dict.fromkeys((*sheet.sources, *sheet.skills))]
 
 
-def _needs_source(table: Table, given: Given) -> bool:
+def _needs_source(table: DragonsTable, given: Given) -> bool:
     return not (given["waive"] or (fields.conflict_in(table, given).judgement or Judgement()).waive)
 
 
@@ -42,18 +42,18 @@ class Sourced(Act):
     waive: Annotated[bool, replace(fields.WAIVE, gm=True, more=True)] = False
     source: Annotated[str, _SOURCE] = ""
 
-    def _deed(self, table: Table) -> str:
+    def _deed(self, table: DragonsTable) -> str:
         deed = super()._deed(table)
         return deed if table.characters[self.who].hidden else f"{deed}, {self._by()}"
 
-    def _told(self, table: Table, said: Event) -> tuple[Event, ...]:
+    def _told(self, table: DragonsTable, said: Event) -> tuple[Event, ...]:
         aside = Event("why", f"{self.who} acts {self._by()}.", about=(self.who,))
         return (said, aside) if table.characters[self.who].hidden else (said,)
 
     def _by(self) -> str:
         return f"by {self.source}" if self.source else "with no source needed"
 
-    def _turn(self, table: Table, throw: Throw) -> Turn:
+    def _turn(self, table: DragonsTable, throw: ExertionThrow) -> Turn:
         return replace(throw, source=self.source)
 
 
@@ -86,7 +86,7 @@ class Buff(Sourced):
     ] = ""
     lasts: Annotated[int | None, fields.LASTS] = None
 
-    def _turn(self, table: Table, throw: Throw) -> Turn:
+    def _turn(self, table: DragonsTable, throw: ExertionThrow) -> Turn:
         grants = Modifier(
             stat=cast("Stat", self.stat),
             # Helping someone against what comes in means making it smaller.

@@ -18,7 +18,7 @@ from affray.games.dragons.rules.exertion import Result
 from affray.games.dragons.rules.initiative import pursuer
 from affray.games.dragons.rules.technique import Working, work_out
 from affray.games.dragons.sheet import Modifier
-from affray.games.dragons.state import Judgement, Table
+from affray.games.dragons.state import DragonsTable, Judgement
 from affray.kit.display import Bar, Bars
 from affray.kit.events import Event, Face
 from affray.kit.moves import Step
@@ -28,13 +28,13 @@ _DEFEAT = "defeat"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Throw(Turn):
+class ExertionThrow(Turn):
     """`grants` is a Buff's or a Debuff's modifier, for each point of its size."""
 
     kind = "throw"
     grants: Modifier | None = None
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: DragonsTable) -> Roll:
         self.require_standing(state)
         action = self.action
         text = f"{self.title} by {action.who}."
@@ -42,21 +42,21 @@ class Throw(Turn):
             text, action.who, (hand(action.who, action.who, self._working(state).terms, state.rulings),)
         )
 
-    def _working(self, table: Table) -> Working:
+    def _working(self, table: DragonsTable) -> Working:
         conflict = table.conflicts[self.conflict]
         return work_out(table, conflict, self.action, conflict.judgement or Judgement())
 
-    def _outcome(self, table: Table, read: Result) -> str:
+    def _outcome(self, table: DragonsTable, read: Result) -> str:
         if self.action.type == "finisher":
             energy = energy_of(table.characters[self.action.target], table.conflicts[self.conflict].type)
             if read.success and table.rulings.finishes(read.effect, energy):
                 return _DEFEAT
         return read.outcome
 
-    def involves(self, state: Table) -> tuple[str, ...]:
+    def involves(self, state: DragonsTable) -> tuple[str, ...]:
         return tuple(filter(None, (self.action.who, self._working(state).defender)))
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: DragonsTable) -> Bars:
         terms, rulings = self._working(state).terms, state.rulings
         readings = exertion.results(terms, rulings)
         chances = readings.map(lambda read: self._outcome(state, read), (_DEFEAT, *exertion.OUTCOMES))
@@ -73,14 +73,14 @@ class Throw(Turn):
             dice_text.show_terms(terms, rulings), (*bars, Bar("failure", chances["failure"], "bad")), note
         )
 
-    def own_odds(self, state: Table) -> Bars | None:
+    def own_odds(self, state: DragonsTable) -> Bars | None:
         if state.characters[self.action.who].hidden:
             return None
         dice = self.action.dice
         highest = Distribution(Counter({face: face**dice - (face - 1) ** dice for face in range(1, 7)}))
         return Bars.of(f"The highest of {dice}d6", highest, note="The target number is hidden.")
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: DragonsTable, answer: Answer) -> Step[DragonsTable]:
         (faces,), working, who = answer.faces, self._working(state), self.action.who
         read, involved = exertion.result(faces, working.terms, state.rulings), self.involves(state)
         events = [
@@ -100,7 +100,7 @@ class Throw(Turn):
             return Step(state, tuple(events), Alteration(**self.turn, size=read.effect, cost=read.cost))
         return conclude(state, self.conflict, who, read.cost, events, lambda table: self._apply(table, read))
 
-    def _apply(self, table: Table, read: Result) -> Step[Table]:
+    def _apply(self, table: DragonsTable, read: Result) -> Step[DragonsTable]:
         action, conflict = self.action, table.conflicts[self.conflict]
         if not read.success:
             return Step(table)
@@ -125,7 +125,7 @@ def _span(values: list[int]) -> str:
     return f"{min(values)} to {max(values)}" if min(values) < max(values) else str(values[0])
 
 
-def _show_working(table: Table, working: Working) -> list[Event]:
+def _show_working(table: DragonsTable, working: Working) -> list[Event]:
     who, parts = working.action.who, working.parts
     against = (f"{working.defender}: " if working.defender else "") + show_parts(parts["vs"])
     sentences = [f"{who}: {show_parts(parts['technique'])}.", f"Against {against}."]
@@ -142,11 +142,11 @@ class PickOpposer(Turn):
 
     kind = "pick_opposer"
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: DragonsTable) -> Choice:
         conflict, who = self.require_standing(state), self.action.who
         others = tuple(map(Option, rivals(conflict, who)))
         return Choice(f"Who opposes the Escape of {who}?", GM, others, (pursuer(state, conflict, who),))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
-        throw = replace(Throw(**self.turn), action=replace(self.action, target=answer.pick))
+    def step(self, state: DragonsTable, answer: Answer) -> Step[DragonsTable]:
+        throw = replace(ExertionThrow(**self.turn), action=replace(self.action, target=answer.pick))
         return Step(state, (Event("action", f"{answer.pick} opposes the Escape."),), throw)

@@ -10,7 +10,7 @@ from affray.games.dragons.rules.conflict import pass_time, rivals, standing
 from affray.games.dragons.rules.exertion import Terms, result
 from affray.games.dragons.rules.technique import Action
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.state import ACTIONS, Conflict, Table
+from affray.games.dragons.state import ACTIONS, Conflict, DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Hand
@@ -18,7 +18,7 @@ from affray.kit.readings import Reading
 
 
 @dataclass(frozen=True, kw_only=True)
-class Turn(Exchange[Table]):
+class Turn(Exchange[DragonsTable]):
     """A declared action. It stands if the initiative moves meanwhile, but not if the GM refuses it.
 
     `source` is the spell or Edge behind it, or the name of a type that the GM invented.
@@ -37,14 +37,14 @@ class Turn(Exchange[Table]):
     def title(self) -> str:
         return ACTIONS.get(self.action.type, self.source)
 
-    def known_as(self, table: Table) -> str:
+    def known_as(self, table: DragonsTable) -> str:
         """What the modifier that it leaves is called. Players read that, so a hidden dragon's source stays out."""
         return self.source if self.source and not table.characters[self.action.who].hidden else self.title
 
     def holds(self) -> tuple[str, ...]:
         return (f"the initiative ({self.conflict})",)
 
-    def require_standing(self, table: Table) -> Conflict:
+    def require_standing(self, table: DragonsTable) -> Conflict:
         conflict = conflict_of(table, self.conflict)
         if conflict.refusals != self.refusals:
             raise Illegal("The GM refused the action.")
@@ -63,13 +63,13 @@ def hand(label: str, who: str, terms: Terms, rulings: Rulings) -> Hand:
 
 
 def conclude(
-    table: Table,
+    table: DragonsTable,
     name: str,
     who: str,
     cost: int,
     before: Sequence[Event],
-    effect: Callable[[Table], Step[Table]] = Step,
-) -> Step[Table]:
+    effect: Callable[[DragonsTable], Step[DragonsTable]] = Step,
+) -> Step[DragonsTable]:
     """Steps 7 to 9: the effect, then the cost, then the end or the next initiative."""
     # Time passes first, so that a new buff does not spend an action on its own making.
     done = effect(pass_time(table, name))

@@ -7,7 +7,7 @@ from affray import words
 from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.energy import starting_energy, with_energy
 from affray.games.dragons.sheet import SPHERE_OF, Character, ConflictType
-from affray.games.dragons.state import Conflict, Fate, Participant, Table
+from affray.games.dragons.state import Conflict, DragonsTable, Fate, Participant
 from affray.kit.state import Outcome, with_sheet
 
 MOST_CONDITIONS = 20
@@ -19,11 +19,11 @@ def read_type(word: str) -> ConflictType:
     return next((known for known in SPHERE_OF if known == word), "soul")
 
 
-def with_conflict(table: Table, name: str, **changes: Any) -> Table:
+def with_conflict(table: DragonsTable, name: str, **changes: Any) -> DragonsTable:
     return replace(table, conflicts={**table.conflicts, name: replace(table.conflicts[name], **changes)})
 
 
-def with_participant(table: Table, name: str, who: str, **changes: Any) -> Table:
+def with_participant(table: DragonsTable, name: str, who: str, **changes: Any) -> DragonsTable:
     participants = table.conflicts[name].participants
     return with_conflict(
         table, name, participants={**participants, who: replace(participants[who], **changes)}
@@ -43,7 +43,7 @@ def rivals(conflict: Conflict, who: str) -> list[str]:
     return [other for other in standing(conflict) if conflict.participants[other].side != side]
 
 
-def pools_in_use(table: Table, who: str) -> set[ConflictType]:
+def pools_in_use(table: DragonsTable, who: str) -> set[ConflictType]:
     return {conflict.type for conflict in table.conflicts.values() if who in standing(conflict)}
 
 
@@ -56,7 +56,7 @@ def participant(
     )
 
 
-def entered(table: Table, name: str, who: str, entrant: Participant) -> Table:
+def entered(table: DragonsTable, name: str, who: str, entrant: Participant) -> DragonsTable:
     """The pool starts full, unless another conflict of this type is drawing on it."""
     conflict, sheet = table.conflicts[name], table.characters[who]
     if conflict.type not in pools_in_use(table, who):
@@ -71,7 +71,7 @@ def entered(table: Table, name: str, who: str, entrant: Participant) -> Table:
     )
 
 
-def gone(table: Table, name: str, who: str, fate: Fate) -> Table:
+def gone(table: DragonsTable, name: str, who: str, fate: Fate) -> DragonsTable:
     """A side shares the fate of its last member. The defeated suffer their Defeat Condition."""
     table = with_participant(table, name, who, fate=fate, buffs={})
     conflict, sheet = table.conflicts[name], table.characters[who]
@@ -93,7 +93,7 @@ def dropped(conflict: Conflict, who: str) -> Conflict:
     )
 
 
-def pass_time(table: Table, name: str) -> Table:
+def pass_time(table: DragonsTable, name: str) -> DragonsTable:
     """An action uses up the GM's word on it, and one action of every short buff."""
     conflict = table.conflicts[name]
     participants = {

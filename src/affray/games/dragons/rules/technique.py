@@ -10,7 +10,7 @@ from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.exertion import Terms
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.sheet import SPHERE_OF, Character, Modifier
-from affray.games.dragons.state import Conflict, Judgement, Table
+from affray.games.dragons.state import Conflict, DragonsTable, Judgement
 
 Parts = list[tuple[str, int]]
 
@@ -46,7 +46,7 @@ class Working:
         return Terms(dice=self.action.dice, automatic=self.judgement.automatic, **sums)
 
 
-def work_out(table: Table, conflict: Conflict | None, action: Action, judgement: Judgement) -> Working:
+def work_out(table: DragonsTable, conflict: Conflict | None, action: Action, judgement: Judgement) -> Working:
     """Outside a conflict, only the actor's own sheet counts."""
     actor = table.characters[action.who]
     sphere = SPHERE_OF[conflict.type if conflict else "physical"]
@@ -85,7 +85,7 @@ def is_hostile(conflict: Conflict, action: Action) -> bool:
 
 
 def _fitting(
-    table: Table, conflict: Conflict | None, action: Action, holder: str
+    table: DragonsTable, conflict: Conflict | None, action: Action, holder: str
 ) -> list[tuple[str, Modifier]]:
     buffs = conflict.participants[holder].buffs if conflict else {}
     return _narrowed((*table.characters[holder].modifiers.items(), *buffs.items()), conflict, action)

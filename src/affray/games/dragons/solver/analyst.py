@@ -17,7 +17,7 @@ from affray.games.dragons.solver.oversize import Unweighed, too_large, unplanned
 from affray.games.dragons.solver.plans import DuelPlan, MeleePlan
 from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Sides, Simple
 from affray.games.dragons.solver.small_melee import SmallMelee
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import move_of, ordinary
 from affray.kit.moves import Move
 from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
@@ -41,8 +41,8 @@ def _is_finite(footing: Footing) -> bool:
     return not footing.lineup.buffing and (len(footing.energy) == 2 or "targets" in footing.lineup.tactics)
 
 
-class Dragons(Analyst[Table]):
-    def plan(self, state: Table) -> Plan[Table]:
+class Dragons(Analyst[DragonsTable]):
+    def plan(self, state: DragonsTable) -> Plan[DragonsTable]:
         if reason := unplanned(state):
             raise OutOfReach(reason)
         footing = footing_of(state)
@@ -56,7 +56,7 @@ class Dragons(Analyst[Table]):
                 raise
         return GoodPlan(footing)
 
-    def quick_plan(self, state: Table) -> Plan[Table] | None:
+    def quick_plan(self, state: DragonsTable) -> Plan[DragonsTable] | None:
         if unplanned(state):
             return Unweighed() if too_large(state) else None
         footing = footing_of(state)
@@ -65,7 +65,7 @@ class Dragons(Analyst[Table]):
                 return GoodPlan(footing)
         return None
 
-    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch:
+    def batch(self, state: DragonsTable, policies: Policies, plan: Plan[DragonsTable] | None) -> Batch:
         footing = plan.footing(state) if isinstance(plan, GoodPlan) else footing_of(state)
         planned = plan.player() if isinstance(plan, (DuelPlan, MeleePlan, GoodPlan)) else None
         arena, opening = planned.arena if planned else Arena(footing.lineup), None
@@ -77,21 +77,21 @@ class Dragons(Analyst[Table]):
         party, foes = (players.get(policy) or planned or players["simple"] for policy in policies)
         return Sampler(footing, party if party is foes else Sides(party, foes), opening)
 
-    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+    def assumptions(self, state: DragonsTable, policies: Policies) -> tuple[str, ...]:
         return assumptions(state, policies, sampled=True)
 
-    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+    def rule_of_thumb(self, state: DragonsTable) -> tuple[str, ...]:
         return rule_of_thumb(state)
 
-    def conflicts(self, state: Table) -> Mapping[str, Table]:
+    def conflicts(self, state: DragonsTable) -> Mapping[str, DragonsTable]:
         """A move that names no conflict goes to the oldest in which its maker has the initiative."""
         return {name: replace(state, conflicts={name: each}) for name, each in state.conflicts.items()}
 
-    def won(self, start: Table, end: Table, who: str) -> bool:
+    def won(self, start: DragonsTable, end: DragonsTable, who: str) -> bool:
         side = next(iter(start.conflicts.values())).participants[who].side
         return bool(end.last and not end.conflicts and winner(end.last.conflict) == side)
 
-    def turn_of(self, state: Table, who: str) -> Move[Table] | None:
+    def turn_of(self, state: DragonsTable, who: str) -> Move[DragonsTable] | None:
         """With no plan, a handed dragon keeps to the rule of thumb, which a few sampled runs cannot improve on."""
         for name, alone in self.conflicts(state).items():
             conflict = alone.conflicts[name]
@@ -99,7 +99,7 @@ class Dragons(Analyst[Table]):
                 return move_of(state, name, who, ordinary(alone, conflict, who)) if unplanned(alone) else None
         return None
 
-    def toll(self, start: Table, end: Table) -> Mapping[str, float]:
+    def toll(self, start: DragonsTable, end: DragonsTable) -> Mapping[str, float]:
         name, conflict = list(start.conflicts.items())[-1]
         after = end.conflicts.get(name) or (end.last.conflict if end.last else conflict)
         party = [who for who in standing(conflict) if conflict.participants[who].side == conflict.party_side]

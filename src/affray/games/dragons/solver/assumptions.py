@@ -4,7 +4,7 @@ from affray import words
 from affray.games.dragons.rules.conflict import standing
 from affray.games.dragons.solver.footing import casters, ignored
 from affray.games.dragons.solver.sampler import longest
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.kit.solving import Policies, Policy
 
 _PLAYED: dict[Policy, str] = {
@@ -19,7 +19,7 @@ _MANY_SIDES = (
 )
 
 
-def rule_of_thumb(table: Table) -> tuple[str, ...]:
+def rule_of_thumb(table: DragonsTable) -> tuple[str, ...]:
     attacks = (
         "Everyone attacks the enemy with the least Energy, at full exertion.",
         "They try a Finisher once a quarter of its successes would defeat that enemy, and until then they Assault.",
@@ -37,7 +37,7 @@ def rule_of_thumb(table: Table) -> tuple[str, ...]:
     )
 
 
-def assumptions(table: Table, policies: Policies, *, sampled: bool = False) -> tuple[str, ...]:
+def assumptions(table: DragonsTable, policies: Policies, *, sampled: bool = False) -> tuple[str, ...]:
     conflict = next(iter(table.conflicts.values()))
     sides, left_out = [conflict.participants[who].side for who in standing(conflict)], ignored(conflict)
     tried = ["Assaults", "Finishers", *(["Buffs", "Debuffs"] if casters(table, conflict) else [])]

@@ -10,7 +10,7 @@ from affray.games.dragons.rules.conflict import standing
 from affray.games.dragons.rules.initiative import energies, initiative
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.sheet import Modifier
-from affray.games.dragons.state import Conflict, Table
+from affray.games.dragons.state import Conflict, DragonsTable
 from affray.games.dragons.tactics import ATTACKS, STATS, Play, may_cast, usual_terms
 
 
@@ -48,7 +48,7 @@ class Lineup:
 class Footing:
     """`gains` is what Buffs and Debuffs of the tactic's kind add to each stat of each dragon."""
 
-    table: Table
+    table: DragonsTable
     name: str
     lineup: Lineup
     energy: Mapping[str, int]
@@ -70,11 +70,11 @@ def ignored(conflict: Conflict) -> tuple[str, ...]:
     return tuple(text for text, holds in found.items() if holds)
 
 
-def casters(table: Table, conflict: Conflict) -> list[str]:
+def casters(table: DragonsTable, conflict: Conflict) -> list[str]:
     return [who for who in standing(conflict) if may_cast(table, who)]
 
 
-def footing_of(table: Table, buffing: bool | None = None) -> Footing:
+def footing_of(table: DragonsTable, buffing: bool | None = None) -> Footing:
     """The oldest conflict. Unless somebody is `buffing`, buffs are modifiers like any other."""
     name, conflict = next(iter(table.conflicts.items()))
     energy = energies(table, conflict)

@@ -9,7 +9,7 @@ from affray.games.dragons.solver.footing import Footing, footing_of, ignored
 from affray.games.dragons.solver.lookahead import Lookahead, log_odds
 from affray.games.dragons.solver.oversize import too_long
 from affray.games.dragons.solver.sampler import Sampler
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import move_of
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, OutOfReach, Plan, Ranked
@@ -21,7 +21,7 @@ _ADVICE_ACTIONS = 300
 _ESTIMATED = "samples of any move but the first, from which the others' chances are estimated"
 
 
-class GoodPlan(Plan[Table]):
+class GoodPlan(Plan[DragonsTable]):
     best = False
 
     def __init__(self, footing: Footing) -> None:
@@ -31,16 +31,16 @@ class GoodPlan(Plan[Table]):
         self._effort = (len(footing.energy) ** 2 // 4 + 2) * (2 if footing.lineup.buffing else 1)
         self.sample = _SAMPLE // self._effort
 
-    def footing(self, state: Table) -> Footing:
+    def footing(self, state: DragonsTable) -> Footing:
         return footing_of(state, self._lineup.buffing)
 
     def player(self) -> Lookahead:
         return self._player
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: DragonsTable) -> bool:
         return len(state.conflicts) == 1 and self._lineup.covers(self.footing(state).lineup)
 
-    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+    def first(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Ranked | None:
         if exchange:
             return None
         footing = self.footing(state)
@@ -48,7 +48,7 @@ class GoodPlan(Plan[Table]):
         label = f"{footing.actor}: {reasons.label(footing, play)}"
         return Ranked(label, 1 / (1 + exp(-merit)), move_of(state, footing.name, footing.actor, play))
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Advice | None:
         if exchange:
             return None
         footing = self.footing(state)

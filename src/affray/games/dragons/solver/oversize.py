@@ -5,9 +5,9 @@ from math import prod
 from affray.games.dragons.rules.initiative import energies
 from affray.games.dragons.solver.duel import MOST_STATES
 from affray.games.dragons.solver.footing import casters
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import ordinary_move
-from affray.kit.forms import describe
+from affray.kit.move_fields import describe
 from affray.kit.moves import Exchange
 from affray.kit.solving import UNKNOWN, Advice, Plan, Ranked
 
@@ -16,7 +16,7 @@ _MOST_POOLS, _MOST_WEIGHED = 50, 6_000
 """The most Energy in all, in average Spheres, and the most of that times the square of the heads."""
 
 
-def too_long(table: Table) -> str:
+def too_long(table: DragonsTable) -> str:
     """Why a run of good play would be too much work, if it would."""
     energy = energies(table, next(iter(table.conflicts.values()))).values()
     most = min(_MOST_POOLS, _MOST_WEIGHED // len(energy) ** 2) * table.rulings.average
@@ -27,7 +27,7 @@ def too_long(table: Table) -> str:
     )
 
 
-def too_large(table: Table) -> str:
+def too_large(table: DragonsTable) -> str:
     """Why neither best nor good play can be had, if the size alone tells."""
     energy = energies(table, next(iter(table.conflicts.values()))).values()
     if len(energy) > _MOST_DRAGONS:
@@ -37,7 +37,7 @@ def too_large(table: Table) -> str:
     return ""
 
 
-def unplanned(table: Table) -> str:
+def unplanned(table: DragonsTable) -> str:
     """Why everyone keeps to the rule of thumb, if the size or the tactics tell."""
     conflict = next(iter(table.conflicts.values()))
     heads = len(energies(table, conflict))
@@ -46,12 +46,12 @@ def unplanned(table: Table) -> str:
     return too_large(table)
 
 
-class Unweighed(Plan[Table]):
+class Unweighed(Plan[DragonsTable]):
     """Quick advice on a conflict that is too large: the rule of thumb's move, with no claim to know its chance."""
 
     best = False
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Advice | None:
         if exchange:
             return None
         move = ordinary_move(state)

@@ -14,7 +14,7 @@ from affray.games.dragons.solver.assumptions import assumptions
 from affray.games.dragons.solver.duel import FOE, PARTY, Duel
 from affray.games.dragons.solver.footing import Footing, footing_of, ignored
 from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Simple
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import ATTACKS, Play, move_of
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, Plan, Policies, Ranked, Solution
@@ -32,7 +32,7 @@ class Prospect(NamedTuple):
     sides: Mapping[str, float]
 
 
-class _Solved(Plan[Table]):
+class _Solved(Plan[DragonsTable]):
     """It covers the same numbers at any Energies up to its `most`, and with anyone out."""
 
     most: Sequence[int]
@@ -48,7 +48,7 @@ class _Solved(Plan[Table]):
     def player(self) -> Simple:
         raise NotImplementedError
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: DragonsTable) -> bool:
         return len(state.conflicts) == 1 and self._fits(footing_of(state))
 
     def _fits(self, footing: Footing) -> bool:
@@ -67,7 +67,7 @@ class _Solved(Plan[Table]):
             return {"win": win, "lose": lose, "draw": 1 - win - lose}
         return {"win": win / (win + lose), "lose": lose / (win + lose), "draw": 0.0}
 
-    def solution(self, state: Table) -> Solution:
+    def solution(self, state: DragonsTable) -> Solution:
         footing = footing_of(state)
         best, every_side = (
             self.prospects(footing)[0],
@@ -87,7 +87,7 @@ class _Solved(Plan[Table]):
             sides=sides if len(sides) > 2 else {},
         )
 
-    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+    def first(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Ranked | None:
         if exchange:
             return None
         best = self.prospects(footing := footing_of(state))[0]
@@ -97,7 +97,7 @@ class _Solved(Plan[Table]):
             move_of(state, footing.name, footing.actor, best.play),
         )
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Advice | None:
         if exchange:
             return None
         footing = footing_of(state)

@@ -10,7 +10,7 @@ from affray.games.dragons.rules.initiative import energies
 from affray.games.dragons.solver.arena import DEEDS, ESCAPE, TECHNIQUE, Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
 from affray.games.dragons.solver.footing import Footing
-from affray.games.dragons.state import Table
+from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import Play
 from affray.kit.solving import Runs
 
@@ -18,7 +18,7 @@ ENERGY_LOST, DEFEATED = "Party Energy lost", "Party members defeated"
 _MOST_ACTIONS = 100_000
 
 
-def longest(table: Table, *, costly: bool) -> int:
+def longest(table: DragonsTable, *, costly: bool) -> int:
     """The actions after which a run counts as endless. Where each is `costly` to choose, patience is shorter."""
     energy = energies(table, next(iter(table.conflicts.values()))).values()
     return 60 + 15 * len(energy) + sum(energy) if costly else min(1_000 + 4 * sum(energy), _MOST_ACTIONS)

@@ -13,14 +13,14 @@ from affray.games.medievalien.rules.fatigue import safest_attribute, tagged
 from affray.games.medievalien.rules.zones import distance
 from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.sheet import Tag, Xeno
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
 from affray.kit.state import with_sheet
 
 
-def follow(table: Table, deed: Deed, result: Result, clue_die: ClueDie | None) -> Step[Table]:
+def follow(table: KnightsTable, deed: Deed, result: Result, clue_die: ClueDie | None) -> Step[KnightsTable]:
     fatigue = RESULTS[result].fatigue if deed.who else "none"
     if fatigue == "none":
         settled = settle(table)
@@ -30,7 +30,7 @@ def follow(table: Table, deed: Deed, result: Result, clue_die: ClueDie | None) -
     return _suffer(table, deed, deed.attribute, clue_die)
 
 
-def _suffer(table: Table, deed: Deed, attribute: str, clue_die: ClueDie | None) -> Step[Table]:
+def _suffer(table: KnightsTable, deed: Deed, attribute: str, clue_die: ClueDie | None) -> Step[KnightsTable]:
     # The numbers are settled first, so that the next knight need not wait for the GM's words.
     marked = mark_fatigue(table, deed.who, attribute)
     wound = Wound(who=deed.who, attribute=attribute, clue_die=clue_die)
@@ -40,7 +40,7 @@ def _suffer(table: Table, deed: Deed, attribute: str, clue_die: ClueDie | None) 
 
 
 @dataclass(frozen=True, kw_only=True)
-class PlaceFatigue(Exchange[Table]):
+class PlaceFatigue(Exchange[KnightsTable]):
     kind = "place_fatigue"
     deed: Deed
     clue_die: ClueDie | None = None
@@ -48,7 +48,7 @@ class PlaceFatigue(Exchange[Table]):
     def holds(self) -> tuple[str, ...]:
         return self.deed.holds()
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         knight = state.knight(self.deed.who)
         options = tuple(
             Option(name, hint=f"{rating} to {rating - 1}" if rating > 1 else f"{rating} to 0: KO")
@@ -57,7 +57,7 @@ class PlaceFatigue(Exchange[Table]):
         text = "Where does the Fatigue go?"
         return Choice(text, self.deed.who, options, (safest_attribute(knight),), tactical=True)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         return _suffer(state, self.deed, answer.pick, self.clue_die)
 
 
@@ -70,14 +70,14 @@ class Wound:
     clue_die: ClueDie | None = None
 
 
-def _in_range(table: Table, xeno: str, apart: int) -> list[XenoAttack]:
+def _in_range(table: KnightsTable, xeno: str, apart: int) -> list[XenoAttack]:
     sheet = table.characters.get(xeno)
     return (
         [attack for attack in sheet.attacks if apart in attack.distances] if isinstance(sheet, Xeno) else []
     )
 
 
-def _xeno_answers(table: Table, deed: Deed, wound: Wound) -> Step[Table]:
+def _xeno_answers(table: KnightsTable, deed: Deed, wound: Wound) -> Step[KnightsTable]:
     xeno = table.characters.get(deed.answered_by)
     if not isinstance(xeno, Xeno):
         return Step(table, then=WriteTag(wound=wound))
@@ -89,7 +89,7 @@ def _xeno_answers(table: Table, deed: Deed, wound: Wound) -> Step[Table]:
     return _land(table, deed.answered_by, attacks[0] if attacks else None, wound)
 
 
-def _land(table: Table, xeno: str, attack: XenoAttack | None, wound: Wound) -> Step[Table]:
+def _land(table: KnightsTable, xeno: str, attack: XenoAttack | None, wound: Wound) -> Step[KnightsTable]:
     if attack is None:
         beyond = f"No attack of {xeno} reaches {wound.who}, so the GM tells where the Fatigue comes from."
         return Step(table, (Event("xeno", beyond, secret=True),), WriteTag(wound=wound))
@@ -101,14 +101,14 @@ def _land(table: Table, xeno: str, attack: XenoAttack | None, wound: Wound) -> S
     return Step(table, (landed,), WriteTag(wound=wound, inflicted=attack.tag))
 
 
-def _with_tag(table: Table, wound: Wound, tag: str) -> Table:
+def _with_tag(table: KnightsTable, wound: Wound, tag: str) -> KnightsTable:
     return with_sheet(
         table, wound.who, tagged(table.knight(wound.who), Tag(name=tag, attribute=wound.attribute))
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class PickAttack(Exchange[Table]):
+class PickAttack(Exchange[KnightsTable]):
     """Only attacks that reach are offered, and by number, so that an unrevealed one is in no default."""
 
     kind = "pick_attack"
@@ -116,7 +116,7 @@ class PickAttack(Exchange[Table]):
     xeno: str
     apart: int
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         state.knight(self.wound.who)
         options = tuple(
             Option(
@@ -133,27 +133,27 @@ class PickAttack(Exchange[Table]):
         )
         return Choice(text, GM, options, ("1",) if options else (), least=min(len(options), 1))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         attack = _in_range(state, self.xeno, self.apart)[int(answer.pick) - 1] if answer.picks else None
         return _land(state, self.xeno, attack, self.wound)
 
 
 @dataclass(frozen=True, kw_only=True)
-class WriteTag(Exchange[Table]):
+class WriteTag(Exchange[KnightsTable]):
     """`inflicted` is the attack's own Tag, which can stand for the Fatigue as well."""
 
     kind = "write_tag"
     wound: Wound
     inflicted: str = ""
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         wound = self.wound
         state.knight(wound.who)
         usual = self.inflicted or read_tag(f"Strained {wound.attribute[: limits.NAME_CHARS // 4]}")
         text = f"Write a Tag for the Fatigue on {wound.who}'s {wound.attribute}, such as #InjuredHand."
         return Choice(text, GM, (Option(usual),), (usual,), write_in=True)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         wound, tag = self.wound, read_tag(answer.pick)
         events: tuple[Event, ...] = ()
         # A Lull may have lifted the Fatigue while the GM was thinking.

@@ -13,7 +13,7 @@ from affray.games.medievalien.sheet import (
     Opponent,
     Xeno,
 )
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
@@ -22,13 +22,13 @@ from affray.kit.params import Flag, Name, Number
 _HIDDEN = Flag("Hidden from the players")
 
 
-class Join(Joining[Table]):
+class Join(Joining[KnightsTable]):
     """Bring a knight to the table. In a fight they act last."""
 
     title = "Add a knight"
     sheet = Knight
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         table, combat = super().begin(state).state, state.combat
         if combat is None:
             return Step(table, (Event("cast", f"{self.name} joins the knights."),))
@@ -44,7 +44,7 @@ class Join(Joining[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddOpponent(Move[Table]):
+class AddOpponent(Move[KnightsTable]):
     """Improvise ordinary opponents. They join any fight that is on."""
 
     verb = "foe"
@@ -55,7 +55,7 @@ class AddOpponent(Move[Table]):
     count: Annotated[int, Number("How many", 1, limits.CHARACTERS)] = 1
     hidden: Annotated[bool, _HIDDEN] = False
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         state, names = seat_numbered(state, self.name, Opponent(hidden=self.hidden), self.count)
         if state.combat:
             state = replace(state, combat=replace(state.combat, foes=(*state.combat.foes, *names)))
@@ -63,7 +63,7 @@ class AddOpponent(Move[Table]):
         return Step(state, (Event("cast", said, about=() if state.combat else names),))
 
 
-class AddXeno(Joining[Table]):
+class AddXeno(Joining[KnightsTable]):
     """Write a Xeno: its Lethality, its Archetype and its attacks. Its Clues can be prepared afterwards."""
 
     verb = "xeno"
@@ -81,7 +81,7 @@ class AddXeno(Joining[Table]):
         ),
     ] = None
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         xeno = Xeno(**self.parts(), hidden=self.hidden).checked()
         before = new_hunt(state, afresh=bool(self.anew))
         table, (name,) = seat_numbered(before.state, self.name, xeno)
@@ -89,16 +89,16 @@ class AddXeno(Joining[Table]):
         return Step(table, (*before.events, said))
 
 
-class EditSheet(Editing[Table]):
+class EditSheet(Editing[KnightsTable]):
     """Change parts of a knight's or a Xeno's sheet. A part that is given is replaced."""
 
     sheets = (Knight, Xeno)
 
 
-class Remove(Removing[Table]):
+class Remove(Removing[KnightsTable]):
     """Take a character away from the table. A knight who leaves the Showdown takes one needed Hit with them."""
 
-    def release(self, state: Table) -> Step[Table]:
+    def release(self, state: KnightsTable) -> Step[KnightsTable]:
         def without(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(name for name in names if name != self.who)
 

@@ -9,7 +9,7 @@ from affray.games.medievalien.narration import FINDING_WORDS, explain_clue_die
 from affray.games.medievalien.rules.clue_die import finds_a_clue
 from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.readings import read_alone
-from affray.games.medievalien.state import MOST_CLUES, Table
+from affray.games.medievalien.state import MOST_CLUES, KnightsTable
 from affray.kit.events import Event, Face
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
@@ -27,16 +27,16 @@ class ClueDie:
     may_reroll: bool = False
 
 
-def prepared(table: Table) -> tuple[str, ...]:
+def prepared(table: KnightsTable) -> tuple[str, ...]:
     return table.xeno().clues if table.quarry else ()
 
 
-def prepared_options(table: Table) -> tuple[Option, ...]:
+def prepared_options(table: KnightsTable) -> tuple[Option, ...]:
     """By number, so that a prepared Clue is quick to pick and its words are in no default or command."""
     return tuple(Option(str(place), clue, secret=True) for place, clue in enumerate(prepared(table), 1))
 
 
-def count_clue(table: Table) -> Step[Table]:
+def count_clue(table: KnightsTable) -> Step[KnightsTable]:
     """The first Clue after a victory begins the next hunt."""
     begun = new_hunt(table, afresh=last_hunt_won(table))
     clues = min(begun.state.clues + 1, MOST_CLUES)
@@ -44,7 +44,7 @@ def count_clue(table: Table) -> Step[Table]:
     return Step(table, (*begun.events, Event("clue", f"The knights have {words.count(clues, 'Clue')}.")))
 
 
-def write_clue(table: Table, text: str) -> Step[Table]:
+def write_clue(table: KnightsTable, text: str) -> Step[KnightsTable]:
     """Put words to a Clue that is counted already. A prepared one stops being a secret."""
     text = words.prose(text, "A Clue", CLUE_CHARS)
     if text in prepared(table):
@@ -55,7 +55,7 @@ def write_clue(table: Table, text: str) -> Step[Table]:
     return Step(replace(table, liber=liber, unwritten=max(0, table.unwritten - 1)), (written,))
 
 
-def read_clue_die(table: Table, who: str, die: ClueDie | None) -> Step[Table]:
+def read_clue_die(table: KnightsTable, who: str, die: ClueDie | None) -> Step[KnightsTable]:
     """Offer the reroll if there is one, since the die takes effect only after that choice."""
     if die is None:
         return Step(table)
@@ -67,18 +67,18 @@ def read_clue_die(table: Table, who: str, die: ClueDie | None) -> Step[Table]:
     return Step(effect.state, (explain_clue_die(die.face, table.rulings), *effect.events), telling[finding])
 
 
-def _seat(table: Table, who: str) -> str:
+def _seat(table: KnightsTable, who: str) -> str:
     """A Clue Die outlives its knight, and is then the GM's to answer for."""
     return who if who in table.characters else GM
 
 
 @dataclass(frozen=True, kw_only=True)
-class OfferReroll(Exchange[Table]):
+class OfferReroll(Exchange[KnightsTable]):
     kind = "offer_reroll"
     who: str
     face: int
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         options = (
             Option("keep", "Keep it", FINDING_WORDS[state.rulings.finding_of(self.face)].title),
             Option("reroll", "Reroll it", "the new face stands"),
@@ -87,24 +87,24 @@ class OfferReroll(Exchange[Table]):
         text = f"The Clue Die shows {self.face}, and may be rerolled once."
         return Choice(text, _seat(state, self.who), options, (default,))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         if answer.pick == "reroll":
             return Step(state, then=RerollClueDie(who=self.who, face=self.face))
         return read_clue_die(state, self.who, ClueDie(face=self.face))
 
 
 @dataclass(frozen=True, kw_only=True)
-class RerollClueDie(Exchange[Table]):
+class RerollClueDie(Exchange[KnightsTable]):
     kind = "reroll_clue_die"
     who: str
     face: int
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: KnightsTable) -> Roll:
         who = _seat(state, self.who)
         hand = Hand("the Clue Die", who, (6,), ("Clue Die",), Reading((6,), read_alone, state.rulings))
         return Roll("Reroll the Clue Die.", who, (hand,))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         rerolled = Event(
             "clue_die", "The Clue Die is rerolled.", (Face(6, self.face, "replaced", "rerolled"),)
         )
@@ -112,42 +112,42 @@ class RerollClueDie(Exchange[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class XenoLearns(Exchange[Table]):
+class XenoLearns(Exchange[KnightsTable]):
     kind = "xeno_learns"
     who: str
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         text = "What does the Xeno learn of the knight or the Fortress? Write a line, or skip."
         return Choice(text, _seat(state, self.who), least=0, write_in=True)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         return Step(state, (Event("xeno", f"The Xeno learns: {answer.pick}"),) if answer.picks else ())
 
 
 @dataclass(frozen=True, kw_only=True)
-class InventClue(Exchange[Table]):
+class InventClue(Exchange[KnightsTable]):
     kind = "invent_clue"
     who: str
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         text = "Write a Clue of your own, or have the GM reveal one."
         reveal = Option("reveal", "Have the GM reveal it")
         return Choice(text, _seat(state, self.who), (reveal,), ("reveal",), write_in=True)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         return Step(state, then=GiveClue()) if answer.pick == "reveal" else write_clue(state, answer.pick)
 
 
 @dataclass(frozen=True, kw_only=True)
-class GiveClue(Exchange[Table]):
+class GiveClue(Exchange[KnightsTable]):
     kind = "give_clue"
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         options = prepared_options(state)
         text = "Give the Clue: pick a prepared one or write a new one. It counts even if you skip."
         return Choice(text, GM, options, ("1",) if options else (), least=0, write_in=True)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         if not answer.picks:
             return Step(state)
         numbered = {option.value: option.label for option in prepared_options(state)}

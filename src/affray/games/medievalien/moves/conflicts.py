@@ -20,7 +20,7 @@ from affray.games.medievalien.moves.resolution import RequestClue, call_for_roll
 from affray.games.medievalien.notation import FOG, POISONOUS
 from affray.games.medievalien.rules.turns import undeclared
 from affray.games.medievalien.rules.zones import zone_of
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Number, Text
@@ -33,12 +33,12 @@ def at_stake(question: str) -> str:
     return f" At stake: {question}" if question else ""
 
 
-def _require_declared(table: Table) -> None:
+def _require_declared(table: KnightsTable) -> None:
     if undeclared(table):
         require_rounds(table)
 
 
-def _in_fog(table: Table, given: Given) -> bool:
+def _in_fog(table: KnightsTable, given: Given) -> bool:
     return FOG in zone_of(table, given["who"]).tags
 
 
@@ -56,14 +56,14 @@ class Conflict(Rolling):
     ] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         require_a_knight(state)
         _require_declared(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         return self._open(state, f"{self.who} enters a Conflict of {self.attribute}.", alone=False)
 
-    def _open(self, table: Table, said: str, *, alone: bool) -> Step[Table]:
+    def _open(self, table: KnightsTable, said: str, *, alone: bool) -> Step[KnightsTable]:
         if self.tracking:
             raise Illegal(f"No tracks can be followed in the {FOG} of {zone_of(table, self.who).name}.")
         deed = Deed(size=0, against=table.quarry if self.xeno else "")
@@ -80,15 +80,15 @@ class SeekClue(Conflict):
 
     clue: Annotated[bool, replace(CLUE, when=lambda table, given: False)] = True
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         return self._open(state, f"{self.who} looks for a Clue, with {self.attribute}.", alone=True)
 
 
-def _poisoned(table: Table, given: Given) -> list[str]:
+def _poisoned(table: KnightsTable, given: Given) -> list[str]:
     return [name for name in table.standing_company if POISONOUS in zone_of(table, name).tags]
 
 
-def _fervor(table: Table, given: Given) -> str:
+def _fervor(table: KnightsTable, given: Given) -> str:
     knight = table.knight(given["who"])
     return knight.attribute("Fervor") or next(iter(knight.attributes))
 
@@ -107,17 +107,17 @@ class Fumes(Rolling):
     attribute: Annotated[str, replace(ATTRIBUTE, fill=_fervor, more=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if not _poisoned(state, {}):
             raise Illegal(f"No knight is standing in a {POISONOUS} Zone.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         said = f"{self.who} resists the {POISONOUS} air of {zone_of(state, self.who).name}."
         return self.attempt(state, Deed(size=0), said)
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuickRoll(Move[Table]):
+class QuickRoll(Move[KnightsTable]):
     """Roll some dice for someone who has no sheet. No Fatigue is marked."""
 
     verb = "quick"
@@ -128,7 +128,7 @@ class QuickRoll(Move[Table]):
     disadvantage: Annotated[int, DISADVANTAGE] = 0
     question: Annotated[str, QUESTION] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         deed = Deed(size=self.rating + self.advantage - self.disadvantage)
         called = Event("action", "The GM calls for a roll." + at_stake(self.question))
         return after((called,), call_for_roll(state, deed, clue_die=False))

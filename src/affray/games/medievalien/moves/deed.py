@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 
@@ -37,6 +37,6 @@ class Deed:
         return (self.who or "the GM's dice", *turn, *target, *hunt)
 
 
-def after(events: tuple[Event, ...], step: Step[Table]) -> Step[Table]:
+def after(events: tuple[Event, ...], step: Step[KnightsTable]) -> Step[KnightsTable]:
     """A step with some events in front of its own."""
     return Step(step.state, (*events, *step.events), step.then)

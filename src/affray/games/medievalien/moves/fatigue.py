@@ -6,20 +6,20 @@ from affray import words
 from affray.errors import Illegal
 from affray.games.medievalien.rules.fatigue import tended, with_fatigue
 from affray.games.medievalien.sheet import Knight
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.state import with_sheet
 
 
-def require_standing(table: Table, who: str) -> Knight:
+def require_standing(table: KnightsTable, who: str) -> Knight:
     knight = table.knight(who)
     if knight.ko:
         raise Illegal(f"{who} is KO, and can neither act nor react until someone tends them.")
     return knight
 
 
-def mark_fatigue(table: Table, who: str, attribute: str) -> Step[Table]:
+def mark_fatigue(table: KnightsTable, who: str, attribute: str) -> Step[KnightsTable]:
     marked = with_fatigue(table, who, attribute)
     before, after = table.knight(who), marked.knight(who)
     falls = f"{attribute} falls from {before.ratings[attribute]} to {after.ratings[attribute]}"
@@ -31,7 +31,7 @@ def mark_fatigue(table: Table, who: str, attribute: str) -> Step[Table]:
     return Step(marked, tuple(events))
 
 
-def tend(table: Table, who: str, patient: str, rulings: tuple[str, ...] = ()) -> Step[Table]:
+def tend(table: KnightsTable, who: str, patient: str, rulings: tuple[str, ...] = ()) -> Step[KnightsTable]:
     knight = table.knight(patient)
     lifted = words.series(name for name, rating in knight.ratings.items() if not rating)
     said = f"{who} tends {patient}, who loses the Hindrance and has {lifted} at 1."

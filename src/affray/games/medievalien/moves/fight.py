@@ -11,20 +11,20 @@ from affray.games.medievalien.rules.turns import acting, rolled_over, showdown_p
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.sheet import Opponent
-from affray.games.medievalien.state import Combat, Ground, Surprise, Table
+from affray.games.medievalien.state import Combat, Ground, KnightsTable, Surprise
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.rulings import leaned_on
 from affray.kit.state import Outcome, with_sheet
 
 
-def require_rounds(table: Table) -> None:
+def require_rounds(table: KnightsTable) -> None:
     if surprise := table.fight.surprise:
         first = "The knights must defend" if surprise.attack else "The GM must declare it, with `ambush`,"
         raise Illegal(f"A Surprise Attack is under way. {first} first.")
 
 
-def require_turn(table: Table, who: str) -> None:
+def require_turn(table: KnightsTable, who: str) -> None:
     """Only the Showdown holds the knights to their order."""
     require_rounds(table)
     if who not in table.fight.order:
@@ -33,7 +33,7 @@ def require_turn(table: Table, who: str) -> None:
         raise Illegal(f"It is not {who}'s turn: {acting(table) or 'nobody'} acts next. They may pass.")
 
 
-def strike(table: Table, who: str, target: str, result: Result) -> Step[Table]:
+def strike(table: KnightsTable, who: str, target: str, result: Result) -> Step[KnightsTable]:
     after = struck(table, target, result)
     if target != table.fight.xeno:
         return Step(after, (Event("hit", f"{who} defeats {target}.", data={"tone": "good"}),))
@@ -48,7 +48,7 @@ def strike(table: Table, who: str, target: str, result: Result) -> Step[Table]:
     return Step(after, events)
 
 
-def reveal_attack(table: Table, name: str, attack: XenoAttack) -> Table:
+def reveal_attack(table: KnightsTable, name: str, attack: XenoAttack) -> KnightsTable:
     xeno = table.xeno(name)
     attacks = tuple(replace(each, revealed=True) if each == attack else each for each in xeno.attacks)
     return with_sheet(table, name, replace(xeno, attacks=attacks))
@@ -59,13 +59,15 @@ def describe_attack(attack: XenoAttack) -> str:
     return f"{reach}, which inflicts {attack.tag}" if attack.tag else reach
 
 
-def _field(table: Table) -> tuple[Event, ...]:
+def _field(table: KnightsTable) -> tuple[Event, ...]:
     if len(table.zones) == 1 and not table.zones[0].tags:
         return ()
     return (Event("scene", f"Zones: {' | '.join(map(show_zone, table.zones))}."),)
 
 
-def open_combat(table: Table, before: Table, foes: Sequence[str], order: Sequence[str] = ()) -> Step[Table]:
+def open_combat(
+    table: KnightsTable, before: KnightsTable, foes: Sequence[str], order: Sequence[str] = ()
+) -> Step[KnightsTable]:
     """`before` is the table without the field that was laid for this combat."""
     back_to = Ground(zones=before.zones, places=before.places)
     combat = Combat(order=tuple(order or table.hunters), foes=tuple(foes), back_to=back_to)
@@ -74,14 +76,14 @@ def open_combat(table: Table, before: Table, foes: Sequence[str], order: Sequenc
 
 
 def open_showdown(
-    table: Table,
+    table: KnightsTable,
     name: str,
     order: Sequence[str],
     servitors: Sequence[str] = (),
     *,
     surprise: bool = False,
     hits: int | None = None,
-) -> Step[Table]:
+) -> Step[KnightsTable]:
     """Unless its `hits` are given, a Xeno starts with those of its hunt, or with none."""
     xeno = table.xeno(name)
     if hits is None:
@@ -106,7 +108,7 @@ def open_showdown(
     return Step(reveal_attack(table, name, xeno.attacks[0]), events)
 
 
-def close(table: Table, outcome: Outcome, said: str) -> Step[Table]:
+def close(table: KnightsTable, outcome: Outcome, said: str) -> Step[KnightsTable]:
     """End the fight or, with none on, the hunt. A hunt outlasts an ordinary combat and ends with its Showdown."""
     hunt = table.hunt if table.combat and not table.combat.xeno else None
     fallen = [
@@ -120,7 +122,7 @@ def close(table: Table, outcome: Outcome, said: str) -> Step[Table]:
     return Step(closed, (Event("scene", said) if hunt else Event("end", said, data={"result": outcome}),))
 
 
-def settle(table: Table) -> Step[Table]:
+def settle(table: KnightsTable) -> Step[KnightsTable]:
     events: tuple[Event, ...] = ()
     for consequence in (_end_of_fight, _end_of_hunt, _surprise_attack, _next_round):
         if step := consequence(table):
@@ -128,7 +130,7 @@ def settle(table: Table) -> Step[Table]:
     return Step(table, events)
 
 
-def _end_of_fight(table: Table) -> Step[Table] | None:
+def _end_of_fight(table: KnightsTable) -> Step[KnightsTable] | None:
     combat = table.combat
     if combat is None:
         return None
@@ -143,7 +145,7 @@ def _end_of_fight(table: Table) -> Step[Table] | None:
     return close(table, "lose", "Every knight in the fight is KO. The knights lose.") if outcome else None
 
 
-def _end_of_hunt(table: Table) -> Step[Table] | None:
+def _end_of_hunt(table: KnightsTable) -> Step[KnightsTable] | None:
     if table.hunt is None or table.combat:
         return None
     if not table.hunters or not table.quarry:
@@ -151,7 +153,7 @@ def _end_of_hunt(table: Table) -> Step[Table] | None:
     return None if table.standing_company else close(table, "lose", "Every knight is KO. The hunt is lost.")
 
 
-def _surprise_attack(table: Table) -> Step[Table] | None:
+def _surprise_attack(table: KnightsTable) -> Step[KnightsTable] | None:
     if table.combat:
         return None
     if table.seals_left:
@@ -161,7 +163,7 @@ def _surprise_attack(table: Table) -> Step[Table] | None:
     return open_showdown(table, table.quarry, showdown_party(table), surprise=True)
 
 
-def _next_round(table: Table) -> Step[Table] | None:
+def _next_round(table: KnightsTable) -> Step[KnightsTable] | None:
     after = rolled_over(table)
     if after is table:
         return None

@@ -19,24 +19,24 @@ from affray.games.medievalien.moves.pools import (
 )
 from affray.games.medievalien.moves.resolution import RequestClue
 from affray.games.medievalien.rules.hunt import best_taker, takers
-from affray.games.medievalien.state import Hunt, Planned, Table
+from affray.games.medievalien.state import Hunt, KnightsTable, Planned
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One
 
 
-def _next(table: Table) -> Planned:
+def _next(table: KnightsTable) -> Planned:
     if table.hunt is None or not table.hunt.to_go:
         raise Illegal("No Conflict of a hunt is waiting. Add one with `plan`, or roll one with `conflict`.")
     return table.hunt.to_go[0]
 
 
-def _who_may(table: Table, given: Given) -> list[str]:
+def _who_may(table: KnightsTable, given: Given) -> list[str]:
     """Anyone may step in when those for whom it was meant cannot."""
     return [name for name in takers(table, _next(table)) if name in table.standing] or table.standing_company
 
 
-def _as_planned(table: Table, given: Given) -> str:
+def _as_planned(table: KnightsTable, given: Given) -> str:
     knight = table.knight(given["who"])
     return knight.attribute(_next(table).attribute) or strongest(knight)
 
@@ -59,7 +59,7 @@ class NextConflict(Rolling):
     attribute: Annotated[str, replace(ATTRIBUTE, fill=_as_planned, gm=True, more=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         _next(state)
         if state.combat:
             raise Illegal("A fight is under way. The hunt goes on after it.")
@@ -69,7 +69,7 @@ class NextConflict(Rolling):
         seeking = "and seeks a Clue" if self.clue else "without seeking a Clue"
         return f"{self.who} takes the next Conflict {seeking}{assisted_by(self.helpers)}"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         planned, place = _next(state), state.hunt.done if state.hunt else 0
         said = f"{self.who} takes Conflict {place + 1} of the hunt.{at_stake(planned.question)}"
         terms = [(planned.advantage, "as planned"), (-planned.disadvantage, "as planned")]
@@ -77,16 +77,16 @@ class NextConflict(Rolling):
         return self.attempt(state, deed, said, terms, request=RequestClue(deed=deed, expected=planned.clue))
 
 
-def _known_attributes(table: Table, given: Given) -> list[str]:
+def _known_attributes(table: KnightsTable, given: Given) -> list[str]:
     return list(dict.fromkeys(name for knight in table.knights.values() for name in knight.attributes))
 
 
-def _having_it(table: Table, given: Given) -> list[str]:
+def _having_it(table: KnightsTable, given: Given) -> list[str]:
     return list(takers(table, Planned(attribute=given["attribute"])))
 
 
 @dataclass(frozen=True, kw_only=True)
-class PlanConflict(Move[Table]):
+class PlanConflict(Move[KnightsTable]):
     """Put a Conflict at the end of the hunt, or start a hunt with it. The players see only the next one."""
 
     verb = "plan"
@@ -101,13 +101,13 @@ class PlanConflict(Move[Table]):
     barren: Annotated[bool, Flag("There is no Clue to find here", more=True)] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         require_a_knight(state)
         state.xeno()
         if state.combat and state.combat.xeno:
             raise Illegal("The Final Showdown has begun, so the hunt is behind the knights.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         hunt = state.hunt or Hunt()
         if len(hunt.conflicts) >= limits.ITEMS:
             raise TooLarge(f"A hunt holds at most {limits.ITEMS} Conflicts.")

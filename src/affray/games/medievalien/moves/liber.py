@@ -13,7 +13,7 @@ from affray.games.medievalien.moves.clues import (
     write_clue,
 )
 from affray.games.medievalien.rules.hunt import last_hunt_won
-from affray.games.medievalien.state import MOST_CLUES, Table
+from affray.games.medievalien.state import MOST_CLUES, KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, One, Text
@@ -21,7 +21,7 @@ from affray.kit.state import with_sheet
 
 
 @dataclass(frozen=True, kw_only=True)
-class PrepareClue(Move[Table]):
+class PrepareClue(Move[KnightsTable]):
     """Prepare a Clue about the Xeno. The players see nothing until it is revealed."""
 
     verb = "prepare"
@@ -31,10 +31,10 @@ class PrepareClue(Move[Table]):
     text: Annotated[str, Text("The Clue", rest=True, required=True)]
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         state.xeno()
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         xeno, text = state.xeno(), words.prose(self.text, "A Clue", CLUE_CHARS)
         if text in xeno.clues:
             raise Illegal("That Clue is prepared already.")
@@ -45,7 +45,7 @@ class PrepareClue(Move[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RevealClue(Move[Table]):
+class RevealClue(Move[KnightsTable]):
     """Give the knights a Clue without a roll: your own words, or a prepared one."""
 
     verb = "reveal"
@@ -72,7 +72,7 @@ class RevealClue(Move[Table]):
         ),
     ] = None
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         text = self.text or (prepared(state)[int(self.prepared) - 1] if self.prepared else "")
         if not text:
             raise Illegal('No Clue is prepared. Write its words, such as "It fears bells".')

@@ -16,7 +16,7 @@ from affray.games.medievalien.moves.resolution import (
 from affray.games.medievalien.moves.tags import invocable, invoked
 from affray.games.medievalien.rules.conflict import pool_of
 from affray.games.medievalien.sheet import Knight
-from affray.games.medievalien.state import MOST_MODIFIER, Table
+from affray.games.medievalien.state import MOST_MODIFIER, KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Flag, Given, Number, One, Some
@@ -24,7 +24,7 @@ from affray.kit.prompts import Option
 from affray.kit.rulings import leaned_on
 
 
-def knights(table: Table, given: Given) -> list[Option]:
+def knights(table: KnightsTable, given: Given) -> list[Option]:
     """Those who sit out or are KO come last. The latter are there so that a refusal can say why."""
     company = table.company
     options = (
@@ -34,22 +34,22 @@ def knights(table: Table, given: Given) -> list[Option]:
     return sorted(options, key=lambda option: bool(option.hint))
 
 
-def fighters(table: Table, given: Given) -> list[Option]:
+def fighters(table: KnightsTable, given: Given) -> list[Option]:
     return [option for option in knights(table, given) if option.value in table.fight.order]
 
 
-def first_standing(table: Table, given: Given) -> str:
+def first_standing(table: KnightsTable, given: Given) -> str:
     return next(iter(table.standing_company or table.standing), "")
 
 
-def sitting_out(table: Table, who: str) -> str:
+def sitting_out(table: KnightsTable, who: str) -> str:
     """What the log adds when the GM has someone act who takes no part."""
     return (
         "" if who in table.company else f" {who} is sitting out this {'fight' if table.combat else 'hunt'}."
     )
 
 
-def require_a_knight(table: Table) -> None:
+def require_a_knight(table: KnightsTable) -> None:
     if not table.knights:
         raise Illegal("There is no knight at the table yet. Add one with `join`.")
     if not table.standing:
@@ -64,11 +64,11 @@ def strongest(knight: Knight, among: Sequence[str] = ()) -> str:
     return max(among or knight.attributes, key=knight.ratings.__getitem__)
 
 
-def _attributes(table: Table, given: Given) -> list[Option]:
+def _attributes(table: KnightsTable, given: Given) -> list[Option]:
     return [Option(name, hint=f"{rating}d6") for name, rating in table.knight(given["who"]).ratings.items()]
 
 
-def _helpers(table: Table, given: Given) -> list[Option]:
+def _helpers(table: KnightsTable, given: Given) -> list[Option]:
     """Those who sit out can assist only each other."""
     who, company = given["who"], table.company
     others = [name for name in table.standing if name != who and (name in company) == (who in company)]
@@ -104,7 +104,7 @@ AUTOMATIC = Flag("Succeeds without a roll", gm=True, more=True, when=lambda _, g
 
 
 @dataclass(frozen=True, kw_only=True)
-class Acting(Move[Table]):
+class Acting(Move[KnightsTable]):
     """The fields that come first. A move puts its own between these and those of `Rolling`."""
 
     open_to: ClassVar[OpenTo] = "actor"
@@ -131,13 +131,13 @@ class Rolling(Acting):
 
     def attempt(
         self,
-        table: Table,
+        table: KnightsTable,
         deed: Deed,
         said: str,
         terms: Sequence[tuple[int, str]] = (),
         leaned: Sequence[str] = (),
         request: RequestClue | None = None,
-    ) -> Step[Table]:
+    ) -> Step[KnightsTable]:
         """Open the Conflict. `terms` are its own Advantages and Disadvantages, each with its cause."""
         deed = replace(deed, who=self.who, attribute=self.attribute, reroll_granted=self.reroll)
         require_possible(table, deed)
@@ -162,7 +162,9 @@ class Rolling(Acting):
             return Step(table, (opened, built), replace(request or RequestClue(deed=deed), deed=deed))
         return after((opened, built), call_for_roll(table, deed, clue_die=self.clue))
 
-    def _terms(self, table: Table, deed: Deed, own: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    def _terms(
+        self, table: KnightsTable, deed: Deed, own: Sequence[tuple[int, str]]
+    ) -> list[tuple[int, str]]:
         if both := [tag for tag in self.helps if tag in self.hinders]:
             raise Illegal(f"{both[0]} cannot both help and hinder one roll. Invoke it one way.")
         xeno = (

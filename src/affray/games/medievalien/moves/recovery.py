@@ -27,7 +27,7 @@ from affray.games.medievalien.moves.pools import (
 from affray.games.medievalien.moves.seals import break_seal
 from affray.games.medievalien.rules.fatigue import rested, tending_is_rolled
 from affray.games.medievalien.rules.turns import acting, turn_taken
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One
@@ -35,7 +35,7 @@ from affray.kit.rulings import leaned_on
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lull(Move[Table]):
+class Lull(Move[KnightsTable]):
     """Take a Lull: every knight who is not KO is restored, and a Seal breaks."""
 
     verb = "lull"
@@ -43,12 +43,12 @@ class Lull(Move[Table]):
     group = "recover"
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if state.combat:
             raise Illegal("There is no safety for a Lull in combat. Finish the fight, or stop it with `end`.")
         require_a_knight(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         restored = {name: rested(state.knight(name)) for name in state.standing}
         said = f"A Lull restores {words.series(restored)} and clears their Fatigue Tags."
         if down := state.fallen:
@@ -58,21 +58,21 @@ class Lull(Move[Table]):
         )
 
 
-def _require_a_patient(table: Table) -> None:
+def _require_a_patient(table: KnightsTable) -> None:
     if not table.fallen:
         raise Illegal("Nobody is KO.")
 
 
-def _within_reach(table: Table, names: list[str]) -> list[str]:
+def _within_reach(table: KnightsTable, names: list[str]) -> list[str]:
     """In a fight, only those who are in it."""
     return [name for name in names if not table.combat or name in table.company]
 
 
-def _takes_a_roll(table: Table, given: Given) -> bool:
+def _takes_a_roll(table: KnightsTable, given: Given) -> bool:
     return tending_is_rolled(table)
 
 
-def _nurse(table: Table, given: Given) -> str:
+def _nurse(table: KnightsTable, given: Given) -> str:
     return acting(table) if table.combat else first_standing(table, given)
 
 
@@ -113,7 +113,7 @@ class Tend(Rolling, _Tending):
     disadvantage: Annotated[int, replace(DISADVANTAGE, when=_takes_a_roll)] = 0
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         _require_a_patient(state)
         require_a_knight(state)
         if state.combat:
@@ -125,7 +125,7 @@ class Tend(Rolling, _Tending):
         rolled = f" with {self.attribute}" if self.attribute else ""
         return f"{self.who} tends {self.patient}{rolled}{assisted_by(self.helpers)}"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         deed = Deed(
             size=0, purpose="tend", target=self.patient, answered_by=state.combat.xeno if state.combat else ""
         )
@@ -139,7 +139,7 @@ class Tend(Rolling, _Tending):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rescue(Move[Table]):
+class Rescue(Move[KnightsTable]):
     """Have someone who has no sheet tend a KO knight."""
 
     verb = "rescue"
@@ -149,8 +149,8 @@ class Rescue(Move[Table]):
     patient: Annotated[str, _PATIENT] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         _require_a_patient(state)
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         return tend(state, "Someone", self.patient)

@@ -17,7 +17,7 @@ from affray.games.medievalien.rules.readings import PoolReading
 from affray.games.medievalien.rules.turns import foes_left, to_act, turn_taken
 from affray.games.medievalien.rules.zones import chokepoint
 from affray.games.medievalien.rulings import Result
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
@@ -26,7 +26,7 @@ from affray.kit.rulings import leaned_on
 from affray.kit.state import with_sheet
 
 
-def require_possible(table: Table, deed: Deed) -> None:
+def require_possible(table: KnightsTable, deed: Deed) -> None:
     """One check for starting a deed and for going on with it, since the table may change in between."""
     if deed.who and deed.attribute not in require_standing(table, deed.who).attributes:
         raise Illegal(f"{deed.who} has no Attribute {deed.attribute} now.")
@@ -42,14 +42,14 @@ def require_possible(table: Table, deed: Deed) -> None:
         raise Illegal(f"{deed.target} is not KO.")
 
 
-def call_for_roll(table: Table, deed: Deed, *, clue_die: bool) -> Step[Table]:
+def call_for_roll(table: KnightsTable, deed: Deed, *, clue_die: bool) -> Step[KnightsTable]:
     pool = pool_of(deed.size, table.rulings, clue_die=clue_die)
     if not pool.thrown:
         return _resolve(table, deed, pool, (), "failure")
-    return Step(table, then=Throw(deed=deed, pool=pool))
+    return Step(table, then=DeedThrow(deed=deed, pool=pool))
 
 
-def succeed_unrolled(table: Table, deed: Deed) -> Step[Table]:
+def succeed_unrolled(table: KnightsTable, deed: Deed) -> Step[KnightsTable]:
     granted = Event(
         "outcome", "The GM lets it succeed without a roll.", outcome="clean", data={"tone": "good"}
     )
@@ -58,8 +58,8 @@ def succeed_unrolled(table: Table, deed: Deed) -> Step[Table]:
 
 
 def _resolve(
-    table: Table, deed: Deed, pool: Pool, faces: Faces, result: Result, said: str = ""
-) -> Step[Table]:
+    table: KnightsTable, deed: Deed, pool: Pool, faces: Faces, result: Result, said: str = ""
+) -> Step[KnightsTable]:
     reroll = may_reroll(result, granted=deed.reroll_granted)
     clue_die = ClueDie(face=faces[-1], may_reroll=reroll) if pool.clue_die else None
     achieved = _achieve(table, deed, result)
@@ -68,7 +68,7 @@ def _resolve(
     return after(told, follow(achieved.state, deed, result, clue_die))
 
 
-def _achieve(table: Table, deed: Deed, result: Result) -> Step[Table]:
+def _achieve(table: KnightsTable, deed: Deed, result: Result) -> Step[KnightsTable]:
     if table.hunt and deed.planned is not None:
         table = replace(table, hunt=replace(table.hunt, done=deed.planned + 1))
     if deed.purpose != "conflict":
@@ -83,13 +83,13 @@ def _achieve(table: Table, deed: Deed, result: Result) -> Step[Table]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attempt(Exchange[Table]):
+class Attempt(Exchange[KnightsTable]):
     deed: Deed
 
     def holds(self) -> tuple[str, ...]:
         return self.deed.holds()
 
-    def involves(self, state: Table) -> tuple[str, ...]:
+    def involves(self, state: KnightsTable) -> tuple[str, ...]:
         return (self.deed.against,) if self.deed.against else ()
 
 
@@ -101,7 +101,7 @@ class RequestClue(Attempt):
     alone: bool = False
     expected: bool = True
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         require_possible(state, self.deed)
         options = (
             Option("accept", "Accept", "add the Clue Die"),
@@ -110,7 +110,7 @@ class RequestClue(Attempt):
         default = "accept" if self.expected else "refuse"
         return Choice(f"{self.deed.who} asks to Discover a Clue.", GM, options, (default,))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         accepted = answer.pick == "accept"
         said = (Event("clue", f"The GM {'accepts' if accepted else 'refuses'} the request for a Clue."),)
         if self.alone and not accepted:
@@ -119,11 +119,11 @@ class RequestClue(Attempt):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Throw(Attempt):
+class DeedThrow(Attempt):
     kind = "throw"
     pool: Pool
 
-    def ask(self, state: Table) -> Roll:
+    def ask(self, state: KnightsTable) -> Roll:
         require_possible(state, self.deed)
         deed, pool = self.deed, self.pool
         name = deed.who or "The knight"
@@ -136,14 +136,14 @@ class Throw(Attempt):
             (Hand(name, deed.who, pool.thrown, names, PoolReading(pool, state.rulings)),),
         )
 
-    def odds(self, state: Table) -> Bars:
+    def odds(self, state: KnightsTable) -> Bars:
         return Odds(self.pool, state.rulings).result_bars()
 
-    def own_odds(self, state: Table) -> Bars:
+    def own_odds(self, state: KnightsTable) -> Bars:
         """Nobody else rolls, so the odds tell no more than the dice in the player's hand."""
         return self.odds(state)
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         (faces,) = answer.faces
         best, *others = choices(faces, self.pool, state.rulings)
         if not others:
@@ -158,13 +158,13 @@ class ChooseDie(Attempt):
     pool: Pool
     faces: Faces
 
-    def _offered(self, table: Table) -> dict[str, Result]:
+    def _offered(self, table: KnightsTable) -> dict[str, Result]:
         return {
             str(self.faces[places[0]]): result
             for result, places in choices(self.faces, self.pool, table.rulings).items()
         }
 
-    def ask(self, state: Table) -> Choice:
+    def ask(self, state: KnightsTable) -> Choice:
         require_possible(state, self.deed)
         options = tuple(
             Option(face, RESULT_WORDS[result].title, f"the {face}")
@@ -172,6 +172,6 @@ class ChooseDie(Attempt):
         )
         return Choice("Choose one die.", self.deed.who, options, (options[0].value,))
 
-    def step(self, state: Table, answer: Answer) -> Step[Table]:
+    def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         said = f"{self.deed.who or 'The knight'} takes the {answer.pick}."
         return _resolve(state, self.deed, self.pool, self.faces, self._offered(state)[answer.pick], said)

@@ -12,7 +12,7 @@ from affray.games.medievalien.notation import read_zones, show_zone
 from affray.games.medievalien.rules.turns import showdown_party
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.sheet import MOST_KNIGHTS, Opponent, Xeno
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Some, Text
@@ -22,7 +22,7 @@ _ZONES = Text(
 )
 
 
-def _with_zones(table: Table, typed: str) -> Table:
+def _with_zones(table: KnightsTable, typed: str) -> KnightsTable:
     """Whoever has moved to a Zone that is still there stays in it."""
     if typed == "; ".join(map(show_zone, table.zones)):
         return table
@@ -34,7 +34,7 @@ def _with_zones(table: Table, typed: str) -> Table:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetZones(Move[Table]):
+class SetZones(Move[KnightsTable]):
     """Divide the field into one to three Zones, each with its Tags. Knights start in the first, foes in the last."""
 
     verb = "zones"
@@ -43,28 +43,28 @@ class SetZones(Move[Table]):
 
     zones: Annotated[str, replace(_ZONES, rest=True, required=True)] = ""
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         table = _with_zones(state, self.zones)
         return Step(table, (Event("scene", f"Zones: {' | '.join(map(show_zone, table.zones))}."),))
 
 
-def _require_peace(table: Table) -> None:
+def _require_peace(table: KnightsTable) -> None:
     if table.combat:
         raise Illegal("A fight is under way. Finish it, or stop it with `end`.")
     require_a_knight(table)
 
 
-def _opponents(table: Table, given: Given) -> list[str]:
+def _opponents(table: KnightsTable, given: Given) -> list[str]:
     return [name for name, c in table.characters.items() if isinstance(c, Opponent) and not c.defeated]
 
 
-def _in_view(table: Table, given: Given) -> tuple[str, ...]:
+def _in_view(table: KnightsTable, given: Given) -> tuple[str, ...]:
     waiting = _opponents(table, given)
     return tuple(name for name in waiting if not table.foe(name).hidden) or tuple(waiting)
 
 
 @dataclass(frozen=True, kw_only=True)
-class StartCombat(Move[Table]):
+class StartCombat(Move[KnightsTable]):
     """Start a combat with ordinary opponents."""
 
     verb = "combat"
@@ -77,21 +77,21 @@ class StartCombat(Move[Table]):
     zones: Annotated[str, _ZONES] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         _require_peace(state)
         if not _opponents(state, {}):
             raise Illegal("There is nobody to fight. Add an opponent with `foe`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         return open_combat(_with_zones(state, self.zones) if self.zones else state, state, self.foes)
 
 
-def _xenos(table: Table, given: Given) -> list[str]:
+def _xenos(table: KnightsTable, given: Given) -> list[str]:
     return [name for name, c in table.characters.items() if isinstance(c, Xeno) and not c.defeated]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Showdown(Move[Table]):
+class Showdown(Move[KnightsTable]):
     """Face the Xeno in the Final Showdown."""
 
     verb = "showdown"
@@ -109,14 +109,14 @@ class Showdown(Move[Table]):
     ] = ()
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         _require_peace(state)
         state.xeno()
 
     def __str__(self) -> str:
         return self.title
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         # In a party of five or fewer everyone fights, and those who are named just go first.
         whole = len(state.hunters) <= MOST_KNIGHTS or not self.order
         order = tuple(dict.fromkeys((*self.order, *(showdown_party(state) if whole else ()))))
@@ -135,7 +135,7 @@ class Showdown(Move[Table]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class End(Move[Table]):
+class End(Move[KnightsTable]):
     """Stop the fight as a draw or, if there is none, call off the hunt."""
 
     verb = "end"
@@ -143,9 +143,9 @@ class End(Move[Table]):
     group = "scene"
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if not state.combat and not state.hunt:
             raise Illegal("There is no fight or hunt to end.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         return close(state, "draw", "The fight is broken off." if state.combat else "The hunt is called off.")

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.seals import broken
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.rulings import leaned_on
 
 
-def break_seal(table: Table) -> Step[Table]:
+def break_seal(table: KnightsTable) -> Step[KnightsTable]:
     if not table.seals_left:
         return Step(table, (Event("seal", "Every Seal is broken already."),))
     left = broken(table.seals_left)
@@ -22,7 +22,7 @@ def break_seal(table: Table) -> Step[Table]:
     return Step(table, tuple(events))
 
 
-def new_hunt(table: Table, *, afresh: bool) -> Step[Table]:
+def new_hunt(table: KnightsTable, *, afresh: bool) -> Step[KnightsTable]:
     """From here on the Clues and Seals are the next Xeno's, whether they start `afresh` or as they stand."""
     table = replace(table, spent=False) if table.spent or last_hunt_won(table) else table
     if not afresh:

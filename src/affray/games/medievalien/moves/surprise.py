@@ -12,25 +12,25 @@ from affray.games.medievalien.notation import XenoAttack, out_of_range, show_dis
 from affray.games.medievalien.rules.pools import defends_against_xeno
 from affray.games.medievalien.rules.turns import acting, to_act
 from affray.games.medievalien.rules.zones import distance, moved, zone_of
-from affray.games.medievalien.state import Surprise, Table
+from affray.games.medievalien.state import KnightsTable, Surprise
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One
 from affray.kit.prompts import Option
 
 
-def _surprise(table: Table) -> Surprise:
+def _surprise(table: KnightsTable) -> Surprise:
     if table.combat is None or table.combat.surprise is None:
         raise Illegal("There is no Surprise Attack. It comes when the last Seal breaks.")
     return table.combat.surprise
 
 
-def _attack(table: Table, name: str) -> XenoAttack:
+def _attack(table: KnightsTable, name: str) -> XenoAttack:
     attacks = table.xeno().attacks
     return next((attack for attack in attacks if attack.name == name), attacks[0])
 
 
-def _lairs(table: Table, attack: XenoAttack) -> list[str]:
+def _lairs(table: KnightsTable, attack: XenoAttack) -> list[str]:
     """The Zones from which an attack reaches some knight, the Xeno's own first."""
     xeno = table.quarry
     zones = sorted((zone.name for zone in table.zones), key=lambda name: name != zone_of(table, xeno).name)
@@ -41,24 +41,24 @@ def _lairs(table: Table, attack: XenoAttack) -> list[str]:
     ]
 
 
-def _first_that_reaches(table: Table, given: Given) -> str:
+def _first_that_reaches(table: KnightsTable, given: Given) -> str:
     attacks = table.xeno().attacks
     return next((attack for attack in attacks if _lairs(table, attack)), attacks[0]).name
 
 
-def _attacks(table: Table, given: Given) -> list[Option]:
+def _attacks(table: KnightsTable, given: Given) -> list[Option]:
     return [
         Option(attack.name, hint=f"distance {show_distances(attack.distances)}", secret=not attack.revealed)
         for attack in table.xeno().attacks
     ]
 
 
-def _lair(table: Table, given: Given) -> str:
+def _lair(table: KnightsTable, given: Given) -> str:
     return next(iter(_lairs(table, _attack(table, given["attack"]))), zone_of(table, table.quarry).name)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ambush(Move[Table]):
+class Ambush(Move[KnightsTable]):
     """Declare the attack with which the Xeno surprises the knights."""
 
     verb = "ambush"
@@ -74,14 +74,14 @@ class Ambush(Move[Table]):
     ] = None
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if _surprise(state).attack:
             raise Illegal("The Surprise Attack is declared already. Now each knight must defend.")
 
     def __str__(self) -> str:
         return f"The Xeno makes its Surprise Attack{f' with {self.attack}' if self.attack else ''}"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         xeno, attack = state.quarry, _attack(state, self.attack)
         table = moved(state, xeno, self.zone) if self.zone else state
         # On a field where nothing at all can reach, the Surprise Attack still has to happen.
@@ -113,14 +113,14 @@ class Defend(Rolling):
     clue: Annotated[bool, replace(CLUE, more=True)] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if not _surprise(state).attack:
             raise Illegal("The GM has yet to declare the Surprise Attack, with `ambush`.")
 
     def __str__(self) -> str:
         return f"{self.who} defends with {self.attribute}{assisted_by(self.helpers)}"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         xeno, attack = state.quarry, _surprise(state).attack
         against = xeno if defends_against_xeno(state) else ""
         deed = Deed(size=0, purpose="defend", against=against, answered_by=xeno, attack=attack)

@@ -10,7 +10,7 @@ from affray.games.medievalien.notation import FOG, read_tag
 from affray.games.medievalien.rules.pools import tags_in_play
 from affray.games.medievalien.rules.zones import moved, zone_of
 from affray.games.medievalien.sheet import Tag
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One
@@ -20,15 +20,15 @@ from affray.kit.state import with_sheet
 SEASON = "Season"
 
 
-def _touching(table: Table, given: Given) -> list[str]:
+def _touching(table: KnightsTable, given: Given) -> list[str]:
     """A knight who moves first brings the Tags of the Zone that they enter into play."""
     who = given["who"]
     table = moved(table, who, given["zone"]) if given.get("zone") else table
     return tags_in_play(table, who, (zone_of(table, name) for name in (who, given.get("target")) if name))
 
 
-def invocable(dice: int) -> Callable[[Table, Given], list[Option]]:
-    def options(table: Table, given: Given) -> list[Option]:
+def invocable(dice: int) -> Callable[[KnightsTable, Given], list[Option]]:
+    def options(table: KnightsTable, given: Given) -> list[Option]:
         return [
             Option(tag, hint=f"{dice:+}d6" + (" if sight matters" if tag == FOG and dice < 0 else ""))
             for tag in _touching(table, given)
@@ -37,10 +37,10 @@ def invocable(dice: int) -> Callable[[Table, Given], list[Option]]:
     return options
 
 
-def invoked(dice: int) -> Callable[[Table, Given], tuple[str, ...]]:
+def invoked(dice: int) -> Callable[[KnightsTable, Given], tuple[str, ...]]:
     """The Tags that stay invoked one way, but for any that the GM has just invoked against this roll."""
 
-    def tags(table: Table, given: Given) -> tuple[str, ...]:
+    def tags(table: KnightsTable, given: Given) -> tuple[str, ...]:
         touching = _touching(table, given) if table.invoked else ()
         return tuple(
             t for t in touching if table.invoked.get(t) == dice and t not in given.get("hinders", ())
@@ -49,18 +49,20 @@ def invoked(dice: int) -> Callable[[Table, Given], tuple[str, ...]]:
     return tags
 
 
-def _bearers(table: Table) -> dict[str, tuple[str, ...]]:
+def _bearers(table: KnightsTable) -> dict[str, tuple[str, ...]]:
     """The Tags of everything that can have some. A Zone is "Zone NAME" only if a knight shares its name."""
     bearers = {name: tuple(dict.fromkeys(tag.name for tag in k.tags)) for name, k in table.knights.items()}
     zones = {_zone_label(table, zone.name): zone.tags for zone in table.zones}
     return {SEASON: table.season, **zones, **bearers}
 
 
-def _zone_label(table: Table, zone: str) -> str:
+def _zone_label(table: KnightsTable, zone: str) -> str:
     return f"Zone {zone}" if zone in table.characters or zone == SEASON else zone
 
 
-def _retagged(table: Table, on: str, change: Callable[[tuple[str, ...]], tuple[str, ...]]) -> Table:
+def _retagged(
+    table: KnightsTable, on: str, change: Callable[[tuple[str, ...]], tuple[str, ...]]
+) -> KnightsTable:
     now = _bearers(table)[on]
     tags = change(now)
     if len(tags) > limits.ITEMS:
@@ -79,7 +81,7 @@ def _retagged(table: Table, on: str, change: Callable[[tuple[str, ...]], tuple[s
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddTag(Move[Table]):
+class AddTag(Move[KnightsTable]):
     """Write a Tag on the Season, a Zone or a knight. No Lull clears it."""
 
     verb = "tag"
@@ -91,7 +93,7 @@ class AddTag(Move[Table]):
         str, One("On", lambda table, _: list(_bearers(table)), noun="place for a Tag", required=True)
     ] = SEASON
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         tag = read_tag(self.tag)
         if tag in _bearers(state)[self.on]:
             raise Illegal(f"{self.on} has {tag} already.")
@@ -100,16 +102,16 @@ class AddTag(Move[Table]):
         )
 
 
-def _written(table: Table, given: Given) -> list[str]:
+def _written(table: KnightsTable, given: Given) -> list[str]:
     return list(dict.fromkeys(tag for tags in _bearers(table).values() for tag in tags))
 
 
-def _having(table: Table, given: Given) -> list[str]:
+def _having(table: KnightsTable, given: Given) -> list[str]:
     return [name for name, tags in _bearers(table).items() if given["tag"] in tags]
 
 
 @dataclass(frozen=True, kw_only=True)
-class EraseTag(Move[Table]):
+class EraseTag(Move[KnightsTable]):
     """Erase a Tag. Any Fatigue that came with it stays."""
 
     verb = "untag"
@@ -120,11 +122,11 @@ class EraseTag(Move[Table]):
     on: Annotated[str, One("From", _having, noun="bearer of that Tag", required=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if not _written(state, {}):
             raise Illegal("There is no Tag to erase.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         erased = _retagged(state, self.on, lambda tags: tuple(tag for tag in tags if tag != self.tag))
         still = {tag: dice for tag, dice in state.invoked.items() if tag in _written(erased, {})}
         return Step(replace(erased, invoked=still), (Event("tag", f"{self.on} loses {self.tag}."),))
@@ -137,12 +139,12 @@ _WAYS = (
 )
 
 
-def _invocable(table: Table, given: Given) -> list[str]:
+def _invocable(table: KnightsTable, given: Given) -> list[str]:
     return list(dict.fromkeys((*_written(table, given), *table.invoked)))
 
 
 @dataclass(frozen=True, kw_only=True)
-class InvokeTag(Move[Table]):
+class InvokeTag(Move[KnightsTable]):
     """Invoke a Tag on every roll that it touches, until you stop. No player can leave it out."""
 
     verb = "invoke"
@@ -153,11 +155,11 @@ class InvokeTag(Move[Table]):
     way: Annotated[str, One("How", _WAYS, noun="way to invoke it", required=True)] = "against"
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if not _invocable(state, {}):
             raise Illegal("There is no Tag to invoke. Write one with `tag`.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         kept = {tag: dice for tag, dice in state.invoked.items() if tag != self.tag}
         said = f"{self.tag} now counts only when the GM invokes it on a roll."
         if self.way != "off":

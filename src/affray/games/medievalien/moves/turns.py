@@ -29,14 +29,14 @@ from affray.games.medievalien.rules.zones import (
     zone_of,
     zone_to_strike_from,
 )
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, One, Some
 from affray.kit.prompts import Option
 
 
-def _best_in_a_fight(table: Table, given: Given) -> str:
+def _best_in_a_fight(table: KnightsTable, given: Given) -> str:
     knight = table.knight(given["who"])
     return strongest(knight, knight.fighting)
 
@@ -45,11 +45,11 @@ WHO_IS_NEXT = replace(WHO, options=fighters, noun="knight in this fight", fill=l
 FIGHTING_ATTRIBUTE = replace(ATTRIBUTE, fill=_best_in_a_fight)
 
 
-def zone_options(table: Table, given: Given) -> list[Option]:
+def zone_options(table: KnightsTable, given: Given) -> list[Option]:
     return [Option(zone.name, hint=" ".join(zone.tags)) for zone in table.zones]
 
 
-def _targets(table: Table, given: Given) -> list[Option]:
+def _targets(table: KnightsTable, given: Given) -> list[Option]:
     several = len(table.zones) > 1
     return [
         Option(name, hint=show_distance(distance(table, given["who"], name)) if several else "")
@@ -57,12 +57,12 @@ def _targets(table: Table, given: Given) -> list[Option]:
     ]
 
 
-def _weapons(table: Table, given: Given) -> list[Option]:
+def _weapons(table: KnightsTable, given: Given) -> list[Option]:
     arms = table.knight(given["who"]).arms
     return [Option(name, hint=f"distance {show_distances(reach)}") for name, reach in arms.items()]
 
 
-def _weapon_to_hand(table: Table, given: Given) -> str:
+def _weapon_to_hand(table: KnightsTable, given: Given) -> str:
     who = given["who"]
     arms = table.knight(who).arms
     return weapon_in_range(
@@ -70,7 +70,7 @@ def _weapon_to_hand(table: Table, given: Given) -> str:
     ) or next(iter(arms))
 
 
-def _require_one_on_one(table: Table, who: str, target: str, *, helped: bool) -> None:
+def _require_one_on_one(table: KnightsTable, who: str, target: str, *, helped: bool) -> None:
     if holder := rival(table, who, target):
         raise Illegal(
             f"{chokepoint(table, holder, target)} is a {CHOKEPOINT}, where {holder} fights {target} one-on-one. "
@@ -103,13 +103,13 @@ class Attack(Rolling, _Aiming):
     clue: Annotated[bool, replace(CLUE, more=True)] = False
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         require_rounds(state)
 
     def __str__(self) -> str:
         return f"{self.who} attacks with {self.attribute}{assisted_by(self.helpers)}"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         require_standing(state, self.who)
         require_turn(state, self.who)
         table = moved(state, self.who, self.zone) if self.zone else state
@@ -137,7 +137,7 @@ class Attack(Rolling, _Aiming):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pass(Move[Table]):
+class Pass(Move[KnightsTable]):
     """Let a knight's turn go by."""
 
     verb = "pass"
@@ -147,35 +147,35 @@ class Pass(Move[Table]):
     who: Annotated[str, WHO_IS_NEXT] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         require_rounds(state)
 
     def __str__(self) -> str:
         return f"{self.who} passes"
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         require_standing(state, self.who)
         require_turn(state, self.who)
         return Step(turn_taken(state, self.who), (Event("action", f"{self}."),))
 
 
-def _movers(table: Table, given: Given) -> list[Option]:
+def _movers(table: KnightsTable, given: Given) -> list[Option]:
     names = [*table.standing_company, *(foes_left(table) if table.combat else ())]
     return [Option(name, hint=zone_of(table, name).name) for name in names]
 
 
-def _other_zones(table: Table, given: Given) -> list[Option]:
+def _other_zones(table: KnightsTable, given: Given) -> list[Option]:
     return [
         option for option in zone_options(table, given) if option.value != zone_of(table, given["who"]).name
     ]
 
 
-def _next_to_move(table: Table, given: Given) -> str:
+def _next_to_move(table: KnightsTable, given: Given) -> str:
     return acting(table) if table.combat else first_standing(table, given)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChangeZone(Move[Table]):
+class ChangeZone(Move[KnightsTable]):
     """Move to another Zone. It takes no turn, but the Xeno moves only between rounds."""
 
     verb = "move"
@@ -186,20 +186,20 @@ class ChangeZone(Move[Table]):
     zone: Annotated[str, One("To", _other_zones, noun="Zone", required=True)] = ""
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if len(state.zones) == 1:
             raise Illegal("The field is one Zone. The GM can divide it with `zones`.")
         if not _movers(state, {}):
             raise Illegal("There is nobody who can move.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         if state.combat and self.who == state.combat.xeno and state.combat.acted:
             raise Illegal(f"{self.who} moves only after a full round, and {acting(state)} has yet to act.")
         return Step(moved(state, self.who, self.zone), (Event("move", f"{self.who} moves to {self.zone}."),))
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetOrder(Move[Table]):
+class SetOrder(Move[KnightsTable]):
     """Set the order in which the knights act, before a round. Those left out follow as they were."""
 
     verb = "order"
@@ -213,13 +213,13 @@ class SetOrder(Move[Table]):
     ]
 
     @classmethod
-    def allow(cls, state: Table) -> None:
+    def allow(cls, state: KnightsTable) -> None:
         if len(state.fight.order) < 2:
             raise Illegal("One knight alone needs no order.")
         if state.fight.acted:
             raise Illegal("The round has begun. Set the order before the next one.")
 
-    def begin(self, state: Table) -> Step[Table]:
+    def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         order = tuple(dict.fromkeys((*self.order, *state.fight.order)))
         numbered = ", ".join(f"{place}. {name}" for place, name in enumerate(order, 1))
         said = Event("scene", f"The knights act in this order: {numbered}.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from affray import limits
 from affray.games.medievalien.rules.zones import disengaged
 from affray.games.medievalien.sheet import Knight, Tag
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.state import with_sheet
 
 
@@ -20,7 +20,7 @@ def fatigued(knight: Knight, attribute: str) -> Knight:
     return replace(knight, fatigue={**knight.fatigue, attribute: marked})
 
 
-def with_fatigue(table: Table, who: str, attribute: str) -> Table:
+def with_fatigue(table: KnightsTable, who: str, attribute: str) -> KnightsTable:
     """A knight who goes KO no longer holds a Chokepoint."""
     knight = fatigued(table.knight(who), attribute)
     return with_sheet(disengaged(table, who) if knight.ko else table, who, knight)
@@ -43,5 +43,5 @@ def tended(knight: Knight) -> Knight:
     return replace(knight, fatigue=marks)
 
 
-def tending_is_rolled(table: Table) -> bool:
+def tending_is_rolled(table: KnightsTable) -> bool:
     return table.combat is not None and table.rulings.tending == "conflict"

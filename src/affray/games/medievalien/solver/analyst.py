@@ -24,29 +24,29 @@ from affray.games.medievalien.solver.terms import (
     SURPRISES,
     terms_of,
 )
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
 
 _MOST_EACH = 15
 """Opponents for each knight. One who is rated 4, 2, 2 and has a helper defeats about eleven."""
 
 
-def _fatigue(table: Table) -> int:
+def _fatigue(table: KnightsTable) -> int:
     return sum(sum(knight.fatigue.values()) for knight in table.knights.values())
 
 
-class MedievAlienAnalyst(Analyst[Table]):
-    def plan(self, state: Table) -> Plan[Table]:
+class MedievAlienAnalyst(Analyst[KnightsTable]):
+    def plan(self, state: KnightsTable) -> Plan[KnightsTable]:
         return FightPlan(solve_fight(terms_of(state))) if state.combat else HuntPlan(state)
 
-    def quick_plan(self, state: Table) -> Plan[Table] | None:
+    def quick_plan(self, state: KnightsTable) -> Plan[KnightsTable] | None:
         """Four knights who tend and keep to their order take seconds to solve, and far less if they may pass."""
         terms = terms_of(state) if state.combat else None
         if terms and len(terms.knights) == 4 and "tend" in terms.tactics and "pass" not in terms.tactics:
             return FightPlan(solve_fight(terms, quick=True))
         return None
 
-    def batch(self, state: Table, policies: Policies, plan: Plan[Table] | None) -> Batch | None:
+    def batch(self, state: KnightsTable, policies: Policies, plan: Plan[KnightsTable] | None) -> Batch | None:
         try:
             if not state.combat:
                 return (
@@ -60,23 +60,23 @@ class MedievAlienAnalyst(Analyst[Table]):
         except OutOfReach:
             return None
 
-    def assumptions(self, state: Table, policies: Policies) -> tuple[str, ...]:
+    def assumptions(self, state: KnightsTable, policies: Policies) -> tuple[str, ...]:
         return (
             fight_assumptions(state, policies.party)
             if state.combat
             else hunt_assumptions(state, policies.party)
         )
 
-    def rule_of_thumb(self, state: Table) -> tuple[str, ...]:
+    def rule_of_thumb(self, state: KnightsTable) -> tuple[str, ...]:
         return rule_of_thumb(state)
 
-    def premise(self, state: Table) -> str:
+    def premise(self, state: KnightsTable) -> str:
         return clues_in_hand(state)
 
-    def chooses(self, state: Table, *, party: bool) -> bool:
+    def chooses(self, state: KnightsTable, *, party: bool) -> bool:
         return party
 
-    def toll(self, start: Table, end: Table) -> Mapping[str, float]:
+    def toll(self, start: KnightsTable, end: KnightsTable) -> Mapping[str, float]:
         falls = sum(end.knight(name).ko for name in start.company)
         if start.combat:
             return {FATIGUE: _fatigue(end) - _fatigue(start), KNIGHTS_KO: falls}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from affray import words
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import TACTICS
 from affray.kit.rulings import leaned_on
 from affray.kit.solving import Policy
@@ -20,7 +20,7 @@ _HUNTING: dict[Policy, str] = {
 }
 
 
-def clues_in_hand(table: Table) -> str:
+def clues_in_hand(table: KnightsTable) -> str:
     """They count only against a Xeno."""
     clues = words.count(table.clues, "Clue") if table.clues else "no Clue"
     if not table.combat:
@@ -28,7 +28,7 @@ def clues_in_hand(table: Table) -> str:
     return f"with {clues}" if table.combat.xeno else ""
 
 
-def rule_of_thumb(table: Table) -> tuple[str, ...]:
+def rule_of_thumb(table: KnightsTable) -> tuple[str, ...]:
     combat, others = table.combat, len(table.company) - 1
     helpers = table.rulings.assistance(others) if "assist" in table.tactics else 0
     helped = f", with up to {words.count(helpers, 'Advantage')} from those who assist" if helpers else ""
@@ -53,7 +53,7 @@ def rule_of_thumb(table: Table) -> tuple[str, ...]:
     return tuple(sentence for sentence, holds in said.items() if holds)
 
 
-def _teamwork(table: Table, policy: Policy) -> Iterator[str]:
+def _teamwork(table: KnightsTable, policy: Policy) -> Iterator[str]:
     rulings, tactics = table.rulings, table.tactics
     if "assist" not in tactics:
         yield "Nobody assists."
@@ -74,7 +74,7 @@ def _teamwork(table: Table, policy: Policy) -> Iterator[str]:
         yield "A knight may pass, which counts as an exchange."
 
 
-def fight_assumptions(table: Table, policy: Policy) -> tuple[str, ...]:
+def fight_assumptions(table: KnightsTable, policy: Policy) -> tuple[str, ...]:
     combat = table.combat
     showdown, surprise = combat is None or bool(combat.xeno), combat is None or bool(combat.surprise)
     leaning = {"empty_pool": showdown, "critical_hits": showdown, "defending": surprise}
@@ -106,7 +106,7 @@ def sampled_toll(runs: int) -> tuple[str, ...]:
     return (said,) if runs else ()
 
 
-def hunt_assumptions(table: Table, policy: Policy) -> tuple[str, ...]:
+def hunt_assumptions(table: KnightsTable, policy: Policy) -> tuple[str, ...]:
     return (
         f"The knights hunt with {words.count(table.seals_left, 'Seal')} unbroken, {clues_in_hand(table)}.",
         "The Conflicts come in their listed order. Before each, and after the last, the knights may take a Lull or "

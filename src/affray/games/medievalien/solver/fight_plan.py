@@ -23,9 +23,9 @@ from affray.games.medievalien.solver.reasons import why_pass, why_placed, why_ro
 from affray.games.medievalien.solver.solved import ATTACK, Costs, Solved
 from affray.games.medievalien.solver.team_fight import team_fight
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms, terms_of
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import candidates
-from affray.kit.forms import given_values
+from affray.kit.move_fields import given_values
 from affray.kit.moves import Exchange, Move
 from affray.kit.solving import Advice, Plan, Ranked, Solution
 from affray.kit.state import with_sheet
@@ -41,7 +41,9 @@ def solve_fight(terms: Terms, tables: int = 1, *, quick: bool = False) -> Solved
     return plain_fight(terms, tables) if suits(terms) else team_fight(terms, tables, quick=quick)
 
 
-def rank_placements(table: Table, who: str, win: Callable[[Table], float]) -> tuple[Ranked, ...]:
+def rank_placements(
+    table: KnightsTable, who: str, win: Callable[[KnightsTable], float]
+) -> tuple[Ranked, ...]:
     """Each place for a cost's Fatigue, by the chance to win after it. The usual one wins a tie."""
     knight = table.knight(who)
     usual = safest_attribute(knight)
@@ -63,7 +65,7 @@ def best_first(ranked: list[Ranked]) -> tuple[Ranked, ...]:
     return tuple(sorted(ranked, key=lambda each: -each.win * (1 + 2e-10 * (each is first))))
 
 
-def written_tags(table: Table) -> Iterator[str]:
+def written_tags(table: KnightsTable) -> Iterator[str]:
     if table.season or any(zone.tags for zone in table.zones) or any(k.tags for k in table.knights.values()):
         yield "Tags that the GM may invoke"
 
@@ -74,17 +76,17 @@ def best_json(best: Ranked) -> dict[str, object]:
     return {"action": best.move and best.move.verb} | {key: given[key] for key in keys if given.get(key)}
 
 
-class FightPlan(Plan[Table]):
+class FightPlan(Plan[KnightsTable]):
     def __init__(self, solved: Solved) -> None:
         self.solved, self.best = solved, solved.best
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: KnightsTable) -> bool:
         return state.combat is not None and self.solved.covers(terms_of(state))
 
-    def win(self, table: Table) -> float:
+    def win(self, table: KnightsTable) -> float:
         return self.solved.win(terms_of(table))
 
-    def solution(self, state: Table) -> Solution:
+    def solution(self, state: KnightsTable) -> Solution:
         terms, costs = terms_of(state), Costs()
         self.solved.follow(terms, self.solved.rungs(terms), np.ones(1), costs)
         win, best = min(SUREST, self.solved.win(terms)), self._ranked_moves(rolled_over(state), terms)[0]
@@ -101,7 +103,7 @@ class FightPlan(Plan[Table]):
             out={} if costs.runs else out,
         )
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: KnightsTable, exchange: Exchange[KnightsTable] | None) -> Advice | None:
         ignored = (*_ignored(state), *(() if self.best else (MAY_NOT_PASS,)))
         if isinstance(exchange, PlaceFatigue) and exchange.deed.who in state.fight.order:
             ranked = rank_placements(state, exchange.deed.who, self.win)
@@ -117,10 +119,10 @@ class FightPlan(Plan[Table]):
         ranked = self._ranked_moves(table, terms)
         return Advice(acting(table), ranked[0].win, ranked, "exact", worth, ignored)
 
-    def strategy(self, state: Table) -> tuple[str, ...]:
+    def strategy(self, state: KnightsTable) -> tuple[str, ...]:
         return tuple(habits(state, self.solved))
 
-    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+    def first(self, state: KnightsTable, exchange: Exchange[KnightsTable] | None) -> Ranked | None:
         """Play has no use for what one more Clue would buy, which takes a second solve."""
         if exchange:
             return super().first(state, exchange)
@@ -130,7 +132,7 @@ class FightPlan(Plan[Table]):
     def _with_a_clue(self) -> Solved:
         return self.solved.with_clues(1, rough=True)
 
-    def _ranked_moves(self, table: Table, terms: Terms) -> tuple[Ranked, ...]:
+    def _ranked_moves(self, table: KnightsTable, terms: Terms) -> tuple[Ranked, ...]:
         moves = candidates(table)
         if terms.undeclared or not terms.need:
             first = moves[0] if moves else None
@@ -150,7 +152,7 @@ class FightPlan(Plan[Table]):
         def win(attribute: str = "", patient: str = "", hits: int = 0) -> float:
             return self.solved.win(replace(after(attribute, patient), need=max(0, terms.need - hits)))
 
-        def rank(move: Move[Table]) -> tuple[bool, Ranked]:
+        def rank(move: Move[KnightsTable]) -> tuple[bool, Ranked]:
             """Whether the solved play makes this move, and what it is worth."""
             if not isinstance(move, (Attack, Defend, Tend)):
                 return bool(waited_for), Ranked(
@@ -188,7 +190,7 @@ class FightPlan(Plan[Table]):
         )
 
 
-def _ignored(table: Table) -> Iterator[str]:
+def _ignored(table: KnightsTable) -> Iterator[str]:
     combat, foes = table.fight, foes_left(table)
     standing = table.standing_company
     yield from written_tags(table)

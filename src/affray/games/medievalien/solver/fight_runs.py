@@ -21,7 +21,7 @@ from affray.games.medievalien.solver.solved import Fought, Player, Solved
 from affray.games.medievalien.solver.team_fight import TeamFight, TeamPlayer
 from affray.games.medievalien.solver.team_runs import TeamRuns
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.solving import Batch, Policy, Runs
 
 
@@ -31,7 +31,7 @@ def player_of(terms: Terms, policy: Policy, solved: Solved | None) -> Player:
     return TeamRuns([terms], policy) if terms.tactics else InStep(terms, policy, solved)
 
 
-def fight_batch(table: Table, player: Player) -> Batch:
+def fight_batch(table: KnightsTable, player: Player) -> Batch:
     order = table.fight.order
     start = np.array([[player.number(seat, table.knight(name))] for seat, name in enumerate(order)])
 
@@ -42,7 +42,7 @@ def fight_batch(table: Table, player: Player) -> Batch:
     return batch
 
 
-def runs_of(start: Table, knights: Sequence[str], fought: Fought, toll: Mapping[str, Ints]) -> Runs:
+def runs_of(start: KnightsTable, knights: Sequence[str], fought: Fought, toll: Mapping[str, Ints]) -> Runs:
     """A knight who is KO at the start does not count as going out."""
     won, length, _, ko, fell, luck = fought
     return Runs(

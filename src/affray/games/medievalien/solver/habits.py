@@ -14,13 +14,13 @@ from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over,
 from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.solver.solved import ATTACK, Solved
 from affray.games.medievalien.solver.terms import terms_of
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.kit.state import with_sheet
 
 _ROLLS = 200
 
 
-def _watch(start: Table, solved: Solved) -> Counter[str]:
+def _watch(start: KnightsTable, solved: Solved) -> Counter[str]:
     """Play the rounds of some fights, and count the kinds of choice."""
     seen: Counter[str] = Counter()
     dice, table = Random(0), start
@@ -65,7 +65,7 @@ def _watch(start: Table, solved: Solved) -> Counter[str]:
     return seen
 
 
-def habits(table: Table, solved: Solved) -> Iterator[str]:
+def habits(table: KnightsTable, solved: Solved) -> Iterator[str]:
     table = rolled_over(table)
     start = replace(table, combat=replace(table.fight, surprise=None))
     if fight_outcome(start):

@@ -30,20 +30,20 @@ from affray.games.medievalien.solver.reasons import why_face, why_rest, why_take
 from affray.games.medievalien.solver.solved import Costs
 from affray.games.medievalien.solver.terms import CLUES_FOUND, KNIGHTS_KO, SEALS_BROKEN, SURPRISES
 from affray.games.medievalien.solver.trail import FACE, LULL, Trail
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import candidates
 from affray.kit.moves import Exchange, Move
 from affray.kit.solving import Advice, Plan, Ranked, Solution
 
 
-class HuntPlan(Plan[Table]):
-    def __init__(self, table: Table) -> None:
+class HuntPlan(Plan[KnightsTable]):
+    def __init__(self, table: KnightsTable) -> None:
         self.trail = Trail(table)
         self.values = HuntValues(self.trail)
         self._fights = [FightPlan(each) for each in self.values.fights]
         self._terms, self.best = _terms(table), self._fights[0].best
 
-    def covers(self, state: Table) -> bool:
+    def covers(self, state: KnightsTable) -> bool:
         if state.combat:
             return self.fight(state) is not None
         if state.hunt is None or not state.quarry or _terms(state) != self._terms:
@@ -57,15 +57,15 @@ class HuntPlan(Plan[Table]):
             and self.values.column[party] < self.values.win[place].shape[2]
         )
 
-    def fight(self, table: Table) -> FightPlan | None:
+    def fight(self, table: KnightsTable) -> FightPlan | None:
         found = table.clues - self.trail.start.clues
         return next((each for each in self._fights[max(found, 0) :][:1] if each.covers(table)), None)
 
-    def spot(self, table: Table) -> Spot:
+    def spot(self, table: KnightsTable) -> Spot:
         place = len(self.trail.conflicts) - len(table.hunt.to_go if table.hunt else ())
         return place, table.seals_left, table.clues - self.trail.start.clues, self.trail.party(table)
 
-    def win(self, table: Table) -> float:
+    def win(self, table: KnightsTable) -> float:
         if not table.standing_company:
             return 0.0
         if not self.covers(table):  # Fatigue from a Conflict that is not one of the hunt's
@@ -75,7 +75,7 @@ class HuntPlan(Plan[Table]):
             return min(SUREST, self._fights[found].win(_met(table)))
         return min(SUREST, float(self.values.win[place][left, found, self.values.column[party]]))
 
-    def advice(self, state: Table, exchange: Exchange[Table] | None) -> Advice | None:
+    def advice(self, state: KnightsTable, exchange: Exchange[KnightsTable] | None) -> Advice | None:
         if fight := state.combat and self.fight(state):
             return fight.advice(state, exchange)
         ignored = (*written_tags(state), *(() if self.best else (MAY_NOT_PASS,)))
@@ -85,7 +85,7 @@ class HuntPlan(Plan[Table]):
         worth = {ONE_MORE_CLUE: self.win(clued)} if self.covers(clued) else {}
         return Advice("", self.win(state), self._ranked_moves(state), "exact", worth, ignored)
 
-    def strategy(self, state: Table) -> tuple[str, ...]:
+    def strategy(self, state: KnightsTable) -> tuple[str, ...]:
         met = _met(state)
         if fight := met.combat and self.fight(met):
             return fight.strategy(met)
@@ -98,11 +98,13 @@ class HuntPlan(Plan[Table]):
             *self._fights[found].strategy(showdown),
         )
 
-    def first(self, state: Table, exchange: Exchange[Table] | None) -> Ranked | None:
+    def first(self, state: KnightsTable, exchange: Exchange[KnightsTable] | None) -> Ranked | None:
         fight = state.combat and self.fight(state)
         return fight.first(state, exchange) if fight else super().first(state, exchange)
 
-    def _placement(self, table: Table, exchange: PlaceFatigue, ignored: tuple[str, ...]) -> Advice | None:
+    def _placement(
+        self, table: KnightsTable, exchange: PlaceFatigue, ignored: tuple[str, ...]
+    ) -> Advice | None:
         if die := exchange.clue_die:
             table = read_clue_die(table, exchange.deed.who, replace(die, may_reroll=False)).state
             if die.may_reroll and not finds_a_clue(die.face, table.rulings):
@@ -112,7 +114,7 @@ class HuntPlan(Plan[Table]):
         ranked = rank_placements(table, exchange.deed.who, self.win)
         return Advice(exchange.deed.who, ranked[0].win, ranked, "exact", ignored=ignored)
 
-    def _ranked_moves(self, table: Table) -> tuple[Ranked, ...]:
+    def _ranked_moves(self, table: KnightsTable) -> tuple[Ranked, ...]:
         moves = candidates(table)
         if not table.seals_left:
             return (Ranked("Meet the Surprise Attack", self.win(table), moves[0]),)
@@ -126,13 +128,13 @@ class HuntPlan(Plan[Table]):
         )
         return best_first([self._ranked(table, spot, action, move) for action, move in numbered])
 
-    def _action(self, place: int, move: Move[Table]) -> int:
+    def _action(self, place: int, move: Move[KnightsTable]) -> int:
         if not isinstance(move, NextConflict):
             return LULL if isinstance(move, Lull) else FACE
         ways = [(self.trail.names[way.knight], way.seek) for way in self.trail.ways[place]]
         return LULL + 1 + ways.index((move.who, move.clue))
 
-    def _ranked(self, table: Table, spot: Spot, action: int, move: Move[Table]) -> Ranked:
+    def _ranked(self, table: KnightsTable, spot: Spot, action: int, move: Move[KnightsTable]) -> Ranked:
         values, (place, left, found, party) = self.values, spot
         if action == LULL:
             return Ranked(
@@ -151,7 +153,7 @@ class HuntPlan(Plan[Table]):
         pool = pool_of(rating + way.modifier, table.rulings, clue_die=way.seek)
         return Ranked(str(move), min(SUREST, float(win)), move, reason=why_taken(table, pool))
 
-    def solution(self, state: Table) -> Solution:
+    def solution(self, state: KnightsTable) -> Solution:
         met = _met(state)
         if fight := met.combat and self.fight(met):
             return fight.solution(met)
@@ -199,12 +201,12 @@ class HuntPlan(Plan[Table]):
         )
 
 
-def _met(table: Table) -> Table:
+def _met(table: KnightsTable) -> KnightsTable:
     """With the Surprise Attack begun, if the last Seal has broken in an exchange that is still open."""
     return table if table.combat or table.seals_left else settle(table).state
 
 
-def _terms(table: Table) -> object:
+def _terms(table: KnightsTable) -> object:
     """What must stay as it is for a hunt's solution to hold."""
     knights = [
         (name, list(k.attributes.items()), k.fights_with, k.weapons) for name, k in table.hunters.items()

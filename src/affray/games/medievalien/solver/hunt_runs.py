@@ -14,7 +14,7 @@ from affray.games.medievalien.solver.solved import Fought, Player
 from affray.games.medievalien.solver.team_runs import TeamRuns
 from affray.games.medievalien.solver.terms import CLUES_FOUND, SEALS_BROKEN, SURPRISES
 from affray.games.medievalien.solver.trail import FACE, LULL, Trail, Way
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import presses_on
 from affray.kit.solving import Policy, Runs
 
@@ -32,7 +32,7 @@ class _Hunts:
 
 
 class HuntRuns:
-    def __init__(self, table: Table, policy: Policy, plan: HuntPlan | None) -> None:
+    def __init__(self, table: KnightsTable, policy: Policy, plan: HuntPlan | None) -> None:
         self._table, self._policy, self._values = table, policy, plan.values if plan else None
         self._trail = plan.trail if plan else Trail(table)
         self._spot = plan.spot(table) if plan else (0, table.seals_left, 0, self._trail.party(table))

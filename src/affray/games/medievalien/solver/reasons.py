@@ -13,14 +13,14 @@ from affray.games.medievalien.rules.pools import willing_helpers
 from affray.games.medievalien.rules.seals import broken
 from affray.games.medievalien.rules.turns import acting, foes_left
 from affray.games.medievalien.rules.zones import rival
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 
 
-def _succeeds(table: Table, pool: Pool) -> str:
+def _succeeds(table: KnightsTable, pool: Pool) -> str:
     return words.percent(1 - results(pool, table.rulings)["failure"])
 
 
-def why_rolled(table: Table, move: Attack | Defend | Tend, pool: Pool | None) -> str:
+def why_rolled(table: KnightsTable, move: Attack | Defend | Tend, pool: Pool | None) -> str:
     if isinstance(move, Tend):
         gain = f"{move.patient} is back up to fight{' and assist' if willing_helpers(table, move.patient) else ''}"
     elif isinstance(move, Attack):
@@ -36,7 +36,7 @@ def why_rolled(table: Table, move: Attack | Defend | Tend, pool: Pool | None) ->
     return f"{pool}: {gain} {_succeeds(table, pool)} of the time; a failure {risk}{spared}"
 
 
-def why_pass(table: Table, waited_for: str) -> str:
+def why_pass(table: KnightsTable, waited_for: str) -> str:
     if waited_for:
         return f"the next roll is better made by {waited_for}"
     holder = rival(table, acting(table), foes_left(table)[0])
@@ -45,7 +45,7 @@ def why_pass(table: Table, waited_for: str) -> str:
     )
 
 
-def why_placed(table: Table, who: str, attribute: str) -> str:
+def why_placed(table: KnightsTable, who: str, attribute: str) -> str:
     after = fatigued(table.knight(who), attribute)
     if after.ko:
         mended = len(table.standing_company) > 1 and ("tend" in table.tactics or not table.combat)
@@ -54,7 +54,7 @@ def why_placed(table: Table, who: str, attribute: str) -> str:
     return f"{attribute} falls to {after.ratings[attribute]}, and {who} can still fight with {best}"
 
 
-def why_taken(table: Table, pool: Pool) -> str:
+def why_taken(table: KnightsTable, pool: Pool) -> str:
     said = f"{pool}: succeeds {_succeeds(table, pool)} of the time"
     if not pool.clue_die:
         return f"{said}, and no Seal is at risk"
@@ -63,11 +63,11 @@ def why_taken(table: Table, pool: Pool) -> str:
     return f"{said}; a Clue {words.percent(found)}, or else {seal} breaks"
 
 
-def why_rest(table: Table) -> str:
+def why_rest(table: KnightsTable) -> str:
     fatigue, left = sum(sum(k.fatigue.values()) for k in table.hunters.values()), broken(table.seals_left)
     cost = f"leaves {words.count(left, 'Seal')}" if left else "brings the Surprise Attack"
     return f"lifts {fatigue} Fatigue and {cost}"
 
 
-def why_face(table: Table) -> str:
+def why_face(table: KnightsTable) -> str:
     return f"with {words.count(table.clues, 'Clue')}, and before it can surprise them"

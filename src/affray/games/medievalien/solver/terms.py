@@ -12,7 +12,7 @@ from affray.games.medievalien.rules.turns import foes_left, rolled_over, to_act,
 from affray.games.medievalien.rules.zones import approach, chokepoint, rival
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.sheet import Knight
-from affray.games.medievalien.state import Table
+from affray.games.medievalien.state import KnightsTable
 
 FATIGUE, KNIGHTS_KO = "Fatigue", "Knights KO"
 CLUES_FOUND, SEALS_BROKEN, SURPRISES = "Clues found", "Seals broken", "Surprise Attacks"
@@ -63,7 +63,7 @@ class Terms:
         return self.rulings, self.tactics, len(self.knights), self.critical_hits, pools
 
 
-def terms_of(table: Table) -> Terms:
+def terms_of(table: KnightsTable) -> Terms:
     """An ordinary combat is a Showdown with a Hit for each opponent and nothing added to the pool."""
     table = rolled_over(table)
     combat, rulings = table.fight, table.rulings
@@ -96,7 +96,7 @@ def terms_of(table: Table) -> Terms:
     )
 
 
-def _narrow(table: Table, who: str, target: str, *, helped: bool) -> bool:
+def _narrow(table: KnightsTable, who: str, target: str, *, helped: bool) -> bool:
     if not target or not any(CHOKEPOINT in zone.tags for zone in table.zones):
         return False
     return bool(chokepoint(approach(table, who, target, helped=helped), who, target))

@@ -23,7 +23,7 @@ from affray.games.medievalien.solver.factors import (
     strides,
 )
 from affray.games.medievalien.solver.terms import Terms, terms_of
-from affray.games.medievalien.state import MOST_CLUES, Planned, Table
+from affray.games.medievalien.state import MOST_CLUES, KnightsTable, Planned
 from affray.kit.solving import OutOfReach
 
 FACE, LULL = 0, 1
@@ -48,7 +48,7 @@ class Trail:
     for a knight who goes KO is tended at once. Past those are the rows where a knight stays `down`, one for each.
     """
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: KnightsTable) -> None:
         if table.surprised or len(table.hunters) > MOST_KNIGHTS:
             raise OutOfReach(
                 f"The solver takes a hunt of up to {MOST_KNIGHTS} knights whose Surprise is still to come."
@@ -81,7 +81,7 @@ class Trail:
                 rating = self.conditions[knight].rating[attribute]
                 yield Way(knight, attribute, seek, modifier, chances[:, :, rating])
 
-    def party(self, table: Table) -> int:
+    def party(self, table: KnightsTable) -> int:
         """With those who are KO taken as tended."""
         places = zip(self.conditions, table.hunters.values(), self.strides, strict=True)
         return sum((each.number(tended(knight)) - RESTED) * stride for each, knight, stride in places)
@@ -122,7 +122,7 @@ class Trail:
     def showdown(self, found: int, *, surprise: bool) -> Terms:
         return terms_of(self.meeting(found, surprise=surprise))
 
-    def meeting(self, found: int, *, surprise: bool) -> Table:
+    def meeting(self, found: int, *, surprise: bool) -> KnightsTable:
         """The table on which rested knights would meet the Xeno."""
         start = self.start
         knights = {name: rested(knight) for name, knight in start.hunters.items()}

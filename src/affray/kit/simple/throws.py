@@ -1,0 +1,200 @@
+"""A roll written as its dice and what follows from each reading. Its prompt, odds and story are derived."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Generic, TypeVar
+
+from affray.dice.faces import Faces
+from affray.errors import Illegal
+from affray.kit.display import Bars
+from affray.kit.events import Event
+from affray.kit.move_fields import help_line, params
+from affray.kit.moves import Exchange, Move, OpenTo, Step
+from affray.kit.params import Flag, Given, Number, One
+from affray.kit.plain_roll import bars_of, told
+from affray.kit.prompts import Answer, Choice, Hand, Option, Roll
+from affray.kit.readings import R, Reading
+from affray.kit.simple.conflict import Conflict, shown
+
+C = TypeVar("C", bound=Conflict)
+
+
+def _no_dice(faces: Faces) -> None:
+    return None
+
+
+NO_DICE: Reading[None] = Reading((), _no_dice)
+"""The dice of an action that just happens."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Exchange[C], Generic[C, R]):
+    """A roll by `who`. It is saved under its class's name, unless it sets a `kind`."""
+
+    who: str
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.kind = vars(cls).get("kind", cls.__name__.lower())
+
+    def dice(self, state: C) -> Reading[R]:
+        raise NotImplementedError(f"{type(self).__name__} needs a method dice(), which gives a Reading.")
+
+    def resolve(self, state: C, reading: R) -> C | Step[C]:
+        """The table after the roll or, if more follows, a Step whose `then` is the next roll or choice."""
+        raise NotImplementedError(
+            f"{type(self).__name__} needs a method resolve(), which gives the next table."
+        )
+
+    def ask(self, state: C) -> Roll:
+        if not state.under_way:
+            raise Illegal("The conflict is over.")
+        reading, what = self.dice(state), type(self).__name__
+        return Roll(
+            f"{self.who} rolls: {what}.", self.who, (Hand(what, self.who, reading.dice, reading=reading),)
+        )
+
+    def advance(self, state: C, answer: Answer) -> Step[C]:
+        after = self.resolve(state, self.dice(state).of(answer.faces[0]))
+        return after if isinstance(after, Step) else Step(after)
+
+    def step(self, state: C, answer: Answer) -> Step[C]:
+        after = self.advance(state, answer)
+        rolled = told(self.dice(state), answer.faces[0], type(self).__name__, about=(self.who,))
+        return _told(state, after, *rolled)
+
+    def holds(self) -> tuple[str, ...]:
+        return ("the turn",)
+
+    def odds(self, state: C) -> Bars:
+        return bars_of(self.dice(state), type(self).__name__)
+
+    def involves(self, state: C) -> tuple[str, ...]:
+        return tuple(
+            each for each in vars(self).values() if isinstance(each, str) and each in state.characters
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Exchange[C]):
+    """A choice for `who` that follows a roll. A subclass's docstring is the question, and solvers try each option."""
+
+    who: str
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.kind = vars(cls).get("kind", cls.__name__.lower())
+
+    def options(self, state: C) -> Sequence[str]:
+        """What they can pick, the usual one first."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method options(), which lists the picks.")
+
+    def resolve(self, state: C, pick: str) -> C | Step[C]:
+        raise NotImplementedError(
+            f"{type(self).__name__} needs a method resolve(), which gives the next table."
+        )
+
+    def ask(self, state: C) -> Choice:
+        options = self.options(state) if state.under_way else ()
+        if not options:
+            raise Illegal(f"{type(self).__name__} has nothing to pick from.")
+        question = f"{self.who}: {help_line(type(self))}"
+        return Choice(question, self.who, tuple(map(Option, options)), (options[0],), tactical=True)
+
+    def advance(self, state: C, answer: Answer) -> Step[C]:
+        after = self.resolve(state, answer.pick)
+        return after if isinstance(after, Step) else Step(after)
+
+    def step(self, state: C, answer: Answer) -> Step[C]:
+        return _told(
+            state, self.advance(state, answer), Event("choice", f"{self.who} chooses: {answer.pick}.")
+        )
+
+    def holds(self) -> tuple[str, ...]:
+        return ("the turn",)
+
+
+def _told(before: C, after: Step[C], *first: Event) -> Step[C]:
+    return Step(after.state, (*first, *after.events, *_changes(before, after.state)), after.then)
+
+
+def _changes(before: Conflict, after: Conflict) -> Iterator[Event]:
+    pairs = [(who, before.characters.get(who), sheet) for who, sheet in after.characters.items()]
+    for who, old, new in (*pairs, ("", before, after)):
+        if type(old) is type(new) and old is not new:
+            for (_, label, was), (_, _, now) in zip(shown(old), shown(new), strict=True):
+                if was != now:
+                    said = f"{label} goes from {was or 'nothing'} to {now or 'nothing'}."
+                    yield Event("change", f"{who}: {said}" if who else said, about=(who,) if who else ())
+
+
+def _acting(state: Conflict, given: Given) -> Sequence[str]:
+    return state.acting() if state.under_way else ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Throw[C, R], Move[C]):
+    """A move in the conflict, and its roll. Solvers try every value of its One, Flag and Number fields."""
+
+    open_to: ClassVar[OpenTo] = "actor"
+    tactic: ClassVar[str] = ""
+    """Solvers use it only under the tactic with this name."""
+
+    who: Annotated[
+        str,
+        One(
+            "Who",
+            _acting,
+            noun="character",
+            required=True,
+            fill=lambda state, _: next(iter(state.acting()), ""),
+        ),
+    ] = ""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.verb = vars(cls).get("verb", cls.__name__.lower())
+        cls.title = vars(cls).get("title", cls.__name__)
+
+    @classmethod
+    def allow(cls, state: C) -> None:
+        if not state.under_way:
+            raise Illegal("No conflict is under way. Begin one with `start`.")
+
+    @classmethod
+    def every(cls, state: C) -> "list[Action[C, R]]":
+        """Each way to make it now, that with its defaults first."""
+        ways: list[dict[str, object]] = [{}]
+        for key, (param, default) in params(cls).items():
+            ways = [
+                {**given, key: value} for given in ways for value in _values(param, default, state, given)
+            ]
+        return [cls(**given) for given in ways]  # type: ignore[arg-type]
+
+    def begin(self, state: C) -> Step[C]:
+        said = Event("action", f"{self}.")
+        if self.dice(state).dice:
+            return Step(state, (said,), self)
+        return _told(state, self.advance(state, Answer(faces=((),))), said)
+
+    def __str__(self) -> str:
+        given = (
+            (key, value) for key, value in vars(self).items() if key != "who" and value not in ("", False, ())
+        )
+        said = ", ".join(
+            (key if value is True else f"{key} {value}").replace("_", " ") for key, value in given
+        )
+        return f"{self.who}: {self.title} ({said})" if said else f"{self.who}: {self.title}"
+
+
+def _values(param: object, default: object, state: Conflict, given: Given) -> Sequence[object]:
+    if (
+        not isinstance(param, (One, Flag, Number))
+        or param.gm
+        or (param.when and not param.when(state, given))
+    ):
+        return [default]
+    if isinstance(param, One):
+        return [*([] if param.required or default else [""]), *param.values(state, given)]
+    values = (False, True) if isinstance(param, Flag) else range(param.low, param.high + 1)
+    return sorted(values, key=lambda value: value != default)
