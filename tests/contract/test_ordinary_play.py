@@ -3,7 +3,6 @@
 import random
 import re
 from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -112,10 +111,11 @@ def test_a_plug_ins_first_move_is_owned_to_be_worse_than_chance(monkeypatch):
     assert "at random" not in told(mage, golem)
 
 
-def test_an_easy_fights_next_move_is_ordinary_plays():
+def test_an_easy_fights_next_move_is_ordinary_plays(tmp_path):
     easy = affray.load("medievalien").vary({"foes.0.lethality": 2, "clues": 3, "tactics": "full"})
-    Path("easy.toml").write_text(easy.to_toml(), "utf-8")
-    assert re.search(r"Next move: .* attacks .*\(in ordinary play\)", run("solve", "easy.toml").stdout)
+    (tmp_path / "easy.toml").write_text(easy.to_toml(), "utf-8")
+    printed = run("solve", "easy.toml", cwd=tmp_path).stdout
+    assert re.search(r"Next move: .* attacks .*\(in ordinary play\)", printed)
 
 
 @pytest.mark.parametrize("game", TITLES)
