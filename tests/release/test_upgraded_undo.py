@@ -9,7 +9,8 @@ from affray.campaign.entries import PLAYED
 from affray.campaign.snapshots import Snapshot
 from affray.engine.figures import figures
 from affray.kit.prompts import Roll
-from tests.release.test_fixtures import EXPORTS, HERE, holds
+from tests.release.saved import holds
+from tests.release.test_fixtures import EXPORTS, HERE
 from tests.support import said
 
 EDITED = sorted(HERE.glob("edited-1/*.json"))
