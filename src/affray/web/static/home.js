@@ -36,7 +36,10 @@ const start = guarded(async (path, body) => {
 const startFrom = (game) => async (files) =>
   (await isExport(files[0]))
     ? start("/imports", files[0])
-    : start("/tables", uploads(files).then((sent) => ({ files: sent, game, ...FULL })));
+    : start(
+        "/tables",
+        uploads(files).then((sent) => ({ files: sent, game, ...FULL })),
+      );
 
 const change = guarded(async (method, path) => {
   await call(host, method, path);
@@ -46,7 +49,12 @@ const change = guarded(async (method, path) => {
 
 function gameCard(game) {
   const example = (each) =>
-    h("button.example", { key: each.name, "data-example": each.name, onclick: () => start("/tables", { example: each.name, ...FULL }) }, h("b", each.title), each.story && h("span", each.story));
+    h(
+      "button.example",
+      { key: each.name, "data-example": each.name, onclick: () => start("/tables", { example: each.name, ...FULL }) },
+      h("b", each.title),
+      each.story && h("span", each.story),
+    );
   return h(
     "section.game",
     { key: game.name, "data-game": game.name, "aria-label": game.title },
@@ -62,19 +70,27 @@ function gameCard(game) {
 
 function tableRow(table) {
   const title = games.find((game) => game.name === table.game)?.title ?? `${table.game}, which is not loaded`;
-  const facts = h("span.hint", `${title} · ${new Date(table.played).toLocaleDateString()} · ${plural(table.entries, "entry", "entries")}`);
-  const button = (label, onclick, kind = "quiet") => h(`button.${kind}`, { key: label, "aria-label": `${label} ${table.name}`, onclick }, label);
+  const facts = h(
+    "span.hint",
+    `${title} · ${new Date(table.played).toLocaleDateString()} · ${plural(table.entries, "entry", "entries")}`,
+  );
+  const button = (label, onclick, kind = "quiet") =>
+    h(`button.${kind}`, { key: label, "aria-label": `${label} ${table.name}`, onclick }, label);
   const asking = (id) => () => {
     deleting = id;
     paint();
     document.querySelector(".sure + button")?.focus();
   };
   const deletion = () =>
-    deleting === table.id ? [button("Yes, delete", () => change("DELETE", `/tables/${table.id}`), "sure"), button("Keep", asking(null))] : button("Delete", asking(table.id));
+    deleting === table.id
+      ? [button("Yes, delete", () => change("DELETE", `/tables/${table.id}`), "sure"), button("Keep", asking(null))]
+      : button("Delete", asking(table.id));
   return h(
     "li",
     { key: table.id, "data-game": table.game },
-    table.deleted ? h(".about", h("b", table.name), facts) : h("a.about", { href: tableUrl(table.token) }, h("b", table.name), facts),
+    table.deleted
+      ? h(".about", h("b", table.name), facts)
+      : h("a.about", { href: tableUrl(table.token) }, h("b", table.name), facts),
     table.deleted ? button("Restore", () => change("POST", `/tables/${table.id}/restore`)) : deletion(),
   );
 }
@@ -86,15 +102,31 @@ function hosting() {
     paint();
   };
   return [
-    read && [remarksOn(read.remarks), columnsRead(read.columns), h("button.primary", { onclick: () => enter(read) }, `Open ${read.name}`)],
+    read && [
+      remarksOn(read.remarks),
+      columnsRead(read.columns),
+      h("button.primary", { onclick: () => enter(read) }, `Open ${read.name}`),
+    ],
     h("section.card", { "aria-label": "Phones" }, phonesSwitch(host, network, switched)),
     tables.length > 0 &&
       h(
         "section.saved",
         h("h2", "Your tables"),
         h("ul.tables", live.slice(0, 5).map(tableRow)),
-        live.length > 5 && h("details", { key: "older" }, h("summary", `${live.length - 5} more`), h("ul.tables", live.slice(5).map(tableRow))),
-        deleted.length > 0 && h("details", { key: "deleted" }, h("summary", `Deleted (${deleted.length})`), h("ul.tables", deleted.map(tableRow))),
+        live.length > 5 &&
+          h(
+            "details",
+            { key: "older" },
+            h("summary", `${live.length - 5} more`),
+            h("ul.tables", live.slice(5).map(tableRow)),
+          ),
+        deleted.length > 0 &&
+          h(
+            "details",
+            { key: "deleted" },
+            h("summary", `Deleted (${deleted.length})`),
+            h("ul.tables", deleted.map(tableRow)),
+          ),
       ),
     h(".row.spread", h("h2", "Start a table"), fileButton("Open an export or a scenario", startFrom(""))),
     h(".games", games.map(gameCard)),
@@ -103,7 +135,16 @@ function hosting() {
 
 function visiting() {
   const seats = recall("seats", []).filter((seat) => !seat.closed);
-  const row = (seat) => h("li", h("a.about", { href: tableUrl(seat.token) }, h("b", seat.table), h("span.hint", `${seat.title} · as ${seat.seat}`)));
+  const row = (seat) =>
+    h(
+      "li",
+      h(
+        "a.about",
+        { href: tableUrl(seat.token) },
+        h("b", seat.table),
+        h("span.hint", `${seat.title} · as ${seat.seat}`),
+      ),
+    );
   return [
     seats.length > 0 && [h("h2", "Your seats"), h("ul.tables", seats.map(row))],
     h(
@@ -121,7 +162,18 @@ const paint = () =>
     masthead(),
     h(
       "main.page",
-      h(".hero", h(".scatter", [12, 8, 10, 4].map((size) => shape(size))), h("h1", "You tell the story. Affray keeps the books."), h("p", "A referee for indie role-playing games. It rolls or reads your dice, explains each result and knows the odds.")),
+      h(
+        ".hero",
+        h(
+          ".scatter",
+          [12, 8, 10, 4].map((size) => shape(size)),
+        ),
+        h("h1", "You tell the story. Affray keeps the books."),
+        h(
+          "p",
+          "A referee for indie role-playing games. It rolls or reads your dice, explains each result and knows the odds.",
+        ),
+      ),
       host ? hosting() : visiting(),
     ),
     colophon(),
@@ -129,7 +181,10 @@ const paint = () =>
 
 async function load() {
   try {
-    if (host) [{ tables }, { games }, network] = await Promise.all(["/tables", "/games", "/network"].map((path) => call(host, "GET", path)));
+    if (host)
+      [{ tables }, { games }, network] = await Promise.all(
+        ["/tables", "/games", "/network"].map((path) => call(host, "GET", path)),
+      );
     await Promise.all(games.map((game) => dress(game.name)));
   } catch (error) {
     if (error.kind === "no_such_link" || error.kind === "forbidden") remember("host", null);

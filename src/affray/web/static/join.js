@@ -29,7 +29,9 @@ const claim = guarded(async (character) => {
   await show();
   try {
     while (claiming === character) {
-      const { answer, token } = await call(invitation, "GET", `/claims/${ticket}`).catch((error) => (error.kind === "offline" ? {} : Promise.reject(error)));
+      const { answer, token } = await call(invitation, "GET", `/claims/${ticket}`).catch((error) =>
+        error.kind === "offline" ? {} : Promise.reject(error),
+      );
       if (answer === "granted") return location.replace(tableUrl(token));
       if (answer === "refused") throw new Refusal("refused", `The GM did not give ${character} back.`);
       await new Promise((resume) => setTimeout(resume, POLL_MS));
@@ -48,7 +50,12 @@ const offer = ({ name: character, taken_by: player }) =>
         { key: character },
         h("b", character),
         h("span", { role: "status" }, claiming === character ? "Waiting for the GM to agree…" : `played by ${player}`),
-        claiming !== character && h("button", { "aria-label": `I am ${player}: ask for ${character} back`, onclick: () => claim(character) }, `I am ${player}`),
+        claiming !== character &&
+          h(
+            "button",
+            { "aria-label": `I am ${player}: ask for ${character} back`, onclick: () => claim(character) },
+            `I am ${player}`,
+          ),
       )
     : h("button.example", { key: character, onclick: () => join(character) }, h("b", character));
 
@@ -69,7 +76,11 @@ async function show() {
     h(
       "main.page.narrow",
       h(".hero", h("p.eyebrow", table.title), h("h1", table.name)),
-      h("label.field", h("span.label", "Your name"), h("input", { autocomplete: "given-name", value: name, oninput: ({ target }) => (name = target.value) })),
+      h(
+        "label.field",
+        h("span.label", "Your name"),
+        h("input", { autocomplete: "given-name", value: name, oninput: ({ target }) => (name = target.value) }),
+      ),
       table.characters.length > 0 && h("h2", "Take a character"),
       table.characters.map(offer),
       h("button", { onclick: () => join("") }, "Join without one, and make my own"),
@@ -78,4 +89,6 @@ async function show() {
   );
 }
 
-show().catch((error) => draw(masthead(), h("main.notice", h("h1", "This invitation does not work"), h("p", error.message))));
+show().catch((error) =>
+  draw(masthead(), h("main.notice", h("h1", "This invitation does not work"), h("p", error.message))),
+);

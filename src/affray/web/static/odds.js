@@ -15,7 +15,12 @@ let asking = false;
 let askAgain = false;
 
 async function pick(game) {
-  question = { game, values: Object.fromEntries(game.odds.map((field) => [field.key, field.value])), rulings: {}, files: {} };
+  question = {
+    game,
+    values: Object.fromEntries(game.odds.map((field) => [field.key, field.value])),
+    rulings: {},
+    files: {},
+  };
   [charts, unused] = [[], []];
   remember("odds", game.name);
   await dress(game.name);
@@ -64,22 +69,38 @@ function paint() {
     h(
       "main.page",
       h("h1", "The odds of one roll"),
-      h(".chips", { role: "group", "aria-label": "Game" }, games.filter((each) => each.odds.length).map((each) => chip({ value: each.name, label: each.title }, each === game, () => pick(each)))),
+      h(
+        ".chips",
+        { role: "group", "aria-label": "Game" },
+        games
+          .filter((each) => each.odds.length)
+          .map((each) => chip({ value: each.name, label: each.title }, each === game, () => pick(each))),
+      ),
       h(
         ".two",
         { key: game.name },
         // On a phone the answer would be below the fold, so its gist comes first.
-        h(".card.gist", { "aria-hidden": true, inert: true }, problem ? h("p.problem", problem) : charts.length > 0 && strip(charts[0])),
+        h(
+          ".card.gist",
+          { "aria-hidden": true, inert: true },
+          problem ? h("p.problem", problem) : charts.length > 0 && strip(charts[0]),
+        ),
         h(
           "section.card.question",
           { "aria-label": "The roll" },
-          game.odds.filter((field) => !unused.includes(field.key)).map((field) => control(field, values[field.key], setter(field.key))),
+          game.odds
+            .filter((field) => !unused.includes(field.key))
+            .map((field) => control(field, values[field.key], setter(field.key))),
           h("details", h("summary", "Rulings"), rulingsForm(game.rulings, shown, rule, upload)),
         ),
         h(
           "section.card",
           { "aria-label": "The odds", "aria-busy": asking },
-          h("div", { "aria-live": "polite" }, problem ? h("p.problem", problem) : charts.length ? chart(charts[0]) : h("p.hint", "Working it out…")),
+          h(
+            "div",
+            { "aria-live": "polite" },
+            problem ? h("p.problem", problem) : charts.length ? chart(charts[0]) : h("p.hint", "Working it out…"),
+          ),
           !problem && charts.slice(1).map(chart),
         ),
       ),

@@ -20,7 +20,13 @@ watch(async (type) => {
   document.documentElement.dataset.game = table.game;
   if (seat.role !== "screen") {
     const others = recall("seats", []).filter((known) => known.token !== token);
-    remember("seats", [{ token, id: table.id, table: table.name, title: table.title, seat: seat.name, role: seat.role }, ...others].slice(0, 20));
+    remember(
+      "seats",
+      [
+        { token, id: table.id, table: table.name, title: table.title, seat: seat.name, role: seat.role },
+        ...others,
+      ].slice(0, 20),
+    );
   }
   [store.game] = await Promise.all([import(`./games/${table.game}.js`), dress(table.game)]);
   redraw();
@@ -44,13 +50,23 @@ function context() {
     open: openMove,
     /** A button that opens a move, or nothing if this seat cannot make it. */
     shortcut: (label, verb, values = {}, name = label) =>
-      can(verb) && (isGm() || !values.who || mine(values.who)) &&
-      h("button.shortcut", { key: `${verb} ${name}`, "aria-label": name, onclick: () => openMove(verb, values) }, label),
+      can(verb) &&
+      (isGm() || !values.who || mine(values.who)) &&
+      h(
+        "button.shortcut",
+        { key: `${verb} ${name}`, "aria-label": name, onclick: () => openMove(verb, values) },
+        label,
+      ),
   };
 }
 
 const lock = (shut) =>
-  svg("svg.lock", { viewBox: "0 0 16 18", "aria-hidden": true }, svg("rect", { x: 2, y: 8, width: 12, height: 9, rx: 2 }), svg("path", { d: shut ? "M5 8V5a3 3 0 0 1 6 0v3" : "M5 8V4a3 3 0 0 1 6 0" }));
+  svg(
+    "svg.lock",
+    { viewBox: "0 0 16 18", "aria-hidden": true },
+    svg("rect", { x: 2, y: 8, width: 12, height: 9, rx: 2 }),
+    svg("path", { d: shut ? "M5 8V5a3 3 0 0 1 6 0v3" : "M5 8V4a3 3 0 0 1 6 0" }),
+  );
 
 function bar() {
   const { table, seat } = store.view;
@@ -58,25 +74,50 @@ function bar() {
   return h(
     "header.bar-top",
     h(".names", h("h1", table.name), h("p", store.private ? secretly : `${table.title} · ${seat.name}`)),
-    seat.role !== "screen" && h("button.private", { key: "private", "aria-pressed": store.private, onclick: () => setPrivate(!store.private) }, lock(store.private), "Private"),
+    seat.role !== "screen" &&
+      h(
+        "button.private",
+        { key: "private", "aria-pressed": store.private, onclick: () => setPrivate(!store.private) },
+        lock(store.private),
+        "Private",
+      ),
     isGm() && [
-      h("button.quiet", acting(() => send({ type: "undo" }), { key: "undo" }), "Undo"),
-      store.view.redo && h("button.quiet", acting(() => send({ type: "redo" }), { key: "redo" }), "Redo"),
+      h(
+        "button.quiet",
+        acting(() => send({ type: "undo" }), { key: "undo" }),
+        "Undo",
+      ),
+      store.view.redo &&
+        h(
+          "button.quiet",
+          acting(() => send({ type: "redo" }), { key: "redo" }),
+          "Redo",
+        ),
       h("button.wide-only", { key: "invite", onclick: () => openMenu("Invite") }, "Invite"),
     ],
-    h("button", { key: "menu", onclick: () => openMenu(isGm() ? (store.view.seats.length ? "Settings" : "Invite") : "Seat") }, "Menu"),
+    h(
+      "button",
+      { key: "menu", onclick: () => openMenu(isGm() ? (store.view.seats.length ? "Settings" : "Invite") : "Seat") },
+      "Menu",
+    ),
   );
 }
 
 function tabs() {
   const { waiting: prompts, claims, drafts } = store.view;
-  const waiting = prompts.some(askedOfMe) || claims.length > 0 || (isGm() && drafts.some((draft) => draft.stage === "asking"));
+  const waiting =
+    prompts.some(askedOfMe) || claims.length > 0 || (isGm() && drafts.some((draft) => draft.stage === "asking"));
   const tab = ([name, label]) => {
     const onclick = () => {
       store.tab = name;
       redraw();
     };
-    return h("button", { key: name, "aria-pressed": store.tab === name, onclick }, label, name === "play" && waiting && h("span.dot", h("span.unseen", ", something waits for you")));
+    return h(
+      "button",
+      { key: name, "aria-pressed": store.tab === name, onclick },
+      label,
+      name === "play" && waiting && h("span.dot", h("span.unseen", ", something waits for you")),
+    );
   };
   return h("nav.tabs", { "aria-label": "Views" }, Object.entries(TABS).map(tab));
 }
@@ -84,15 +125,38 @@ function tabs() {
 function page() {
   const { view, game, status } = store;
   if (status === "revoked" || (!view && status === "offline")) {
-    const why = status === "revoked" ? ["This link opens no table", "It is incomplete or was revoked, or the table was deleted. Ask the GM."] : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];
-    return [masthead(), h("main.notice", h("h1", why[0]), h("p", why[1]), status === "revoked" && h("button", { onclick: () => location.reload() }, "Try again"))];
+    const why =
+      status === "revoked"
+        ? ["This link opens no table", "It is incomplete or was revoked, or the table was deleted. Ask the GM."]
+        : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];
+    return [
+      masthead(),
+      h(
+        "main.notice",
+        h("h1", why[0]),
+        h("p", why[1]),
+        status === "revoked" && h("button", { onclick: () => location.reload() }, "Try again"),
+      ),
+    ];
   }
   if (!game) return null;
   const at = context();
-  const pane = (name, title, ...children) => h(`section.${name}.pane`, { "aria-label": title, tabindex: name === "play" ? null : 0 }, h("h2.unseen", title), children);
+  const pane = (name, title, ...children) =>
+    h(
+      `section.${name}.pane`,
+      { "aria-label": title, tabindex: name === "play" ? null : 0 },
+      h("h2.unseen", title),
+      children,
+    );
   return h(
     ".table",
-    { "data-tab": store.tab, "data-role": view.seat.role, "data-revision": view.revision, "data-status": status, "data-private": store.private },
+    {
+      "data-tab": store.tab,
+      "data-role": view.seat.role,
+      "data-revision": view.revision,
+      "data-status": status,
+      "data-private": store.private,
+    },
     bar(),
     status === "offline" && h("p.offline", { role: "status" }, "Reconnecting… Nothing is lost."),
     h(

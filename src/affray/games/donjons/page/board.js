@@ -13,7 +13,8 @@ function order(task, place, beside) {
     h("span.numeral", place + 1),
     beside,
     h(".deed", h("b", task.deed), h("span.hint", `${task.who} · ${task.attribute} · Level ${task.level}`)),
-    task.done && h("span.stamp", task.result, task.misfortunes > 0 && h("small", plural(task.misfortunes, "Misfortune"))),
+    task.done &&
+      h("span.stamp", task.result, task.misfortunes > 0 && h("small", plural(task.misfortunes, "Misfortune"))),
   );
 }
 
@@ -23,7 +24,13 @@ function soldier(sheet, table) {
   const attribute = (each) =>
     h(
       rolls ? "button.attribute" : ".attribute",
-      { key: each.name, ...(rolls && { "aria-label": `${name}: roll ${each.name} ${each.rating}`, onclick: () => table.open("task", { who: name, attribute: each.name }) }) },
+      {
+        key: each.name,
+        ...(rolls && {
+          "aria-label": `${name}: roll ${each.name} ${each.rating}`,
+          onclick: () => table.open("task", { who: name, attribute: each.name }),
+        }),
+      },
       h("b", each.rating),
       h("span", each.name),
     );
@@ -53,21 +60,64 @@ function judgesTable({ levels, rows, results, note }, lit) {
   const cell = (successes, place) => {
     const result = results[rows[successes][place]];
     const here = lit?.row === successes && lit.level === levels[place];
-    return h("td", { class: `${result.tone} ${here ? "lit" : ""}`, "aria-current": here || null }, h("abbr", { title: result.name }, result.short));
+    return h(
+      "td",
+      { class: `${result.tone} ${here ? "lit" : ""}`, "aria-current": here || null },
+      h("abbr", { title: result.name }, result.short),
+    );
   };
   return h(
     ".card.judge",
-    h(".row.spread", h("h3.rubric", "Task Resolution Table"), h("span.hint", `${plural(levels.length, "Level")} by ${plural(rows.length, "row")}${levels.length > FITS.levels || rows.length > FITS.rows ? ": scroll it for the rest" : ""}`)),
+    h(
+      ".row.spread",
+      h("h3.rubric", "Task Resolution Table"),
+      h(
+        "span.hint",
+        `${plural(levels.length, "Level")} by ${plural(rows.length, "row")}${levels.length > FITS.levels || rows.length > FITS.rows ? ": scroll it for the rest" : ""}`,
+      ),
+    ),
     h(
       ".leaves",
       { tabindex: 0, role: "group", "aria-label": "Task Resolution Table" },
       h(
         "table",
-        h("thead", h("tr", h("th", { scope: "col" }, h("abbr", { title: "Successes" }, "Succ.")), columns.map((place) => h("th", { scope: "col" }, h("abbr", { title: `Challenge Level ${levels[place]}` }, columns.length > 6 ? `L${levels[place]}` : `CL ${levels[place]}`))))),
-        h("tbody", rows.map((_, successes) => h("tr", h("th", { scope: "row" }, successes, successes === rows.length - 1 && "+"), columns.map((place) => cell(successes, place))))),
+        h(
+          "thead",
+          h(
+            "tr",
+            h("th", { scope: "col" }, h("abbr", { title: "Successes" }, "Succ.")),
+            columns.map((place) =>
+              h(
+                "th",
+                { scope: "col" },
+                h(
+                  "abbr",
+                  { title: `Challenge Level ${levels[place]}` },
+                  columns.length > 6 ? `L${levels[place]}` : `CL ${levels[place]}`,
+                ),
+              ),
+            ),
+          ),
+        ),
+        h(
+          "tbody",
+          rows.map((_, successes) =>
+            h(
+              "tr",
+              h("th", { scope: "row" }, successes, successes === rows.length - 1 && "+"),
+              columns.map((place) => cell(successes, place)),
+            ),
+          ),
+        ),
       ),
     ),
-    h("p.hint", results.filter((result) => result.short !== result.name).map((result) => `${result.short} ${result.name}`).join(" · ")),
+    h(
+      "p.hint",
+      results
+        .filter((result) => result.short !== result.name)
+        .map((result) => `${result.short} ${result.name}`)
+        .join(" · "),
+    ),
     h("p.hint", note),
   );
 }
@@ -76,10 +126,18 @@ export function board({ tasks, characters, table: lookup }, table) {
   const lit = table.events.find((event) => event.data?.row != null)?.data;
   return [
     h(".row.spread", h("h3.rubric", "Orders"), table.shortcut("Add a task", "plan")),
-    tasks.length ? h("ol.card.orders", tasks.map((task, place) => order(task, place))) : h("p.hint", "No list of tasks is under way."),
+    tasks.length
+      ? h(
+          "ol.card.orders",
+          tasks.map((task, place) => order(task, place)),
+        )
+      : h("p.hint", "No list of tasks is under way."),
     judgesTable(lookup, lit),
     h(".row.spread", h("h3.rubric", "Muster roll"), table.shortcut("Enlist someone", "join")),
-    h("ul.muster", characters.map((sheet) => soldier(sheet, table))),
+    h(
+      "ul.muster",
+      characters.map((sheet) => soldier(sheet, table)),
+    ),
   ];
 }
 
@@ -89,4 +147,8 @@ export function glance({ tasks }) {
   return next >= 0 && h("ol.card.orders.brief", order(tasks[next], next, beside));
 }
 
-export const sheet = ({ characters }, table) => h("ul.muster", characters.filter((each) => table.mine(each.name)).map((each) => soldier(each, table)));
+export const sheet = ({ characters }, table) =>
+  h(
+    "ul.muster",
+    characters.filter((each) => table.mine(each.name)).map((each) => soldier(each, table)),
+  );

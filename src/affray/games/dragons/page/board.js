@@ -10,7 +10,11 @@ const FLAME = "M9 0c1 5 7 7 7 13a7 7 0 0 1-14 0c0-2 1-4 2-5 1 2 2 2 2 2 0-4 1-7 
 const flame = () => svg("svg.flame", { viewBox: "0 0 18 20", "aria-hidden": true }, svg("path", { d: FLAME }));
 
 const modifiers = (held) =>
-  held.length > 0 && h("ul.modifiers", held.map((each) => h("li", { class: each.helps ? "good" : "bad" }, h("b", each.name), ` ${each.text}`)));
+  held.length > 0 &&
+  h(
+    "ul.modifiers",
+    held.map((each) => h("li", { class: each.helps ? "good" : "bad" }, h("b", each.name), ` ${each.text}`)),
+  );
 
 /** The latest change to a pool, if the bar still stands where that left it. */
 function lastChange(dragon, conflict, table) {
@@ -21,22 +25,36 @@ function lastChange(dragon, conflict, table) {
 }
 
 function energyBar(dragon, scale, change) {
-  if (dragon.energy === null) return h(".energy.veiled", { role: "img", "aria-label": `${dragon.name}: Energy hidden` });
+  if (dragon.energy === null)
+    return h(".energy.veiled", { role: "img", "aria-label": `${dragon.name}: Energy hidden` });
   const share = (energy) => Math.min(1, energy / scale);
   const vars = { now: share(dragon.energy), full: share(dragon.full), was: share(change?.before ?? dragon.energy) };
-  const meter = { role: "meter", "aria-label": `${dragon.name}: Energy`, "aria-valuemin": 0, "aria-valuemax": Math.max(dragon.full, dragon.energy, 1), "aria-valuenow": dragon.energy };
+  const meter = {
+    role: "meter",
+    "aria-label": `${dragon.name}: Energy`,
+    "aria-valuemin": 0,
+    "aria-valuemax": Math.max(dragon.full, dragon.energy, 1),
+    "aria-valuenow": dragon.energy,
+  };
   return h(".energy", { ...meter, vars, class: change?.bounced && "bounced" }, h("i.full"), h("i.was"), h("i.now"));
 }
 
 function shortcuts(dragon, conflict, table, several) {
   const actor = conflict.participants.find((each) => each.name === conflict.initiative);
   const where = several ? { conflict: conflict.name } : {};
-  const aim = (label, verb) => table.shortcut(label, verb, { who: actor.name, ...where, target: dragon.name }, `${label} on ${dragon.name}`);
+  const aim = (label, verb) =>
+    table.shortcut(label, verb, { who: actor.name, ...where, target: dragon.name }, `${label} on ${dragon.name}`);
   return [
     dragon.side !== actor.side && [aim("Assault", "assault"), aim("Finisher", "finisher")],
     dragon === actor && table.shortcut("Escape", "escape", { who: actor.name, ...where }, `${actor.name}: Escape`),
-    dragon !== actor && conflict.tied.includes(dragon.name) &&
-      table.shortcut("Give the initiative", "tie", { ...where, who: dragon.name }, `Give ${dragon.name} the initiative`),
+    dragon !== actor &&
+      conflict.tied.includes(dragon.name) &&
+      table.shortcut(
+        "Give the initiative",
+        "tie",
+        { ...where, who: dragon.name },
+        `Give ${dragon.name} the initiative`,
+      ),
     table.shortcut("Correct", "correct", { ...where, who: dragon.name }, `Correct ${dragon.name}`),
   ];
 }
@@ -47,7 +65,11 @@ function duellist(dragon, conflict, table, details) {
   const change = conflict.initiative && lastChange(dragon, conflict, table);
   return h(
     "li.duellist",
-    { key: dragon.name, class: `${dragon.ours ? "ours" : "theirs"} ${dragon.fate && "out"}`, "aria-current": acting || null },
+    {
+      key: dragon.name,
+      class: `${dragon.ours ? "ours" : "theirs"} ${dragon.fate && "out"}`,
+      "aria-current": acting || null,
+    },
     h(
       ".billing",
       h("b", dragon.name),
@@ -64,7 +86,9 @@ function duellist(dragon, conflict, table, details) {
 function arena(conflict, table, several) {
   const where = several ? { conflict: conflict.name } : {};
   const details = (dragon) => [
-    dragon.defeat && dragon.fate !== "escaped" && h("p.stakes", h("span", dragon.fate ? "Suffers " : "Risks "), dragon.defeat),
+    dragon.defeat &&
+      dragon.fate !== "escaped" &&
+      h("p.stakes", h("span", dragon.fate ? "Suffers " : "Risks "), dragon.defeat),
     modifiers(dragon.buffs),
     conflict.initiative && !dragon.fate && h(".row.aims", shortcuts(dragon, conflict, table, several)),
   ];
@@ -73,17 +97,34 @@ function arena(conflict, table, several) {
       ".side",
       { key: name },
       h("h4.eyebrow", name),
-      h("ul", conflict.participants.filter((each) => each.side === name).map((dragon) => duellist(dragon, conflict, table, details(dragon)))),
+      h(
+        "ul",
+        conflict.participants
+          .filter((each) => each.side === name)
+          .map((dragon) => duellist(dragon, conflict, table, details(dragon))),
+      ),
     );
   return h(
     ".card.arena",
     { key: conflict.name },
-    h(".row.spread", h("h3", conflict.title), h("span.tag", conflict.outcome ? RESULTS[conflict.outcome] : `${conflict.sphere} Energy`)),
+    h(
+      ".row.spread",
+      h("h3", conflict.title),
+      h("span.tag", conflict.outcome ? RESULTS[conflict.outcome] : `${conflict.sphere} Energy`),
+    ),
     [...new Set(conflict.participants.map((each) => each.side))].map(side),
     conflict.situation.length > 0 && h(".weather", h("h4.eyebrow", "On everyone"), modifiers(conflict.situation)),
     conflict.judgement && h("p.ruled", h("b", "Next action: "), conflict.judgement),
     !conflict.outcome &&
-      h(".row.aims", [["Judge", "judge"], ["Situation", "situation"], ["Ante", "ante"], ["End", "end"]].map(([label, verb]) => table.shortcut(label, verb, where, `${label}: ${conflict.title}`))),
+      h(
+        ".row.aims",
+        [
+          ["Judge", "judge"],
+          ["Situation", "situation"],
+          ["Ante", "ante"],
+          ["End", "end"],
+        ].map(([label, verb]) => table.shortcut(label, verb, where, `${label}: ${conflict.title}`)),
+      ),
   );
 }
 
@@ -93,7 +134,14 @@ function sheetCard(sheet, table) {
   const sphere = (each) =>
     h(
       rolls ? "button.sphere" : ".sphere",
-      { key: each.name, "data-sphere": each.name, ...(rolls && { "aria-label": `${name}: roll ${each.name} ${each.rating}`, onclick: () => table.open("challenge", { who: name, sphere: each.name }) }) },
+      {
+        key: each.name,
+        "data-sphere": each.name,
+        ...(rolls && {
+          "aria-label": `${name}: roll ${each.name} ${each.rating}`,
+          onclick: () => table.open("challenge", { who: name, sphere: each.name }),
+        }),
+      },
       h("b", each.rating),
       h("span", each.name),
     );
@@ -111,7 +159,13 @@ function sheetCard(sheet, table) {
     h(".spheres", sheet.spheres.map(sphere)),
     h(
       "ul.edges",
-      sheet.skills.map((skill) => h("li", h("b", `${skill.name} +${skill.arete}`), h("span.hint", [skill.lifepath !== skill.name && skill.lifepath, use(skill)].filter(Boolean).join(" · ")))),
+      sheet.skills.map((skill) =>
+        h(
+          "li",
+          h("b", `${skill.name} +${skill.arete}`),
+          h("span.hint", [skill.lifepath !== skill.name && skill.lifepath, use(skill)].filter(Boolean).join(" · ")),
+        ),
+      ),
       sheet.sources.map((source) => h("li", h("em", source))),
     ),
     modifiers(sheet.modifiers),
@@ -122,10 +176,19 @@ function sheetCard(sheet, table) {
 export function board({ conflicts, last, characters }, table) {
   return [
     conflicts.map((conflict) => arena(conflict, table, conflicts.length > 1)),
-    !conflicts.length && h(".row", h("p.hint", "No conflict is under way."), table.shortcut("New conflict", "start"), table.shortcut("Rest", "recover")),
+    !conflicts.length &&
+      h(
+        ".row",
+        h("p.hint", "No conflict is under way."),
+        table.shortcut("New conflict", "start"),
+        table.shortcut("Rest", "recover"),
+      ),
     last && arena(last, table, false),
     h(".row.roster", h("h3", "Dragons"), table.shortcut("New opponent", "foe"), table.shortcut("New dragon", "join")),
-    h("ul.wyrms", characters.map((sheet) => sheetCard(sheet, table))),
+    h(
+      "ul.wyrms",
+      characters.map((sheet) => sheetCard(sheet, table)),
+    ),
   ];
 }
 
@@ -134,7 +197,9 @@ export function glance({ conflicts }, table) {
   const own = conflicts.filter((conflict) => conflict.participants.some((each) => table.mine(each.name)));
   const shown = (own.length ? own : conflicts).slice(0, 2);
   const brief = (conflict) => {
-    const standing = conflict.participants.filter((each) => !each.fate).map((each) => ({ ...each, mine: table.mine(each.name), acting: each.name === conflict.initiative }));
+    const standing = conflict.participants
+      .filter((each) => !each.fate)
+      .map((each) => ({ ...each, mine: table.mine(each.name), acting: each.name === conflict.initiative }));
     const [dragons, left] = foremost(standing, shown.length > 1 ? 2 : 4);
     return h(
       "ul.card.arena.brief",
@@ -145,16 +210,25 @@ export function glance({ conflicts }, table) {
     );
   };
   const others = conflicts.length - shown.length;
-  return [shown.map(brief), others > 0 && h("p.left-over", `and ${others} more ${others > 1 ? "conflicts" : "conflict"}, under Table`)];
+  return [
+    shown.map(brief),
+    others > 0 && h("p.left-over", `and ${others} more ${others > 1 ? "conflicts" : "conflict"}, under Table`),
+  ];
 }
 
-export const sheet = ({ characters }, table) => h("ul.wyrms", characters.filter((each) => table.mine(each.name)).map((each) => sheetCard(each, table)));
+export const sheet = ({ characters }, table) =>
+  h(
+    "ul.wyrms",
+    characters.filter((each) => table.mine(each.name)).map((each) => sheetCard(each, table)),
+  );
 
 /** A number line for Energy that went below zero and came back. The event's text says the same. */
 export function illustrate({ kind, data }) {
   if (kind !== "energy" || !data.bounced) return null;
   const unit = 240 / (Math.max(data.before, data.after) + data.after);
-  const [below, zero, before, after] = [-data.after, 0, data.before, data.after].map((energy) => 30 + (energy + data.after) * unit);
+  const [below, zero, before, after] = [-data.after, 0, data.before, data.after].map(
+    (energy) => 30 + (energy + data.after) * unit,
+  );
   const label = (x, y, text, part) => svg("text", { x, y, class: part }, text);
   return svg(
     "svg.bounce",

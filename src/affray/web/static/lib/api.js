@@ -33,18 +33,38 @@ async function request(token, method, path, body, patience, read, signal) {
     const told = await response.json().catch(() => ({}));
     throw new Refusal(told.error ?? "failed", told.message ?? `Something went wrong (${response.status}). Try again.`);
   } catch (error) {
-    throw error.kind ? error : new Refusal("offline", "Affray cannot be reached. Check that it is running and that you are on its network.");
+    throw error.kind
+      ? error
+      : new Refusal("offline", "Affray cannot be reached. Check that it is running and that you are on its network.");
   } finally {
     clearTimeout(timer);
   }
 }
 
 /** call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal. Only the table's own routes are expected to be quick. */
-export const call = (token, method, path, body, patience = /^\/(table\/|invitation|seats|claims)/.test(path) ? USUAL_MS : LONG_MS, signal = null) =>
-  request(token, method, path, body, patience, (response) => (response.status === 204 ? null : response.json()), signal);
+export const call = (
+  token,
+  method,
+  path,
+  body,
+  patience = /^\/(table\/|invitation|seats|claims)/.test(path) ? USUAL_MS : LONG_MS,
+  signal = null,
+) =>
+  request(
+    token,
+    method,
+    path,
+    body,
+    patience,
+    (response) => (response.status === 204 ? null : response.json()),
+    signal,
+  );
 
 export async function download(token, path) {
-  const named = async (response) => [await response.blob(), /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1]];
+  const named = async (response) => [
+    await response.blob(),
+    /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1],
+  ];
   save(...(await request(token, "GET", path, undefined, LONG_MS, named)));
 }
 

@@ -10,14 +10,21 @@ const rawText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false
 /** A code such as step_down, as words. */
 export const humane = (code) => code[0].toUpperCase() + code.slice(1).replaceAll("_", " ");
 
-const named = (option) => option.label || (/^[a-z]+(_[a-z]+)+$/.test(option.value) ? humane(option.value) : option.value);
+const named = (option) =>
+  option.label || (/^[a-z]+(_[a-z]+)+$/.test(option.value) ? humane(option.value) : option.value);
 
 export const control = (field, value, set) => KINDS[field.kind](field, value, set);
 
-const labelled = (field, input, kind = "") => h("label.field", { key: field.key, class: kind }, h("span.label", field.label), input);
+const labelled = (field, input, kind = "") =>
+  h("label.field", { key: field.key, class: kind }, h("span.label", field.label), input);
 
 const grouped = (field, ...children) =>
-  h(".field", { key: field.key, class: field.kind, role: "group", "aria-label": field.label }, h("span.label", { "aria-hidden": true }, field.label), children);
+  h(
+    ".field",
+    { key: field.key, class: field.kind, role: "group", "aria-label": field.label },
+    h("span.label", { "aria-hidden": true }, field.label),
+    children,
+  );
 
 export const chip = (option, pressed, onclick, extra = {}) =>
   h(
@@ -30,7 +37,12 @@ export const chip = (option, pressed, onclick, extra = {}) =>
   );
 
 export const toggle = (label, checked, set) =>
-  h("label.switch", { key: label }, h("input", { type: "checkbox", role: "switch", checked, onchange: ({ target }) => set(target.checked) }), h("span", label));
+  h(
+    "label.switch",
+    { key: label },
+    h("input", { type: "checkbox", role: "switch", checked, onchange: ({ target }) => set(target.checked) }),
+    h("span", label),
+  );
 
 function byGroup(options) {
   const groups = new Map();
@@ -42,10 +54,23 @@ function byGroup(options) {
 function chipRows(all, draw) {
   const groups = byGroup(all);
   const tiles = groups.filter(([, members]) => members.every((option) => option.die));
-  const row = ([name, members]) => h(".chips", { key: name }, groups.length > 1 && name && h("span.group", name), members.map(draw));
+  const row = ([name, members]) =>
+    h(".chips", { key: name }, groups.length > 1 && name && h("span.group", name), members.map(draw));
   if (tiles.flatMap(([, members]) => members).length < 4) return groups.map(row);
-  const tile = (name) => (option, place) => h("span.tile", { key: option.value, class: named(option).length > LONG_NAME && "long" }, !place && name && h("span.group", name), draw(option));
-  return [h(".tiles", tiles.map(([name, members]) => members.map(tile(name)))), groups.filter((group) => !tiles.includes(group)).map(row)];
+  const tile = (name) => (option, place) =>
+    h(
+      "span.tile",
+      { key: option.value, class: named(option).length > LONG_NAME && "long" },
+      !place && name && h("span.group", name),
+      draw(option),
+    );
+  return [
+    h(
+      ".tiles",
+      tiles.map(([name, members]) => members.map(tile(name))),
+    ),
+    groups.filter((group) => !tiles.includes(group)).map(row),
+  ];
 }
 
 /** `describe` gives the arguments of each option's chip. */
@@ -54,9 +79,20 @@ export const options = (all, describe) => chipRows(all, (option) => chip(...desc
 function one(field, value, set) {
   const listed = field.options.some((option) => option.value === value);
   if (field.options.length > MOST_CHIPS && !field.write_in && !field.options.every((option) => option.die)) {
-    const entry = (option) => h("option", { key: option.value, value: option.value }, named(option), option.hint && ` (${option.hint})`);
-    const groups = byGroup(field.options).map(([label, members]) => (label ? h("optgroup", { key: label, label }, members.map(entry)) : members.map(entry)));
-    return labelled(field, h("select", { value: value ?? "", onchange: ({ target }) => set(target.value) }, h("option", { value: "" }, "Choose…"), groups));
+    const entry = (option) =>
+      h("option", { key: option.value, value: option.value }, named(option), option.hint && ` (${option.hint})`);
+    const groups = byGroup(field.options).map(([label, members]) =>
+      label ? h("optgroup", { key: label, label }, members.map(entry)) : members.map(entry),
+    );
+    return labelled(
+      field,
+      h(
+        "select",
+        { value: value ?? "", onchange: ({ target }) => set(target.value) },
+        h("option", { value: "" }, "Choose…"),
+        groups,
+      ),
+    );
   }
   const pick = (option) => set(option.value === value && !field.required ? "" : option.value);
   return grouped(
@@ -77,7 +113,14 @@ function lines(field, items, set) {
   const all = items.at(-1) === "" ? items : [...items, ""];
   const box = (item, place) => {
     const oninput = ({ target }) => set(all.with(place, target.value));
-    return h("input", { key: place, "aria-label": place ? `${field.label} ${place + 1}` : field.label, placeholder: place ? "Another" : null, autocomplete: "off", value: item, oninput });
+    return h("input", {
+      key: place,
+      "aria-label": place ? `${field.label} ${place + 1}` : field.label,
+      placeholder: place ? "Another" : null,
+      autocomplete: "off",
+      value: item,
+      oninput,
+    });
   };
   return h(".field", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), all.map(box));
 }
@@ -86,12 +129,22 @@ function some(field, value, set) {
   const picked = value ?? [];
   if (field.write_in && !field.options.length) return lines(field, picked, set);
   const own = picked.filter((pick) => !field.options.some((option) => option.value === pick));
-  const flip = (pick) => set(picked.includes(pick) ? picked.filter((other) => other !== pick) : [...picked, pick], pick);
+  const flip = (pick) =>
+    set(picked.includes(pick) ? picked.filter((other) => other !== pick) : [...picked, pick], pick);
   const draw = (option) => {
     const times = picked.filter((pick) => pick === option.value).length;
     const label = `${named(option)}${times > 1 ? ` ×${times}` : ""}`;
     const once = chip({ ...option, label }, times > 0, () => flip(option.value));
-    const again = () => h("button.chip.again", { "aria-label": `${option.value} once more`, title: "Once more", onclick: () => set([...picked, option.value]) }, "+");
+    const again = () =>
+      h(
+        "button.chip.again",
+        {
+          "aria-label": `${option.value} once more`,
+          title: "Once more",
+          onclick: () => set([...picked, option.value]),
+        },
+        "+",
+      );
     return field.repeat ? h("span.repeats", { key: option.value }, once, times > 0 && again()) : once;
   };
   const add = ({ target }) => {
@@ -107,8 +160,16 @@ function some(field, value, set) {
   return grouped(
     field,
     chipRows([...field.options, ...[...new Set(own)].map((pick) => ({ value: pick }))], draw),
-    field.repeat && picked.length > 1 && h("p.hint", `In the order tapped: ${picked.join(", ")}. + adds another of the same.`),
-    field.write_in && h("input", { "aria-label": `${field.label}, in your own words`, placeholder: "Or add your own", onchange: add, onkeydown }),
+    field.repeat &&
+      picked.length > 1 &&
+      h("p.hint", `In the order tapped: ${picked.join(", ")}. + adds another of the same.`),
+    field.write_in &&
+      h("input", {
+        "aria-label": `${field.label}, in your own words`,
+        placeholder: "Or add your own",
+        onchange: add,
+        onkeydown,
+      }),
   );
 }
 
@@ -118,14 +179,26 @@ export function stepper(label, value, low, high, set, placeholder = null) {
   return h(
     ".stepper",
     h("button", { "aria-label": `${label}: one less`, onclick: () => step(-1) }, "−"),
-    h("input", { "aria-label": label, inputmode: low < 0 ? "text" : "numeric", value: value ?? "", placeholder, oninput: ({ target }) => set(target.value), ...rawText }),
+    h("input", {
+      "aria-label": label,
+      inputmode: low < 0 ? "text" : "numeric",
+      value: value ?? "",
+      placeholder,
+      oninput: ({ target }) => set(target.value),
+      ...rawText,
+    }),
     h("button", { "aria-label": `${label}: one more`, onclick: () => step(1) }, "+"),
   );
 }
 
 // An empty box shows the number that stands in for it.
 const number = (field, value, set) =>
-  h(".field.number", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), stepper(field.label, value, field.low, field.high, set, field.value));
+  h(
+    ".field.number",
+    { key: field.key },
+    h("span.label", { "aria-hidden": true }, field.label),
+    stepper(field.label, value, field.low, field.high, set, field.value),
+  );
 
 const pool = (field, value, set) =>
   h(
@@ -134,9 +207,23 @@ const pool = (field, value, set) =>
     h("span.label", { "aria-hidden": true }, field.label),
     h(
       ".tray",
-      h("input", { "aria-label": field.label, placeholder: "d10 2d8", value: value ?? "", oninput: ({ target }) => set(target.value), ...rawText }),
+      h("input", {
+        "aria-label": field.label,
+        placeholder: "d10 2d8",
+        value: value ?? "",
+        oninput: ({ target }) => set(target.value),
+        ...rawText,
+      }),
       SIZES.map((size) =>
-        h("button", { key: size, "aria-label": `${field.label}: add a d${size}`, onclick: () => set(`${value ?? ""} d${size}`.trim()) }, shape(size)),
+        h(
+          "button",
+          {
+            key: size,
+            "aria-label": `${field.label}: add a d${size}`,
+            onclick: () => set(`${value ?? ""} d${size}`.trim()),
+          },
+          shape(size),
+        ),
       ),
     ),
     field.notes?.map((note) => h("p.lost", note)),
@@ -159,13 +246,26 @@ function ratings(field, value, set) {
     return h(
       ".rating",
       { key: place },
-      h("input", { "aria-label": `${field.label} ${place + 1}: name`, placeholder: "Name", value: name, oninput: ({ target }) => change(place, [target.value, rating]) }),
+      h("input", {
+        "aria-label": `${field.label} ${place + 1}: name`,
+        placeholder: "Name",
+        value: name,
+        oninput: ({ target }) => change(place, [target.value, rating]),
+      }),
       field.dice ? die() : stepper(called, rating, field.low, field.high, (next) => change(place, [name, next])),
-      h("button.quiet", { "aria-label": `Remove ${called}`, onclick: () => set(pairs.filter((_, other) => other !== place)) }, "×"),
+      h(
+        "button.quiet",
+        { "aria-label": `Remove ${called}`, onclick: () => set(pairs.filter((_, other) => other !== place)) },
+        "×",
+      ),
     );
   };
   const add = () => set([...pairs, ["", field.dice ? 8 : Math.max(field.low, 1)]]);
-  return grouped(field, pairs.map(row), h("button.quiet.add", { "aria-label": `Add to ${field.label}`, onclick: add }, "+ Add"));
+  return grouped(
+    field,
+    pairs.map(row),
+    h("button.quiet.add", { "aria-label": `Add to ${field.label}`, onclick: add }, "+ Add"),
+  );
 }
 
 /** A control's value as the server takes it. Undefined leaves the field to its default. */
@@ -174,11 +274,16 @@ export function plainValue(field, value) {
   if (field?.kind === "some" && Array.isArray(value)) return value.filter((item) => item.trim());
   if (!Array.isArray(value) || !value.every(Array.isArray) || (field && field.kind !== "ratings")) return value;
   // Half a row is sent as it is, to be refused. Only a die can be set to "none".
-  return value.filter(([name, rating]) => rating !== "" || (name.trim() && !field?.dice)).map(([name, rating]) => `${name} = ${rating}`);
+  return value
+    .filter(([name, rating]) => rating !== "" || (name.trim() && !field?.dice))
+    .map(([name, rating]) => `${name} = ${rating}`);
 }
 
 const typed = (tag, extra) => (field, value, set) =>
-  labelled(field, h(tag, { value: value ?? "", autocomplete: "off", oninput: ({ target }) => set(target.value), ...extra }));
+  labelled(
+    field,
+    h(tag, { value: value ?? "", autocomplete: "off", oninput: ({ target }) => set(target.value), ...extra }),
+  );
 
 const KINDS = {
   one,

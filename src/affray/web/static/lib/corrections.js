@@ -4,7 +4,10 @@ import { h } from "./dom.js";
 import { announce, guarded } from "./page.js";
 
 /** The files with their `changes`, and whether they are a `correction`: a party alone, some of whom are here. */
-export const compared = async (token, files) => ({ files, ...(await call(token, "POST", "/table/sheets/differences", { files }, LONG_MS)) });
+export const compared = async (token, files) => ({
+  files,
+  ...(await call(token, "POST", "/table/sheets/differences", { files }, LONG_MS)),
+});
 
 /** `close` is called as soon as the GM has chosen, and `updated` once the table has changed. */
 export function offerUpdate(token, offer, close, updated, ...otherwise) {
@@ -18,7 +21,17 @@ export function offerUpdate(token, offer, close, updated, ...otherwise) {
   return h(
     ".differences",
     { role: "group", "aria-label": "Differences" },
-    changed ? h("ul", offer.changes.map((line) => h("li", line))) : h("p", "These sheets are the same as the table's."),
-    h(".row", changed && h("button.primary", { onclick: update }, "Update the sheets"), otherwise, h("button", { onclick: close }, "Leave them")),
+    changed
+      ? h(
+          "ul",
+          offer.changes.map((line) => h("li", line)),
+        )
+      : h("p", "These sheets are the same as the table's."),
+    h(
+      ".row",
+      changed && h("button.primary", { onclick: update }, "Update the sheets"),
+      otherwise,
+      h("button", { onclick: close }, "Leave them"),
+    ),
   );
 }

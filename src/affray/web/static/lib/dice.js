@@ -27,7 +27,9 @@ export function shape(size, face = null, pips = false) {
     svg("path.outline", { d: outline }),
     facets && svg("path.facets", { d: facets }),
     spots || face === ""
-      ? (PIPS[face] ?? []).map((spot) => svg("circle", { cx: 14.5 + 9.5 * (spot % 3), cy: 14.5 + 9.5 * Math.floor(spot / 3), r: 3.6 }))
+      ? (PIPS[face] ?? []).map((spot) =>
+          svg("circle", { cx: 14.5 + 9.5 * (spot % 3), cy: 14.5 + 9.5 * Math.floor(spot / 3), r: 3.6 }),
+        )
       : svg("text", { x: 24, y: middle }, face ?? size),
   );
 }
@@ -37,7 +39,13 @@ export const faces = (dice, pips) =>
   h(
     "ul.dice",
     dice.map(({ size, face, mark, note }) =>
-      h("li.die", { class: mark }, shape(size, face, pips), h("span.unseen", `d${size} shows ${face}`), note && h("small", note)),
+      h(
+        "li.die",
+        { class: mark },
+        shape(size, face, pips),
+        h("span.unseen", `d${size} shows ${face}`),
+        note && h("small", note),
+      ),
     ),
   );
 
@@ -52,4 +60,12 @@ export function notation(sizes) {
 
 /** Dice that are yet to be rolled. They are blank, so that 3d6 cannot be taken for three sixes. */
 export const pool = (sizes) =>
-  h("span.pool", sizes.length <= MOST_BLANKS && h("span.blanks", sizes.toSorted((one, other) => other - one).map((size) => shape(size, ""))), h("b", notation(sizes) || "no dice"));
+  h(
+    "span.pool",
+    sizes.length <= MOST_BLANKS &&
+      h(
+        "span.blanks",
+        sizes.toSorted((one, other) => other - one).map((size) => shape(size, "")),
+      ),
+    h("b", notation(sizes) || "no dice"),
+  );

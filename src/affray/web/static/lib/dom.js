@@ -19,11 +19,13 @@ function fill(element, classes, props, children) {
   return element;
 }
 
-const builder = (create) => (selector, ...rest) => {
-  const [tag, ...classes] = selector.split(".");
-  const props = rest[0]?.constructor === Object ? rest.shift() : {};
-  return fill(create(tag || "div"), classes, tag === "button" ? { type: "button", ...props } : props, rest);
-};
+const builder =
+  (create) =>
+  (selector, ...rest) => {
+    const [tag, ...classes] = selector.split(".");
+    const props = rest[0]?.constructor === Object ? rest.shift() : {};
+    return fill(create(tag || "div"), classes, tag === "button" ? { type: "button", ...props } : props, rest);
+  };
 
 /** h("p.hint", {key, class, vars, onclick, ...attributes}, ...children). Falsy children but 0 are left out. */
 export const h = builder((tag) => document.createElement(tag));

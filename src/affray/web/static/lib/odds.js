@@ -13,7 +13,12 @@ export function rows(bars, fill = false) {
     bars.map((bar) =>
       h(
         ".bar",
-        { key: bar.label, class: bar.tone, vars: { share: bar.chance / scale }, title: bar.fraction?.length < 40 ? bar.fraction : null },
+        {
+          key: bar.label,
+          class: bar.tone,
+          vars: { share: bar.chance / scale },
+          title: bar.fraction?.length < 40 ? bar.fraction : null,
+        },
         h("dt", bar.label),
         h("dd", h("span.track", h("i")), h("b", bar.percent)),
       ),
@@ -42,11 +47,26 @@ export function strip(odds) {
     ? h(
         ".columns",
         { role: "img", "aria-label": said },
-        bars.map((bar) => h("span", { vars: { share: bar.chance / tallest }, title: bar.percent }, h("i"), bars.length <= 26 && bar.label)),
+        bars.map((bar) =>
+          h(
+            "span",
+            { vars: { share: bar.chance / tallest }, title: bar.percent },
+            h("i"),
+            bars.length <= 26 && bar.label,
+          ),
+        ),
       )
     : [
-        h("span.stack", { "aria-hidden": true }, bars.map((bar) => h("i", { key: bar.label, class: bar.tone, vars: { share: bar.chance } }))),
-        h("span.legend", bars.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))), h("span.exactly", odds.method)),
+        h(
+          "span.stack",
+          { "aria-hidden": true },
+          bars.map((bar) => h("i", { key: bar.label, class: bar.tone, vars: { share: bar.chance } })),
+        ),
+        h(
+          "span.legend",
+          bars.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))),
+          h("span.exactly", odds.method),
+        ),
       ];
   const about = h("p.hint", `${odds.title}: ${odds.method} odds. ${odds.note}`);
   return many ? h(".strip", drawn, about) : h("details.strip", h("summary", drawn), about);

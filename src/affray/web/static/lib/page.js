@@ -24,7 +24,13 @@ export function masthead() {
   return h(
     "header.masthead",
     h("a.wordmark", { href: "/" }, h("img", { src: "/static/icon.svg", alt: "", width: 26, height: 26 }), "Affray"),
-    h("nav", { "aria-label": "Pages" }, link("/", "Tables"), link("/odds", "Odds"), recall("host") && link("/prepare", "Prepare")),
+    h(
+      "nav",
+      { "aria-label": "Pages" },
+      link("/", "Tables"),
+      link("/odds", "Odds"),
+      recall("host") && link("/prepare", "Prepare"),
+    ),
   );
 }
 
@@ -36,7 +42,9 @@ export const dress = (game) => stylesheet(`/static/games/${game}.css`);
 
 export function stylesheet(href) {
   if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
-  return new Promise((done) => document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+  return new Promise((done) =>
+    document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),
+  );
 }
 
 const alerts = document.getElementById("alerts");
@@ -85,11 +93,25 @@ export function fileButton(label, take) {
 /** What each column of a spreadsheet was taken for, so that a misreading is seen at once. */
 export const columnsRead = (columns) =>
   Object.keys(columns ?? {}).length > 0 &&
-  h("section.card", { role: "status" }, h("h3", "How the columns were read"), h("ul", Object.entries(columns).map(([heading, as]) => h("li", h("b", heading), ` → ${as}`))));
+  h(
+    "section.card",
+    { role: "status" },
+    h("h3", "How the columns were read"),
+    h(
+      "ul",
+      Object.entries(columns).map(([heading, as]) => h("li", h("b", heading), ` → ${as}`)),
+    ),
+  );
 
 /** What was assumed in reading a file, such as a value for a blank cell. */
 export const remarksOn = (remarks = []) =>
-  remarks.length > 0 && h("section.card", { key: "remarks", role: "status", "aria-label": "Remarks" }, h("h3.eyebrow", "Check these"), remarks.map((remark) => h("p", remark)));
+  remarks.length > 0 &&
+  h(
+    "section.card",
+    { key: "remarks", role: "status", "aria-label": "Remarks" },
+    h("h3.eyebrow", "Check these"),
+    remarks.map((remark) => h("p", remark)),
+  );
 
 export const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 

@@ -17,7 +17,18 @@ export function phonesSwitch(host, network, changed) {
   return h(
     ".phones",
     !network.fixed && toggle("Let phones join", network.on, put),
-    h("p.hint", network.on ? ["Phones reach the tables at ", h("b", network.url), "."] : "Off: only this computer can reach the tables."),
-    others && h(".chips", network.addresses.map((address) => chip({ value: address }, address === network.address, () => put(true, address)))),
+    h(
+      "p.hint",
+      network.on
+        ? ["Phones reach the tables at ", h("b", network.url), "."]
+        : "Off: only this computer can reach the tables.",
+    ),
+    others &&
+      h(
+        ".chips",
+        network.addresses.map((address) =>
+          chip({ value: address }, address === network.address, () => put(true, address)),
+        ),
+      ),
   );
 }

@@ -5,7 +5,15 @@ import { fileButton } from "./page.js";
 
 /** A ruling's value as the server writes it, in words. */
 export const rulingValue = ({ kind, choices }, value) =>
-  kind === "flag" ? (value === "true" ? "yes" : "no") : kind === "choice" ? (choices[value] ?? humane(value)).replace(/\.$/, "") : value === "default" ? "the default" : value;
+  kind === "flag"
+    ? value === "true"
+      ? "yes"
+      : "no"
+    : kind === "choice"
+      ? (choices[value] ?? humane(value)).replace(/\.$/, "")
+      : value === "default"
+        ? "the default"
+        : value;
 
 export function rulingsForm(rulings, values, set, upload) {
   const row = (ruling) => {
@@ -13,12 +21,26 @@ export function rulingsForm(rulings, values, set, upload) {
     const value = values[key] ?? (kind === "document" ? "default" : String(ruling.default));
     const controls = {
       choice: () => [
-        h(".chips", Object.keys(choices).map((word) => chip({ value: word, label: humane(word) }, word === value, () => set(key, word)))),
+        h(
+          ".chips",
+          Object.keys(choices).map((word) =>
+            chip({ value: word, label: humane(word) }, word === value, () => set(key, word)),
+          ),
+        ),
         h("p.hint", choices[value]),
       ],
       flag: () => toggle(humane(key), value === "true", (on) => set(key, String(on))),
       number: () =>
-        h("input.short", { type: "number", "aria-label": about, min: ruling.low, max: ruling.high, key: value, placeholder: value, value: document.activeElement?.getAttribute("aria-label") === about ? null : value, onchange: ({ target }) => set(key, target.value) }),
+        h("input.short", {
+          type: "number",
+          "aria-label": about,
+          min: ruling.low,
+          max: ruling.high,
+          key: value,
+          placeholder: value,
+          value: document.activeElement?.getAttribute("aria-label") === about ? null : value,
+          onchange: ({ target }) => set(key, target.value),
+        }),
       document: () =>
         h(
           ".row",
@@ -28,5 +50,9 @@ export function rulingsForm(rulings, values, set, upload) {
     };
     return h(".ruling", { key, role: "group", "aria-label": humane(key) }, h("p", `${about}.`), controls[kind]());
   };
-  return h(".rulings", h("p.hint", "Where a game's text is silent, these are Affray's rulings, not the author's."), rulings.map(row));
+  return h(
+    ".rulings",
+    h("p.hint", "Where a game's text is silent, these are Affray's rulings, not the author's."),
+    rulings.map(row),
+  );
 }

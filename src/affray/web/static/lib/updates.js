@@ -8,7 +8,9 @@ import { guarded, remarksOn } from "./page.js";
 export function reviewUpdate(token, offer, show, updated, ...otherwise) {
   const asked = Object.entries(offer.renames).find(([, to]) => !offer.newcomers?.includes(to));
   const changes = offer.changes.map((line) => (offer.removals.includes(line) ? h("b.problem", line) : line));
-  return asked ? question(token, offer, show, ...asked) : [remarksOn(offer.remarks), offerUpdate(token, { ...offer, changes }, () => show(null), updated, ...otherwise)];
+  return asked
+    ? question(token, offer, show, ...asked)
+    : [remarksOn(offer.remarks), offerUpdate(token, { ...offer, changes }, () => show(null), updated, ...otherwise)];
 }
 
 function question(token, offer, show, who, to) {

@@ -12,7 +12,16 @@ export const retry = () => (stalled = false);
 /** A title or a story changes no odds, so it is no part of a question about them. */
 function idOf({ path, scenario, values, ...rest }) {
   const { title, story, ...played } = scenario;
-  return JSON.stringify([path, path === "look" ? scenario : played, Object.entries(values).sort(), rest.policy, rest.detail, rest.cautions, rest.coming, rest.seen]);
+  return JSON.stringify([
+    path,
+    path === "look" ? scenario : played,
+    Object.entries(values).sort(),
+    rest.policy,
+    rest.detail,
+    rest.cautions,
+    rest.coming,
+    rest.seen,
+  ]);
 }
 
 export const answer = (question) => answers.get(idOf(question));
@@ -20,7 +29,14 @@ export const answer = (question) => answers.get(idOf(question));
 async function fetchAnswer(token, question, queue, signal) {
   const { path, values, ...body } = question;
   if (path === "look") return call(token, "POST", "/prepare/look", { ...body, values }, LONG_MS, signal);
-  const { solutions } = await call(token, "POST", "/prepare/solve", { ...body, variants: [values], queue }, LONG_MS, signal);
+  const { solutions } = await call(
+    token,
+    "POST",
+    "/prepare/solve",
+    { ...body, variants: [values], queue },
+    LONG_MS,
+    signal,
+  );
   return solutions[0];
 }
 
@@ -41,7 +57,8 @@ export function asker(token, queue, { wanted, changed, outdated }) {
       } catch (error) {
         if (flight.stop.signal.aborted) continue;
         if (error.kind === "stale") await outdated();
-        else if (["malformed", "illegal", "too_large"].includes(error.kind)) answers.set(id, { problem: error.message });
+        else if (["malformed", "illegal", "too_large"].includes(error.kind))
+          answers.set(id, { problem: error.message });
         else throw error;
       }
       if (answers.size > MOST_KEPT) answers.delete(answers.keys().next().value);
@@ -51,7 +68,12 @@ export function asker(token, queue, { wanted, changed, outdated }) {
   }
 
   return async () => {
-    if (flight) return void (queue !== "quick" && !wanted().some((question) => idOf(question) === flight.id) && flight.stop.abort());
+    if (flight)
+      return void (
+        queue !== "quick" &&
+        !wanted().some((question) => idOf(question) === flight.id) &&
+        flight.stop.abort()
+      );
     if (stalled) return;
     try {
       await run();

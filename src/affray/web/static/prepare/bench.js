@@ -9,14 +9,34 @@ import { changes, problemOf, ready, toll, verdict, warnings } from "./figures.js
 import { form } from "./form.js";
 import { whoIsComing } from "./shelf.js";
 import { tuner } from "./tuner.js";
-import { carry, download, edit, flipped, formOf, knobs, look, present, reset, sendToNew, setAside, shelve, shownDraft, start, tacticsOf, turn, valueOf, work } from "./work.js";
+import {
+  carry,
+  download,
+  edit,
+  flipped,
+  formOf,
+  knobs,
+  look,
+  present,
+  reset,
+  sendToNew,
+  setAside,
+  shelve,
+  shownDraft,
+  start,
+  tacticsOf,
+  turn,
+  valueOf,
+  work,
+} from "./work.js";
 
 function knobRow(knob, number) {
   const place = knob.values.indexOf(valueOf(knob));
   const move = (to) => turn(knob, knob.values[Math.min(knob.values.length - 1, Math.max(0, to))]);
   // Until the form's last change has been read, this may be another foe's knob.
   const disabled = !look(present({}))?.knobs;
-  const step = (by, word, sign) => h("button", { "aria-label": `${knob.label}: ${word}`, disabled, onclick: () => move(place + by) }, sign);
+  const step = (by, word, sign) =>
+    h("button", { "aria-label": `${knob.label}: ${word}`, disabled, onclick: () => move(place + by) }, sign);
   const shown = String(valueOf(knob) ?? "as written");
   return h(
     ".knob",
@@ -26,7 +46,16 @@ function knobRow(knob, number) {
     h(
       ".slider",
       step(-1, "less", "−"),
-      h("input", { id: `knob-${number}`, type: "range", disabled, min: 0, max: knob.values.length - 1, value: Math.max(0, place), "aria-valuetext": shown, oninput: ({ target }) => move(Number(target.value)) }),
+      h("input", {
+        id: `knob-${number}`,
+        type: "range",
+        disabled,
+        min: 0,
+        max: knob.values.length - 1,
+        value: Math.max(0, place),
+        "aria-valuetext": shown,
+        oninput: ({ target }) => move(Number(target.value)),
+      }),
       step(1, "more", "+"),
     ),
   );
@@ -37,14 +66,21 @@ function opposition() {
   const own = atTable ? fields.filter((field) => !field.party) : fields;
   const offered = foes.filter((foe) => !(foe.met && draft.foes?.some((each) => each.name === foe.keys.name)));
   const aids = { path: "", conflict: draft.conflict, words, offers: { foes: offered } };
-  return h("section.opposition.card", h("h2", atTable ? "The opposition" : "The scenario"), form(own, draft, edit, aids));
+  return h(
+    "section.opposition.card",
+    h("h2", atTable ? "The opposition" : "The scenario"),
+    form(own, draft, edit, aids),
+  );
 }
 
 function play() {
   const [draft, { tactics }] = [shownDraft(), formOf()];
   const using = tacticsOf(draft);
   const switchable = gameOf(draft.game).rulings.filter((ruling) => ruling.kind !== "document");
-  const inForce = { ...desk.table?.rulings, ...Object.fromEntries(Object.entries(draft.rulings ?? {}).map(([key, value]) => [key, String(value)])) };
+  const inForce = {
+    ...desk.table?.rulings,
+    ...Object.fromEntries(Object.entries(draft.rulings ?? {}).map(([key, value]) => [key, String(value)])),
+  };
   const use = (name) => {
     const next = tactics.map((each) => each.name).filter((each) => flipped(using, name).includes(each));
     edit({ ...draft, tactics: next.join() === desk.table?.tactics.join() ? undefined : next.length ? next : "plain" });
@@ -53,9 +89,18 @@ function play() {
     const { [key]: _, ...others } = draft.rulings ?? {};
     edit({ ...draft, rulings: value === desk.table?.rulings[key] ? others : { ...others, [key]: value } });
   };
-  const note = atTable && h("p.hint", "These are the table's own. What you switch here is switched there when the encounter starts.");
+  const note =
+    atTable &&
+    h("p.hint", "These are the table's own. What you switch here is switched there when the encounter starts.");
   return [
-    tactics.length > 0 && h("details", { key: "tactics" }, h("summary", "Tactics"), note, tactics.map(({ name, about }) => toggle(`${humane(name)}: ${about}`, using.includes(name), () => use(name)))),
+    tactics.length > 0 &&
+      h(
+        "details",
+        { key: "tactics" },
+        h("summary", "Tactics"),
+        note,
+        tactics.map(({ name, about }) => toggle(`${humane(name)}: ${about}`, using.includes(name), () => use(name))),
+      ),
     h("details", { key: "rulings" }, h("summary", "Rulings"), note, rulingsForm(switchable, inForce, rule)),
   ];
 }
@@ -70,23 +115,38 @@ const dials = () =>
 
 function sender() {
   const subject = present();
-  const button = (selector, label, onclick, extra) => h(selector, { key: label, "aria-disabled": ["send", "shelve", "left"].includes(desk.busy), onclick, ...extra }, label);
+  const button = (selector, label, onclick, extra) =>
+    h(
+      selector,
+      { key: label, "aria-disabled": ["send", "shelve", "left"].includes(desk.busy), onclick, ...extra },
+      label,
+    );
   const save = button("button.download", atTable ? "Download as an encounter" : "Download as a scenario", download);
   if (atTable) {
     return h(
       "section.sender.card",
       h("h2", "What changes at the table"),
       changes(subject) ?? h("p.hint", problemOf(subject) ? "Nothing, until it is ready to play." : "…"),
-      h(".row", button("button.primary", "Start it now", () => start(subject), { disabled: !ready(subject) }), button("button", work.title ? "Save the changes" : "Put on the shelf", () => shelve(subject, work.title)), save),
+      h(
+        ".row",
+        button("button.primary", "Start it now", () => start(subject), { disabled: !ready(subject) }),
+        button("button", work.title ? "Save the changes" : "Put on the shelf", () => shelve(subject, work.title)),
+        save,
+      ),
       h("p.hint", "One Undo at the table takes it all back."),
     );
   }
-  const existing = desk.tables.filter((table) => table.game === work.draft.game && !table.deleted).map((table) => button("button", `Prepare it for ${table.name}`, () => carry(table), { key: table.id }));
+  const existing = desk.tables
+    .filter((table) => table.game === work.draft.game && !table.deleted)
+    .map((table) => button("button", `Prepare it for ${table.name}`, () => carry(table), { key: table.id }));
   return h(
     "section.sender.card",
     h("h2", "Play it"),
     h(".row", button("button.primary", "Send to a new table", sendToNew, { disabled: !ready(subject) }), save),
-    existing.length > 0 && [h("p.hint", "Or take the opposition to a table that has its own party, and see their odds first."), h(".row", existing.slice(0, 3))],
+    existing.length > 0 && [
+      h("p.hint", "Or take the opposition to a table that has its own party, and see their odds first."),
+      h(".row", existing.slice(0, 3)),
+    ],
     existing.length > 3 && h("details", h("summary", `${existing.length - 3} more`), h(".row", existing.slice(3))),
   );
 }
@@ -94,7 +154,8 @@ function sender() {
 /** Cards come and go as the form is typed in. Each has a first class of its own, so a redraw never takes one for another. */
 export function bench() {
   const { party = [], foes = [] } = look() ?? {};
-  const names = (list) => new Intl.ListFormat("en").format(list.length > 6 ? [...list.slice(0, 5), `${list.length - 5} more`] : list);
+  const names = (list) =>
+    new Intl.ListFormat("en").format(list.length > 6 ? [...list.slice(0, 5), `${list.length - 5} more`] : list);
   return [
     h(
       ".row.spread",
@@ -107,6 +168,10 @@ export function bench() {
       h("button", { onclick: setAside }, atTable ? "Back to the shelf" : "Another encounter"),
     ),
     remarksOn(work.remarks),
-    h(".bench", h(".results", verdict(), h(".warned", warnings(present())), chart(), toll(), sender()), h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition())),
+    h(
+      ".bench",
+      h(".results", verdict(), h(".warned", warnings(present())), chart(), toll(), sender()),
+      h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition()),
+    ),
   ];
 }

@@ -22,15 +22,31 @@ const read = once("bestiary", async (game, picked) => {
   announce(`${plural(book.foes.length, "foe")} can be borrowed.`);
 });
 
-export const bestiaryFoes = (game) => bookOf(game)?.foes.map((keys) => ({ label: `${keys.name} (${bookOf(game).name})`, keys })) ?? [];
+export const bestiaryFoes = (game) =>
+  bookOf(game)?.foes.map((keys) => ({ label: `${keys.name} (${bookOf(game).name})`, keys })) ?? [];
 
 export function bestiary(game) {
   const book = bookOf(game);
   return h(
     ".fields",
     { key: "bestiary", role: "group", "aria-label": "Bestiary" },
-    h("p.hint", book ? `Borrow offers ${plural(book.foes.length, "foe")} from ${book.name}, which this browser remembers.` : "To borrow your own foes, open a spreadsheet with one foe a row."),
-    book && h("details", { key: `read ${reads}`, open: reads > 0 && book.remarks.length > 0 }, h("summary", "How it was read"), h(".fields", remarksOn(book.remarks), columnsRead(book.columns))),
-    h(".row", fileButton(book ? "Open another bestiary" : "Open a bestiary", (picked) => read(game, picked)), book && h("button.quiet", { onclick: () => keep(game, null) }, "Forget it")),
+    h(
+      "p.hint",
+      book
+        ? `Borrow offers ${plural(book.foes.length, "foe")} from ${book.name}, which this browser remembers.`
+        : "To borrow your own foes, open a spreadsheet with one foe a row.",
+    ),
+    book &&
+      h(
+        "details",
+        { key: `read ${reads}`, open: reads > 0 && book.remarks.length > 0 },
+        h("summary", "How it was read"),
+        h(".fields", remarksOn(book.remarks), columnsRead(book.columns)),
+      ),
+    h(
+      ".row",
+      fileButton(book ? "Open another bestiary" : "Open a bestiary", (picked) => read(game, picked)),
+      book && h("button.quiet", { onclick: () => keep(game, null) }, "Forget it"),
+    ),
   );
 }

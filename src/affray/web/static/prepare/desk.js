@@ -32,7 +32,12 @@ export function setAway(away) {
 
 /** What every question says of the table. With `seen`, the server refuses to answer for any other moment. */
 export const tonight = () =>
-  desk.table ? { seen: desk.table.revision, coming: desk.away.length ? desk.table.party.filter((name) => !desk.away.includes(name)) : [] } : {};
+  desk.table
+    ? {
+        seen: desk.table.revision,
+        coming: desk.away.length ? desk.table.party.filter((name) => !desk.away.includes(name)) : [],
+      }
+    : {};
 
 /** One slow thing at a time, so that a double tap never makes two tables. */
 export const once = (name, action) =>

@@ -12,7 +12,11 @@ const omitted = (items, place) => items.filter((_, other) => other !== place);
 function mapped(fields, record, emptied, convert) {
   const entries = Object.entries(record).map(([key, value]) => {
     const field = fields.find((each) => each.key === key);
-    return [key, field ? convert(field, value) : value, emptied && value !== undefined && !["number", "choice"].includes(field?.kind)];
+    return [
+      key,
+      field ? convert(field, value) : value,
+      emptied && value !== undefined && !["number", "choice"].includes(field?.kind),
+    ];
   });
   return Object.fromEntries(entries.filter(([, value, kept]) => kept || !blank(value)));
 }
@@ -31,7 +35,9 @@ export const keysOf = (fields, draft, emptied = false) =>
     if (field.kind !== "table") return value;
     const pairs = value.filter(([name]) => name.trim());
     // Text reaches the server with a name that is given twice, which it then refuses; a table would drop one.
-    return new Set(pairs.map(([name]) => name)).size < pairs.length ? pairs.map((pair) => pair.join(" = ")) : Object.fromEntries(pairs);
+    return new Set(pairs.map(([name]) => name)).size < pairs.length
+      ? pairs.map((pair) => pair.join(" = "))
+      : Object.fromEntries(pairs);
   });
 
 export function freshName(wanted, taken) {
@@ -41,20 +47,47 @@ export function freshName(wanted, taken) {
   return name;
 }
 
-const labelled = (field, input) => h("label.field", { key: field.key, title: field.about || null }, h("span.label", field.label), input);
+const labelled = (field, input) =>
+  h("label.field", { key: field.key, title: field.about || null }, h("span.label", field.label), input);
 const grouped = (field, ...children) =>
-  h(".field", { key: field.key, role: "group", "aria-label": field.label }, h("span.label", { "aria-hidden": true }, field.label), children);
-const chips = (options, pressed, pick) => h(".chips", options.map((option) => chip({ value: String(option) }, pressed(option), () => pick(option))));
-const typed = (value, set, extra) => ({ value: value ?? "", autocomplete: "off", oninput: ({ target }) => set(target.value), ...extra });
+  h(
+    ".field",
+    { key: field.key, role: "group", "aria-label": field.label },
+    h("span.label", { "aria-hidden": true }, field.label),
+    children,
+  );
+const chips = (options, pressed, pick) =>
+  h(
+    ".chips",
+    options.map((option) => chip({ value: String(option) }, pressed(option), () => pick(option))),
+  );
+const typed = (value, set, extra) => ({
+  value: value ?? "",
+  autocomplete: "off",
+  oninput: ({ target }) => set(target.value),
+  ...extra,
+});
 const flipped = (picks, pick) => (picks.includes(pick) ? picks.filter((each) => each !== pick) : [...picks, pick]);
 
 function name(field, value, set, aids) {
   const offered = aids.words[field.key];
   const input = (extra) => h("input", typed(value, set, { placeholder: field.about || null, ...extra }));
-  if (field.options.length) return grouped(field, chips(field.options, (option) => option === value, set), input({ "aria-label": field.label }));
+  if (field.options.length)
+    return grouped(
+      field,
+      chips(field.options, (option) => option === value, set),
+      input({ "aria-label": field.label }),
+    );
   if (!offered) return labelled(field, input());
   const options = blank(value) || offered.includes(value) ? offered : [...offered, value];
-  return grouped(field, chips(options, (option) => option === value, (option) => set(option === value ? "" : option)));
+  return grouped(
+    field,
+    chips(
+      options,
+      (option) => option === value,
+      (option) => set(option === value ? "" : option),
+    ),
+  );
 }
 
 function table(field, value = [], set) {
@@ -64,18 +97,37 @@ function table(field, value = [], set) {
     const rate = (next) => set(replaced(value, place, [called, next]));
     const controls = {
       number: () => stepper(label, rating, entry.low, entry.high, rate),
-      choice: () => h("select", { "aria-label": label, value: rating, onchange: ({ target }) => rate(target.value) }, entry.options.map((option) => h("option", { value: option }, option))),
+      choice: () =>
+        h(
+          "select",
+          { "aria-label": label, value: rating, onchange: ({ target }) => rate(target.value) },
+          entry.options.map((option) => h("option", { value: option }, option)),
+        ),
     };
     return h(
       ".rating",
       { key: place },
-      h("input", typed(called, (next) => set(replaced(value, place, [next, rating])), { "aria-label": `${field.label} ${place + 1}: name`, placeholder: "Name" })),
+      h(
+        "input",
+        typed(called, (next) => set(replaced(value, place, [next, rating])), {
+          "aria-label": `${field.label} ${place + 1}: name`,
+          placeholder: "Name",
+        }),
+      ),
       controls[entry.kind]?.() ?? h("input", typed([rating].flat().join(" "), rate, { "aria-label": label })),
       h("button.quiet", { "aria-label": `Remove ${label}`, onclick: () => set(omitted(value, place)) }, "×"),
     );
   };
   const fresh = { number: Math.max(entry.low, 1), choice: entry.options[entry.options.length >> 1] }[entry.kind] ?? "";
-  return grouped(field, value.map(row), h("button.quiet.add", { "aria-label": `Add to ${field.label}`, onclick: () => set([...value, ["", fresh]]) }, "+ Add"));
+  return grouped(
+    field,
+    value.map(row),
+    h(
+      "button.quiet.add",
+      { "aria-label": `Add to ${field.label}`, onclick: () => set([...value, ["", fresh]]) },
+      "+ Add",
+    ),
+  );
 }
 
 function list(field, value = [], set, aids) {
@@ -83,8 +135,12 @@ function list(field, value = [], set, aids) {
   const renamed = (item) => (item.name ? { ...item, name: freshName(item.name, names) } : item);
   const called = (item, place) => item.name || `${field.item} ${place + 1}`;
   const gist = (item) =>
-    field.fields.filter((each) => each.key !== "name" && ["string", "number"].includes(typeof item[each.key]) && item[each.key] !== "")
-      .map((each) => (each.kind === "number" ? `${each.label} ${item[each.key]}` : item[each.key])).join(" · ");
+    field.fields
+      .filter(
+        (each) => each.key !== "name" && ["string", "number"].includes(typeof item[each.key]) && item[each.key] !== "",
+      )
+      .map((each) => (each.kind === "number" ? `${each.label} ${item[each.key]}` : item[each.key]))
+      .join(" · ");
   const insert = (place, item) => {
     set([...value.slice(0, place), item, ...value.slice(place)]);
     const drawn = document.querySelector(`[data-item="${aids.path}${field.key}.${place}"]`);
@@ -120,9 +176,18 @@ function list(field, value = [], set, aids) {
     value.map(entry),
     h(
       ".row",
-      h("button.add", { onclick: () => insert(value.length, renamed(fresh())) }, `+ Add ${/^[AEIOU]/.test(field.item) ? "an" : "a"} ${field.item.toLowerCase()}`),
+      h(
+        "button.add",
+        { onclick: () => insert(value.length, renamed(fresh())) },
+        `+ Add ${/^[AEIOU]/.test(field.item) ? "an" : "a"} ${field.item.toLowerCase()}`,
+      ),
       offers.length > 0 &&
-        h("select.borrow", { "aria-label": `Borrow ${field.label.toLowerCase()}`, onchange: borrow }, h("option", { value: "" }, "Borrow…"), offers.map((offer, place) => h("option", { key: offer.label, value: place }, offer.label))),
+        h(
+          "select.borrow",
+          { "aria-label": `Borrow ${field.label.toLowerCase()}`, onchange: borrow },
+          h("option", { value: "" }, "Borrow…"),
+          offers.map((offer, place) => h("option", { key: offer.label, value: place }, offer.label)),
+        ),
     ),
     isFoes && bestiary(aids.game),
   );
@@ -132,27 +197,67 @@ const KINDS = {
   name,
   table,
   list,
-  choice: (field, value, set) => grouped(field, chips(field.options, (option) => option === (value ?? field.default), (option) => set(option === value && !field.required ? (field.default ?? "") : option))),
+  choice: (field, value, set) =>
+    grouped(
+      field,
+      chips(
+        field.options,
+        (option) => option === (value ?? field.default),
+        (option) => set(option === value && !field.required ? (field.default ?? "") : option),
+      ),
+    ),
   some: (field, value, set) => {
     const picks = value ?? field.default ?? [];
-    return grouped(field, chips(field.options, (option) => picks.includes(option), (option) => set(flipped(picks, option))));
+    return grouped(
+      field,
+      chips(
+        field.options,
+        (option) => picks.includes(option),
+        (option) => set(flipped(picks, option)),
+      ),
+    );
   },
   number: (field, value, set) =>
-    h(".field.number", { key: field.key }, h("span", { "aria-hidden": true }, h("span.label", field.label), field.about && h("small.hint", field.about)), stepper(field.label, value ?? field.default, field.low, field.high, set)),
+    h(
+      ".field.number",
+      { key: field.key },
+      h("span", { "aria-hidden": true }, h("span.label", field.label), field.about && h("small.hint", field.about)),
+      stepper(field.label, value ?? field.default, field.low, field.high, set),
+    ),
   flag: (field, value, set) => toggle(field.about || field.label, value ?? Boolean(field.default), set),
-  text: (field, value, set) => labelled(field, h("textarea", typed(value, set, { rows: 2, placeholder: field.about || null }))),
-  lines: (field, value, set) => labelled(field, h("textarea", typed(value?.join("\n"), (text) => set(text ? text.split("\n") : []), { rows: 2, placeholder: `${field.about} One to a line.`.trim() }))),
+  text: (field, value, set) =>
+    labelled(field, h("textarea", typed(value, set, { rows: 2, placeholder: field.about || null }))),
+  lines: (field, value, set) =>
+    labelled(
+      field,
+      h(
+        "textarea",
+        typed(value?.join("\n"), (text) => set(text ? text.split("\n") : []), {
+          rows: 2,
+          placeholder: `${field.about} One to a line.`.trim(),
+        }),
+      ),
+    ),
 };
 
 /** `aids` has the `words` to offer for a key, the `offers` for a list, and the kind of `conflict`. */
 export function form(fields, draft, set, aids) {
-  const draw = (field) => KINDS[field.kind](field, draft[field.key], (value) => set({ ...draft, [field.key]: value }), { game: draft.game, ...aids });
+  const draw = (field) =>
+    KINDS[field.kind](field, draft[field.key], (value) => set({ ...draft, [field.key]: value }), {
+      game: draft.game,
+      ...aids,
+    });
   const usual = (field) => field.required || field.usual.includes(aids.conflict);
   const others = fields.filter((field) => !usual(field));
   const filled = others.filter((field) => !blank(draft[field.key])).map((field) => field.label.toLowerCase());
   return h(
     ".fields",
     fields.filter(usual).map(draw),
-    others.length > 0 && h("details.others", h("summary", "More", filled.length > 0 && `: ${filled.join(", ")}`), h(".fields", others.map(draw))),
+    others.length > 0 &&
+      h(
+        "details.others",
+        h("summary", "More", filled.length > 0 && `: ${filled.join(", ")}`),
+        h(".fields", others.map(draw)),
+      ),
   );
 }

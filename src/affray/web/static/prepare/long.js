@@ -36,7 +36,10 @@ export function longQuestion(path, basis) {
     h(
       ".row.long",
       running
-        ? [h("progress", { "aria-label": "How far it has got", max: 1, value: answer()?.progress ?? 0 }), h("button", { key: "cancel", onclick: stop }, "Cancel")]
+        ? [
+            h("progress", { "aria-label": "How far it has got", max: 1, value: answer()?.progress ?? 0 }),
+            h("button", { key: "cancel", onclick: stop }, "Cancel"),
+          ]
         : h("button", { key: "start", onclick, ...extra }, label),
     );
 

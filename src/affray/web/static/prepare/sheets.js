@@ -20,11 +20,15 @@ function show(next) {
 }
 
 export function sheets() {
-  const saver = ([kind, label]) => h("button", { key: kind, onclick: guarded(() => download(token, `/table/sheets?kind=${kind}`)) }, label);
+  const saver = ([kind, label]) =>
+    h("button", { key: kind, onclick: guarded(() => download(token, `/table/sheets?kind=${kind}`)) }, label);
   return h(
     "section.sheets.card",
     h("h2", "The party's sheets"),
-    desk.table.party.length > 0 && [h("p.hint", "Download or print them as they stand."), h(".row", Object.entries(KINDS).map(saver), printButton(token, "Print"))],
+    desk.table.party.length > 0 && [
+      h("p.hint", "Download or print them as they stand."),
+      h(".row", Object.entries(KINDS).map(saver), printButton(token, "Print")),
+    ],
     h("p.hint", "Upload a corrected party. You see the differences before anything changes."),
     h(".row", fileButton("Upload sheets", compare)),
     offer && reviewUpdate(token, offer, show, () => readTable().then(refresh)),

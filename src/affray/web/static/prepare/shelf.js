@@ -12,9 +12,16 @@ import { aside, open, refresh, resume, shelve, shelved, start, turnTo, unshelve 
 let removed = null;
 
 export const openFile = (label) => fileButton(label, (files) => open(uploads(files).then((read) => ({ files: read }))));
-export const examplePick = (each) => h("button.pick", { key: each.name, "data-example": each.name, onclick: () => open({ example: each.name }) }, each.title);
+export const examplePick = (each) =>
+  h(
+    "button.pick",
+    { key: each.name, "data-example": each.name, onclick: () => open({ example: each.name }) },
+    each.title,
+  );
 
-export const unfinished = () => aside() && h(".row", h("button", { onclick: resume }, `Go on with ${aside().draft.title || "the unsaved encounter"}`));
+export const unfinished = () =>
+  aside() &&
+  h(".row", h("button", { onclick: resume }, `Go on with ${aside().draft.title || "the unsaved encounter"}`));
 
 export function whoIsComing() {
   const { party } = desk.table;
@@ -29,13 +36,20 @@ export function whoIsComing() {
   return h(
     "section.coming.card",
     h("h2", "Who is coming"),
-    party.length ? h(".chips", { role: "group", "aria-label": "Who is coming" }, party.map(tick)) : h("p.hint", "This table has no party yet. Upload their sheets, or add them at the table."),
+    party.length
+      ? h(".chips", { role: "group", "aria-label": "Who is coming" }, party.map(tick))
+      : h("p.hint", "This table has no party yet. Upload their sheets, or add them at the table."),
   );
 }
 
 function card(entry) {
   const subject = shelved(entry);
-  const act = (selector, word, onclick, extra) => h(selector, { "aria-label": `${word} ${entry.title}`, "aria-disabled": Boolean(desk.busy), onclick, ...extra }, word);
+  const act = (selector, word, onclick, extra) =>
+    h(
+      selector,
+      { "aria-label": `${word} ${entry.title}`, "aria-disabled": Boolean(desk.busy), onclick, ...extra },
+      word,
+    );
   const remove = () => {
     removed = entry;
     return unshelve(entry.title);
@@ -45,21 +59,49 @@ function card(entry) {
     { key: entry.title, "aria-label": entry.title, "aria-busy": pending(subject) },
     h("h3", entry.title),
     problemOf(subject) ? h("p.problem", problemOf(subject)) : [chances(subject), warnings(subject), changes(subject)],
-    h(".row", act("button.primary", "Start", () => start(subject), { disabled: !ready(subject) }), act("button", "Edit", guarded(() => turnTo(entry.keys, entry.title))), act("button.quiet", "Remove", remove)),
+    h(
+      ".row",
+      act("button.primary", "Start", () => start(subject), { disabled: !ready(subject) }),
+      act(
+        "button",
+        "Edit",
+        guarded(() => turnTo(entry.keys, entry.title)),
+      ),
+      act("button.quiet", "Remove", remove),
+    ),
   );
 }
 
 export function shelf() {
   const { name, game, shelf: entries } = desk.table;
-  const fresh = (keys) => h("button", { key: keys.conflict, onclick: guarded(() => turnTo(keys)) }, keys.conflict === true ? "New conflict" : `New: ${keys.conflict}`);
+  const fresh = (keys) =>
+    h(
+      "button",
+      { key: keys.conflict, onclick: guarded(() => turnTo(keys)) },
+      keys.conflict === true ? "New conflict" : `New: ${keys.conflict}`,
+    );
   const putBack = () => shelve(shelved(removed), "").then(() => (removed = null));
   const gone = removed && !entries.some((entry) => entry.title === removed.title);
   return [
-    h(".row.spread", h(".opening", h("p.eyebrow", gameOf(game).title), h("h1", { tabindex: -1 }, `Prepare for ${name}`)), h("a.button", { href: tableUrl(token) }, "Back to the table")),
+    h(
+      ".row.spread",
+      h(".opening", h("p.eyebrow", gameOf(game).title), h("h1", { tabindex: -1 }, `Prepare for ${name}`)),
+      h("a.button", { href: tableUrl(token) }, "Back to the table"),
+    ),
     whoIsComing(),
     unfinished(),
-    h(".opening", h("h2", "The shelf"), h("p", entries.length ? "The odds are for the party as it stands now. Only you see these." : "Nothing yet. What you put here is kept with the campaign, and the players never see it.")),
-    gone && h(".row", { role: "status" }, `${removed.title} is removed.`, h("button", { onclick: putBack }, "Put it back")),
+    h(
+      ".opening",
+      h("h2", "The shelf"),
+      h(
+        "p",
+        entries.length
+          ? "The odds are for the party as it stands now. Only you see these."
+          : "Nothing yet. What you put here is kept with the campaign, and the players never see it.",
+      ),
+    ),
+    gone &&
+      h(".row", { role: "status" }, `${removed.title} is removed.`, h("button", { onclick: putBack }, "Put it back")),
     entries.length > 0 && h("ul.shelves", entries.map(card)),
     entries.length > 1 && evening(),
     h(
@@ -68,7 +110,11 @@ export function shelf() {
         "section.starts.card",
         h("h2", "A new encounter"),
         h(".row", desk.forms[game].blanks.map(fresh), openFile("Open a file")),
-        h("p.hint", { role: "status" }, desk.busy === "open" ? "Opening…" : "Or borrow an example's opposition, without its party."),
+        h(
+          "p.hint",
+          { role: "status" },
+          desk.busy === "open" ? "Opening…" : "Or borrow an example's opposition, without its party.",
+        ),
         gameOf(game).examples.map(examplePick),
       ),
       sheets(),

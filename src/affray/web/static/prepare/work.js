@@ -19,7 +19,8 @@ const kept = () => `prepare.${desk.table?.id ?? "host"}`;
 export const formOf = () => desk.forms[work.draft.game];
 const written = (draft = work.draft) => keysOf(formOf().fields, draft);
 
-export const flipped = (items, item) => (items.includes(item) ? items.filter((each) => each !== item) : [...items, item]);
+export const flipped = (items, item) =>
+  items.includes(item) ? items.filter((each) => each !== item) : [...items, item];
 
 // Questions
 
@@ -28,7 +29,14 @@ export const beginning = () => ({ scenario: written(work.began), values: {} });
 export const shelved = (entry) => ({ scenario: entry.keys, values: {} });
 
 const lookAt = (subject) => ({ path: "look", ...subject, ...tonight() });
-const solving = (subject, policy = "simple", detail = false) => ({ path: "solve", ...subject, ...tonight(), policy, detail, rough: !detail });
+const solving = (subject, policy = "simple", detail = false) => ({
+  path: "solve",
+  ...subject,
+  ...tonight(),
+  policy,
+  detail,
+  rough: !detail,
+});
 const weighing = (subject) => ({ ...solving(subject, "simple", true), cautions: true });
 export const look = (subject = present()) => answer(lookAt(subject));
 
@@ -36,7 +44,8 @@ export const tacticsOf = ({ tactics }) => (tactics === "plain" ? [] : (tactics ?
 
 /** A first figure comes quickly. Who is likely to fall follows, and with it the whole sample, if it is sampled. */
 export const detailed = (subject = present(), policy = "simple") => answer(solving(subject, policy, true));
-export const figure = (subject = present(), policy = "simple") => detailed(subject, policy) ?? answer(solving(subject, policy));
+export const figure = (subject = present(), policy = "simple") =>
+  detailed(subject, policy) ?? answer(solving(subject, policy));
 export const cautions = (subject) => answer(weighing(subject))?.cautions ?? [];
 
 /** Ordinary play leads. Where nobody has a choice, it is all the play there is. */
@@ -48,7 +57,10 @@ export const charted = () => knobs().find((knob) => knob.key === work.along) ?? 
 export const changed = () => JSON.stringify(solving(present())) !== JSON.stringify(solving(beginning()));
 
 /** Values as they are asked about: a knob that is back where the form has it is not turned. */
-export const turned = (values) => Object.fromEntries(Object.entries(values).filter(([key, value]) => knobs().find((knob) => knob.key === key)?.value !== value));
+export const turned = (values) =>
+  Object.fromEntries(
+    Object.entries(values).filter(([key, value]) => knobs().find((knob) => knob.key === key)?.value !== value),
+  );
 
 /** The form with the turned knobs in it, so that the two never disagree. */
 export function shownDraft() {
@@ -65,13 +77,21 @@ const playable = (subject) => look(subject) && !look(subject).problem;
 const subjects = () => (typing ? [] : work ? [present()] : (desk.table?.shelf ?? []).map(shelved));
 
 const quick = () => [
-  ...subjects().flatMap((subject) => [lookAt(subject), ...(playable(subject) ? [solving(subject)] : []), ...(work ? [lookAt(present({}))] : [])]),
-  ...subjects().filter(playable).map((subject) => solving(subject, "simple", true)),
+  ...subjects().flatMap((subject) => [
+    lookAt(subject),
+    ...(playable(subject) ? [solving(subject)] : []),
+    ...(work ? [lookAt(present({}))] : []),
+  ]),
+  ...subjects()
+    .filter(playable)
+    .map((subject) => solving(subject, "simple", true)),
 ];
 
 /** Best play can take seconds, so it has a queue to itself. */
 function teamwork() {
-  const chosen = desk.long ? [] : subjects().filter((subject) => playable(subject) && policies(subject).includes("best"));
+  const chosen = desk.long
+    ? []
+    : subjects().filter((subject) => playable(subject) && policies(subject).includes("best"));
   return [false, true].flatMap((detail) => chosen.map((subject) => solving(subject, "best", detail)));
 }
 
@@ -82,10 +102,16 @@ function rest() {
   const knob = charted();
   const away = (value) => Math.abs(knob.values.indexOf(value) - knob.values.indexOf(valueOf(knob)));
   const columns = knob ? columnsOf(knob).sort((one, other) => away(one) - away(other)) : [];
-  return [solving(beginning(), "simple", true), ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })))), weighing(present())];
+  return [
+    solving(beginning(), "simple", true),
+    ...columns.map((value) => solving(present(turned({ ...work.values, [knob.key]: value })))),
+    weighing(present()),
+  ];
 }
 
-const askers = Object.entries({ quick, teamwork, rest }).map(([queue, wanted]) => asker(token, queue, { wanted, changed: advance, outdated: readTable }));
+const askers = Object.entries({ quick, teamwork, rest }).map(([queue, wanted]) =>
+  asker(token, queue, { wanted, changed: advance, outdated: readTable }),
+);
 
 export function refresh() {
   retry();
@@ -167,7 +193,11 @@ export const open = once("open", async (source) => {
 
 async function file() {
   const { scenario } = await ask("POST", "/prepare/scenario", present());
-  const name = (work.draft.title ?? "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "");
+  const name = (work.draft.title ?? "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .slice(0, 60)
+    .replace(/^-|-$/g, "");
   return new File([scenario], `${name || "encounter"}.toml`, { type: "application/toml" });
 }
 
@@ -176,7 +206,9 @@ export const download = once("download", async () => {
   save(made, made.name);
 });
 
-export const sendToNew = once("send", async () => leave(tableUrl((await ask("POST", "/tables", { files: await uploads([await file()]) })).token)));
+export const sendToNew = once("send", async () =>
+  leave(tableUrl((await ask("POST", "/tables", { files: await uploads([await file()]) })).token)),
+);
 
 /** Another party has other odds, so the opposition goes to that table's own Prepare, and not straight into play. */
 export const carry = once("send", async (table) => {
@@ -210,7 +242,10 @@ export const unshelve = thenRead("shelve", (title) => ask("DELETE", `/table/shel
 async function load() {
   try {
     if (token) {
-      const [{ games }, listed] = await Promise.all([ask("GET", "/games"), atTable ? readTable() : ask("GET", "/tables")]);
+      const [{ games }, listed] = await Promise.all([
+        ask("GET", "/games"),
+        atTable ? readTable() : ask("GET", "/tables"),
+      ]);
       const dressed = atTable ? [desk.table.game] : games.map((game) => game.name);
       await Promise.all([...dressed.map(dress), atTable && readForm(desk.table.game)]);
       Object.assign(desk, { games, tables: listed?.tables ?? [] });

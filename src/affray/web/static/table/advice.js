@@ -11,7 +11,8 @@ let wanted = false;
 let asking = false;
 let advice = { revision: -1 };
 
-const allowed = () => store.view.under_way && (isGm() || (store.view.seat.role === "player" && store.view.settings.show_advice));
+const allowed = () =>
+  store.view.under_way && (isGm() || (store.view.seat.role === "player" && store.view.settings.show_advice));
 
 async function refresh() {
   const { revision } = store.view;
@@ -19,7 +20,10 @@ async function refresh() {
   if (!wanted || asking || !allowed() || (current && !advice.provisional)) return;
   asking = true;
   // A quick answer is shown first, and then refined if the server says that it can be.
-  advice = await ask("GET", `/advice?quick=${!current}`, undefined, SOLVING_MS).catch((error) => ({ revision, problem: error.message }));
+  advice = await ask("GET", `/advice?quick=${!current}`, undefined, SOLVING_MS).catch((error) => ({
+    revision,
+    problem: error.message,
+  }));
   asking = false;
   redraw();
   refresh();
@@ -28,40 +32,69 @@ async function refresh() {
 watch(refresh);
 
 function ranked(each, place) {
-  const choice = store.view.waiting.findLast((prompt) => prompt.mine && prompt.options?.some((option) => option.value === each.picks?.[0]));
+  const choice = store.view.waiting.findLast(
+    (prompt) => prompt.mine && prompt.options?.some((option) => option.value === each.picks?.[0]),
+  );
   const current = advice.revision === store.view.revision;
   const take = each.verb
     ? store.view.moves.includes(each.verb) && (() => openMove(each.verb, said(each.values)))
     : choice && (() => send({ type: "choose", exchange: choice.exchange, picks: each.picks }, advice.revision));
   const known = advice.error < 0.5;
-  return h("li", { key: place, vars: { share: known ? each.win : 0 } }, h("button", { onclick: take || null, disabled: !take || !current }, h("span", each.label, each.reason && h("small", each.reason)), " ", known && h("b", percent(each.win))));
+  return h(
+    "li",
+    { key: place, vars: { share: known ? each.win : 0 } },
+    h(
+      "button",
+      { onclick: take || null, disabled: !take || !current },
+      h("span", each.label, each.reason && h("small", each.reason)),
+      " ",
+      known && h("b", percent(each.win)),
+    ),
+  );
 }
 
 // An empty value in advice stands for the field's default.
-const said = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== "" && value?.length !== 0));
+const said = (values) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== "" && value?.length !== 0));
 
 function body() {
   if (advice.problem) return h("p.hint", advice.problem);
   if (!advice.ranked) return h("p.hint", "Working it out…");
   return [
-    h("p.hint", `Chance to win${advice.who ? ` for ${advice.who}'s side` : ""}${advice.conflict ? `, in the ${advice.conflict} conflict` : ""} (${advice.method_text})`),
+    h(
+      "p.hint",
+      `Chance to win${advice.who ? ` for ${advice.who}'s side` : ""}${advice.conflict ? `, in the ${advice.conflict} conflict` : ""} (${advice.method_text})`,
+    ),
     advice.provisional && h("p.hint", "A first answer. Working out a better one…"),
     h("ol.ranked", advice.ranked.slice(0, 6).map(ranked)),
     Object.entries(advice.worth).map(([what, win]) => h("p", { key: what }, `${what}: `, h("b", percent(win)))),
-    advice.left_out.length > 0 && h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(humane).join(", ")}.`),
+    advice.left_out.length > 0 &&
+      h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(humane).join(", ")}.`),
     advice.ignored.length > 0 && h("p.hint", `Ignored: ${advice.ignored.join("; ")}`),
   ];
 }
 
 // With several conflicts under way, another may be waiting on a player, whose dice are not Affray's to roll.
-const playOne = (who = "") => h("button", acting(() => act(() => ask("POST", `/auto?who=${encodeURIComponent(who)}`, undefined, SOLVING_MS))), "Let Affray play this one");
+const playOne = (who = "") =>
+  h(
+    "button",
+    acting(() => act(() => ask("POST", `/auto?who=${encodeURIComponent(who)}`, undefined, SOLVING_MS))),
+    "Let Affray play this one",
+  );
 
 /** After an undo Affray leaves its characters alone, or it would only play the same turn again. */
 export function pausedCard() {
   const { settings, log, under_way: underWay } = store.view;
   const last = log.findLast((entry) => entry.events.some((event) => event.kind !== "note"));
   const paused = isGm() && underWay && settings.handed.length > 0 && last?.kind === "undo";
-  return paused && h("section.advice", h("p.hint", `After an undo, Affray waits with ${settings.handed.join(", ")} until play goes on.`), playOne());
+  return (
+    paused &&
+    h(
+      "section.advice",
+      h("p.hint", `After an undo, Affray waits with ${settings.handed.join(", ")} until play goes on.`),
+      playOne(),
+    )
+  );
 }
 
 function want(on) {
@@ -70,7 +103,8 @@ function want(on) {
   refresh();
 }
 
-export const adviceChip = () => allowed() && chip({ value: "Best move" }, wanted, () => want(!wanted), { class: "all" });
+export const adviceChip = () =>
+  allowed() && chip({ value: "Best move" }, wanted, () => want(!wanted), { class: "all" });
 
 export const adviceCard = () =>
   allowed() &&
@@ -78,7 +112,11 @@ export const adviceCard = () =>
   h(
     "section.advice",
     { "aria-label": "Best move" },
-    h(".row.spread", h("h3", "Best move"), h("button.quiet", { "aria-label": "Close the advice", onclick: () => want(false) }, "×")),
+    h(
+      ".row.spread",
+      h("h3", "Best move"),
+      h("button.quiet", { "aria-label": "Close the advice", onclick: () => want(false) }, "×"),
+    ),
     body(),
     isGm() && playOne(advice.conflict ? advice.who : ""),
   );

@@ -18,7 +18,8 @@ let draft = null;
 let showAll = null;
 
 const save = () => keep("draft", draft);
-const offered = () => store.view.table.moves.filter((move) => store.view.moves.includes(move.verb) && !IN_THE_MENU.includes(move.verb));
+const offered = () =>
+  store.view.table.moves.filter((move) => store.view.moves.includes(move.verb) && !IN_THE_MENU.includes(move.verb));
 const moveOf = (verb) => store.view.table.moves.find((move) => move.verb === verb);
 const begun = () => draft.chosen || draft.touched;
 
@@ -62,11 +63,13 @@ export function openMove(verb, values = {}) {
   Object.assign(store, { tab: "play", composing: true });
   markSeen();
   showAll = narrow() ? false : showAll;
-  begin({ verb, values, chosen: true }).settled().then(() => {
-    const form = document.querySelector(".composer");
-    form?.scrollIntoView({ block: "nearest" });
-    if (!document.activeElement.closest(".composer")) form?.querySelector("h3").focus({ preventScroll: true });
-  });
+  begin({ verb, values, chosen: true })
+    .settled()
+    .then(() => {
+      const form = document.querySelector(".composer");
+      form?.scrollIntoView({ block: "nearest" });
+      if (!document.activeElement.closest(".composer")) form?.querySelector("h3").focus({ preventScroll: true });
+    });
 }
 
 /** Another action keeps what was entered for this one, as far as it has the same fields. */
@@ -93,7 +96,13 @@ async function submit(roll) {
   if (form.needs_approval && form.stage !== "approved") return sent.problem || sent.refresh({ ready: true });
   typeDiceNext(Boolean(form.roll) && !roll);
   markSeen();
-  const command = { type: "move", verb: sent.verb, values: sent.plainValues(), roll: roll && Boolean(form.roll?.mine), private: store.private };
+  const command = {
+    type: "move",
+    verb: sent.verb,
+    values: sent.plainValues(),
+    roll: roll && Boolean(form.roll?.mine),
+    private: store.private,
+  };
   if (!(await send(command, form.revision))) return typeDiceNext(false);
   if (sent !== draft) return;
   store.composing = false;
@@ -111,7 +120,11 @@ export function composing() {
 
 export function moveChips(open, ...beside) {
   const moves = offered();
-  const button = (move) => chip({ value: move.verb, label: move.title }, open && move.verb === draft.verb, () => switchTo(move), { title: spoken(move.help), "data-verb": move.verb });
+  const button = (move) =>
+    chip({ value: move.verb, label: move.title }, open && move.verb === draft.verb, () => switchTo(move), {
+      title: spoken(move.help),
+      "data-verb": move.verb,
+    });
   const of = (group) => moves.filter((move) => move.group === group);
   const all = showAll ?? (!store.view.under_way && (!of("act").length || (isGm() && !narrow())));
   const onclick = () => {
@@ -126,13 +139,29 @@ export function moveChips(open, ...beside) {
   return h(
     "nav.moves",
     { "aria-label": "Moves" },
-    h(".chips", row.map(button), h("button.chip.all", { key: "all", "aria-label": all ? "Fewer moves" : "More moves", "aria-expanded": all, onclick }, all ? "Fewer" : "More"), (all || !narrow()) && beside),
-    all && Object.entries(GROUPS).map(([group, name]) => of(group).length > 0 && h(".chips", { key: group }, h("span.group", name), of(group).map(button))),
+    h(
+      ".chips",
+      row.map(button),
+      h(
+        "button.chip.all",
+        { key: "all", "aria-label": all ? "Fewer moves" : "More moves", "aria-expanded": all, onclick },
+        all ? "Fewer" : "More",
+      ),
+      (all || !narrow()) && beside,
+    ),
+    all &&
+      Object.entries(GROUPS).map(
+        ([group, name]) =>
+          of(group).length > 0 && h(".chips", { key: group }, h("span.group", name), of(group).map(button)),
+      ),
   );
 }
 
 const subject = () =>
-  (draft.form?.fields ?? []).filter((field) => understood(field) && ["who", "target"].includes(field.key)).map((field) => field.value).join(" → ");
+  (draft.form?.fields ?? [])
+    .filter((field) => understood(field) && ["who", "target"].includes(field.key))
+    .map((field) => field.value)
+    .join(" → ");
 
 function askForHelp() {
   const onclick = () => {
@@ -142,7 +171,10 @@ function askForHelp() {
   };
   const possible = draft.form?.helpers.length > 0 && !store.private;
   if (possible && draft.onShow && !draft.shared) return h("span.hint", "Friends can add help");
-  return possible && h("button.shortcut", { "aria-pressed": draft.shared, onclick }, draft.shared ? "Asked for help" : "Ask for help");
+  return (
+    possible &&
+    h("button.shortcut", { "aria-pressed": draft.shared, onclick }, draft.shared ? "Asked for help" : "Ask for help")
+  );
 }
 
 export function moveForm() {
@@ -159,11 +191,25 @@ export function moveForm() {
   const acts = move.group === "act";
   return h(
     "form.composer",
-    { key: draft.verb, id: "move", class: acts && "action", "aria-label": move.title, "aria-busy": draft.busy, "data-verb": draft.verb, onsubmit, onkeydown: enterMovesOn },
+    {
+      key: draft.verb,
+      id: "move",
+      class: acts && "action",
+      "aria-label": move.title,
+      "aria-busy": draft.busy,
+      "data-verb": draft.verb,
+      onsubmit,
+      onkeydown: enterMovesOn,
+    },
     h("h3", { tabindex: -1 }, move.title, subject() && h("span.who", subject())),
     !acts && h("p.hint", spoken(move.help)),
-    fields(draft, askForHelp(), begun() && h("button.quiet", { key: "cancel", onclick: cancel }, draft.verb === usual() ? "Reset" : "Cancel")),
+    fields(
+      draft,
+      askForHelp(),
+      begun() && h("button.quiet", { key: "cancel", onclick: cancel }, draft.verb === usual() ? "Reset" : "Cancel"),
+    ),
   );
 }
 
-export const moveCommit = () => commit(draft, { id: "move", title: moveOf(draft.verb).title, subject: narrow() && subject(), submit });
+export const moveCommit = () =>
+  commit(draft, { id: "move", title: moveOf(draft.verb).title, subject: narrow() && subject(), submit });

@@ -32,7 +32,9 @@ export class Draft {
   /** Friends see the usual move of whoever's turn it is. Any other they see only when asked to help. */
   get onShow() {
     const [turn] = store.view.turns;
-    return !store.private && (this.shared || (turn?.verb === this.verb && store.view.seat.characters.includes(turn.who)));
+    return (
+      !store.private && (this.shared || (turn?.verb === this.verb && store.view.seat.characters.includes(turn.who)))
+    );
   }
 
   toJSON() {
@@ -45,7 +47,9 @@ export class Draft {
   }
 
   plainValues() {
-    const values = Object.fromEntries(Object.entries(this.values).map(([key, value]) => [key, plainValue(this.field(key), value)]));
+    const values = Object.fromEntries(
+      Object.entries(this.values).map(([key, value]) => [key, plainValue(this.field(key), value)]),
+    );
     return Object.keys(this.was).length ? { ...values, was: this.was } : values;
   }
 
@@ -93,7 +97,8 @@ export class Draft {
     this.#heard = heard;
     if (type === "view") this.#heldBefore = [...(this.form?.held ?? [])];
     const shown = !this.exchange && this.wasOnShow !== this.onShow;
-    if (type !== "drafts" || news) this.#queue({ look: Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched) });
+    if (type !== "drafts" || news)
+      this.#queue({ look: Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched) });
   }
 
   refresh(how) {
@@ -119,7 +124,14 @@ export class Draft {
       this.wasOnShow = this.onShow;
       try {
         const { verb, exchange } = this;
-        const form = await ask("PUT", "/draft", { verb, exchange, values: this.plainValues(), private: store.private && !exchange, shared: this.onShow, ...how });
+        const form = await ask("PUT", "/draft", {
+          verb,
+          exchange,
+          values: this.plainValues(),
+          private: store.private && !exchange,
+          shared: this.onShow,
+          ...how,
+        });
         if (!this.#next) this.#take(form);
       } catch (error) {
         if (!error.kind) throw error;
@@ -134,7 +146,9 @@ export class Draft {
     // After a reload, what was entered can be put in the server's terms only once its fields are known.
     if (!this.form && this.touched) this.#next = { look: false, ready: false };
     // A server that has restarted no longer has what others put in.
-    const gone = this.#heldBefore.splice(0).filter(({ key, by }) => !form.held.some((part) => part.key === key && part.by === by));
+    const gone = this.#heldBefore
+      .splice(0)
+      .filter(({ key, by }) => !form.held.some((part) => part.key === key && part.by === by));
     const missed = gone.map(({ by, text }) => `While you were cut off, this left the pool: ${text}, from ${by}.`);
     Object.assign(this, { form, problem: form.problem, lost: [...new Set([...this.lost, ...form.lost, ...missed])] });
     if (!form.dropped.length && !Object.keys(form.kept).length) return;

@@ -7,7 +7,12 @@ import { acting, isGm, store } from "./store.js";
 import { spoken } from "./words.js";
 
 /** With one character, target or weapon there is nothing to ask, and a phone needs the room. */
-export const understood = (field) => field.kind === "one" && !field.write_in && (field.required || field.key === "who") && field.options.length === 1 && Boolean(field.value);
+export const understood = (field) =>
+  field.kind === "one" &&
+  !field.write_in &&
+  (field.required || field.key === "who") &&
+  field.options.length === 1 &&
+  Boolean(field.value);
 
 export const heldList = (held, giveBack) =>
   held.length > 0 &&
@@ -20,7 +25,9 @@ export const heldList = (held, giveBack) =>
         { key: `${part.key} ${part.by}` },
         h("b", part.by),
         part.by === "GM" ? ` · ${part.label}: ${part.text}` : ` adds ${part.text}`,
-        giveBack && part.by === "GM" && h("button.quiet", { "aria-label": `Unset ${part.label}`, onclick: () => giveBack(part.key) }, "×"),
+        giveBack &&
+          part.by === "GM" &&
+          h("button.quiet", { "aria-label": `Unset ${part.label}`, onclick: () => giveBack(part.key) }, "×"),
       ),
     ),
   );
@@ -29,15 +36,32 @@ export function fields(draft, ...beside) {
   const { form } = draft;
   if (!form) return draft.problem && h("p.problem", draft.problem);
   // A friend's help is theirs to add, from their own phone.
-  const offered = (field) => (field.helpers && !isGm() ? { ...field, options: field.options.filter((option) => !form.helpers.includes(option.owner)) } : field);
-  const asked = form.fields.map(offered).filter((field) => field.kind !== "basis" && !understood(field) && !(field.helpers && !field.options.length));
+  const offered = (field) =>
+    field.helpers && !isGm()
+      ? { ...field, options: field.options.filter((option) => !form.helpers.includes(option.owner)) }
+      : field;
+  const asked = form.fields
+    .map(offered)
+    .filter((field) => field.kind !== "basis" && !understood(field) && !(field.helpers && !field.options.length));
   const listed = (field) => draft.shown(field).filter((pick) => field.options.some((option) => option.value === pick));
-  const draw = (field) => control({ ...field, label: spoken(field.label) }, field.helpers ? listed(field) : draft.shown(field), (...change) => draft.set(field, ...change));
+  const draw = (field) =>
+    control({ ...field, label: spoken(field.label) }, field.helpers ? listed(field) : draft.shown(field), (...change) =>
+      draft.set(field, ...change),
+    );
   const folded = asked.filter((field) => field.more);
   const set = folded.filter((field) => field.key in draft.values).map((field) => field.label);
   return [
     asked.filter((field) => !field.more).map(draw),
-    h(".afters", folded.length > 0 && h("details.more", h("summary", "More options", set.length > 0 && h("small", ` (set: ${set.join("; ")})`)), folded.map(draw)), beside),
+    h(
+      ".afters",
+      folded.length > 0 &&
+        h(
+          "details.more",
+          h("summary", "More options", set.length > 0 && h("small", ` (set: ${set.join("; ")})`)),
+          folded.map(draw),
+        ),
+      beside,
+    ),
   ];
 }
 
@@ -46,7 +70,10 @@ export function hands(roll, subject = "") {
   const known = roll?.hands.filter((hand) => hand.dice.length) ?? [];
   const [, terms] = /^\d+d\d+,? (.+)/.exec(roll?.odds?.title ?? "") ?? [];
   const beside = known.length === 1 && [terms, subject].filter(Boolean).join(" · ");
-  return [known.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)]), beside && h("span.hint.subject", beside)];
+  return [
+    known.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)]),
+    beside && h("span.hint.subject", beside),
+  ];
 }
 
 /** What must be read before rolling stays beside the button, wherever the form is scrolled to. */
@@ -56,7 +83,11 @@ export function commit(draft, { id, title, subject, submit }) {
   const rolls = form.roll?.mine;
   const waits = form.needs_approval && form.stage !== "approved";
   const privately = store.private && !draft.exchange;
-  const label = waits ? (form.stage === "asking" ? "Waiting for the GM…" : "Ask the GM") : `${rolls ? "Roll" : title}${privately ? " in private" : ""}`;
+  const label = waits
+    ? form.stage === "asking"
+      ? "Waiting for the GM…"
+      : "Ask the GM"
+    : `${rolls ? "Roll" : title}${privately ? " in private" : ""}`;
   const notices = [
     ...draft.lost,
     form.stage === "returned" && `The GM sent this back${form.why ? `: ${form.why}` : "."}`,
@@ -65,13 +96,26 @@ export function commit(draft, { id, title, subject, submit }) {
   return h(
     ".commit",
     { "aria-busy": draft.busy },
-    h(".notices", { role: "status" }, notices.filter(Boolean).map((text) => h("p.lost", text)), problem && h("p.problem", spoken(problem))),
+    h(
+      ".notices",
+      { role: "status" },
+      notices.filter(Boolean).map((text) => h("p.lost", text)),
+      problem && h("p.problem", spoken(problem)),
+    ),
     heldList(form.held),
-    !problem && form.roll && h(".hands", hands(form.roll, subject), form.needs_approval && !waits && h("span.tag.approved", "approved")),
+    !problem &&
+      form.roll &&
+      h(".hands", hands(form.roll, subject), form.needs_approval && !waits && h("span.tag.approved", "approved")),
     !problem && form.roll?.odds && strip(form.roll.odds),
     h(
       ".buttons",
-      rolls && !waits && h("button", acting(() => submit(false), { key: "real" }), "Real dice"),
+      rolls &&
+        !waits &&
+        h(
+          "button",
+          acting(() => submit(false), { key: "real" }),
+          "Real dice",
+        ),
       h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), label),
     ),
   );
@@ -85,7 +129,9 @@ export function enterMovesOn(event) {
     event.preventDefault();
     return form.requestSubmit();
   }
-  const boxes = [...form.querySelectorAll("input, select, textarea")].filter((box) => !box.closest("details:not([open])"));
+  const boxes = [...form.querySelectorAll("input, select, textarea")].filter(
+    (box) => !box.closest("details:not([open])"),
+  );
   if (target.tagName !== "INPUT" || form.querySelectorAll(".field, .switch").length < 2) return;
   event.preventDefault();
   (boxes[boxes.indexOf(target) + 1] ?? document.querySelector(`[form="${form.getAttribute("id")}"]`))?.focus();

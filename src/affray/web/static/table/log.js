@@ -15,7 +15,14 @@ function record(exchange, place) {
       h("span", `#${exchange.exchange} · ${exchange.by} · ${time}`),
       exchange.private && h("span.tag", "private"),
       exchange.undone && h("span.tag", "undone"),
-      undoable && h("button.quiet", acting(() => send({ type: "undo", exchange: exchange.exchange }), { "aria-label": `Undo exchange ${exchange.exchange}` }), "Undo"),
+      undoable &&
+        h(
+          "button.quiet",
+          acting(() => send({ type: "undo", exchange: exchange.exchange }), {
+            "aria-label": `Undo exchange ${exchange.exchange}`,
+          }),
+          "Undo",
+        ),
     ),
     telling(exchange, { brief: true, onShow: place === 0 && !narrow() }),
   );
@@ -33,5 +40,8 @@ export function log() {
     if (store.view.log[0].number === first) store.view.log.unshift(...entries);
     redraw();
   });
-  return [h("ol.records", exchanges().map(record)), first > beginning && store.view.log.length >= FULL_PAGE && h("button", { onclick: earlier }, "Earlier")];
+  return [
+    h("ol.records", exchanges().map(record)),
+    first > beginning && store.view.log.length >= FULL_PAGE && h("button", { onclick: earlier }, "Earlier"),
+  ];
 }

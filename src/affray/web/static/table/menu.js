@@ -52,10 +52,15 @@ function shared(label, link, purpose) {
     h("img.qr", { src: link.qr, alt: `QR code: ${label}`, width: 200, height: 200 }),
     h(
       ".beside",
-      h("label.field", h("span.label", label), h("input", { readonly: true, value: link.url, onfocus: ({ target }) => target.select() })),
+      h(
+        "label.field",
+        h("span.label", label),
+        h("input", { readonly: true, value: link.url, onfocus: ({ target }) => target.select() }),
+      ),
       h(
         ".row",
-        purpose !== "gm" && h("a.button", { href: new URL(link.url).pathname + new URL(link.url).hash, target: "_blank" }, "Open here"),
+        purpose !== "gm" &&
+          h("a.button", { href: new URL(link.url).pathname + new URL(link.url).hash, target: "_blank" }, "Open here"),
         purpose && h("button", { onclick: renew }, "Revoke and renew"),
       ),
     ),
@@ -71,9 +76,15 @@ function characterChips(seat) {
     });
   const draw = ({ name }) => {
     const holder = seats.find((other) => other.id !== seat.id && other.characters.includes(name));
-    return chip({ value: name, hint: holder?.name }, seat.characters.includes(name), flip(name), { disabled: Boolean(holder) && !isGm() });
+    return chip({ value: name, hint: holder?.name }, seat.characters.includes(name), flip(name), {
+      disabled: Boolean(holder) && !isGm(),
+    });
   };
-  return h(".chips", { role: "group", "aria-label": `Characters of ${seat.name}` }, cast.filter((member) => member.party).map(draw));
+  return h(
+    ".chips",
+    { role: "group", "aria-label": `Characters of ${seat.name}` },
+    cast.filter((member) => member.party).map(draw),
+  );
 }
 
 function invite() {
@@ -82,17 +93,45 @@ function invite() {
     h(
       "li.seat",
       { key: each.id },
-      h(".row.spread", h("b", each.name), h("button.quiet", { "aria-label": `Revoke the seat of ${each.name}`, onclick: guarded(() => ask("DELETE", `/seats/${each.id}`)) }, "Revoke")),
+      h(
+        ".row.spread",
+        h("b", each.name),
+        h(
+          "button.quiet",
+          {
+            "aria-label": `Revoke the seat of ${each.name}`,
+            onclick: guarded(() => ask("DELETE", `/seats/${each.id}`)),
+          },
+          "Revoke",
+        ),
+      ),
       characterChips(each),
-      links.players[each.id] && h("details", h("summary", "Their link, for another phone"), shared(`Link of ${each.name}`, links.players[each.id])),
+      links.players[each.id] &&
+        h(
+          "details",
+          h("summary", "Their link, for another phone"),
+          shared(`Link of ${each.name}`, links.players[each.id]),
+        ),
     );
   return [
-    network ? phonesSwitch(host, network, load) : !links.reachable && h("p.problem", "Phones cannot reach this table until the host lets them join."),
+    network
+      ? phonesSwitch(host, network, load)
+      : !links.reachable && h("p.problem", "Phones cannot reach this table until the host lets them join."),
     shared("Players' invitation", links.invite, "invite"),
     h("h3", "Seats"),
     store.view.seats.length ? h("ul.seats", store.view.seats.map(seat)) : h("p.hint", "Nobody has joined yet."),
-    h("details", { key: "screen" }, h("summary", "A shared screen, which only watches"), shared("Shared screen's link", links.screen, "screen")),
-    h("details", { key: "gm" }, h("summary", "Your own link, which shows every secret"), shared("GM's link", links.gm, "gm")),
+    h(
+      "details",
+      { key: "screen" },
+      h("summary", "A shared screen, which only watches"),
+      shared("Shared screen's link", links.screen, "screen"),
+    ),
+    h(
+      "details",
+      { key: "gm" },
+      h("summary", "Your own link, which shows every secret"),
+      shared("GM's link", links.gm, "gm"),
+    ),
   ];
 }
 
@@ -102,18 +141,43 @@ async function bring(source) {
 }
 
 function rulings() {
-  const set = guarded((ruling, to) => ask("POST", "/commands", { type: "move", verb: "rule", values: { ruling, to } }).finally(redraw));
-  return [remarksOn(remarks), rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) => bring({ files: await uploads(files) }))];
+  const set = guarded((ruling, to) =>
+    ask("POST", "/commands", { type: "move", verb: "rule", values: { ruling, to } }).finally(redraw),
+  );
+  return [
+    remarksOn(remarks),
+    rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) =>
+      bring({ files: await uploads(files) }),
+    ),
+  ];
 }
 
 function tactics() {
   const { table, tactics: using } = store.view;
   const set = (name, on) => {
     const next = on ? [...using, name] : using.filter((other) => other !== name);
-    guarded(() => ask("POST", "/commands", { type: "move", verb: "tactics", values: { using: next.length ? next : ["plain"] } }).finally(redraw))();
+    guarded(() =>
+      ask("POST", "/commands", {
+        type: "move",
+        verb: "tactics",
+        values: { using: next.length ? next : ["plain"] },
+      }).finally(redraw),
+    )();
   };
-  const row = ({ name, about }) => h(".tactic", { key: name }, toggle(humane(name), using.includes(name), (on) => set(name, on)), h("p.hint", `With it, ${about}${about.endsWith(".") ? "" : "."}`));
-  return table.tactics.length > 0 && [h("h3", "Tactics"), h("p.hint", "How this group plays. Odds, advice and the characters handed to Affray take these for granted."), table.tactics.map(row)];
+  const row = ({ name, about }) =>
+    h(
+      ".tactic",
+      { key: name },
+      toggle(humane(name), using.includes(name), (on) => set(name, on)),
+      h("p.hint", `With it, ${about}${about.endsWith(".") ? "" : "."}`),
+    );
+  return (
+    table.tactics.length > 0 && [
+      h("h3", "Tactics"),
+      h("p.hint", "How this group plays. Odds, advice and the characters handed to Affray take these for granted."),
+      table.tactics.map(row),
+    ]
+  );
 }
 
 function settings() {
@@ -121,23 +185,42 @@ function settings() {
   const change = guarded((changes) => ask("PATCH", "/settings", changes));
   const rename = ({ target }) => change({ name: target.value }).finally(() => (typedName = null));
   const handed = now.handed.filter((name) => cast.some((member) => member.name === name));
-  const hand = ({ name }) => chip({ value: name }, handed.includes(name), () => change({ handed: handed.includes(name) ? handed.filter((other) => other !== name) : [...handed, name] }));
+  const hand = ({ name }) =>
+    chip({ value: name }, handed.includes(name), () =>
+      change({ handed: handed.includes(name) ? handed.filter((other) => other !== name) : [...handed, name] }),
+    );
   return [
-    h("label.field", h("span.label", "The table's name"), h("input", { key: table.name, value: typedName ?? table.name, oninput: ({ target }) => (typedName = target.value), onchange: rename })),
+    h(
+      "label.field",
+      h("span.label", "The table's name"),
+      h("input", {
+        key: table.name,
+        value: typedName ?? table.name,
+        oninput: ({ target }) => (typedName = target.value),
+        onchange: rename,
+      }),
+    ),
     toggle("Players see the odds", now.show_odds, (on) => change({ show_odds: on })),
     toggle("Players see best-move advice", now.show_advice, (on) => change({ show_advice: on })),
     toggle("I approve each action before it is rolled", now.approve, (on) => change({ approve: on })),
     tactics(),
     h("h3", "Hand to Affray"),
-    h("p.hint", "Affray makes these characters' moves, by best play, when the rules give them a turn. An opponent who only defends has none."),
+    h(
+      "p.hint",
+      "Affray makes these characters' moves, by best play, when the rules give them a turn. An opponent who only defends has none.",
+    ),
     h(".chips", { role: "group", "aria-label": "Hand to Affray" }, cast.map(hand)),
   ];
 }
 
-const saver = (label, path) => h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`)) }, label);
+const saver = (label, path) =>
+  h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`)) }, label);
 
 async function bringFiles(picked) {
-  if (await isExport(picked[0])) return warn(`${picked[0].name} is a whole campaign, so it cannot join this one. The host opens it under All tables.`);
+  if (await isExport(picked[0]))
+    return warn(
+      `${picked[0].name} is a whole campaign, so it cannot join this one. The host opens it under All tables.`,
+    );
   const read = await uploads(picked);
   // Whatever is no party, or cannot be read, is for `bring` to take or to refuse.
   const found = await compared(token, read).catch(() => null);
@@ -160,23 +243,44 @@ function corrections() {
 
 const files = () => [
   h("h3", "Bring in"),
-  h("p.hint", "A scenario, or a party in a spreadsheet. If it corrects someone who is here, you see the differences first."),
+  h(
+    "p.hint",
+    "A scenario, or a party in a spreadsheet. If it corrects someone who is here, you see the differences first.",
+  ),
   h(
     ".row",
     fileButton("A file", bringFiles),
-    examples.map((example) => h("button", acting(() => bring({ example: example.name }), { key: example.name }), example.title)),
+    examples.map((example) =>
+      h(
+        "button",
+        acting(() => bring({ example: example.name }), { key: example.name }),
+        example.title,
+      ),
+    ),
   ),
   correction && corrections(),
   remarksOn(remarks),
   columnsRead(columns),
   h("h3", "Take away"),
-  h(".row", saver("Recap", "/recap"), saver("Recap without secrets", "/recap?players=true"), saver("The party's sheets", "/sheets"), printButton(token, "Print the sheets"), saver("Export the campaign", "/export")),
+  h(
+    ".row",
+    saver("Recap", "/recap"),
+    saver("Recap without secrets", "/recap?players=true"),
+    saver("The party's sheets", "/sheets"),
+    printButton(token, "Print the sheets"),
+    saver("Export the campaign", "/export"),
+  ),
 ];
 
 const seatPage = () => [
   store.view.seat.role === "player" && [h("h3", "Your characters"), characterChips(store.view.seat)],
   h("h3", "Rulings at this table"),
-  h("ul.plain", store.view.table.rulings.map((ruling) => h("li", { key: ruling.key }, `${ruling.about}: `, h("b", rulingValue(ruling, store.view.rulings[ruling.key]))))),
+  h(
+    "ul.plain",
+    store.view.table.rulings.map((ruling) =>
+      h("li", { key: ruling.key }, `${ruling.about}: `, h("b", rulingValue(ruling, store.view.rulings[ruling.key]))),
+    ),
+  ),
   h(".row", saver("Recap", "/recap")),
 ];
 
@@ -195,17 +299,32 @@ export function menu() {
   };
   return h(
     "dialog.menu",
-    { "aria-label": "Menu", onclose, onclick: ({ target, currentTarget }) => void (target === currentTarget && close()) },
+    {
+      "aria-label": "Menu",
+      onclose,
+      onclick: ({ target, currentTarget }) => void (target === currentTarget && close()),
+    },
     page &&
       h(
         ".sheet",
         h(
           ".row.spread",
-          isGm() ? h(".chips", Object.keys(pages).map((name) => chip({ value: name }, name === page, turnTo(name)))) : h("h2", store.view.seat.name),
+          isGm()
+            ? h(
+                ".chips",
+                Object.keys(pages).map((name) => chip({ value: name }, name === page, turnTo(name))),
+              )
+            : h("h2", store.view.seat.name),
           h("button.quiet.close", { "aria-label": "Close", onclick: close }, "×"),
         ),
         h(".leaf", { key: page }, pages[page]()),
-        h(".row.spread.foot", h("a", { href: "/" }, "All tables"), isGm() && h("a", { href: prepareUrl }, "Prepare"), h("a", { href: "/odds", target: "_blank" }, "Odds"), themeButton()),
+        h(
+          ".row.spread.foot",
+          h("a", { href: "/" }, "All tables"),
+          isGm() && h("a", { href: prepareUrl }, "Prepare"),
+          h("a", { href: "/odds", target: "_blank" }, "Odds"),
+          themeButton(),
+        ),
       ),
   );
 }

@@ -41,17 +41,33 @@ const short = (option) => ({ ...option, label: option.label || option.value.repl
 
 const helpOffers = (draft) =>
   draft.help.map(({ key, options: offered, picked }) => {
-    const add = (value) => guarded(() => ask("POST", "/help", { seat: draft.seat, key, value, on: !picked.includes(value) }));
+    const add = (value) =>
+      guarded(() => ask("POST", "/help", { seat: draft.seat, key, value, on: !picked.includes(value) }));
     const label = isGm() ? "Add help" : "Add your help";
-    return h(".field", { key, role: "group", "aria-label": label }, h("span.label", { "aria-hidden": true }, label), options(offered, (option) => [short(option), picked.includes(option.value), add(option.value)]));
+    return h(
+      ".field",
+      { key, role: "group", "aria-label": label },
+      h("span.label", { "aria-hidden": true }, label),
+      options(offered, (option) => [short(option), picked.includes(option.value), add(option.value)]),
+    );
   });
 
 function approval(draft) {
   const own = entriesOn(draft);
-  const decide = (approve) => () => act(() => sending.then(() => ask("PATCH", "/draft", { seat: draft.seat, approve, why: approve ? "" : own.why })));
+  const decide = (approve) => () =>
+    act(() => sending.then(() => ask("PATCH", "/draft", { seat: draft.seat, approve, why: approve ? "" : own.why })));
   return [
-    h("input", { "aria-label": "Why it is sent back", placeholder: "If you send it back, say why", value: own.why, oninput: ({ target }) => (own.why = target.value) }),
-    h(".buttons", h("button", acting(decide(false), { key: "back" }), "Send back"), h("button.primary", acting(decide(true), { key: "go" }), "Approve")),
+    h("input", {
+      "aria-label": "Why it is sent back",
+      placeholder: "If you send it back, say why",
+      value: own.why,
+      oninput: ({ target }) => (own.why = target.value),
+    }),
+    h(
+      ".buttons",
+      h("button", acting(decide(false), { key: "back" }), "Send back"),
+      h("button.primary", acting(decide(true), { key: "go" }), "Approve"),
+    ),
   ];
 }
 
@@ -64,7 +80,13 @@ function gmControls(draft) {
   const approves = guarded((approve) => ask("PATCH", "/settings", { approve }));
   return [
     first.map(draw),
-    h("details.more", h("summary", "Change it, or add help"), helpOffers(draft), rest.map(draw), toggle("I approve each action before it is rolled", store.view.settings.approve, approves)),
+    h(
+      "details.more",
+      h("summary", "Change it, or add help"),
+      helpOffers(draft),
+      rest.map(draw),
+      toggle("I approve each action before it is rolled", store.view.settings.approve, approves),
+    ),
     own.problem && h("p.problem", own.problem),
     draft.stage === "asking" && approval(draft),
   ];
@@ -74,8 +96,15 @@ const STAGES = { asking: "asks to roll", approved: "approved", returned: "sent b
 
 function card(draft, open, crowded = true) {
   const [hand] = draft.roll?.hands.filter((each) => each.who === draft.who) ?? [];
-  const awaits = draft.exchange ? !isGm() : draft.who === store.view.turns[0]?.who && !crowded && draft.stage !== "asking";
-  const heading = [awaits ? `Waiting for ${awaited(draft.who)}` : draft.who || draft.name, draft.exchange ? isGm() && "the pool so far" : draft.title].filter(Boolean).join(": ");
+  const awaits = draft.exchange
+    ? !isGm()
+    : draft.who === store.view.turns[0]?.who && !crowded && draft.stage !== "asking";
+  const heading = [
+    awaits ? `Waiting for ${awaited(draft.who)}` : draft.who || draft.name,
+    draft.exchange ? isGm() && "the pool so far" : draft.title,
+  ]
+    .filter(Boolean)
+    .join(": ");
   const giveBack = isGm() && ((key) => rule(draft, { key }, null));
   const helped = draft.help.some(({ picked }) => picked.length);
   return h(
@@ -100,15 +129,25 @@ function card(draft, open, crowded = true) {
 /** `crowded`: this seat has a form of its own, so on a phone only what is urgent opens. */
 export function otherDrafts(crowded, answering) {
   const { drafts, seat, turns } = store.view;
-  const stands = (draft) => (draft.exchange ? !answering.includes(draft.exchange) : draft.seat !== seat.id && (draft.touched || draft.roll || draft.stage !== "building"));
+  const stands = (draft) =>
+    draft.exchange
+      ? !answering.includes(draft.exchange)
+      : draft.seat !== seat.id && (draft.touched || draft.roll || draft.stage !== "building");
   const urgent = (draft) => draft.stage === "asking" || (!isGm() && draft.exchange > 0);
   const active = (draft) => !isGm() || draft.touched || draft.who === turns[0]?.who;
   const idle = (draft) => isGm() && !turns.length && !draft.touched && draft.stage === "building" && !draft.exchange;
   const shown = drafts.filter(stands).toSorted((one, other) => urgent(other) - urgent(one));
   const waiting = shown.filter(idle);
   return [
-    shown.filter((draft) => !idle(draft)).map((draft) => card(draft, urgent(draft) || (!(crowded && narrow()) && active(draft)), crowded)),
-    waiting.length > 0 && h("details.idlers", h("summary", "What the players could roll now"), waiting.map((draft) => card(draft, false))),
+    shown
+      .filter((draft) => !idle(draft))
+      .map((draft) => card(draft, urgent(draft) || (!(crowded && narrow()) && active(draft)), crowded)),
+    waiting.length > 0 &&
+      h(
+        "details.idlers",
+        h("summary", "What the players could roll now"),
+        waiting.map((draft) => card(draft, false)),
+      ),
   ];
 }
 
@@ -118,8 +157,15 @@ export function claims() {
     h(
       "section.prompt.mine",
       { key: claim.id, "aria-label": `A request for the seat of ${claim.name}` },
-      h("p.question", `Someone with the invitation says that they are ${claim.name}, and asks for ${claim.character} back.`),
-      h(".buttons", h("button", decide(claim, false), "Refuse"), h("button.primary", decide(claim, true), "Give the seat back")),
+      h(
+        "p.question",
+        `Someone with the invitation says that they are ${claim.name}, and asks for ${claim.character} back.`,
+      ),
+      h(
+        ".buttons",
+        h("button", decide(claim, false), "Refuse"),
+        h("button.primary", decide(claim, true), "Give the seat back"),
+      ),
     ),
   );
 }

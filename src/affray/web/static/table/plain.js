@@ -7,8 +7,24 @@ export const pips = true;
 const MOST_NOTCHES = 20;
 
 function meter({ name, meter: [now, most] }) {
-  const props = { role: "meter", "aria-label": name, "aria-valuemin": Math.min(0, now), "aria-valuemax": Math.max(now, most, 1), "aria-valuenow": now };
-  return h(".gauge", { ...props, vars: { share: Math.max(0, Math.min(1, now / (most || 1))), notches: most > 0 && most <= MOST_NOTCHES ? most : 1 } }, h("i"));
+  const props = {
+    role: "meter",
+    "aria-label": name,
+    "aria-valuemin": Math.min(0, now),
+    "aria-valuemax": Math.max(now, most, 1),
+    "aria-valuenow": now,
+  };
+  return h(
+    ".gauge",
+    {
+      ...props,
+      vars: {
+        share: Math.max(0, Math.min(1, now / (most || 1))),
+        notches: most > 0 && most <= MOST_NOTCHES ? most : 1,
+      },
+    },
+    h("i"),
+  );
 }
 
 const row = (table) => (each, place) =>
@@ -34,7 +50,15 @@ export const board = ({ panels }, table) => [
 
 export function glance({ panels }, table) {
   const rows = panels.flatMap((panel) => panel.rows).filter((each) => each.meter || table.cast.includes(each.name));
-  return roster(rows.map(({ name, acting, tone, text, meter: at }) => ({ name, acting, tone, mine: table.mine(name), detail: h("span", at ? at.join("/") : text.split(/ · |; /)[0]) })));
+  return roster(
+    rows.map(({ name, acting, tone, text, meter: at }) => ({
+      name,
+      acting,
+      tone,
+      mine: table.mine(name),
+      detail: h("span", at ? at.join("/") : text.split(/ · |; /)[0]),
+    })),
+  );
 }
 
 export function sheet({ panels }, table) {

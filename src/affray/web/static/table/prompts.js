@@ -47,7 +47,14 @@ function follow(prompt, type) {
   if (answer?.to !== identity(prompt)) {
     const typing = typingNext && prompt.mine && prompt.kind === "roll";
     const words = answer && !answer.sent ? answer.words : "";
-    answer = { to: identity(prompt), typing, faces: prompt.hands?.map((hand) => hand.dice.map(() => "")), picks: prompt.default, words, forThem: answer?.forThem };
+    answer = {
+      to: identity(prompt),
+      typing,
+      faces: prompt.hands?.map((hand) => hand.dice.map(() => "")),
+      picks: prompt.default,
+      words,
+      forThem: answer?.forThem,
+    };
     answers.set(prompt.exchange, answer);
     if (typing) {
       typingNext = false;
@@ -60,7 +67,8 @@ function follow(prompt, type) {
   answer.draft.follow(answer.draft.form ? type : "view");
 }
 
-const focusFirstFace = (prompt) => queueMicrotask(() => document.querySelector(`[data-exchange="${prompt.exchange}"] .face input`)?.focus());
+const focusFirstFace = (prompt) =>
+  queueMicrotask(() => document.querySelector(`[data-exchange="${prompt.exchange}"] .face input`)?.focus());
 
 function faceInputs(hand, faces) {
   const input = (size, place) => {
@@ -78,7 +86,16 @@ function faceInputs(hand, faces) {
       "label.face",
       { key: place },
       shape(size),
-      h("input", { "aria-label": label, "aria-invalid": wrong, inputmode: "numeric", maxlength: 2, autocomplete: "off", value: faces[place], oninput, onfocus: ({ target }) => target.select() }),
+      h("input", {
+        "aria-label": label,
+        "aria-invalid": wrong,
+        inputmode: "numeric",
+        maxlength: 2,
+        autocomplete: "off",
+        value: faces[place],
+        oninput,
+        onfocus: ({ target }) => target.select(),
+      }),
       hand.names[place] && h("small", hand.names[place]),
     );
   };
@@ -92,7 +109,9 @@ function rollPrompt(prompt, answer, id) {
     redraw();
     focusFirstFace(prompt);
   };
-  const typed = answer.faces.map((faces) => (answer.typing && faces.some(Boolean) ? faces.map((face) => face || "blank").join(" ") : null));
+  const typed = answer.faces.map((faces) =>
+    answer.typing && faces.some(Boolean) ? faces.map((face) => face || "blank").join(" ") : null,
+  );
   return {
     submit: () => send({ type: "roll", exchange, faces: typed }),
     body: [
@@ -101,7 +120,11 @@ function rollPrompt(prompt, answer, id) {
           ".hand",
           { key: place },
           h("span.label", hand.label),
-          answer.typing && hand.mine ? faceInputs(hand, answer.faces[place]) : hand.dice.length ? pool(hand.dice) : h("span.hint", "not shown"),
+          answer.typing && hand.mine
+            ? faceInputs(hand, answer.faces[place])
+            : hand.dice.length
+              ? pool(hand.dice)
+              : h("span.hint", "not shown"),
         ),
       ),
       answer.typing && h("p.hint", "Type each die as it fell. Affray rolls any pool that you leave empty."),
@@ -109,7 +132,11 @@ function rollPrompt(prompt, answer, id) {
     ],
     buttons: [
       !answer.typing && h("button", { key: "real", onclick: typeThem }, "Real dice"),
-      h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), typed.some(Boolean) ? "Use these dice" : "Roll"),
+      h(
+        "button.primary",
+        acting(null, { key: "go", type: "submit", form: id, "data-primary": true }),
+        typed.some(Boolean) ? "Use these dice" : "Roll",
+      ),
     ],
   };
 }
@@ -125,7 +152,8 @@ function poolPrompt(prompt, { draft }, id) {
     const choose = { type: "choose", exchange, picks: [...own.picks, ...(own.help ?? [])] };
     const rolls = form.roll?.mine;
     typeDiceNext(rolls && !roll);
-    if (!(await send(rolls && roll ? [choose, { type: "roll", exchange }] : choose, form.revision))) typeDiceNext(false);
+    if (!(await send(rolls && roll ? [choose, { type: "roll", exchange }] : choose, form.revision)))
+      typeDiceNext(false);
   };
   return { submit, body: fields(draft), bar: commit(draft, { id, title: "Confirm", submit }) };
 }
@@ -141,13 +169,20 @@ function choicePrompt(prompt, answer, id) {
   };
   const several = most > 1;
   const flip = (value) => {
-    answer.picks = answer.picks.includes(value) ? answer.picks.filter((pick) => pick !== value) : [...answer.picks, value];
+    answer.picks = answer.picks.includes(value)
+      ? answer.picks.filter((pick) => pick !== value)
+      : [...answer.picks, value];
     redraw();
   };
   const option = (each) => {
     if (several) return chip(each, answer.picks.includes(each.value), () => flip(each.value));
     const suggested = prompt.default.includes(each.value);
-    return chip(each, null, null, acting(() => choose([each.value]), { class: suggested && "suggested", "data-primary": suggested }));
+    return chip(
+      each,
+      null,
+      null,
+      acting(() => choose([each.value]), { class: suggested && "suggested", "data-primary": suggested }),
+    );
   };
   const words = answer.words.trim() ? [answer.words] : [];
   const unlisted = prompt.default.filter((pick) => !options.some((each) => each.value === pick));
@@ -162,12 +197,30 @@ function choicePrompt(prompt, answer, id) {
     submit: () => choose(several ? [...answer.picks, ...words] : words.length ? words : null),
     body: [
       options.length > 0 && h(".chips.answers", options.map(option)),
-      writeIn && h("input", { "aria-label": prompt.text, placeholder: unlisted[0] ?? (options.length ? "Or your own words" : ""), autocomplete: "off", value: answer.words, oninput }),
+      writeIn &&
+        h("input", {
+          "aria-label": prompt.text,
+          placeholder: unlisted[0] ?? (options.length ? "Or your own words" : ""),
+          autocomplete: "off",
+          value: answer.words,
+          oninput,
+        }),
     ],
     buttons: [
-      skips && (prompt.default.length > 0 || !confirms || words.length > 0) && h("button", acting(() => choose([]), { key: "skip" }), "Skip"),
-      confirms && (several || words.length > 0 || unlisted.length > 0 || !prompt.default.length) &&
-        h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), several || words.length || prompt.default.length ? "Confirm" : "Skip"),
+      skips &&
+        (prompt.default.length > 0 || !confirms || words.length > 0) &&
+        h(
+          "button",
+          acting(() => choose([]), { key: "skip" }),
+          "Skip",
+        ),
+      confirms &&
+        (several || words.length > 0 || unlisted.length > 0 || !prompt.default.length) &&
+        h(
+          "button.primary",
+          acting(null, { key: "go", type: "submit", form: id, "data-primary": true }),
+          several || words.length || prompt.default.length ? "Confirm" : "Skip",
+        ),
     ],
   };
 }
@@ -196,9 +249,20 @@ export function promptCard(prompt, docked) {
   const answer = answers.get(prompt.exchange);
   if (!answering(prompt)) return { card: waitingCard(prompt, answer) };
   const id = `exchange-${prompt.exchange}`;
-  const { submit, body, buttons, bar } = (prompt.kind === "roll" ? rollPrompt : builtLikeAPool(prompt) ? poolPrompt : choicePrompt)(prompt, answer, id);
-  const unrolled = !store.view.log.some((entry) => entry.exchange === prompt.exchange && entry.events.some((event) => event.dice));
-  const takeBack = unrolled && (isGm() || opening(prompt)?.by === store.view.seat.name) && h("button.quiet", acting(() => send({ type: "undo", exchange: prompt.exchange }), { key: "back" }), "Take back");
+  const { submit, body, buttons, bar } = (
+    prompt.kind === "roll" ? rollPrompt : builtLikeAPool(prompt) ? poolPrompt : choicePrompt
+  )(prompt, answer, id);
+  const unrolled = !store.view.log.some(
+    (entry) => entry.exchange === prompt.exchange && entry.events.some((event) => event.dice),
+  );
+  const takeBack =
+    unrolled &&
+    (isGm() || opening(prompt)?.by === store.view.seat.name) &&
+    h(
+      "button.quiet",
+      acting(() => send({ type: "undo", exchange: prompt.exchange }), { key: "back" }),
+      "Take back",
+    );
   const player = isGm() && playerOf(prompt.who);
   const whose = player ? `For ${prompt.who}, in place of ${player}` : `For ${prompt.who || "the GM"}`;
   const actions = bar ?? ([takeBack, buttons].flat().some(Boolean) && h(".commit", h(".buttons", takeBack, buttons)));
@@ -208,8 +272,17 @@ export function promptCard(prompt, docked) {
   };
   const card = h(
     "form.prompt.mine",
-    { key: id, id, class: bar && "building", "data-exchange": prompt.exchange, "aria-label": spoken(prompt.text), "aria-busy": Boolean(answer.draft?.busy), onsubmit },
-    (isGm() || store.view.seat.characters.length > 1 || prompt.private) && h("p.eyebrow", whose, prompt.private && ", in private"),
+    {
+      key: id,
+      id,
+      class: bar && "building",
+      "data-exchange": prompt.exchange,
+      "aria-label": spoken(prompt.text),
+      "aria-busy": Boolean(answer.draft?.busy),
+      onsubmit,
+    },
+    (isGm() || store.view.seat.characters.length > 1 || prompt.private) &&
+      h("p.eyebrow", whose, prompt.private && ", in private"),
     h("p.question", spoken(prompt.text)),
     body,
     !docked && actions,

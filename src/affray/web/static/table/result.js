@@ -16,7 +16,9 @@ function restated(log) {
     undos.delete(entry.exchange);
     if (entry.kind === "undo") undos.set(entry.exchange, entry);
   }
-  const lines = [...undos.values()].flatMap((undo) => undo.events.flatMap((event) => (event.kind === "restated" ? event.data.lines : [])));
+  const lines = [...undos.values()].flatMap((undo) =>
+    undo.events.flatMap((event) => (event.kind === "restated" ? event.data.lines : [])),
+  );
   const now = new Map(lines.map(({ entry, event, text, data }) => [`${entry} ${event}`, { text, data }]));
   const reading = (entry) => entry.events.map((event, place) => ({ ...event, ...now.get(`${entry.number} ${place}`) }));
   return now.size ? log.map((entry) => ({ ...entry, events: reading(entry) })) : log;
@@ -29,12 +31,18 @@ export function exchanges() {
     const key = reverses(entry) ? entry.number : entry.exchange;
     const group = found.get(key) ?? { ...entry, key, events: [], entries: [] };
     found.delete(key);
-    found.set(key, { ...group, last: entry.number, events: [...group.events, ...entry.events], entries: [...group.entries, entry] });
+    found.set(key, {
+      ...group,
+      last: entry.number,
+      events: [...group.events, ...entry.events],
+      entries: [...group.entries, entry],
+    });
   }
   return [...found.values()].reverse();
 }
 
-const decidedAt = ({ entries }) => entries.findLast((entry) => entry.events.some((event) => event.outcome))?.number ?? 0;
+const decidedAt = ({ entries }) =>
+  entries.findLast((entry) => entry.events.some((event) => event.outcome))?.number ?? 0;
 
 let seen = null;
 watch(() => (seen ??= kept("seen") ?? markSeen()));
@@ -46,7 +54,9 @@ export function markSeen() {
 
 /** This seat's own latest result, until it has said that it has seen it. */
 export const unseenResult = () =>
-  exchanges().find((each) => !each.undone && decidedAt(each) > seen && each.entries.some((entry) => entry.by === store.view.seat.name));
+  exchanges().find(
+    (each) => !each.undone && decidedAt(each) > seen && each.entries.some((entry) => entry.by === store.view.seat.name),
+  );
 
 /** The events of an exchange, by the part that each plays. */
 function parts({ events, entries }) {
@@ -59,7 +69,14 @@ function parts({ events, entries }) {
   const rest = told.filter((event) => event !== verdict && event !== headline);
   // What would be folded is shown when there is nothing else to tell.
   const alone = !verdict && !headline && rest.every(explains);
-  return { headline, verdict, dice, changes: rest.filter((event) => alone || !explains(event)), reasons: alone ? [] : rest.filter(explains), told };
+  return {
+    headline,
+    verdict,
+    dice,
+    changes: rest.filter((event) => alone || !explains(event)),
+    reasons: alone ? [] : rest.filter(explains),
+    told,
+  };
 }
 
 const toneOf = (event) => event.data?.tone ?? RESULT_TONES[event.data?.result];
@@ -72,7 +89,11 @@ function firstSentence(event) {
 const line = (shown) => (event, key) =>
   h(
     ".event",
-    { key, class: [toneOf(event), event.kind === "end" && "ending"].filter(Boolean).join(" "), "data-kind": event.kind },
+    {
+      key,
+      class: [toneOf(event), event.kind === "end" && "ending"].filter(Boolean).join(" "),
+      "data-kind": event.kind,
+    },
     event.dice && !shown.includes(event) && faces(event.dice, store.game.pips),
     h("p", said(event)),
     store.game.illustrate?.(event),
@@ -84,7 +105,18 @@ function verdictLine(verdict) {
 }
 
 const throws = (dice) =>
-  dice.length > 0 && h(".throws", dice.map((event, key) => h(".throw", { key }, faces(event.dice, store.game.pips), (event.data?.caption || dice.length > 1) && h("span.caption", event.data?.caption ?? event.text))));
+  dice.length > 0 &&
+  h(
+    ".throws",
+    dice.map((event, key) =>
+      h(
+        ".throw",
+        { key },
+        faces(event.dice, store.game.pips),
+        (event.data?.caption || dice.length > 1) && h("span.caption", event.data?.caption ?? event.text),
+      ),
+    ),
+  );
 
 /** `brief` is for the log, where the dice are folded too, and so are the changes while they are `onShow` beside it. */
 export function telling(exchange, { brief = false, onShow = false } = {}) {
@@ -92,7 +124,14 @@ export function telling(exchange, { brief = false, onShow = false } = {}) {
   const rulings = [...new Set(told.flatMap((event) => event.rulings ?? []))];
   const shown = brief ? [] : dice;
   const [open, repeated] = onShow && verdict ? [[], changes] : [changes, []];
-  const folded = [repeated.map(line([])), brief && verdict?.dice && faces(verdict.dice, store.game.pips), reasons.map(line(shown)), rulings.map((each) => h("p.cited", `Ruling. ${cited(each)}`))].flat().filter(Boolean);
+  const folded = [
+    repeated.map(line([])),
+    brief && verdict?.dice && faces(verdict.dice, store.game.pips),
+    reasons.map(line(shown)),
+    rulings.map((each) => h("p.cited", `Ruling. ${cited(each)}`)),
+  ]
+    .flat()
+    .filter(Boolean);
   return [
     headline && h("p.headline", said(headline)),
     throws(shown),
@@ -106,10 +145,31 @@ export function telling(exchange, { brief = false, onShow = false } = {}) {
 export function result(exchange, { small = false, own = false } = {}) {
   const { headline, verdict, dice, changes, told } = parts(exchange);
   if (!told.length) return null;
-  const props = { key: `${exchange.key} ${small}`, class: [exchange.undone && "undone", own && "own"].filter(Boolean).join(" "), "data-kind": exchange.kind };
+  const props = {
+    key: `${exchange.key} ${small}`,
+    class: [exchange.undone && "undone", own && "own"].filter(Boolean).join(" "),
+    "data-kind": exchange.kind,
+  };
   const tag = exchange.private && h("span.tag", "private");
-  if (!small) return h("section.latest", { ...props, "aria-label": own ? "Your result" : "What just happened" }, tag, telling(exchange));
+  if (!small)
+    return h(
+      "section.latest",
+      { ...props, "aria-label": own ? "Your result" : "What just happened" },
+      tag,
+      telling(exchange),
+    );
   const gist = changes.find((event) => event.kind === "end") ?? verdict ?? headline ?? changes[0] ?? told[0];
   const first = dice[0]?.dice.length <= MOST_SMALL_DICE && dice.length === 1 && faces(dice[0].dice, store.game.pips);
-  return h("details.latest.small", props, h("summary", { class: toneOf(gist) }, tag, first, h("span.gist", gist === verdict ? firstSentence(gist)[0] : said(gist))), telling(exchange));
+  return h(
+    "details.latest.small",
+    props,
+    h(
+      "summary",
+      { class: toneOf(gist) },
+      tag,
+      first,
+      h("span.gist", gist === verdict ? firstSentence(gist)[0] : said(gist)),
+    ),
+    telling(exchange),
+  );
 }

@@ -10,7 +10,15 @@ const PATIENCE_MS = 6000;
 
 export const token = location.hash.slice(1);
 export const prepareUrl = `/prepare?table#${token}`;
-export const store = { view: null, status: "connecting", busy: false, tab: "play", game: null, private: false, composing: false };
+export const store = {
+  view: null,
+  status: "connecting",
+  busy: false,
+  tab: "play",
+  game: null,
+  private: false,
+  composing: false,
+};
 
 export const ask = (method, path, body, patience) =>
   call(token, method, `/table${path}`, body, patience).catch((error) => {
@@ -34,7 +42,8 @@ let focusDue = false;
 export function redraw() {
   painter();
   if (!focusDue) return;
-  if (document.activeElement === document.body) document.querySelector("[data-primary]")?.focus({ preventScroll: true });
+  if (document.activeElement === document.body)
+    document.querySelector("[data-primary]")?.focus({ preventScroll: true });
   focusDue = document.activeElement === document.body;
 }
 
@@ -99,7 +108,10 @@ function revoked() {
   clearTimeout(timer);
   store.status = "revoked";
   // The seat is kept, since a deleted table may be restored, and its invitation then leads back here.
-  remember("seats", recall("seats", []).map((seat) => (seat.token === token ? { ...seat, closed: true } : seat)));
+  remember(
+    "seats",
+    recall("seats", []).map((seat) => (seat.token === token ? { ...seat, closed: true } : seat)),
+  );
   redraw();
 }
 
@@ -118,14 +130,20 @@ function receive({ type, entries = [], ...parts }) {
   if (first) store.private = Boolean(kept("private"));
   for (const entry of entries) {
     if (entry.kind === "undo" || entry.kind === "redo") {
-      const played = view.log.filter((old) => old.exchange === entry.exchange && old.kind !== "undo" && old.kind !== "redo");
+      const played = view.log.filter(
+        (old) => old.exchange === entry.exchange && old.kind !== "undo" && old.kind !== "redo",
+      );
       for (const old of played) old.undone = entry.kind === "undo";
     }
     view.log.push(entry);
   }
   if (entries.length) {
     view.log = view.log.slice(-KEPT_ENTRIES);
-    const told = entries.flatMap((entry) => entry.events.filter((event) => event.outcome || event.dice || !view.table.reasoning.includes(event.kind))).map(said);
+    const told = entries
+      .flatMap((entry) =>
+        entry.events.filter((event) => event.outcome || event.dice || !view.table.reasoning.includes(event.kind)),
+      )
+      .map(said);
     announce(spoken([...told, ...view.waiting.filter((prompt) => prompt.mine).map((prompt) => prompt.text)].join(" ")));
   }
   for (const watcher of watchers) watcher(type);
