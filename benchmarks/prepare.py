@@ -12,21 +12,21 @@ def turned(example: str, policy: str) -> Callable[[], str]:
     from affray.engine.saving import save
     from affray.scenarios.encounters import party_keys
     from affray.scenarios.scenario import Snapshot, check
-    from affray.web import preparing
+    from affray.web import prepare_jobs
 
     party = check(party_keys(affray.load(example).position), example)
     table = Snapshot(party.game, save(party.position))
-    keys = preparing.opened(preparing.Opening(example=example), table)["keys"]
-    knob = preparing.looked_at(preparing.Variant(scenario=keys), table)["knobs"][0]
+    keys = prepare_jobs.opened(prepare_jobs.Opening(example=example), table)["keys"]
+    knob = prepare_jobs.looked_at(prepare_jobs.Variant(scenario=keys), table)["knobs"][0]
     values = {knob["key"]: knob["values"][knob["values"].index(knob["value"]) - 1]}
     _ = affray.solve  # imports the solver, as the page's first figure has by then
 
     def ask() -> str:
-        preparing.looked_at(preparing.Variant(scenario=keys, values=values), table)
-        question = preparing.Variants(
+        prepare_jobs.looked_at(prepare_jobs.Variant(scenario=keys, values=values), table)
+        question = prepare_jobs.Variants(
             scenario=keys, variants=[values], tactics="full", policy=policy, rough=True
         )
-        return preparing.solved(question, table)[0]["method"]
+        return prepare_jobs.solved(question, table)[0]["method"]
 
     return ask
 

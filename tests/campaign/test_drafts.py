@@ -9,7 +9,7 @@ from affray.campaign.drafts import Drafts
 from affray.campaign.parts import Draft
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
 from affray.errors import Forbidden, Illegal
-from affray.web.telling import views
+from affray.table.views import views
 
 
 class Table:

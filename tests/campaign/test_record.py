@@ -10,7 +10,7 @@ from affray.campaign.entries import restated
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
 from affray.engine.forms import form
 from affray.errors import BadFile
-from affray.web.telling import views
+from affray.table.views import views
 from tests.support import said
 
 ANA = Seat("ana", "player", "Ana", ("Ysolde",))

@@ -117,8 +117,8 @@ class Club:
         return self.run(on_the_loop())
 
     def settle(self):
-        for herald in list(self.bot.tables.heralds.values()):
-            self.run(herald.idle())
+        for announcer in list(self.bot.tables.announcers.values()):
+            self.run(announcer.idle())
 
     def member(self, name, **options):
         return Member(self, self.call(lambda: self.guild.add_member(self.env.create_user(name), **options)))
@@ -135,17 +135,17 @@ class Club:
         return gm, *players
 
     @property
-    def herald(self):
-        return self.bot.tables.heralds[self.channel.id]
+    def announcer(self):
+        return self.bot.tables.announcers[self.channel.id]
 
     @property
     def campaign(self):
-        return self.herald.room.campaign
+        return self.announcer.room.campaign
 
     @property
     def page(self):
         """The GM in a browser."""
-        return Caller(self, self.herald.table.token)
+        return Caller(self, self.announcer.table.token)
 
     def messages(self, viewer=None):
         """What anyone in the channel sees, or one member."""
@@ -155,7 +155,7 @@ class Club:
 
     @property
     def board(self):
-        return next(each for each in self.messages() if each.message.id == self.herald.table.board)
+        return next(each for each in self.messages() if each.message.id == self.announcer.table.board)
 
     @property
     def said(self):

@@ -1,7 +1,7 @@
 """Days between taps, restarts, double taps, and Discord failing."""
 
 from affray import Campaigns
-from affray.discord import herald
+from affray.discord import announcer
 
 
 def mentions(club, member):
@@ -117,19 +117,19 @@ def test_what_was_played_while_the_bot_was_off_is_posted_once(club):
     def at_the_terminal():
         with Campaigns(club.data) as campaigns:
             campaign = campaigns.open(id)
-            for number in range(herald._ENTRIES_AT_ONCE + 5):
+            for number in range(announcer._ENTRIES_AT_ONCE + 5):
                 campaign.do(f"note Entry {number} of many, each long enough to fill the channel.")
 
     club.restart(at_the_terminal)
     club.restart()
     told = "".join(next(iter(each.files.values()), b"").decode() or each.text for each in club.messages())
-    assert all(told.count(f"Entry {number} of") == 1 for number in range(herald._ENTRIES_AT_ONCE + 5))
+    assert all(told.count(f"Entry {number} of") == 1 for number in range(announcer._ENTRIES_AT_ONCE + 5))
     assert len(club.messages()) <= 5
 
 
 def test_the_board_comes_back_if_it_is_deleted_and_can_be_moved(club):
     (gm,) = club.table("dragons")
-    club.call(club.env.backend.delete_message, club.channel.id, club.herald.table.board)
+    club.call(club.env.backend.delete_message, club.channel.id, club.announcer.table.board)
     gm.do("note Rain.")
     first = club.board.message.id
     gm.slash("table board")
@@ -139,7 +139,7 @@ def test_the_board_comes_back_if_it_is_deleted_and_can_be_moved(club):
 
 def test_slow_work_is_acknowledged_before_it_starts(club):
     (gm,) = club.table("dawn")
-    room, seen = club.herald.room, []
+    room, seen = club.announcer.room, []
     work = room.work
 
     def watched(job):

@@ -41,7 +41,7 @@ def test_a_whole_conflict(club, monkeypatch, example):
             if (form := person.slash("play")).green:
                 break
         else:
-            person = people[club.herald.table.waited[0]]
+            person = people[club.announcer.table.waited[0]]
             form = person.tap(board, board.green or "Play")
         if club.campaign.revision == revision:
             carry_on(person, form)

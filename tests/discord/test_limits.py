@@ -61,7 +61,7 @@ def test_the_largest_cast_and_story_are_paged_or_attached(club):
         "Pick a character",
         next(o["label"] for o in last.menus["Pick a character"]["options"] if o["label"].endswith("099")),
     )
-    assert [link.characters for link in club.herald.room.players()] == [(names[-1],)]
+    assert [link.characters for link in club.announcer.room.players()] == [(names[-1],)]
     assert len(gm.complete("sheet", "character", "")) <= 25 and names[-1] in gm.do("state").everything
 
 

@@ -40,7 +40,7 @@ class Ear:
         club.channel, start = own.channel, len(club.env.http_requests)
         self._pry(own.luck, side.ana.view["moves"])
         # A form left open would show that a private move holds the turn, which the manual lists.
-        club.herald.mirrors.clear()
+        club.announcer.mirrors.clear()
         side.ana.call("PUT", "/table/draft", {})
         requests = club.env.http_requests
         public = [each for each in requests[own.read :] if f"/channels/{own.channel.id}/" in each.path]

@@ -51,22 +51,22 @@ def test_a_saved_campaign_opens_only_with_its_gms_link(club):
     assert "Hidden away" in gm.slash("table resume", link=f"{club.url}/table#{token}")
     assert "Wren" in club.board and token not in club.said
 
-    herald = club.herald
+    announcer = club.announcer
     club.page.post("/table/links/gm/renew")
-    club.run(herald.idle())
+    club.run(announcer.idle())
     assert "closed here" in club.said and "There is no table" in gm.slash("play")
 
 
 def test_a_closed_table_is_taken_up_again_with_its_seats(club):
     gm, ann = club.table("dawn", "Wren")
-    old, token = club.board, club.herald.table.token
+    old, token = club.board, club.announcer.table.token
     assert "Only the GM" in ann.slash("table close")
     assert token in gm.slash("table close")
     club.restart()
     gm.slash("table start", example="dawn")
     assert "no longer in this channel" in ann.tap(old, "Wren: Attack") and club.campaign.revision == 1
     role = club.call(club.guild.create_role, "Keepers", permissions=discord.Permissions(manage_channels=True))
-    other = club.herald.table.token
+    other = club.announcer.table.token
     assert other not in club.member("Kit", roles=[role]).slash("table close")
     gm.slash("table resume", link=token)
     assert "Agility d8" in ann.slash("sheet")

@@ -13,7 +13,7 @@ from affray import limits
 from affray.errors import BadFile
 from affray.formats.documents import decode
 from affray.scenarios.reading import loads_party, read_any_party, read_document
-from affray.web.uploads import Source
+from affray.table.uploads import Source
 from tests.files.test_limits import under_caps
 from tests.support import TESTS, run
 

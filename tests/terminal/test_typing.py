@@ -18,7 +18,7 @@ from affray.engine.lines import parse_line, read_line
 from affray.errors import Malformed
 from affray.formats.tokens import tokens
 from affray.games.medievalien.notation import read_attack
-from affray.web import jobs
+from affray.table import jobs
 from tests.support import run
 
 

@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 import affray
 from affray.campaign import replies
 from affray.scenarios.reading import examples
+from affray.table.replies import View
 from affray.web import shapes
 from affray.web.routes import odds, seating
 from tests.support import TESTS, run
@@ -44,7 +45,7 @@ def test_a_bot_plays_from_the_documented_shapes_alone(server, name):
     gm = server.table(example=name)
     shaped(replies.Form, gm.call("PUT", "/table/draft", {"verb": gm.view["moves"][0]}))
     for _ in range(150):
-        view = shaped(shapes.View, gm.view)
+        view = shaped(View, gm.view)
         if view["waiting"]:
             prompt = view["waiting"][0]
             shaped(

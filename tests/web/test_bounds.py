@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import time
+from functools import partial
 
 import pytest
 import tomli_w
@@ -14,8 +15,11 @@ from affray import limits
 from affray.analysis import advise
 from affray.campaign.commands import Make
 from affray.campaign.seats import GM_SEAT
-from affray.web import playing, workers
-from affray.web.rooms import Rooms
+from affray.concurrency import workers
+from affray.concurrency.runner import ConcurrentRunner
+from affray.table import playing
+from affray.table.rooms import Rooms
+from affray.table.runner import Overrun
 from tests.web.server import upload
 
 
@@ -42,12 +46,12 @@ def test_a_short_question_passes_long_ones_and_a_long_one_ends_with_its_budget(m
     async def ask():
         pool = workers.Workers()
         try:
-            long = asyncio.create_task(pool.run_for("a", "advice", time.sleep, 600))
+            long = asyncio.create_task(pool.run("a", "advice", partial(time.sleep, 600)))
             await asyncio.sleep(0)
             async with asyncio.timeout(60):
-                with pytest.raises(workers.Overrun):
-                    await pool.run_within(0.05, "b", "advice", spin)
-                assert await pool.run_for("c", "advice", os.getpid) != os.getpid()
+                with pytest.raises(Overrun):
+                    await pool.run("b", "advice", spin, 0.05)
+                assert await pool.run("c", "advice", os.getpid) != os.getpid()
             assert not long.done()
             long.cancel()
         finally:
@@ -57,18 +61,18 @@ def test_a_short_question_passes_long_ones_and_a_long_one_ends_with_its_budget(m
 
 
 def test_a_solver_that_never_ends_gives_way_to_a_sample_and_to_ordinary_play(campaigns, monkeypatch):
-    run_within, tried = workers.Workers.run_within, []
+    run, tried = workers.Workers.run, []
 
-    def endless_solver(pool, seconds, asker, lane, job):
+    def endless_solver(pool, asker, lane, job, seconds):
         if job.keywords.get("solve", True):
             tried.append(seconds)
             seconds, job = 0.05, spin
-        return run_within(pool, seconds, asker, lane, job)
+        return run(pool, asker, lane, job, seconds)
 
-    monkeypatch.setattr(workers.Workers, "run_within", endless_solver)
+    monkeypatch.setattr(workers.Workers, "run", endless_solver)
 
     async def ask():
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             room = await rooms.room(campaigns.start(affray.load("medievalien")).id)
             given = await playing.advice(rooms, room, GM_SEAT, quick=True)
             return given, [await playing.play_exchange(rooms, room) for _ in range(2)]
@@ -82,7 +86,7 @@ def test_a_seat_keeps_every_character_that_it_makes_at_once(campaigns):
     names = ["Ash", "Birch", "Cedar", "Dock"]
 
     async def join():
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             room = await rooms.room(campaigns.start("dawn").id)
             link = rooms.links.seat_player(room.campaign.id, "Ana")
             await asyncio.gather(

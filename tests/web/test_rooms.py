@@ -5,6 +5,7 @@ import json
 import os
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,12 +15,13 @@ from affray.campaign import reversing
 from affray.campaign.commands import Make, Undo
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT
+from affray.concurrency import workers
+from affray.concurrency.runner import ConcurrentRunner
 from affray.errors import Illegal
-from affray.web import workers
+from affray.table.listeners import Listener
+from affray.table.rooms import Rooms
 from affray.web.guard import Guard
-from affray.web.listeners import Listener
 from affray.web.network import Network
-from affray.web.rooms import Rooms
 
 
 def note(text):
@@ -39,7 +41,7 @@ def test_a_slow_table_keeps_its_order_and_holds_up_no_other(campaigns, monkeypat
     monkeypatch.setattr(Referee, "handle", slowly)
 
     async def play():
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             room, heard = await rooms.room(slow), []
             room.watchers.append(lambda change: heard.extend(e.told[0]["text"] for e in change.entries))
             first, second = (
@@ -60,7 +62,7 @@ def test_a_watcher_hears_of_play_in_another_process(campaigns, data_folder):
     campaign = campaigns.start("donjons")
 
     async def watch():
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             changes = asyncio.Queue()
             (await rooms.room(campaign.id)).watchers.append(changes.put_nowait)
             with affray.Campaigns(data_folder) as terminal:
@@ -79,7 +81,7 @@ def test_an_undo_far_back_is_refereed_in_a_worker_and_told_like_any_other(campai
     monkeypatch.setattr(reversing, "take_back", None)
 
     async def undo():
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             room = await rooms.room(campaign.id)
             await room.listen(page := Listener(rooms.links.standing(campaign.id, "gm").token, GM_SEAT))
             (entry,) = await room.submit(Undo(2), GM_SEAT, "tap")
@@ -102,7 +104,7 @@ def test_tables_take_turns_at_a_worker_and_abandoned_questions_are_dropped(monke
         pool, answered = workers.Workers(), []
 
         async def question(table, *job):
-            await pool.run_for(table, "files", *job)
+            await pool.run(table, "files", partial(*job))
             answered.append(table)
 
         try:
@@ -158,7 +160,7 @@ def test_a_handed_character_stays_handed_under_a_new_name(campaigns):
     campaign.change_settings(handed=("Rifleman Tobit",))
 
     async def rename():
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             room = await rooms.room(campaign.id)
             await room.submit(Make("rename", {"who": "Rifleman Tobit", "to": "Corporal Tobit"}), GM_SEAT)
             return room.settings.handed

@@ -54,7 +54,7 @@ class Campaign:
     """
 
     def __init__(self, database: Database, id: str, seed: int | None = None) -> None:
-        self.id = id
+        self.database, self.id = database, id
         self._log = Log(database, id)
         self._dice = Dice(seed)
         with database.transaction(writing=False) as connection:
@@ -97,7 +97,7 @@ class Campaign:
     @property
     def shelf(self) -> Shelf:
         """The encounters that the GM has ready."""
-        return Shelf(self._log.database, self.id, self.game)
+        return Shelf(self.database, self.id, self.game)
 
     @property
     def board(self) -> dict[str, Any]:
@@ -175,7 +175,7 @@ class Campaign:
         """The whole campaign as one JSON document, secrets included."""
         from affray.campaign.export import export
 
-        with self._log.database.transaction(writing=False):
+        with self.database.transaction(writing=False):
             self.refresh()
             about: dict[str, Any] = {"name": self.name, "game": self.game, "created": self.created}
             about |= {"settings": asdict(self.settings)}
@@ -206,13 +206,13 @@ class Campaign:
         key = f"{seat.id}:{retry}" if retry else None
         # The rules run with no lock held, so that a slow move keeps no other campaign from being saved.
         while True:
-            with self._log.database.transaction(writing=False):
+            with self.database.transaction(writing=False):
                 self.refresh()
                 if key and (earlier := self._log.retried(key)):
                     return earlier
                 referee = self._refereed(command, seat, seen)
             try:
-                self._log.database.commit(partial(self._write, referee, key))
+                self.database.commit(partial(self._write, referee, key))
             except _Overtaken:
                 continue
             self._now, self.revision = referee.now, referee.entries[-1].number
@@ -220,7 +220,7 @@ class Campaign:
 
     @property
     def settings(self) -> Settings:
-        with self._log.database.transaction(writing=False) as connection:
+        with self.database.transaction(writing=False) as connection:
             (saved,) = connection.execute(
                 "SELECT settings FROM campaigns WHERE id = ?", (self.id,)
             ).fetchone()
@@ -228,13 +228,13 @@ class Campaign:
         return replace(settings, handed=self.position.state.now_called(settings.handed))
 
     def rename(self, name: str) -> None:
-        with self._log.database.transaction() as connection:
+        with self.database.transaction() as connection:
             fresh = free_name(connection, self.id, name, self.name)
             connection.execute("UPDATE campaigns SET name = ? WHERE id = ?", (fresh, self.id))
         self.name = fresh
 
     def change_settings(self, **changes: Any) -> Settings:
-        with self._log.database.transaction() as connection:
+        with self.database.transaction() as connection:
             settings = replace(self.settings, **changes)
             connection.execute(
                 "UPDATE campaigns SET settings = ? WHERE id = ?", (json.dumps(asdict(settings)), self.id)

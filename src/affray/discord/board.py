@@ -20,9 +20,9 @@ from affray.engine.position import Position
 from affray.errors import AffrayError
 from affray.games import TITLES
 from affray.kit.display import Panel
-from affray.web import places
-from affray.web.room import Room
-from affray.web.telling import log_page, views
+from affray.table import seating
+from affray.table.room import Room
+from affray.table.views import log_page, views
 
 _ENDINGS = {"win": "The party won.", "lose": "The party lost.", "draw": "It ended in a draw."}
 
@@ -82,7 +82,7 @@ def panels(position: Position[Any], seat: Seat) -> list[Panel]:
 
 
 def board(room: Room, now: Cue) -> Card:
-    campaign, party = room.campaign, places.party(room)
+    campaign, party = room.campaign, seating.party(room)
     playing = "; ".join(f"{link.name} plays {name}" for name, link in party.items() if link)
     body = lines(
         telling.panels(panels(campaign.position, ONLOOKER)) or "Nobody is at the table yet.", small(playing)
@@ -118,13 +118,13 @@ def cue(room: Room) -> Cue:
 
 def _seats_of(room: Room, who: str) -> list[str]:
     """Whoever decides for a character: its player, or else the GM, unless Affray does."""
-    holder = places.party(room).get(who)
+    holder = seating.party(room).get(who)
     return [] if who in room.settings.handed else [(holder or GM_SEAT).id]
 
 
 def _on_prompts(room: Room, prompts: Sequence[replies.Prompt]) -> Cue:
     text = lines(lines(bold(each["text"]), telling.roll(each)) for each in prompts)
-    last, party = prompts[-1], places.party(room)
+    last, party = prompts[-1], seating.party(room)
     rolls = last["kind"] == "roll" and last["who"] in party
     usual = Usual(f"{last['who']}: Roll", last["who"], ThrowDice(last["exchange"])) if rolls else None
     return Cue(
@@ -159,7 +159,7 @@ def _usual_move(room: Room, shown: Views, turn: replies.Turn) -> Preview | None:
     """As any player would see it, with nobody's draft in it and no private exchange in its way."""
     if not turn["verb"]:
         return None
-    anyone = Seat("", "player", "", tuple(places.party(room)))
+    anyone = Seat("", "player", "", tuple(seating.party(room)))
     known = Views(shown.known_to(ONLOOKER), shown.settings, {})
     try:
         return Preview(Draft(anyone, turn["verb"], values={"who": turn["who"] or None}), known, {}, {})

@@ -8,14 +8,14 @@ import discord
 from discord import app_commands
 
 from affray.discord import filling, helping, hosting, playing, reading, seating, sending
+from affray.discord.announcer import OUTAGES
 from affray.discord.cards import Card
 from affray.discord.commands import COMMANDS
-from affray.discord.herald import OUTAGES
 from affray.discord.replying import caller_of, reply
 from affray.discord.tables import Handler, Tables, Visit
 from affray.discord.taps import Act, Tap
 from affray.errors import AffrayError, Forbidden, Stale
-from affray.web.rooms import Rooms
+from affray.table.rooms import Rooms
 
 _LOOKING: Mapping[Act, Handler] = {
     Act.SHEET: reading.sheet,
@@ -104,7 +104,7 @@ class Bot(discord.Client):
             visit = await self._visit(interaction, tap)
             if tap.act in _LOOKING:
                 return await _LOOKING[tap.act](visit, tap)
-            async with visit.herald.taps:
+            async with visit.announcer.taps:
                 return await _CHANGING[tap.act](await self._visit(interaction, tap), tap)
 
         await reply(self.tables, interaction, work)

@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import discord
@@ -12,7 +13,7 @@ from affray.campaign.commands import Bring, Command
 from affray.campaign.database import scratch_in
 from affray.campaign.seats import GM_SEAT
 from affray.discord.cards import Button, Card, Embed, Item, Menu, lines, page_of, turned_to
-from affray.discord.memory import Table
+from affray.discord.memory import ChannelTable
 from affray.discord.playing import afterwards, done
 from affray.discord.sending import FILE_BYTES
 from affray.discord.tables import Caller, Tables, Visit
@@ -22,8 +23,8 @@ from affray.errors import Forbidden, Illegal, Stale, TooLarge, Unavailable, Unkn
 from affray.games import game_name
 from affray.scenarios.encounters import for_a_new_table
 from affray.scenarios.reading import examples
-from affray.web import long_files
-from affray.web.uploads import Source, Upload
+from affray.table import long_files
+from affray.table.uploads import Source, Upload
 
 _NO_SHELF = "The shelf is empty. Encounters are put there on the page, under Prepare."
 
@@ -34,14 +35,14 @@ async def start(
     _require_free(tables, caller)
     tables.rooms.commands.spend(caller.key)
 
-    def begin() -> tuple[Table, str]:
+    def begin() -> tuple[ChannelTable, str]:
         scenario = source.opening(game and game_name(game), "full")
         id = tables.rooms.campaigns.start(for_a_new_table(scenario), name=name).id
-        return Table(
+        return ChannelTable(
             caller.channel, id, caller.user, tables.rooms.links.standing(id, "gm").token, mentions
         ), _read_as(scenario.columns, scenario.remarks)
 
-    table, notes = await tables.rooms.in_thread(begin)
+    table, notes = await tables.rooms.runner.in_thread(begin)
     return await _open(tables, table, notes)
 
 
@@ -56,7 +57,9 @@ async def resume(tables: Tables, caller: Caller, typed: str, *, mentions: bool) 
     _require_free(tables, caller, link.campaign)
     room = await tables.rooms.room(link.campaign)
     await room.catch_up()
-    table = Table(caller.channel, link.campaign, caller.user, link.token, mentions, room.campaign.revision)
+    table = ChannelTable(
+        caller.channel, link.campaign, caller.user, link.token, mentions, room.campaign.revision
+    )
     return await _open(tables, table)
 
 
@@ -68,7 +71,7 @@ def _require_free(tables: Tables, caller: Caller, but_for: str = "") -> None:
         )
 
 
-async def _open(tables: Tables, table: Table, notes: str = "") -> Card:
+async def _open(tables: Tables, table: ChannelTable, notes: str = "") -> Card:
     table.waited = [table.gm]  # They are here, and need no mention.
     campaign = (await tables.open(table)).room.campaign
     text = f"You are the GM of {bold(campaign.name)}. Players take a character with a button on the board."
@@ -105,10 +108,10 @@ async def close(tables: Tables, caller: Caller, *, manages: bool) -> Card:
 
 async def change_settings(visit: Visit, mentions: bool | None, **switches: bool | None) -> Card:
     visit.require_gm()
-    room, table = visit.room, visit.herald.table
+    room, table = visit.room, visit.announcer.table
     if mentions is not None:
         table.mentions = mentions
-        await visit.herald.keep()
+        await visit.announcer.keep()
     now = await room.reseat(
         lambda: room.campaign.change_settings(**{key: on for key, on in switches.items() if on is not None})
     )
@@ -125,10 +128,10 @@ async def hand_over(visit: Visit, to: discord.Member) -> Card:
     visit.require_gm()
     if to.bot:
         raise Illegal("A bot cannot be the GM. Name a person.")
-    room, table = visit.room, visit.herald.table
+    room, table = visit.room, visit.announcer.table
     seat = visit.tables.memory.seats(table.campaign).get(to.id)
     table.gm = to.id
-    await visit.herald.keep()
+    await visit.announcer.keep()
 
     def unseat() -> None:
         for link in room.players():
@@ -158,7 +161,7 @@ async def links(visit: Visit) -> Card:
     visit.require_gm()
     room, page = visit.room, visit.tables.page
     if page is None:
-        token = visit.herald.table.token
+        token = visit.announcer.table.token
         return Card(
             f"The page is not running. The GM's link, for /table resume, is `{token}`. Keep it to yourself."
         )
@@ -166,7 +169,7 @@ async def links(visit: Visit) -> Card:
     return Card(
         lines(
             f"For players in a browser: <{page()}/join#{invite.token}>",
-            f"Your own, to keep to yourself: <{page()}/table#{visit.herald.table.token}>",
+            f"Your own, to keep to yourself: <{page()}/table#{visit.announcer.table.token}>",
         )
     )
 
@@ -190,10 +193,10 @@ async def _written(visit: Visit, suffix: str, job: Callable[..., None], *args: o
     rooms, campaign = visit.tables.rooms, visit.room.campaign
     with scratch_in(rooms.campaigns.database.path.parent) as folder:
         file = Path(folder, f"{long_files.stem(campaign.name)}.{suffix}")
-        await rooms.workers.run_for(
-            campaign.id, "files", job, rooms.campaigns.database, campaign.id, file, *args
+        await rooms.runner.in_worker(
+            campaign.id, "files", partial(job, rooms.campaigns.database, campaign.id, file, *args)
         )
-        return await rooms.in_thread(_attachable, file)
+        return await rooms.runner.in_thread(_attachable, file)
 
 
 def _attachable(file: Path) -> tuple[str, bytes]:
@@ -232,7 +235,7 @@ async def bring(visit: Visit, title: str, files: list[Upload]) -> Card:
         command, columns, remarks = Source(example=found, files=files).command(table)
         return command, _read_as(columns, remarks)
 
-    command, notes = await visit.tables.rooms.in_thread(find)
+    command, notes = await visit.tables.rooms.runner.in_thread(find)
     return await afterwards(visit, await visit.submit(command), notes) or done(visit)
 
 

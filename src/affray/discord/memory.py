@@ -13,7 +13,7 @@ _FORMS_A_SEAT = 5
 
 
 @dataclass
-class Table:
+class ChannelTable:
     """A campaign in a channel, for as long as `token` is its GM's link.
 
     The channel has been told of the log up to `posted`, and that the users in `waited` are waited for.
@@ -53,22 +53,22 @@ class Memory:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ChannelTable]:
         with self._database.transaction(writing=False) as connection:
             rows = connection.execute("SELECT * FROM discord_tables").fetchall()
         return [
-            Table(channel, campaign, gm, token, bool(mentions), posted, board, cue, json.loads(waited))
+            ChannelTable(channel, campaign, gm, token, bool(mentions), posted, board, cue, json.loads(waited))
             for channel, campaign, gm, token, mentions, posted, board, cue, waited in rows
         ]
 
-    def keep(self, table: Table) -> None:
+    def keep(self, table: ChannelTable) -> None:
         with self._database.transaction() as connection:
             row = {**vars(table), "waited": json.dumps(table.waited)}
             connection.execute(
                 f"INSERT OR REPLACE INTO discord_tables VALUES ({', '.join(f':{key}' for key in row)})", row
             )
 
-    def close(self, table: Table) -> None:
+    def close(self, table: ChannelTable) -> None:
         """Its seats are kept, for when the campaign is taken up again."""
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM discord_tables WHERE channel = ?", (table.channel,))

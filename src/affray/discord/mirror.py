@@ -6,10 +6,10 @@ from contextlib import suppress
 from contextvars import copy_context
 
 from affray.discord import sending
+from affray.discord.announcer import OUTAGES
 from affray.discord.asking import ask
 from affray.discord.cards import Card
 from affray.discord.forms import draw
-from affray.discord.herald import OUTAGES
 from affray.discord.tables import Visit
 from affray.errors import AffrayError
 
@@ -25,20 +25,20 @@ class Mirror:
         self._until = time.monotonic() + TOKEN_SECONDS
         # discord.py keeps the means of answering an interaction in its context.
         self._context = copy_context()
-        visit.herald.mirrors[visit.caller.user] = self._wake
+        visit.announcer.mirrors[visit.caller.user] = self._wake
 
     def _wake(self) -> None:
-        self._context.copy().run(self._visit.herald.begin, self._refresh())
+        self._context.copy().run(self._visit.announcer.begin, self._refresh())
 
     async def _refresh(self) -> None:
-        herald, caller = self._visit.herald, self._visit.caller
+        announcer, caller = self._visit.announcer, self._visit.caller
         with suppress(AffrayError, *OUTAGES):
-            async with herald.taps:
+            async with announcer.taps:
                 visit = await self._visit.tables.visit(caller)
-                if herald.mirrors.get(caller.user) != self._wake:
+                if announcer.mirrors.get(caller.user) != self._wake:
                     return
                 if time.monotonic() > self._until:
-                    del herald.mirrors[caller.user]
+                    del announcer.mirrors[caller.user]
                     return
                 card = await visit.room.work(lambda: self._redrawn(visit))
             if card and card.embeds != self._card.embeds:

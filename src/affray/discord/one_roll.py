@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from affray import words
@@ -16,7 +17,7 @@ from affray.games import find_single_roll, game_name
 from affray.games.roll_line import example_line, read_rules, split
 from affray.kit.params import Name, Param, Text
 from affray.kit.rulings import read_rulings
-from affray.web import jobs
+from affray.table import jobs
 
 _RULE: dict[str, Param] = {"rule": Text("Rulings, each as KEY=VALUE")}
 _FACES: dict[str, Param] = {"faces": Name("Real dice, in the order of the pool")}
@@ -36,14 +37,18 @@ async def roll(tables: Tables, caller: Caller, game: str, line: str) -> Card:
         told = telling.events(event.to_json() for event in rolled.events)
         return Card(lines(small(f"{game_name(game)} {line}"), told, map(small, notes)))
 
-    return await tables.rooms.in_thread(throw)
+    return await tables.rooms.runner.in_thread(throw)
 
 
 async def odds(tables: Tables, caller: Caller, game: str, line: str) -> Card:
     rooms = tables.rooms
     rooms.commands.spend(caller.key)
-    pool, raw, rulings = await rooms.in_thread(lambda: _read(tables, caller, game, line, rolling=False))
-    found = await rooms.workers.run_for(caller.key, "odds", jobs.odds, game_name(game), pool, raw, rulings)
+    pool, raw, rulings = await rooms.runner.in_thread(
+        lambda: _read(tables, caller, game, line, rolling=False)
+    )
+    found = await rooms.runner.in_worker(
+        caller.key, "odds", partial(jobs.odds, game_name(game), pool, raw, rulings)
+    )
     return Card(embeds=[Embed("", "\n\n".join(map(telling.odds, found["charts"])))])
 
 
@@ -88,9 +93,9 @@ def _read(
 
 def _table_rulings(tables: Tables, caller: Caller, game: str) -> dict[str, Any]:
     """In a channel that plays this game, its own rulings hold."""
-    herald = tables.heralds.get(caller.channel)
-    if herald is None or herald.room.campaign.game != game_name(game):
+    announcer = tables.announcers.get(caller.channel)
+    if announcer is None or announcer.room.campaign.game != game_name(game):
         return {}
-    rulings = herald.room.campaign.position.state.rulings
+    rulings = announcer.room.campaign.position.state.rulings
     usual = vars(type(rulings)())
     return {key: value for key, value in vars(rulings).items() if value != usual[key]}

@@ -16,8 +16,8 @@ from affray.discord.taps import Act, Tap
 from affray.discord.text import digest, small
 from affray.errors import Forbidden, Stale
 from affray.kit.move_fields import help_line
-from affray.web import places
-from affray.web.telling import seen_by
+from affray.table import seating
+from affray.table.views import seen_by
 
 _MOVED_ON = "The table has moved on since that button was drawn, so it did nothing. The board has the latest."
 
@@ -73,7 +73,7 @@ async def play(visit: Visit, tap: Tap | None = None) -> Card:
 
 def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt]:
     """The GM may answer for anyone, but is asked only what no player is, or to roll a move just made."""
-    played = {name for name, link in places.party(visit.room).items() if link and visit.gm}
+    played = {name for name, link in seating.party(visit.room).items() if link and visit.gm}
     waiting = seen(visit.room).own(visit.seat)["waiting"]
     return [
         each
@@ -94,7 +94,7 @@ def _next_for(visit: Visit) -> Slip | None:
     touched = any(each["seat"] == visit.seat.id and each["touched"] for each in drafts)
     if begun and begun.verb in own["moves"] and touched and not visit.gm:
         return begun
-    sight, party = shown.sight(visit.seat), places.party(room)
+    sight, party = shown.sight(visit.seat), seating.party(room)
     for turn in () if own["waiting"] else shown.common(visit.gm)["turns"]:
         who = turn["who"]
         if (

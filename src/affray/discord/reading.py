@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from affray import words
 from affray.campaign.parts import Draft
@@ -15,8 +16,8 @@ from affray.discord.text import bold, digest, escaped, small
 from affray.errors import Illegal, Stale
 from affray.kit.cast_moves import Editing
 from affray.kit.solving import UNKNOWN
-from affray.web import jobs, playing
-from affray.web.telling import log_page
+from affray.table import jobs, playing
+from affray.table.views import log_page
 
 _RANKED = 8
 
@@ -119,12 +120,12 @@ async def advice(visit: Visit, tap: Tap | None = None, who: str = "") -> Card:
 async def solution(visit: Visit, tactics: str) -> Card:
     visit.seated()
     visit.spend()
-    campaign, workers = visit.room.campaign, visit.tables.rooms.workers
+    campaign, runner = visit.room.campaign, visit.room.runner
     solved = await playing.solved_for(
         visit.room,
         visit.seat,
-        lambda known: workers.run_for(
-            campaign.id, "advice", jobs.solution, campaign.game, known, tactics or None
+        lambda known: runner.in_worker(
+            campaign.id, "advice", partial(jobs.solution, campaign.game, known, tactics or None)
         ),
     )
     body = lines(

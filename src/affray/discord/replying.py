@@ -10,8 +10,8 @@ from discord.app_commands import Choice
 
 from affray import words
 from affray.discord import permissions, sending, telling
+from affray.discord.announcer import OUTAGES
 from affray.discord.cards import OPTIONS, Card
-from affray.discord.herald import OUTAGES
 from affray.discord.mirror import TOKEN_SECONDS, Mirror
 from affray.discord.tables import Caller, Tables
 from affray.discord.text import escaped, length, start_of
@@ -47,8 +47,8 @@ async def reply(
     except OUTAGES:
         return  # It is a replay, or the user has been told that it failed. Either way nothing must happen.
     caller = caller_of(interaction)
-    if herald := tables.heralds.get(caller.channel):
-        herald.mirrors.pop(caller.user, None)
+    if announcer := tables.announcers.get(caller.channel):
+        announcer.mirrors.pop(caller.user, None)
     card, refused = await _outcome(tables, interaction, work)
     in_place = command or (
         not refused and interaction.message is not None and interaction.message.flags.ephemeral

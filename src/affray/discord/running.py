@@ -10,11 +10,12 @@ import discord
 from aiohttp import ClientError
 
 from affray.campaign.campaigns import Campaigns
+from affray.concurrency.runner import ConcurrentRunner
 from affray.discord.bot import Bot
 from affray.discord.permissions import invitation
 from affray.discord.token import VARIABLE
 from affray.errors import Unavailable
-from affray.web.rooms import Rooms
+from affray.table.rooms import Rooms
 
 _BAD_TOKEN = (
     f"Discord refused the token in {VARIABLE}. In the Developer Portal, open your application's Bot page, "
@@ -59,7 +60,7 @@ def run(data: str | None, token: str) -> None:
         assert task
         # As asyncio does for Ctrl-C: an exception from the handler would land in whichever task was running.
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
-        async with Rooms(campaigns) as rooms:
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             bot = Bot(rooms)
             async with _running(bot, connect(bot, token)) as connected:
                 await asyncio.shield(connected)

@@ -5,7 +5,7 @@ from affray.discord.tables import Visit
 from affray.discord.taps import Act, Tap
 from affray.discord.text import bold, digest, escaped
 from affray.errors import Illegal, Stale
-from affray.web import places
+from affray.table import seating
 
 _OWN = "own"
 
@@ -25,7 +25,7 @@ async def characters(visit: Visit, tap: Tap) -> Card:
         if not name:
             text = "You have a seat. Tap Play, and make your character."
         visit = await visit.tables.visit(visit.caller)
-    party = await visit.room.work(lambda: places.party(visit.room))
+    party = await visit.room.work(lambda: seating.party(visit.room))
     items = [
         Item(f"Give up {name}", f"{digest(name)} leave") if link else Item(name, digest(name))
         for name, link in party.items()
@@ -52,13 +52,13 @@ async def _take(visit: Visit, wanted: str, *, leaving: bool = False) -> str:
     room, caller = visit.room, visit.caller
 
     def change() -> str:
-        party = places.party(room)
+        party = seating.party(room)
         name = next((name for name in party if digest(name) == wanted), "")
         if not name and wanted != _OWN:
             raise Stale("That character is no longer at the table.")
         if visit.link is None:
             with room.database.transaction():
-                link = places.join(room, caller.name, "" if leaving else name)
+                link = seating.join(room, caller.name, "" if leaving else name)
                 visit.tables.memory.seat(room.campaign.id, caller.user, link.id)
         elif name:
             own = [
@@ -66,7 +66,7 @@ async def _take(visit: Visit, wanted: str, *, leaving: bool = False) -> str:
                 for each, holder in party.items()
                 if holder and holder.id == visit.seat.id and each != name
             ]
-            places.give(room, visit.link, own if leaving else [*own, name], only_free=True)
+            seating.give(room, visit.link, own if leaving else [*own, name], only_free=True)
         return name
 
     return await room.reseat(change)

@@ -33,7 +33,7 @@ async def at_table(interaction: Interaction, work: Callable[[Visit], Awaitable[C
 
 async def suggest_from(interaction: Interaction, find: Callable[[], Iterable[str]]) -> list[Choice[str]]:
     tables = tables_of(interaction)
-    return await suggest(tables, interaction, lambda: tables.rooms.in_thread(find))
+    return await suggest(tables, interaction, lambda: tables.rooms.runner.in_thread(find))
 
 
 async def suggest_at_table(
@@ -42,7 +42,7 @@ async def suggest_at_table(
     tables = tables_of(interaction)
 
     async def found() -> Iterable[str]:
-        return await tables.rooms.in_thread(find, await tables.visit(caller_of(interaction)))
+        return await tables.rooms.runner.in_thread(find, await tables.visit(caller_of(interaction)))
 
     return await suggest(tables, interaction, found)
 

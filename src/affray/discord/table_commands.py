@@ -13,7 +13,7 @@ from affray.discord.slash import at_table, game_names, suggest_at_table, suggest
 from affray.discord.tables import Visit
 from affray.errors import Unavailable
 from affray.scenarios.reading import examples
-from affray.web.uploads import Source
+from affray.table.uploads import Source
 
 Interaction = discord.Interaction
 
@@ -111,7 +111,7 @@ async def board(interaction: Interaction) -> None:
     async def work(visit: Visit) -> None:
         visit.seated()
         visit.spend()
-        await visit.herald.move_board()
+        await visit.announcer.move_board()
 
     await at_table(interaction, work)
 

@@ -13,14 +13,14 @@ from affray.campaign.commands import Command
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link
 from affray.campaign.seats import ONLOOKER, Seat
+from affray.discord.announcer import Announcer
 from affray.discord.cards import Card
-from affray.discord.herald import Herald
-from affray.discord.memory import Memory, Table
+from affray.discord.memory import ChannelTable, Memory
 from affray.discord.taps import Act, Tap
 from affray.errors import AffrayError, Forbidden, Illegal
-from affray.web import playing
-from affray.web.room import Room
-from affray.web.rooms import Rooms
+from affray.table import playing
+from affray.table.room import Room
+from affray.table.rooms import Rooms
 
 _LAST_WORDS_SECONDS = 5
 
@@ -47,75 +47,78 @@ class Tables:
 
     def __init__(self, client: discord.Client, rooms: Rooms, page: Callable[[], str] | None) -> None:
         self.rooms, self.page, self.memory = rooms, page, Memory(rooms.campaigns.database)
-        self.saved: dict[int, Table] = {}
-        self.heralds: dict[int, Herald] = {}
+        self.saved: dict[int, ChannelTable] = {}
+        self.announcers: dict[int, Announcer] = {}
         self.opening = asyncio.Lock()
         """Held from finding a channel free until it has its table."""
         self._client = client
 
     async def load(self) -> None:
-        self.saved = {table.channel: table for table in await self.rooms.in_thread(self.memory.tables)}
+        self.saved = {table.channel: table for table in await self.rooms.runner.in_thread(self.memory.tables)}
         for table in list(self.saved.values()):
             try:
-                await self._herald(table)
+                await self._announcer(table)
             except AffrayError as error:
                 log.warning("%s", error)
 
     def wake(self) -> None:
-        for herald in self.heralds.values():
-            herald.wake()
+        for announcer in self.announcers.values():
+            announcer.wake()
 
     async def stop(self) -> None:
-        for herald in self.heralds.values():
-            herald.stop()
+        for announcer in self.announcers.values():
+            announcer.stop()
         # What is being posted gets a moment to be recorded, or it would be posted again at the next start.
         with suppress(TimeoutError):
             async with asyncio.timeout(_LAST_WORDS_SECONDS):
-                for herald in list(self.heralds.values()):
-                    await herald.idle()
+                for announcer in list(self.announcers.values()):
+                    await announcer.idle()
 
-    async def open(self, table: Table) -> Herald:
+    async def open(self, table: ChannelTable) -> Announcer:
         """A campaign is in one channel at a time, so it leaves any other."""
         for other in list(self.saved.values()):
             if other.campaign == table.campaign or other.channel == table.channel:
                 await self.close(other)
         self.saved[table.channel] = table
-        herald = await self._herald(table)
-        await herald.keep()
-        herald.wake()
-        return herald
+        announcer = await self._announcer(table)
+        await announcer.keep()
+        announcer.wake()
+        return announcer
 
-    async def close(self, table: Table) -> None:
+    async def close(self, table: ChannelTable) -> None:
         if self.saved.get(table.channel) is not table:
             return
         del self.saved[table.channel]
-        herald = self.heralds.pop(table.channel, None)
-        if herald:
-            herald.stop(closed=True)
+        announcer = self.announcers.pop(table.channel, None)
+        if announcer:
+            announcer.stop(closed=True)
         forget = partial(self.memory.close, table)
-        await (herald.room.work(forget) if herald else self.rooms.in_thread(forget))
+        await (announcer.room.work(forget) if announcer else self.rooms.runner.in_thread(forget))
 
     async def visit(self, caller: Caller) -> "Visit":
         table = self.saved.get(caller.channel)
         gm = table and self.rooms.links.find(table.token)
         if not (table and gm):
             raise Illegal("There is no table in this channel. Start one with /table start.")
-        herald = await self._herald(table)
+        announcer = await self._announcer(table)
         if caller.user == table.gm:
-            return Visit(self, herald, caller, gm)
+            return Visit(self, announcer, caller, gm)
         seat = self.memory.seats(table.campaign).get(caller.user)
         return Visit(
-            self, herald, caller, next((link for link in herald.room.players() if link.id == seat), None)
+            self,
+            announcer,
+            caller,
+            next((link for link in announcer.room.players() if link.id == seat), None),
         )
 
-    async def _herald(self, table: Table) -> Herald:
+    async def _announcer(self, table: ChannelTable) -> Announcer:
         room = await self.rooms.room(table.campaign)
-        if table.channel not in self.heralds:
+        if table.channel not in self.announcers:
             channel = self._client.get_partial_messageable(table.channel)
-            self.heralds[table.channel] = Herald(
+            self.announcers[table.channel] = Announcer(
                 table, room, self.memory, channel, partial(self.close, table)
             )
-        return self.heralds[table.channel]
+        return self.announcers[table.channel]
 
 
 @dataclass(frozen=True)
@@ -123,13 +126,13 @@ class Visit:
     """One user's one interaction with the table in their channel. With no `link`, they only watch."""
 
     tables: Tables
-    herald: Herald
+    announcer: Announcer
     caller: Caller
     link: Link | None
 
     @property
     def room(self) -> Room:
-        return self.herald.room
+        return self.announcer.room
 
     @property
     def seat(self) -> Seat:

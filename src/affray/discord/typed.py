@@ -22,7 +22,7 @@ from affray.formats.tokens import before_comment, first_word, unquoted
 from affray.kit.move_fields import help_line, params
 from affray.kit.prompts import Choice, Option, Prompt, Roll
 from affray.kit.rulings import settings, shown_rulings
-from affray.web import playing
+from affray.table import playing
 
 
 async def obey(visit: Visit, line: str) -> Card:

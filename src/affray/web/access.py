@@ -10,9 +10,9 @@ from starlette.requests import HTTPConnection
 from affray.campaign.links import Link
 from affray.campaign.seats import Seat
 from affray.errors import Forbidden
+from affray.table.room import Room
 from affray.web.hosting import Hosting
 from affray.web.refusals import NoSuchLink
-from affray.web.room import Room
 
 
 @dataclass(frozen=True)

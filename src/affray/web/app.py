@@ -13,11 +13,11 @@ from starlette.staticfiles import StaticFiles
 
 from affray import __version__, words
 from affray.errors import AffrayError, Malformed
-from affray.web import prepare, shapes
+from affray.web import shapes
 from affray.web.guard import Guard
 from affray.web.hosting import Hosting
 from affray.web.refusals import refusal, reply
-from affray.web.routes import bestiary, boards, files, live, lobby, odds, pages, play, seating, shelf
+from affray.web.routes import bestiary, boards, files, live, lobby, odds, pages, play, prepare, seating, shelf
 
 _ABOUT = """\
 Send the part of a link after its `#` as `Authorization: Bearer TOKEN`. The token alone says which table and seat.

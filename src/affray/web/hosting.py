@@ -5,9 +5,10 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import Self
 
 from affray.campaign.campaigns import Campaigns
+from affray.concurrency.runner import ConcurrentRunner
+from affray.table.rates import Rate
+from affray.table.rooms import Rooms
 from affray.web.network import Network
-from affray.web.rates import Rate
-from affray.web.rooms import Rooms
 
 Face = Callable[[Rooms, Callable[[], str]], AbstractAsyncContextManager[None]]
 """Another face on the same rooms, which lasts as long as the server. It can ask for the page's address."""
@@ -15,7 +16,7 @@ Face = Callable[[Rooms, Callable[[], str]], AbstractAsyncContextManager[None]]
 
 class Hosting(Rooms):
     def __init__(self, campaigns: Campaigns, network: Network, beside: Face | None = None) -> None:
-        super().__init__(campaigns)
+        super().__init__(campaigns, ConcurrentRunner())
         self.network = network
         self.strangers = Rate("requests without a link", 10, 100)
         self._beside, self._faces = beside, AsyncExitStack()

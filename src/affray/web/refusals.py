@@ -7,15 +7,12 @@ from starlette.responses import Response
 
 from affray import errors
 from affray.errors import AffrayError
+from affray.table.rates import TooFast
 from affray.web.shapes import Cause, Refusal
 
 
 class NoSuchLink(AffrayError):
     """A request with no token, or with one that opens nothing."""
-
-
-class TooFast(AffrayError):
-    """More requests than a table of people makes."""
 
 
 _STATUSES: dict[type[AffrayError], tuple[int, Cause]] = {

@@ -1,13 +1,12 @@
-"""The JSON that the routes give back, beyond that in `kit/replies.py` and `campaign/replies.py`."""
+"""The JSON that the routes give back, beyond that in each `replies.py`."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NotRequired
 
 from pydantic import BaseModel, ConfigDict
 
-from affray.campaign.replies import Draft, Entry, Seen
-from affray.campaign.seats import Seat, Settings
-from affray.formats.replies import Reply, Ruling
+from affray.campaign.replies import Entry
+from affray.formats.replies import Reply
 
 
 class Shape(BaseModel):
@@ -49,52 +48,6 @@ class Entries(Reply):
 class Brought(Entries):
     columns: dict[str, str]
     """Each heading of an uploaded spreadsheet, and what its column was read as."""
-
-
-class Move(Reply):
-    verb: str
-    title: str
-    help: str
-    group: Literal["act", "scene", "recover", "cast", "record"]
-
-
-class Table(Reply):
-    id: str
-    name: str
-    game: str
-    title: str
-    moves: Sequence[Move]
-    rulings: Sequence[Ruling]
-    tactics: Sequence[dict[Literal["name", "about"], str]]
-    reasoning: Sequence[str]
-    """The kinds of event that explain a result, as against saying what changed."""
-
-
-class Claim(Reply):
-    """Someone with the invitation who asks for a seat back."""
-
-    id: str
-    name: str
-    character: str
-
-
-class Seating(Reply):
-    table: Table
-    seat: Seat
-    seats: Sequence[Seat]
-    settings: Settings
-
-
-class Place(Seating, Seen):
-    drafts: Sequence[Draft]
-    claims: Sequence[Claim]
-
-
-class View(Place):
-    """All that one seat sees. On the live channel, later messages replace some of these keys."""
-
-    revision: int
-    log: Sequence[Entry]
 
 
 class Ranked(Shape):

@@ -1,6 +1,7 @@
 """Files to and from a table: scenarios, parties, a ruling's document, the recap and the export."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,12 @@ from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
 from affray.campaign.database import scratch_in
-from affray.web import long_files, shapes
+from affray.table import long_files
+from affray.table.uploads import Source
+from affray.web import shapes
 from affray.web.access import GameMaster, Sitting, Watcher, hosting_of
 from affray.web.routes.play import result
 from affray.web.shapes import gives
-from affray.web.uploads import Source
 
 router = APIRouter(prefix="/api/table", tags=["files"])
 
@@ -64,7 +66,7 @@ async def export(at: GameMaster, file: Scratch) -> Response:
 async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
     at.hosting.commands.spend(at.link.token)
     id = at.room.campaign.id
-    await at.hosting.workers.run_for(id, "files", job, at.hosting.campaigns.database, id, *args)
+    await at.hosting.runner.in_worker(id, "files", partial(job, at.room.database, id, *args))
 
 
 def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:

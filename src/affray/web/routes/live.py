@@ -6,9 +6,10 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from affray.errors import AffrayError, Forbidden
+from affray.table.listeners import BEHIND, REVOKED, Listener
+from affray.table.rates import TooFast
 from affray.web.access import sitting_for
-from affray.web.listeners import BEHIND, REVOKED, Listener
-from affray.web.refusals import NoSuchLink, TooFast
+from affray.web.refusals import NoSuchLink
 
 router = APIRouter()
 

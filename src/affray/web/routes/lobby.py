@@ -1,5 +1,6 @@
 """The host's routes: listing and making tables, and letting phones join."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -8,14 +9,15 @@ from starlette.concurrency import run_in_threadpool
 from affray import limits
 from affray.errors import TooLarge
 from affray.scenarios.encounters import for_a_new_table
-from affray.web import long_files, shapes
+from affray.table import long_files
+from affray.table.requests import Body, Short
+from affray.table.uploads import Source
+from affray.web import shapes
 from affray.web.access import Host
 from affray.web.hosting import Hosting
-from affray.web.messages import Body, Short
 from affray.web.refusals import reply
 from affray.web.routes.files import PIECE_BYTES, Scratch
 from affray.web.shapes import gives
-from affray.web.uploads import Source
 
 router = APIRouter(prefix="/api", tags=["host"])
 
@@ -88,14 +90,14 @@ async def import_table(request: Request, hosting: Host, file: Scratch) -> Respon
                 piece.clear()
             if received.tell() > limits.EXPORT_BYTES:
                 raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
-    made = await hosting.workers.run("files", long_files.import_, hosting.campaigns, file)
+    made = await hosting.runner.in_worker("", "files", partial(long_files.import_, hosting.campaigns, file))
     return reply(await run_in_threadpool(seated, hosting, *made))
 
 
 @router.delete("/tables/{id}")
 async def delete_table(id: str, hosting: Host) -> dict[str, str]:
     """Put a table out of sight. Its links stop working until it is restored."""
-    listing = await hosting.in_thread(hosting.campaigns.delete, id)
+    listing = await hosting.runner.in_thread(hosting.campaigns.delete, id)
     if room := hosting.rooms.get(listing.id):
         await room.catch_up()
     return {"id": listing.id}
@@ -104,7 +106,7 @@ async def delete_table(id: str, hosting: Host) -> dict[str, str]:
 @router.post("/tables/{id}/restore")
 async def restore_table(id: str, hosting: Host) -> dict[str, str]:
     """Bring back a deleted table."""
-    return {"id": (await hosting.in_thread(hosting.campaigns.restore, id)).id}
+    return {"id": (await hosting.runner.in_thread(hosting.campaigns.restore, id)).id}
 
 
 @router.get("/network")

@@ -1,6 +1,6 @@
 """What needs no table and no link: the games, and the odds of one roll."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
@@ -12,12 +12,12 @@ from affray.formats import replies
 from affray.games import TITLES, find_game, find_single_roll, game_name, scenario_texts
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples, loads
-from affray.web import jobs
+from affray.table import jobs
+from affray.table.requests import Body, Short, Values
+from affray.table.uploads import Upload
 from affray.web.access import Anyone, address_of
-from affray.web.messages import Body, Short, Values
 from affray.web.refusals import reply
 from affray.web.shapes import Shape, gives
-from affray.web.uploads import Upload
 
 router = APIRouter(prefix="/api", tags=["odds"])
 
@@ -101,8 +101,8 @@ async def odds(game: str, body: Question, request: Request, hosting: Anyone) -> 
     name = game_name(game)
     unused = _unused(name, body.options) if body.as_a_form else []
     options = {key: value for key, value in body.options.items() if key not in unused}
-    found = await hosting.workers.run_for(
-        address_of(request), "odds", jobs.odds, name, body.pool, options, rulings
+    found = await hosting.runner.in_worker(
+        address_of(request), "odds", partial(jobs.odds, name, body.pool, options, rulings)
     )
     return reply(found | {"unused": unused})
 

@@ -10,12 +10,14 @@ from affray.campaign import replies
 from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
 from affray.campaign.preview import Preview
-from affray.web import playing, shapes
+from affray.table import playing
+from affray.table.replies import View
+from affray.table.requests import AnyCommand, DraftBody, HelpBody, SetBody, SettingsBody
+from affray.table.views import log_page, seen_by
+from affray.web import shapes
 from affray.web.access import GameMaster, Player, Sitting, Watcher
-from affray.web.messages import AnyCommand, DraftBody, HelpBody, SetBody, SettingsBody
 from affray.web.refusals import reply
 from affray.web.shapes import gives
-from affray.web.telling import log_page, seen_by
 
 router = APIRouter(prefix="/api/table", tags=["play"])
 
@@ -34,7 +36,7 @@ async def command(body: AnyCommand, at: Player) -> Response:
     return result(at, await playing.submit(at.room, at.link, sent.command(), sent.retry, sent.seen))
 
 
-@router.get("", responses=gives(shapes.View))
+@router.get("", responses=gives(View))
 async def view(at: Watcher) -> Response:
     """All that this seat sees."""
     return reply(await at.room.view(at.seat))

@@ -10,9 +10,10 @@ from affray import limits, words
 from affray.campaign.links import Link
 from affray.errors import Forbidden, Illegal, Unknown
 from affray.games import TITLES
-from affray.web import places, shapes
+from affray.table import seating
+from affray.table.requests import Body, Short
+from affray.web import shapes
 from affray.web.access import GameMaster, Invited, Player, Sitting
-from affray.web.messages import Body, Short
 from affray.web.refusals import reply
 from affray.web.shapes import Shape, gives
 
@@ -80,7 +81,7 @@ async def invitation(room: Invited) -> Response:
     """The table that an invitation is to, and the characters on offer."""
     campaign = room.campaign
     offered = [
-        {"name": name, "taken_by": link.name if link else ""} for name, link in places.party(room).items()
+        {"name": name, "taken_by": link.name if link else ""} for name, link in seating.party(room).items()
     ]
     table = {"id": campaign.id, "name": campaign.name, "game": campaign.game, "title": TITLES[campaign.game]}
     return reply(table | {"characters": offered})
@@ -91,15 +92,15 @@ async def join(body: Joining, room: Invited) -> Response:
     """Take a seat with an invitation. Keep the token that comes back: it is the seat."""
     campaign = room.campaign
 
-    token = (await room.reseat(lambda: places.join(room, body.name, body.character))).token
+    token = (await room.reseat(lambda: seating.join(room, body.name, body.character))).token
     return reply({"id": campaign.id, "name": campaign.name, "game": campaign.game, "token": token})
 
 
 @router.post("/claims")
 async def claim(body: Claiming, room: Invited) -> Ticket:
     """Ask the GM for the seat that plays a character, as after a browser has forgotten its link."""
-    (name,) = places.free(room, [body.character], None)
-    holder = places.party(room)[name]
+    (name,) = seating.free(room, [body.character], None)
+    holder = seating.party(room)[name]
     if holder is None:
         raise Illegal(f"Nobody is playing {name}, so you can simply take them.")
     return Ticket(ticket=await room.reseat(lambda: room.claims.ask(holder, name)))
@@ -135,7 +136,7 @@ async def give_characters(seat: str, body: Characters, at: Player) -> None:
     if not gm and seat != at.seat.id:
         raise Forbidden("That is another player's seat.")
 
-    await at.room.reseat(lambda: places.give(at.room, _player(at, seat), body.characters, only_free=not gm))
+    await at.room.reseat(lambda: seating.give(at.room, _player(at, seat), body.characters, only_free=not gm))
 
 
 @router.delete("/table/seats/{seat}", status_code=204)

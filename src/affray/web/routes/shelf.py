@@ -15,16 +15,16 @@ from affray.scenarios.landing import party_of
 from affray.scenarios.printing import Part, printed
 from affray.scenarios.sheets import MEDIA_TYPES, write_sheets
 from affray.scenarios.updates import compare, is_correction
-from affray.web import preparing, shapes
+from affray.table.requests import Number, Short
+from affray.table.uploads import Source
+from affray.web import prepare_jobs, shapes
 from affray.web.access import GameMaster
-from affray.web.messages import Number, Short
-from affray.web.prepare import Desk, snapshot
-from affray.web.preparing import Variant
+from affray.web.prepare_jobs import Variant
 from affray.web.refusals import reply
 from affray.web.routes.files import file_name
 from affray.web.routes.play import result
+from affray.web.routes.prepare import Desk, snapshot
 from affray.web.shapes import Shape, gives
-from affray.web.uploads import Source
 
 router = APIRouter(prefix="/api/table", tags=["prepare"])
 
@@ -116,7 +116,7 @@ def _shelf(campaign: Campaign) -> dict[str, Any]:
 async def shelve(body: Shelving, at: GameMaster) -> Response:
     """Keep an encounter with the campaign. No seat is told."""
     at.hosting.commands.spend(at.link.token)
-    encounter = await Desk(at.hosting, at.room).ask(preparing.kept, body)
+    encounter = await Desk(at.hosting, at.room).ask(prepare_jobs.kept, body)
     title = await at.room.work(lambda: at.room.campaign.shelf.add(encounter, replacing=body.replacing))
     return reply({"title": title})
 
@@ -132,7 +132,9 @@ async def unshelve(title: str, at: GameMaster) -> None:
 async def start_encounter(body: Starting, at: GameMaster) -> Response:
     """Start the variant that /api/prepare was asked about. With `seen`, only if the table is as it was then."""
     at.hosting.commands.spend(at.link.token)
-    scenario = await Desk(at.hosting, at.room).ask(preparing.finished, body.model_copy(update={"seen": None}))
+    scenario = await Desk(at.hosting, at.room).ask(
+        prepare_jobs.finished, body.model_copy(update={"seen": None})
+    )
     return result(at, await at.room.submit(Bring(scenario), at.seat, body.retry, body.seen))
 
 

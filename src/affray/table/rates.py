@@ -2,9 +2,13 @@
 
 import time
 
-from affray.web.refusals import TooFast
+from affray.errors import AffrayError
 
 _MOST_CALLERS = 10_000
+
+
+class TooFast(AffrayError):
+    """More requests than a table of people makes."""
 
 
 class Rate:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from affray.campaign.links import Link
 from affray.errors import Illegal, Unknown
-from affray.web import shapes
+from affray.table import replies
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Claims:
         claim = self._of_seat[holder.id] = Claim(holder.id, holder.name, character)
         return claim.ticket
 
-    def waiting(self) -> list[shapes.Claim]:
+    def waiting(self) -> list[replies.Claim]:
         unanswered = (claim for claim in self._of_seat.values() if claim.granted is None)
         return [{"id": claim.id, "name": claim.name, "character": claim.character} for claim in unanswered]
 

@@ -8,35 +8,33 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 from pydantic_core import to_json
 
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Bring, Command, Undo
-from affray.campaign.database import Database
 from affray.campaign.drafts import Drafts
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
 from affray.campaign.views import Views
 from affray.errors import AffrayError
-from affray.web import shapes, telling, turns
-from affray.web.claims import Claims
-from affray.web.listeners import BEHIND, REVOKED, Listener
-from affray.web.pace import Pace
-from affray.web.turns import Order, Turn
-from affray.web.workers import Workers
+from affray.table import turns
+from affray.table.claims import Claims
+from affray.table.listeners import BEHIND, REVOKED, Listener
+from affray.table.replies import Place, View
+from affray.table.runner import Runner
+from affray.table.turns import Order, Turn
+from affray.table.views import Audience, joined, log_page, seating, views
 
 T = TypeVar("T")
 
 # Threads share Python's one lock, so whatever passes one of these is sent to a worker.
 _LARGE_BYTES = 40_000
 _FAR_BACK = 20
-_SLOW_SECONDS = 0.25
-_HEAVY_FOR_SECONDS = 300
 
 log = logging.getLogger("affray")
 
@@ -63,10 +61,11 @@ class _Post:
 class Room:
     """Get one from `Rooms`. `campaign` may be read at any time, and is changed only through the methods here."""
 
-    def __init__(self, database: Database, id: str, threads: Executor, workers: Workers) -> None:
-        self.campaign, self.links = Campaign(database, id), Links(database)
+    def __init__(self, campaign: Campaign, runner: Runner) -> None:
+        self.campaign, self.runner, self.database = campaign, runner, campaign.database
+        self.links = Links(self.database)
         self.settings, self._seats = self.campaign.settings, self._players_seats()
-        self.drafts = Drafts(telling.views(self.campaign, self.settings), self._seats)
+        self.drafts = Drafts(views(self.campaign, self.settings), self._seats)
         self.claims = Claims()
         self.listeners: list[Listener] = []
         self.watchers: list[Callable[[Change], object]] = []
@@ -76,9 +75,8 @@ class Room:
         self.touched = time.monotonic()
         self.unsolved_at: int | None = None
         """The revision that Affray last played to without its solver."""
-        self.database, self._threads, self._workers = database, threads, workers
-        self._order, self._post, self._pace = asyncio.Lock(), _Post(), Pace()
-        self._published, self._heavy_until = self.campaign.revision, 0.0
+        self._order, self._post, self._pace = asyncio.Lock(), _Post(), runner.pace()
+        self._published = campaign.revision
         self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
 
     async def submit(
@@ -87,13 +85,13 @@ class Room:
         """Carry out a seat's command, as `Campaign.submit` does, and tell everyone once it is saved."""
         return await self._in_order(lambda: self._submit(Order(command, seat, retry, seen)))
 
-    async def view(self, seat: Seat) -> shapes.View:
+    async def view(self, seat: Seat) -> View:
         """All that this seat sees."""
         return await self.work(lambda: self._view(seat))
 
     async def work(self, job: Callable[[], T]) -> T:
         """Run `job` in a thread, while nothing else happens at this table."""
-        return await self._in_order(lambda: self._off_the_loop(job))
+        return await self._in_order(lambda: self._pace.run(job))
 
     async def redraft(self, job: Callable[[], T]) -> T:
         """Run a `job` that changes `drafts`, and tell each seat whose sight of them is now different."""
@@ -146,10 +144,7 @@ class Room:
 
         self.touched = time.monotonic()
         # A thread cannot be stopped, so a caller that gives up must not let the next step begin.
-        return await asyncio.shield(in_turn())
-
-    def _off_the_loop(self, job: Callable[[], T]) -> Awaitable[T]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, self._pace.run, job)
+        return await self.runner.to_the_end(in_turn())
 
     def _send(self) -> None:
         post, self._post = self._post, _Post()
@@ -165,15 +160,17 @@ class Room:
     async def _submit(self, order: Order) -> list[Entry]:
         campaign, audience = self.campaign, self._audience()
         try:
-            if not self._is_heavy(order):
-                return await self._off_the_loop(lambda: self._take(self._completed(order), audience))
-            order = await self._off_the_loop(lambda: self._completed(order))
-            turn = await self._workers.run_for(
-                campaign.id, "rules", turns.take_in_worker, self.database, campaign.id, order, audience
+            if not self._pace.needs_worker(large=self._is_large(order)):
+                return await self._pace.run(lambda: self._take(self._completed(order), audience))
+            order = await self._pace.run(lambda: self._completed(order))
+            turn = await self.runner.in_worker(
+                campaign.id,
+                "rules",
+                partial(turns.take_in_worker, self.database, campaign.id, order, audience),
             )
         except AffrayError:
             if campaign.revision != self._published:
-                await self._off_the_loop(self._catch_up)
+                await self._pace.run(self._catch_up)
             raise
 
         def follow() -> list[Entry]:
@@ -182,32 +179,30 @@ class Room:
             self._catch_up()
             return entries
 
-        return await self._off_the_loop(follow)
+        return await self._pace.run(follow)
 
-    def _is_heavy(self, order: Order) -> bool:
+    def _is_large(self, order: Order) -> bool:
         command, revision = order.command, self.campaign.revision
         reaches = (order.seen, command.exchange if isinstance(command, Undo) else None)
         return (
             self._large
-            or time.monotonic() < self._heavy_until
             or any(number is not None and revision - number > _FAR_BACK for number in reaches)
             or (isinstance(command, Bring) and len(to_json(command.scenario.data)) > _LARGE_BYTES)
         )
 
     # All below runs in a thread, in the table's order.
 
-    def _audience(self) -> telling.Audience:
-        return telling.Audience({each.seat for each in self.listeners}, self.settings, self._published)
+    def _audience(self) -> Audience:
+        return Audience({each.seat for each in self.listeners}, self.settings, self._published)
 
     def _completed(self, order: Order) -> Order:
         return replace(order, command=self.drafts.completed(order.command, order.seat, order.retry))
 
-    def _take(self, order: Order, audience: telling.Audience) -> list[Entry]:
+    def _take(self, order: Order, audience: Audience) -> list[Entry]:
         return self._took(order, turns.take(self.campaign, order, audience))
 
     def _took(self, order: Order, turn: Turn) -> list[Entry]:
-        if turn.seconds > _SLOW_SECONDS:
-            self._heavy_until = time.monotonic() + _HEAVY_FOR_SECONDS
+        self._pace.took(turn.seconds)
         if turn.entries[0].number > self._published:
             self.drafts.made(order.command, order.seat, order.retry)
         self._publish(turn)
@@ -227,11 +222,11 @@ class Room:
             return
         self._published = turn.revision
         self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
-        self.drafts.follow(telling.views(self.campaign, self.settings, turn.news))
+        self.drafts.follow(views(self.campaign, self.settings, turn.news))
         for listener in self.listeners:
             update = turn.updates.get(listener.seat)
             if update and self._drafts_differ(listener):
-                update = telling.joined(update, to_json({"drafts": listener.drafts}))
+                update = joined(update, to_json({"drafts": listener.drafts}))
             self._post.messages.append((listener, update or BEHIND))
         self._post.changes.append(Change(turn.revision, turn.news))
         if self.settings.handed and self.campaign.settings.handed != self.settings.handed:
@@ -247,12 +242,12 @@ class Room:
 
     def _tell_seats(self) -> None:
         self.settings, self._seats = self.campaign.settings, self._players_seats()
-        views, staying = telling.views(self.campaign, self.settings), []
-        self.drafts.follow(views, self._seats)
+        shown, staying = views(self.campaign, self.settings), []
+        self.drafts.follow(shown, self._seats)
         for listener in self.listeners:
             link = self.links.find(listener.token)
             if link and link.seat:
-                place = self._place(link.seat, views)
+                place = self._place(link.seat, shown)
                 listener.seat, listener.drafts = link.seat, place["drafts"]
                 self._post.messages.append((listener, to_json({"type": "seats", **place})))
                 staying.append(listener)
@@ -261,15 +256,15 @@ class Room:
         self.listeners = staying
         self._post.changes.append(Change(self._published))
 
-    def _view(self, seat: Seat) -> shapes.View:
+    def _view(self, seat: Seat) -> View:
         self._catch_up()
-        place = self._place(seat, telling.views(self.campaign, self.settings))
-        return {"revision": self.campaign.revision, **place, "log": telling.log_page(self.campaign, seat)}
+        place = self._place(seat, views(self.campaign, self.settings))
+        return {"revision": self.campaign.revision, **place, "log": log_page(self.campaign, seat)}
 
-    def _place(self, seat: Seat, views: Views) -> shapes.Place:
-        seating = telling.seating(self.campaign, self.settings, self._players_seats(), seat)
+    def _place(self, seat: Seat, shown: Views) -> Place:
+        seated = seating(self.campaign, self.settings, self._players_seats(), seat)
         claims = self.claims.waiting() if seat.role == "gm" else []
-        return {**seating, **views.of(seat), "drafts": self.drafts.seen_by(seat), "claims": claims}
+        return {**seated, **shown.of(seat), "drafts": self.drafts.seen_by(seat), "claims": claims}
 
     def _players_seats(self) -> list[Seat]:
         return [link.seat for link in self.players() if link.seat]

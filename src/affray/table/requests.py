@@ -1,4 +1,4 @@
-"""The JSON that the table's routes take."""
+"""The JSON that a page sends to a table."""
 
 from typing import Annotated, Any, Literal
 

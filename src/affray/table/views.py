@@ -14,7 +14,7 @@ from affray.games import TITLES
 from affray.kit.events import REASONING
 from affray.kit.move_fields import help_line
 from affray.kit.rulings import settings
-from affray.web import shapes
+from affray.table.replies import Seating, Table
 
 LOG_PAGE = 40
 
@@ -60,9 +60,9 @@ def joined(*objects: bytes) -> bytes:
     return b"{" + b",".join(each[1:-1] for each in objects) + b"}"
 
 
-def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Seat) -> shapes.Seating:
+def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Seat) -> Seating:
     position = campaign.position
-    table: shapes.Table = {
+    table: Table = {
         "id": campaign.id,
         "name": campaign.name,
         "game": campaign.game,

@@ -22,8 +22,8 @@ from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario, Snapshot, check
 from affray.scenarios.starters import Starters
 from affray.scenarios.toml import require_shallow
-from affray.web.messages import Body, Number, Short, Values
-from affray.web.uploads import Source
+from affray.table.requests import Body, Number, Short, Values
+from affray.table.uploads import Source
 
 if TYPE_CHECKING:
     from affray.analysis.grid import Grid

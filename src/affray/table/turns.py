@@ -10,7 +10,7 @@ from affray.campaign.commands import Command
 from affray.campaign.database import Database
 from affray.campaign.entries import Entry
 from affray.campaign.seats import Seat
-from affray.web.telling import Audience, updates
+from affray.table.views import Audience, updates
 
 MOST_NEWS = 200
 """A page that has missed more entries than this is better sent the whole view."""

@@ -10,20 +10,15 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
-from functools import partial
 from math import inf
-from typing import Literal, ParamSpec, TypeVar
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from affray import limits
-from affray.errors import Unavailable
-from affray.web.refusals import TooFast
+from affray.table.rates import TooFast
+from affray.table.runner import Lane, Overrun
 
-P = ParamSpec("P")
 T = TypeVar("T")
-
-Lane = Literal["advice", "odds", "prepare", "teamwork", "search", "rules", "files", "express"]
-"""Each lane has processes of its own, started as needed, so that long work in one never delays another."""
 
 _UNBOUNDED: tuple[Lane, ...] = ("rules", "files")
 """The other lanes' jobs are questions: they change nothing, so they can be stopped and begun again."""
@@ -36,10 +31,6 @@ _WATCH_SECONDS = 0.25
 
 _deadline = inf
 """In a worker: the processor time at which it ends itself."""
-
-
-class Overrun(Unavailable):
-    """A job's worker ended before it did."""
 
 
 class _Worker:
@@ -116,29 +107,19 @@ class _Lane:
 
 
 class Workers:
+    """Each lane has processes of its own, started as needed."""
+
     def __init__(self) -> None:
-        self._lanes: dict[Lane, _Lane] = {}
+        self._lanes: dict[str, _Lane] = {}
 
-    async def run(self, lane: Lane, job: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
-        """For a lane that only the host uses."""
-        return await self.run_for("", lane, job, *args, **options)
-
-    async def run_for(
-        self, asker: str, lane: Lane, job: Callable[P, T], *args: P.args, **options: P.kwargs
-    ) -> T:
-        """Run a module-level function for a table or a caller. Its AffrayErrors come back as they were raised.
+    async def run(self, asker: str, lane: Lane, job: Callable[[], T], seconds: float | None = None) -> T:
+        """Run a job for a table or a caller. Its AffrayErrors come back as they were raised.
 
         If this is cancelled, a job that is waiting is dropped, and one that is running is soon stopped.
-        """
-        seconds = inf if lane in _UNBOUNDED else limits.QUESTION_SECONDS
-        return await self.run_within(seconds, asker, lane, partial(job, *args, **options))
-
-    async def run_within(self, seconds: float, asker: str, lane: Lane, job: Callable[[], T]) -> T:
-        """As `run_for`, but it raises Overrun after so many seconds of work.
-
         A question that finds its lane full is first given a few seconds in the express lane, so that a short one
         never waits for long ones.
         """
+        seconds = seconds or (inf if lane in _UNBOUNDED else limits.QUESTION_SECONDS)
         own, express = (self._lanes.setdefault(each, _Lane()) for each in (lane, "express"))
         if own.waiting[asker] >= _MOST_WAITING:
             raise TooFast("Too many questions are waiting for the solver. Ask again in a moment.")

@@ -13,9 +13,9 @@ from affray.campaign.views import Views
 from affray.engine.saving import save
 from affray.errors import AffrayError, Forbidden, Illegal
 from affray.scenarios.landing import party_of
-from affray.web import telling
-from affray.web.room import Room
-from affray.web.rooms import Rooms
+from affray.table.room import Room
+from affray.table.rooms import Rooms
+from affray.table.views import views
 
 _STEPS_IN_AN_EXCHANGE = 200
 
@@ -63,11 +63,11 @@ async def solved_for(
     """A solver's answer as this seat may know it. `solve` is given only as much of the table as the seat knows of."""
     if seat.role == "gm":
         return await solve(room.campaign.saved)
-    views = await room.work(lambda: telling.views(room.campaign, room.settings))
-    onlooker = views.sight(ONLOOKER)
+    shown = await room.work(lambda: views(room.campaign, room.settings))
+    onlooker = shown.sight(ONLOOKER)
     if not room.settings.show_advice:
         raise Forbidden("The GM has advice switched off for players.")
-    known = await room.work(lambda: _solvable(views, seat))
+    known = await room.work(lambda: _solvable(shown, seat))
     try:
         masked: dict[str, Any] = onlooker.mask(await solve(known))
     except AffrayError as error:
@@ -75,10 +75,10 @@ async def solved_for(
     return masked
 
 
-def _solvable(views: Views, seat: Seat) -> Saved:
+def _solvable(shown: Views, seat: Seat) -> Saved:
     """A conflict may hang on someone off stage, as a hunt does on its Xeno."""
-    whole, known = views.position, views.known_to(seat)
-    engaged = any(member.hidden and member.present for member in views.sight(seat).cast)
+    whole, known = shown.position, shown.known_to(seat)
+    engaged = any(member.hidden and member.present for member in shown.sight(seat).cast)
     if engaged or (whole.game.candidates(whole.state) and not known.game.candidates(known.state)):
         raise Forbidden("There is no advice against a hidden opponent, since it would give its numbers away.")
     return save(known)

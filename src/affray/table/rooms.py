@@ -4,12 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection, Coroutine, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from affray import limits
 from affray.campaign.backups import keep_daily
+from affray.campaign.campaign import Campaign
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.changes import Saved
 from affray.campaign.commands import Make
@@ -17,14 +17,11 @@ from affray.campaign.entries import Entry
 from affray.campaign.links import Links
 from affray.campaign.seats import AFFRAY_SEAT
 from affray.errors import AffrayError, Stale
-from affray.web import jobs
-from affray.web.rates import Rate
-from affray.web.room import Room
-from affray.web.workers import Overrun, Workers
+from affray.table import jobs
+from affray.table.rates import Rate
+from affray.table.room import Room
+from affray.table.runner import Overrun, Runner
 
-T = TypeVar("T")
-
-_THREADS = 32
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 600
 _BACKUP_SECONDS = 3600
@@ -37,13 +34,12 @@ log = logging.getLogger("affray")
 class Rooms:
     """Use it with `async with`, on the event loop that all its faces share."""
 
-    def __init__(self, campaigns: Campaigns) -> None:
+    def __init__(self, campaigns: Campaigns, runner: Runner) -> None:
         self.campaigns, self.links = campaigns, Links(campaigns.database)
-        self.workers = Workers()
+        self.runner = runner
         self.commands = Rate("commands", 20, 200)
         self.requests = Rate("requests", 60, 600)
         self.rooms: dict[str, Room] = {}
-        self._threads = ThreadPoolExecutor(_THREADS, "table")
         self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
 
     async def __aenter__(self) -> Self:
@@ -55,22 +51,19 @@ class Rooms:
         """Afterwards no thread or worker has the database open, so closing it leaves one whole file."""
         for task in self._tasks.values():
             task.cancel()
-        self.workers.close()
-        self._threads.shutdown(cancel_futures=True)
+        self.runner.close()
         self._back_up()
 
     async def room(self, campaign: str) -> Room:
         """The room of the campaign with this id. Ask each time: one that nobody watches or uses is let go."""
         if campaign not in self.rooms:
-            room = await self.in_thread(Room, self.campaigns.database, campaign, self._threads, self.workers)
+            room = await self.runner.in_thread(
+                lambda: Room(Campaign(self.campaigns.database, campaign), self.runner)
+            )
             if self.rooms.setdefault(campaign, room) is room:
                 room.watchers.append(lambda _: self._wake_handed(room))
         self.rooms[campaign].touched = time.monotonic()
         return self.rooms[campaign]
-
-    async def in_thread(self, job: Callable[..., T], *args: object) -> T:
-        """For what belongs to no one table and waits on the disk."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, job, *args)
 
     async def advice(
         self, room: Room, saved: Saved, own: Sequence[str] = (), *, quick: bool = False
@@ -82,9 +75,9 @@ class Rooms:
         id, seconds = room.campaign.id, limits.QUICK_SECONDS if quick else limits.ADVICE_SECONDS
         job = partial(jobs.advice, id, room.campaign.game, saved, own, quick)
         try:
-            return await self.workers.run_within(seconds, id, "advice", job)
+            return await self.runner.in_worker(id, "advice", job, seconds)
         except Overrun:
-            return await self.workers.run_for(id, "advice", job, solve=False)
+            return await self.runner.in_worker(id, "advice", partial(job, solve=False))
 
     async def play_best(self, room: Room, only: Collection[str] | None, *, begin: bool = True) -> list[Entry]:
         """Take one step of best play, if there is one to take. The solving is done in a worker.
@@ -95,11 +88,14 @@ class Rooms:
         job = partial(jobs.best_command, campaign.id, campaign.game, campaign.saved, only)
         solve = room.unsolved_at != seen
         try:
-            command = await self.workers.run_within(
-                limits.ADVICE_SECONDS, campaign.id, "advice", partial(job, solve=solve)
+            command = await self.runner.in_worker(
+                campaign.id, "advice", partial(job, solve=solve), limits.ADVICE_SECONDS
             )
         except Overrun:
-            command, solve = await self.workers.run_for(campaign.id, "advice", job, solve=False), False
+            command, solve = (
+                await self.runner.in_worker(campaign.id, "advice", partial(job, solve=False)),
+                False,
+            )
         if command is None or (isinstance(command, Make) and not begin):
             return []
         if campaign.revision != seen:
@@ -123,9 +119,9 @@ class Rooms:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             try:
-                latest = await self.in_thread(self.campaigns.database.outside_commits)
+                latest = await self.runner.in_thread(self.campaigns.database.outside_commits)
                 if latest != version:
-                    were, marks = marks, await self.in_thread(self.campaigns.marks)
+                    were, marks = marks, await self.runner.in_thread(self.campaigns.marks)
                     behind |= {key for key, mark in marks.items() if were.get(key) != mark}
                 version = latest
             except AffrayError:
@@ -139,7 +135,7 @@ class Rooms:
 
     async def _keep_backups(self) -> None:
         while True:
-            await self.in_thread(self._back_up)
+            await self.runner.in_thread(self._back_up)
             await asyncio.sleep(_BACKUP_SECONDS)
 
     def _back_up(self) -> None:

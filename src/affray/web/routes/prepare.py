@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -9,15 +10,15 @@ from fastapi import APIRouter, Depends, Request, Response
 from affray.errors import Forbidden, Stale
 from affray.games import game_name
 from affray.scenarios.scenario import Snapshot
-from affray.web import long_answers, preparing
+from affray.table.room import Room
+from affray.table.runner import Lane
+from affray.web import piecemeal_jobs, prepare_jobs
 from affray.web.access import Bearer, hosting_of, link_for, token_of
 from affray.web.hosting import Hosting
-from affray.web.long_answers import Encounters, Target
-from affray.web.preparing import Opening, Tonight, Variant, Variants
+from affray.web.piecemeal_jobs import Encounters, Target
+from affray.web.prepare_jobs import Opening, Tonight, Variant, Variants
 from affray.web.refusals import reply
-from affray.web.room import Room
 from affray.web.shapes import Shape, gives
-from affray.web.workers import Lane
 
 router = APIRouter(prefix="/api/prepare", tags=["prepare"])
 
@@ -84,7 +85,7 @@ class Desk:
     async def ask(self, job: Callable[[B, Any], T], body: B, queue: str = "quick") -> T:
         table = await self.table(body.seen if isinstance(body, Tonight) else None)
         asker = self.room.campaign.id if self.room else ""
-        return await self.hosting.workers.run_for(asker, _LANES[queue], job, body, table)
+        return await self.hosting.runner.in_worker(asker, _LANES[queue], partial(job, body, table))
 
 
 async def snapshot(room: Room, seen: int | None) -> Snapshot:
@@ -113,40 +114,40 @@ Preparer = Annotated[Desk, Depends(_Preparer())]
 @router.get("/forms/{game}")
 async def encounter_form(game: str, desk: Preparer) -> Response:
     """A game's scenario keys as form fields, with blank encounters, foes to borrow, and its tactics."""
-    return reply(await desk.ask(preparing.form, desk.room.campaign.game if desk.room else game_name(game)))
+    return reply(await desk.ask(prepare_jobs.form, desk.room.campaign.game if desk.room else game_name(game)))
 
 
 @router.post("/open", responses=gives(Opened))
 async def open_encounter(body: Opening, desk: Preparer) -> Response:
     """Read an example or an uploaded scenario, and list its knobs. A GM is given its opposition alone."""
-    return reply(await desk.ask(preparing.opened, body))
+    return reply(await desk.ask(prepare_jobs.opened, body))
 
 
 @router.post("/look", responses=gives(Looked))
 async def look_at_encounter(body: Variant, desk: Preparer) -> Response:
     """Check a variant, and say what it would change at the table."""
-    return reply(await desk.ask(preparing.looked_at, body))
+    return reply(await desk.ask(prepare_jobs.looked_at, body))
 
 
 @router.post("/solve", responses=gives(Solved))
 async def solve_variants(body: Variants, desk: Preparer) -> Response:
     """Solve the first variant, and as many more as a moment allows. Ask again for the rest."""
-    return reply({"solutions": await desk.ask(preparing.solved, body, body.queue)})
+    return reply({"solutions": await desk.ask(prepare_jobs.solved, body, body.queue)})
 
 
 @router.post("/balance")
 async def balance_encounter(body: Target, desk: Preparer) -> Response:
     """The smallest changes that reach a target, with the fields of `affray balance --json`."""
-    return reply(await desk.ask(long_answers.balanced, body, "rest"))
+    return reply(await desk.ask(piecemeal_jobs.balanced, body, "rest"))
 
 
 @router.post("/evening")
 async def play_evening(body: Encounters, desk: Preparer) -> Response:
     """Some encounters in a row, with the fields of `affray simulate FILE FILE --json`."""
-    return reply(await desk.ask(long_answers.evening, body, "rest"))
+    return reply(await desk.ask(piecemeal_jobs.evening, body, "rest"))
 
 
 @router.post("/scenario", responses=gives(Written))
 async def write_encounter(body: Variant, desk: Preparer) -> Response:
     """A variant as a scenario file, to keep or to upload to /api/tables or /api/table/files."""
-    return reply({"scenario": (await desk.ask(preparing.finished, body)).to_toml()})
+    return reply({"scenario": (await desk.ask(prepare_jobs.finished, body)).to_toml()})

@@ -16,12 +16,12 @@ from affray.campaign.seats import GM_SEAT, ONLOOKER
 from affray.discord import sending, telling
 from affray.discord.board import Cue, board, cue
 from affray.discord.cards import Card, lines
-from affray.discord.memory import Memory, Table
+from affray.discord.memory import ChannelTable, Memory
 from affray.discord.permissions import HOW_TO_ALLOW
 from affray.discord.text import digest, length
 from affray.errors import AffrayError
-from affray.web.room import Change, Room
-from affray.web.telling import seen_by
+from affray.table.room import Change, Room
+from affray.table.views import seen_by
 
 OUTAGES = (discord.HTTPException, ClientError, OSError)
 
@@ -51,10 +51,10 @@ class _News:
     waited: Sequence[int]
 
 
-class Herald:
+class Announcer:
     def __init__(
         self,
-        table: Table,
+        table: ChannelTable,
         room: Room,
         memory: Memory,
         channel: discord.PartialMessageable,

@@ -6,7 +6,7 @@ from affray import words
 from affray.campaign.links import Link
 from affray.campaign.seats import AFFRAY_SEAT, GM_SEAT, ONLOOKER
 from affray.errors import Illegal, Missing, TooLarge
-from affray.web.room import Room
+from affray.table.room import Room
 
 MOST_PLAYERS = 60
 

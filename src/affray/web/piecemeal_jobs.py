@@ -15,8 +15,8 @@ from pydantic import Field
 from affray import limits, words
 from affray.errors import Malformed
 from affray.scenarios.scenario import Snapshot
-from affray.web.messages import Short
-from affray.web.preparing import Bench, Played, Tonight, Variant, Written, ended, read
+from affray.table.requests import Short
+from affray.web.prepare_jobs import Bench, Played, Tonight, Variant, Written, ended, read
 
 _PIECE_SECONDS = 0.4
 _MOST_KEPT = 4

@@ -26,7 +26,7 @@ from affray.scenarios.reading import (
 )
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.updates import loads_update
-from affray.web.messages import Body
+from affray.table.requests import Body
 
 
 class Upload(Body):

@@ -1,0 +1,1 @@
+"""The threads and worker processes that the server and the bot give to their tables."""
