@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from functools import partial
 from sqlite3 import Connection
@@ -39,6 +39,19 @@ _SNAPSHOT_EVERY = 50
 
 class _Overtaken(AffrayError):
     """Another process played first, so the command is refereed again."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A command's entries, which nobody may learn of until they are saved. With no `referee`, they are already."""
+
+    entries: list[Entry]
+    referee: Referee | None = None
+    retry: str | None = None
+
+
+def _retry_key(seat: Seat, retry: str | None) -> str | None:
+    return f"{seat.id}:{retry}" if retry else None
 
 
 def free_name(connection: Connection, id: str, wanted: str, default: str) -> str:
@@ -203,20 +216,32 @@ class Campaign:
         A second command with the same `retry` gets the first one's entries. `seen` is the revision that the
         sender was looking at: the command is refused only if it would now do something else.
         """
-        key = f"{seat.id}:{retry}" if retry else None
-        # The rules run with no lock held, so that a slow move keeps no other campaign from being saved.
-        while True:
-            with self.database.transaction(writing=False):
-                self.refresh()
-                if key and (earlier := self._log.retried(key)):
-                    return earlier
-                referee = self._refereed(command, seat, seen)
+        while not self.save(proposal := self.propose(command, seat, retry, seen)):
+            pass
+        return proposal.entries
+
+    def propose(self, command: Command, seat: Seat, retry: str | None, seen: int | None) -> Proposal:
+        """The first half of `submit`: the rules. No lock is held, so a slow move keeps nobody else from saving."""
+        with self.database.transaction(writing=False):
+            self.refresh()
+            if earlier := self.retried(seat, retry):
+                return Proposal(earlier)
+            referee = self._refereed(command, seat, seen)
+        return Proposal(referee.entries, referee, _retry_key(seat, retry))
+
+    def save(self, proposal: Proposal) -> bool:
+        """The second half: the wait for the disk. False if another process played first, so propose again."""
+        if referee := proposal.referee:
             try:
-                self.database.commit(partial(self._write, referee, key))
+                self.database.commit(partial(self._write, referee, proposal.retry))
             except _Overtaken:
-                continue
+                return False
             self._now, self.revision = referee.now, referee.entries[-1].number
-            return referee.entries
+        return True
+
+    def retried(self, seat: Seat, retry: str | None) -> list[Entry]:
+        """What this seat's command with this `retry` added, if it has been saved."""
+        return self._log.retried(key) if (key := _retry_key(seat, retry)) else []
 
     @property
     def settings(self) -> Settings:

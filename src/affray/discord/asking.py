@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from affray.campaign import replies
 from affray.campaign.parts import Draft
-from affray.discord.board import seen
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
 from affray.discord.text import digest
@@ -74,7 +73,7 @@ def ask(visit: Visit, slip: Slip, *, keep: bool = False, ready: bool = False) ->
 
 
 def _prompt(visit: Visit, exchange: int) -> replies.Prompt:
-    for prompt in seen(visit.room).own(visit.seat)["waiting"]:
+    for prompt in visit.room.shown.own(visit.seat)["waiting"]:
         if prompt["exchange"] == exchange and prompt["mine"]:
             return prompt
     raise Stale("That has been answered already. Use /play to see what is next.")

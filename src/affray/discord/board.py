@@ -22,7 +22,7 @@ from affray.games import TITLES
 from affray.kit.display import Panel
 from affray.table import seating
 from affray.table.room import Room
-from affray.table.views import log_page, views
+from affray.table.views import log_page
 
 _ENDINGS = {"win": "The party won.", "lose": "The party lost.", "draw": "It ended in a draw."}
 
@@ -66,10 +66,6 @@ class Cue:
         return Tap(act, self.campaign, "", args).id
 
 
-def seen(room: Room) -> Views:
-    return views(room.campaign, room.settings)
-
-
 def panels(position: Position[Any], seat: Seat) -> list[Panel]:
     sight = seat.sight(position)
     return [
@@ -105,7 +101,7 @@ def board(room: Room, now: Cue) -> Card:
 
 
 def cue(room: Room) -> Cue:
-    shown, log = seen(room), log_page(room.campaign, ONLOOKER)
+    shown, log = room.shown, log_page(room.campaign, ONLOOKER)
     prompts = shown.own(ONLOOKER)["waiting"]
     found = _on_prompts(room, prompts) if prompts else _on_turn(room, shown)
     asking = [each for each in room.drafts.seen_by(ONLOOKER) if each["stage"] == "asking"]

@@ -8,7 +8,7 @@ from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
 from affray.campaign.seats import ONLOOKER
 from affray.discord import forms, telling
-from affray.discord.board import Usual, cue, seen
+from affray.discord.board import Usual, cue
 from affray.discord.cards import Button, Card, Item, Menu, Row, lines, page_of, turned_to
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
@@ -74,7 +74,7 @@ async def play(visit: Visit, tap: Tap | None = None) -> Card:
 def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt]:
     """The GM may answer for anyone, but is asked only what no player is, or to roll a move just made."""
     played = {name for name, link in seating.party(visit.room).items() if link and visit.gm}
-    waiting = seen(visit.room).own(visit.seat)["waiting"]
+    waiting = visit.room.shown.own(visit.seat)["waiting"]
     return [
         each
         for each in waiting
@@ -83,7 +83,7 @@ def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt
 
 
 def _next_for(visit: Visit) -> Slip | None:
-    room, shown = visit.room, seen(visit.room)
+    room, shown = visit.room, visit.room.shown
     if waiting := _waiting_for(visit):
         return Slip(exchange=waiting[-1]["exchange"])
     drafts = room.drafts.seen_by(visit.seat)
@@ -125,7 +125,7 @@ async def moves(visit: Visit, tap: Tap | None = None) -> Card:
 
 def _offers(visit: Visit) -> list[tuple[Item, Slip]]:
     room = visit.room
-    own, kinds = seen(room).own(visit.seat), room.campaign.position.moves
+    own, kinds = room.shown.own(visit.seat), room.campaign.position.moves
     offers = [
         (f"Answer for {each['who'] or 'the GM'}", each["text"], Slip(exchange=each["exchange"]))
         for each in own["waiting"]

@@ -7,7 +7,7 @@ from functools import partial
 from affray import words
 from affray.campaign.parts import Draft
 from affray.discord import fields, forms, telling
-from affray.discord.board import panels, seen
+from affray.discord.board import panels
 from affray.discord.cards import Button, Card, Embed, lines
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
@@ -44,7 +44,7 @@ async def sheet(visit: Visit, tap: Tap | None = None, who: str = "") -> Card:
 
 
 def _sheets(visit: Visit, names: list[str]) -> Card:
-    rows, sight = panels(visit.room.campaign.position, visit.seat), seen(visit.room).sight(visit.seat)
+    rows, sight = panels(visit.room.campaign.position, visit.seat), visit.room.shown.sight(visit.seat)
     body = "\n\n".join(
         lines(
             (

@@ -8,7 +8,6 @@ from affray.analysis.default_analyst.walk import LONGEST
 from affray.campaign.commands import Choose, Command, Make, Redo, ThrowDice, Undo
 from affray.campaign.parts import Draft
 from affray.discord import forms, hosting, reading, telling
-from affray.discord.board import seen
 from affray.discord.cards import Card, Embed, lines
 from affray.discord.memory import Slip
 from affray.discord.playing import afterwards, done, play
@@ -60,7 +59,7 @@ def _offers(visit: Visit, before: str, word: str) -> Iterable[Offer]:
 def _asked(visit: Visit) -> dict[int, Prompt]:
     """The prompts that are this seat's to answer, with only the options that it is shown."""
     asked: dict[int, Prompt] = {}
-    for each in seen(visit.room).own(visit.seat)["waiting"]:
+    for each in visit.room.shown.own(visit.seat)["waiting"]:
         if each["mine"] and each["kind"] == "roll":
             asked[each["exchange"]] = Roll(each["text"], each["who"], ())
         elif each["mine"]:
@@ -140,7 +139,7 @@ class _Typed:
         most = LONGEST if rest and words.match(rest, ["all"], "word after auto") else 1
         entries = await playing.play_exchange(visit.tables.rooms, room)
         for _ in range(most - 1):
-            if not await room.work(lambda: seen(room).common(True)["under_way"]):
+            if not await room.work(lambda: room.shown.common(True)["under_way"]):
                 break
             entries = await playing.play_exchange(visit.tables.rooms, room)
         return await afterwards(visit, entries) or done(visit)

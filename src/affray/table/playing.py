@@ -15,7 +15,6 @@ from affray.errors import AffrayError, Forbidden, Illegal
 from affray.scenarios.landing import party_of
 from affray.table.room import Room
 from affray.table.rooms import Rooms
-from affray.table.views import views
 
 _STEPS_IN_AN_EXCHANGE = 200
 
@@ -63,7 +62,7 @@ async def solved_for(
     """A solver's answer as this seat may know it. `solve` is given only as much of the table as the seat knows of."""
     if seat.role == "gm":
         return await solve(room.campaign.saved)
-    shown = await room.work(lambda: views(room.campaign, room.settings))
+    shown = room.shown
     onlooker = shown.sight(ONLOOKER)
     if not room.settings.show_advice:
         raise Forbidden("The GM has advice switched off for players.")

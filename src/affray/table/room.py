@@ -1,7 +1,7 @@
 """One table while people are at it. Every face sends its commands here, and hears of changes from here.
 
-A table does one thing at a time, so all its seats hear of them in one order. The event loop only keeps that
-order and sends messages: the work is done in a thread, or if it is heavy in a worker, and is on disk by then.
+A table does one thing at a time, so all its seats hear of them in one order, and only once they are on disk.
+Its `Runner` says where each piece of the work is done.
 """
 
 import asyncio
@@ -11,28 +11,28 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
+from uuid import uuid4
 
 from pydantic_core import to_json
 
-from affray.campaign.campaign import Campaign
+from affray.campaign.campaign import Campaign, Proposal
 from affray.campaign.commands import Bring, Command, Undo
 from affray.campaign.drafts import Drafts
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
-from affray.campaign.views import Views
 from affray.errors import AffrayError
 from affray.table import turns
 from affray.table.claims import Claims
 from affray.table.listeners import BEHIND, REVOKED, Listener
 from affray.table.replies import Place, View
-from affray.table.runner import Runner
-from affray.table.turns import Order, Turn
+from affray.table.runner import Overrun, Runner
+from affray.table.turns import News, Order
 from affray.table.views import Audience, joined, log_page, seating, views
 
 T = TypeVar("T")
 
-# Threads share Python's one lock, so whatever passes one of these is sent to a worker.
+# Threads share Python's one lock, so whatever passes one of these is better done in a worker.
 _LARGE_BYTES = 40_000
 _FAR_BACK = 20
 
@@ -52,20 +52,22 @@ class Change:
 
 @dataclass
 class _Post:
-    """Messages that were written in a thread, for the loop to send."""
+    """Messages that may have been written in a thread, for the loop to send."""
 
     messages: list[tuple[Listener, bytes | int]] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 
 
 class Room:
-    """Get one from `Rooms`. `campaign` may be read at any time, and is changed only through the methods here."""
+    """`campaign` may be read at any time, and is changed only through the methods here."""
 
     def __init__(self, campaign: Campaign, runner: Runner) -> None:
         self.campaign, self.runner, self.database = campaign, runner, campaign.database
         self.links = Links(self.database)
         self.settings, self._seats = self.campaign.settings, self._players_seats()
-        self.drafts = Drafts(views(self.campaign, self.settings), self._seats)
+        self.shown = views(campaign, self.settings)
+        """The table as its seats were last told of it."""
+        self.drafts = Drafts(self.shown, self._seats)
         self.claims = Claims()
         self.listeners: list[Listener] = []
         self.watchers: list[Callable[[Change], object]] = []
@@ -90,7 +92,7 @@ class Room:
         return await self.work(lambda: self._view(seat))
 
     async def work(self, job: Callable[[], T]) -> T:
-        """Run `job` in a thread, while nothing else happens at this table."""
+        """Run `job` off the event loop, while nothing else happens at this table."""
         return await self._in_order(lambda: self._pace.run(job))
 
     async def redraft(self, job: Callable[[], T]) -> T:
@@ -158,26 +160,39 @@ class Room:
                     log.exception("A watcher of %s failed.", self.campaign.id)
 
     async def _submit(self, order: Order) -> list[Entry]:
-        campaign, audience = self.campaign, self._audience()
         try:
-            if not self._pace.needs_worker(large=self._is_large(order)):
-                return await self._pace.run(lambda: self._take(self._completed(order), audience))
-            order = await self._pace.run(lambda: self._completed(order))
-            turn = await self.runner.in_worker(
-                campaign.id,
-                "rules",
-                partial(turns.take_in_worker, self.database, campaign.id, order, audience),
-            )
+            heavy = self._pace.needs_worker(large=self._is_large(order))
+            return await (self._take_in_worker(order) if heavy else self._take(order))
         except AffrayError:
-            if campaign.revision != self._published:
+            if self.campaign.revision != self._published:
                 await self._pace.run(self._catch_up)
             raise
 
+    async def _take(self, sent: Order) -> list[Entry]:
+        def propose() -> tuple[Order, Proposal]:
+            order = self._completed(sent)
+            return order, self.campaign.propose(order.command, order.seat, order.retry, order.seen)
+
+        while True:
+            order, proposal = await self._pace.run(propose, brief=True)
+            if await self.runner.in_thread(self.campaign.save, proposal):
+                return await self._pace.run(partial(self._took, order, proposal.entries), brief=True)
+
+    async def _take_in_worker(self, sent: Order) -> list[Entry]:
+        campaign, news = self.campaign, None
+        # By its `retry`, a command that was saved can be found even if its worker dies before saying so.
+        order = await self._pace.run(partial(self._completed, replace(sent, retry=sent.retry or uuid4().hex)))
+        job = partial(turns.take_in_worker, self.database, campaign.id, order, self._audience())
+        try:
+            entries, news, seconds = await self.runner.in_worker(campaign.id, "rules", job)
+            self._pace.took(seconds)
+        except Overrun:
+            if not (entries := await self.runner.in_thread(campaign.retried, order.seat, order.retry)):
+                raise
+
         def follow() -> list[Entry]:
             campaign.refresh()
-            entries = self._took(order, turn)
-            self._catch_up()
-            return entries
+            return self._took(order, entries, news)
 
         return await self._pace.run(follow)
 
@@ -190,7 +205,7 @@ class Room:
             or (isinstance(command, Bring) and len(to_json(command.scenario.data)) > _LARGE_BYTES)
         )
 
-    # All below runs in a thread, in the table's order.
+    # All below runs in the table's order, perhaps in a thread.
 
     def _audience(self) -> Audience:
         return Audience({each.seat for each in self.listeners}, self.settings, self._published)
@@ -198,18 +213,14 @@ class Room:
     def _completed(self, order: Order) -> Order:
         return replace(order, command=self.drafts.completed(order.command, order.seat, order.retry))
 
-    def _take(self, order: Order, audience: Audience) -> list[Entry]:
-        return self._took(order, turns.take(self.campaign, order, audience))
-
-    def _took(self, order: Order, turn: Turn) -> list[Entry]:
-        self._pace.took(turn.seconds)
-        if turn.entries[0].number > self._published:
+    def _took(self, order: Order, entries: list[Entry], news: News | None = None) -> list[Entry]:
+        if entries[0].number > self._published:
             self.drafts.made(order.command, order.seat, order.retry)
-        self._publish(turn)
-        return turn.entries
+        self._publish(entries, news)
+        return entries
 
     def _catch_up(self) -> None:
-        self._publish(turns.take(self.campaign, None, self._audience()))
+        self._publish(self.campaign.refresh())
 
     def _follow_others(self) -> None:
         self._catch_up()
@@ -217,18 +228,22 @@ class Room:
         if revoked or (self.settings, self._seats) != (self.campaign.settings, self._players_seats()):
             self._tell_seats()
 
-    def _publish(self, turn: Turn) -> None:
-        if turn.revision == self._published:
+    def _publish(self, known: Sequence[Entry], news: News | None = None) -> None:
+        """`news` is a worker's, and serves unless another process has played since."""
+        if self.campaign.revision == self._published:
             return
-        self._published = turn.revision
-        self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
-        self.drafts.follow(views(self.campaign, self.settings, turn.news))
+        if news and news.revision == self.campaign.revision:
+            self.shown = views(self.campaign, self.settings, news.entries)
+        else:
+            news, self.shown = turns.news_for(self._audience(), self.campaign, known)
+        self._published, self._large = news.revision, len(to_json(self.campaign.saved)) > _LARGE_BYTES
+        self.drafts.follow(self.shown)
         for listener in self.listeners:
-            update = turn.updates.get(listener.seat)
+            update = news.updates.get(listener.seat)
             if update and self._drafts_differ(listener):
                 update = joined(update, to_json({"drafts": listener.drafts}))
             self._post.messages.append((listener, update or BEHIND))
-        self._post.changes.append(Change(turn.revision, turn.news))
+        self._post.changes.append(Change(news.revision, news.entries))
         if self.settings.handed and self.campaign.settings.handed != self.settings.handed:
             self._tell_seats()
 
@@ -242,12 +257,12 @@ class Room:
 
     def _tell_seats(self) -> None:
         self.settings, self._seats = self.campaign.settings, self._players_seats()
-        shown, staying = views(self.campaign, self.settings), []
-        self.drafts.follow(shown, self._seats)
+        self.shown, staying = views(self.campaign, self.settings), []
+        self.drafts.follow(self.shown, self._seats)
         for listener in self.listeners:
             link = self.links.find(listener.token)
             if link and link.seat:
-                place = self._place(link.seat, shown)
+                place = self._place(link.seat)
                 listener.seat, listener.drafts = link.seat, place["drafts"]
                 self._post.messages.append((listener, to_json({"type": "seats", **place})))
                 staying.append(listener)
@@ -258,13 +273,13 @@ class Room:
 
     def _view(self, seat: Seat) -> View:
         self._catch_up()
-        place = self._place(seat, views(self.campaign, self.settings))
+        place = self._place(seat)
         return {"revision": self.campaign.revision, **place, "log": log_page(self.campaign, seat)}
 
-    def _place(self, seat: Seat, shown: Views) -> Place:
+    def _place(self, seat: Seat) -> Place:
         seated = seating(self.campaign, self.settings, self._players_seats(), seat)
         claims = self.claims.waiting() if seat.role == "gm" else []
-        return {**seated, **shown.of(seat), "drafts": self.drafts.seen_by(seat), "claims": claims}
+        return {**seated, **self.shown.of(seat), "drafts": self.drafts.seen_by(seat), "claims": claims}
 
     def _players_seats(self) -> list[Seat]:
         return [link.seat for link in self.players() if link.seat]

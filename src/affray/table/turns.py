@@ -1,4 +1,4 @@
-"""One command, from the rules to the disk to each seat's message. It runs alike in a thread and in a worker."""
+"""One command, and each seat's message about it. The same code runs beside the table and in a worker."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,8 @@ from affray.campaign.commands import Command
 from affray.campaign.database import Database
 from affray.campaign.entries import Entry
 from affray.campaign.seats import Seat
-from affray.table.views import Audience, updates
+from affray.campaign.views import Views
+from affray.table.views import Audience, updates, views
 
 MOST_NEWS = 200
 """A page that has missed more entries than this is better sent the whole view."""
@@ -25,32 +26,31 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Turn:
-    """`entries` are the command's own. `news` is all since the audience's revision, and ends at `revision`."""
+class News:
+    """The entries from an audience's revision up to `revision`, and what each seat is sent of them."""
 
-    entries: list[Entry]
     revision: int
-    news: Sequence[Entry]
+    entries: Sequence[Entry]
     updates: Mapping[Seat, bytes]
-    seconds: float
 
 
-def take(campaign: Campaign, order: Order | None, audience: Audience) -> Turn:
-    """With no order, only catch up with what other processes have played."""
-    began, entries = time.thread_time(), []
-    if order:
-        news = entries = campaign.submit(order.command, order.seat, retry=order.retry, seen=order.seen)
-    else:
-        news = campaign.refresh()
+def news_for(audience: Audience, campaign: Campaign, known: Sequence[Entry]) -> tuple[News, Views]:
+    """`known` is what has just been played or read, which is usually all the news."""
     missed = campaign.revision - audience.revision
-    if len(news) != missed or (news and news[-1].number != campaign.revision):
-        news = campaign.entries(min(missed, MOST_NEWS))
-    told = updates(campaign, news, audience) if 0 < missed <= MOST_NEWS else {}
-    return Turn(entries, campaign.revision, news, told, time.thread_time() - began)
+    if len(known) != missed or (known and known[-1].number != campaign.revision):
+        known = campaign.entries(min(missed, MOST_NEWS))
+    shown = views(campaign, audience.settings, known)
+    told = updates(campaign.revision, shown, known, audience.seats) if 0 < missed <= MOST_NEWS else {}
+    return News(campaign.revision, known, told), shown
 
 
-def take_in_worker(database: Database, campaign: str, order: Order, audience: Audience) -> Turn:
-    return take(_opened(database, campaign), order, audience)
+def take_in_worker(
+    database: Database, id: str, order: Order, audience: Audience
+) -> tuple[list[Entry], News, float]:
+    """The command's own entries, the news, and the seconds of work."""
+    campaign, began = _opened(database, id), time.process_time()
+    entries = campaign.submit(order.command, order.seat, retry=order.retry, seen=order.seen)
+    return entries, news_for(audience, campaign, entries)[0], time.process_time() - began
 
 
 _opened = lru_cache(maxsize=8)(Campaign)

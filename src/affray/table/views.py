@@ -36,22 +36,19 @@ def views(campaign: Campaign, shown: Settings, known: Sequence[Entry] = ()) -> V
     return Views(position, shown, private, redo=not played_on and campaign.can_redo)
 
 
-def updates(campaign: Campaign, entries: Sequence[Entry], audience: Audience) -> dict[Seat, bytes]:
-    if not audience.seats:
-        return {}
-    seen = views(campaign, audience.settings, entries)
-    owners, head = {entry.private for entry in entries}, {"type": "update", "revision": campaign.revision}
-    common = {
-        gm: to_json({**head, **seen.common(gm)}) for gm in {seat.role == "gm" for seat in audience.seats}
-    }
+def updates(
+    revision: int, shown: Views, entries: Sequence[Entry], seats: Collection[Seat]
+) -> dict[Seat, bytes]:
+    owners, head = {entry.private for entry in entries}, {"type": "update", "revision": revision}
+    common = {gm: to_json({**head, **shown.common(gm)}) for gm in {seat.role == "gm" for seat in seats}}
     logs: dict[tuple[bool, str | None], bytes] = {}
     told = {}
-    for seat in audience.seats:
+    for seat in seats:
         gm = seat.role == "gm"
         reader = (gm, seat.id if seat.id in owners else None)
         if reader not in logs:
             logs[reader] = to_json({"entries": seen_by(seat, entries)})
-        told[seat] = joined(common[gm], logs[reader], to_json(seen.own(seat)))
+        told[seat] = joined(common[gm], logs[reader], to_json(shown.own(seat)))
     return told
 
 
