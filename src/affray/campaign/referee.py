@@ -20,6 +20,7 @@ from affray.kit.events import Event
 from affray.kit.move_fields import move_to_json
 from affray.kit.moves import Move
 from affray.kit.prompts import Choice, Prompt, Roll
+from affray.kit.references import actor_of
 from affray.scenarios.encounters import spoken_of
 from affray.scenarios.scenario import require_game
 
@@ -62,7 +63,7 @@ class Referee(EntryWriter):
         if then := self._as_seen():
             self._require_same_move(command, then, made, after.ask(number) if number in after.open else None)
         # Whatever is done by someone whom the players do not know of is private of itself.
-        private = command.private or (number in after.open and vars(move).get("who") in off_stage(after))
+        private = command.private or (number in after.open and actor_of(move) in off_stage(after))
         if isinstance(move, Overrule) and not self._shows(made):
             events = tuple(replace(event, secret=True) for event in events)
         recorded = move_to_json(move) | ({"claims": move.claims()} if self._claims(move) else {})

@@ -14,6 +14,7 @@ from affray.engine.sight import GM_SIGHT, Sight
 from affray.formats.replies import Bars
 from affray.kit.moves import Move
 from affray.kit.prompts import Choice, Roll
+from affray.kit.references import actor_of
 from affray.kit.rulings import shown_rulings
 
 
@@ -80,7 +81,7 @@ class Views:
         """The usual move of each character who could carry the conflict on."""
         turns: dict[str, Move[Any]] = {}
         for move in self.position.game.candidates(self.position.state):
-            who = vars(move).get("who", "")
+            who = actor_of(move)
             if who not in turns or (move.group == "act" and turns[who].group != "act"):
                 turns[who] = move
         return turns

@@ -17,6 +17,7 @@ from affray.kit.game import Game
 from affray.kit.move_fields import given_values, params
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.prompts import Answer, Choice, Prompt
+from affray.kit.references import actor_field
 from affray.kit.renaming import make_way
 from affray.kit.rulings import amend
 from affray.kit.state import Outcome, S
@@ -68,7 +69,7 @@ class Position(Generic[S]):
     def _actors(self) -> dict[type[Move[Any]], set[str]]:
         """Who could make each of the moves that belong to a character."""
         return {
-            kind: set(params(kind)["who"][0].values(self.state, {}))
+            kind: set(params(kind)[actor_field(kind)][0].values(self.state, {}))
             for kind in self._allowed
             if kind.open_to == "actor"
         }
@@ -117,9 +118,13 @@ class Position(Generic[S]):
         if step.then:
             self._require_room(step.then)
         after, events = self._after(step, number)
-        stopped = (each for key, each in self.open.items() if key not in after.open)
-        if move.stops and not any(isinstance(each, move.stops) for each in stopped):
+        stopped = {key: each for key, each in self.open.items() if key not in after.open}
+        if move.stops and not any(isinstance(each, move.stops) for each in stopped.values()):
             raise Illegal("Nothing is waiting to be rolled. To take back what has been rolled, use `undo`.")
+        plays = move.group == "act" and not step.then
+        for key, each in () if move.interrupts else self.open.items():
+            if (plays or key in stopped) and not each.aside and each.midway(self.state):
+                raise Busy(f"Exchange {key} has been rolled and is not finished. Finish or undo it first.")
         return after, events
 
     def making_way(self, name: str) -> "Turn[S]":
@@ -155,10 +160,12 @@ class Position(Generic[S]):
             waiting[number] = step.then
         else:
             waiting.pop(number, None)
-            settled = self.game.settle(state)
-            state, events = settled.state, events + settled.events
         position, dropped = Position(self.game, state, waiting).pruned(keep=number)
-        return position, events + dropped
+        if step.then or any(each.midway(state) for each in position.open.values()):
+            return position, events + dropped
+        settled = self.game.settle(state)
+        position, later = Position(self.game, settled.state, position.open).pruned()
+        return position, events + settled.events + dropped + later
 
     def pruned(self, keep: int = 0) -> "Turn[S]":
         """Without the exchanges that have lost their point."""

@@ -11,6 +11,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Param, Text
 from affray.kit.prompts import Option
+from affray.kit.references import Target
 from affray.kit.renaming import Rename
 from affray.kit.rulings import amend, settings
 from affray.kit.state import State, sheet_of, with_sheet
@@ -107,7 +108,7 @@ class Hide(Move[State]):
     title = "Hide an opponent"
     group = "cast"
 
-    who: Annotated[str, One("Who", _opponents_in_view, noun="opponent", required=True)] = ""
+    who: Annotated[Target, One("Who", _opponents_in_view, noun="opponent", required=True)] = ""
 
     @classmethod
     def allow(cls, state: State) -> None:
@@ -127,7 +128,7 @@ class Unhide(Move[State]):
     title = "Reveal an opponent"
     group = "cast"
 
-    who: Annotated[str, One("Who", _hidden, noun="hidden opponent", required=True)] = ""
+    who: Annotated[Target, One("Who", _hidden, noun="hidden opponent", required=True)] = ""
 
     @classmethod
     def allow(cls, state: State) -> None:

@@ -12,7 +12,8 @@ from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, One, Param, Pick, Ratings
 from affray.kit.parts import Declared, declared, differences, in_old_order, merged
 from affray.kit.prompts import Option
-from affray.kit.renaming import rename_traits
+from affray.kit.references import Actor, Target
+from affray.kit.renaming import called_otherwise, rename_traits
 from affray.kit.state import S, Sheet, State, require_new, require_somebody, sheet_of, with_sheet
 
 _BLANK: Mapping[str, object] = {"number": None, "flag": None, "ratings": {}, "some": (), "basis": {}}
@@ -123,7 +124,7 @@ class Editing(Move[S]):
     corrects = True
     sheets: ClassVar[tuple[type[Sheet], ...]]
 
-    who: Annotated[str, One("Who", _editable, noun="character", required=True)] = ""
+    who: Annotated[Actor, One("Who", _editable, noun="character", required=True)] = ""
 
     if TYPE_CHECKING:
 
@@ -207,22 +208,26 @@ class Removing(Move[S]):
     verb = "remove"
     title = "Remove a character"
     group = "cast"
+    interrupts = True
 
-    who: Annotated[str, One("Who", lambda state, _: list(state.characters), noun="character", required=True)]
+    who: Annotated[
+        Target, One("Who", lambda state, _: list(state.characters), noun="character", required=True)
+    ]
 
     @classmethod
     def allow(cls, state: S) -> None:
         require_somebody(state)
 
     def release(self, state: S) -> Step[S]:
-        """Take them out of whatever the game has them in, while their sheet is still there."""
+        """What the rules make of their leaving. Every declared reference to them is then taken out."""
         return Step(state)
 
     def begin(self, state: S) -> Step[S]:
         free = self.release(state)
-        others = {name: sheet for name, sheet in free.state.characters.items() if name != self.who}
         left = Event("cast", f"{self.who} leaves the table.", about=(self.who,))
-        return replace(free, state=replace(free.state, characters=others), events=(left, *free.events))
+        return replace(
+            free, state=called_otherwise(free.state, {self.who: None}), events=(left, *free.events)
+        )
 
 
 def seat_numbered(state: S, name: str, sheet: Sheet, count: int = 1) -> tuple[S, tuple[str, ...]]:

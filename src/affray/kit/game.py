@@ -11,6 +11,7 @@ from affray.kit.display import Panel
 from affray.kit.essence import frozen
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.prompts import Choice
+from affray.kit.references import actor_of
 from affray.kit.rulings import Rules, Value
 from affray.kit.single_rolls import SingleRoll
 from affray.kit.state import Member, Outcome, S
@@ -106,7 +107,7 @@ class Game(Generic[S]):
 
     def party_moves(self, state: S) -> bool:
         """Whether the party chooses among the candidates, and not its foes."""
-        actor = state.characters.get(vars(self.candidates(state)[0]).get("who", ""))
+        actor = state.characters.get(actor_of(self.candidates(state)[0]))
         return actor is None or actor.party
 
     def essence(self, state: S) -> Hashable:

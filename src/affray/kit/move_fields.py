@@ -20,7 +20,7 @@ def params(kind: type[Move[Any]]) -> Params:
     found = {}
     for field in fields(kind):
         default = field.default if field.default_factory is MISSING else field.default_factory()
-        param = hints[field.name].__metadata__[0]
+        param = next(mark for mark in hints[field.name].__metadata__ if isinstance(mark, Param))
         found[field.name] = (replace(param, required=True), None) if default is MISSING else (param, default)
     return found
 

@@ -31,7 +31,8 @@ class Move(Generic[S]):
     """Something that a seat decides to do. The first line of a subclass's docstring is its help.
 
     Each field is annotated with a `Param`, and `begin` sees values that have passed it. The GM may make any
-    move. One that is `open_to` the "actor" has a first field `who`, and belongs to that character's player.
+    move. One that is `open_to` the "actor" has a first field `who`, which is an `Actor`, and belongs to that
+    character's player.
     """
 
     verb: ClassVar[str]
@@ -42,6 +43,8 @@ class Move(Generic[S]):
     """If it only calls off an exchange, their kinds. It cannot be made when there is none to call off."""
     corrects: ClassVar[bool] = False
     """Whether it puts the record right, so that the log names the exchange that it touches."""
+    interrupts: ClassVar[bool] = False
+    """Whether it may drop an exchange that is `midway`, as ending the conflict does."""
 
     @classmethod
     def allow(cls, state: S) -> None:
@@ -66,6 +69,10 @@ class Exchange(Generic[S]):
     kind: ClassVar[str]
     aside: ClassVar[bool] = False
     """Whether play goes on without its answer, so that characters handed to Affray need not wait for it."""
+
+    def midway(self, state: S) -> bool:
+        """Whether its dice have fallen and it has more to do. Until it has, nothing is settled and play waits."""
+        return False
 
     def ask(self, state: S) -> Prompt:
         raise NotImplementedError

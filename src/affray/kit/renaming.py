@@ -1,65 +1,64 @@
 """Giving a character, or something on a sheet, another name, with everything that refers to it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Annotated, Any, Literal, get_origin, get_type_hints
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, TypeVar
 
 from affray import words
-from affray.caching import per_class
 from affray.errors import Illegal
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One
 from affray.kit.parts import declared
-from affray.kit.state import S, Sheet, State, require_new, require_somebody, sheet_of, with_sheet
+from affray.kit.references import Actor, Place, rewritten, strings_in
+from affray.kit.state import S, State, require_new, require_somebody, sheet_of, with_sheet
 
-_NO_NAMES = frozenset({"rulings", "tactics", "former", "unseen", "open_words"})
-
-
-@per_class
-def _free_fields(record: type[Any]) -> tuple[str, ...]:
-    """Those that can hold a name, as opposed to one of the program's own words."""
-    hints = get_type_hints(record)
-    free = (field.name for field in fields(record) if get_origin(hints[field.name]) is not Literal)
-    return tuple(name for name in free if name not in _NO_NAMES)
+T = TypeVar("T")
 
 
-def _followed(value: Any, names: Mapping[str, str], owner: str = "", inside: bool = True) -> Any:
-    """The value with other names. With an `owner` they are traits, and change only in what is that one's."""
-    if isinstance(value, str):
-        return names.get(value, value) if inside else value
-    if isinstance(value, tuple):
-        return tuple(_followed(item, names, owner, inside) for item in value)
-    if isinstance(value, Mapping):
-        return dict(_followed(item, names, owner, inside) for item in value.items())
-    if not is_dataclass(value) or isinstance(value, type):
-        return value
-    held = {key: vars(value)[key] for key in _free_fields(type(value))}
-    if owner and "who" in held:
-        inside = held.pop("who") == owner
-    elif not owner and isinstance(value, Sheet):
-        traits = declared(type(value))
-        held = {key: item for key, item in held.items() if key not in traits or isinstance(item, str)}
-    return replace(value, **{key: _followed(item, names, owner, inside) for key, item in held.items()})
+def called_otherwise(value: T, names: Mapping[str, str | None]) -> T:
+    """A table or an exchange with some characters under other names or, given None, taken out.
+
+    What a plug-in has not declared is followed by its value, though not into the traits on a sheet.
+    """
+    traits = _listed_traits(value) if isinstance(value, State) else set()
+
+    def called(text: str, place: Place) -> str | None:
+        by_value = place.meaning == "undeclared" and (place.owner, text) not in traits
+        new = names.get(text, text)
+        return new if place.meaning == "character" or (by_value and new is not None) else text
+
+    return rewritten(value, called)
 
 
-def called_otherwise(state: S, names: Mapping[str, str]) -> S:
-    """The table with some characters under other names, and no trace of the old ones."""
-    named: S = _followed(state, names)
-    return named
+def _listed_traits(state: State) -> set[tuple[str, str]]:
+    return {
+        (who, text)
+        for who, sheet in state.characters.items()
+        for key in declared(type(sheet))
+        if not isinstance(vars(sheet)[key], str)
+        for text, _ in strings_in(vars(sheet)[key])
+    }
 
 
 def mentions(value: object, who: str) -> bool:
-    return bool(_followed(value, {who: ""}) != value)
+    return called_otherwise(value, {who: ""}) != value
+
+
+def _following(who: str, names: Mapping[str, str]) -> Callable[[T], T]:
+    def called(text: str, place: Place) -> str:
+        return names.get(text, text) if place in (("trait", who), ("undeclared", who)) else text
+
+    return lambda value: rewritten(value, called)
 
 
 def rename_character(state: S, old: str, new: str) -> Step[S]:
     sheet = sheet_of(state.characters, old)
     require_new(state, new, but=old)
     former = tuple(name for name in (*sheet.former, old) if name != new)
-    named = _followed(with_sheet(state, old, replace(sheet, former=former)), {old: new})
-    told = Event("cast", f"{old} is now called {new}.", about=(new,))
-    return Step(named, (told,), others=lambda exchange: _followed(exchange, {old: new}))
+    named = called_otherwise(with_sheet(state, old, replace(sheet, former=former)), {old: new})
+    told = Event("cast", f"{old} is now called {new}.", about=(new,), data={"renamed": ["", old, new]})
+    return Step(named, (told,), others=lambda exchange: called_otherwise(exchange, {old: new}))
 
 
 def make_way(state: S, name: str) -> Step[S]:
@@ -81,25 +80,36 @@ def make_way(state: S, name: str) -> Step[S]:
     moved = {namesake: words.fresh_name(namesake, state.names_taken())}
     said = f"A player has taken the name {name}, so the hidden {namesake} is now called {moved[namesake]}."
     told = Event("cast", said, secret=True, data={"moved": moved})
-    return Step(called_otherwise(state, moved), (told,), others=lambda exchange: _followed(exchange, moved))
+    return Step(
+        called_otherwise(state, moved), (told,), others=lambda exchange: called_otherwise(exchange, moved)
+    )
 
 
 def rename_traits(state: S, who: str, names: Mapping[str, str]) -> Step[S]:
     sheet = sheet_of(state.characters, who)
+    held = (text for text, place in strings_in(state) if place == ("trait", who))
+    taken = {*sheet.names(), *held}
     for old, new in names.items():
-        if words.matches(new, (name for name in sheet.names() if name != old)):
+        if words.matches(new, taken - {old}):
             raise Illegal(f"{who} already has {words.quoted(new)}. Choose another name.")
     phrases = {
         was: now
         for old, new in names.items()
         for was, now in zip(sheet.phrases(old), sheet.phrases(new), strict=True)
     }
-    named = with_sheet(_followed(state, phrases, who, False), who, _followed(sheet, phrases, who).checked())
+    named: S = _following(who, phrases)(state)
     told = (
-        Event("cast", f"{who}'s {old} is now called {new}.", about=(who,), secret=sheet.keeps_secrets)
+        Event(
+            "cast",
+            f"{who}'s {old} is now called {new}.",
+            about=(who,),
+            secret=sheet.keeps_secrets,
+            data={"renamed": [who, old, new]},
+        )
         for old, new in names.items()
     )
-    return Step(named, tuple(told), others=lambda exchange: _followed(exchange, phrases, who, False))
+    checked = with_sheet(named, who, named.characters[who].checked())
+    return Step(checked, tuple(told), others=_following(who, phrases))
 
 
 def _names(state: State, given: Given) -> list[str]:
@@ -115,7 +125,9 @@ class Rename(Move[State]):
     group = "cast"
     open_to = "actor"
 
-    who: Annotated[str, One("Who", lambda state, _: list(state.characters), noun="character", required=True)]
+    who: Annotated[
+        Actor, One("Who", lambda state, _: list(state.characters), noun="character", required=True)
+    ]
     what: Annotated[str, One("Which part of the sheet, if not the character", _names, noun="name")] = ""
     to: Annotated[str, Name("New name", required=True)]
 

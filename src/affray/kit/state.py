@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 from affray import limits, words
 from affray.errors import Illegal, TooLarge, Unknown
 from affray.kit.parts import declared
+from affray.kit.references import Key
 from affray.kit.rulings import Rules
 
 Outcome = Literal["win", "lose", "draw"]
@@ -35,7 +36,7 @@ class Sheet:
 
     party: bool = True
     hidden: bool = False
-    former: tuple[str, ...] = ()
+    former: tuple[Key, ...] = ()
 
     def checked(self) -> Self:
         """Refuse parts that do not go together, whether they come from a form or a file."""
@@ -69,10 +70,10 @@ class State:
 
     rulings: Rules = field(default_factory=Rules)
     characters: Mapping[str, Sheet] = field(default_factory=dict)
-    tactics: tuple[str, ...] = ()
-    unseen: tuple[str, ...] = field(default=(), compare=False)
+    tactics: tuple[Key, ...] = ()
+    unseen: tuple[Key, ...] = field(default=(), compare=False)
     """The names of hidden characters who have left, for as long as something on the table mentions them."""
-    open_words: tuple[str, ...] = field(default=(), compare=False)
+    open_words: tuple[Key, ...] = field(default=(), compare=False)
     """Phrases with a hidden name in them that players wrote or already knew. To mask those would give it away."""
 
     def names_taken(self, but: str = "") -> list[str]:

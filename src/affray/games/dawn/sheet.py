@@ -17,6 +17,7 @@ from affray.games.dawn.rules.sfx import Sfx, applied, belongs_to, cp_change
 from affray.kit.params import Given, Name, Number, One, Pool, Ratings, Some, Text
 from affray.kit.parts import Part
 from affray.kit.prompts import Option
+from affray.kit.references import Trait, Who, Words
 from affray.kit.state import Sheet, State
 
 ATTRIBUTES = ("Agility", "Strength", "Vitality", "Alertness", "Intelligence", "Willpower")
@@ -92,7 +93,7 @@ class Character(Sheet):
         Part(key="dice", filed=False, store=dice_of, show=show_pool),
     ] = ()
     attributes: Annotated[
-        Mapping[str, Die],
+        Mapping[Trait, Die],
         Ratings(
             "Attributes",
             dice=True,
@@ -101,33 +102,33 @@ class Character(Sheet):
         ),
         Part(about="Each attribute's die: d6 is average, d10 excellent."),
     ] = field(default_factory=dict)
-    abilities: Annotated[Mapping[str, Die], Ratings("Abilities, which start at d8", dice=True)] = field(
+    abilities: Annotated[Mapping[Trait, Die], Ratings("Abilities, which start at d8", dice=True)] = field(
         default_factory=dict
     )
     assets: Annotated[
-        Mapping[str, Die], Ratings("Assets", dice=True), Part(about="Each permanent asset's die.")
+        Mapping[Trait, Die], Ratings("Assets", dice=True), Part(about="Each permanent asset's die.")
     ] = field(default_factory=dict)
     distinctions: Annotated[
-        tuple[str, ...],
+        tuple[Trait, ...],
         Distinctions("Distinctions", write_in=True),
     ] = ()
-    sfx: Mapping[str, Sfx] = field(default_factory=dict)
+    sfx: Mapping[Trait, Sfx] = field(default_factory=dict)
     magical: Annotated[
-        tuple[str, ...],
+        tuple[Trait, ...],
         Some("Magical abilities", _abilities, noun="ability", more=True),
         Part(about="The abilities whose SFX bring magical exhaustion."),
     ] = ()
     limits: Annotated[
-        Mapping[str, str],
+        Mapping[Trait, Words],
         Some("Abilities with a limit", _abilities, noun="ability", more=True),
         Part(store=lambda names: dict.fromkeys(names, ""), show=tuple),
     ] = field(default_factory=dict)
     pool: Annotated[
-        tuple[str, ...],
+        tuple[Trait, ...],
         Some("The usual pool (none means the best of each kind)", _traits_so_far, noun="trait", more=True),
     ] = ()
     helps_with: Annotated[
-        str,
+        Trait,
         _TraitOrDie(
             "The die that they lend a friend (none means the largest ability)",
             _helpful_so_far,
@@ -138,8 +139,8 @@ class Character(Sheet):
             about="The trait, or the plain die, that they lend a friend. By default, their largest ability."
         ),
     ] = ""
-    complications: Annotated[Mapping[str, Die], Ratings("Complications", dice=True), Part(forms=())] = field(
-        default_factory=dict
+    complications: Annotated[Mapping[Trait, Die], Ratings("Complications", dice=True), Part(forms=())] = (
+        field(default_factory=dict)
     )
     dice: Annotated[
         Mapping[DieName, DiceCount],
@@ -152,20 +153,22 @@ class Character(Sheet):
             show=lambda dice: show_pool(_largest_first(dice)),
         ),
     ] = field(default_factory=dict)
-    player: Annotated[str, Name("Player", when=_of_the_party, more=True), Part(about="Who plays them.")] = ""
-    archetype: Annotated[str, Name("Archetype", more=True)] = ""
+    player: Annotated[Words, Name("Player", when=_of_the_party, more=True), Part(about="Who plays them.")] = (
+        ""
+    )
+    archetype: Annotated[Words, Name("Archetype", more=True)] = ""
     notes: Annotated[
-        str,
+        Words,
         Text("Notes", when=_of_the_party, more=True),
         Part(about="Anything else. Those of an opponent are the GM's alone."),
     ] = ""
-    faction: str = ""
+    faction: Who = ""
     # The rest lasts for the scene.
-    scene_assets: Mapping[str, Die] = field(default_factory=dict)
-    asset_steps: Mapping[str, Annotated[int, Interval(ge=0, le=4)]] = field(default_factory=dict)
-    magic_used: Mapping[str, Count] = field(default_factory=dict)
-    shut_down: tuple[str, ...] = ()
-    readied: tuple[str, ...] = ()
+    scene_assets: Mapping[Trait, Die] = field(default_factory=dict)
+    asset_steps: Mapping[Trait, Annotated[int, Interval(ge=0, le=4)]] = field(default_factory=dict)
+    magic_used: Mapping[Trait, Count] = field(default_factory=dict)
+    shut_down: tuple[Trait, ...] = ()
+    readied: tuple[Trait, ...] = ()
 
     @property
     def loses_dice(self) -> bool:

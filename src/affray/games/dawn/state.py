@@ -10,6 +10,7 @@ from affray import limits
 from affray.games.dawn.rules.sfx import Sfx
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
 from affray.games.dawn.sheet import Character, Count, Die
+from affray.kit.references import Who, Words
 from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
 Difficulty = Literal["very easy", "easy", "challenging", "hard", "very hard"]
@@ -22,8 +23,8 @@ class Fight:
     Once the party has been round, `to_strike` lists the opponents who have not yet answered.
     """
 
-    turn: str = ""
-    to_strike: tuple[str, ...] = ()
+    turn: Who = ""
+    to_strike: tuple[Who, ...] = ()
     outcome: Outcome | None = None
 
 
@@ -33,18 +34,18 @@ class Stage:
 
     difficulty: Difficulty
     dice: tuple[Die, ...] = ()
-    deed: str = ""
+    deed: Words = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TimedTest:
     """`done` counts the tests that are behind `who`, and `tried` names the helpers since the last one."""
 
-    who: str
+    who: Who
     beats: Annotated[int, Interval(ge=-MOST_BEATS, le=MOST_BEATS)]
     tests: tuple[Stage, ...]
     done: Annotated[int, Interval(ge=0, le=limits.ITEMS)] = 0
-    tried: tuple[str, ...] = ()
+    tried: tuple[Who, ...] = ()
     outcome: Outcome | None = None
 
 

@@ -9,6 +9,7 @@ from affray.errors import Malformed
 from affray.games.donjons.rules.task import MOST_REROLLS
 from affray.kit.params import Ratings, Some
 from affray.kit.parts import Part
+from affray.kit.references import Trait
 from affray.kit.state import Sheet
 
 ATTRIBUTES = ("Dexterity", "Saavy", "Thews")
@@ -30,14 +31,14 @@ def _disadvantages(sheet: "Character") -> tuple[str, ...]:
 @dataclass(frozen=True, kw_only=True)
 class Character(Sheet):
     attributes: Annotated[
-        Mapping[str, int],
+        Mapping[Trait, int],
         Ratings("Attributes", 0, limits.D6, names=ATTRIBUTES, fill=lambda *_: dict.fromkeys(ATTRIBUTES, 3)),
         Part(about="Each Attribute's rating, in d6.", check=_attributes),
     ]
-    advantages: Annotated[tuple[str, ...], Some("Standing Advantages", write_in=True)] = ()
+    advantages: Annotated[tuple[Trait, ...], Some("Standing Advantages", write_in=True)] = ()
     disadvantages: Annotated[
-        tuple[str, ...], Some("Standing Disadvantages", write_in=True), Part(check=_disadvantages)
+        tuple[Trait, ...], Some("Standing Disadvantages", write_in=True), Part(check=_disadvantages)
     ] = ()
-    trades: Annotated[Mapping[str, int], Ratings("Trades, with their rerolls", 0, MOST_REROLLS)] = field(
+    trades: Annotated[Mapping[Trait, int], Ratings("Trades, with their rerolls", 0, MOST_REROLLS)] = field(
         default_factory=dict
     )

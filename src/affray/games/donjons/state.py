@@ -11,6 +11,7 @@ from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.sheet import Character
 from affray.kit.params import Name, Number, Some
+from affray.kit.references import Key, Trait, Who, Words
 from affray.kit.state import Outcome, State
 
 
@@ -18,21 +19,21 @@ from affray.kit.state import Outcome, State
 class Task:
     """A deed as the Judge sets it. `advantage` and `disadvantage` come on top of the sheet's `circumstances`."""
 
-    who: Annotated[str, Name("Who tries it")]
-    deed: Annotated[str, Name("The deed")] = ""
-    attribute: Annotated[str, Name("The Attribute that it calls for")]
+    who: Annotated[Who, Name("Who tries it")]
+    deed: Annotated[Words, Name("The deed")] = ""
+    attribute: Annotated[Trait, Name("The Attribute that it calls for")]
     level: Annotated[int, Number("Challenge Level", 0, HIGHEST_LEVEL)]
     advantage: Annotated[int, Number("Other Advantage", 0, limits.D6)] = 0
     disadvantage: Annotated[int, Number("Other Disadvantage", 0, limits.D6)] = 0
     circumstances: Annotated[
-        tuple[str, ...], Some("The standing Advantages and Disadvantages that apply")
+        tuple[Trait, ...], Some("The standing Advantages and Disadvantages that apply")
     ] = ()
-    trade: Annotated[str, Name("The Trade that fits")] = ""
+    trade: Annotated[Trait, Name("The Trade that fits")] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Done:
-    result: str
+    result: Key
     passed: bool
     misfortunes: Annotated[int, Interval(ge=0, le=limits.D6)] = 0
 
@@ -44,7 +45,7 @@ class TaskList:
     tasks: tuple[Task, ...] = ()
     done: tuple[Done, ...] = ()
     outcome: Outcome | None = None
-    away: tuple[str, ...] = ()
+    away: tuple[Who, ...] = ()
 
     @property
     def to_go(self) -> tuple[Task, ...]:

@@ -11,6 +11,7 @@ from affray.errors import Malformed
 from affray.kit.params import Given, Name, One, Ratings, Some, Text, read_pairs
 from affray.kit.parts import Part
 from affray.kit.prompts import Option
+from affray.kit.references import Key, Trait, Words
 from affray.kit.state import Sheet
 
 NO_SKILL = "none"
@@ -38,10 +39,10 @@ class Modifier:
     stat: Stat
     amount: Amount
     on: On = "outgoing"
-    action: str = ""
-    theme: str = ""
+    action: Key = ""
+    theme: Words = ""
     conflict: ConflictType | Literal[""] = ""
-    skill: str = ""
+    skill: Trait = ""
     actions_left: Count | None = None
 
 
@@ -106,7 +107,7 @@ class Character(Sheet):
     """
 
     spheres: Annotated[
-        Mapping[str, int],
+        Mapping[Key, int],
         Ratings(
             "Spheres",
             0,
@@ -119,35 +120,35 @@ class Character(Sheet):
             check=_spheres,
         ),
     ]
-    lifepaths: Annotated[Mapping[str, int], Ratings("Lifepaths, with their Arete", 0, limits.ENERGY)] = field(
-        default_factory=dict
+    lifepaths: Annotated[Mapping[Trait, int], Ratings("Lifepaths, with their Arete", 0, limits.ENERGY)] = (
+        field(default_factory=dict)
     )
     skills: Annotated[
-        Mapping[str, str],
+        Mapping[Trait, Trait],
         Some("Skill Edges, each as Aerobatics = Skydancer", write_in=True),
         Part(store=_read_edges, show=_show_edges, check=_skills),
     ] = field(default_factory=dict)
-    attack: Annotated[str, *_ATTACK] = ""
-    defence: Annotated[str, *_DEFENCE] = ""
+    attack: Annotated[Trait, *_ATTACK] = ""
+    defence: Annotated[Trait, *_DEFENCE] = ""
     sources: Annotated[
-        tuple[str, ...],
+        tuple[Trait, ...],
         Some("Spells and other sources of buffs", write_in=True, more=True),
         Part(about="The spells and Edges that let them Buff, Debuff or Alter the Situation."),
     ] = ()
     themes: Annotated[
-        tuple[str, ...],
+        tuple[Words, ...],
         Some("Themes of the usual attack", write_in=True, more=True),
         Part(about="The themes of their usual Assaults and Finishers, such as fire."),
     ] = ()
-    defeat: Annotated[str, Text("Usual Defeat Condition", more=True)] = ""
+    defeat: Annotated[Words, Text("Usual Defeat Condition", more=True)] = ""
     side: Annotated[
-        str,
+        Words,
         Name("Side, if not the usual one", gm=True, more=True),
         Part(about="Their side, if it is not party or foes."),
     ] = ""
-    modifiers: Modifiers = field(default_factory=dict)
+    modifiers: Mapping[Trait, Modifier] = field(default_factory=dict)
     energy: Mapping[ConflictType, Rating] = field(default_factory=dict)
-    conditions: tuple[str, ...] = ()
+    conditions: tuple[Trait, ...] = ()
 
     def checked(self) -> Self:
         attack, defence = (read_skill(edge, self.skills) for edge in (self.attack, self.defence))

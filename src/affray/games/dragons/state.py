@@ -12,9 +12,10 @@ from affray.games.dragons.sheet import (
     Character,
     ConflictType,
     Count,
-    Modifiers,
+    Modifier,
     Rating,
 )
+from affray.kit.references import Who, Words
 from affray.kit.state import Outcome, State
 
 Fate = Literal["defeated", "escaped"]
@@ -31,10 +32,10 @@ ACTIONS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Participant:
-    side: str
-    defeat: str
+    side: Words
+    defeat: Words
     fate: Fate | None = None
-    buffs: Modifiers = field(default_factory=dict)
+    buffs: Mapping[Words, Modifier] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,18 +54,18 @@ class Conflict:
     """`fates` says how each side that is out lost its last member. `favoured` wins a tie for the next action."""
 
     type: ConflictType
-    party_side: str
-    participants: Mapping[str, Participant] = field(default_factory=dict)
-    situation: Modifiers = field(default_factory=dict)
-    fates: Mapping[str, Fate] = field(default_factory=dict)
-    favoured: str = ""
+    party_side: Words
+    participants: Mapping[Who, Participant] = field(default_factory=dict)
+    situation: Mapping[Words, Modifier] = field(default_factory=dict)
+    fates: Mapping[Words, Fate] = field(default_factory=dict)
+    favoured: Who = ""
     judgement: Judgement | None = None
     refusals: Count = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ended:
-    name: str
+    name: Words
     conflict: Conflict
     outcome: Outcome
 
@@ -88,7 +89,7 @@ class DragonsTable(State):
 
     rulings: Rulings = field(default_factory=Rulings)
     characters: Mapping[str, Character] = field(default_factory=dict)
-    conflicts: Mapping[str, Conflict] = field(default_factory=dict)
+    conflicts: Mapping[Words, Conflict] = field(default_factory=dict)
     last: Ended | None = None
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ from annotated_types import Interval
 from affray import words
 from affray.errors import Malformed
 from affray.kit.params import read_items
+from affray.kit.references import Trait, Words
 
 FOG, CHOKEPOINT, POISONOUS = "#Fog", "#Chokepoint", "#Poisonous"
 
@@ -23,15 +24,15 @@ Distances = tuple[Annotated[int, Interval(ge=0, le=FARTHEST)], ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Zone:
-    name: str
-    tags: tuple[str, ...] = ()
+    name: Words
+    tags: tuple[Words, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class XenoAttack:
-    name: str
+    name: Trait
     distances: Distances = (0,)
-    tag: str = ""
+    tag: Words = ""
     revealed: bool = False
 
 

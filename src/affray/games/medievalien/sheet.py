@@ -13,6 +13,7 @@ from affray.games.medievalien.notation import BASIC_ATTACK, Distances, XenoAttac
 from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY
 from affray.kit.params import Name, Number, Ratings, Some
 from affray.kit.parts import Part
+from affray.kit.references import Trait, Who, Words
 from affray.kit.state import Sheet
 
 ATTRIBUTES = ("Fervor", "Vigor", "Wits")
@@ -28,8 +29,8 @@ BARE_HANDS = "Bare hands"
 class Tag:
     """A Tag on a knight. One that came with Fatigue stands beside its `attribute`."""
 
-    name: str
-    attribute: str = ""
+    name: Words
+    attribute: Trait = ""
 
 
 def _attributes(knight: "Knight") -> Mapping[str, int]:
@@ -57,7 +58,7 @@ class Knight(Sheet):
 
     kind: Literal["knight"] = "knight"
     attributes: Annotated[
-        Mapping[str, int],
+        Mapping[Trait, int],
         Ratings(
             "Attributes",
             1,
@@ -68,18 +69,18 @@ class Knight(Sheet):
         Part(about="Each Attribute's full rating, in d6.", check=_attributes),
     ]
     fatigue: Annotated[
-        Mapping[str, int],
+        Mapping[Trait, int],
         Ratings("Fatigue that is marked already, by Attribute", 0, MOST_RATING),
         Part(forms=(), check=_fatigue),
     ] = field(default_factory=dict)
     tags: tuple[Tag, ...] = ()
     weapons: Annotated[
-        Mapping[str, Distances],
+        Mapping[Trait, Distances],
         Some("Weapons, such as Bow 1-2", write_in=True),
         Part(store=notation.read_weapons, show=notation.show_weapons),
     ] = field(default_factory=dict)
     fights_with: Annotated[
-        tuple[str, ...],
+        tuple[Trait, ...],
         Some("Fights only with", lambda _, given: list(given["attributes"]), noun="Attribute", more=True),
         Part(
             about="The Attributes that solve, advice and unattended play attack with. Any, if this is left out."
@@ -137,7 +138,7 @@ class Foe(Sheet):
     party: ClassVar[bool] = False  # type: ignore[misc]
 
     defeated: bool = False
-    engaged_with: str = ""
+    engaged_with: Who = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,14 +155,14 @@ class Xeno(Foe):
     kind: Literal["xeno"] = "xeno"
     lethality: Annotated[int, Number("Lethality", LEAST_LETHALITY, MOST_LETHALITY, gm=True)] = 3
     hits: Annotated[int, Interval(ge=0, le=MOST_HITS)] = 0
-    archetype: Annotated[str, Name("Archetype", gm=True)] = ""
+    archetype: Annotated[Words, Name("Archetype", gm=True)] = ""
     attacks: Annotated[
         tuple[XenoAttack, ...],
         Len(1),
         Some("Attacks, the Basic one first, such as Crook 0-1 #Hooked", write_in=True, gm=True),
         Part(store=notation.read_attacks, show=notation.show_attacks),
     ] = (BASIC_ATTACK,)
-    clues: tuple[str, ...] = ()
+    clues: tuple[Words, ...] = ()
 
     def checked(self) -> Self:
         notation.require_distinct(self.names(), "attacks")

@@ -12,6 +12,7 @@ from affray.games.medievalien.notation import MOST_ZONES, Zone
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
 from affray.games.medievalien.sheet import MOST_HITS, Character, Foe, Knight, Xeno
 from affray.kit.params import Flag, Name, Number, Text
+from affray.kit.references import Refers, Trait, Who, Words
 from affray.kit.state import Outcome, State
 
 MOST_CLUES = 50
@@ -27,8 +28,8 @@ OPEN_FIELD = (Zone(name="Field"),)
 class Surprise:
     """A Surprise Attack under way. `attack` is empty until the GM declares it."""
 
-    attack: str = ""
-    defenders: tuple[str, ...] = ()
+    attack: Trait = ""
+    defenders: tuple[Who, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +37,7 @@ class Ground:
     """The Zones, and who stands where."""
 
     zones: Annotated[tuple[Zone, ...], Len(1, MOST_ZONES)]
-    places: Mapping[str, str]
+    places: Mapping[Who, Words]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,13 +48,13 @@ class Combat:
     ground that they were on, which may be where the Xeno waits.
     """
 
-    order: tuple[str, ...]
-    foes: tuple[str, ...]
-    xeno: str = ""
+    order: tuple[Who, ...]
+    foes: tuple[Who, ...]
+    xeno: Who = ""
     round: Annotated[int, Interval(ge=1)] = 1
-    acted: tuple[str, ...] = ()
-    tended: tuple[str, ...] = ()
-    surprise: Surprise | None = None
+    acted: tuple[Who, ...] = ()
+    tended: tuple[Who, ...] = ()
+    surprise: Annotated[Surprise | None, Refers(of="xeno")] = None
     back_to: Ground | None = None
 
 
@@ -61,9 +62,9 @@ class Combat:
 class Planned:
     """A Conflict on the way to the Xeno."""
 
-    question: Annotated[str, Text("What is at stake")] = ""
-    attribute: Annotated[str, Name("The Attribute that it calls for")]
-    who: Annotated[str, Name("The knight who must take it. Any, if this is left out")] = ""
+    question: Annotated[Words, Text("What is at stake")] = ""
+    attribute: Annotated[Trait, Name("The Attribute that it calls for")]
+    who: Annotated[Who, Name("The knight who must take it. Any, if this is left out")] = ""
     advantage: Annotated[int, Number("Advantage", 0, MOST_MODIFIER)] = 0
     disadvantage: Annotated[int, Number("Disadvantage", 0, MOST_MODIFIER)] = 0
     clue: Annotated[bool, Flag("Whether the GM would accept a request to Discover a Clue here")] = True
@@ -75,8 +76,8 @@ class Hunt:
 
     conflicts: tuple[Planned, ...] = ()
     done: Annotated[int, Interval(ge=0, le=limits.ITEMS)] = 0
-    knights: tuple[str, ...] = ()
-    xeno: str = ""
+    knights: tuple[Who, ...] = ()
+    xeno: Who = ""
     hits_taken: Annotated[int, Interval(ge=0, le=MOST_HITS)] = 0
 
     @property
@@ -119,12 +120,12 @@ class KnightsTable(State):
     characters: Mapping[str, Character] = field(default_factory=dict)
     seals_broken: Annotated[int, Interval(ge=0, le=MOST_SEALS)] = 0
     clues: Annotated[int, Interval(ge=0, le=MOST_CLUES)] = 0
-    liber: tuple[str, ...] = ()
+    liber: tuple[Words, ...] = ()
     unwritten: Annotated[int, Interval(ge=0, le=MOST_CLUES)] = 0
-    season: tuple[str, ...] = ()
-    invoked: Mapping[str, Literal[-1, 1]] = field(default_factory=dict)
+    season: tuple[Words, ...] = ()
+    invoked: Mapping[Words, Literal[-1, 1]] = field(default_factory=dict)
     zones: Annotated[tuple[Zone, ...], Len(1, MOST_ZONES)] = OPEN_FIELD
-    places: Mapping[str, str] = field(default_factory=dict)
+    places: Mapping[Who, Words] = field(default_factory=dict)
     surprised: bool = False
     spent: bool | None = None
     surprise_disadvantage: bool = False

@@ -9,6 +9,7 @@ from affray.errors import Illegal
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.parts import declared, spelt
+from affray.kit.references import Who
 from affray.kit.state import Outcome, Sheet, State, sheet_of
 
 T = TypeVar("T", bound=Sheet | State)
@@ -33,7 +34,7 @@ class Conflict(State):
 
     under_way: bool = False
     result: Outcome | None = None
-    absent: tuple[str, ...] = ()
+    absent: tuple[Who, ...] = ()
     """Those who are at the table and take no part in this conflict."""
 
     def ending(self) -> Outcome | None:

@@ -22,6 +22,7 @@ class End(Move[Conflict]):
     verb = "end"
     title = "End the conflict"
     group = "scene"
+    interrupts = True
 
     @classmethod
     def allow(cls, state: Conflict) -> None:

@@ -14,6 +14,7 @@ from affray.kit.params import Flag, Given, Number, One
 from affray.kit.plain_roll import bars_of, told
 from affray.kit.prompts import Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import R, Reading
+from affray.kit.references import Actor
 from affray.kit.simple.conflict import Conflict, shown
 
 C = TypeVar("C", bound=Conflict)
@@ -31,7 +32,7 @@ NO_DICE: Reading[None] = Reading((), _no_dice)
 class Throw(Exchange[C], Generic[C, R]):
     """A roll by `who`. It is saved under its class's name, unless it sets a `kind`."""
 
-    who: str
+    who: Actor
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -66,6 +67,9 @@ class Throw(Exchange[C], Generic[C, R]):
     def holds(self) -> tuple[str, ...]:
         return ("the turn",)
 
+    def midway(self, state: C) -> bool:
+        return not isinstance(self, Move)
+
     def odds(self, state: C) -> Bars:
         return bars_of(self.dice(state), type(self).__name__)
 
@@ -79,7 +83,7 @@ class Throw(Exchange[C], Generic[C, R]):
 class Decision(Exchange[C]):
     """A choice for `who` that follows a roll. A subclass's docstring is the question, and solvers try each option."""
 
-    who: str
+    who: Actor
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -113,6 +117,9 @@ class Decision(Exchange[C]):
     def holds(self) -> tuple[str, ...]:
         return ("the turn",)
 
+    def midway(self, state: C) -> bool:
+        return True
+
 
 def _told(before: C, after: Step[C], *first: Event) -> Step[C]:
     return Step(after.state, (*first, *after.events, *_changes(before, after.state)), after.then)
@@ -141,7 +148,7 @@ class Action(Throw[C, R], Move[C]):
     """Solvers use it only under the tactic with this name."""
 
     who: Annotated[
-        str,
+        Actor,
         One(
             "Who",
             _acting,

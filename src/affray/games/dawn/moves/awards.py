@@ -26,6 +26,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Name, Number, One, OneAllowed, Some, Text
 from affray.kit.prompts import Option
+from affray.kit.references import Actor, Target, Who
 from affray.kit.state import sheet_of, with_sheet
 
 _NEW = "A third ability"
@@ -44,7 +45,7 @@ class GainCp(CharacterMove):
     title = "Gain CP"
     group = "recover"
 
-    who: Annotated[str, who_field(everyone)] = ""
+    who: Annotated[Actor, who_field(everyone)] = ""
     cp: Annotated[int, Number("CP", 1, 100)] = 1
     why: Annotated[str, Text("Why", more=True)] = ""
 
@@ -65,7 +66,7 @@ class SpendCp(GainCp):
     title = "Spend CP"
     nobody = "Nobody has a CP to spend."
 
-    who: Annotated[str, who_field(lambda table: those(table, lambda sheet: sheet.cp))] = ""
+    who: Annotated[Actor, who_field(lambda table: those(table, lambda sheet: sheet.cp))] = ""
 
     def begin(self, state: DawnTable) -> Step[DawnTable]:
         if (held := state.characters[self.who].cp) < self.cp:
@@ -88,7 +89,9 @@ class Complicate(CharacterMove):
     open_to = "gm"
     nobody = "Nobody in the scene can take a complication."
 
-    who: Annotated[str, who_field(lambda table: those(table, lambda s: not s.loses_dice and not s.out))] = ""
+    who: Annotated[
+        Target, who_field(lambda table: those(table, lambda s: not s.loses_dice and not s.out))
+    ] = ""
     complication: Annotated[
         str,
         One(
@@ -120,7 +123,7 @@ class GiveAsset(CharacterMove):
     title = "Add an asset"
     group = "recover"
 
-    who: Annotated[str, who_field(everyone)] = ""
+    who: Annotated[Actor, who_field(everyone)] = ""
     name: Annotated[str, Name("Asset", required=True)]
     die: Annotated[str, One("Die", [Option(f"d{size}", die=size) for size in SIZES], required=True)] = "d6"
     permanent: Annotated[bool, Flag("Permanent")] = False
@@ -142,7 +145,7 @@ class AwardXp(Move[DawnTable]):
     group = "cast"
 
     to: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some(
             "To whom",
             lambda table, _: _party(table),
@@ -229,7 +232,7 @@ class Advance(CharacterMove):
     nobody = f"Nobody has the XP for anything. {_PRICES} {_MORE}"
 
     who: Annotated[
-        str, OneAllowed(**vars(who_field(lambda table: those(table, _advances))), barred=_short_of_xp)
+        Actor, OneAllowed(**vars(who_field(lambda table: those(table, _advances))), barred=_short_of_xp)
     ] = ""
     what: Annotated[
         str,

@@ -51,11 +51,7 @@ def _release(table: DawnTable, who: str) -> Step[DawnTable]:
         able = set(those(table, lambda sheet: sheet.party and sheet.can_roll)) - {who}
         timed = replace(timed, who=next_after(table, who, able) if table.live_timed else "")
         events += [Event("scene", f"{timed.who} takes over the timed test.")] if timed.who else []
-    characters = {
-        name: replace(sheet, faction="") if sheet.faction == who else sheet
-        for name, sheet in table.characters.items()
-    }
-    return Step(replace(table, characters=characters, fight=fight, timed=timed), tuple(events))
+    return Step(replace(table, fight=fight, timed=timed), tuple(events))
 
 
 def _with_checked_pool(sheet: Character) -> Character:

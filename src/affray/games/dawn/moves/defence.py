@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from affray import limits
 from affray.dice.pools import show_pool
@@ -20,6 +21,7 @@ from affray.games.dawn.turns import after_turn
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Answer, Choice, Option
+from affray.kit.references import Refers, Target
 from affray.kit.state import sheet_of
 
 _SFX = "SFX "
@@ -97,8 +99,8 @@ class Defend(Exchange[DawnTable]):
     """A player who is attacked builds their own pool."""
 
     kind = "defend"
-    attack: Side
-    who: str
+    attack: Annotated[Side, Refers(role="actor")]
+    who: Target
     against: tuple[int, ...] = ()
     takes_turn: bool = False
 

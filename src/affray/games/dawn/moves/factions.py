@@ -16,6 +16,7 @@ from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.params import Flag, Given, Name, One, Pool
+from affray.kit.references import Actor, Target
 from affray.kit.state import require_new, sheet_of
 
 
@@ -34,7 +35,7 @@ class SendMob(CharacterMove):
     nobody = "No faction has dice to send. Add one with `foe`."
 
     who: Annotated[
-        str, who_field(lambda table: those(table, lambda s: s.kind == "faction" and not s.out))
+        Actor, who_field(lambda table: those(table, lambda s: s.kind == "faction" and not s.out))
     ] = ""
     size: Annotated[str, One("Size", SIZE_OPTIONS, required=True)] = "handful"
     dice: Annotated[str, Pool("Its dice", required=True, fill=_smallest_dice)] = ""
@@ -71,7 +72,7 @@ class RecallMob(CharacterMove):
     open_to = "gm"
     nobody = "No faction has a mob to recall."
 
-    who: Annotated[str, who_field(_sent)] = ""
+    who: Annotated[Target, who_field(_sent)] = ""
 
     def begin(self, state: DawnTable) -> Step[DawnTable]:
         mob = state.characters[self.who]

@@ -11,14 +11,15 @@ from affray.games.dawn.state import DawnTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
+from affray.kit.references import Trait, Who
 
 
 @dataclass(frozen=True, kw_only=True)
 class Taken:
     """Steps that a roll put on a complication, which was `before` in size, or 0 if it is new."""
 
-    who: str
-    name: str
+    who: Who
+    name: Trait
     before: int
     steps: int
 
@@ -61,6 +62,10 @@ class NameComplication(Exchange[DawnTable]):
             if now := each.as_it_stands(table):
                 return now, tuple(later for later in self.taken[place:] if later.as_it_stands(table))
         raise Illegal("Those steps of complication are gone since, so there is nothing to name.")
+
+    def midway(self, state: DawnTable) -> bool:
+        """The answer may keep someone in the scene, and so the conflict open. Otherwise its end need not wait."""
+        return any((now := each.as_it_stands(state)) and now.after == LARGEST for each in self.taken)
 
     def ask(self, state: DawnTable) -> Choice:
         taken, _ = self._first_open(state)

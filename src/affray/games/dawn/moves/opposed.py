@@ -16,6 +16,7 @@ from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import OpenTo, Step
 from affray.kit.params import Flag, Given, One, Some
+from affray.kit.references import Actor, Target
 from affray.kit.state import sheet_of
 
 
@@ -74,8 +75,8 @@ class Oppose(CharacterMove):
     verb = "oppose"
     title = "Opposed roll"
 
-    who: Annotated[str, who_field(rollers)] = ""
-    target: Annotated[str, _target_field(None)] = ""
+    who: Annotated[Actor, who_field(rollers)] = ""
+    target: Annotated[Target, _target_field(None)] = ""
     traits: Annotated[tuple[str, ...], TRAITS] = ()
     sfx: Annotated[tuple[str, ...], SFX] = ()
     dice: Annotated[str, DICE] = ""
@@ -126,8 +127,8 @@ class Attack(Oppose):
     verb = "attack"
     title = "Attack"
 
-    who: Annotated[str, who_field(lambda table: _side_of(table, party=True), acts=True)] = ""
-    target: Annotated[str, _target_field(False)] = ""
+    who: Annotated[Actor, who_field(lambda table: _side_of(table, party=True), acts=True)] = ""
+    target: Annotated[Target, _target_field(False)] = ""
     all_dice: Annotated[bool, _ALL_DICE] = False
 
     @classmethod
@@ -163,8 +164,8 @@ class Strike(Attack):
     title = "An opponent attacks"
     open_to: ClassVar[OpenTo] = "gm"
 
-    who: Annotated[str, who_field(lambda table: _side_of(table, party=False))] = ""
-    target: Annotated[str, _target_field(True)] = ""
+    who: Annotated[Actor, who_field(lambda table: _side_of(table, party=False))] = ""
+    target: Annotated[Target, _target_field(True)] = ""
 
     @classmethod
     def allow(cls, state: DawnTable) -> None:

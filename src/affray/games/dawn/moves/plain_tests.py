@@ -19,6 +19,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.params import One, Pool
 from affray.kit.prompts import GM, Answer, Roll
+from affray.kit.references import Actor
 
 DIFFICULTY = One("Difficulty", DIFFICULTY_OPTIONS)
 
@@ -83,7 +84,7 @@ class TakeTest(CharacterMove):
     title = "Take a test"
     nobody = "Nobody is in the scene. Add a character with `join`, or roll without a sheet with `quick`."
 
-    who: Annotated[str, who_field(rollers)] = ""
+    who: Annotated[Actor, who_field(rollers)] = ""
     difficulty: Annotated[str, replace(DIFFICULTY, required=True)] = "challenging"
     traits: Annotated[tuple[str, ...], TRAITS] = ()
     sfx: Annotated[tuple[str, ...], SFX] = ()

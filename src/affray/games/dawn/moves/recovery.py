@@ -16,6 +16,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Param, Some
 from affray.kit.prompts import Option
+from affray.kit.references import Actor, Refers, Target, Who
 from affray.kit.state import sheet_of
 
 P = TypeVar("P", bound=Param)
@@ -48,10 +49,10 @@ def _if_tested(param: P) -> P:
 @dataclass(frozen=True, kw_only=True)
 class HealingTest(PlainTest):
     kind = "healing_test"
-    patient: str
-    complication: str
-    who: str = ""
-    """The patient again, under the key by which a renamed complication finds what is theirs."""
+    patient: Target
+    complication: Annotated[str, Refers("trait", of="patient")]
+    who: Who = ""
+    """Unused, but format 2 saved the patient here too."""
 
     def reward(self, table: DawnTable) -> Step[DawnTable]:
         if self.patient in table.characters and self.complication in table.treatable(self.patient):
@@ -68,9 +69,9 @@ class Heal(CharacterMove):
     group = "recover"
     nobody = "Nobody in the scene has anyone to heal."
 
-    who: Annotated[str, who_field(_healers, acts=True)] = ""
+    who: Annotated[Actor, who_field(_healers, acts=True)] = ""
     patient: Annotated[
-        str,
+        Target,
         One(
             "Whom",
             lambda table, given: patients(table, given["who"]),
@@ -107,7 +108,6 @@ class Heal(CharacterMove):
             defence=gm,
             patient=self.patient,
             complication=self.complication,
-            who=self.patient,
         )
         return Step(own.table, (*said, *own.events), test)
 
@@ -125,7 +125,7 @@ class Rest(Move[DawnTable]):
     group = "recover"
 
     who: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some(
             "Who",
             _hurt,
@@ -178,7 +178,7 @@ class SpendOpportunity(CharacterMove):
     group = "recover"
     nobody = "That takes a banked opportunity, and a complication or an asset to spend it on."
 
-    who: Annotated[str, who_field(_spenders, acts=True)] = ""
+    who: Annotated[Actor, who_field(_spenders, acts=True)] = ""
     on: Annotated[
         str,
         One(

@@ -17,6 +17,7 @@ from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One, Some
+from affray.kit.references import Who
 from affray.kit.rulings import leaned_on
 from affray.kit.state import OUTCOMES, Outcome
 
@@ -43,10 +44,10 @@ class StartFight(Move[DawnTable]):
     group = "scene"
 
     foes: Annotated[
-        tuple[str, ...], Some("Opponents", _foes, noun="opponent", required=True, fill=_foes_in_view)
+        tuple[Who, ...], Some("Opponents", _foes, noun="opponent", required=True, fill=_foes_in_view)
     ] = ()
     party: Annotated[
-        tuple[str, ...], Some("Party", _party, noun="character", required=True, fill=_party)
+        tuple[Who, ...], Some("Party", _party, noun="character", required=True, fill=_party)
     ] = ()
 
     @classmethod
@@ -68,6 +69,7 @@ class EndConflict(Move[DawnTable]):
     verb = "end"
     title = "End the conflict"
     group = "scene"
+    interrupts = True
 
     result: Annotated[str, One("For the party it is a", OUTCOMES, noun="result", required=True)] = "draw"
 

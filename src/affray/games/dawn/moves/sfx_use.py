@@ -19,6 +19,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.params import Given, Name, Number, One, Some, Text
 from affray.kit.prompts import Option
+from affray.kit.references import Actor, Target
 from affray.kit.state import sheet_of
 
 
@@ -59,7 +60,7 @@ class UseSfx(CharacterMove):
     nobody = "Nobody has an SFX that they can use now. Write one on a sheet with `learn`."
 
     who: Annotated[
-        str, who_field(lambda table: [name for name in everyone(table) if _usable(table, name)], acts=True)
+        Actor, who_field(lambda table: [name for name in everyone(table) if _usable(table, name)], acts=True)
     ] = ""
     sfx: Annotated[
         str,
@@ -71,7 +72,7 @@ class UseSfx(CharacterMove):
         ),
     ] = ""
     on: Annotated[
-        str,
+        Target,
         One(
             "For whom",
             _receivers,
@@ -152,7 +153,7 @@ class Limit(CharacterMove):
     group = "recover"
     nobody = "Nobody has an ability with a limit left to take. Give one a limit with `edit`."
 
-    who: Annotated[str, who_field(lambda table: those(table, _limits))] = ""
+    who: Annotated[Actor, who_field(lambda table: those(table, _limits))] = ""
     ability: Annotated[str, One("Ability", lambda t, given: _limits(_sheet(t, given)), required=True)] = ""
 
     def begin(self, state: DawnTable) -> Step[DawnTable]:
@@ -172,7 +173,7 @@ class Restore(CharacterMove):
     open_to = "gm"
     nobody = "No ability is shut down."
 
-    who: Annotated[str, who_field(lambda table: those(table, lambda sheet: sheet.shut_down))] = ""
+    who: Annotated[Target, who_field(lambda table: those(table, lambda sheet: sheet.shut_down))] = ""
     ability: Annotated[str, One("Ability", lambda t, given: _sheet(t, given).shut_down, required=True)] = ""
 
     def begin(self, state: DawnTable) -> Step[DawnTable]:
@@ -200,7 +201,7 @@ class Learn(CharacterMove):
     title = "Write an SFX"
     group = "cast"
 
-    who: Annotated[str, who_field(everyone)] = ""
+    who: Annotated[Actor, who_field(everyone)] = ""
     effect: Annotated[str, One("What it does", _EFFECTS, noun="effect", required=True)] = "double"
     trait: Annotated[
         str,

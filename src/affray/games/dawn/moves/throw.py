@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from affray import limits, words
 from affray.games.dawn import odds
@@ -11,7 +11,7 @@ from affray.games.dawn.moves.complicating import lose_dice, take_steps
 from affray.games.dawn.moves.naming import NameComplication, Taken
 from affray.games.dawn.rules.complications import UNNAMED
 from affray.games.dawn.rules.contest import Contest, Side, Verdict, costs_the_loser
-from affray.games.dawn.rules.ladder import GONE, LARGEST
+from affray.games.dawn.rules.ladder import GONE
 from affray.games.dawn.rules.reading import ENOUGH_DICE, Result
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.state import DawnTable, with_cp
@@ -27,6 +27,7 @@ from affray.kit.display import Bar, Bars, Tone
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Answer, Hand, Roll
+from affray.kit.references import Refers
 from affray.kit.state import sheet_of
 
 
@@ -54,8 +55,8 @@ class PoolThrow(Exchange[DawnTable]):
     """The pools are fixed, and their SFX paid for, when the move is made."""
 
     contest: ClassVar[Contest]
-    attack: Side
-    defence: Side
+    attack: Annotated[Side, Refers(role="actor")]
+    defence: Annotated[Side, Refers(role="target")]
 
     def announce(self, table: DawnTable, verdict: Verdict) -> Step[DawnTable]:
         """The result, and what this kind of roll does with it."""
@@ -174,6 +175,6 @@ def _complicate(table: DawnTable, events: list[Event], steps: Counter[str]) -> S
         table, events = step.state, [*events, *step.events]
     if not taken or table.rulings.complication_choice == "largest":
         return Step(table, tuple(events))
-    # The GM's answer may keep someone in the scene, and so the conflict open. Otherwise its end need not wait.
-    settled = Step(table) if any(each.after == LARGEST for each in taken) else conflicts.settle(table)
-    return Step(settled.state, (*events, *settled.events), NameComplication(taken=tuple(taken)))
+    naming = NameComplication(taken=tuple(taken))
+    settled = Step(table) if naming.midway(table) else conflicts.settle(table)
+    return Step(settled.state, (*events, *settled.events), naming)

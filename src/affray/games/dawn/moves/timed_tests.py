@@ -28,6 +28,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Number, Some
 from affray.kit.prompts import Roll
+from affray.kit.references import Actor, Target
 from affray.kit.rulings import leaned_on
 
 _TIMED_TEST = "the timed test"
@@ -134,7 +135,7 @@ class NextTest(CharacterMove):
     title = "Next test"
     nobody = "No test of a timed test is waiting. The GM starts one with `timed`."
 
-    who: Annotated[str, who_field(_taker)] = ""
+    who: Annotated[Actor, who_field(_taker)] = ""
     traits: Annotated[tuple[str, ...], TRAITS] = ()
     sfx: Annotated[tuple[str, ...], _SFX] = ()
     dice: Annotated[str, DICE] = ""
@@ -181,7 +182,7 @@ class BuyBeats(TakeTest):
     title = "Buy time"
     nobody = "Nobody can buy time now. In a timed test, each of the others may try once between tests."
 
-    who: Annotated[str, who_field(_helpers, acts=True)] = ""
+    who: Annotated[Actor, who_field(_helpers, acts=True)] = ""
 
     def begin(self, state: DawnTable) -> Step[DawnTable]:
         timed = require_timed(state)
@@ -207,7 +208,7 @@ class StartTimed(Move[DawnTable]):
     title = "Start a timed test"
     group = "scene"
 
-    who: Annotated[str, who_field(_party)] = ""
+    who: Annotated[Target, who_field(_party)] = ""
     tests: Annotated[
         tuple[str, ...],
         Some(

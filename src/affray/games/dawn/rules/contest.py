@@ -1,9 +1,10 @@
 """Who wins when two rolls meet, and by how many steps."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from affray.games.dawn.rules.reading import Result
+from affray.kit.references import Refers, Trait, Who
 
 HEROIC = 5
 """The margin that makes a success heroic, and that costs the loser one more step."""
@@ -15,10 +16,10 @@ Contest = Literal["opposed", "test", "timed"]
 class Side:
     """A pool as it is thrown, with a name for each die. `who` is empty if it is nobody's sheet."""
 
-    who: str = ""
-    label: str
+    who: Who = ""
+    label: Annotated[str, Refers("character", of="who")]
     dice: tuple[int, ...]
-    names: tuple[str, ...] = ()
+    names: tuple[Trait, ...] = ()
     effect_steps: int = 0
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from affray.games.dawn.rules.contest import Side
 from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down, step_up
 from affray.kit.params import Name, Number, Some, Text
+from affray.kit.references import Trait, Words
 
 TOP_RANK = 3
 MOST_COST = 20
@@ -33,19 +34,21 @@ class Sfx:
     effect: Effect
     cost: Annotated[int, Number("Its cost in CP", 0, MOST_COST)] = 1
     trait: Annotated[
-        str, Name("The trait whose die it changes. With none, it takes the largest die of the pool")
+        Trait, Name("The trait whose die it changes. With none, it takes the largest die of the pool")
     ] = ""
-    source: Annotated[str, Name("The ability or distinction that it belongs to, if that is not `trait`")] = ""
+    source: Annotated[
+        Trait, Name("The ability or distinction that it belongs to, if that is not `trait`")
+    ] = ""
     rank: Annotated[int, Number("One more for each time that XP has stepped it up", 1, TOP_RANK)] = 1
     one_of: Annotated[
-        tuple[str, ...],
+        tuple[Trait, ...],
         Some(
             'The traits among which it may choose its die, or "any attribute", "any ability" or "any asset"',
             write_in=True,
         ),
     ] = ()
-    text: Annotated[str, Text("Its own words")] = ""
-    condition: Annotated[str, Text("When it can be used, for the table to judge")] = ""
+    text: Annotated[Words, Text("Its own words")] = ""
+    condition: Annotated[Words, Text("When it can be used, for the table to judge")] = ""
 
 
 PAYING: tuple[Effect, ...] = ("step_down", "take_complication", "flaw")

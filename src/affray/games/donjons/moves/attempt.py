@@ -17,6 +17,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import Reading
+from affray.kit.references import Actor, Target
 from affray.kit.state import sheet_of
 
 
@@ -34,12 +35,15 @@ def task_terms(table: DonjonsTable, task: Task) -> Terms:
 class Attempt(Exchange[DonjonsTable]):
     """A task under way. `listed` is its place in the list of tasks, if it is on it."""
 
-    who: str
+    who: Actor
     terms: Terms
     listed: int | None = None
 
     def holds(self) -> tuple[str, ...]:
         return (self.who or "the Judge's dice", *(() if self.listed is None else ("the list of tasks",)))
+
+    def midway(self, state: DonjonsTable) -> bool:
+        return not isinstance(self, TaskThrow)
 
     def involves(self, state: DonjonsTable) -> tuple[str, ...]:
         return (self.who,)
@@ -138,7 +142,7 @@ class TellMisfortunes(Exchange[DonjonsTable]):
     """The Judge may attach a line of story to each Misfortune. They leave the result alone."""
 
     kind = "tell_misfortunes"
-    who: str
+    who: Target
     count: int
     told: int = 0
 

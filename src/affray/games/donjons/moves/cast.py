@@ -41,7 +41,5 @@ class Remove(Removing[DonjonsTable]):
     def release(self, state: DonjonsTable) -> Step[DonjonsTable]:
         if not (tasks := state.conflict):
             return Step(state)
-        # Their finished tasks stay in the result, under no name, which keeps a hidden one's secret.
-        past = (replace(t, who="") if t.who == self.who else t for t in tasks.tasks[: len(tasks.done)])
         to_go = (task for task in tasks.to_go if task.who != self.who)
-        return Step(replace(state, conflict=replace(tasks, tasks=(*past, *to_go))))
+        return Step(replace(state, conflict=replace(tasks, tasks=(*tasks.tasks[: len(tasks.done)], *to_go))))

@@ -16,6 +16,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, Number, One, Some
 from affray.kit.prompts import GM, Option
+from affray.kit.references import Actor
 from affray.kit.state import require_somebody, sheet_of
 from affray.words import count
 
@@ -89,7 +90,7 @@ class TryTask(Move[DonjonsTable]):
     title = "Try a task"
     open_to: ClassVar[OpenTo] = "actor"
 
-    who: Annotated[str, _WHO] = ""
+    who: Annotated[Actor, _WHO] = ""
     attribute: Annotated[str, _ATTRIBUTE] = ""
     level: Annotated[int | None, _LEVEL] = None
     circumstances: Annotated[tuple[str, ...], _CIRCUMSTANCES] = ()
@@ -113,7 +114,7 @@ class NextTask(TryTask):
     verb = "next"
     title = "Next task"
 
-    who: Annotated[str, replace(_WHO, options=lambda table, _: [table.to_go[0].who], fill=None)] = ""
+    who: Annotated[Actor, replace(_WHO, options=lambda table, _: [table.to_go[0].who], fill=None)] = ""
     attribute: Annotated[str, replace(_ATTRIBUTE, fill=_as_listed("attribute"), gm=True, more=True)] = ""
     level: Annotated[int | None, replace(_LEVEL, fill=_as_listed("level"), gm=True, more=True)] = None
     circumstances: Annotated[tuple[str, ...], replace(_CIRCUMSTANCES, fill=_as_listed("circumstances"))] = ()
@@ -197,6 +198,7 @@ class EndList(Move[DonjonsTable]):
     verb = "end"
     title = "End the list"
     group = "scene"
+    interrupts = True
 
     @classmethod
     def allow(cls, state: DonjonsTable) -> None:

@@ -7,6 +7,7 @@ from affray.dice.faces import Faces
 from affray.errors import TooLarge
 from affray.games.donjons.rulings import SUCCESS_ON, Rulings
 from affray.games.donjons.table_file import table_of
+from affray.kit.references import Key
 from affray.kit.rulings import leaned_on
 
 MISFORTUNE = 1
@@ -21,7 +22,7 @@ class Terms:
     level: int
     success_on: int = SUCCESS_ON
     rerolls: int = 0
-    rulings: tuple[str, ...] = ()
+    rulings: tuple[Key, ...] = ()
 
     def __str__(self) -> str:
         faces = "" if self.success_on == SUCCESS_ON else f", Successes on {self.success_on}+"

@@ -18,6 +18,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, Name, One, Some
 from affray.kit.prompts import Option
+from affray.kit.references import Actor, Target
 from affray.kit.state import sheet_of
 
 
@@ -79,9 +80,9 @@ _DEFENCE_SPHERE = fields.Term(
 class Act(Move[DragonsTable]):
     open_to: ClassVar[OpenTo] = "actor"
 
-    who: Annotated[str, fields.HOLDER] = ""
+    who: Annotated[Actor, fields.HOLDER] = ""
     conflict: Annotated[str, fields.HELD_CONFLICT] = ""
-    target: Annotated[str, TARGET] = ""
+    target: Annotated[Target, TARGET] = ""
     dice: Annotated[int | None, fields.DICE] = None
     description: Annotated[str, fields.DESCRIPTION] = ""
     sphere: Annotated[str, replace(fields.SPHERE, more=True)] = ""
@@ -160,7 +161,7 @@ class Escape(Act):
     verb = "escape"
     title = "Escape"
 
-    target: Annotated[str, One("Opposed by", rivals_standing, fill=_sole_rival, gm=True)] = ""
+    target: Annotated[Target, One("Opposed by", rivals_standing, fill=_sole_rival, gm=True)] = ""
 
     def _deed(self, table: DragonsTable) -> str:
         return self._aimed("Escape", "from")
@@ -178,7 +179,7 @@ class Invent(Act):
     title = "Invent an action"
     open_to = "gm"
 
-    target: Annotated[str, One("Target", anyone_standing)] = ""
+    target: Annotated[Target, One("Target", anyone_standing)] = ""
     # With no themes on offer, a typed name that is also a theme still goes to `name`.
     themes: Annotated[tuple[str, ...], replace(_THEMES, options=())] = ()
     name: Annotated[str, Name("What this type of action is called", required=True)] = ""

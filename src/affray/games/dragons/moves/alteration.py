@@ -14,6 +14,7 @@ from affray.games.dragons.state import Conflict, DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.prompts import GM, Answer, Choice, Option
+from affray.kit.references import Key, Who
 
 _CHANGES = {
     "story": "Only the story",
@@ -35,9 +36,12 @@ class Alteration(Turn):
     kind = "alteration"
     size: int
     cost: int
-    change: str = ""
-    upon: tuple[str, ...] = ()
+    change: Key = ""
+    upon: tuple[Who, ...] = ()
     amount: int | None = None
+
+    def midway(self, state: DragonsTable) -> bool:
+        return True
 
     def ask(self, state: DragonsTable) -> Choice:
         conflict = self.require_standing(state)

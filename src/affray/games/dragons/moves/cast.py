@@ -5,7 +5,6 @@ from typing import Annotated
 
 from affray import limits
 from affray.games.dragons.moves.scene import bring_in
-from affray.games.dragons.rules.conflict import dropped
 from affray.games.dragons.sheet import SPHERES, Character
 from affray.games.dragons.state import DragonsTable
 from affray.kit.cast_moves import Editing, Joining, Removing, seat_numbered
@@ -102,8 +101,3 @@ class EditSheet(Editing[DragonsTable]):
 
 class Remove(Removing[DragonsTable]):
     """Take a character away from the table, and out of every conflict."""
-
-    def release(self, state: DragonsTable) -> Step[DragonsTable]:
-        conflicts = {name: dropped(conflict, self.who) for name, conflict in state.conflicts.items()}
-        last = state.last and replace(state.last, conflict=dropped(state.last.conflict, self.who))
-        return Step(replace(state, conflicts=conflicts, last=last))

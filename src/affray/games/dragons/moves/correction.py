@@ -13,6 +13,7 @@ from affray.games.dragons.state import DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
 from affray.kit.params import Flag, Given, Number, One
+from affray.kit.references import Target
 from affray.kit.state import sheet_of, with_sheet
 
 
@@ -37,7 +38,7 @@ class Correct(InConflict):
     corrects = True
     title = "Correct a result"
 
-    who: Annotated[str, One("Who", _participants, noun="participant", required=True)] = ""
+    who: Annotated[Target, One("Who", _participants, noun="participant", required=True)] = ""
     energy: Annotated[int | None, Number("Their Energy", 0, limits.ENERGY, fill=_energy)] = None
     back: Annotated[bool, Flag("Still in the conflict after all", when=_is_out)] = False
 

@@ -17,6 +17,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, Number, One
 from affray.kit.prompts import Option
+from affray.kit.references import Target
 from affray.kit.state import with_sheet
 
 _NAME = Name("What it is called", required=True)
@@ -37,7 +38,7 @@ class Equip(Move[DragonsTable]):
     title = "Equipment or Birthright"
     group = "cast"
 
-    who: Annotated[str, fields.CHARACTER] = ""
+    who: Annotated[Target, fields.CHARACTER] = ""
     name: Annotated[str, _NAME] = ""
     stat: Annotated[str, fields.stat_field("technique", "effect", "cost", "need", "arete", "energy")] = (
         "technique"

@@ -10,13 +10,14 @@ from affray.games.dragons.moves import fields
 from affray.games.dragons.moves.actions import narrate
 from affray.games.dragons.moves.course import as_sentence, require_conflict
 from affray.games.dragons.moves.throw import ExertionThrow, PickOpposer
-from affray.games.dragons.moves.turn import conclude
+from affray.games.dragons.moves.turn import Turn, conclude
 from affray.games.dragons.rules.conflict import standing, with_conflict, with_participant
 from affray.games.dragons.rules.initiative import initiative, leaders
 from affray.games.dragons.state import DragonsTable, Judgement
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Number, One, Param, Some, Text
+from affray.kit.references import Actor, Target, Who
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +115,7 @@ class BreakTie(InConflict):
     verb = "tie"
     title = "Break the tie"
 
-    who: Annotated[str, One("Who acts", _passed_over, noun="tied character", required=True)] = ""
+    who: Annotated[Target, One("Who acts", _passed_over, noun="tied character", required=True)] = ""
 
     @classmethod
     def allow(cls, state: DragonsTable) -> None:
@@ -134,7 +135,7 @@ class Ante(InConflict):
     title = "Force up the ante"
 
     who: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some("For whom", those_standing, noun="participant", required=True, fill=those_standing),
     ] = ()
     defeat: Annotated[str, Text("The new Defeat Condition", required=True)] = ""
@@ -158,7 +159,7 @@ class Aside(Move[DragonsTable]):
     verb = "aside"
     title = "Non-conflict action"
 
-    who: Annotated[str, replace(fields.HOLDER, required=True)] = ""
+    who: Annotated[Actor, replace(fields.HOLDER, required=True)] = ""
     conflict: Annotated[str, fields.HELD_CONFLICT] = ""
     cost: Annotated[int | None, Number("Energy cost", 0, limits.ENERGY, required=True)] = None
     description: Annotated[str, fields.DESCRIPTION] = ""
@@ -169,7 +170,9 @@ class Aside(Move[DragonsTable]):
 
     def begin(self, state: DragonsTable) -> Step[DragonsTable]:
         name = fields.conflict_name(state, self.conflict)
-        # It takes the place of any action that was declared and not yet rolled.
-        state = with_conflict(state, name, refusals=state.conflicts[name].refusals + 1)
         said = narrate(self.who, "an action outside the conflict", self.description)
-        return conclude(state, name, self.who, self.cost or 0, (said,))
+        done = conclude(state, name, self.who, self.cost or 0, (said,))
+        # It takes the place of any action that was declared and not yet rolled.
+        return replace(
+            done, others=lambda each: None if isinstance(each, Turn) and each.conflict == name else each
+        )

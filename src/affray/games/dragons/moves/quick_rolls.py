@@ -23,6 +23,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.params import Given, Number, One, Some
 from affray.kit.prompts import GM, Answer, Roll
+from affray.kit.references import Actor
 from affray.kit.state import sheet_of
 
 _DIFFICULTY = replace(fields.DIFFICULTY, fill=lambda table, _: table.rulings.average)
@@ -44,7 +45,7 @@ _CHALLENGER = One(
 @dataclass(frozen=True, kw_only=True)
 class QuickThrow(Exchange[DragonsTable]):
     kind = "quick_throw"
-    who: str
+    who: Actor
     terms: Terms
 
     def __post_init__(self) -> None:
@@ -81,7 +82,7 @@ class Challenge(Move[DragonsTable]):
     title = "Quick challenge"
     open_to = "actor"
 
-    who: Annotated[str, _CHALLENGER] = ""
+    who: Annotated[Actor, _CHALLENGER] = ""
     sphere: Annotated[str, replace(fields.SPHERE, fill=None, required=True)] = "Soma"
     skill: Annotated[str, replace(fields.SKILL, fill=None)] = ""
     dice: Annotated[int | None, fields.DICE] = None

@@ -14,6 +14,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Some, Text
 from affray.kit.prompts import Option
+from affray.kit.references import Target, Who
 from affray.kit.state import Outcome, with_sheet
 
 _TYPES = (
@@ -38,13 +39,13 @@ class Start(Move[DragonsTable]):
 
     type: Annotated[str, One("Type", _TYPES, noun="type of conflict", required=True)] = "physical"
     who: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some("Who takes part", fields.everyone, noun="character", required=True, fill=_likely),
     ] = ()
     party_defeat: Annotated[str, Text("The party's Defeat Condition, if not their sheets'")] = ""
     foes_defeat: Annotated[str, Text("The others' Defeat Condition, if not their sheets'")] = ""
     against: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some("Who breaks ranks, as a side apart", fields.everyone, noun="character", more=True),
     ] = ()
     name: Annotated[str, Name("A name for it", more=True)] = ""
@@ -99,7 +100,7 @@ class Enter(InConflict):
     title = "Enter the conflict"
 
     conflict: Annotated[str, _OPEN_CONFLICT] = ""
-    who: Annotated[str, One("Who", _outsiders, noun="character outside the conflict", required=True)] = ""
+    who: Annotated[Target, One("Who", _outsiders, noun="character outside the conflict", required=True)] = ""
     side: Annotated[str, One("Side", _sides, write_in=True)] = ""
     defeat: Annotated[str, Text("Defeat Condition")] = ""
 
@@ -126,8 +127,9 @@ class Withdraw(InConflict):
 
     verb = "withdraw"
     title = "Withdraw someone"
+    interrupts = True
 
-    who: Annotated[str, One("Who", those_standing, noun="participant", required=True)] = ""
+    who: Annotated[Target, One("Who", those_standing, noun="participant", required=True)] = ""
     how: Annotated[str, One("How", _FATES, noun="way out", required=True)] = "excused"
 
     def begin(self, state: DragonsTable) -> Step[DragonsTable]:
@@ -147,6 +149,7 @@ class End(InConflict):
 
     verb = "end"
     title = "End the conflict"
+    interrupts = True
 
     result: Annotated[str, One("Result", _RESULTS, required=True)] = "draw"
 
@@ -177,7 +180,7 @@ class Recover(Move[DragonsTable]):
     group = "recover"
 
     who: Annotated[
-        tuple[str, ...], Some("Who", _worn, noun="character in need of rest", required=True, fill=_worn_party)
+        tuple[Who, ...], Some("Who", _worn, noun="character in need of rest", required=True, fill=_worn_party)
     ] = ()
 
     @classmethod

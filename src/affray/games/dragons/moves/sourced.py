@@ -13,6 +13,7 @@ from affray.games.dragons.state import DragonsTable, Judgement
 from affray.kit.events import Event
 from affray.kit.params import Given, One
 from affray.kit.prompts import Option
+from affray.kit.references import Target
 from affray.kit.state import sheet_of
 
 
@@ -70,7 +71,9 @@ class Buff(Sourced):
     title = "Buff"
     sign: ClassVar[int] = 1
 
-    target: Annotated[str, replace(TARGET, options=anyone_standing, fill=lambda _, given: given["who"])] = ""
+    target: Annotated[
+        Target, replace(TARGET, options=anyone_standing, fill=lambda _, given: given["who"])
+    ] = ""
     stat: Annotated[str, fields.stat_field("technique", "effect", "arete")] = "technique"
     edge: Annotated[str, fields.edge_field("target")] = ""
     theme: Annotated[str, replace(fields.THEME, more=True)] = ""
@@ -110,7 +113,7 @@ class Debuff(Buff):
     title = "Debuff"
     sign = -1
 
-    target: Annotated[str, replace(TARGET, options=anyone_standing)] = ""
+    target: Annotated[Target, replace(TARGET, options=anyone_standing)] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,4 +123,4 @@ class AlterSituation(Sourced):
     verb = "alter"
     title = "Alter Situation"
 
-    target: Annotated[str, One("Resisted by", rivals_standing)] = ""
+    target: Annotated[Target, One("Resisted by", rivals_standing)] = ""

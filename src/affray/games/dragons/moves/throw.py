@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from affray import words
 from affray.dice.weights import Distribution
@@ -23,6 +24,7 @@ from affray.kit.display import Bar, Bars
 from affray.kit.events import Event, Face
 from affray.kit.moves import Step
 from affray.kit.prompts import GM, Answer, Choice, Option, Roll
+from affray.kit.references import Refers
 
 _DEFEAT = "defeat"
 
@@ -32,7 +34,7 @@ class ExertionThrow(Turn):
     """`grants` is a Buff's or a Debuff's modifier, for each point of its size."""
 
     kind = "throw"
-    grants: Modifier | None = None
+    grants: Annotated[Modifier | None, Refers(of="action.target")] = None
 
     def ask(self, state: DragonsTable) -> Roll:
         self.require_standing(state)

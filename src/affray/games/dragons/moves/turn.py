@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any
 
 from affray.errors import Illegal
 from affray.games.dragons.moves.course import announce, conflict_of, lose_energy, settle
@@ -15,6 +15,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Hand
 from affray.kit.readings import Reading
+from affray.kit.references import Refers, Words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,9 +25,9 @@ class Turn(Exchange[DragonsTable]):
     `source` is the spell or Edge behind it, or the name of a type that the GM invented.
     """
 
-    conflict: str
+    conflict: Words
     action: Action
-    source: str = ""
+    source: Annotated[str, Refers("trait", of="action.who")] = ""
     refusals: int = 0
 
     @property

@@ -8,6 +8,7 @@ from affray.games.dragons.rules import modifiers
 from affray.games.dragons.rules.energy import starting_energy, with_energy
 from affray.games.dragons.sheet import SPHERE_OF, Character, ConflictType
 from affray.games.dragons.state import Conflict, DragonsTable, Fate, Participant
+from affray.kit.renaming import called_otherwise
 from affray.kit.state import Outcome, with_sheet
 
 MOST_CONDITIONS = 20
@@ -86,11 +87,7 @@ def gone(table: DragonsTable, name: str, who: str, fate: Fate) -> DragonsTable:
 
 def dropped(conflict: Conflict, who: str) -> Conflict:
     """The conflict as if someone had never been in it."""
-    return replace(
-        conflict,
-        participants={other: part for other, part in conflict.participants.items() if other != who},
-        favoured="" if conflict.favoured == who else conflict.favoured,
-    )
+    return called_otherwise(conflict, {who: None})
 
 
 def pass_time(table: DragonsTable, name: str) -> DragonsTable:

@@ -11,6 +11,7 @@ from affray.games.dragons.rules.exertion import Terms
 from affray.games.dragons.rulings import MOST_DICE
 from affray.games.dragons.sheet import SPHERE_OF, Character, Modifier
 from affray.games.dragons.state import Conflict, DragonsTable, Judgement
+from affray.kit.references import Actor, Key, Refers, Target, Trait, Words
 
 Parts = list[tuple[str, int]]
 
@@ -19,15 +20,15 @@ Parts = list[tuple[str, int]]
 class Action:
     """An action as it is declared. An empty Sphere is the conflict's, and an empty skill the sheet's usual one."""
 
-    type: str
-    who: str
+    type: Key
+    who: Actor
     dice: Annotated[int, Interval(ge=1, le=MOST_DICE)]
-    target: str = ""
-    sphere: str = ""
-    skill: str = ""
-    themes: tuple[str, ...] = ()
-    defence_sphere: str = ""
-    defence: str = ""
+    target: Target = ""
+    sphere: Key = ""
+    skill: Trait = ""
+    themes: tuple[Words, ...] = ()
+    defence_sphere: Key = ""
+    defence: Annotated[str, Refers("trait", of="target")] = ""
 
 
 @dataclass(frozen=True)

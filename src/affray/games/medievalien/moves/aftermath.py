@@ -17,6 +17,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
+from affray.kit.references import Actor, Target, Trait, Words
 from affray.kit.state import with_sheet
 
 
@@ -48,6 +49,9 @@ class PlaceFatigue(Exchange[KnightsTable]):
     def holds(self) -> tuple[str, ...]:
         return self.deed.holds()
 
+    def midway(self, state: KnightsTable) -> bool:
+        return True
+
     def ask(self, state: KnightsTable) -> Choice:
         knight = state.knight(self.deed.who)
         options = tuple(
@@ -65,8 +69,8 @@ class PlaceFatigue(Exchange[KnightsTable]):
 class Wound:
     """Fatigue that is marked and not yet told."""
 
-    who: str
-    attribute: str
+    who: Target
+    attribute: Trait
     clue_die: ClueDie | None = None
 
 
@@ -113,7 +117,7 @@ class PickAttack(Exchange[KnightsTable]):
 
     kind = "pick_attack"
     wound: Wound
-    xeno: str
+    xeno: Actor
     apart: int
 
     def ask(self, state: KnightsTable) -> Choice:
@@ -144,7 +148,7 @@ class WriteTag(Exchange[KnightsTable]):
 
     kind = "write_tag"
     wound: Wound
-    inflicted: str = ""
+    inflicted: Words = ""
 
     def ask(self, state: KnightsTable) -> Choice:
         wound = self.wound

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from affray import limits, words
+from affray.games.medievalien.moves.fight import side_has_left
 from affray.games.medievalien.moves.seals import new_hunt
 from affray.games.medievalien.rules.hunt import last_hunt_won
 from affray.games.medievalien.rules.zones import disengaged
@@ -99,22 +100,8 @@ class Remove(Removing[KnightsTable]):
     """Take a character away from the table. A knight who leaves the Showdown takes one needed Hit with them."""
 
     def release(self, state: KnightsTable) -> Step[KnightsTable]:
-        def without(names: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(name for name in names if name != self.who)
-
-        combat, hunt = state.combat, state.hunt
-        if combat:
-            surprise = combat.surprise and replace(
-                combat.surprise, defenders=without(combat.surprise.defenders)
-            )
-            order, foes, acted, tended = map(
-                without, (combat.order, combat.foes, combat.acted, combat.tended)
-            )
-            combat = replace(combat, order=order, foes=foes, acted=acted, tended=tended, surprise=surprise)
-        if hunt:
-            conflicts = (replace(each, who="") if each.who == self.who else each for each in hunt.conflicts)
-            # The last knight's name stays, since an empty list would send out those who are at home.
-            hunt = replace(hunt, conflicts=tuple(conflicts), knights=without(hunt.knights) or hunt.knights)
         table = disengaged(state, self.who)
-        places = {name: zone for name, zone in table.places.items() if name != self.who}
-        return Step(replace(table, places=places, combat=combat, hunt=hunt))
+        if table.hunt and table.hunt.knights == (self.who,):
+            # An empty list would send out those who are at home.
+            table = replace(table, hunt=replace(table.hunt, knights=("",)))
+        return side_has_left(table) if table.combat and table.combat.xeno == self.who else Step(table)

@@ -14,6 +14,7 @@ from affray.kit.events import Event, Face
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import Reading
+from affray.kit.references import Actor
 from affray.kit.state import with_sheet
 
 CLUE_CHARS = 1_000
@@ -75,7 +76,7 @@ def _seat(table: KnightsTable, who: str) -> str:
 @dataclass(frozen=True, kw_only=True)
 class OfferReroll(Exchange[KnightsTable]):
     kind = "offer_reroll"
-    who: str
+    who: Actor
     face: int
 
     def ask(self, state: KnightsTable) -> Choice:
@@ -96,7 +97,7 @@ class OfferReroll(Exchange[KnightsTable]):
 @dataclass(frozen=True, kw_only=True)
 class RerollClueDie(Exchange[KnightsTable]):
     kind = "reroll_clue_die"
-    who: str
+    who: Actor
     face: int
 
     def ask(self, state: KnightsTable) -> Roll:
@@ -114,7 +115,7 @@ class RerollClueDie(Exchange[KnightsTable]):
 @dataclass(frozen=True, kw_only=True)
 class XenoLearns(Exchange[KnightsTable]):
     kind = "xeno_learns"
-    who: str
+    who: Actor
 
     def ask(self, state: KnightsTable) -> Choice:
         text = "What does the Xeno learn of the knight or the Fortress? Write a line, or skip."
@@ -127,7 +128,7 @@ class XenoLearns(Exchange[KnightsTable]):
 @dataclass(frozen=True, kw_only=True)
 class InventClue(Exchange[KnightsTable]):
     kind = "invent_clue"
-    who: str
+    who: Actor
 
     def ask(self, state: KnightsTable) -> Choice:
         text = "Write a Clue of your own, or have the GM reveal one."

@@ -24,6 +24,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, Number, Text
+from affray.kit.references import Actor
 
 QUESTION = Text("The question at stake")
 _ASKED = replace(QUESTION, ask=True)
@@ -102,7 +103,7 @@ class Fumes(Rolling):
     open_to = "gm"
 
     who: Annotated[
-        str, replace(WHO, options=_poisoned, fill=lambda table, given: _poisoned(table, given)[0])
+        Actor, replace(WHO, options=_poisoned, fill=lambda table, given: _poisoned(table, given)[0])
     ] = ""
     attribute: Annotated[str, replace(ATTRIBUTE, fill=_fervor, more=True)] = ""
 

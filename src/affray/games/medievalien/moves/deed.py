@@ -1,11 +1,12 @@
 """What a knight is rolling for, which each step of the exchange hands on to the next."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Step
+from affray.kit.references import Actor, Refers, Target, Trait, Who
 
 Purpose = Literal["conflict", "attack", "defend", "tend"]
 
@@ -19,14 +20,14 @@ class Deed:
     `planned` is the Conflict's place in the hunt.
     """
 
-    who: str = ""
-    attribute: str = ""
+    who: Actor = ""
+    attribute: Trait = ""
     size: int
     purpose: Purpose = "conflict"
-    target: str = ""
-    against: str = ""
-    answered_by: str = ""
-    attack: str = ""
+    target: Target = ""
+    against: Who = ""
+    answered_by: Who = ""
+    attack: Annotated[str, Refers("trait", of="answered_by")] = ""
     planned: int | None = None
     reroll_granted: bool = False
 

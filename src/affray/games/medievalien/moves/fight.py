@@ -122,6 +122,10 @@ def close(table: KnightsTable, outcome: Outcome, said: str) -> Step[KnightsTable
     return Step(closed, (Event("scene", said) if hunt else Event("end", said, data={"result": outcome}),))
 
 
+def side_has_left(table: KnightsTable) -> Step[KnightsTable]:
+    return close(table, "draw", "One side has left, and the fight is over.")
+
+
 def settle(table: KnightsTable) -> Step[KnightsTable]:
     events: tuple[Event, ...] = ()
     for consequence in (_end_of_fight, _end_of_hunt, _surprise_attack, _next_round):
@@ -134,8 +138,8 @@ def _end_of_fight(table: KnightsTable) -> Step[KnightsTable] | None:
     combat = table.combat
     if combat is None:
         return None
-    if not combat.order or (combat.xeno or next(iter(combat.foes), "")) not in table.characters:
-        return close(table, "draw", "One side has left, and the fight is over.")
+    if not (combat.order and combat.foes):
+        return side_has_left(table)
     outcome = fight_outcome(table)
     if outcome == "win" and combat.xeno:
         slain = with_sheet(replace(table, spent=True), combat.xeno, replace(table.xeno(), defeated=True))

@@ -23,6 +23,7 @@ from affray.games.medievalien.state import Hunt, KnightsTable, Planned
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One
+from affray.kit.references import Actor, Target
 
 
 def _next(table: KnightsTable) -> Planned:
@@ -49,7 +50,7 @@ class NextConflict(Rolling):
     title = "Next Conflict"
 
     who: Annotated[
-        str,
+        Actor,
         replace(
             WHO,
             options=_who_may,
@@ -95,7 +96,7 @@ class PlanConflict(Move[KnightsTable]):
 
     attribute: Annotated[str, One("Attribute", _known_attributes, noun="Attribute", required=True)] = ""
     question: Annotated[str, QUESTION] = ""
-    who: Annotated[str, One("Only for", _having_it, noun="knight", more=True)] = ""
+    who: Annotated[Target, One("Only for", _having_it, noun="knight", more=True)] = ""
     advantage: Annotated[int, ADVANTAGE] = 0
     disadvantage: Annotated[int, DISADVANTAGE] = 0
     barren: Annotated[bool, Flag("There is no Clue to find here", more=True)] = False

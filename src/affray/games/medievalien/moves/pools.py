@@ -21,6 +21,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Flag, Given, Number, One, Some
 from affray.kit.prompts import Option
+from affray.kit.references import Actor, Who
 from affray.kit.rulings import leaned_on
 
 
@@ -109,14 +110,14 @@ class Acting(Move[KnightsTable]):
 
     open_to: ClassVar[OpenTo] = "actor"
 
-    who: Annotated[str, WHO] = ""
+    who: Annotated[Actor, WHO] = ""
     attribute: Annotated[str, ATTRIBUTE] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rolling(Acting):
     clue: Annotated[bool, CLUE] = False
-    helpers: Annotated[tuple[str, ...], HELPERS] = ()
+    helpers: Annotated[tuple[Who, ...], HELPERS] = ()
     hinders: Annotated[tuple[str, ...], HINDERS] = ()
     helps: Annotated[tuple[str, ...], HELPS] = ()
     advantage: Annotated[int, ADVANTAGE] = 0

@@ -31,6 +31,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One
+from affray.kit.references import Actor, Target, Who
 from affray.kit.rulings import leaned_on
 
 
@@ -84,10 +85,10 @@ _PATIENT = One(
 @dataclass(frozen=True, kw_only=True)
 class _Tending(Acting):
     who: Annotated[
-        str, replace(WHO, options=lambda table, _: _within_reach(table, table.standing), fill=_nurse)
+        Actor, replace(WHO, options=lambda table, _: _within_reach(table, table.standing), fill=_nurse)
     ] = ""
     patient: Annotated[
-        str,
+        Target,
         replace(
             _PATIENT,
             options=lambda table, _: _within_reach(table, table.fallen),
@@ -106,7 +107,7 @@ class Tend(Rolling, _Tending):
 
     attribute: Annotated[str, replace(ATTRIBUTE, when=_takes_a_roll)] = ""
     clue: Annotated[bool, replace(CLUE, when=_takes_a_roll, more=True)] = False
-    helpers: Annotated[tuple[str, ...], replace(HELPERS, when=_takes_a_roll)] = ()
+    helpers: Annotated[tuple[Who, ...], replace(HELPERS, when=_takes_a_roll)] = ()
     hinders: Annotated[tuple[str, ...], replace(HINDERS, when=_takes_a_roll)] = ()
     helps: Annotated[tuple[str, ...], replace(HELPS, when=_takes_a_roll)] = ()
     advantage: Annotated[int, replace(ADVANTAGE, when=_takes_a_roll)] = 0
@@ -146,7 +147,7 @@ class Rescue(Move[KnightsTable]):
     title = "Send aid"
     group = "recover"
 
-    patient: Annotated[str, _PATIENT] = ""
+    patient: Annotated[Target, _PATIENT] = ""
 
     @classmethod
     def allow(cls, state: KnightsTable) -> None:

@@ -158,6 +158,9 @@ class ChooseDie(Attempt):
     pool: Pool
     faces: Faces
 
+    def midway(self, state: KnightsTable) -> bool:
+        return True
+
     def _offered(self, table: KnightsTable) -> dict[str, Result]:
         return {
             str(self.faces[places[0]]): result

@@ -16,6 +16,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, One, Some, Text
+from affray.kit.references import Who
 
 _ZONES = Text(
     "Zones in a line, such as: Nave #Fog; Crypt", fill=lambda table, _: "; ".join(map(show_zone, table.zones))
@@ -72,7 +73,7 @@ class StartCombat(Move[KnightsTable]):
     group = "scene"
 
     foes: Annotated[
-        tuple[str, ...], Some("Against", _opponents, noun="opponent", required=True, fill=_in_view)
+        tuple[Who, ...], Some("Against", _opponents, noun="opponent", required=True, fill=_in_view)
     ] = ()
     zones: Annotated[str, _ZONES] = ""
 
@@ -99,13 +100,13 @@ class Showdown(Move[KnightsTable]):
     group = "scene"
 
     order: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some("The knights, first to last", knights, noun="knight", fill=lambda t, _: showdown_party(t)),
     ] = ()
     zones: Annotated[str, _ZONES] = ""
-    xeno: Annotated[str, One("Xeno", _xenos, noun="Xeno", fill=lambda table, _: table.quarry, more=True)] = ""
+    xeno: Annotated[Who, One("Xeno", _xenos, noun="Xeno", fill=lambda table, _: table.quarry, more=True)] = ""
     servitors: Annotated[
-        tuple[str, ...], Some("Opponents at its side", _opponents, noun="opponent", more=True)
+        tuple[Who, ...], Some("Opponents at its side", _opponents, noun="opponent", more=True)
     ] = ()
 
     @classmethod
@@ -141,6 +142,7 @@ class End(Move[KnightsTable]):
     verb = "end"
     title = "Break off"
     group = "scene"
+    interrupts = True
 
     @classmethod
     def allow(cls, state: KnightsTable) -> None:

@@ -17,6 +17,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Flag, Given, One
 from affray.kit.prompts import Option
+from affray.kit.references import Actor
 
 
 def _surprise(table: KnightsTable) -> Surprise:
@@ -108,7 +109,7 @@ class Defend(Rolling):
     verb = "defend"
     title = "Defend"
 
-    who: Annotated[str, WHO_IS_NEXT] = ""
+    who: Annotated[Actor, WHO_IS_NEXT] = ""
     attribute: Annotated[str, FIGHTING_ATTRIBUTE] = ""
     clue: Annotated[bool, replace(CLUE, more=True)] = False
 

@@ -34,6 +34,7 @@ from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
 from affray.kit.params import Given, One, Some
 from affray.kit.prompts import Option
+from affray.kit.references import Actor, Target, Who
 
 
 def _best_in_a_fight(table: KnightsTable, given: Given) -> str:
@@ -82,10 +83,10 @@ def _require_one_on_one(table: KnightsTable, who: str, target: str, *, helped: b
 
 @dataclass(frozen=True, kw_only=True)
 class _Aiming(Acting):
-    who: Annotated[str, WHO_IS_NEXT] = ""
+    who: Annotated[Actor, WHO_IS_NEXT] = ""
     attribute: Annotated[str, FIGHTING_ATTRIBUTE] = ""
     target: Annotated[
-        str, One("Target", _targets, required=True, fill=lambda table, _: next(iter(foes_left(table)), ""))
+        Target, One("Target", _targets, required=True, fill=lambda table, _: next(iter(foes_left(table)), ""))
     ] = ""
     zone: Annotated[
         str, One("Move first to", zone_options, noun="Zone", when=lambda table, _: len(table.zones) > 1)
@@ -144,7 +145,7 @@ class Pass(Move[KnightsTable]):
     title = "Pass"
     open_to: ClassVar[OpenTo] = "actor"
 
-    who: Annotated[str, WHO_IS_NEXT] = ""
+    who: Annotated[Actor, WHO_IS_NEXT] = ""
 
     @classmethod
     def allow(cls, state: KnightsTable) -> None:
@@ -182,7 +183,7 @@ class ChangeZone(Move[KnightsTable]):
     title = "Change Zone"
     open_to: ClassVar[OpenTo] = "actor"
 
-    who: Annotated[str, One("Who", _movers, noun="character", required=True, fill=_next_to_move)] = ""
+    who: Annotated[Actor, One("Who", _movers, noun="character", required=True, fill=_next_to_move)] = ""
     zone: Annotated[str, One("To", _other_zones, noun="Zone", required=True)] = ""
 
     @classmethod
@@ -208,7 +209,7 @@ class SetOrder(Move[KnightsTable]):
     open_to = "players"
 
     order: Annotated[
-        tuple[str, ...],
+        tuple[Who, ...],
         Some("First to last", lambda table, _: table.fight.order, noun="knight", required=True),
     ]
 
