@@ -98,11 +98,11 @@ def test_an_undo_restates_no_hidden_number_and_no_private_line_for_players(start
 
 def test_a_correction_names_the_exchange_that_it_touches(duel):
     told = said(duel.do("overrule Maugrim energy physical +2"))
-    assert "Energy: 31 becomes 33. It touches exchange 6: Ysolde: Assault on Maugrim" in told
+    assert "Energy: 31 becomes 33. It corrects exchange 6: Ysolde: Assault on Maugrim" in told
     assert "*(exchange 6)*" in duel.recap()
-    assert "It touches" not in said(duel.do("overrule Ysolde Soma 50"))
+    assert "It corrects" not in said(duel.do("overrule Ysolde Soma 50"))
     told = said(duel.do("edit Ysolde spheres='Soma 51, Sophia 56, Pneuma 48'"))
-    assert "Soma goes from 50 to 51" in told and "It touches exchange 9" in told
+    assert "Soma goes from 50 to 51" in told and "It corrects exchange 9" in told
 
 
 def test_undoing_a_fights_first_attack_is_told_as_that_attack(start):

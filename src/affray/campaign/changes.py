@@ -6,6 +6,7 @@ gone. A key that comes or goes also has its place, `at`, because characters are 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, Literal
 
 Saved = dict[str, Any]
@@ -83,6 +84,17 @@ def effect(changes: Iterable[Change]) -> dict[tuple[str, ...], object]:
         old, new = change.get("old", _ABSENT), change.get("new", _ABSENT)
         effects[tuple(change["path"])] = new - old if type(old) is type(new) is int else (old, new)
     return effects
+
+
+def places(changes: Iterable[Change]) -> Iterator[tuple[str, ...]]:
+    """The path of each value that they change. In a list, that is each item which differs."""
+    for change in deeds(changes):
+        old, new = change.get("old"), change.get("new")
+        if isinstance(old, list) and isinstance(new, list):
+            items = enumerate(zip_longest(old, new))
+            yield from ((*change["path"], str(place)) for place, (was, now) in items if was != now)
+        else:
+            yield tuple(change["path"])
 
 
 def _get(saved: Any, path: Sequence[str]) -> Any:

@@ -1,19 +1,13 @@
 """How an undo, a redo or a correction is told, so that the record still adds up."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from affray.campaign.changes import Change, deeds
-from affray.campaign.entries import FIGURE, PLAYED, RESTATED, TOUCHES, Entry, Told, restated
-from affray.campaign.seats import shown_to_players
-from affray.campaign.undo import Replay
+from affray.campaign.changes import Change, places
+from affray.campaign.entries import FIGURE, PLAYED, TOUCHES, Entry, Told
 from affray.engine.figures import Figure, figures
 from affray.engine.position import Position
 from affray.kit.events import Event
-
-_NUMBER = re.compile(r"\d+|(ies|y|s|c?e)\b")
-"""With the endings that go by one, as in "1 die" and "2 dice"."""
 
 
 def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator[Event]:
@@ -55,59 +49,11 @@ def _on_the_board(position: Position[Any], figure: Figure) -> bool:
     return board(position.state, False) != board(figure.put(position.state), False)
 
 
-def restatements(replays: Iterable[Replay], since: Sequence[Entry]) -> tuple[list[Told], list[Told]]:
-    """For the GM and for the players, an event that holds each later line whose figures are now others."""
-    current = {entry.number: entry for entry in restated(since)}
-    told: dict[int, list[Told]] = {}
-    shown: dict[int, list[Told]] = {}
-    for replay in replays:
-        entry, events = current[replay.entry.number], [event.to_json() for event in replay.events]
-        if not (lines := _other_lines(entry, entry.told, events)):
-            continue
-        told.setdefault(entry.exchange, []).extend(lines)
-        if entry.shown:
-            seen = shown_to_players(replay.before.position, replay.after.position, replay.events)
-            shown.setdefault(entry.exchange, []).extend(_other_lines(entry, entry.shown, seen))
-    private = {entry.exchange: entry.private for entry in since}
-
-    def events_of(lines: Mapping[int, Sequence[Told]]) -> list[Told]:
-        return [
-            Event(
-                RESTATED,
-                f"Exchange {number} now reads: {' '.join(line['text'] for line in own)}",
-                data={"lines": own, "private": private[number]},
-            ).to_json()
-            for number, own in lines.items()
-            if own
-        ]
-
-    return events_of(told), events_of(shown)
-
-
-def _other_lines(entry: Entry, logged: Sequence[Told], again: Sequence[Told]) -> list[Told]:
-    """A line is restated only by one that differs in its numbers alone, so no new wording rewrites an old game."""
-    fresh: dict[str, list[Told]] = {}
-    for event in again:
-        fresh.setdefault(_NUMBER.sub("", event["text"]), []).append(event)
-    lines: list[Told] = []
-    for place, event in enumerate(logged):
-        alike = fresh.get(_NUMBER.sub("", event["text"]))
-        if alike and (now := alike.pop(0))["text"] != event["text"]:
-            lines.append(
-                {"entry": entry.number, "event": place, "text": now["text"], "data": now.get("data", {})}
-            )
-    return lines
-
-
 def touched(made: Sequence[Change], earlier: Sequence[Entry]) -> list[Entry]:
     """The entries of the latest exchange that changed what a correction changes, if it is among these."""
-    paths = {tuple(change["path"]) for change in deeds(made)}
+    paths = set(places(made))
     for entry in reversed(earlier):
-        if (
-            entry.kind in PLAYED
-            and not entry.undone
-            and any(tuple(c["path"]) in paths for c in entry.changes)
-        ):
+        if entry.kind in PLAYED and not entry.undone and not paths.isdisjoint(places(entry.changes)):
             return [each for each in earlier if each.exchange == entry.exchange]
     return []
 
@@ -115,4 +61,4 @@ def touched(made: Sequence[Change], earlier: Sequence[Entry]) -> list[Entry]:
 def touching(exchange: int, events: Sequence[Told]) -> Told:
     """Only an action is quoted, since any other line has figures that an undo could make false."""
     action = next((f": {event['text']}" for event in events if event["kind"] == "action"), ".")
-    return Event(TOUCHES, f"It touches exchange {exchange}{action}").to_json()
+    return Event(TOUCHES, f"It corrects exchange {exchange}{action}").to_json()

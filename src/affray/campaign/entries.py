@@ -78,7 +78,7 @@ def headline(entries: Iterable[Entry], *, gm: bool = True) -> str:
 
 
 def restated(entries: Sequence[Entry]) -> Iterator[Entry]:
-    """The end of the log, with the figures that its undos have given to the lines before them."""
+    """The end of the log, with the entries that its undos have retold."""
     return restated_by((entry for entry in entries if entry.kind not in PLAYED), entries)
 
 
@@ -88,26 +88,36 @@ def restated_by(reversals: Iterable[Entry], entries: Iterable[Entry]) -> Iterato
         undos.pop(entry.exchange, None)
         if entry.kind == "undo":
             undos[entry.exchange] = entry
-    told, shown = _lines(e.told for e in undos.values()), _lines(e.shown for e in undos.values())
+    told, shown = _retellings(e.told for e in undos.values()), _retellings(e.shown for e in undos.values())
     for entry in entries:
         if entry.number in told:
+            gm, players = (each.get(entry.number, ()) for each in (told, shown))
             yield replace(
-                entry,
-                told=_reading(entry.told, told[entry.number]),
-                shown=_reading(entry.shown, shown.get(entry.number, {})),
+                entry, told=_reading(entry, entry.told, gm), shown=_reading(entry, entry.shown, players)
             )
         else:
             yield entry
 
 
-def _lines(undos: Iterable[Sequence[Told]]) -> dict[int, dict[int, Told]]:
-    lines: dict[int, dict[int, Told]] = {}
-    for event in (event for events in undos for event in events if event["kind"] == RESTATED):
-        for line in event["data"]["lines"]:
-            now = {"text": str(line["text"]), "data": {**line["data"], RESTATED: True}}
-            lines.setdefault(line["entry"], {})[line["event"]] = now
-    return lines
+def _retellings(undos: Iterable[Sequence[Told]]) -> dict[int, list[Told]]:
+    """By the number of each entry that they retell, oldest first."""
+    found: dict[int, list[Told]] = {}
+    for data in (event["data"] for events in undos for event in events if event["kind"] == RESTATED):
+        for number in {*data.get("whole", ()), *(line["entry"] for line in data["lines"])}:
+            found.setdefault(number, []).append(data)
+    return found
 
 
-def _reading(events: Sequence[Told], lines: Mapping[int, Told]) -> list[Told]:
-    return [{**event, **lines.get(place, {})} for place, event in enumerate(events)]
+def _reading(entry: Entry, logged: Sequence[Told], retellings: Sequence[Told]) -> list[Told]:
+    """Format 2 retold single lines, each in the place of the one that was logged."""
+    events = dict(enumerate(logged))
+    for retelling in retellings:
+        events = {} if "whole" in retelling else events
+        for line in (line for line in retelling["lines"] if line["entry"] == entry.number):
+            own = {key: value for key, value in line.items() if key not in ("entry", "event")}
+            events[line["event"]] = {**events.get(line["event"], {}), **own}
+    said = {event["text"] for event in logged}
+    return [
+        event if event["text"] in said else {**event, "data": {**event.get("data", {}), RESTATED: True}}
+        for event in events.values()
+    ]

@@ -1,15 +1,18 @@
 """The entries of one command, as they are written up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from affray.campaign.changes import Change, upkeep
 from affray.campaign.entries import Entry, Kind
 from affray.campaign.log import Log
 from affray.campaign.seats import Seat, shown_to_players
-from affray.campaign.snapshots import Snapshot
+from affray.campaign.snapshots import Snapshot, take
+from affray.engine.masking import Mask
+from affray.engine.position import Turn
 from affray.engine.secrecy import keep_track
 from affray.errors import Forbidden
 from affray.kit.events import Event
@@ -48,7 +51,10 @@ class EntryWriter:
         made: list[Change],
         events: Sequence[Event],
         private: str = "",
+        again: Callable[[Mask], Turn[Any]] | None = None,
     ) -> None:
+        """`again` words the events under a mask. For a command that is played, that is to take it again."""
+        again = again or partial(take, self.now.position, command, exchange)
         before, self.now = self.now, self.now.after(made)
         # Reading the position back checks every bound, so nothing is logged that would not load.
         if (tracked := keep_track(before.position, self.now.position, self.sent)) is not self.now.position:
@@ -65,7 +71,7 @@ class EntryWriter:
                 command=command,
                 changes=made,
                 told=[event.to_json() for event in events],
-                shown=shown_to_players(before.position, self.now.position, events, self.sent),
+                shown=shown_to_players(before.position, self.now.position, events, again, self.sent),
                 private=private,
             )
         )

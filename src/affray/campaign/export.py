@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from affray import limits, words
 from affray.campaign.changes import Mismatch, Saved, apply
-from affray.campaign.entries import PLAYED, Entry, restated
+from affray.campaign.entries import PLAYED, RESTATED, Entry
 from affray.campaign.seats import Settings
 from affray.campaign.shelf import require_encounter
 from affray.engine.saving import restore
@@ -193,7 +193,7 @@ def _replayed(read: Export, entries: Iterable[Entry], keep: Callable[[Entry], ob
         elif entry.kind == "redo":
             undone.remove(entry.exchange)
         if entry.kind == "undo":
-            next(restated([entry]))  # only to see that the lines which it restates can be read
+            _require_readable(entry)
         keep(entry)
     flags_agree = flagged[True] <= undone and undone.isdisjoint(flagged[False])
     opened_here = all(0 < int(n) <= len(read.entries) for n in saved["open"])
@@ -201,3 +201,14 @@ def _replayed(read: Export, entries: Iterable[Entry], keep: Callable[[Entry], ob
     if saved != read.position or not (flags_agree and opened_here) or sorted(read.cast) != sorted(sheets):
         raise Mismatch
     return saved | {"state": saved["state"] | {"characters": {name: sheets[name] for name in read.cast}}}
+
+
+def _require_readable(undo: Entry) -> None:
+    for data in (event["data"] for event in (*undo.told, *undo.shown) if event["kind"] == RESTATED):
+        for line in data["lines"]:
+            if not all(
+                type(number) is int for number in (line["entry"], line["event"], *data.get("whole", ()))
+            ):
+                raise Mismatch
+            event = {key: value for key, value in line.items() if key not in ("entry", "event")}
+            _EVENTS.validate_python([event if "whole" in data else {"kind": "", **event}], extra="forbid")

@@ -9,9 +9,11 @@ from affray import limits, words
 from affray.campaign import corrections, reversing
 from affray.campaign.changes import Change, effect
 from affray.campaign.commands import Bring, Choose, Command, Make, ThrowDice, Typed, Undo
+from affray.campaign.entries import PLAYED
 from affray.campaign.entry_writer import EntryWriter
 from affray.campaign.snapshots import Snapshot
 from affray.dice.sources import Dice
+from affray.engine.attribution import attributed
 from affray.engine.position import Position, read_picks
 from affray.engine.record_moves import Overrule
 from affray.engine.secrecy import off_stage
@@ -70,7 +72,7 @@ class Referee(EntryWriter):
         self.moved = {old: new for event in events for old, new in event.data.get("moved", {}).items()}
         self.add("move", number, recorded, made, events, self.seat.id if private else "")
         if move.corrects:
-            self._say_what_it_touches(made)
+            self._say_what_it_corrects(made, vars(move).get("exchange") or 0)
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
         if isinstance(prompt, Roll) and self.seat.sight(self.now.position).owns(prompt.who):
             self._throw(number, prompt, command.faces)
@@ -92,14 +94,26 @@ class Referee(EntryWriter):
         # Two sets of changes, since one would put the newcomer in the namesake's place in the order.
         way = now.to(position) if self._claims(move) else []
         after, events = position.begin(move, self.next)
-        return move, [*way, *now.after(way).to(after)], after, (*first, *events)
+        return (
+            move,
+            [*way, *now.after(way).to(after)],
+            after,
+            (*first, *attributed(position.state, after.state, events, move)),
+        )
 
     def _claims(self, move: Move[Any]) -> bool:
         return self.seat.role != "gm" and bool(move.claims())
 
-    def _say_what_it_touches(self, made: Sequence[Change]) -> None:
+    def _say_what_it_corrects(self, made: Sequence[Change], picked: int) -> None:
         entry = self.entries[-1]
-        if own := corrections.touched(made, self.log.before(entry.number, _LOOK_BACK)):
+        own = (
+            self.log.after(picked - 1, 1)
+            if picked
+            else corrections.touched(made, self.log.before(entry.number, _LOOK_BACK))
+        )
+        if picked and not (own and own[0].exchange == picked and own[0].kind in PLAYED and not own[0].undone):
+            raise Illegal(f"There is no exchange {picked} to correct. The log shows their numbers.")
+        if own:
             opening = own[0]
             seen = entry.shown and opening.shown and not opening.private
             told = [*entry.told, corrections.touching(opening.exchange, opening.told)]

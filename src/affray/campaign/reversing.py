@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from affray import limits
-from affray.campaign import corrections, undo
+from affray.campaign import corrections, retelling, undo
 from affray.campaign.changes import Change
 from affray.campaign.entries import PLAYED, Entry, Kind, Told, headline
 from affray.campaign.entry_writer import EntryWriter
+from affray.engine.masking import NO_MASK, Mask
+from affray.engine.position import Turn
 from affray.errors import Illegal, Stale
 from affray.kit.events import Event
 
@@ -43,18 +46,17 @@ def _reverse(writer: EntryWriter, exchange: int, *, careful: bool) -> None:
         raise Illegal(f"Exchange {exchange} is undone already.")
     if careful and writer.log.live_after(exchange) > limits.UNDO_DEPTH:
         raise Illegal(f"Exchange {exchange} is too far back to undo alone. Overrule its numbers.")
-    since = undo.as_of_today(writer.now, writer.log.after(exchange - 1))
-    own = [entry for entry in since if entry.exchange == exchange]
+    history = undo.History(writer.log, writer.now, exchange)
+    own = [entry for entry in history.entries if entry.exchange == exchange]
     if any("faces" in entry.command for entry in own):
         writer.require_gm("undo an exchange once its dice are rolled")
+    made, later = history.without(exchange)
     try:
-        replays = undo.replayed(writer.now, exchange, since) if careful else []
+        undo.require_independent(exchange, later if careful else ())
     except Illegal:
         writer.require_gm("undo this now, because later play depends on it")
         raise
-    _add_reversal(
-        writer, "undo", own, undo.reversal(writer.now, own), corrections.restatements(replays, since)
-    )
+    _add_reversal(writer, "undo", own, made, retelling.restatements(later, history.entries))
 
 
 def bring_back(writer: EntryWriter) -> None:
@@ -62,10 +64,9 @@ def bring_back(writer: EntryWriter) -> None:
     undone = writer.log.to_redo(writer.revision)
     if undone is None:
         raise Illegal("There is nothing to redo. Redo follows an undo, until play goes on.")
-    since = undo.as_of_today(writer.now, writer.log.after(undone.exchange - 1))
-    again = writer.now.whole.before(since[undone.number - undone.exchange].changes)
-    own = [entry for entry in since if entry.exchange == undone.exchange]
-    _add_reversal(writer, "redo", own, writer.now.to(again.position), ([], []))
+    history = undo.History(writer.log, writer.now, undone.exchange)
+    own = [entry for entry in history.entries if entry.exchange == undone.exchange]
+    _add_reversal(writer, "redo", own, history.changes_to(history.before(undone.number).position), ([], []))
 
 
 def _add_reversal(
@@ -77,8 +78,13 @@ def _add_reversal(
 ) -> None:
     (word, opening), number, before = _REVERSALS[kind], own[0].exchange, writer.now.position
     played = [entry for entry in own if entry.kind in PLAYED]
-    moved = list(corrections.moved(before, writer.now.after(made).position, opening))
-    writer.add(kind, number, {}, made, moved, own[0].private)
+    after = writer.now.after(made).position
+
+    def moved(mask: Mask) -> Turn[Any]:
+        reached = mask.over_position(after)
+        return reached, tuple(corrections.moved(mask.over_position(before), reached, opening))
+
+    writer.add(kind, number, {}, made, moved(NO_MASK)[1], own[0].private, moved)
     entry, seen = writer.entries[-1], headline(played, gm=False)
 
     def said(text: str) -> Told:

@@ -1,10 +1,11 @@
 """Who is at the table, and what the GM lets them see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from affray.engine.position import Position
+from affray.engine.masking import Mask
+from affray.engine.position import Position, Turn
 from affray.engine.secrecy import former_names
 from affray.engine.sight import GM_SIGHT, Sight
 from affray.kit.events import Event
@@ -41,14 +42,18 @@ ONLOOKER = Seat("", "screen", "Onlooker")
 
 
 def shown_to_players(
-    before: Position[Any], after: Position[Any], events: Sequence[Event], sent: object = ()
-) -> list[dict[str, Any]]:
+    before: Position[Any],
+    after: Position[Any],
+    events: Sequence[Event],
+    again: Callable[[Mask], Turn[Any]] | None,
+    sent: object = (),
+) -> list[Mapping[str, Any]]:
     """The events of a step as players are told them. Someone who has just left is as secret as they were."""
     sight = ONLOOKER.sight(after)
     gone = [member for member in before.game.cast(before.state) if member.name not in after.state.characters]
     former = [pair for pair in former_names(before.state) if pair[0] not in after.state.names_taken()]
     sight = replace(sight, cast=(*sight.cast, *gone), former=(*sight.former, *former))
-    return sight.having_sent(sent).events(events)
+    return Mask(sight.having_sent(sent)).told(events, after, again)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from typing import Any
 
 from affray.campaign import changes
 from affray.campaign.changes import Change, Saved
+from affray.engine.attribution import attributed
+from affray.engine.masking import NO_MASK, Mask
 from affray.engine.position import Position, Turn
 from affray.engine.saving import restore, save
 from affray.kit.events import Event
@@ -54,38 +56,35 @@ class Snapshot:
         """As if changes that were made elsewhere had been made here."""
         return Snapshot(self.game, changes.merge(self.saved, made)) if made else self
 
-    def without(self, made: Sequence[Change]) -> "Snapshot":
-        """As if those earlier changes had not been made."""
-        return self.having(changes.inverse(made))
-
     def play(self, command: Mapping[str, Any], exchange: int) -> tuple[list[Change], tuple[Event, ...]]:
         """Run the rules on a command in the form that the log keeps."""
-        position, events = self._turn(command, exchange)
+        position, events = take(self.position, command, exchange)
         return self.to(position), events
 
-    def replay(
-        self, command: Mapping[str, Any], exchange: int
-    ) -> tuple[list[Change], "Snapshot", tuple[Event, ...]]:
+    def replay(self, command: Mapping[str, Any], exchange: int) -> tuple[tuple[Event, ...], "Snapshot"]:
         """As `play`, for a whole moment and only to compare, so nothing is read back."""
-        way: list[Change] = []
-        if "claims" in command:
-            way = self.to(self.position.making_way(command["claims"])[0])
-        start = self.after(way)
-        position, events = start._turn(command, exchange)
-        after = _holding(position)
-        return [*way, *changes.difference(start.saved, after.saved)], after, events
+        position, events = take(self.position, command, exchange)
+        return events, _holding(position)
 
-    def _turn(self, command: Mapping[str, Any], exchange: int) -> Turn[Any]:
-        now = self.position
-        if "verb" in command:
-            return now.begin(now.bind(command["verb"], command["values"]), exchange)
-        if "scenario" in command:
-            keys, updating = command["scenario"], command.get("updating")
-            with explained():
-                landing = land_sheets(now, keys, updating) if updating else land(now, keys)
-            return landing.position, landing.events
-        faces = tuple(map(tuple, command.get("faces", ())))
-        return now.answer(exchange, Answer(faces, tuple(command.get("picks", ()))))
+
+def take(now: Position[Any], command: Mapping[str, Any], exchange: int, mask: Mask = NO_MASK) -> Turn[Any]:
+    """The step that a logged command takes, perhaps on the table as a mask leaves it."""
+    now, first = now.making_way(command["claims"]) if "claims" in command else (now, ())
+    table, deed = mask.over_position(now), None
+    if "verb" in command:
+        move = deed = mask.over(now.bind(command["verb"], command["values"]))
+        after, events = table.begin(move, exchange)
+    elif "scenario" in command:
+        keys, updating = mask.over(command["scenario"]), command.get("updating")
+        with explained():
+            landing = land_sheets(table, keys, updating) if updating else land(table, keys)
+        after, events = landing.position, landing.events
+    else:
+        answer = Answer(
+            tuple(map(tuple, command.get("faces", ()))), mask.over(tuple(command.get("picks", ())))
+        )
+        after, events = table.answer(exchange, answer)
+    return after, (*first, *attributed(table.state, after.state, events, deed or table.open.get(exchange)))
 
 
 def _holding(position: Position[Any]) -> Snapshot:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from affray.campaign import replies
 from affray.campaign.seats import ONLOOKER, Seat, Settings
 from affray.engine.forms import option_to_json
+from affray.engine.masking import Mask
 from affray.engine.position import Position
 from affray.engine.secrecy import without_the_unseen
 from affray.engine.sight import GM_SIGHT, Sight
@@ -58,7 +59,10 @@ class Views:
         return GM_SIGHT if seat.role == "gm" else seat.sight_beside(self._onlooker, self.position)
 
     def prompt(self, number: int, sight: Sight) -> replies.Prompt:
-        prompt = self.position.ask(number)
+        return Mask(sight).shown(self.position, partial(self._prompt, number))
+
+    def _prompt(self, number: int, position: Position[Any], sight: Sight) -> replies.Prompt:
+        prompt = position.ask(number)
         shown: replies.Prompt = {
             "exchange": number,
             "who": prompt.who,
@@ -67,10 +71,11 @@ class Views:
             "text": prompt.text,
             "private": bool(self._private.get(number)),
         }
-        masked: replies.Prompt = sight.mask(
-            self._roll(shown, prompt, sight) if isinstance(prompt, Roll) else _choice(shown, prompt, sight)
+        return (
+            self._roll(shown, prompt, position, sight)
+            if isinstance(prompt, Roll)
+            else _choice(shown, prompt, sight)
         )
-        return masked
 
     @cached_property
     def _onlooker(self) -> Sight:
@@ -107,7 +112,7 @@ class Views:
         sheets = position.state.characters
         cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
         return {
-            "board": sight.mask(position.game.board(position.state, sight.gm)),
+            "board": Mask(sight).shown(position, lambda table, _: table.game.board(table.state, gm)),
             "cast": [
                 {"name": m.name, "party": m.party, "former": sheets[m.name].former if m.party else ()}
                 for m in cast
@@ -119,8 +124,10 @@ class Views:
             "rulings": shown_rulings(position.state.rulings),
         }
 
-    def _roll(self, asked: replies.Prompt, roll: Roll, sight: Sight) -> replies.Prompt:
-        position, number = self.position, asked["exchange"]
+    def _roll(
+        self, asked: replies.Prompt, roll: Roll, position: Position[Any], sight: Sight
+    ) -> replies.Prompt:
+        number = asked["exchange"]
         in_the_open = sight.sees(position.open[number].involves(position.state))
         party = {member.name for member in self._onlooker.cast if member.party}
         hands: list[replies.Hand] = []

@@ -52,7 +52,7 @@ def _offers(visit: Visit, before: str, word: str) -> Iterable[Offer]:
     elif before == "load":
         names += hosting.bringable(visit)
     elif before.partition(" ")[0] not in _VERBS:
-        return sight.mask(list(next_words(position, before, word, sight)))  # type: ignore[no-any-return]
+        return sight.mask(list(next_words(position, before, word, sight)))
     return [(name, "") for name in names]
 
 

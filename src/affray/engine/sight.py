@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from affray import words
 from affray.errors import AffrayError, Illegal
 from affray.kit.events import Event
 from affray.kit.prompts import Option
 from affray.kit.state import Member
+
+T = TypeVar("T")
 
 _ALIAS, _UNSEEN = "Hidden opponent", "Someone unseen"
 # Under these keys are the program's own words, which a character's name must not be mistaken for.
@@ -73,12 +75,17 @@ class Sight:
             return tuple(self.unmask(item) for item in value)
         return next((name for name, alias in self.aliases.items() if alias == value), value)
 
-    def events(self, events: Iterable[Event]) -> list[dict[str, Any]]:
-        shown = (event for event in events if self.gm or (not event.secret and self.sees(event.about)))
-        return [
-            self.mask(event.to_json()) | ({"text": event.text} if event.text in self.own_words else {})
-            for event in shown
-        ]
+    def event(self, event: Event) -> Event | None:
+        """An event without what this seat may not know, if anything is left. Its names are not masked yet."""
+        if self.gm or not (self.aliases or event.secret):
+            return event
+        if event.secret or not self.sees(event.about):
+            return None
+        actor, target = (
+            "" if self.aliases.get(who) == _UNSEEN else who for who in (event.actor, event.target)
+        )
+        changes = tuple(each for each in event.changes if self.sees([each.who]))
+        return replace(event, actor=actor, target=target, changes=changes)
 
     def refusal(self, error: AffrayError) -> AffrayError:
         """An error as this seat may read it. Where it quotes their own words, those stay as they are."""
@@ -91,16 +98,29 @@ class Sight:
             )
         return error
 
-    def mask(self, value: Any) -> Any:
+    @property
+    def secret_names(self) -> list[str]:
+        return [] if self.gm else list(dict.fromkeys((*self.aliases, *(name for name, _ in self.former))))
+
+    def searched(self, text: str, stand_ins: Mapping[str, str]) -> str:
+        """What somebody wrote, with these in place of the names that `mask` would replace."""
+        if not self._masks or text in self.own_words:
+            return text
+        return self._names.sub(
+            lambda found: stand_ins[found[0]] if found[0] in self._masks else found[0], text
+        )
+
+    def mask(self, value: T) -> T:
         """Text or JSON with each hidden name replaced. Keys are left alone, so no key may be a name."""
-        if not self._masks:
-            return value
+        return cast(T, self._through(value)) if self._masks else value
+
+    def _through(self, value: Any) -> Any:
         if isinstance(value, str):
             return self._names.sub(self._masked, value)
         if isinstance(value, dict):
-            return {key: item if key in _NOT_PROSE else self.mask(item) for key, item in value.items()}
+            return {key: item if key in _NOT_PROSE else self._through(item) for key, item in value.items()}
         # A tuple stays one, or an unchanged draft would compare unequal and be sent again when a secret changes.
-        return type(value)(map(self.mask, value)) if isinstance(value, (list, tuple)) else value
+        return type(value)(map(self._through, value)) if isinstance(value, (list, tuple)) else value
 
     def _masked(self, found: re.Match[str]) -> str:
         return self._masks.get(found[0], found[0])

@@ -23,6 +23,16 @@ class Die(Reply):
     note: str
 
 
+class Changed(Reply):
+    who: str
+    what: str
+    before: str
+    """As people read it, such as "54" or "d6". It is empty if there was no such thing."""
+    after: str
+    tone: Literal["good", "bad", "plain"]
+    """For that character."""
+
+
 class Event(Reply):
     kind: str
     text: str
@@ -33,6 +43,11 @@ class Event(Reply):
     """The rulings that it leaned on, as key=value."""
     data: NotRequired[Mapping[str, Any]]
     """Extras for drawing. An event of kind "end" has `result`: win, lose or draw."""
+    actor: NotRequired[str]
+    """The character who does it."""
+    target: NotRequired[str]
+    """The character to whom it is done."""
+    changes: NotRequired[Sequence[Changed]]
 
 
 class Bar(Reply):

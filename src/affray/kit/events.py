@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 if TYPE_CHECKING:
     from affray.formats import replies
@@ -38,11 +38,24 @@ class Face:
 
 
 @dataclass(frozen=True)
+class Changed:
+    """Something about a character, `before` and `after` as people read it. `tone` says if that is good for them."""
+
+    who: str
+    what: str
+    before: str
+    after: str
+    tone: Literal["good", "bad", "plain"] = "plain"
+
+
+@dataclass(frozen=True)
 class Event:
     """One sentence of the record.
 
     `about` names the characters whose numbers it shows, and players do not get it while one of them is
     hidden. So a result goes in one event, and the numbers behind it in others.
+
+    The referee fills in an `actor`, a `target` and any `changes` that the rules leave out.
     """
 
     kind: str
@@ -53,6 +66,9 @@ class Event:
     about: tuple[str, ...] = ()
     secret: bool = False
     data: Mapping[str, Any] = field(default_factory=dict)
+    actor: str = ""
+    target: str = ""
+    changes: tuple[Changed, ...] = ()
 
     def to_json(self) -> "replies.Event":
         """What readers get, without the fields that are empty."""
@@ -67,12 +83,19 @@ class Event:
             told["rulings"] = list(self.rulings)
         if self.data:
             told["data"] = dict(self.data)
+        if self.actor:
+            told["actor"] = self.actor
+        if self.target:
+            told["target"] = self.target
+        if self.changes:
+            told["changes"] = [cast("replies.Changed", dict(vars(each))) for each in self.changes]
         return told
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Event":
         dice = tuple(Face(**face) for face in data.get("dice", ()))
-        return cls(**{**data, "dice": dice, "rulings": tuple(data.get("rulings", ()))})
+        changes = tuple(Changed(**each) for each in data.get("changes", ()))
+        return cls(**{**data, "dice": dice, "changes": changes, "rulings": tuple(data.get("rulings", ()))})
 
 
 def show_faces(dice: Sequence[Face]) -> str:

@@ -6,6 +6,8 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from affray import limits, words
 from affray.errors import Illegal, TooLarge, Unknown
+from affray.kit.events import Changed
+from affray.kit.gauges import Gauges, compared
 from affray.kit.parts import declared
 from affray.kit.references import Key
 from affray.kit.rulings import Rules
@@ -75,6 +77,14 @@ class State:
     """The names of hidden characters who have left, for as long as something on the table mentions them."""
     open_words: tuple[Key, ...] = field(default=(), compare=False)
     """Phrases with a hidden name in them that players wrote or already knew. To mask those would give it away."""
+
+    def gauges_of(self, who: str) -> Gauges:
+        """What play can change about a character, as far as players may know it of one who is in view."""
+        return {}
+
+    def changes_to(self, who: str, since: "State") -> tuple[Changed, ...]:
+        """For an event's `changes`."""
+        return compared(who, since.gauges_of(who), self.gauges_of(who))
 
     def names_taken(self, but: str = "") -> list[str]:
         return [name for who, sheet in self.characters.items() if who != but for name in (who, *sheet.former)]

@@ -7,9 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal
 from annotated_types import Interval
 
 from affray import limits
+from affray.dice.pools import show_pool
 from affray.games.dawn.rules.sfx import Sfx
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
-from affray.games.dawn.sheet import Character, Count, Die
+from affray.games.dawn.sheet import Character, Count, Die, assets
+from affray.kit.gauges import Gauge, Gauges, ailing, points
 from affray.kit.references import Who, Words
 from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
@@ -85,6 +87,16 @@ class DawnTable(State):
     @property
     def in_conflict(self) -> bool:
         return bool(self.live_fight or self.live_timed)
+
+    def gauges_of(self, who: str) -> Gauges:
+        sheet = self.characters[who]
+        traits = {**sheet.attributes, **sheet.abilities, **assets(sheet)}
+        dice = {"Dice": Gauge(show_pool(sheet.group_dice), sum(sheet.group_dice))} if sheet.loses_dice else {}
+        return {
+            **{name: Gauge(f"d{die}", die) for name, die in traits.items() if name not in sheet.shut_down},
+            **{name: Gauge(f"d{die}", -die) for name, die in sheet.complications.items()},
+            **{"CP": points(sheet.cp), "XP": points(sheet.xp), **dice, **ailing("Out", sheet.out)},
+        }
 
     def side(self, *, party: bool) -> list[str]:
         """One side of the conflict, in listed order, with those who are out."""

@@ -10,6 +10,7 @@ from affray import limits
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.sheet import Character
+from affray.kit.gauges import Gauge, Gauges, points
 from affray.kit.params import Name, Number, Some
 from affray.kit.references import Key, Trait, Who, Words
 from affray.kit.state import Outcome, State
@@ -73,3 +74,11 @@ class DonjonsTable(State):
     @property
     def away(self) -> tuple[str, ...]:
         return self.conflict.away if self.conflict and self.to_go else ()
+
+    def gauges_of(self, who: str) -> Gauges:
+        sheet = self.characters[who]
+        return {
+            **{name: points(number) for name, number in (*sheet.attributes.items(), *sheet.trades.items())},
+            **dict.fromkeys(sheet.advantages, Gauge("yes", 1)),
+            **dict.fromkeys(sheet.disadvantages, Gauge("yes", -1)),
+        }

@@ -45,6 +45,11 @@ class Modifier:
     skill: Trait = ""
     actions_left: Count | None = None
 
+    @property
+    def worth(self) -> int:
+        """Its amount, counted as good or bad for its holder."""
+        return -self.amount if (self.stat in ("cost", "need")) != (self.on == "incoming") else self.amount
+
 
 Modifiers = Mapping[str, Modifier]
 

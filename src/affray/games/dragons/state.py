@@ -15,6 +15,7 @@ from affray.games.dragons.sheet import (
     Modifier,
     Rating,
 )
+from affray.kit.gauges import Gauge, Gauges, points
 from affray.kit.references import Who, Words
 from affray.kit.state import Outcome, State
 
@@ -96,3 +97,14 @@ class DragonsTable(State):
         for conflict in (*self.conflicts.values(), *([self.last.conflict] if self.last else ())):
             if not conflict.participants.keys() <= self.characters.keys():
                 raise ValueError("everyone in a conflict must be at the table")
+
+    def gauges_of(self, who: str) -> Gauges:
+        sheet = self.characters[who]
+        gauges = {f"{pool} Energy": points(energy) for pool, energy in sheet.energy.items()}
+        parts = (each.participants[who] for each in self.conflicts.values() if who in each.participants)
+        for name, each in (
+            *sheet.modifiers.items(),
+            *(buff for part in parts for buff in part.buffs.items()),
+        ):
+            gauges[name] = Gauge(f"{each.amount:+}", each.worth)
+        return gauges | {condition: Gauge("yes", -1) for condition in sheet.conditions}

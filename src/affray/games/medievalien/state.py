@@ -11,6 +11,7 @@ from affray.errors import Illegal, Unknown
 from affray.games.medievalien.notation import MOST_ZONES, Zone
 from affray.games.medievalien.rulings import MOST_SEALS, Rulings
 from affray.games.medievalien.sheet import MOST_HITS, Character, Foe, Knight, Xeno
+from affray.kit.gauges import Gauge, Gauges, ailing, points
 from affray.kit.params import Flag, Name, Number, Text
 from affray.kit.references import Refers, Trait, Who, Words
 from affray.kit.state import Outcome, State
@@ -177,6 +178,15 @@ class KnightsTable(State):
         if self.combat is None:
             raise Illegal("There is no combat under way. Start one with `combat`, or with `showdown`.")
         return self.combat
+
+    def gauges_of(self, who: str) -> Gauges:
+        sheet, zone = self.characters[who], {"Zone": Gauge(self.places[who])} if who in self.places else {}
+        if isinstance(sheet, Knight):
+            ratings = {name: points(rating) for name, rating in sheet.ratings.items()}
+            tags = {tag.name: Gauge("yes", -bool(tag.attribute)) for tag in sheet.tags}
+            return {**ratings, **tags, **zone, **ailing("KO", sheet.ko)}
+        hits = {"Hits": points(sheet.hits, -1)} if isinstance(sheet, Xeno) else {}
+        return {**hits, **zone, **ailing("Defeated", sheet.defeated)}
 
     def knight(self, name: str) -> Knight:
         if isinstance(sheet := self.characters.get(name), Knight):

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar, get_type_hints
 from affray.caching import per_class
 from affray.errors import Illegal
 from affray.kit.events import Event
+from affray.kit.gauges import Gauge, Gauges, ailing
 from affray.kit.moves import Step
 from affray.kit.parts import declared, spelt
 from affray.kit.references import Who
@@ -56,6 +57,10 @@ class Conflict(State):
     def out(self) -> Sequence[str]:
         """Who is out of the fight, for the board and for each character's chance of that."""
         return ()
+
+    def gauges_of(self, who: str) -> Gauges:
+        figures = {label: Gauge(value) for _, label, value in shown(self.characters[who])}
+        return {**figures, **ailing("Out", who in self.out())}
 
     def change(self, who: str, /, **parts: object) -> Self:
         """The table with other values on one character's sheet."""

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 from affray.dice.faces import Faces
 from affray.errors import Illegal
 from affray.kit.display import Bars
-from affray.kit.events import Event
+from affray.kit.events import Changed, Event
 from affray.kit.move_fields import help_line, params
 from affray.kit.moves import Exchange, Move, OpenTo, Step
 from affray.kit.params import Flag, Given, Number, One
@@ -132,7 +132,12 @@ def _changes(before: Conflict, after: Conflict) -> Iterator[Event]:
             for (_, label, was), (_, _, now) in zip(shown(old), shown(new), strict=True):
                 if was != now:
                     said = f"{label} goes from {was or 'nothing'} to {now or 'nothing'}."
-                    yield Event("change", f"{who}: {said}" if who else said, about=(who,) if who else ())
+                    changes = (Changed(who, label, was, now),)
+                    yield (
+                        Event("change", f"{who}: {said}", about=(who,), changes=changes)
+                        if who
+                        else Event("change", said)
+                    )
 
 
 def _acting(state: Conflict, given: Given) -> Sequence[str]:

@@ -1,13 +1,14 @@
 """Putting steps on a complication, taking them off and taking a mob's dice, each with what is said of it."""
 
 from collections import Counter
+from dataclasses import replace
 
 from affray import limits, words
 from affray.dice.pools import show_pool
 from affray.errors import TooLarge
 from affray.games.dawn.rules.complications import worsened
 from affray.games.dawn.rules.contest import Verdict
-from affray.games.dawn.rules.ladder import GONE, LARGEST, step_down
+from affray.games.dawn.rules.ladder import GONE, step_down
 from affray.games.dawn.sheet import counted
 from affray.games.dawn.state import DawnTable, changed
 from affray.kit.events import Event
@@ -28,17 +29,24 @@ def take_steps(table: DawnTable, who: str, name: str, steps: int) -> Step[DawnTa
     before = sheet.complications.get(name, GONE)
     after = worsened(before, steps)
     said = f"{who}: {name} rises from d{before} to d{after}." if before else f"{who} takes {name} d{after}."
-    events = [Event("complication", said, about=(who,))]
-    if after == LARGEST and not sheet.out:
-        events.append(Event("out", f"{who} is out of the scene.", about=() if sheet.engaged else (who,)))
-    return Step(with_die(table, who, name, after), tuple(events))
+    return _told(
+        table, with_die(table, who, name, after), who, Event("complication", said), "is out of the scene"
+    )
+
+
+def _told(before: DawnTable, after: DawnTable, who: str, event: Event, if_out: str = "") -> Step[DawnTable]:
+    changes, sheet = after.changes_to(who, before), before.characters[who]
+    if sheet.out or not after.characters[who].out:
+        return Step(after, (replace(event, about=(who,), changes=changes),))
+    out = Event("out", f"{who} {if_out}.", about=() if sheet.engaged else (who,), changes=changes[-1:])
+    return Step(after, (replace(event, about=(who,), changes=changes[:-1]), out))
 
 
 def ease(table: DawnTable, who: str, name: str, steps: int = 1) -> Step[DawnTable]:
     before = table.characters[who].complications[name]
     after = step_down(before, steps)
     said = f"{who}: {name} steps down from d{before} to d{after}." if after else f"{who} is rid of {name}."
-    return Step(with_die(table, who, name, after), (Event("complication", said, about=(who,)),))
+    return _told(table, with_die(table, who, name, after), who, Event("complication", said))
 
 
 def lose_dice(table: DawnTable, who: str, verdict: Verdict) -> Step[DawnTable]:
@@ -49,7 +57,6 @@ def lose_dice(table: DawnTable, who: str, verdict: Verdict) -> Step[DawnTable]:
         return Step(table)
     said = f"{who} loses {'a ' if len(lost) == 1 else ''}{show_pool(lost)}"
     said += f" and has {show_pool(left)} left." if left else ", the last die."
-    events = [Event("mob", said, about=(who,))]
-    if not left:
-        events.append(Event("out", f"{who} is beaten.", about=() if sheet.engaged else (who,)))
-    return Step(changed(table, who, dice=counted(left, sheet.dice)), tuple(events))
+    return _told(
+        table, changed(table, who, dice=counted(left, sheet.dice)), who, Event("mob", said), "is beaten"
+    )

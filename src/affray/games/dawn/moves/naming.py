@@ -65,7 +65,9 @@ class NameComplication(Exchange[DawnTable]):
 
     def midway(self, state: DawnTable) -> bool:
         """The answer may keep someone in the scene, and so the conflict open. Otherwise its end need not wait."""
-        return any((now := each.as_it_stands(state)) and now.after == LARGEST for each in self.taken)
+        out = [now.who for each in self.taken if (now := each.as_it_stands(state)) and now.after == LARGEST]
+        taker = state.live_timed and state.live_timed.who
+        return any(who == taker or not state.standing(party=state.characters[who].party) for who in out)
 
     def ask(self, state: DawnTable) -> Choice:
         taken, _ = self._first_open(state)

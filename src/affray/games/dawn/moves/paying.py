@@ -60,10 +60,11 @@ def pay(table: DawnTable, who: str, name: str, trait: str = "") -> Step[DawnTabl
     sfx = sheet.sfx[name]
     if name not in sheet.usable_sfx:
         raise Illegal(f"{who} has {sheet.cp} CP left, and {name} costs {sfx.cost}. Leave an SFX out.")
-    table = with_cp(table, who, cp_change(sfx))
+    was, table = table, with_cp(table, who, cp_change(sfx))
     used = summary(replace(sfx, trait=trait or sfx.trait))
     said = f"{who} uses {name} ({used}) and has {table.characters[who].cp} CP."
-    events = [Event("sfx", said, about=(who,)), *([Event("why", sfx.text, about=(who,))] if sfx.text else [])]
+    paid = Event("sfx", said, about=(who,), actor=who, changes=table.changes_to(who, was))
+    events = [paid, *([Event("why", sfx.text, about=(who,))] if sfx.text else [])]
     ability = belongs_to(sfx)
     if ability not in sheet.magical:
         return Step(table, tuple(events))
@@ -71,6 +72,8 @@ def pay(table: DawnTable, who: str, name: str, trait: str = "") -> Step[DawnTabl
     table = changed(table, who, magic_used={**sheet.magic_used, ability: uses})
     if not exhausts(uses) or sheet.loses_dice:
         return Step(table, tuple(events))
-    tired = take_steps(with_cp(table, who, 1), who, EXHAUSTION, 1)
+    repaid = with_cp(table, who, 1)
+    tired = take_steps(repaid, who, EXHAUSTION, 1)
     said = f"That is use {uses} of {ability} in this scene: {who} is magically exhausted, and gains 1 CP."
-    return Step(tired.state, (*events, Event("sfx", said, about=(who,)), *tired.events))
+    exhausted = Event("sfx", said, about=(who,), changes=repaid.changes_to(who, table))
+    return Step(tired.state, (*events, exhausted, *tired.events))

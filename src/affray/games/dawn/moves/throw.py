@@ -150,10 +150,10 @@ class PoolThrow(Exchange[DawnTable]):
                 events.append(Event("steps", said, about=(loser,)))
         for side, reading in ((self.attack, attack), (self.defence, defence)):
             if reading.hitches and is_player(table, side.who):
-                table = with_cp(table, side.who, table.rulings.cp_for(reading.hitches))
+                was, table = table, with_cp(table, side.who, table.rulings.cp_for(reading.hitches))
                 steps[side.who] += table.rulings.steps_for(reading.hitches)
                 hitched = explain_hitches(side.who, reading.hitches, table.rulings)
-                events.append(replace(hitched, about=(side.who,)))
+                events.append(replace(hitched, about=(side.who,), changes=table.changes_to(side.who, was)))
             elif reading.hitches and self._in_the_open(table):
                 table = replace(
                     table, opportunities=min(table.opportunities + reading.hitches, limits.NUMBER)

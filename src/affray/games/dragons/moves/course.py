@@ -21,7 +21,7 @@ from affray.games.dragons.rules.energy import drained, energy_of
 from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.sheet import SPHERE_OF, ConflictType, Modifier, Modifiers
 from affray.games.dragons.state import Conflict, DragonsTable, Ended, Fate, Participant
-from affray.kit.events import Event
+from affray.kit.events import Changed, Event
 from affray.kit.moves import Step
 from affray.kit.state import Outcome
 
@@ -77,24 +77,30 @@ def enter(table: DragonsTable, name: str, who: str, entrant: Participant) -> Ste
 def lose_energy(
     table: DragonsTable, who: str, pool: ConflictType, loss: int, verb: str = "loses"
 ) -> Step[DragonsTable]:
-    before, table = energy_of(table.characters[who], pool), drained(table, who, pool, loss)
-    after = energy_of(table.characters[who], pool)
+    was, table = table, drained(table, who, pool, loss)
+    before, after = (energy_of(each.characters[who], pool) for each in (was, table))
+    which = f"{pool} " if len({each.type for each in table.conflicts.values()}) > 1 else ""
     bounced = loss > before and after > 0
     change = (
         f"{before} falls to {before - loss} and bounces to {after}" if bounced else f"{before} to {after}"
     )
     data = {"who": who, "pool": pool, "before": before, "loss": loss, "after": after, "bounced": bounced}
-    return Step(table, (Event("energy", f"{who} {verb} {loss} Energy: {change}.", about=(who,), data=data),))
+    # A bounce is a loss, though the figure may rise.
+    changes = tuple(replace(each, tone="bad") for each in table.changes_to(who, was))
+    said = f"{who} {verb} {loss} {which}Energy: {change}."
+    return Step(table, (Event("energy", said, about=(who,), data=data, changes=changes),))
 
 
 def put_out(table: DragonsTable, name: str, who: str, fate: Fate) -> Step[DragonsTable]:
-    table, defeat = gone(table, name, who, fate), as_sentence(table.conflicts[name].participants[who].defeat)
+    after, defeat = gone(table, name, who, fate), as_sentence(table.conflicts[name].participants[who].defeat)
+    out = Changed(who, fate.capitalize(), "", "yes", "plain" if fate == "escaped" else "bad")
+    told = Event(fate, f"{who} is defeated: {defeat}", changes=(out, *after.changes_to(who, table)))
     if fate == "escaped":
-        return Step(table, (Event(fate, f"{who} escapes, and is spared the Defeat Condition."),))
+        return Step(after, (replace(told, text=f"{who} escapes, and is spared the Defeat Condition."),))
     if table.characters[who].hidden:
         suffers = Event(fate, f"{who} suffers: {defeat}", about=(who,))
-        return Step(table, (Event(fate, f"{who} is defeated."), suffers))
-    return Step(table, (Event(fate, f"{who} is defeated: {defeat}"),))
+        return Step(after, (replace(told, text=f"{who} is defeated."), suffers))
+    return Step(after, (told,))
 
 
 def set_situation(table: DragonsTable, conflict: str, name: str, modifier: Modifier) -> Step[DragonsTable]:

@@ -117,10 +117,9 @@ class ExertionThrow(Turn):
         buff, name = replace(self.grants, amount=self.grants.amount * read.effect), self.known_as(table)
         buffs = modifiers.added(conflict.participants[action.target].buffs, name, buff)
         told = f"{name} gives {action.target} {modifier_text.describe(buff, table.rulings)}."
-        return Step(
-            with_participant(table, self.conflict, action.target, buffs=buffs),
-            (Event("modifier", told, about=(action.target,)),),
-        )
+        after = with_participant(table, self.conflict, action.target, buffs=buffs)
+        changes = after.changes_to(action.target, table)
+        return Step(after, (Event("modifier", told, about=(action.target,), changes=changes),))
 
 
 def _span(values: list[int]) -> str:

@@ -101,7 +101,9 @@ def _land(table: KnightsTable, xeno: str, attack: XenoAttack | None, wound: Woun
     if attack.tag:
         table = _with_tag(table, wound, attack.tag)
     inflicts = f", which inflicts {attack.tag}" if attack.tag else ""
-    landed = Event("xeno", f"{xeno} strikes {wound.who} with {attack.name}{inflicts}.")
+    landed = Event(
+        "xeno", f"{xeno} strikes {wound.who} with {attack.name}{inflicts}.", actor=xeno, target=wound.who
+    )
     return Step(table, (landed,), WriteTag(wound=wound, inflicted=attack.tag))
 
 

@@ -23,11 +23,11 @@ def mark_fatigue(table: KnightsTable, who: str, attribute: str) -> Step[KnightsT
     marked = with_fatigue(table, who, attribute)
     before, after = table.knight(who), marked.knight(who)
     falls = f"{attribute} falls from {before.ratings[attribute]} to {after.ratings[attribute]}"
-    events = [Event("fatigue", f"{who} marks 1 Fatigue: {falls}.")]
+    changes = marked.changes_to(who, table)
+    events = [Event("fatigue", f"{who} marks 1 Fatigue: {falls}.", changes=changes[:1])]
     if after.ko and not before.ko:
-        events.append(
-            Event("ko", f"{who} is KO, with a Hindrance, until someone tends them.", data={"tone": "bad"})
-        )
+        said = f"{who} is KO, with a Hindrance, until someone tends them."
+        events.append(Event("ko", said, data={"tone": "bad"}, changes=changes[1:]))
     return Step(marked, tuple(events))
 
 
@@ -37,4 +37,6 @@ def tend(table: KnightsTable, who: str, patient: str, rulings: tuple[str, ...] =
     said = f"{who} tends {patient}, who loses the Hindrance and has {lifted} at 1."
     if (combat := table.combat) and patient not in combat.tended:
         table = replace(table, combat=replace(combat, tended=(*combat.tended, patient)))
-    return Step(with_sheet(table, patient, tended(knight)), (Event("tend", said, rulings=rulings),))
+    return Step(
+        with_sheet(table, patient, tended(knight)), (Event("tend", said, rulings=rulings, target=patient),)
+    )

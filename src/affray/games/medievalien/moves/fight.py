@@ -35,14 +35,22 @@ def require_turn(table: KnightsTable, who: str) -> None:
 
 def strike(table: KnightsTable, who: str, target: str, result: Result) -> Step[KnightsTable]:
     after = struck(table, target, result)
+    changes = after.changes_to(target, table)
     if target != table.fight.xeno:
-        return Step(after, (Event("hit", f"{who} defeats {target}.", data={"tone": "good"}),))
+        return Step(
+            after, (Event("hit", f"{who} defeats {target}.", data={"tone": "good"}, changes=changes),)
+        )
     scored = words.count(table.rulings.hits_for(result), "Hit")
     leaned = leaned_on(table.rulings, "critical_hits") if result == "critical" else ()
     events = (
-        Event("hit", f"{who} scores {scored}.", rulings=leaned, data={"tone": "good"}),
         Event(
-            "hit", f"{target} has taken {after.xeno().hits} of {hits_needed(table)} Hits.", about=(target,)
+            "hit", f"{who} scores {scored}.", rulings=leaned, data={"tone": "good"}, actor=who, target=target
+        ),
+        Event(
+            "hit",
+            f"{target} has taken {after.xeno().hits} of {hits_needed(table)} Hits.",
+            about=(target,),
+            changes=changes,
         ),
     )
     return Step(after, events)

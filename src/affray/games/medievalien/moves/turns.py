@@ -196,7 +196,10 @@ class ChangeZone(Move[KnightsTable]):
     def begin(self, state: KnightsTable) -> Step[KnightsTable]:
         if state.combat and self.who == state.combat.xeno and state.combat.acted:
             raise Illegal(f"{self.who} moves only after a full round, and {acting(state)} has yet to act.")
-        return Step(moved(state, self.who, self.zone), (Event("move", f"{self.who} moves to {self.zone}."),))
+        return Step(
+            moved(state, self.who, self.zone),
+            (Event("move", f"{self.who} moves to {self.zone}.", target=self.who),),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

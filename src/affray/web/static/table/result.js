@@ -9,19 +9,24 @@ const MOST_SMALL_DICE = 5;
 
 export const reverses = (entry) => entry.kind === "undo" || entry.kind === "redo";
 
-/** The log, with the figures that its undos have given to the lines before them. */
+/** The log, with the entries that its undos have retold. */
 function restated(log) {
   const undos = new Map();
   for (const entry of log.filter(reverses)) {
     undos.delete(entry.exchange);
     if (entry.kind === "undo") undos.set(entry.exchange, entry);
   }
-  const lines = [...undos.values()].flatMap((undo) =>
-    undo.events.flatMap((event) => (event.kind === "restated" ? event.data.lines : [])),
-  );
-  const now = new Map(lines.map(({ entry, event, text, data }) => [`${entry} ${event}`, { text, data }]));
-  const reading = (entry) => entry.events.map((event, place) => ({ ...event, ...now.get(`${entry.number} ${place}`) }));
-  return now.size ? log.map((entry) => ({ ...entry, events: reading(entry) })) : log;
+  const retellings = [...undos.values()].flatMap((undo) => undo.events.filter((event) => event.kind === "restated"));
+  return log.map((entry) => {
+    let events = entry.events;
+    for (const { data } of retellings) {
+      const lines = data.lines.filter((line) => line.entry === entry.number);
+      if (data.whole?.includes(entry.number)) events = lines;
+      // Format 2 retold single lines, each in the place of the one that was logged.
+      else if (lines.length) events = events.map((old, place) => ({ ...old, ...lines.find((l) => l.event === place) }));
+    }
+    return events === entry.events ? entry : { ...entry, events };
+  });
 }
 
 /** Exchanges, the one that moved last first. An undo or a redo stands alone. */
