@@ -47,7 +47,7 @@ def hits(faces: kit.Faces, needed: int) -> bool:
 
 @kit.record
 class Damage(kit.Throw[Fight, int]):
-    target: str
+    target: kit.Target
     extra: int
 
     def dice(self, state: Fight) -> kit.Reading[int]:
@@ -61,7 +61,7 @@ class Damage(kit.Throw[Fight, int]):
 class Strike(kit.Action[Fight, bool]):
     """Attack a standing enemy."""
 
-    target: Annotated[str, kit.One("Target", enemies, required=True)] = ""
+    target: Annotated[kit.Target, kit.One("Target", enemies, required=True)] = ""
     lunge: Annotated[bool, kit.Flag("Lunge: -4 to hit, +3 damage")] = False
 
     def dice(self, state: Fight) -> kit.Reading[bool]:

@@ -1,6 +1,7 @@
 """Affray: a referee for tabletop role-playing conflicts.
 
-What is named here, in `affray.errors`, `affray.kit` and the four games' modules is public. The rest may change.
+What is named here, in `affray.errors`, `affray.kit`, `affray.kit.full` and the four games' modules is public.
+The rest may change.
 """
 
 from importlib import import_module

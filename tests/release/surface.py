@@ -1,9 +1,13 @@
-"""Everything that a user's program can lean on, one fact a line. Run this module to record additions."""
+"""Everything that a user's program can lean on, one fact a line.
 
-import dataclasses
+Run this module to record additions. A class's member is public only once it is named, which pins it:
+`python -m tests.release.surface affray.kit.Conflict.out`.
+"""
+
 import inspect
 import json
 import os
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -12,14 +16,12 @@ import typer
 from typer.testing import CliRunner
 
 import affray
-from affray import errors
+from affray import errors, limits, words
 from affray.cli.commands import application as command_line
 from affray.cli.single_roll import odds_flags, roll_flags
 from affray.engine.position import Position
 from affray.games import TITLES, find_game, find_single_roll
-from affray.kit.game import Game
 from affray.kit.move_fields import params
-from affray.kit.params import Param
 from affray.kit.rulings import settings
 from affray.scenarios.reading import examples
 from affray.scenarios.schema import json_schema
@@ -29,27 +31,8 @@ from affray.web.network import Network
 
 PINNED = Path(__file__).with_name("surface.txt")
 
-# The other members of these classes serve the terminal and the server. docs/library.md has the same lists.
-OFFERED = {
-    "Campaign": "do roll choose undo redo bring odds entries recap export refresh outcome moves waiting board"
-    " id name game shelf",
-    "Campaigns": "__init__ start open list delete restore import_ backup close",
-    "Scenario": "game title vary to_toml at preview is_encounter",
-    "Advisor": "advise",
-    "Roll": "text who hands",
-    "Choice": "text who options default least most write_in about tactical",
-    "Sheet": "party hidden checked",
-    "Conflict": "characters rulings tactics ending acting out side change",
-    "SimpleGame": "name title state rulings moves exchanges tactics foes example single_roll",
-    "Reading": "__init__",
-    "Throw": "who dice resolve",
-    "Action": "who tactic allow dice resolve",
-    "Decision": "who options resolve",
-    "Move": "allow begin",
-}
-WORDING = {
-    "Solution": "averages further_chances lasts methods sample_note tactics_text"
-}  # for the faces alone
+# These have no `__all__`: as with a class, only the members that are named are public.
+IN_PART = (limits, words)
 SINGLE_ROLLS = {
     "dawn": ["d10 2d8", "--vs", "hard"],
     "dragons": ["3", "--technique", "100", "--vs", "70"],
@@ -87,31 +70,41 @@ def calling(name, function):
         yield f"{name} takes {each.name}" + ("" if each.kind is each.KEYWORD_ONLY else f" at {place}")
 
 
-def members(name, kind):
-    fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    public = [each for each in (*fields, *dir(kind)) if not each.startswith("_")]
-    public = [each for each in public if each not in WORDING.get(kind.__name__, "").split()]
-    offered = OFFERED.get(kind.__name__)
-    if issubclass(kind, Game) and not offered:
-        offered = "name title rulings"
-    elif issubclass(kind, Param):
-        offered = "__init__"
-    for member in offered.split() if offered else public:
-        if inspect.isfunction(found := getattr(kind, member, None)):
+def has(owner, member):
+    """On a class, that includes a bare annotation and what `__init__` sets."""
+    kinds = getattr(owner, "__mro__", ())
+    made = (vars(kind).get("__init__") for kind in kinds)
+    return (
+        hasattr(owner, member)
+        or any(member in inspect.get_annotations(kind) for kind in kinds)
+        or any(f"self.{member}" in inspect.getsource(each) for each in made if written(each))
+    )
+
+
+def written(function):
+    return inspect.isfunction(function) and function.__code__.co_filename.endswith(".py")
+
+
+def members(name, owner, listed):
+    for member in (each.removeprefix(f"{name}.") for each in listed if each.rpartition(".")[0] == name):
+        if inspect.isfunction(found := getattr(owner, member, None)):
             yield from calling(f"{name}.{member}", found)
-        else:
+        elif has(owner, member):
             yield f"{name}.{member}"
 
 
-def library():
-    for module in (affray, *(import_module(f"affray.{name}") for name in ("kit", *TITLES))):
+def library(named):
+    listed = {line.split()[0] for line in (*pinned(), *named)}
+    for module in (affray, *(import_module(f"affray.{name}") for name in ("kit", "kit.full", *TITLES))):
         for export in module.__all__:
             name, thing = f"{module.__name__}.{export}", getattr(module, export)
             yield name
             if hasattr(thing, "verb") or inspect.isfunction(thing):
                 yield from calling(name, thing)
-            elif inspect.isclass(thing):
-                yield from members(name, thing)
+            if inspect.isclass(thing):
+                yield from members(name, thing, listed)
+    for module in IN_PART:
+        yield from members(module.__name__, module, listed)
     for name, error in inspect.getmembers(errors, inspect.isclass):
         yield from (f"affray.errors.{name} is a {base.__name__}" for base in error.__mro__[1:-2])
 
@@ -175,8 +168,8 @@ def routes():
     yield from properties(described["components"]["schemas"], "api")
 
 
-def surface():
-    return {*library(), *flags(), *json_fields(), *games(), *routes()}
+def surface(*named):
+    return {*library(named), *flags(), *json_fields(), *games(), *routes()}
 
 
 def pinned():
@@ -186,4 +179,7 @@ def pinned():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AFFRAY_DATA"] = folder
-        PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | surface())), "utf-8")
+        lines = pinned() | surface(*sys.argv[1:])
+    if unknown := set(sys.argv[1:]) - {line.split()[0] for line in lines}:
+        sys.exit(f"No public class has {', '.join(sorted(unknown))}. Name each as affray.kit.Class.member.")
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)), "utf-8")

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, TypeVar, dataclass_transform
+
+from affray.kit.lazy import exports
 
 if TYPE_CHECKING:
     from affray.dice.faces import Faces as Faces
+    from affray.kit.events import Changed as Changed
     from affray.kit.events import Event as Event
     from affray.kit.moves import Move as Move
     from affray.kit.moves import Step as Step
@@ -18,9 +20,16 @@ if TYPE_CHECKING:
     from affray.kit.params import One as One
     from affray.kit.params import Ratings as Ratings
     from affray.kit.params import Some as Some
+    from affray.kit.params import Text as Text
     from affray.kit.plain_roll import single_roll as single_roll
     from affray.kit.prompts import Option as Option
     from affray.kit.readings import Reading as Reading
+    from affray.kit.references import Actor as Actor
+    from affray.kit.references import Key as Key
+    from affray.kit.references import Target as Target
+    from affray.kit.references import Trait as Trait
+    from affray.kit.references import Who as Who
+    from affray.kit.references import Words as Words
     from affray.kit.rulings import Rules as Rules
     from affray.kit.rulings import Ruling as Ruling
     from affray.kit.simple.conflict import Conflict as Conflict
@@ -44,16 +53,16 @@ def record(kind: type[T]) -> type[T]:
     return make(kind)
 
 
-# Imported on first use, so that one roll of a built-in game does not wait for them all.
 _HOMES = {
     "dice.faces": "Faces",
     "kit.simple.conflict": "Conflict Meter",
-    "kit.events": "Event",
+    "kit.events": "Changed Event",
     "kit.moves": "Move Step",
-    "kit.params": "Die Flag Given Name Number One Ratings Some",
+    "kit.params": "Die Flag Given Name Number One Ratings Some Text",
     "kit.plain_roll": "single_roll",
     "kit.prompts": "Option",
     "kit.readings": "Reading",
+    "kit.references": "Actor Key Target Trait Who Words",
     "kit.rulings": "Rules Ruling",
     "kit.simple.game": "SimpleGame",
     "kit.state": "Outcome Sheet",
@@ -63,10 +72,4 @@ _HOMES = {
 __all__ = ["record", *(name for names in _HOMES.values() for name in names.split())]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        for home, names in _HOMES.items():
-            if name in names.split():
-                # Kept, since a game's rules look these up at every roll.
-                return globals().setdefault(name, getattr(import_module(f"affray.{home}"), name))
-        raise AttributeError(f"module 'affray.kit' has no attribute {name!r}")
+    __getattr__ = exports(globals(), _HOMES)

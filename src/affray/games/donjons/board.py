@@ -8,7 +8,7 @@ from affray.games.donjons.resolution_table import SHORT, result_name
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import DonjonsTable, TaskList
 from affray.games.donjons.table_file import table_of
-from affray.kit.display import Panel, Row
+from affray.kit.full import Panel, Row
 
 
 def panels(table: DonjonsTable, gm: bool) -> list[Panel]:

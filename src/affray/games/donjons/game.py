@@ -8,11 +8,8 @@ from affray.games.donjons import board, scenario
 from affray.games.donjons.moves import attempt, cast, task_list, tasks
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.state import DonjonsTable
-from affray.kit.display import Panel
-from affray.kit.game import Game
-from affray.kit.moves import Move, Step
-from affray.kit.solving import Analyst
-from affray.kit.state import Member, Outcome
+from affray.kit import Move, Outcome, Step
+from affray.kit.full import Analyst, Game, Member, Panel
 
 
 class DonjonsGame(Game[DonjonsTable]):

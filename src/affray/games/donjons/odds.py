@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from affray import words
-from affray.dice.weights import Distribution, show_fraction
 from affray.games.donjons.resolution_table import ResolutionTable, result_name
 from affray.games.donjons.rules import chances
 from affray.games.donjons.rules.task import Terms
-from affray.kit.display import Bar, Bars
-from affray.kit.notebook import ShownOdds
+from affray.kit.full import Bar, Bars, Distribution, ShownOdds, show_fraction
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from affray import words
 from affray.errors import Illegal
-from affray.kit.display import Tone
+from affray.kit.full import Tone
 
 RESULTS = {
     "bolloxed": "Bolloxed",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from affray.games.donjons.table_file import tidy_table
-from affray.kit.rulings import Rules, Ruling
+from affray.kit import Rules, Ruling
 
 SUCCESS_ON = 5
 

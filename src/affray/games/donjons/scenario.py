@@ -10,17 +10,20 @@ from affray.errors import AffrayError, BadFile, Illegal, Malformed
 from affray.games.donjons.moves.attempt import task_terms
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import DonjonsTable, Task, TaskList
-from affray.kit.events import Event
-from affray.kit.files import (
+from affray.kit import Event, Step
+from affray.kit.full import (
+    Hidden,
+    Keys,
     Problem,
     ScenarioFile,
+    SheetKeys,
+    admit,
     attempt,
     listed,
     namesakes,
+    with_keys,
     word,
 )
-from affray.kit.moves import Step
-from affray.kit.sheet_files import Hidden, Keys, SheetKeys, admit, with_keys
 
 
 @with_keys(Character)

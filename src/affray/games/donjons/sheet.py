@@ -7,10 +7,8 @@ from typing import Annotated
 from affray import limits, words
 from affray.errors import Malformed
 from affray.games.donjons.rules.task import MOST_REROLLS
-from affray.kit.params import Ratings, Some
-from affray.kit.parts import Part
-from affray.kit.references import Trait
-from affray.kit.state import Sheet
+from affray.kit import Ratings, Sheet, Some, Trait
+from affray.kit.full import Part
 
 ATTRIBUTES = ("Dexterity", "Saavy", "Thews")
 

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from affray import limits
-from affray.dice.pools import read_d6
-from affray.dice.sources import Dice
 from affray.games.donjons.moves.story import explain, explain_reroll
 from affray.games.donjons.odds import Odds
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
@@ -15,11 +13,8 @@ from affray.games.donjons.rules.task import MOST_REROLLS, Terms, reading, terms_
 from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
-from affray.kit.display import OddsSheet
-from affray.kit.events import Event
-from affray.kit.params import Name, Number
-from affray.kit.rulings import amend
-from affray.kit.single_rolls import SingleRoll
+from affray.kit import Event, Name, Number
+from affray.kit.full import Dice, OddsSheet, SingleRoll, amend, read_d6
 
 OPTIONS = {
     "level": Number("Challenge Level", 0, HIGHEST_LEVEL),

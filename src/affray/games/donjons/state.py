@@ -10,10 +10,8 @@ from affray import limits
 from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.sheet import Character
-from affray.kit.gauges import Gauge, Gauges, points
-from affray.kit.params import Name, Number, Some
-from affray.kit.references import Key, Trait, Who, Words
-from affray.kit.state import Outcome, State
+from affray.kit import Key, Name, Number, Outcome, Some, Trait, Who, Words
+from affray.kit.full import Gauge, Gauges, State, points
 
 
 @dataclass(frozen=True, kw_only=True)

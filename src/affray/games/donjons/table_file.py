@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from affray import limits, words
 from affray.errors import BadFile, Malformed
-from affray.formats.documents import Rows, read_rows
 from affray.games.donjons.resolution_table import (
     HIGHEST_LEVEL,
     PASSING,
@@ -15,6 +14,7 @@ from affray.games.donjons.resolution_table import (
     SHORT,
     ResolutionTable,
 )
+from affray.kit.full import Rows, read_rows
 
 _OURS = {words.fold(word): key for key in RESULTS for word in (key, RESULTS[key], SHORT[key])}
 _DECLARATIONS = {

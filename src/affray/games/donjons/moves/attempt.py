@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from affray import words
-from affray.dice.faces import Faces
 from affray.errors import Illegal
 from affray.games.donjons.moves.story import dice_shown, explain, explain_reroll
 from affray.games.donjons.moves.task_list import settle
@@ -12,13 +11,8 @@ from affray.games.donjons.rules.task import Terms, reading, terms_of
 from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 from affray.games.donjons.state import Done, DonjonsTable, Task
 from affray.games.donjons.table_file import table_of
-from affray.kit.display import Bars
-from affray.kit.events import Event
-from affray.kit.moves import Exchange, Step
-from affray.kit.prompts import GM, Answer, Choice, Hand, Option, Roll
-from affray.kit.readings import Reading
-from affray.kit.references import Actor, Target
-from affray.kit.state import sheet_of
+from affray.kit import Actor, Event, Faces, Option, Reading, Step, Target
+from affray.kit.full import GM, Answer, Bars, Choice, Exchange, Hand, Roll, sheet_of
 
 
 def task_terms(table: DonjonsTable, task: Task) -> Terms:

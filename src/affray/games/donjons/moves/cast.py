@@ -6,9 +6,8 @@ from typing import Annotated
 from affray import words
 from affray.games.donjons.sheet import Character
 from affray.games.donjons.state import DonjonsTable
-from affray.kit.cast_moves import Editing, Joining, Removing
-from affray.kit.moves import Step
-from affray.kit.params import Flag
+from affray.kit import Flag, Step
+from affray.kit.full import Editing, Joining, Removing
 
 
 class Join(Joining[DonjonsTable]):

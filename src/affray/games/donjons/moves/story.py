@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from affray import words
-from affray.dice.faces import Faces
 from affray.games.donjons.resolution_table import ResolutionTable, result_name
 from affray.games.donjons.rules.task import MISFORTUNE, Terms, reading
 from affray.games.donjons.rulings import Rulings
 from affray.games.donjons.table_file import table_of
-from affray.kit.events import Event, Face
-from affray.kit.rulings import leaned_on
+from affray.kit import Event, Faces
+from affray.kit.full import Face, leaned_on
 
 
 def dice_shown(faces: Faces, terms: Terms) -> tuple[Face, ...]:

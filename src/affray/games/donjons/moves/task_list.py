@@ -7,11 +7,7 @@ from affray.errors import Illegal
 from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.state import DonjonsTable, TaskList
 from affray.games.donjons.table_file import table_of
-from affray.kit.events import Event
-from affray.kit.moves import Move, Step
-from affray.kit.params import Given, One, Text
-from affray.kit.prompts import Option
-from affray.kit.state import Outcome
+from affray.kit import Event, Given, Move, One, Option, Outcome, Step, Text
 
 
 def settle(table: DonjonsTable) -> Step[DonjonsTable]:

@@ -12,12 +12,8 @@ from affray.games.donjons.resolution_table import HIGHEST_LEVEL
 from affray.games.donjons.rules.task import terms_of
 from affray.games.donjons.state import DonjonsTable, Task, TaskList
 from affray.games.donjons.table_file import table_of
-from affray.kit.events import Event
-from affray.kit.moves import Move, OpenTo, Step
-from affray.kit.params import Given, Name, Number, One, Some
-from affray.kit.prompts import GM, Option
-from affray.kit.references import Actor
-from affray.kit.state import require_somebody, sheet_of
+from affray.kit import Actor, Event, Given, Move, Name, Number, One, Option, Some, Step
+from affray.kit.full import GM, OpenTo, require_somebody, sheet_of
 from affray.words import count
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from fractions import Fraction
 
-from affray.dice.weights import Distribution, binomial
 from affray.games.donjons.resolution_table import ResolutionTable
 from affray.games.donjons.rules.task import Terms
+from affray.kit.full import Distribution, binomial
 
 
 def results(terms: Terms, table: ResolutionTable) -> Distribution[str]:

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from affray import limits, words
-from affray.dice.faces import Faces
 from affray.errors import TooLarge
 from affray.games.donjons.rulings import SUCCESS_ON, Rulings
 from affray.games.donjons.table_file import table_of
-from affray.kit.references import Key
-from affray.kit.rulings import leaned_on
+from affray.kit import Faces, Key
+from affray.kit.full import leaned_on
 
 MISFORTUNE = 1
 MOST_REROLLS = 20

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from affray.dice.faces import Faces
 from affray.games.donjons.rules.task import Terms
+from affray.kit import Faces
 
 
 def worth_rerolling(faces: Faces, terms: Terms) -> list[int]:

@@ -19,8 +19,7 @@ from affray.games.donjons.rules.task import Terms
 from affray.games.donjons.scenario import DonjonsFile
 from affray.games.donjons.state import DonjonsTable, Task
 from affray.games.donjons.table_file import table_of
-from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Analyst, Batch, Knob, Plan, Policies, Ranked, Runs, Solution
+from affray.kit.full import Advice, Analyst, Batch, Exchange, Knob, Plan, Policies, Ranked, Runs, Solution
 
 _FAILED, _MISFORTUNES = "Tasks failed", "Misfortunes"
 
