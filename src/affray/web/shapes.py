@@ -96,3 +96,13 @@ class Listed(Seated):
 
 class Tables(Reply):
     tables: Sequence[Listed]
+
+
+class Reach(Reply):
+    """Whether phones can reach the tables, and where."""
+
+    on: bool
+    fixed: bool
+    url: str
+    address: str
+    addresses: Sequence[str]

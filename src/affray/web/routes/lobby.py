@@ -1,7 +1,6 @@
 """The host's routes: listing and making tables, and letting phones join."""
 
 from functools import partial
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
@@ -110,7 +109,7 @@ async def restore_table(id: str, hosting: Host) -> dict[str, str]:
 
 
 @router.get("/network")
-async def network(hosting: Host) -> dict[str, Any]:
+async def network(hosting: Host) -> shapes.Reach:
     """Whether phones can join (`on`), at which `url`, the `addresses` to pick from, and if that is `fixed`."""
     found = hosting.network
     on = found.fixed or bool(found.lan)
@@ -124,7 +123,7 @@ async def network(hosting: Host) -> dict[str, Any]:
 
 
 @router.put("/network")
-async def let_phones_join(body: Phones, request: Request, hosting: Host) -> dict[str, Any]:
+async def let_phones_join(body: Phones, request: Request, hosting: Host) -> shapes.Reach:
     """Open the tables to the home network, or close them. It is remembered for this address."""
     await (hosting.network.open(request.app, body.address) if body.on else hosting.network.close())
     hosting.campaigns.database.prefer(LAN_PREFERENCE, hosting.network.lan)

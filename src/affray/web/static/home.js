@@ -6,11 +6,15 @@ import { colophon, columnsRead, draw, dress, fileButton, guarded, masthead, plur
 import { phonesSwitch } from "./lib/phones.js";
 
 let host = hostToken();
+/** @type {Api["Game"][]} */
 let games = [];
+/** @type {Api["Listed"][]} */
 let tables = [];
+/** @type {Api["Reach"]} */
 let network = null;
 let starting = false;
 let deleting = null;
+/** @type {Api["Seated"] & Partial<Api["Started"]>} */
 let read = null;
 
 // Unless its file says otherwise, a table begun here uses every tactic, and the rulings that suit a new table.
@@ -47,6 +51,7 @@ const change = guarded(async (method, path) => {
   await load();
 });
 
+/** @param {Api["Game"]} game */
 function gameCard(game) {
   const example = (each) =>
     h(
@@ -68,6 +73,7 @@ function gameCard(game) {
   );
 }
 
+/** @param {Api["Listed"]} table */
 function tableRow(table) {
   const title = games.find((game) => game.name === table.game)?.title ?? `${table.game}, which is not loaded`;
   const facts = h(
@@ -182,9 +188,11 @@ const paint = () =>
 async function load() {
   try {
     if (host)
-      [{ tables }, { games }, network] = await Promise.all(
-        ["/tables", "/games", "/network"].map((path) => call(host, "GET", path)),
-      );
+      [{ tables }, { games }, network] = await Promise.all([
+        call(host, "GET", "/tables"),
+        call(host, "GET", "/games"),
+        call(host, "GET", "/network"),
+      ]);
     await Promise.all(games.map((game) => dress(game.name)));
   } catch (error) {
     if (error.kind === "no_such_link" || error.kind === "forbidden") remember("host", null);

@@ -30,7 +30,7 @@ const claim = guarded(async (character) => {
   try {
     while (claiming === character) {
       const { answer, token } = await call(invitation, "GET", `/claims/${ticket}`).catch((error) =>
-        error.kind === "offline" ? {} : Promise.reject(error),
+        error.kind === "offline" ? { answer: "waiting", token: "" } : Promise.reject(error),
       );
       if (answer === "granted") return location.replace(tableUrl(token));
       if (answer === "refused") throw new Refusal("refused", `The GM did not give ${character} back.`);
@@ -43,6 +43,7 @@ const claim = guarded(async (character) => {
   }
 });
 
+/** @param {Api["Offered"]} offered */
 const offer = ({ name: character, taken_by: player }) =>
   player
     ? h(
@@ -59,6 +60,7 @@ const offer = ({ name: character, taken_by: player }) =>
       )
     : h("button.example", { key: character, onclick: () => join(character) }, h("b", character));
 
+/** @param {Api["Invitation"]} table */
 async function seatAt(table) {
   for (const known of recall("seats", []).filter((seat) => seat.id === table.id && seat.role === "player")) {
     if (await call(known.token, "GET", "/table/log?before=1").catch(() => null)) return known;

@@ -6,14 +6,17 @@ import { chart, strip } from "./lib/odds.js";
 import { colophon, draw, dress, guarded, masthead } from "./lib/page.js";
 import { rulingsForm } from "./lib/rulings.js";
 
+/** @type {Api["Game"][]} */
 let games = [];
 let question = null;
+/** @type {Api["Bars"][]} */
 let charts = [];
 let unused = [];
 let problem = "";
 let asking = false;
 let askAgain = false;
 
+/** @param {Api["Game"]} game */
 async function pick(game) {
   question = {
     game,

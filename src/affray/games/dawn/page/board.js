@@ -140,6 +140,7 @@ const points = (sheet) => (sheet.party || sheet.sfx?.length > 0) && sheet.cp != 
 
 function shortcuts(sheet, table) {
   const who = { who: sheet.name };
+  /** @param {Record<string, string>} values */
   const named = (label, verb, values = who) => table.shortcut(label, verb, values, `${label}: ${sheet.name}`);
   const fights = !sheet.out && sheet.kind !== "faction";
   const own = sheet.party

@@ -41,7 +41,11 @@ async function request(token, method, path, body, patience, read, signal) {
   }
 }
 
-/** call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal. Only the table's own routes are expected to be quick. */
+/**
+ * call(token, "POST", "/tables", {...}) gives the reply's JSON, or throws a Refusal.
+ * Only the table's own routes are expected to be quick.
+ * @type {Caller<"/api", [token: string]>}
+ */
 export const call = (
   token,
   method,

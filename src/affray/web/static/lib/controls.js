@@ -10,14 +10,18 @@ const rawText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false
 /** A code such as step_down, as words. */
 export const humane = (code) => code[0].toUpperCase() + code.slice(1).replaceAll("_", " ");
 
+/** @param {Api["Option"]} option */
 const named = (option) =>
   option.label || (/^[a-z]+(_[a-z]+)+$/.test(option.value) ? humane(option.value) : option.value);
 
+/** @param {Control} field */
 export const control = (field, value, set) => KINDS[field.kind](field, value, set);
 
+/** @param {Control} field */
 const labelled = (field, input, kind = "") =>
   h("label.field", { key: field.key, class: kind }, h("span.label", field.label), input);
 
+/** @param {Control} field */
 const grouped = (field, ...children) =>
   h(
     ".field",
@@ -26,6 +30,7 @@ const grouped = (field, ...children) =>
     children,
   );
 
+/** @param {Api["Option"]} option */
 export const chip = (option, pressed, onclick, extra = {}) =>
   h(
     "button.chip",
@@ -44,13 +49,17 @@ export const toggle = (label, checked, set) =>
     h("span", label),
   );
 
+/** @param {Api["Option"][]} options */
 function byGroup(options) {
   const groups = new Map();
   for (const option of options) groups.set(option.group ?? "", [...(groups.get(option.group ?? "") ?? []), option]);
   return [...groups];
 }
 
-/** Options that are dice are a sheet to tap: a grid of tiles, with each group's name over its first. */
+/**
+ * Options that are dice are a sheet to tap: a grid of tiles, with each group's name over its first.
+ * @param {Api["Option"][]} all
+ */
 function chipRows(all, draw) {
   const groups = byGroup(all);
   const tiles = groups.filter(([, members]) => members.every((option) => option.die));
@@ -73,9 +82,14 @@ function chipRows(all, draw) {
   ];
 }
 
-/** `describe` gives the arguments of each option's chip. */
+/**
+ * `describe` gives the arguments of each option's chip.
+ * @param {Api["Option"][]} all
+ * @param {(option: Api["Option"]) => Parameters<typeof chip>} describe
+ */
 export const options = (all, describe) => chipRows(all, (option) => chip(...describe(option)));
 
+/** @param {Control} field */
 function one(field, value, set) {
   const listed = field.options.some((option) => option.value === value);
   if (field.options.length > MOST_CHIPS && !field.write_in && !field.options.every((option) => option.die)) {
@@ -102,13 +116,16 @@ function one(field, value, set) {
       h("input", {
         "aria-label": field.options.length ? `${field.label}, in your own words` : field.label,
         placeholder: field.options.length ? "Or your own words" : null,
-        value: listed && document.activeElement?.value !== value ? "" : (value ?? ""),
+        value: listed && /** @type {HTMLInputElement} */ (document.activeElement)?.value !== value ? "" : (value ?? ""),
         oninput: ({ target }) => set(target.value),
       }),
   );
 }
 
-/** A box for each item and one to spare, so that a comma or a semicolon is only ever part of the words. */
+/**
+ * A box for each item and one to spare, so that a comma or a semicolon is only ever part of the words.
+ * @param {Control} field
+ */
 function lines(field, items, set) {
   const all = items.at(-1) === "" ? items : [...items, ""];
   const box = (item, place) => {
@@ -125,6 +142,7 @@ function lines(field, items, set) {
   return h(".field", { key: field.key }, h("span.label", { "aria-hidden": true }, field.label), all.map(box));
 }
 
+/** @param {Control} field */
 function some(field, value, set) {
   const picked = value ?? [];
   if (field.write_in && !field.options.length) return lines(field, picked, set);
@@ -192,6 +210,7 @@ export function stepper(label, value, low, high, set, placeholder = null) {
 }
 
 // An empty box shows the number that stands in for it.
+/** @param {Control} field */
 const number = (field, value, set) =>
   h(
     ".field.number",
@@ -200,6 +219,7 @@ const number = (field, value, set) =>
     stepper(field.label, value, field.low, field.high, set, field.value),
   );
 
+/** @param {Control} field */
 const pool = (field, value, set) =>
   h(
     ".field",
@@ -229,7 +249,10 @@ const pool = (field, value, set) =>
     field.notes?.map((note) => h("p.lost", note)),
   );
 
-/** While they are edited, ratings are a list of [name, rating], so that a name can be half typed. */
+/**
+ * While they are edited, ratings are a list of [name, rating], so that a name can be half typed.
+ * @param {Control} field
+ */
 function ratings(field, value, set) {
   const given = Array.isArray(value) ? value : Object.entries(value ?? {});
   const pairs = given.length || Array.isArray(value) ? given : field.names.map((name) => [name, ""]);
@@ -268,7 +291,10 @@ function ratings(field, value, set) {
   );
 }
 
-/** A control's value as the server takes it. Undefined leaves the field to its default. */
+/**
+ * A control's value as the server takes it. Undefined leaves the field to its default.
+ * @param {Control} field
+ */
 export function plainValue(field, value) {
   if (field?.kind === "number" && value === "") return undefined;
   if (field?.kind === "some" && Array.isArray(value)) return value.filter((item) => item.trim());

@@ -9,7 +9,10 @@ export const compared = async (token, files) => ({
   ...(await call(token, "POST", "/table/sheets/differences", { files }, LONG_MS)),
 });
 
-/** `close` is called as soon as the GM has chosen, and `updated` once the table has changed. */
+/**
+ * `close` is called as soon as the GM has chosen, and `updated` once the table has changed.
+ * @param {Offer} offer
+ */
 export function offerUpdate(token, offer, close, updated, ...otherwise) {
   const update = guarded(async () => {
     close();

@@ -34,7 +34,10 @@ export function shape(size, face = null, pips = false) {
   );
 }
 
-/** Rolled dice, each marked with the part that it played. */
+/**
+ * Rolled dice, each marked with the part that it played.
+ * @param {Api["Die"][]} dice
+ */
 export const faces = (dice, pips) =>
   h(
     "ul.dice",

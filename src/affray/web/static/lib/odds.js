@@ -3,9 +3,13 @@ import { h } from "./dom.js";
 
 const MOST_NAMED = 5;
 
+/** @param {Api["Bar"][]} bars */
 const likely = (bars) => bars.filter((bar) => bar.chance > 0 && (bar.chance >= 0.00005 || bars.length <= 12));
 
-/** One row for each {label, chance, percent, tone}. With `fill`, the longest takes the whole width. */
+/**
+ * One row for each {label, chance, percent, tone}. With `fill`, the longest takes the whole width.
+ * @param {Api["Bar"][]} bars
+ */
 export function rows(bars, fill = false) {
   const scale = fill ? Math.max(...bars.map((bar) => bar.chance)) : 1;
   return h(
@@ -26,8 +30,10 @@ export function rows(bars, fill = false) {
   );
 }
 
+/** @param {Api["Bars"]} odds */
 const spread = (odds) => odds.bars.every((bar) => bar.tone === "plain");
 
+/** @param {Api["Bars"]} odds */
 export const chart = (odds) =>
   h(
     "figure.chart",
@@ -36,7 +42,10 @@ export const chart = (odds) =>
     odds.note && h("p.hint", odds.note),
   );
 
-/** The same in the height of two lines, to sit above the Roll button. A tap shows the small print. */
+/**
+ * The same in the height of two lines, to sit above the Roll button. A tap shows the small print.
+ * @param {Api["Bars"]} odds
+ */
 export function strip(odds) {
   const bars = likely(odds.bars);
   const tallest = Math.max(...bars.map((bar) => bar.chance));

@@ -4,7 +4,10 @@ import { chip, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { guarded } from "./page.js";
 
-/** `changed` gets the network as it then stands, also when the switch was refused. */
+/**
+ * `changed` gets the network as it then stands, also when the switch was refused.
+ * @param {Api["Reach"]} network
+ */
 export function phonesSwitch(host, network, changed) {
   const put = guarded(async (on, address = "") => {
     try {

@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { h } from "./dom.js";
 import { guarded, stylesheet } from "./page.js";
 
+/** @param {Api["Part"]} part */
 const boxes = ({ label, rows }) =>
   h(
     "section.boxes",
@@ -12,6 +13,7 @@ const boxes = ({ label, rows }) =>
       rows.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
     ),
   );
+/** @param {Api["Part"]} part */
 const list = ({ label, rows }) =>
   h(
     "section",

@@ -3,7 +3,10 @@ import { chip, humane, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { fileButton } from "./page.js";
 
-/** A ruling's value as the server writes it, in words. */
+/**
+ * A ruling's value as the server writes it, in words.
+ * @param {Api["Ruling"]} ruling
+ */
 export const rulingValue = ({ kind, choices }, value) =>
   kind === "flag"
     ? value === "true"
@@ -15,6 +18,7 @@ export const rulingValue = ({ kind, choices }, value) =>
         ? "the default"
         : value;
 
+/** @param {Api["Ruling"][]} rulings */
 export function rulingsForm(rulings, values, set, upload) {
   const row = (ruling) => {
     const { key, kind, about, choices } = ruling;

@@ -4,7 +4,10 @@ import { compared, offerUpdate } from "./corrections.js";
 import { h } from "./dom.js";
 import { guarded, remarksOn } from "./page.js";
 
-/** `show` takes the next offer, or null. No update is offered until each near name is settled, so none makes a twin unasked. */
+/**
+ * `show` takes the next offer, or null. No update is offered until each near name is settled, so none makes a twin unasked.
+ * @param {Offer} offer
+ */
 export function reviewUpdate(token, offer, show, updated, ...otherwise) {
   const asked = Object.entries(offer.renames).find(([, to]) => !offer.newcomers?.includes(to));
   const changes = offer.changes.map((line) => (offer.removals.includes(line) ? h("b.problem", line) : line));
@@ -13,6 +16,7 @@ export function reviewUpdate(token, offer, show, updated, ...otherwise) {
     : [remarksOn(offer.remarks), offerUpdate(token, { ...offer, changes }, () => show(null), updated, ...otherwise)];
 }
 
+/** @param {Offer} offer */
 function question(token, offer, show, who, to) {
   const rename = guarded(async () => {
     show(null);

@@ -30,6 +30,7 @@ import {
   work,
 } from "./work.js";
 
+/** @param {Api["Knob"]} knob */
 function knobRow(knob, number) {
   const place = knob.values.indexOf(valueOf(knob));
   const move = (to) => turn(knob, knob.values[Math.min(knob.values.length - 1, Math.max(0, to))]);

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { announce, columnsRead, fileButton, plural, remarksOn } from "../lib/page.js";
 import { ask, once, paint } from "./desk.js";
 
+/** @type {Record<string, Api["Bestiary"] & { name?: string }>} */
 const books = {};
 /** Remarks are unfolded after each reading, and folded on later visits. */
 let reads = 0;

@@ -3,7 +3,10 @@ import { h, svg } from "../lib/dom.js";
 import { problemOf, rounded } from "./figures.js";
 import { change, charted, columnsOf, figure, knobs, policies, present, turn, turned, valueOf, work } from "./work.js";
 
-/** Lengths are percentages, so the type keeps its size at any width. */
+/**
+ * Lengths are percentages, so the type keeps its size at any width.
+ * @param {Api["Knob"]} knob
+ */
 function plot(knob, columns) {
   const [left, width] = [11, 89 / columns.length];
   const height = (chance) => 86 - 76 * chance;

@@ -7,12 +7,25 @@ export const token = atTable ? location.hash.slice(1) : hostToken();
 export const prepareUrl = (gmToken) => `/prepare?table#${gmToken}`;
 
 /** `table` is the party, the shelf and the revision. `away` are those who are not coming tonight. While a `long` question is asked, the slower figures wait. */
-export const desk = { games: null, tables: [], table: null, forms: {}, away: [], busy: "", long: null, refusal: "" };
+export const desk = {
+  /** @type {Api["Game"][]} */
+  games: null,
+  /** @type {Api["Listed"][]} */
+  tables: [],
+  /** @type {Api["Shelf"]} */
+  table: null,
+  forms: {},
+  away: [],
+  busy: "",
+  long: null,
+  refusal: "",
+};
 
 let painter = () => {};
 export const paint = () => painter();
 export const onPaint = (draw) => (painter = draw);
 
+/** @type {Caller<"/api">} */
 export const ask = (method, path, body) => call(token, method, path, body, LONG_MS);
 export const gameOf = (name) => desk.games.find((game) => game.name === name);
 

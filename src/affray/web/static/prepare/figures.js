@@ -90,7 +90,7 @@ export function toll() {
   const columns = all.map((policy) => solved(figure(subject, policy)));
   const known = [...columns, began].filter(Boolean);
   if (problemOf(subject) || !known.length) return null;
-  const besideFirst = ([first, ...rest], change) => [first, ...(began ? [change] : []), ...rest];
+  const besideFirst = (cells, change) => (began ? cells.toSpliced(1, 0, change) : cells);
   const row = (name, read, write, scale, digits) => {
     const [before, after] = [began, now].map((each) => (each ? read(each) : null));
     const cell = (each, place) =>

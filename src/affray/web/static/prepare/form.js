@@ -143,6 +143,7 @@ function list(field, value = [], set, aids) {
       .join(" · ");
   const insert = (place, item) => {
     set([...value.slice(0, place), item, ...value.slice(place)]);
+    /** @type {HTMLDetailsElement} */
     const drawn = document.querySelector(`[data-item="${aids.path}${field.key}.${place}"]`);
     drawn.open = true;
     drawn.querySelector("input, textarea")?.focus();

@@ -12,6 +12,7 @@ import { aside, open, refresh, resume, shelve, shelved, start, turnTo, unshelve 
 let removed = null;
 
 export const openFile = (label) => fileButton(label, (files) => open(uploads(files).then((read) => ({ files: read }))));
+/** @param {Api["Example"]} each */
 export const examplePick = (each) =>
   h(
     "button.pick",
@@ -42,6 +43,7 @@ export function whoIsComing() {
   );
 }
 
+/** @param {Api["OnTheShelf"]} entry */
 function card(entry) {
   const subject = shelved(entry);
   const act = (selector, word, onclick, extra) =>

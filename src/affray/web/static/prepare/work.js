@@ -11,6 +11,7 @@ const POLL_MS = 3000;
 
 /** `draft` is the form, `values` the knobs turned since it was last touched, and `began` what Reset goes back to. */
 export let work = null;
+/** @type {Api["Looked"]} */
 let lastLook = null;
 let announced = "";
 let typing = 0;
@@ -26,6 +27,7 @@ export const flipped = (items, item) =>
 
 export const present = (values = work.values) => ({ scenario: written(), values });
 export const beginning = () => ({ scenario: written(work.began), values: {} });
+/** @param {Api["OnTheShelf"]} entry */
 export const shelved = (entry) => ({ scenario: entry.keys, values: {} });
 
 const lookAt = (subject) => ({ path: "look", ...subject, ...tonight() });
@@ -38,6 +40,7 @@ const solving = (subject, policy = "simple", detail = false) => ({
   rough: !detail,
 });
 const weighing = (subject) => ({ ...solving(subject, "simple", true), cautions: true });
+/** @type {(subject?: object) => Api["Looked"] & { problem?: string }} */
 export const look = (subject = present()) => answer(lookAt(subject));
 
 export const tacticsOf = ({ tactics }) => (tactics === "plain" ? [] : (tactics ?? desk.table?.tactics ?? []));
@@ -52,6 +55,7 @@ export const cautions = (subject) => answer(weighing(subject))?.cautions ?? [];
 export const policies = (subject) => (look(subject)?.choices === false ? ["simple"] : ["simple", "best"]);
 
 export const knobs = () => (look(present({})) ?? lastLook)?.knobs ?? [];
+/** @param {Api["Knob"]} knob */
 export const valueOf = (knob) => work.values[knob.key] ?? knob.value;
 export const charted = () => knobs().find((knob) => knob.key === work.along) ?? knobs()[0];
 export const changed = () => JSON.stringify(solving(present())) !== JSON.stringify(solving(beginning()));
@@ -68,6 +72,7 @@ export function shownDraft() {
   return folded ? draftOf(formOf().fields, folded) : work.draft;
 }
 
+/** @param {Api["Knob"]} knob */
 export function columnsOf(knob) {
   const stride = Math.ceil(knob.values.length / MOST_COLUMNS);
   return knob.values.filter((value, place) => place % stride === 0 || value === valueOf(knob));
@@ -144,6 +149,7 @@ export function edit(draft) {
   change({ draft, values: {} });
 }
 
+/** @param {Api["Knob"]} knob */
 export const turn = (knob, value) => change({ values: turned({ ...work.values, [knob.key]: value }), along: knob.key });
 
 export const reset = () => change({ draft: work.began, values: {}, resets: (work.resets ?? 0) + 1 });
@@ -248,7 +254,7 @@ async function load() {
       ]);
       const dressed = atTable ? [desk.table.game] : games.map((game) => game.name);
       await Promise.all([...dressed.map(dress), atTable && readForm(desk.table.game)]);
-      Object.assign(desk, { games, tables: listed?.tables ?? [] });
+      Object.assign(desk, { games, tables: listed ? listed.tables : [] });
     }
   } catch (error) {
     desk.refusal = error.message;

@@ -9,6 +9,7 @@ const SOLVING_MS = 120_000;
 
 let wanted = false;
 let asking = false;
+/** @type {Partial<Api["Advice"]> & { problem?: string }} */
 let advice = { revision: -1 };
 
 const allowed = () =>
@@ -31,6 +32,7 @@ async function refresh() {
 
 watch(refresh);
 
+/** @param {Api["Ranked"]} each */
 function ranked(each, place) {
   const choice = store.view.waiting.findLast(
     (prompt) => prompt.mine && prompt.options?.some((option) => option.value === each.picks?.[0]),

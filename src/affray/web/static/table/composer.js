@@ -14,6 +14,7 @@ const GROUPS = { scene: "Scene", recover: "Recover", cast: "Characters", record:
 const IN_THE_MENU = ["rule", "tactics"];
 const LETTERS_IN_A_ROW = 38;
 
+/** @type {Draft} */
 let draft = null;
 let showAll = null;
 
@@ -72,7 +73,10 @@ export function openMove(verb, values = {}) {
     });
 }
 
-/** Another action keeps what was entered for this one, as far as it has the same fields. */
+/**
+ * Another action keeps what was entered for this one, as far as it has the same fields.
+ * @param {Api["Move"]} move
+ */
 function switchTo(move) {
   const alike = move.group === "act" && moveOf(draft.verb)?.group === "act";
   const words = Object.entries(draft.values).filter(([key]) => draft.field(key)?.kind === "text");

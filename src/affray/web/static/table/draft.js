@@ -5,6 +5,7 @@ import { guarded } from "../lib/page.js";
 import { ask, redraw, store } from "./store.js";
 
 export class Draft {
+  /** @type {Api["Form"]} */
   form = null;
   problem = "";
   lost = [];
@@ -14,7 +15,13 @@ export class Draft {
   #heldBefore = [];
 
   constructor({ verb = "", exchange = 0, values = {}, was = {}, chosen = false, shared = false }, changed) {
-    Object.assign(this, { verb, exchange, values, was, chosen, shared, changed });
+    this.verb = verb;
+    this.exchange = exchange;
+    this.values = values;
+    this.was = was;
+    this.chosen = chosen;
+    this.shared = shared;
+    this.changed = changed;
   }
 
   get id() {
@@ -53,16 +60,20 @@ export class Draft {
     return Object.keys(this.was).length ? { ...values, was: this.was } : values;
   }
 
-  /** What a control shows. Helpers' picks come from the server, on top of this seat's own. */
+  /**
+   * What a control shows. Helpers' picks come from the server, on top of this seat's own.
+   * @param {Api["Field"]} field
+   */
   shown(field) {
     if (!(field.key in this.values)) return field.value;
     return field.helpers && !field.gm && !this.busy ? field.value : this.values[field.key];
   }
 
+  /** @param {Api["Field"]} field */
   set(field, value, tapped) {
     if (field.helpers && !field.gm && tapped) return this.#flipHelp(field, tapped);
     // An Edit says what each field was when it was first touched, so that a change made meanwhile stands.
-    const basis = this.field("was")?.value;
+    const basis = /** @type {object} */ (this.field("was")?.value);
     if (basis && field.key in basis && !(field.key in this.values)) this.was[field.key] = basis[field.key];
     const anothers = basis && field.key === "who" ? Object.keys(this.was).filter((key) => key in this.values) : [];
     const lost = anothers.map((key) => `Could not keep ${this.field(key).label}: it was for ${field.value}.`);
@@ -72,10 +83,11 @@ export class Draft {
     this.#tapped(lost);
   }
 
+  /** @param {Api["Field"]} field */
   #flipHelp(field, pick) {
     const own = this.values[field.key] ?? [];
     const ownerOf = (value) => field.options.find((option) => option.value === value)?.owner;
-    if (field.value.includes(pick) && !own.includes(pick)) {
+    if (/** @type {string[]} */ (field.value).includes(pick) && !own.includes(pick)) {
       return guarded(() => ask("POST", "/help", { seat: this.id, key: field.key, value: pick, on: false }))();
     }
     const others = own.filter((other) => other !== pick && !(ownerOf(pick) && ownerOf(other) === ownerOf(pick)));
@@ -142,6 +154,7 @@ export class Draft {
     redraw();
   }
 
+  /** @param {Api["Form"]} form */
   #take(form) {
     // After a reload, what was entered can be put in the server's terms only once its fields are known.
     if (!this.form && this.touched) this.#next = { look: false, ready: false };

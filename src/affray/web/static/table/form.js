@@ -6,7 +6,10 @@ import { strip } from "../lib/odds.js";
 import { acting, isGm, store } from "./store.js";
 import { spoken } from "./words.js";
 
-/** With one character, target or weapon there is nothing to ask, and a phone needs the room. */
+/**
+ * With one character, target or weapon there is nothing to ask, and a phone needs the room.
+ * @param {Api["Field"]} field
+ */
 export const understood = (field) =>
   field.kind === "one" &&
   !field.write_in &&
@@ -14,6 +17,7 @@ export const understood = (field) =>
   field.options.length === 1 &&
   Boolean(field.value);
 
+/** @param {Api["Held"][]} held */
 export const heldList = (held, giveBack) =>
   held.length > 0 &&
   h(
@@ -32,6 +36,7 @@ export const heldList = (held, giveBack) =>
     ),
   );
 
+/** @param {import("./draft.js").Draft} draft */
 export function fields(draft, ...beside) {
   const { form } = draft;
   if (!form) return draft.problem && h("p.problem", draft.problem);
@@ -45,8 +50,10 @@ export function fields(draft, ...beside) {
     .filter((field) => field.kind !== "basis" && !understood(field) && !(field.helpers && !field.options.length));
   const listed = (field) => draft.shown(field).filter((pick) => field.options.some((option) => option.value === pick));
   const draw = (field) =>
-    control({ ...field, label: spoken(field.label) }, field.helpers ? listed(field) : draft.shown(field), (...change) =>
-      draft.set(field, ...change),
+    control(
+      { ...field, label: spoken(field.label) },
+      field.helpers ? listed(field) : draft.shown(field),
+      (value, tapped) => draft.set(field, value, tapped),
     );
   const folded = asked.filter((field) => field.more);
   const set = folded.filter((field) => field.key in draft.values).map((field) => field.label);
@@ -65,7 +72,10 @@ export function fields(draft, ...beside) {
   ];
 }
 
-/** Beside a lone pool goes the rest of its odds' title, since "6d6, taking the lowest" is no strong pool. */
+/**
+ * Beside a lone pool goes the rest of its odds' title, since "6d6, taking the lowest" is no strong pool.
+ * @param {Api["Prompt"]} roll
+ */
 export function hands(roll, subject = "") {
   const known = roll?.hands.filter((hand) => hand.dice.length) ?? [];
   const [, terms] = /^\d+d\d+,? (.+)/.exec(roll?.odds?.title ?? "") ?? [];
@@ -76,8 +86,11 @@ export function hands(roll, subject = "") {
   ];
 }
 
-/** What must be read before rolling stays beside the button, wherever the form is scrolled to. */
-export function commit(draft, { id, title, subject, submit }) {
+/**
+ * What must be read before rolling stays beside the button, wherever the form is scrolled to.
+ * @param {import("./draft.js").Draft} draft
+ */
+export function commit(draft, { id, title, subject = "", submit }) {
   const { form, problem } = draft;
   if (!form) return null;
   const rolls = form.roll?.mine;

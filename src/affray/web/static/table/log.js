@@ -4,6 +4,7 @@ import { guarded } from "../lib/page.js";
 import { exchanges, reverses, telling } from "./result.js";
 import { acting, ask, isGm, narrow, redraw, send, store } from "./store.js";
 
+/** @param {Exchange} exchange */
 function record(exchange, place) {
   const undoable = isGm() && !exchange.undone && !reverses(exchange) && exchange.kind !== "start";
   const time = new Date(exchange.time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });

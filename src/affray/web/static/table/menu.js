@@ -12,8 +12,11 @@ import { act, acting, ask, isGm, prepareUrl, redraw, store, token, watch } from 
 
 const host = recall("host", "");
 let page = null;
+/** @type {Api["AllLinks"]} */
 let links = null;
+/** @type {Api["Reach"]} */
 let network = null;
+/** @type {Api["Example"][]} */
 let examples = [];
 let typedName = null;
 let correction = null;
@@ -40,6 +43,7 @@ export function openMenu(name) {
 
 const close = () => document.querySelector("dialog").close();
 
+/** @param {Api["Shared"]} link */
 function shared(label, link, purpose) {
   const renew = guarded(async () => {
     const renewed = await ask("POST", `/links/${purpose}/renew`);
@@ -67,6 +71,7 @@ function shared(label, link, purpose) {
   );
 }
 
+/** @param {Api["Seat"]} seat */
 function characterChips(seat) {
   const { cast, seats } = store.view;
   const flip = (name) =>
@@ -164,6 +169,7 @@ function tactics() {
       }).finally(redraw),
     )();
   };
+  /** @param {Api["Table"]["tactics"][number]} tactic */
   const row = ({ name, about }) =>
     h(
       ".tactic",

@@ -15,11 +15,16 @@ watch(() => {
   for (const seat of entered.keys()) if (!store.view.drafts.some((draft) => draft.seat === seat)) entered.delete(seat);
 });
 
+/** @param {Api["Draft"]} draft */
 function entriesOn(draft) {
   if (!entered.has(draft.seat)) entered.set(draft.seat, { values: {}, problem: "", why: "" });
   return entered.get(draft.seat);
 }
 
+/**
+ * @param {Api["Draft"]} draft
+ * @param {Control} field
+ */
 function rule(draft, field, value) {
   const own = entriesOn(draft);
   own.values[field.key] = value;
@@ -37,8 +42,10 @@ function rule(draft, field, value) {
   });
 }
 
+/** @param {Api["Option"]} option */
 const short = (option) => ({ ...option, label: option.label || option.value.replace(`${option.owner}'s `, "") });
 
+/** @param {Api["Draft"]} draft */
 const helpOffers = (draft) =>
   draft.help.map(({ key, options: offered, picked }) => {
     const add = (value) =>
@@ -52,6 +59,7 @@ const helpOffers = (draft) =>
     );
   });
 
+/** @param {Api["Draft"]} draft */
 function approval(draft) {
   const own = entriesOn(draft);
   const decide = (approve) => () =>
@@ -71,6 +79,7 @@ function approval(draft) {
   ];
 }
 
+/** @param {Api["Draft"]} draft */
 function gmControls(draft) {
   const own = entriesOn(draft);
   const draw = (field) => control(field, own.values[field.key] ?? field.value, (value) => rule(draft, field, value));
@@ -94,6 +103,7 @@ function gmControls(draft) {
 
 const STAGES = { asking: "asks to roll", approved: "approved", returned: "sent back" };
 
+/** @param {Api["Draft"]} draft */
 function card(draft, open, crowded = true) {
   const [hand] = draft.roll?.hands.filter((each) => each.who === draft.who) ?? [];
   const awaits = draft.exchange
@@ -136,7 +146,7 @@ export function otherDrafts(crowded, answering) {
   const urgent = (draft) => draft.stage === "asking" || (!isGm() && draft.exchange > 0);
   const active = (draft) => !isGm() || draft.touched || draft.who === turns[0]?.who;
   const idle = (draft) => isGm() && !turns.length && !draft.touched && draft.stage === "building" && !draft.exchange;
-  const shown = drafts.filter(stands).toSorted((one, other) => urgent(other) - urgent(one));
+  const shown = drafts.filter(stands).toSorted((one, other) => Number(urgent(other)) - Number(urgent(one)));
   const waiting = shown.filter(idle);
   return [
     shown

@@ -58,7 +58,7 @@ export function play(table) {
   const cards = waiting
     .filter((prompt) => prompt.mine || !drafted(prompt))
     .toReversed()
-    .map((prompt) => [prompt, promptCard(prompt, prompt === question)]);
+    .map((prompt) => ({ prompt, ...promptCard(prompt, prompt === question) }));
   const rolled = question && last?.exchange === question.exchange && last.events.some((event) => event.dice);
   const urgent = view.drafts.some((draft) => (isGm() ? draft.stage === "asking" : draft.exchange && draft.help.length));
   const small =
@@ -72,7 +72,7 @@ export function play(table) {
       (!watching && last?.kind === "start" && view.drafts.length > 0),
     );
   const dock = question
-    ? cards.find(([prompt]) => prompt === question)[1].dock
+    ? cards.find(({ prompt }) => prompt === question).dock
     : holding
       ? goOn(asked.length || urgent)
       : form && moveCommit();
@@ -88,7 +88,7 @@ export function play(table) {
         last.key !== own?.key &&
         !(question && !rolled && last.exchange === question.exchange) &&
         result(last, { small }),
-      cards.map(([, { card }]) => card),
+      cards.map(({ card }) => card),
       !holding &&
         otherDrafts(
           Boolean(form || question),

@@ -13,14 +13,20 @@ import { awaited, playerOf, spoken } from "./words.js";
 let answers = null;
 let typingNext = false;
 
+/** @param {Api["Prompt"]} prompt */
 const identity = (prompt) => JSON.stringify([prompt.text, prompt.hands?.map((hand) => hand.dice)]);
 const save = () => keep("answers", [...answers]);
+/** @param {Api["Prompt"]} prompt */
 const opening = (prompt) => store.view.log.find((entry) => entry.number === prompt.exchange);
+/** @param {Api["Prompt"]} prompt */
 const builtLikeAPool = (prompt) => prompt.mine && prompt.most > 1 && !prompt.write_in;
 
 export const typeDiceNext = (wanted) => (typingNext = wanted);
 
-/** The GM may answer anything, but is asked only what no player is. */
+/**
+ * The GM may answer anything, but is asked only what no player is.
+ * @param {Api["Prompt"]} prompt
+ */
 export function askedOfMe(prompt) {
   const player = isGm() && playerOf(prompt.who);
   if (!prompt.mine || !player) return prompt.mine;
@@ -28,6 +34,7 @@ export function askedOfMe(prompt) {
   return untold || answers.get(prompt.exchange).typing;
 }
 
+/** @param {Api["Prompt"]} prompt */
 export const answering = (prompt) => askedOfMe(prompt) || (prompt.mine && answers.get(prompt.exchange).forThem);
 
 watch((type) => {
@@ -42,6 +49,7 @@ watch((type) => {
   save();
 });
 
+/** @param {Api["Prompt"]} prompt */
 function follow(prompt, type) {
   let answer = answers.get(prompt.exchange);
   if (answer?.to !== identity(prompt)) {
@@ -67,9 +75,11 @@ function follow(prompt, type) {
   answer.draft.follow(answer.draft.form ? type : "view");
 }
 
+/** @param {Api["Prompt"]} prompt */
 const focusFirstFace = (prompt) =>
   queueMicrotask(() => document.querySelector(`[data-exchange="${prompt.exchange}"] .face input`)?.focus());
 
+/** @param {Api["Hand"]} hand */
 function faceInputs(hand, faces) {
   const input = (size, place) => {
     const wrong = faces[place] !== "" && !(/^\d+$/.test(faces[place]) && faces[place] >= 1 && faces[place] <= size);
@@ -102,6 +112,7 @@ function faceInputs(hand, faces) {
   return h(".faces", hand.dice.map(input));
 }
 
+/** @param {Api["Prompt"]} prompt */
 function rollPrompt(prompt, answer, id) {
   const { exchange, hands } = prompt;
   const typeThem = () => {
@@ -141,7 +152,10 @@ function rollPrompt(prompt, answer, id) {
   };
 }
 
-/** A defence is built and rolled as an attack is. */
+/**
+ * A defence is built and rolled as an attack is.
+ * @param {Api["Prompt"]} prompt
+ */
 function poolPrompt(prompt, { draft }, id) {
   const { exchange } = prompt;
   const submit = async (roll = true) => {
@@ -158,6 +172,7 @@ function poolPrompt(prompt, { draft }, id) {
   return { submit, body: fields(draft), bar: commit(draft, { id, title: "Confirm", submit }) };
 }
 
+/** @param {Api["Prompt"]} prompt */
 function choicePrompt(prompt, answer, id) {
   const { exchange, options, least, most, write_in: writeIn } = prompt;
   const choose = async (picks) => {
@@ -225,6 +240,7 @@ function choicePrompt(prompt, answer, id) {
   };
 }
 
+/** @param {Api["Prompt"]} prompt */
 function waitingCard(prompt, answer) {
   const answerForThem = () => {
     answer.forThem = true;
@@ -244,7 +260,10 @@ function waitingCard(prompt, answer) {
   );
 }
 
-/** The `card` and, if its buttons are to be `docked`, the `dock`. */
+/**
+ * The `card` and, if its buttons are to be `docked`, the `dock`.
+ * @param {Api["Prompt"]} prompt
+ */
 export function promptCard(prompt, docked) {
   const answer = answers.get(prompt.exchange);
   if (!answering(prompt)) return { card: waitingCard(prompt, answer) };

@@ -7,9 +7,13 @@ import { cited, said } from "./words.js";
 const RESULT_TONES = { win: "good", lose: "bad", draw: "mixed" };
 const MOST_SMALL_DICE = 5;
 
+/** @param {Api["Entry"]} entry */
 export const reverses = (entry) => entry.kind === "undo" || entry.kind === "redo";
 
-/** The log, with the entries that its undos have retold. */
+/**
+ * The log, with the entries that its undos have retold.
+ * @param {Api["Entry"][]} log
+ */
 function restated(log) {
   const undos = new Map();
   for (const entry of log.filter(reverses)) {
@@ -30,6 +34,7 @@ function restated(log) {
 }
 
 /** Exchanges, the one that moved last first. An undo or a redo stands alone. */
+/** @returns {Exchange[]} */
 export function exchanges() {
   const found = new Map();
   for (const entry of restated(store.view.log)) {
@@ -46,6 +51,7 @@ export function exchanges() {
   return [...found.values()].reverse();
 }
 
+/** @param {Exchange} exchange */
 const decidedAt = ({ entries }) =>
   entries.findLast((entry) => entry.events.some((event) => event.outcome))?.number ?? 0;
 
@@ -63,7 +69,10 @@ export const unseenResult = () =>
     (each) => !each.undone && decidedAt(each) > seen && each.entries.some((entry) => entry.by === store.view.seat.name),
   );
 
-/** The events of an exchange, by the part that each plays. */
+/**
+ * The events of an exchange, by the part that each plays.
+ * @param {Exchange} exchange
+ */
 function parts({ events, entries }) {
   const explains = (event) => store.view.table.reasoning.includes(event.kind) && !event.outcome;
   const told = events.filter((event) => event.kind !== "title" || event.text !== store.view.table.name);
@@ -84,6 +93,7 @@ function parts({ events, entries }) {
   };
 }
 
+/** @param {Api["Event"]} event */
 const toneOf = (event) => event.data?.tone ?? RESULT_TONES[event.data?.result];
 
 function firstSentence(event) {
@@ -109,6 +119,7 @@ function verdictLine(verdict) {
   return h("p.verdict", { class: toneOf(verdict) }, h("b", first), rest && h("span", ` ${rest}`));
 }
 
+/** @param {Api["Event"][]} dice */
 const throws = (dice) =>
   dice.length > 0 &&
   h(
@@ -146,7 +157,10 @@ export function telling(exchange, { brief = false, onShow = false } = {}) {
   ];
 }
 
-/** In full or, when the next move needs the room, as one line that opens. */
+/**
+ * In full or, when the next move needs the room, as one line that opens.
+ * @param {Exchange} exchange
+ */
 export function result(exchange, { small = false, own = false } = {}) {
   const { headline, verdict, dice, changes, told } = parts(exchange);
   if (!told.length) return null;

@@ -1,6 +1,7 @@
 // The table as this seat knows it, kept up to date over the live channel, and the commands that it sends.
 import { call, recall, remember, uniqueId } from "../lib/api.js";
 import { announce, warn } from "../lib/page.js";
+import { store } from "./state.js";
 import { spoken, said } from "./words.js";
 
 const REVOKED = 4401;
@@ -10,18 +11,11 @@ const PATIENCE_MS = 6000;
 
 export const token = location.hash.slice(1);
 export const prepareUrl = `/prepare?table#${token}`;
-export const store = {
-  view: null,
-  status: "connecting",
-  busy: false,
-  tab: "play",
-  game: null,
-  private: false,
-  composing: false,
-};
+export { store };
 
+/** @type {Caller<"/api/table">} */
 export const ask = (method, path, body, patience) =>
-  call(token, method, `/table${path}`, body, patience).catch((error) => {
+  /** @type {Function} */ (call)(token, method, `/table${path}`, body, patience).catch((error) => {
     throw error.kind ? Object.assign(error, { message: spoken(error.message) }) : error;
   });
 export const isGm = () => store.view.seat.role === "gm";
@@ -79,7 +73,7 @@ function open() {
   }
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/table/live`);
   timer = setTimeout(lost, PATIENCE_MS);
-  socket.onopen = ({ target }) => target.send(token);
+  socket.onopen = () => socket.send(token);
   socket.onclose = ({ code }) => (code === REVOKED ? revoked() : lost());
   socket.onmessage = ({ data }) => {
     clearTimeout(timer);

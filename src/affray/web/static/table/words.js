@@ -1,7 +1,7 @@
 // What the server says for any face, put in the page's words.
 import { humane } from "../lib/controls.js";
 import { rulingValue } from "../lib/rulings.js";
-import { store } from "./store.js";
+import { store } from "./state.js";
 
 /** A verb in backticks is what the terminal types. Here it is the title on a button. */
 export const spoken = (text) =>
@@ -17,7 +17,10 @@ export function cited(citation) {
   return ruling ? `${ruling.about}: ${rulingValue(ruling, value)}.` : humane(key);
 }
 
-/** An event's sentence. One about rulings is written with the keys that files and the terminal use. */
+/**
+ * An event's sentence. One about rulings is written with the keys that files and the terminal use.
+ * @param {Api["Event"]} event
+ */
 export function said({ kind, text }) {
   const citations = kind === "ruling" && text.match(/\w+=(your own|[\w-]+)/g);
   if (citations) return `A new ruling. ${citations.map(cited).join(" ")}`;

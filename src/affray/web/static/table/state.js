@@ -1,0 +1,12 @@
+// What the table's page knows. store.js keeps it up to date.
+
+export const store = {
+  /** @type {Api["View"]} */
+  view: null,
+  status: "connecting",
+  busy: false,
+  tab: "play",
+  game: null,
+  private: false,
+  composing: false,
+};
