@@ -1,10 +1,9 @@
 // The table's page. A game's own module, its page/board.js, draws the board; docs/table.md says how.
 import { recall, remember } from "./lib/api.js";
 import { h, svg } from "./lib/dom.js";
-import { draw, dress, masthead } from "./lib/page.js";
+import { draw, dress, guarded, masthead } from "./lib/page.js";
 import { openMove, setPrivate } from "./table/composer.js";
 import { log } from "./table/log.js";
-import { menu, openMenu } from "./table/menu.js";
 import { play } from "./table/play.js";
 import { askedOfMe } from "./table/prompts.js";
 import { exchanges } from "./table/result.js";
@@ -12,6 +11,14 @@ import { acting, connect, isGm, redraw, send, store, token, watch } from "./tabl
 import { playerOf } from "./table/words.js";
 
 const TABS = { play: "Play", board: "Table", log: "Log" };
+
+// The menu is a tenth of the page's code, and a first roll needs none of it.
+/** @type {typeof import("./table/menu.js")} */
+let menus = null;
+const openMenu = guarded(async (name) => {
+  menus ??= await import("./table/menu.js");
+  menus.openMenu(name);
+});
 
 watch(async (type) => {
   if (type !== "view" && type !== "seats") return;
@@ -166,7 +173,7 @@ function page() {
       pane("log", "Log", log()),
     ),
     tabs(),
-    menu(),
+    menus?.menu(),
   );
 }
 
