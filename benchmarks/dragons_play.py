@@ -1,9 +1,9 @@
 """How good Dragons' good play is: matches against the simple policy, and against best play where that is known."""
 
-from affray.games.dragons.solver.footing import footing_of
+from affray.games.dragons.solver.interval_iteration import SmallMelee
 from affray.games.dragons.solver.lookahead import Lookahead
-from affray.games.dragons.solver.sampler import Simple
-from affray.games.dragons.solver.small_melee import SmallMelee
+from affray.games.dragons.solver.monte_carlo import Simple
+from affray.games.dragons.solver.snapshot import snapshot_of
 from tests.dragons.matches import dragon, scenario, share_won, teams
 
 RUNS = 1_000
@@ -19,11 +19,11 @@ MELEES = {
 
 if __name__ == "__main__":
     for name, (melee, solvable) in MELEES.items():
-        footing = footing_of(melee.position.with_tactics("full").state)
-        good = Lookahead(footing)
-        line = f"{name}: {share_won(footing, good, Simple(good.arena), RUNS):.0%} against the simple policy"
+        snapshot = snapshot_of(melee.position.with_tactics("full").state)
+        good = Lookahead(snapshot)
+        line = f"{name}: {share_won(snapshot, good, Simple(good.arena), RUNS):.0%} against the simple policy"
         if solvable:
-            best = SmallMelee(footing)
+            best = SmallMelee(snapshot)
             best.solve()
-            line += f", {share_won(footing, good, best, RUNS):.0%} against best play"
+            line += f", {share_won(snapshot, good, best, RUNS):.0%} against best play"
         print(line)

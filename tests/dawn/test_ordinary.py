@@ -13,13 +13,13 @@ from affray.automatic import play_on
 from affray.games.dawn import ordinary
 from affray.games.dawn.game import GAME
 from affray.games.dawn.moves.defence import Defend
-from affray.games.dawn.solver.batches import Field
-from affray.games.dawn.solver.exact import Action
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import Terms
+from affray.games.dawn.solver.monte_carlo import Field
 from affray.games.dawn.solver.offers import defences, offers
 from affray.games.dawn.solver.plans import GoodPlan
 from affray.games.dawn.solver.players import Ordinary
+from affray.games.dawn.solver.value_iteration import Action
 from affray.scenarios.scenario import check
 from tests.dawn import scripted
 from tests.dawn.tables import fight, hands, play, timed
@@ -141,7 +141,7 @@ def test_good_play_does_no_worse(seed):
 
 
 def test_where_ordinary_play_wins_the_trial_it_is_what_advice_ranks_first(monkeypatch):
-    monkeypatch.setattr("affray.games.dawn.solver.good.WORTH_PREPARING", np.inf)
+    monkeypatch.setattr("affray.games.dawn.solver.lookahead.WORTH_PREPARING", np.inf)
     state = affray.load("dawn-siege").vary({"opportunities": 2}).position.with_tactics("full").state
     plan = GoodPlan(Terms(state), state)
     assert isinstance(plan.player(), Ordinary)

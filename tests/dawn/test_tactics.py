@@ -17,10 +17,10 @@ from affray.games.dawn.game import DawnGame
 from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rules.reading import Kept, keep
 from affray.games.dawn.rulings import Rulings
-from affray.games.dawn.solver import exact
-from affray.games.dawn.solver.batches import Batch
-from affray.games.dawn.solver.good import Good, chance_to_win
+from affray.games.dawn.solver import value_iteration
+from affray.games.dawn.solver.lookahead import Lookahead, chance_to_win
 from affray.games.dawn.solver.model import Terms
+from affray.games.dawn.solver.monte_carlo import Batch
 from affray.scenarios.scenario import check
 from tests.dawn.tables import fight, hands, play, sheet
 
@@ -154,8 +154,8 @@ def test_more_tactics_for_the_party_never_lower_its_chance(name):
 )
 def test_good_play_comes_close_to_the_best(name, tactics):
     terms = Terms(affray.load(name).position.with_tactics(tactics).state)
-    best = exact.Solved(exact.pose(terms, terms.start)).win(terms.start)
-    runs = Batch(terms, terms.start, Good(terms, terms.start))(20_000, np.random.default_rng(1))
+    best = value_iteration.ValueIteration(value_iteration.pose(terms, terms.start)).win(terms.start)
+    runs = Batch(terms, terms.start, Lookahead(terms, terms.start))(20_000, np.random.default_rng(1))
     win, error = chance_to_win(runs)
     assert best - 0.02 < win < best + 2 * error
     assert abs(runs.luck.mean()) < 4 * runs.luck.std() / 20_000**0.5

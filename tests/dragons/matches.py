@@ -3,7 +3,7 @@
 import numpy as np
 
 import affray
-from affray.games.dragons.solver.sampler import Sampler, Sides
+from affray.games.dragons.solver.monte_carlo import Sampler, Sides
 from tests.dragons.tables import fight, sheet
 
 
@@ -23,10 +23,10 @@ def teams(party, foes, sources=(), **rulings):
     return scenario(*sheets, **rulings)
 
 
-def share_won(footing, one, other, runs):
+def share_won(snapshot, one, other, runs):
     """By `one`, over both sides of the table."""
     first, second = (
-        Sampler(footing, Sides(*pair))(runs, np.random.default_rng(1))
+        Sampler(snapshot, Sides(*pair))(runs, np.random.default_rng(1))
         for pair in ((one, other), (other, one))
     )
     return (first.won.mean() + second.lost.mean()) / 2

@@ -10,8 +10,8 @@ from affray.analysis.default_analyst.playout import Player, Playout, RandomPlaye
 from affray.automatic import next_command
 from affray.games.dragons.game import GAME
 from affray.games.dragons.solver.arena import Arena
-from affray.games.dragons.solver.footing import footing_of
 from affray.games.dragons.solver.good_plan import GoodPlan
+from affray.games.dragons.solver.snapshot import snapshot_of
 from affray.games.dragons.tactics import move_of
 from affray.kit.solving import Policies
 from tests.dragons import script
@@ -58,7 +58,7 @@ def full(fight):
 def played(state, party, foes, runs):
     """Straight from the game's own arrays, so that no trial of policies can make up for poor play."""
     policies = Policies(party, foes)
-    plan = GoodPlan(footing_of(state)) if policies.planned else None
+    plan = GoodPlan(snapshot_of(state)) if policies.planned else None
     return ANALYST.batch(state, policies, plan)(runs, np.random.default_rng(1))
 
 
@@ -102,10 +102,10 @@ def test_on_arrays_ordinary_play_makes_the_referees_move(power):
     verbs = set()
 
     def check(state):
-        footing = footing_of(state)
-        arena = Arena(footing.lineup)
-        deed, target = arena.ordinary(arena.fight(footing), np.array([arena.names.index(footing.actor)]))
-        move = move_of(state, footing.name, footing.actor, arena.play(deed[0], target[0], 0))
+        snapshot = snapshot_of(state)
+        arena = Arena(snapshot.lineup)
+        deed, target = arena.ordinary(arena.fight(snapshot), np.array([arena.names.index(snapshot.actor)]))
+        move = move_of(state, snapshot.name, snapshot.actor, arena.play(deed[0], target[0], 0))
         assert move == GAME.ordinary_move(state) == GAME.candidates(state)[0]
         verbs.add(move.verb)
 
@@ -127,9 +127,9 @@ def test_good_play_never_tries_a_finisher_that_cannot_defeat(soma):
 
     def check(state):
         move = plan.first(state, None).move
-        footing = plan.footing(state)
+        snapshot = plan.snapshot(state)
         if move.verb == "finisher":
-            margins.append(6 * move.dice + footing.gains["effect"][move.who] - footing.energy[move.target])
+            margins.append(6 * move.dice + snapshot.gains["effect"][move.who] - snapshot.energy[move.target])
 
     watch(start, Player(GAME), check, 2)
     assert min(margins) >= 0
@@ -188,8 +188,8 @@ def test_an_encounter_lands_as_written_whatever_came_before(start, ending):
     campaign.do("situation Rain technique -5")
     campaign.do(ending)
     campaign.bring(affray.loads(fight(sheet("foes", "Ogre", 40))))
-    alone = footing_of(scenario(party, sheet("foes", "Ogre", 40)).position.state)
-    landed = footing_of(campaign.position.state)
+    alone = snapshot_of(scenario(party, sheet("foes", "Ogre", 40)).position.state)
+    landed = snapshot_of(campaign.position.state)
     assert (landed.energy, landed.lineup) == (alone.energy, alone.lineup)
 
 

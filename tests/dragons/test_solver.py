@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import affray
 from affray.analysis.default_analyst.tally import Tally
 from affray.analysis.simulate import Simulation
-from affray.games.dragons.solver.cycles import Cycles
-from affray.games.dragons.solver.footing import footing_of
 from affray.games.dragons.solver.plans import DuelPlan
+from affray.games.dragons.solver.snapshot import snapshot_of
+from affray.games.dragons.solver.strategy_iteration import Cycles
 from tests.dragons import oracle
 from tests.dragons.tables import DUEL, act, fight, set_energy, sheet
 
@@ -40,7 +40,7 @@ def duel(energies, sides, **rulings):
 def planned(scenario, moves):
     """The move that the solver makes in each of the oracle's states."""
     table = scenario.position.state
-    solved = DuelPlan(footing_of(table)).duel
+    solved = DuelPlan(snapshot_of(table)).duel
     order = [(action, dice) for dice in range(table.rulings.max_exertion, 0, -1) for action in ATTACKS]
     return {state: order[solved.choices[solved.cell(*state)]] for state in moves}
 

@@ -15,10 +15,10 @@ from affray.games.dragons.game import GAME, DragonsGame
 from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver.arena import DEEDS, Arena
-from affray.games.dragons.solver.footing import footing_of
+from affray.games.dragons.solver.interval_iteration import SmallMelee
 from affray.games.dragons.solver.lookahead import Lookahead
-from affray.games.dragons.solver.sampler import Simple
-from affray.games.dragons.solver.small_melee import SmallMelee
+from affray.games.dragons.solver.monte_carlo import Simple
+from affray.games.dragons.solver.snapshot import snapshot_of
 from affray.games.dragons.tactics import move_of, plays
 from tests.dragons.matches import dragon, scenario, share_won, teams
 from tests.dragons.tables import DUEL, act, fight, set_energy
@@ -62,19 +62,19 @@ def test_on_arrays_each_move_and_throw_does_what_the_referee_does(start, rulings
     act(campaign, "buff Red 1 effect need=0", "1")
     act(campaign, "debuff Blue 1 technique need=0", "1")
     position = campaign.position.under(rulings).with_tactics(tactics)
-    table, footing = position.state, footing_of(position.state)
-    arena, actor = Arena(footing.lineup), np.zeros(1, dtype=int)
-    now = arena.fight(footing)
+    table, snapshot = position.state, snapshot_of(position.state)
+    arena, actor = Arena(snapshot.lineup), np.zeros(1, dtype=int)
+    now = arena.fight(snapshot)
     allowed = [arena.play(*move) for move in np.argwhere(arena.allowed(now, actor)[..., 0])]
-    assert sorted(allowed) == sorted(plays(table, footing.conflict, "Red"))
+    assert sorted(allowed) == sorted(plays(table, snapshot.conflict, "Red"))
     for play in allowed:
         begun = position.begin(position.check(move_of(table, "physical", "Red", play)), 1)[0]
         refereed = {}
         for answer, chance in begun.ask(1).throws().items():
             after = begun.answer(1, answer)[0].state
             conflict = after.conflicts.get("physical") or after.last.conflict
-            gains = footing_of(after, True).gains.get(play.deed, {}) if after.conflicts else {}
-            gain = gains[play.target] - footing.gains[play.deed][play.target] if gains else 0
+            gains = snapshot_of(after, True).gains.get(play.deed, {}) if after.conflicts else {}
+            gain = gains[play.target] - snapshot.gains[play.deed][play.target] if gains else 0
             left = (energy_of(after.characters[who], "physical") for who in ("Red", play.target))
             key = (
                 *left,
@@ -91,7 +91,7 @@ def test_on_arrays_each_move_and_throw_does_what_the_referee_does(start, rulings
         for chance, success, size, paid, left, felled in zip(
             chances, throws.success, *(d[:, 0] for d in done), strict=True
         ):
-            gain = size if play.deed in footing.gains else 0
+            gain = size if play.deed in snapshot.gains else 0
             key = (
                 paid,
                 paid if play.target == "Red" else left,
@@ -131,16 +131,16 @@ def test_a_solved_melee_is_sampled_to_the_same_figures():
 
 @pytest.mark.parametrize(("sources", "least"), [((), 0.6), (("Spell",), 0.9)])
 def test_three_a_side_good_play_beats_the_simple_policy(sources, least):
-    footing = footing_of(teams((55, 50, 47), (54, 52, 46), sources).position.with_tactics("full").state)
-    good = Lookahead(footing)
-    assert share_won(footing, good, Simple(good.arena), 150) > least
+    snapshot = snapshot_of(teams((55, 50, 47), (54, 52, 46), sources).position.with_tactics("full").state)
+    good = Lookahead(snapshot)
+    assert share_won(snapshot, good, Simple(good.arena), 150) > least
 
 
 def test_good_play_gives_little_away_to_best_play():
-    footing = footing_of(teams((6, 7), (7, 6), edition="power").position.with_tactics("full").state)
-    best = SmallMelee(footing)
+    snapshot = snapshot_of(teams((6, 7), (7, 6), edition="power").position.with_tactics("full").state)
+    best = SmallMelee(snapshot)
     best.solve()
-    assert 0.42 < share_won(footing, Lookahead(footing), best, 2000) < 0.52
+    assert 0.42 < share_won(snapshot, Lookahead(snapshot), best, 2000) < 0.52
 
 
 def test_a_buff_that_wins_the_advantage_is_advised_and_is_what_affray_plays(start):

@@ -1,4 +1,4 @@
-"""Which cells to try next when looking for some chance. It never supposes that more is harder."""
+"""Bisection along each axis, then best-first search: which cells to try next. More is never taken to be harder."""
 
 import heapq
 import random

@@ -1,4 +1,4 @@
-"""One conflict, ready to be played many times. Runs come in chunks, so memory is flat and any worker can take any."""
+"""Monte Carlo for one conflict. Runs come in chunks, so memory is flat and any worker can take any."""
 
 import time
 from collections.abc import Callable

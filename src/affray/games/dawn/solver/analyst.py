@@ -7,12 +7,12 @@ from dataclasses import replace
 from affray.games.dawn import ordinary, tactics
 from affray.games.dawn.scenario import DawnFile
 from affray.games.dawn.solver.assumptions import assumptions
-from affray.games.dawn.solver.batches import Batch
-from affray.games.dawn.solver.exact import QUICK_WORK, Problem, pose
 from affray.games.dawn.solver.knobs import knobs
 from affray.games.dawn.solver.model import STEPS, STEPS_WORSE, Terms, goes_out
+from affray.games.dawn.solver.monte_carlo import Batch
 from affray.games.dawn.solver.plans import BestPlan, DawnPlan, GoodPlan, NarrowerPlan
 from affray.games.dawn.solver.players import Ordinary, Random
+from affray.games.dawn.solver.value_iteration import QUICK_WORK, Problem, pose
 from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import strikers
 from affray.kit.moves import Move

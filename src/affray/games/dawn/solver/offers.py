@@ -11,9 +11,9 @@ from affray.games.dawn.moves.recovery import SpendOpportunity, asset_pick
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.sheet import Character, assets
 from affray.games.dawn.solver.chances import pool_of
-from affray.games.dawn.solver.exact import Action
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import Standing, Terms
+from affray.games.dawn.solver.value_iteration import Action
 from affray.games.dawn.state import DawnTable
 from affray.kit.moves import Move
 from affray.kit.solving import Ranked

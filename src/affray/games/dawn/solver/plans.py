@@ -9,16 +9,16 @@ from affray import words
 from affray.games.dawn import ordinary, tactics
 from affray.games.dawn.moves.defence import Defend
 from affray.games.dawn.solver.assumptions import assumptions, counted_so_far, ignored
-from affray.games.dawn.solver.batches import Batch, Field, Player
 from affray.games.dawn.solver.chances import pool_of
-from affray.games.dawn.solver.exact import DELAY, SETTLED, WORTH_DOING, Problem, Solved
 from affray.games.dawn.solver.fighters import NO
-from affray.games.dawn.solver.forecast import UNSETTLED, forecast
-from affray.games.dawn.solver.good import HASTES, WORTH_PREPARING, Good, chance_to_win, trial_runs
+from affray.games.dawn.solver.forward_pass import UNSETTLED, forecast
+from affray.games.dawn.solver.lookahead import HASTES, WORTH_PREPARING, Lookahead, chance_to_win, trial_runs
 from affray.games.dawn.solver.model import Standing, Terms
+from affray.games.dawn.solver.monte_carlo import Batch, Field, Player
 from affray.games.dawn.solver.offers import Offer, defences, offers
 from affray.games.dawn.solver.players import Best, Ordinary
 from affray.games.dawn.solver.strategy import strategy
+from affray.games.dawn.solver.value_iteration import DELAY, SETTLED, WORTH_DOING, Problem, ValueIteration
 from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import acting
 from affray.kit.move_fields import move_to_json
@@ -150,7 +150,7 @@ def _with_more(terms: Terms, standing: Standing, who: str) -> dict[str, Standing
 
 class BestPlan(DawnPlan):
     def __init__(self, problem: Problem) -> None:
-        self.terms, self.solved = problem.terms, Solved(problem)
+        self.terms, self.solved = problem.terms, ValueIteration(problem)
         self.method = "exact" if self.terms.only_worsens else "bounded"
 
     def player(self) -> Player:
@@ -229,7 +229,7 @@ class GoodPlan(DawnPlan):
 
     def __init__(self, terms: Terms, table: DawnTable) -> None:
         """Where ordinary play wins more in a trial, that is played, and the scores only rank the other moves."""
-        self.terms, self.good, by_thumb = terms, Good(terms, terms.start), Ordinary(terms, table)
+        self.terms, self.good, by_thumb = terms, Lookahead(terms, terms.start), Ordinary(terms, table)
         rival = chance_to_win(
             Batch(terms, terms.start, by_thumb)(2 * trial_runs(terms), np.random.default_rng(0))
         )[0]
@@ -247,13 +247,13 @@ class GoodPlan(DawnPlan):
                 return -WORTH_PREPARING
             return float(good.gains(field, _ONLY_RUN, [action.prep])[0, 0]) - WORTH_PREPARING
         kind = self.terms.round[standing.front.turn].kind
-        outlooks, (gear, held, cp) = good.outlooks[place, kind], standing.party[place]
-        worths, progress = outlooks.options(
+        best_rolls, (gear, held, cp) = good.best_rolls[place, kind], standing.party[place]
+        worths, progress = best_rolls.options(
             gear, int(field.armed(action.target, _ONLY_RUN)[0]), [action.lent]
         )
-        at = (action.purchase, 0, outlooks.track.state(0, held, cp))
+        at = (action.purchase, 0, best_rolls.track.state(0, held, cp))
         own = good.worth.own[place][
-            good.worth.row(place, field.obstacles[0])[0], 0, outlooks.track.state(gear, held, cp)
+            good.worth.row(place, field.obstacles[0])[0], 0, best_rolls.track.state(gear, held, cp)
         ]
         return float(worths[at] + HASTES[good.haste] * progress[at] - own)
 

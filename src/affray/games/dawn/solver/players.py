@@ -7,16 +7,16 @@ import numpy as np
 from affray.games.dawn import ordinary
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.solver.batches import Choices, Field, Player
 from affray.games.dawn.solver.chances import Flags, Ints
-from affray.games.dawn.solver.exact import Solved
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, Foe, Obstacle, Terms
+from affray.games.dawn.solver.monte_carlo import Choices, Field, Player
+from affray.games.dawn.solver.value_iteration import ValueIteration
 from affray.games.dawn.state import DawnTable
 
 
 class Best(Player):
-    def __init__(self, solved: Solved) -> None:
+    def __init__(self, solved: ValueIteration) -> None:
         self._solved = solved
         self._prep, self._target, self._purchase, self._lent = np.array(list(solved.actions)).T
         # Fronts are looked up one number at a time, so that the tables stay as small as the fronts are few.

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from affray import words
-from affray.games.dawn.solver.batches import Batch, Choices, Field, Player
 from affray.games.dawn.solver.chances import Ints
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import WON, Standing, Terms
+from affray.games.dawn.solver.monte_carlo import Batch, Choices, Field, Player
 
 _RUNS = 1_000
 _WORTH_TELLING = 0.15

@@ -10,13 +10,13 @@ from affray.games.dragons.rules.initiative import initiative
 from affray.games.dragons.scenario import DragonsFile
 from affray.games.dragons.solver.arena import Arena
 from affray.games.dragons.solver.assumptions import assumptions, rule_of_thumb
-from affray.games.dragons.solver.footing import Footing, footing_of
 from affray.games.dragons.solver.good_plan import GoodPlan
+from affray.games.dragons.solver.interval_iteration import SmallMelee
 from affray.games.dragons.solver.knobs import knobs
+from affray.games.dragons.solver.monte_carlo import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Sides, Simple
 from affray.games.dragons.solver.oversize import Unweighed, too_large, unplanned
 from affray.games.dragons.solver.plans import DuelPlan, MeleePlan
-from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, AtRandom, Sampler, Sides, Simple
-from affray.games.dragons.solver.small_melee import SmallMelee
+from affray.games.dragons.solver.snapshot import Snapshot, snapshot_of
 from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import move_of, ordinary
 from affray.kit.moves import Move
@@ -25,9 +25,9 @@ from affray.kit.solving import Analyst, Batch, Knob, OutOfReach, Plan, Policies
 _QUICK_WORK = 40_000_000
 
 
-def _is_duel(footing: Footing) -> bool:
+def _is_duel(snapshot: Snapshot) -> bool:
     """One of attacks alone, in which the party wins ties."""
-    lineup = footing.lineup
+    lineup = snapshot.lineup
     sides = list(lineup.sides.values())
     return (
         len(sides) == 2
@@ -36,46 +36,46 @@ def _is_duel(footing: Footing) -> bool:
     )
 
 
-def _is_finite(footing: Footing) -> bool:
+def _is_finite(snapshot: Snapshot) -> bool:
     """Whether the Energies are all that play changes, and every attack is a free choice."""
-    return not footing.lineup.buffing and (len(footing.energy) == 2 or "targets" in footing.lineup.tactics)
+    return not snapshot.lineup.buffing and (len(snapshot.energy) == 2 or "targets" in snapshot.lineup.tactics)
 
 
 class Dragons(Analyst[DragonsTable]):
     def plan(self, state: DragonsTable) -> Plan[DragonsTable]:
         if reason := unplanned(state):
             raise OutOfReach(reason)
-        footing = footing_of(state)
+        snapshot = snapshot_of(state)
         try:
-            if _is_duel(footing):
-                return DuelPlan(footing)
-            if _is_finite(footing):
-                return MeleePlan(footing)
+            if _is_duel(snapshot):
+                return DuelPlan(snapshot)
+            if _is_finite(snapshot):
+                return MeleePlan(snapshot)
         except OutOfReach:
             if not state.tactics:
                 raise
-        return GoodPlan(footing)
+        return GoodPlan(snapshot)
 
     def quick_plan(self, state: DragonsTable) -> Plan[DragonsTable] | None:
         if unplanned(state):
             return Unweighed() if too_large(state) else None
-        footing = footing_of(state)
+        snapshot = snapshot_of(state)
         with suppress(OutOfReach):
-            if _is_finite(footing) and not _is_duel(footing) and SmallMelee(footing).work > _QUICK_WORK:
-                return GoodPlan(footing)
+            if _is_finite(snapshot) and not _is_duel(snapshot) and SmallMelee(snapshot).work > _QUICK_WORK:
+                return GoodPlan(snapshot)
         return None
 
     def batch(self, state: DragonsTable, policies: Policies, plan: Plan[DragonsTable] | None) -> Batch:
-        footing = plan.footing(state) if isinstance(plan, GoodPlan) else footing_of(state)
+        snapshot = plan.snapshot(state) if isinstance(plan, GoodPlan) else snapshot_of(state)
         planned = plan.player() if isinstance(plan, (DuelPlan, MeleePlan, GoodPlan)) else None
-        arena, opening = planned.arena if planned else Arena(footing.lineup), None
-        first = policies.of(bool(arena.party[arena.names.index(footing.actor)]))
+        arena, opening = planned.arena if planned else Arena(snapshot.lineup), None
+        first = policies.of(bool(arena.party[arena.names.index(snapshot.actor)]))
         if isinstance(plan, (DuelPlan, MeleePlan)) and first == "best":
             # The GM may have given a tied initiative to someone whom the plan's tables do not expect.
-            opening = plan.prospects(footing)[0].play
+            opening = plan.prospects(snapshot)[0].play
         players = {"simple": Simple(arena), "random": AtRandom(arena)}
         party, foes = (players.get(policy) or planned or players["simple"] for policy in policies)
-        return Sampler(footing, party if party is foes else Sides(party, foes), opening)
+        return Sampler(snapshot, party if party is foes else Sides(party, foes), opening)
 
     def assumptions(self, state: DragonsTable, policies: Policies) -> tuple[str, ...]:
         return assumptions(state, policies, sampled=True)

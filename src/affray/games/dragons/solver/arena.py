@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from affray import limits
-from affray.games.dragons.solver.arrays import Flags, Ints, bounced, throws_of
-from affray.games.dragons.solver.footing import Footing, Lineup
+from affray.games.dragons.solver.arrays import Flags, Ints, bounced, roll_chances
+from affray.games.dragons.solver.snapshot import Lineup, Snapshot
 from affray.games.dragons.tactics import ATTACKS, MOST_CAST, STATS, Play, held
 
 DEEDS = (*ATTACKS, "escape", *STATS)
@@ -49,7 +49,7 @@ class Arena:
     """Dragons are numbered in the order that breaks ties. An `aim` numbers a deed, its actor and its target."""
 
     def __init__(self, lineup: Lineup) -> None:
-        self.lineup, self.throws = lineup, throws_of(lineup.rulings)
+        self.lineup, self.throws = lineup, roll_chances(lineup.rulings)
         self.names, self.sides = list(lineup.sides), list(dict.fromkeys(lineup.sides.values()))
         self.count = len(self.names)
         self.side: Ints = np.array([self.sides.index(side) for side in lineup.sides.values()], dtype=np.int8)
@@ -73,11 +73,11 @@ class Arena:
     def play(self, deed: int, target: int, exertion: int) -> Play:
         return Play(DEEDS[deed], self.names[target], self.throws.exertions[exertion])
 
-    def fight(self, footing: Footing, runs: int = 1) -> Fight:
-        rows = [[footing.energy.get(who, -1) for who in self.names]]
+    def fight(self, snapshot: Snapshot, runs: int = 1) -> Fight:
+        rows = [[snapshot.energy.get(who, -1) for who in self.names]]
         if self.lineup.buffing:
-            rows += [[footing.gains[stat].get(who, 0) for who in self.names] for stat in STATS]
-            rows += [[held(footing.conflict, who, sign) for who in self.names] for sign in (1, -1)]
+            rows += [[snapshot.gains[stat].get(who, 0) for who in self.names] for stat in STATS]
+            rows += [[held(snapshot.conflict, who, sign) for who in self.names] for sign in (1, -1)]
         tables = np.array(rows, dtype=np.int32)[:, :, None].repeat(runs, axis=2)
         return Fight(tables[0], tables[1:3], tables[3:])
 

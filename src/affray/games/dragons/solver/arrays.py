@@ -21,7 +21,7 @@ def bounced(energies: Ints | int, losses: Ints) -> Ints:
     return np.asarray(np.minimum(np.abs(energies - losses), limits.ENERGY))
 
 
-class Throws:
+class RollChances:
     """Every result that the rules can give before modifiers, and its chance for each `row` and exertion.
 
     Exertions are listed hardest first. `drawn[row, exertion]` has a result for each equally likely throw.
@@ -63,4 +63,4 @@ class Throws:
         return np.asarray(np.maximum(self._cost.take(result) + modifier, 0) * self._charged.take(result))
 
 
-throws_of = lru_cache(maxsize=8)(Throws)
+roll_chances = lru_cache(maxsize=8)(RollChances)

@@ -2,8 +2,8 @@
 
 from affray import words
 from affray.games.dragons.rules.conflict import standing
-from affray.games.dragons.solver.footing import casters, ignored
-from affray.games.dragons.solver.sampler import longest
+from affray.games.dragons.solver.monte_carlo import longest
+from affray.games.dragons.solver.snapshot import casters, ignored
 from affray.games.dragons.state import DragonsTable
 from affray.kit.solving import Policies, Policy
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from affray.games.dragons.solver.arena import ASSAULT, FINISHER, Arena
 from affray.games.dragons.solver.arrays import Floats, Ints
-from affray.games.dragons.solver.estimates import Axes, Duellist, estimate, nearest
-from affray.games.dragons.solver.footing import Footing, Lineup
+from affray.games.dragons.solver.coarse_induction import Axes, Duellist, estimate, nearest
+from affray.games.dragons.solver.snapshot import Lineup, Snapshot
 
 MOST_ENERGY = 72
 # In usual successes at full exertion.
@@ -30,12 +30,12 @@ class Dragon(NamedTuple):
 class DuelsWithin:
     """A duel gets a table of its own, with its Buffs and Escapes. A melee's is for two ordinary attackers."""
 
-    def __init__(self, arena: Arena, footing: Footing) -> None:
+    def __init__(self, arena: Arena, snapshot: Snapshot) -> None:
         throws, lineup, count = arena.throws, arena.lineup, arena.count
         even, sizes = throws.chances[throws.row(0, 1), 0] * throws.success, throws.size(throws.every[:, 0], 0)
         usual = float(even @ sizes / max(even.sum(), 1e-9))
         bounce = min(int(max(sizes.max(), throws.cost(throws.every, 0).max())), MOST_ENERGY)
-        self.most = min(max(bounce, *footing.energy.values()), MOST_ENERGY)
+        self.most = min(max(bounce, *snapshot.energy.values()), MOST_ENERGY)
         leads, effects = (
             each.reshape(-1, count, count)[[ASSAULT, FINISHER]] for each in (arena.lead, arena.effect)
         )

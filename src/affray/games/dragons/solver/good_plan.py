@@ -5,10 +5,10 @@ from math import exp, sqrt
 import numpy as np
 
 from affray.games.dragons.solver import reasons
-from affray.games.dragons.solver.footing import Footing, footing_of, ignored
 from affray.games.dragons.solver.lookahead import Lookahead, log_odds
+from affray.games.dragons.solver.monte_carlo import Sampler
 from affray.games.dragons.solver.oversize import too_long
-from affray.games.dragons.solver.sampler import Sampler
+from affray.games.dragons.solver.snapshot import Snapshot, ignored, snapshot_of
 from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import move_of
 from affray.kit.moves import Exchange
@@ -24,49 +24,51 @@ _ESTIMATED = "samples of any move but the first, from which the others' chances 
 class GoodPlan(Plan[DragonsTable]):
     best = False
 
-    def __init__(self, footing: Footing) -> None:
-        if reason := too_long(footing.table):
+    def __init__(self, snapshot: Snapshot) -> None:
+        if reason := too_long(snapshot.table):
             raise OutOfReach(reason)
-        self._lineup, self._player = footing.lineup, Lookahead(footing)
-        self._effort = (len(footing.energy) ** 2 // 4 + 2) * (2 if footing.lineup.buffing else 1)
+        self._lineup, self._player = snapshot.lineup, Lookahead(snapshot)
+        self._effort = (len(snapshot.energy) ** 2 // 4 + 2) * (2 if snapshot.lineup.buffing else 1)
         self.sample = _SAMPLE // self._effort
 
-    def footing(self, state: DragonsTable) -> Footing:
-        return footing_of(state, self._lineup.buffing)
+    def snapshot(self, state: DragonsTable) -> Snapshot:
+        return snapshot_of(state, self._lineup.buffing)
 
     def player(self) -> Lookahead:
         return self._player
 
     def covers(self, state: DragonsTable) -> bool:
-        return len(state.conflicts) == 1 and self._lineup.covers(self.footing(state).lineup)
+        return len(state.conflicts) == 1 and self._lineup.covers(self.snapshot(state).lineup)
 
     def first(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Ranked | None:
         if exchange:
             return None
-        footing = self.footing(state)
-        play, merit = self._player.ranked(footing)[0]
-        label = f"{footing.actor}: {reasons.label(footing, play)}"
-        return Ranked(label, 1 / (1 + exp(-merit)), move_of(state, footing.name, footing.actor, play))
+        snapshot = self.snapshot(state)
+        play, merit = self._player.ranked(snapshot)[0]
+        label = f"{snapshot.actor}: {reasons.label(snapshot, play)}"
+        return Ranked(label, 1 / (1 + exp(-merit)), move_of(state, snapshot.name, snapshot.actor, play))
 
     def advice(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Advice | None:
         if exchange:
             return None
-        footing = self.footing(state)
-        moves, (win, error) = self._player.ranked(footing), self._sampled(footing)
+        snapshot = self.snapshot(state)
+        moves, (win, error) = self._player.ranked(snapshot), self._sampled(snapshot)
         behind = np.array([merit for _, merit in moves]) - moves[0][1]
         estimated = 1 / (1 + np.exp(-log_odds(win) - behind))
         chances = np.minimum.accumulate([win, *estimated[1:]]).tolist()
         ranked = [
-            reasons.explained(footing, play, each) for (play, _), each in zip(moves, chances, strict=True)
+            reasons.explained(snapshot, play, each) for (play, _), each in zip(moves, chances, strict=True)
         ]
-        left_out = (*ignored(footing.conflict), _ESTIMATED)
-        return Advice(footing.actor, win, tuple(ranked), "sampled", ignored=left_out, error=error)
+        left_out = (*ignored(snapshot.conflict), _ESTIMATED)
+        return Advice(snapshot.actor, win, tuple(ranked), "sampled", ignored=left_out, error=error)
 
-    def _sampled(self, footing: Footing) -> tuple[float, float]:
+    def _sampled(self, snapshot: Snapshot) -> tuple[float, float]:
         """The chance that the actor's side wins by this play, and its error."""
-        actions = 5 * max(len(footing.energy), sum(footing.energy.values()) // footing.lineup.rulings.average)
+        actions = 5 * max(
+            len(snapshot.energy), sum(snapshot.energy.values()) // snapshot.lineup.rulings.average
+        )
         runs = min(max(_FEWEST_RUNS, _ADVICE_SAMPLE // (self._effort * actions)), _MOST_RUNS)
-        sampler = Sampler(footing, self._player, side=footing.lineup.sides[footing.actor])
+        sampler = Sampler(snapshot, self._player, side=snapshot.lineup.sides[snapshot.actor])
         played = sampler(runs, np.random.default_rng(0), _ADVICE_ACTIONS)
         won, luck = np.asarray(played.won, dtype=float), np.asarray(played.luck)
         steadier = won - luck if played.luck is not None and (won - luck).var() < won.var() else won

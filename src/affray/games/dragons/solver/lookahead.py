@@ -1,4 +1,4 @@
-"""Good play where the best cannot be worked out: every move and result is tried, and what follows is estimated.
+"""One-ply expectimax, for good play where the best is out of reach. Arrays are [deed, target, exertion, run].
 
 The rule of thumb's move stands unless the estimates can judge another, and find it clearly better.
 """
@@ -10,9 +10,9 @@ import numpy as np
 from affray.games.dragons.solver.arena import ASSAULT, DEEDS, TECHNIQUE, Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
 from affray.games.dragons.solver.duels_within import MOST_ENERGY, DuelsWithin
-from affray.games.dragons.solver.footing import Footing
-from affray.games.dragons.solver.outlook import Outlook
-from affray.games.dragons.solver.sampler import Chosen, Simple
+from affray.games.dragons.solver.heuristic import Heuristic
+from affray.games.dragons.solver.monte_carlo import Chosen, Simple
+from affray.games.dragons.solver.snapshot import Snapshot
 from affray.games.dragons.tactics import Play
 
 _AT_ONCE = 3_000
@@ -45,9 +45,9 @@ def log_odds(chance: Floats | float) -> Floats:
 class Lookahead(Simple):
     costly = True
 
-    def __init__(self, footing: Footing) -> None:
-        super().__init__(arena := Arena(footing.lineup))
-        self._duels = DuelsWithin(arena, footing)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(arena := Arena(snapshot.lineup))
+        self._duels = DuelsWithin(arena, snapshot)
 
     def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
         moves, stride = np.zeros((3, len(fight)), dtype=np.intp), _AT_ONCE // self.arena.count
@@ -62,13 +62,13 @@ class Lookahead(Simple):
             luck[:, runs] -= chance[*choice, runs - start]
         return Chosen(moves[0], moves[1], moves[2], luck)
 
-    def ranked(self, footing: Footing) -> list[tuple[Play, float]]:
+    def ranked(self, snapshot: Snapshot) -> list[tuple[Play, float]]:
         """Each move of whoever acts, with the estimated log of their side's odds.
 
         The chosen one is first, and those that can do nothing are last.
         """
-        actor = np.array([self.arena.names.index(footing.actor)])
-        _, merit, useful, choice, _ = self._prospects(self.arena.fight(footing), actor)
+        actor = np.array([self.arena.names.index(snapshot.actor)])
+        _, merit, useful, choice, _ = self._prospects(self.arena.fight(snapshot), actor)
         moves, chosen = (
             [tuple(each) for each in np.argwhere(np.isfinite(merit)).tolist()],
             (*np.ravel(choice), 0),
@@ -78,14 +78,14 @@ class Lookahead(Simple):
 
     def _prospects(self, fight: Fight, actor: Ints) -> _Prospects:
         arena, allowed = self.arena, self.arena.allowed(fight, actor)
-        outlook, chance, after = Outlook(arena, self._duels, fight, actor), np.zeros(allowed.shape), {}
+        heuristic, chance, after = Heuristic(arena, self._duels, fight, actor), np.zeros(allowed.shape), {}
         useful = np.zeros_like(allowed)
         for deed in range(len(DEEDS)):
             target, run = np.nonzero(allowed[deed, :, 0])
             if len(run):
                 aim = arena.aim(deed, actor[run], target)
                 row, effect = arena.terms(fight, run, aim, actor[run], target)
-                worth = outlook.after(deed, run, aim, target, effect)
+                worth = heuristic.after(deed, run, aim, target, effect)
                 chances = arena.throws.chances.take(row, axis=0)
                 chance[deed, target, :, run] = np.einsum(
                     "mxr,mr->mx", chances, worth.T.astype(float, order="C")
@@ -97,8 +97,8 @@ class Lookahead(Simple):
             # The estimate is too kind to the outnumbered: every move can seem to lose ground, and a mild one
             # least. Putting the loss off saves nothing, so each move is let off what the best loses for a die.
             dice = np.array(arena.throws.exertions)[:, None]
-            drift = ((merit - log_odds(outlook.now())) / dice).max(axis=(0, 1, 2))
-            merit -= np.minimum(drift, 0) * dice * outlook.outnumbered
+            drift = ((merit - log_odds(heuristic.now())) / dice).max(axis=(0, 1, 2))
+            merit -= np.minimum(drift, 0) * dice * heuristic.outnumbered
             merit[ASSAULT] -= _SPREADING * (arena.places != arena.weakest(fight, actor))[:, None]
         useful &= allowed
         return _Prospects(chance, merit, useful, self._choice(fight, actor, chance, merit, useful), after)

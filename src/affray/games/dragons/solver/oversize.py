@@ -3,8 +3,8 @@
 from math import prod
 
 from affray.games.dragons.rules.initiative import energies
-from affray.games.dragons.solver.duel import MOST_STATES
-from affray.games.dragons.solver.footing import casters
+from affray.games.dragons.solver.backward_induction import MOST_STATES
+from affray.games.dragons.solver.snapshot import casters
 from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import ordinary_move
 from affray.kit.move_fields import describe

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from affray.games.dragons.rules.exertion import Terms, results
-from affray.games.dragons.solver import chain, reasons, small_melee
+from affray.games.dragons.solver import interval_iteration, markov_chain, reasons
 from affray.games.dragons.solver.arena import Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Ints
 from affray.games.dragons.solver.assumptions import assumptions
-from affray.games.dragons.solver.duel import FOE, PARTY, Duel
-from affray.games.dragons.solver.footing import Footing, footing_of, ignored
-from affray.games.dragons.solver.sampler import DEFEATED, ENERGY_LOST, Chosen, Simple
+from affray.games.dragons.solver.backward_induction import FOE, PARTY, Duel
+from affray.games.dragons.solver.monte_carlo import DEFEATED, ENERGY_LOST, Chosen, Simple
+from affray.games.dragons.solver.snapshot import Snapshot, ignored, snapshot_of
 from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import ATTACKS, Play, move_of
 from affray.kit.moves import Exchange
@@ -32,16 +32,16 @@ class Prospect(NamedTuple):
     sides: Mapping[str, float]
 
 
-class _Solved(Plan[DragonsTable]):
+class _BestPlan(Plan[DragonsTable]):
     """It covers the same numbers at any Energies up to its `most`, and with anyone out."""
 
     most: Sequence[int]
     error: float
 
-    def __init__(self, footing: Footing) -> None:
-        self._lineup, self._fates = footing.lineup, footing.conflict.fates
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._lineup, self._fates = snapshot.lineup, snapshot.conflict.fates
 
-    def prospects(self, footing: Footing) -> list[Prospect]:
+    def prospects(self, snapshot: Snapshot) -> list[Prospect]:
         """Best first."""
         raise NotImplementedError
 
@@ -49,15 +49,15 @@ class _Solved(Plan[DragonsTable]):
         raise NotImplementedError
 
     def covers(self, state: DragonsTable) -> bool:
-        return len(state.conflicts) == 1 and self._fits(footing_of(state))
+        return len(state.conflicts) == 1 and self._fits(snapshot_of(state))
 
-    def _fits(self, footing: Footing) -> bool:
+    def _fits(self, snapshot: Snapshot) -> bool:
         most = dict(zip(self._lineup.sides, self.most, strict=True))
-        gone = {*self._lineup.sides.values()} - {*footing.lineup.sides.values()}
+        gone = {*self._lineup.sides.values()} - {*snapshot.lineup.sides.values()}
         return (
-            self._lineup.covers(footing.lineup)
-            and all(energy <= most[who] for who, energy in footing.energy.items())
-            and footing.conflict.fates == {**self._fates, **dict.fromkeys(gone, "defeated")}
+            self._lineup.covers(snapshot.lineup)
+            and all(energy <= most[who] for who, energy in snapshot.energy.items())
+            and snapshot.conflict.fates == {**self._fates, **dict.fromkeys(gone, "defeated")}
         )
 
     def _outcomes(self, win: float, lose: float) -> dict[str, float]:
@@ -68,20 +68,20 @@ class _Solved(Plan[DragonsTable]):
         return {"win": win / (win + lose), "lose": lose / (win + lose), "draw": 0.0}
 
     def solution(self, state: DragonsTable) -> Solution:
-        footing = footing_of(state)
+        snapshot = snapshot_of(state)
         best, every_side = (
-            self.prospects(footing)[0],
-            (part.side for part in footing.conflict.participants.values()),
+            self.prospects(snapshot)[0],
+            (part.side for part in snapshot.conflict.participants.values()),
         )
         sides = {side: best.sides.get(side, 0.0) for side in every_side}
-        aimed = {"target": best.play.target} if len(footing.energy) > 2 else {}
+        aimed = {"target": best.play.target} if len(snapshot.energy) > 2 else {}
         return Solution(
             best.outcomes,
             "bounded",
             self.error,
             assumptions(state, Policies("best", "best")),
             best={"action": best.play.deed, "dice": best.play.dice, **aimed},
-            best_text=f"{footing.actor}: {reasons.label(footing, best.play)}",
+            best_text=f"{snapshot.actor}: {reasons.label(snapshot, best.play)}",
             length=best.length,
             toll={ENERGY_LOST: best.spent, DEFEATED: best.fallen},
             sides=sides if len(sides) > 2 else {},
@@ -90,40 +90,40 @@ class _Solved(Plan[DragonsTable]):
     def first(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Ranked | None:
         if exchange:
             return None
-        best = self.prospects(footing := footing_of(state))[0]
+        best = self.prospects(snapshot := snapshot_of(state))[0]
         return Ranked(
-            reasons.label(footing, best.play),
+            reasons.label(snapshot, best.play),
             best.own,
-            move_of(state, footing.name, footing.actor, best.play),
+            move_of(state, snapshot.name, snapshot.actor, best.play),
         )
 
     def advice(self, state: DragonsTable, exchange: Exchange[DragonsTable] | None) -> Advice | None:
         if exchange:
             return None
-        footing = footing_of(state)
+        snapshot = snapshot_of(state)
         ranked = [
-            reasons.explained(footing, each.play, each.own, each.outcomes["draw"])
-            for each in self.prospects(footing)
+            reasons.explained(snapshot, each.play, each.own, each.outcomes["draw"])
+            for each in self.prospects(snapshot)
         ]
         fresher = replace(
-            footing, energy={**footing.energy, footing.actor: footing.energy[footing.actor] + 1}
+            snapshot, energy={**snapshot.energy, snapshot.actor: snapshot.energy[snapshot.actor] + 1}
         )
         worth = {"One more Energy": self.prospects(fresher)[0].own} if self._fits(fresher) else {}
         return Advice(
-            footing.actor,
+            snapshot.actor,
             ranked[0].win,
             tuple(ranked),
             "bounded",
             worth,
-            ignored(footing.conflict),
+            ignored(snapshot.conflict),
             self.error,
         )
 
 
-class DuelPlan(_Solved):
-    def __init__(self, footing: Footing) -> None:
-        super().__init__(footing)
-        lineup, rulings = footing.lineup, footing.lineup.rulings
+class DuelPlan(_BestPlan):
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        lineup, rulings = snapshot.lineup, snapshot.lineup.rulings
         self._moves = [(deed, dice) for dice in range(rulings.max_exertion, 0, -1) for deed in ATTACKS]
         self._names = ours, theirs = tuple(lineup.sides)
 
@@ -135,14 +135,14 @@ class DuelPlan(_Solved):
             [(deed, results(terms(deed, dice, *pair), rulings)) for deed, dice in self._moves]
             for pair in ((ours, theirs), (theirs, ours))
         )
-        self.duel = Duel(party, foe, (footing.energy[ours] + 1, footing.energy[theirs] + 1))
+        self.duel = Duel(party, foe, (snapshot.energy[ours] + 1, snapshot.energy[theirs] + 1))
         self.most, self.error = self.duel.most, self.duel.error
 
-    def prospects(self, footing: Footing) -> list[Prospect]:
+    def prospects(self, snapshot: Snapshot) -> list[Prospect]:
         """The plan's own move leads, since an equal one might only mark time."""
-        actor, (ours, theirs) = self._names.index(footing.actor), footing.energy.values()
+        actor, (ours, theirs) = self._names.index(snapshot.actor), snapshot.energy.values()
         rows = self.duel.prospects(actor, ours, theirs)
-        scores = (rows[:, chain.WIN] - rows[:, chain.LOSE]) * (1 if actor == PARTY else -1)
+        scores = (rows[:, markov_chain.WIN] - rows[:, markov_chain.LOSE]) * (1 if actor == PARTY else -1)
         planned = self.duel.choices[self.duel.cell(ours, theirs)] if actor == (theirs > ours) else None
         found = []
         for move in sorted(range(len(rows)), key=lambda move: (move != planned, -scores[move])):
@@ -169,23 +169,25 @@ class _DuelPlayer(Simple):
     def endless(self, fight: Fight) -> Flags | None:
         if not self._duel.stalls:
             return None
-        return np.asarray(self._duel.values[self._duel.cell(*np.maximum(fight.energy, 0)), chain.LENGTH] == 0)
+        return np.asarray(
+            self._duel.values[self._duel.cell(*np.maximum(fight.energy, 0)), markov_chain.LENGTH] == 0
+        )
 
 
-class MeleePlan(_Solved):
-    def __init__(self, footing: Footing) -> None:
-        super().__init__(footing)
-        self._melee = small_melee.SmallMelee(footing)
+class MeleePlan(_BestPlan):
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self._melee = interval_iteration.SmallMelee(snapshot)
         self._melee.solve()
         self.most, self.error = self._melee.most, self._melee.error
 
-    def prospects(self, footing: Footing) -> list[Prospect]:
+    def prospects(self, snapshot: Snapshot) -> list[Prospect]:
         found = []
-        for play, row in self._melee.ranked(footing):
+        for play, row in self._melee.ranked(snapshot):
             _, _, lose, length, spent, fallen, *wins = row.tolist()
             sides = dict(zip(self._melee.arena.sides, wins, strict=True))
             outcomes = self._outcomes(sides.get(self._lineup.party_side, 0), lose)
-            own = sides[self._lineup.sides[footing.actor]]
+            own = sides[self._lineup.sides[snapshot.actor]]
             found.append(Prospect(play, own, outcomes, length, spent, fallen, sides))
         return found
 

@@ -7,41 +7,41 @@ from affray.games.dragons.dice_text import show_dice
 from affray.games.dragons.moves.modifier_text import stat_name
 from affray.games.dragons.rules.conflict import rivals
 from affray.games.dragons.rules.exertion import Result, results
-from affray.games.dragons.solver.footing import Footing
+from affray.games.dragons.solver.snapshot import Snapshot
 from affray.games.dragons.state import ACTIONS
 from affray.games.dragons.tactics import ATTACKS, STATS, Play, action_of, move_of, usual_terms
 from affray.kit.solving import Ranked
 
 
-def explained(footing: Footing, play: Play, win: float, draw: float = 0) -> Ranked:
-    named = label(footing, play) + (f" (draws {words.percent(draw)})" if draw else "")
-    move = move_of(footing.table, footing.name, footing.actor, play)
-    return Ranked(named, win, move, reason=reason(footing, play))
+def explained(snapshot: Snapshot, play: Play, win: float, draw: float = 0) -> Ranked:
+    named = label(snapshot, play) + (f" (draws {words.percent(draw)})" if draw else "")
+    move = move_of(snapshot.table, snapshot.name, snapshot.actor, play)
+    return Ranked(named, win, move, reason=reason(snapshot, play))
 
 
-def label(footing: Footing, play: Play) -> str:
-    kind = action_of(footing.table, footing.conflict, footing.actor, play).type
+def label(snapshot: Snapshot, play: Play) -> str:
+    kind = action_of(snapshot.table, snapshot.conflict, snapshot.actor, play).type
     deed = ACTIONS[kind]
     if play.deed in STATS:
-        whose = "own" if play.target == footing.actor else f"{play.target}'s"
-        deed += f" {whose} {stat_name(play.deed, footing.table.rulings)}"
-    elif play.deed in ATTACKS and len(footing.energy) > 2:
+        whose = "own" if play.target == snapshot.actor else f"{play.target}'s"
+        deed += f" {whose} {stat_name(play.deed, snapshot.table.rulings)}"
+    elif play.deed in ATTACKS and len(snapshot.energy) > 2:
         deed += f" on {play.target}"
     return f"{deed}, {show_dice(play.dice)}"
 
 
-def reason(footing: Footing, play: Play) -> str:
-    table, who, rulings = footing.table, footing.actor, footing.table.rulings
+def reason(snapshot: Snapshot, play: Play) -> str:
+    table, who, rulings = snapshot.table, snapshot.actor, snapshot.table.rulings
     thrown, theirs = (
-        results(usual_terms(table, footing.conflict, who, play), rulings),
-        footing.energy[play.target],
+        results(usual_terms(table, snapshot.conflict, who, play), rulings),
+        snapshot.energy[play.target],
     )
 
     def often(holds: Callable[[Result], bool]) -> str:
         return f"{round(100 * thrown.chance(holds))}%"
 
     def keeps(result: Result) -> bool:
-        after = {**footing.energy, who: rulings.after_loss(footing.energy[who], result.cost)}
+        after = {**snapshot.energy, who: rulings.after_loss(snapshot.energy[who], result.cost)}
         if play.deed == "assault":
             after[play.target] = rulings.after_loss(theirs, result.effect)
         return max(after, key=after.__getitem__) == who
@@ -62,20 +62,20 @@ def reason(footing: Footing, play: Play) -> str:
         return f"cannot defeat {play.target} yet, and only marks time"
     if play.deed == "assault":
         return f"{success} to drain about {size} Energy, and {often(keeps)} to keep the initiative"
-    friendly = footing.lineup.sides[play.target] == footing.lineup.sides[who]
+    friendly = snapshot.lineup.sides[play.target] == snapshot.lineup.sides[who]
     gain = f"{success} for about {size if friendly else -size:+} {stat_name(play.deed, rulings)}"
     if play.deed == "effect":
         return f"{gain} on every later action"
-    if won_over := _won_over(footing, play.target, size, friendly=friendly):
+    if won_over := _won_over(snapshot, play.target, size, friendly=friendly):
         return f"{gain}, enough to {'win' if friendly else 'lose'} the advantage against {words.series(won_over)}"
     return f"{gain}, in attack and defence"
 
 
-def _won_over(footing: Footing, who: str, size: int, *, friendly: bool) -> list[str]:
+def _won_over(snapshot: Snapshot, who: str, size: int, *, friendly: bool) -> list[str]:
     """The enemies against whom so much Technique, given or taken, would change the target of an Assault."""
-    table, changed = footing.table, []
-    for enemy in rivals(footing.conflict, who):
-        terms = usual_terms(table, footing.conflict, who, Play("assault", enemy, 1))
+    table, changed = snapshot.table, []
+    for enemy in rivals(snapshot.conflict, who):
+        terms = usual_terms(table, snapshot.conflict, who, Play("assault", enemy, 1))
         after = terms.technique + (size if friendly else -size)
         if (table.rulings.advantage(terms.technique, terms.vs) > 0) != (
             table.rulings.advantage(after, terms.vs) > 0

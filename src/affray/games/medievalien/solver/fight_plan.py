@@ -20,7 +20,7 @@ from affray.games.medievalien.solver.assumptions import fight_assumptions, sampl
 from affray.games.medievalien.solver.habits import habits
 from affray.games.medievalien.solver.plain_fight import plain_fight, suits
 from affray.games.medievalien.solver.reasons import why_pass, why_placed, why_rolled
-from affray.games.medievalien.solver.solved import ATTACK, Costs, Solved
+from affray.games.medievalien.solver.solved_fight import ATTACK, Costs, SolvedFight
 from affray.games.medievalien.solver.team_fight import team_fight
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms, terms_of
 from affray.games.medievalien.state import KnightsTable
@@ -36,7 +36,7 @@ SUREST = 1 - 2**-53
 MAY_NOT_PASS = "that the knights may not pass, so each chance is an upper bound"
 
 
-def solve_fight(terms: Terms, tables: int = 1, *, quick: bool = False) -> Solved:
+def solve_fight(terms: Terms, tables: int = 1, *, quick: bool = False) -> SolvedFight:
     """`tables` is how many numbers of Clues will be solved for."""
     return plain_fight(terms, tables) if suits(terms) else team_fight(terms, tables, quick=quick)
 
@@ -77,7 +77,7 @@ def best_json(best: Ranked) -> dict[str, object]:
 
 
 class FightPlan(Plan[KnightsTable]):
-    def __init__(self, solved: Solved) -> None:
+    def __init__(self, solved: SolvedFight) -> None:
         self.solved, self.best = solved, solved.best
 
     def covers(self, state: KnightsTable) -> bool:
@@ -129,7 +129,7 @@ class FightPlan(Plan[KnightsTable]):
         return self._ranked_moves(rolled_over(state), terms_of(state))[0]
 
     @cached_property
-    def _with_a_clue(self) -> Solved:
+    def _with_a_clue(self) -> SolvedFight:
         return self.solved.with_clues(1, rough=True)
 
     def _ranked_moves(self, table: KnightsTable, terms: Terms) -> tuple[Ranked, ...]:

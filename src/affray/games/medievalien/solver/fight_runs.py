@@ -1,4 +1,4 @@
-"""Many fights at once, on arrays: who plays them, and the player for plain play."""
+"""Monte Carlo for fights, on arrays: who plays them, and the player for plain play."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,7 +17,7 @@ from affray.games.medievalien.solver.factors import (
     roll_chances,
 )
 from affray.games.medievalien.solver.plain_fight import PlainFight
-from affray.games.medievalien.solver.solved import Fought, Player, Solved
+from affray.games.medievalien.solver.solved_fight import Fought, Player, SolvedFight
 from affray.games.medievalien.solver.team_fight import TeamFight, TeamPlayer
 from affray.games.medievalien.solver.team_runs import TeamRuns
 from affray.games.medievalien.solver.terms import FATIGUE, KNIGHTS_KO, Terms
@@ -25,7 +25,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.kit.solving import Batch, Policy, Runs
 
 
-def player_of(terms: Terms, policy: Policy, solved: Solved | None) -> Player:
+def player_of(terms: Terms, policy: Policy, solved: SolvedFight | None) -> Player:
     if isinstance(solved, TeamFight):
         return TeamPlayer(solved, terms)
     return TeamRuns([terms], policy) if terms.tactics else InStep(terms, policy, solved)
@@ -69,7 +69,7 @@ class InStep:
     `party[seat, run]` holds each knight's condition.
     """
 
-    def __init__(self, terms: Terms, policy: Policy, solved: Solved | None) -> None:
+    def __init__(self, terms: Terms, policy: Policy, solved: SolvedFight | None) -> None:
         self._terms, self._policy = terms, policy
         self._solved = solved = solved if isinstance(solved, PlainFight) else None
         self._conditions = conditions = [conditions_of(knight) for knight in terms.knights]

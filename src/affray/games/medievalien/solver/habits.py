@@ -12,7 +12,7 @@ from affray.games.medievalien.rules.fatigue import safest_attribute, tended, wit
 from affray.games.medievalien.rules.hits import fight_outcome, struck
 from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over, turn_taken
 from affray.games.medievalien.rulings import Result
-from affray.games.medievalien.solver.solved import ATTACK, Solved
+from affray.games.medievalien.solver.solved_fight import ATTACK, SolvedFight
 from affray.games.medievalien.solver.terms import terms_of
 from affray.games.medievalien.state import KnightsTable
 from affray.kit.state import with_sheet
@@ -20,7 +20,7 @@ from affray.kit.state import with_sheet
 _ROLLS = 200
 
 
-def _watch(start: KnightsTable, solved: Solved) -> Counter[str]:
+def _watch(start: KnightsTable, solved: SolvedFight) -> Counter[str]:
     """Play the rounds of some fights, and count the kinds of choice."""
     seen: Counter[str] = Counter()
     dice, table = Random(0), start
@@ -65,7 +65,7 @@ def _watch(start: KnightsTable, solved: Solved) -> Counter[str]:
     return seen
 
 
-def habits(table: KnightsTable, solved: Solved) -> Iterator[str]:
+def habits(table: KnightsTable, solved: SolvedFight) -> Iterator[str]:
     table = rolled_over(table)
     start = replace(table, combat=replace(table.fight, surprise=None))
     if fight_outcome(start):

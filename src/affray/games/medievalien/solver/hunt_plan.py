@@ -24,12 +24,12 @@ from affray.games.medievalien.solver.fight_plan import (
     rank_placements,
     written_tags,
 )
-from affray.games.medievalien.solver.hunt_course import Course, Spot
-from affray.games.medievalien.solver.hunt_values import HuntValues
+from affray.games.medievalien.solver.hunt_forward_pass import ForwardPass, Spot
+from affray.games.medievalien.solver.hunt_induction import HuntValues
+from affray.games.medievalien.solver.hunt_states import FACE, LULL, HuntStates
 from affray.games.medievalien.solver.reasons import why_face, why_rest, why_taken
-from affray.games.medievalien.solver.solved import Costs
+from affray.games.medievalien.solver.solved_fight import Costs
 from affray.games.medievalien.solver.terms import CLUES_FOUND, KNIGHTS_KO, SEALS_BROKEN, SURPRISES
-from affray.games.medievalien.solver.trail import FACE, LULL, Trail
 from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import candidates
 from affray.kit.moves import Exchange, Move
@@ -38,8 +38,8 @@ from affray.kit.solving import Advice, Plan, Ranked, Solution
 
 class HuntPlan(Plan[KnightsTable]):
     def __init__(self, table: KnightsTable) -> None:
-        self.trail = Trail(table)
-        self.values = HuntValues(self.trail)
+        self.states = HuntStates(table)
+        self.values = HuntValues(self.states)
         self._fights = [FightPlan(each) for each in self.values.fights]
         self._terms, self.best = _terms(table), self._fights[0].best
 
@@ -51,19 +51,19 @@ class HuntPlan(Plan[KnightsTable]):
         place, left, found, party = self.spot(state)
         return (
             place >= 0
-            and state.hunt.to_go == self.trail.conflicts[place:]
-            and left <= self.trail.seals
+            and state.hunt.to_go == self.states.conflicts[place:]
+            and left <= self.states.seals
             and 0 <= found < self.values.founds[place]
             and self.values.column[party] < self.values.win[place].shape[2]
         )
 
     def fight(self, table: KnightsTable) -> FightPlan | None:
-        found = table.clues - self.trail.start.clues
+        found = table.clues - self.states.start.clues
         return next((each for each in self._fights[max(found, 0) :][:1] if each.covers(table)), None)
 
     def spot(self, table: KnightsTable) -> Spot:
-        place = len(self.trail.conflicts) - len(table.hunt.to_go if table.hunt else ())
-        return place, table.seals_left, table.clues - self.trail.start.clues, self.trail.party(table)
+        place = len(self.states.conflicts) - len(table.hunt.to_go if table.hunt else ())
+        return place, table.seals_left, table.clues - self.states.start.clues, self.states.party(table)
 
     def win(self, table: KnightsTable) -> float:
         if not table.standing_company:
@@ -89,10 +89,10 @@ class HuntPlan(Plan[KnightsTable]):
         met = _met(state)
         if fight := met.combat and self.fight(met):
             return fight.strategy(met)
-        course = Course(self.values, self.spot(state))
+        course = ForwardPass(self.values, self.spot(state))
         found = int(course.ends.sum(axis=(0, 2)).argmax())
-        clues = words.count(self.trail.start.clues + found, "Clue")
-        showdown = self.trail.meeting(found, surprise=False)
+        clues = words.count(self.states.start.clues + found, "Clue")
+        showdown = self.states.meeting(found, surprise=False)
         return (
             f"Expect to take {words.count(round(course.lulls), 'Lull')}, and to meet the Xeno with {clues}.",
             *self._fights[found].strategy(showdown),
@@ -131,7 +131,7 @@ class HuntPlan(Plan[KnightsTable]):
     def _action(self, place: int, move: Move[KnightsTable]) -> int:
         if not isinstance(move, NextConflict):
             return LULL if isinstance(move, Lull) else FACE
-        ways = [(self.trail.names[way.knight], way.seek) for way in self.trail.ways[place]]
+        ways = [(self.states.names[way.knight], way.seek) for way in self.states.ways[place]]
         return LULL + 1 + ways.index((move.who, move.clue))
 
     def _ranked(self, table: KnightsTable, spot: Spot, action: int, move: Move[KnightsTable]) -> Ranked:
@@ -147,7 +147,7 @@ class HuntPlan(Plan[KnightsTable]):
                 move,
                 reason=why_face(table),
             )
-        way = self.trail.ways[place][action - LULL - 1]
+        way = self.states.ways[place][action - LULL - 1]
         (win,) = values.worth(place, way, *(np.array([each]) for each in spot[1:]))
         rating = list(table.knight(move.who).ratings.values())[way.attribute]
         pool = pool_of(rating + way.modifier, table.rulings, clue_die=way.seek)
@@ -157,27 +157,30 @@ class HuntPlan(Plan[KnightsTable]):
         met = _met(state)
         if fight := met.combat and self.fight(met):
             return fight.solution(met)
-        spot, trail, values = self.spot(state), self.trail, self.values
-        course, costs = Course(values, spot), Costs(ko=np.zeros(len(trail.names)))
+        spot, states, values = self.spot(state), self.states, self.values
+        course, costs = ForwardPass(values, spot), Costs(ko=np.zeros(len(states.names)))
         ends, rows = course.ends, np.arange(len(course.ends))
         for found, solved in enumerate(values.fights):
-            for surprise, which in ((True, trail.surprised(rows)), (False, trail.faced(rows))):
+            for surprise, which in ((True, states.surprised(rows)), (False, states.faced(rows))):
                 mass, rungs = (
                     ends[which, found].ravel(),
-                    values.endings[:, which].reshape(len(trail.names), -1),
+                    values.endings[:, which].reshape(len(states.names), -1),
                 )
                 if mass.any():
                     solved.follow(
-                        trail.showdown(found, surprise=surprise), rungs[:, mass > 0], mass[mass > 0], costs
+                        states.showdown(found, surprise=surprise), rungs[:, mass > 0], mass[mass > 0], costs
                     )
         by_row, by_clues = ends.sum(axis=(1, 2)), ends.sum(axis=(0, 2))
-        surprised, faced = float(by_row[trail.surprised(rows)].sum()), float(by_row[trail.faced(rows)].sum())
+        surprised, faced = (
+            float(by_row[states.surprised(rows)].sum()),
+            float(by_row[states.faced(rows)].sum()),
+        )
         opening = {"Surprised": surprised, "The knights choose to face it": faced}
-        if trail.lone:
-            opening["The knight is KO first"] = float(by_row[trail.down])
-            costs.ko += by_row[trail.down]
+        if states.lone:
+            opening["The knight is KO first"] = float(by_row[states.down])
+            costs.ko += by_row[states.down]
         win, best = self.win(state), self._ranked_moves(state)[0]
-        out = dict(zip(trail.names, np.minimum(costs.ko, 1).tolist(), strict=True))
+        out = dict(zip(states.names, np.minimum(costs.ko, 1).tolist(), strict=True))
         tendings = len(state.hunters) - len(state.standing_company)
         return Solution(
             {"win": win, "lose": 1 - win, "draw": 0.0},
@@ -194,7 +197,7 @@ class HuntPlan(Plan[KnightsTable]):
             },
             details={
                 "How the Showdown comes": {name: min(1.0, chance) for name, chance in opening.items()},
-                "Clues by then": {str(trail.start.clues + n): float(p) for n, p in enumerate(by_clues) if p},
+                "Clues by then": {str(states.start.clues + n): float(p) for n, p in enumerate(by_clues) if p},
                 "Who ends up KO": out,
             },
             out={} if costs.runs else out,

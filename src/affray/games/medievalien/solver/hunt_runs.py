@@ -1,4 +1,4 @@
-"""Many hunts at once, on arrays, each to the end of its Showdown."""
+"""Monte Carlo for hunts, on arrays, each to the end of its Showdown."""
 
 from dataclasses import dataclass
 
@@ -10,10 +10,10 @@ from affray.games.medievalien.rules.seals import after_clue_die, broken
 from affray.games.medievalien.solver.factors import CLEAN, FAILURE, Flags, Ints, draw
 from affray.games.medievalien.solver.fight_runs import paying, player_of, runs_of
 from affray.games.medievalien.solver.hunt_plan import HuntPlan
-from affray.games.medievalien.solver.solved import Fought, Player
+from affray.games.medievalien.solver.hunt_states import FACE, LULL, HuntStates, Way
+from affray.games.medievalien.solver.solved_fight import Fought, Player
 from affray.games.medievalien.solver.team_runs import TeamRuns
 from affray.games.medievalien.solver.terms import CLUES_FOUND, SEALS_BROKEN, SURPRISES
-from affray.games.medievalien.solver.trail import FACE, LULL, Trail, Way
 from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import presses_on
 from affray.kit.solving import Policy, Runs
@@ -21,7 +21,7 @@ from affray.kit.solving import Policy, Runs
 
 @dataclass
 class _Hunts:
-    """Each run's state, as `Trail` describes it, with its exchanges, its broken Seals and who `fell` so far."""
+    """Each run's state, as `HuntStates` describes it, with its exchanges, its broken Seals and who `fell` so far."""
 
     row: Ints
     found: Ints
@@ -34,22 +34,22 @@ class _Hunts:
 class HuntRuns:
     def __init__(self, table: KnightsTable, policy: Policy, plan: HuntPlan | None) -> None:
         self._table, self._policy, self._values = table, policy, plan.values if plan else None
-        self._trail = plan.trail if plan else Trail(table)
-        self._spot = plan.spot(table) if plan else (0, table.seals_left, 0, self._trail.party(table))
+        self._states = plan.states if plan else HuntStates(table)
+        self._spot = plan.spot(table) if plan else (0, table.seals_left, 0, self._states.party(table))
         self._players: dict[tuple[int, bool], Player] = {}
         self._team: TeamRuns | None = None
-        if not plan and self._trail.showdown(0, surprise=False).tactics:
-            founds = range(1 + sum(planned.clue for planned in self._trail.conflicts))
-            openings = [self._trail.showdown(n, surprise=late) for n in founds for late in (False, True)]
+        if not plan and self._states.showdown(0, surprise=False).tactics:
+            founds = range(1 + sum(planned.clue for planned in self._states.conflicts))
+            openings = [self._states.showdown(n, surprise=late) for n in founds for late in (False, True)]
             self._team = TeamRuns(openings, policy)
 
     def __call__(self, runs: int, random: Generator) -> Runs:
-        table, trail, (first, *start) = self._table, self._trail, self._spot
+        table, states, (first, *start) = self._table, self._states, self._spot
         tendings = len(table.hunters) - len(table.standing_company)
         row, found, party, length, seals = (np.full(runs, each) for each in (*start, tendings, 0))
-        state = _Hunts(row, found, party, length, seals, np.zeros((len(trail.names), runs), bool))
+        state = _Hunts(row, found, party, length, seals, np.zeros((len(states.names), runs), bool))
         hunting = np.flatnonzero(state.row)
-        for place in range(first, len(trail.ways)):
+        for place in range(first, len(states.ways)):
             actions = self._actions(place, state, hunting, random)
             resting = hunting[actions == LULL]
             state.party[resting], state.row[resting] = 0, broken(state.row[resting])
@@ -57,18 +57,18 @@ class HuntRuns:
             state.seals[resting] += 1
             actions[actions == LULL] = self._actions(place, state, resting, random)
             actions[state.row[hunting] == 0] = FACE
-            for action, way in enumerate(trail.ways[place], LULL + 1):
+            for action, way in enumerate(states.ways[place], LULL + 1):
                 self._take(place, way, state, hunting[actions == action], random)
-            hunting = hunting[(actions != FACE) & trail.faced(state.row[hunting])]
+            hunting = hunting[(actions != FACE) & states.faced(state.row[hunting])]
         return self._showdowns(state, random)
 
     def _actions(self, place: int, state: _Hunts, runs: Ints, random: Generator) -> Ints:
-        trail, party, left = self._trail, state.party[runs], state.row[runs]
+        states, party, left = self._states, state.party[runs], state.row[runs]
         if self._values:
             return np.asarray(
                 self._values.action[place][left, state.found[runs], self._values.column.take(party)]
             )
-        ways, tired = trail.ways[place], party > 0
+        ways, tired = states.ways[place], party > 0
         if self._policy == "random":
             drawn: Ints = random.integers(np.where(tired, len(ways) + 2, len(ways) + 1))
             return np.where(tired | (drawn == FACE), drawn, drawn + 1)
@@ -77,16 +77,16 @@ class HuntRuns:
             return stop
         # The ways that seek a Clue are listed first, so the first of the best is the simple policy's.
         ratings = [
-            trail.conditions[w.knight].rating[w.attribute, trail.condition(party, w.knight)] for w in ways
+            states.conditions[w.knight].rating[w.attribute, states.condition(party, w.knight)] for w in ways
         ]
-        modifier = xeno_modifier(trail.start) + state.found[runs]
-        going = presses_on(left, tired, modifier, np.max(ratings, axis=0), len(trail.names))
+        modifier = xeno_modifier(states.start) + state.found[runs]
+        going = presses_on(left, tired, modifier, np.max(ratings, axis=0), len(states.names))
         return np.where(going, LULL + 1 + np.argmax(ratings, axis=0), stop)
 
     def _take(self, place: int, way: Way, state: _Hunts, runs: Ints, random: Generator) -> None:
-        trail, seat = self._trail, way.knight
+        states, seat = self._states, way.knight
         left, found, party = state.row[runs], state.found[runs], state.party[runs]
-        now = trail.condition(party, seat)
+        now = states.condition(party, seat)
         clue, result = np.divmod(draw(way.chances[:, :, now].reshape(2 * (CLEAN + 1), -1), random), CLEAN + 1)
         seals = left
         if way.seek:
@@ -96,8 +96,8 @@ class HuntRuns:
         if self._values:
             paid = self._values.placing(place, seat, seals, found, party)
         else:
-            paid = paying(trail.conditions[seat], now, self._policy, random)
-        row, marked, nursed = trail.marked(
+            paid = paying(states.conditions[seat], now, self._policy, random)
+        row, marked, nursed = states.marked(
             seat, np.where(result == FAILURE, way.attribute, paid), seals, party
         )
         hurt = result != CLEAN
@@ -110,16 +110,20 @@ class HuntRuns:
     def _player(self, found: int, *, surprise: bool) -> Player:
         if (found, surprise) not in self._players:
             terms, solved = (
-                self._trail.showdown(found, surprise=surprise),
+                self._states.showdown(found, surprise=surprise),
                 self._values.fights[found] if self._values else None,
             )
             self._players[found, surprise] = player_of(terms, self._policy, solved)
         return self._players[found, surprise]
 
     def _showdowns(self, state: _Hunts, random: Generator) -> Runs:
-        trail, surprised, faced = self._trail, self._trail.surprised(state.row), self._trail.faced(state.row)
+        states, surprised, faced = (
+            self._states,
+            self._states.surprised(state.row),
+            self._states.faced(state.row),
+        )
         if self._team:
-            rungs = trail.rungs(self._team.number, state.row, state.party)
+            rungs = states.rungs(self._team.number, state.row, state.party)
             fought = self._team.play(rungs, random, 2 * state.found + surprised)
         else:
             fought = self._opening_by_opening(state, surprised, faced, random)
@@ -129,17 +133,17 @@ class HuntRuns:
             SURPRISES: surprised.astype(int),
         }
         whole = fought._replace(length=state.length + faced + fought.length, fell=state.fell | fought.fell)
-        return runs_of(self._table, trail.names, whole, toll)
+        return runs_of(self._table, states.names, whole, toll)
 
     def _opening_by_opening(self, state: _Hunts, surprised: Flags, faced: Flags, random: Generator) -> Fought:
-        trail, every = self._trail, Fought.none(*state.fell.shape)
+        states, every = self._states, Fought.none(*state.fell.shape)
         every.ko[:] = every.fell[:] = True  # as a knight alone is, who meets no Xeno
         for found in np.unique(state.found).tolist():
             for surprise, met in ((False, faced), (True, surprised)):
                 if len(runs := np.flatnonzero(met & (state.found == found))):
                     player = self._player(found, surprise=surprise)
                     fought = player.play(
-                        trail.rungs(player.number, state.row[runs], state.party[runs]), random
+                        states.rungs(player.number, state.row[runs], state.party[runs]), random
                     )
                     every.won[runs], every.length[runs] = fought.won, fought.length
                     every.ko[:, runs], every.fell[:, runs] = fought.ko, fought.fell

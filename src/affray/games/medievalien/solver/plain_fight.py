@@ -14,9 +14,9 @@ from affray.games.medievalien.solver.factors import (
     rung_of,
     worth_rolling,
 )
-from affray.games.medievalien.solver.fight_values import Defence, FightValues
-from affray.games.medievalien.solver.lattice import Lattice, require_budget
-from affray.games.medievalien.solver.solved import ATTACK, Costs, Intent, Solved
+from affray.games.medievalien.solver.fight_induction import Defence, FightValues
+from affray.games.medievalien.solver.fight_states import Lattice, require_budget
+from affray.games.medievalien.solver.solved_fight import ATTACK, Costs, Intent, SolvedFight
 from affray.games.medievalien.solver.terms import Terms
 
 _POOLS = 6
@@ -37,7 +37,7 @@ def plain_fight(terms: Terms, tables: int) -> "PlainFight":
     return PlainFight(terms, Lattice(ladders))
 
 
-class PlainFight(Solved):
+class PlainFight(SolvedFight):
     def __init__(self, terms: Terms, lattice: Lattice, *, rough: bool = False) -> None:
         self.terms, self.lattice = terms, lattice
         self._top = int(lattice.rating.max())

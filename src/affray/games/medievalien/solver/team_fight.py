@@ -9,8 +9,9 @@ from numpy.random import Generator
 
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.solver.factors import COST, FAILURE, Floats, Ints, draw, roll_chances
-from affray.games.medievalien.solver.solved import ATTACK, LONGEST, Costs, Fought, Intent, Solved
+from affray.games.medievalien.solver.solved_fight import ATTACK, LONGEST, Costs, Fought, Intent, SolvedFight
 from affray.games.medievalien.solver.team_graph import Graph, weigh
+from affray.games.medievalien.solver.team_policy_iteration import TeamValues
 from affray.games.medievalien.solver.team_states import (
     BITS,
     MOST_SEATS,
@@ -19,7 +20,6 @@ from affray.games.medievalien.solver.team_states import (
     Rungs,
     require_room,
 )
-from affray.games.medievalien.solver.team_values import TeamValues
 from affray.games.medievalien.solver.terms import Terms
 from affray.kit.solving import OutOfReach
 
@@ -38,7 +38,7 @@ def team_fight(terms: Terms, tables: int, *, quick: bool = False) -> "TeamFight"
     return TeamFight(terms, Graph(terms, AnyOrder(sheets), tables))
 
 
-class TeamFight(Solved):
+class TeamFight(SolvedFight):
     def __init__(self, terms: Terms, graph: Graph) -> None:
         self.terms, self.graph, self.values = terms, graph, TeamValues(graph, terms)
         self.nodes, self.sheets = graph.nodes, graph.nodes.sheets

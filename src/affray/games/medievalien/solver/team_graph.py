@@ -15,7 +15,7 @@ from affray.games.medievalien.solver.factors import (
     Ints,
     roll_chances,
 )
-from affray.games.medievalien.solver.solved import ATTACK
+from affray.games.medievalien.solver.solved_fight import ATTACK
 from affray.games.medievalien.solver.team_states import BITS, Nodes, Rungs, require_room
 from affray.games.medievalien.solver.terms import Terms
 

@@ -1,4 +1,4 @@
-"""Many fights at once, on arrays, for a party that works together and has no plan: ordinary or random play."""
+"""Monte Carlo for a party that works together and has no plan: ordinary or random play."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from affray.games.medievalien.solver.factors import (
     draw,
     roll_chances,
 )
-from affray.games.medievalien.solver.solved import LONGEST, Fought
+from affray.games.medievalien.solver.solved_fight import LONGEST, Fought
 from affray.games.medievalien.solver.terms import Terms
 from affray.kit.solving import Policy
 

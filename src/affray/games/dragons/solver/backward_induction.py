@@ -1,7 +1,10 @@
-"""A duel solved for every pair of Energies, from the lowest up.
+"""Backward induction for a duel: every pair of Energies, from the lowest up.
 
 The higher Energy acts and pays, so above the largest loss that one roll can bring, each state leads only to
-lower ones and one pass settles it. Below that, Energy bounces and play has cycles: see `cycles.py`.
+lower ones and one pass settles it. Below that, Energy bounces and play has cycles: see `strategy_iteration.py`.
+
+`values` is [party's Energy, foe's Energy, column], with the first two flattened into a cell. The foe's axis has two
+more places, for a win and a loss, and `markov_chain` names the columns.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,8 +15,8 @@ from numpy.typing import NDArray
 from affray.dice.weights import Distribution
 from affray.games.dragons.rules.exertion import Result
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints, bounced
-from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
-from affray.games.dragons.solver.cycles import Cycles
+from affray.games.dragons.solver.markov_chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
+from affray.games.dragons.solver.strategy_iteration import Cycles
 from affray.kit.solving import OutOfReach
 
 MOST_STATES = 1_500_000

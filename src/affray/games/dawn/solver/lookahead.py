@@ -1,20 +1,23 @@
-"""Good play where the best is out of reach: look one roll ahead, by its exact chances, to the score of `Worth`."""
+"""One-ply expectimax, for good play where the best is out of reach: each roll is weighed by its exact chances.
+
+A table of best rolls has a row for each gear, target and loan on offer, and in it [haste, complication and CP].
+"""
 
 import numpy as np
 
-from affray.games.dawn.solver.batches import Batch, Choices, Field, Numbered, Player, Rows, Thrown
 from affray.games.dawn.solver.chances import EFFECT_STEP, Floats, Ints, Pool
 from affray.games.dawn.solver.fighters import NO, Prep
+from affray.games.dawn.solver.heuristic import Heuristic, largest_first, ones_in, options
 from affray.games.dawn.solver.model import LOST, Kind, Standing, Terms
+from affray.games.dawn.solver.monte_carlo import Batch, Choices, Field, Numbered, Player, Rows, Thrown
 from affray.games.dawn.solver.transitions import Opposition, changed_by
-from affray.games.dawn.solver.worth import Worth, largest_first, ones_in, options
 from affray.kit.solving import Runs
 
 MOST_TARGETS = 5
 """Of more opponents than this, only the first are looked at."""
 _SMALL_PARTY = 8
 _MOST_BYTES = 150_000_000
-"""For all the outlooks together. One that outgrows its share starts afresh."""
+"""For all the tables of best rolls together. One that outgrows its share starts afresh."""
 WORTH_PREPARING = 1e-7
 HASTES = (0.0, 0.6, 2.0)
 """How much more progress may count than the score makes it. The score looks too far ahead for a short fight."""
@@ -36,10 +39,10 @@ def chance_to_win(runs: Runs) -> tuple[float, float]:
     )
 
 
-class _Outlooks:
+class _BestRolls:
     """One fighter's best roll of one kind from each of their states, worked out for each setting as it is met."""
 
-    def __init__(self, terms: Terms, worth: Worth, place: int, kind: Kind) -> None:
+    def __init__(self, terms: Terms, worth: Heuristic, place: int, kind: Kind) -> None:
         self._terms, self._worth, self._place, self._kind = terms, worth, place, kind
         self.track = worth.tracks[place]
         self._shape = (len(self.track.fighter.gears), terms.costs.size, EFFECT_STEP)
@@ -83,13 +86,13 @@ class _Outlooks:
         return (self._numbered(key) * len(HASTES) + haste) * (self.track.width - 1) + state
 
 
-class Good(Player):
+class Lookahead(Player):
     """It plays a few thousand runs at each haste, and then with ordinary play's healing, and keeps what wins most."""
 
     def __init__(self, terms: Terms, start: Standing) -> None:
-        self._terms, self.worth = terms, Worth(terms, start)
-        self.outlooks = {
-            (place, kind): _Outlooks(terms, self.worth, place, kind)
+        self._terms, self.worth = terms, Heuristic(terms, start)
+        self.best_rolls = {
+            (place, kind): _BestRolls(terms, self.worth, place, kind)
             for place in range(len(terms.fighters))
             for kind in terms.matchups
         }
@@ -156,28 +159,28 @@ class Good(Player):
         self, field: Field, turn: int, fighter: int, runs: Ints, random: np.random.Generator
     ) -> Choices:
         kind, striker = self._terms.round[turn]
-        outlooks, (gear, held, cp) = self.outlooks[fighter, kind], field.own(fighter, runs)
-        if 4 * outlooks.appeal.table.nbytes > _MOST_BYTES / len(self.outlooks):
-            outlooks.forget()
+        best_rolls, (gear, held, cp) = self.best_rolls[fighter, kind], field.own(fighter, runs)
+        if 4 * best_rolls.appeal.table.nbytes > _MOST_BYTES / len(self.best_rolls):
+            best_rolls.forget()
         state, offered = (
-            outlooks.track.state(0, held, cp),
-            field.offered(fighter, runs, outlooks.track.fighter.helpers),
+            best_rolls.track.state(0, held, cp),
+            field.offered(fighter, runs, best_rolls.track.fighter.helpers),
         )
         best, (target, at, seen) = np.full(len(runs), -np.inf), np.zeros((3, len(runs)), dtype=np.intp)
         for place in [striker] if kind == "defend" else range(len(field.obstacles)):
             these = np.flatnonzero((field.obstacles[place][runs] > LOST) & (seen < MOST_TARGETS))
             seen[these] += 1
-            places = outlooks.places(
+            places = best_rolls.places(
                 gear[these], field.armed(place, runs[these]), offered[these], state[these], self.haste
             )
-            worths = outlooks.appeal.table.take(places)
+            worths = best_rolls.appeal.table.take(places)
             better = worths > best[these] + 1e-12
             these = these[better]
             best[these], target[these], at[these] = worths[better], place, places[better]
         if kind == "buy":
-            target[best <= self.worth.own[fighter][0, 0, gear * outlooks.track.width + state]] = NO
-        self._expected = outlooks.expected.table.take(at[target != NO])
-        return Choices(target, outlooks.purchases.table.take(at), outlooks.loans.table.take(at))
+            target[best <= self.worth.own[fighter][0, 0, gear * best_rolls.track.width + state]] = NO
+        self._expected = best_rolls.expected.table.take(at[target != NO])
+        return Choices(target, best_rolls.purchases.table.take(at), best_rolls.loans.table.take(at))
 
     def luck(
         self, field: Field, turn: int, fighter: int, runs: Ints, chosen: Choices, thrown: Thrown

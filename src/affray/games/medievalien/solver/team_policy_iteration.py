@@ -1,4 +1,4 @@
-"""Best play for a party that works together, by policy iteration.
+"""Policy iteration for a party that works together. Values are [Hits still needed, node of `team_states`].
 
 Every turn scores a Hit or lowers the party's height, but for a KO and its tending, which can go round for ever.
 So states are solved in waves of equal height plus Hits to go, and within a wave each group of states that differ only

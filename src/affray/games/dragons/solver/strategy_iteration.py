@@ -1,4 +1,4 @@
-"""States that lead back to one another, solved by strategy iteration and bounded from both sides.
+"""Hoffman-Karp strategy iteration for states that lead back to one another, with a bound on each side.
 
 The party's strategy is improved until it is the best against the foe's best reply, which gives a lower bound.
 The same for the foe gives an upper bound. Each pair of strategies is valued by a linear solve in which endless
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
-from affray.games.dragons.solver.chain import LEFT, LENGTH, LOSE, ROUNDING, WIN, fixed_point
+from affray.games.dragons.solver.markov_chain import LEFT, LENGTH, LOSE, ROUNDING, WIN, fixed_point
 from affray.kit.solving import OutOfReach
 
 _GAIN = 1e-13

@@ -45,7 +45,7 @@ class Lineup:
 
 
 @dataclass(frozen=True)
-class Footing:
+class Snapshot:
     """`gains` is what Buffs and Debuffs of the tactic's kind add to each stat of each dragon."""
 
     table: DragonsTable
@@ -74,7 +74,7 @@ def casters(table: DragonsTable, conflict: Conflict) -> list[str]:
     return [who for who in standing(conflict) if may_cast(table, who)]
 
 
-def footing_of(table: DragonsTable, buffing: bool | None = None) -> Footing:
+def snapshot_of(table: DragonsTable, buffing: bool | None = None) -> Snapshot:
     """The oldest conflict. Unless somebody is `buffing`, buffs are modifiers like any other."""
     name, conflict = next(iter(table.conflicts.items()))
     energy = energies(table, conflict)
@@ -92,7 +92,7 @@ def footing_of(table: DragonsTable, buffing: bool | None = None) -> Footing:
         lead = terms.technique - terms.vs if buffing else table.rulings.advantage(terms.technique, terms.vs)
         numbers[deed, who, target] = Numbers(lead, terms.effect, terms.cost, terms.need)
     lineup = Lineup(table.rulings, table.tactics, conflict.party_side, sides, numbers, buffing)
-    return Footing(table, name, lineup, energy, gains, initiative(table, conflict))
+    return Snapshot(table, name, lineup, energy, gains, initiative(table, conflict))
 
 
 def _without_gains(conflict: Conflict, gains: dict[str, dict[str, int]]) -> Conflict:

@@ -1,4 +1,4 @@
-"""What a position is worth, as an estimate that is quick to bring up to date after one action.
+"""A heuristic evaluation: what a position is worth, in a form that is quick to bring up to date after one action.
 
 A duel is read from the table. A melee adds three things: the mean of the duels within it, the odds in heads,
 and each side's stamina, which is the Energy that it could drain by spending all its own on Assaults. The weights
@@ -25,7 +25,7 @@ _RIDDANCE = 0.05
 """The least share of the remaining risk that goes with a defeated enemy."""
 
 
-class Outlook:
+class Heuristic:
     """Some runs as they stand, from the side of whoever acts in each. All its enemies count as one side."""
 
     def __init__(self, arena: Arena, duels: DuelsWithin, fight: Fight, actor: Ints) -> None:

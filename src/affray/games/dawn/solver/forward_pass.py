@@ -1,4 +1,7 @@
-"""Following best play forwards, to learn how a solved conflict ends, how long it lasts and what it costs."""
+"""The forward pass of the Markov chain that best play makes: how it ends, how long it lasts and what it costs.
+
+The chance of being in each state is laid out as the values of `value_iteration` are.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,9 +10,9 @@ import numpy as np
 
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.solver.chances import Flags, Floats
-from affray.games.dawn.solver.course import Next
-from affray.games.dawn.solver.exact import SETTLED, Solved
 from affray.games.dawn.solver.model import LOST, STEPS, STEPS_WORSE, WON, Front, Standing, goes_out
+from affray.games.dawn.solver.stages import Next
+from affray.games.dawn.solver.value_iteration import SETTLED, ValueIteration
 
 UNSETTLED = SETTLED * 5_000
 """The analysis calls a conflict of more exchanges endless, so unsettled sweeps can add up over no more."""
@@ -30,7 +33,7 @@ class Forecast:
 class _Flow:
     """The chance of being in each state, as it drains into the two ends."""
 
-    def __init__(self, solved: Solved, start: Standing) -> None:
+    def __init__(self, solved: ValueIteration, start: Standing) -> None:
         self._solved, space = solved, solved.space
         self.chances: defaultdict[Next, Floats] = defaultdict(lambda: np.zeros(space.shape))
         self.chances[start.front].flat[solved.index(start)] = 1
@@ -80,7 +83,7 @@ class _Flow:
                     self.chances[each] += space.carried(roll.fighter, matrix, rolling)
 
 
-def forecast(solved: Solved, start: Standing) -> Forecast:
+def forecast(solved: ValueIteration, start: Standing) -> Forecast:
     flow, space = _Flow(solved, start), solved.space
     won, lost = flow.chances[WON], flow.chances[LOST]
     draw = 0.0 if solved.terms.timed else float(won[solved.over].sum())

@@ -1,4 +1,4 @@
-"""Rough values for a duel in which Technique and Effect can change, to look ahead to.
+"""Backward induction over aggregated states: rough values for a duel in which Technique and Effect can change.
 
 Buffs add up without end, so no table holds every state. This one has every pair of Energies, a few levels of
 Effect for each duellist, and a few match-ups of Technique. A Buff moves play to the nearest of those.
@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from affray.games.dragons.rulings import Rulings
-from affray.games.dragons.solver.arrays import Floats, Ints, bounced, throws_of
-from affray.games.dragons.solver.footing import Numbers
+from affray.games.dragons.solver.arrays import Floats, Ints, bounced, roll_chances
+from affray.games.dragons.solver.snapshot import Numbers
 
 _TRUST = 0.999
 """No estimate is taken for a certainty."""
@@ -68,7 +68,7 @@ class _Turn:
     """
 
     def __init__(self, rulings: Rulings, duellist: Duellist, axes: Axes, place: int) -> None:
-        throws, self._axes, levels = throws_of(rulings), axes, np.array(axes.levels)
+        throws, self._axes, levels = roll_chances(rulings), axes, np.array(axes.levels)
         leads, hits = np.array(axes.matchups)[:, place], throws.every[throws.success]
         theirs = np.arange(axes.energy + 1)[:, None]
         self._deeds = {deed: numbers for deed, numbers in duellist._asdict().items() if numbers}

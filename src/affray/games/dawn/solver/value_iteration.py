@@ -1,7 +1,9 @@
-"""The best chance to win from every state of a conflict.
+"""Gauss-Seidel value iteration, stage by stage from the end: the best chance to win from every state.
 
 While nothing gets better, a fixed number of sweeps over each stage is exact. Healing lets play come round, so the
 sweeps then go on until they change nothing, and CP and opportunities are counted only so far.
+
+`values[front]` has the shape of the `Space`: [banked opportunities, first fighter, second fighter, ...].
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,9 +16,9 @@ import numpy as np
 from affray.games.dawn.rules.complications import steps_to
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.solver.chances import Flags, Floats, Ints, Pool, dice_in
-from affray.games.dawn.solver.course import Bout, Course, Next
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, WON, Front, Standing, Terms
+from affray.games.dawn.solver.stages import Bout, Next, StageGraph
 from affray.games.dawn.solver.transitions import Space, Track
 from affray.kit.solving import OutOfReach
 
@@ -61,7 +63,7 @@ class Problem(NamedTuple):
     """A conflict that is within the budget, and has not been solved yet."""
 
     terms: Terms
-    course: Course
+    course: StageGraph
     space: Space
     work: float
 
@@ -76,7 +78,7 @@ def pose(terms: Terms, start: Standing) -> Problem:
     starts = (start.front, *spare, *terms.before_paying(start.front))
     smallest = min(space.size for space in _spaces(terms, start, 0))
     most = FRONT_BUDGET * (1 if terms.timed else len(terms.round))
-    course = Course(terms, starts, min(most, int(STATE_BUDGET / _sweeps(terms)) // smallest))
+    course = StageGraph(terms, starts, min(most, int(STATE_BUDGET / _sweeps(terms)) // smallest))
     for space in _spaces(terms, start, _longest(course)):
         if (work := _work(terms, course, space)) <= STATE_BUDGET:
             return Problem(terms, course, space, work)
@@ -98,7 +100,7 @@ def _spaces(terms: Terms, start: Standing, longest: int) -> Iterator[Space]:
         yield Space(tracks, terms.preps, start.bank + bank if terms.banks else 0, terms.bystanders)
 
 
-def _longest(course: Course) -> int:
+def _longest(course: StageGraph) -> int:
     """The most rolls that can change the opposition."""
     rolls: dict[Next, int] = {}
     for stage in course.stages:
@@ -113,7 +115,7 @@ def _sweeps(terms: Terms) -> float:
     return sweeps / _DOWNHILL_SWEEPS
 
 
-def _work(terms: Terms, course: Course, space: Space) -> float:
+def _work(terms: Terms, course: StageGraph, space: Space) -> float:
     if space.size > STATE_BUDGET or max(track.width for track in space.tracks) > TRACK_BUDGET:
         return inf
     if len(course.bouts) * space.size > STATE_BUDGET:
@@ -133,7 +135,7 @@ def _work(terms: Terms, course: Course, space: Space) -> float:
     return work * _sweeps(terms) if sum(cells.values()) <= _MATRIX_BUDGET else inf
 
 
-class Solved:
+class ValueIteration:
     """`choices` has best play's place in `actions`, by the front's place and the party's state."""
 
     def __init__(self, problem: Problem) -> None:

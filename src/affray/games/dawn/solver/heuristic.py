@@ -1,4 +1,4 @@
-"""A score for any state of a conflict too large to solve, as a sum of parts that are each solved alone.
+"""An additive heuristic for a conflict too large to solve: a sum of parts that are each solved alone.
 
 In a fight, what counts of a fighter is the successes that they will have before going out. So each is solved
 against a typical opponent that any success may finish, and their part is minus the log of the chance to lose.
@@ -15,10 +15,10 @@ import numpy as np
 
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.solver.chances import RESULTS, Floats, Ints, Pool, dice_in, pool_of, result_chances
-from affray.games.dawn.solver.exact import DELAY
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, WON, Clock, Kind, Standing, Terms
 from affray.games.dawn.solver.transitions import Opposition, Space, Track
+from affray.games.dawn.solver.value_iteration import DELAY
 
 SURVIVES = 0.45
 """The chance that the typical opponent outlasts a success."""
@@ -67,7 +67,7 @@ class _Alone:
         return values.reshape(rolled.shape)
 
 
-class Worth:
+class Heuristic:
     """`own` is each fighter's part, by a row that `rows` gives for the clock, the bank and the state.
 
     `unprepared` is the same if they must roll at once. `ground` is each obstacle's part, and `price` an

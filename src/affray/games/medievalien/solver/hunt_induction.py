@@ -1,4 +1,7 @@
-"""The chance to win from every state of a hunt, and the play that gets it."""
+"""Backward induction for a hunt, from the Showdown back to the next Conflict.
+
+There is an array of values for each Conflict: [Seals left or knight who is down, Clues found, party's conditions].
+"""
 
 from collections.abc import Iterator
 from itertools import accumulate
@@ -9,7 +12,7 @@ import numpy as np
 from affray.games.medievalien.rules.seals import after_clue_die, broken
 from affray.games.medievalien.solver.factors import CLEAN, COST, FAILURE, RESTED, Floats, Ints
 from affray.games.medievalien.solver.fight_plan import solve_fight
-from affray.games.medievalien.solver.trail import FACE, LULL, Trail, Way
+from affray.games.medievalien.solver.hunt_states import FACE, LULL, HuntStates, Way
 from affray.kit.solving import OutOfReach
 
 HUNT_BUDGET = 8_000_000
@@ -32,13 +35,13 @@ class Fall(NamedTuple):
     found: Ints
 
 
-def _marks_away(trail: Trail) -> Ints:
+def _marks_away(states: HuntStates) -> Ints:
     """For each party, the least Fatigue that leads to it, from the start or from a Lull."""
     rested = tired = np.zeros(1, np.int16)
-    start = np.array(trail.party(trail.start))
-    for seat, each in enumerate(trail.conditions):
+    start = np.array(states.party(states.start))
+    for seat, each in enumerate(states.conditions):
         ratings = each.rating[:, RESTED:]
-        lost = each.rating[:, trail.condition(start, seat), None] - ratings
+        lost = each.rating[:, states.condition(start, seat), None] - ratings
         rested = np.add.outer(rested, (ratings[:, :1] - ratings).sum(axis=0)).ravel()
         tired = np.add.outer(tired, np.where((lost < 0).any(axis=0), _NEVER, lost.sum(axis=0))).ravel()
     return np.minimum(rested, tired)
@@ -50,51 +53,51 @@ class HuntValues:
     A Conflict marks one Fatigue at most, so a place has a `column` only for the `parties` that can have come about.
     """
 
-    def __init__(self, trail: Trail) -> None:
-        self.trail = trail
+    def __init__(self, states: HuntStates) -> None:
+        self.states = states
         # One Clue more than can be found is solved too, to say what it would buy.
-        self.founds = list(accumulate((planned.clue for planned in trail.conflicts), initial=2))
-        _require_budget(trail.parties)
-        away, rows = _marks_away(trail), trail.down + len(trail.names)
+        self.founds = list(accumulate((planned.clue for planned in states.conflicts), initial=2))
+        _require_budget(states.parties)
+        away, rows = _marks_away(states), states.down + len(states.names)
         order = np.argsort(away, kind="stable")
         sizes = np.searchsorted(away[order], np.arange(len(self.founds)), side="right").tolist()
-        _require_budget(trail.down * int(np.dot(self.founds, sizes)))
+        _require_budget(states.down * int(np.dot(self.founds, sizes)))
         self.parties: Ints = order[: sizes[-1]]
         self.column: Ints = np.argsort(order)
-        first = solve_fight(trail.showdown(0, surprise=False), 2 * self.founds[-1])
+        first = solve_fight(states.showdown(0, surprise=False), 2 * self.founds[-1])
         self.fights = [first, *(first.with_clues(found) for found in range(1, self.founds[-1]))]
-        self.endings = trail.rungs(first.number, *np.meshgrid(np.arange(rows), self.parties, indexing="ij"))
+        self.endings = states.rungs(first.number, *np.meshgrid(np.arange(rows), self.parties, indexing="ij"))
         """[seat, row, column]: the rungs on which the Showdown would open."""
         self.win = [np.empty((rows, *shape)) for shape in zip(self.founds, sizes, strict=True)]
         self.action = [np.full(win.shape, FACE, np.int8) for win in self.win]
         self._meet(self.win[-1])
-        self.faced = self.win[-1][min(1, trail.seals)].copy()
+        self.faced = self.win[-1][min(1, states.seals)].copy()
         for win in self.win[:-1]:
             win[:] = self.win[-1][:, : win.shape[1], : win.shape[2]]
         for place in reversed(range(len(self.win))):
             self._solve(place)
 
     def _meet(self, win: Floats) -> None:
-        trail, late = self.trail, [0, *range(self.trail.down, len(win))]
-        ambushed = self.endings[:, late].reshape(len(trail.names), -1)
+        states, late = self.states, [0, *range(self.states.down, len(win))]
+        ambushed = self.endings[:, late].reshape(len(states.names), -1)
         for found, fight in enumerate(self.fights):
             win[:, found] = fight.wins(fight.terms, self.endings[:, 0])
-            win[late, found] = fight.wins(trail.showdown(found, surprise=True), ambushed).reshape(
+            win[late, found] = fight.wins(states.showdown(found, surprise=True), ambushed).reshape(
                 len(late), -1
             )
 
     def _solve(self, place: int) -> None:
-        trail, hunting = self.trail, slice(1, self.trail.down)
+        states, hunting = self.states, slice(1, self.states.down)
         win, action = self.win[place][hunting], self.action[place][hunting]
         left, found, column = np.ogrid[hunting, : win.shape[1], : win.shape[2]]
         party = self.parties.take(column)
-        for number, way in enumerate(trail.ways[place], LULL + 1):
+        for number, way in enumerate(states.ways[place], LULL + 1):
             _keep_better(win, action, self.worth(place, way, left, found, party), number)
         # A rested party gains nothing by a Lull, so its values are final already.
         _keep_better(win, action, self.win[place][broken(left), found, 0], LULL)
 
     def readings(self, way: Way, left: Ints, found: Ints, party: Ints) -> Iterator[Fall]:
-        condition = self.trail.condition(party, way.knight)
+        condition = self.states.condition(party, way.knight)
         for clue in (False, True) if way.seek else (False,):
             seals, clues = after_clue_die(left, found, found=clue) if way.seek else (left, found)
             for result in (FAILURE, COST, CLEAN):
@@ -105,12 +108,12 @@ class HuntValues:
         return np.asarray(win.take((row * win.shape[1] + found) * win.shape[2] + self.column.take(party)))
 
     def _marked(self, place: int, seat: int, attribute: int, seals: Ints, found: Ints, party: Ints) -> Floats:
-        row, marked, _ = self.trail.marked(seat, attribute, seals, party)
+        row, marked, _ = self.states.marked(seat, attribute, seals, party)
         return self._later(place, row, found, marked)
 
     def _paid(self, place: int, seat: int, seals: Ints, found: Ints, party: Ints) -> Floats:
         """[Attribute, ...]: the chance to win with a cost's Fatigue there."""
-        attributes = range(len(self.trail.conditions[seat].attributes))
+        attributes = range(len(self.states.conditions[seat].attributes))
         return np.array([self._marked(place, seat, each, seals, found, party) for each in attributes])
 
     def worth(self, place: int, way: Way, left: Ints, found: Ints, party: Ints) -> Floats:
@@ -127,7 +130,7 @@ class HuntValues:
     def placing(self, place: int, seat: int, seals: Ints, found: Ints, party: Ints) -> Ints:
         """Where a cost's Fatigue is best. The usual Attribute wins a tie."""
         wins = self._paid(place, seat, seals, found, party)
-        usual = self.trail.conditions[seat].safest[self.trail.condition(party, seat)]
+        usual = self.states.conditions[seat].safest[self.states.condition(party, seat)]
         return np.asarray(np.argmax(wins + _ROUNDING * (np.arange(len(wins))[:, None] == usual), axis=0))
 
 

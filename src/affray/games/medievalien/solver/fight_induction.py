@@ -1,4 +1,7 @@
-"""The chance to win from every state of a fight, the play that gets it, and what that play costs."""
+"""Backward induction for a fight in plain play, and the forward pass that finds what its best play costs.
+
+Values are [Hits still needed, node], where a node is every knight's rung and whose turn it is (`fight_states`).
+"""
 
 from collections.abc import Sequence
 
@@ -6,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL, FAILURE, LOST, Floats
-from affray.games.medievalien.solver.lattice import Lattice, Level
-from affray.games.medievalien.solver.solved import Costs
+from affray.games.medievalien.solver.fight_states import Lattice, Level
+from affray.games.medievalien.solver.solved_fight import Costs
 
 Options = NDArray[np.int8]
 

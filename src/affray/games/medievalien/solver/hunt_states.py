@@ -1,4 +1,4 @@
-"""What lies ahead in a hunt: the knights' conditions, the ways to take each Conflict, and the Showdown."""
+"""The states of a hunt: the knights' conditions, the ways to take each Conflict, and the Showdown."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -41,7 +41,7 @@ class Way:
     chances: Floats
 
 
-class Trail:
+class HuntStates:
     """A state is a Conflict's place, a `row`, the Clues `found` since the start, and the `party`.
 
     The party is the knights' conditions as the digits of one number, with 0 for all rested. The row is the Seals left,

@@ -1,4 +1,4 @@
-"""Many runs of one conflict at once, under any way of choosing."""
+"""Monte Carlo on arrays, under any way of choosing. A `Fight` is [dragon, run], and a run leaves it when it ends."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from affray.games.dragons.rules.conflict import outcome_of
 from affray.games.dragons.rules.initiative import energies
 from affray.games.dragons.solver.arena import DEEDS, ESCAPE, TECHNIQUE, Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
-from affray.games.dragons.solver.footing import Footing
+from affray.games.dragons.solver.snapshot import Snapshot
 from affray.games.dragons.state import DragonsTable
 from affray.games.dragons.tactics import Play
 from affray.kit.solving import Runs
@@ -79,8 +79,10 @@ class Sides(Simple):
 class Sampler:
     """After the `opening`, if there is one, the `player` chooses. Wins and luck are `side`'s, or the party's."""
 
-    def __init__(self, footing: Footing, player: Simple, opening: Play | None = None, side: str = "") -> None:
-        self._footing, self._player, self._opening = footing, player, opening
+    def __init__(
+        self, snapshot: Snapshot, player: Simple, opening: Play | None = None, side: str = ""
+    ) -> None:
+        self._snapshot, self._player, self._opening = snapshot, player, opening
         self._arena = arena = player.arena
         self._side = side or arena.lineup.party_side
         ours = np.array([each == self._side for each in arena.lineup.sides.values()])
@@ -88,14 +90,14 @@ class Sampler:
         self._luck_of = np.where(ours, 1, -1 if len(arena.sides) == 2 else 0)
 
     def __call__(self, runs: int, random: np.random.Generator, actions: int = _MOST_ACTIONS) -> Runs:
-        arena, footing = self._arena, self._footing
-        fight, going = arena.fight(footing, runs), np.arange(runs)
+        arena, snapshot = self._arena, self._snapshot
+        fight, going = arena.fight(snapshot, runs), np.arange(runs)
         record, most = (
-            _Record(arena, footing, runs),
-            min(actions, longest(footing.table, costly=self._player.costly)),
+            _Record(arena, snapshot, runs),
+            min(actions, longest(snapshot.table, costly=self._player.costly)),
         )
         for step in range(most):
-            actor = arena.initiative(fight) if step else np.full(runs, arena.names.index(footing.actor))
+            actor = arena.initiative(fight) if step else np.full(runs, arena.names.index(snapshot.actor))
             chosen = (
                 self._opened(runs)
                 if self._opening and not step
@@ -164,8 +166,8 @@ class Sampler:
 class _Record:
     """How the runs ended. A side shares the fate of the last of it to go."""
 
-    def __init__(self, arena: Arena, footing: Footing, runs: int) -> None:
-        self._arena, self._footing, self.escapes = arena, footing, bool(arena.possible[ESCAPE].any())
+    def __init__(self, arena: Arena, snapshot: Snapshot, runs: int) -> None:
+        self._arena, self._snapshot, self.escapes = arena, snapshot, bool(arena.possible[ESCAPE].any())
         self._energy, self._length = (
             np.empty((arena.count, runs), dtype=np.int32),
             np.zeros(runs, dtype=np.int32),
@@ -181,13 +183,13 @@ class _Record:
         self._energy[:, runs], self._length[runs] = energy, length
 
     def runs(self, ours: str) -> Runs:
-        arena, conflict, out = self._arena, self._footing.conflict, self._energy < 0
+        arena, conflict, out = self._arena, self._snapshot.conflict, self._energy < 0
         gone = np.array([out[arena.side == side].all(axis=0) for side in range(len(arena.sides))])
         fallen = gone & self._last_defeated
         decided = (fallen.any(axis=0) | ("defeated" in conflict.fates.values())) & ((~gone).sum(axis=0) == 1)
         never, wins = np.zeros_like(decided), dict(zip(arena.sides, ~gone & decided, strict=True))
         lost = dict(zip(arena.sides, fallen, strict=True)).get(conflict.party_side, never)
-        party = [who for who in self._footing.energy if arena.lineup.sides[who] == conflict.party_side]
+        party = [who for who in self._snapshot.energy if arena.lineup.sides[who] == conflict.party_side]
         left, every_side = self._energy[arena.party], (part.side for part in conflict.participants.values())
         sides = {side: wins.get(side, never) for side in every_side}
         return Runs(
@@ -195,14 +197,14 @@ class _Record:
             lost | (outcome_of(conflict) == "lose"),
             self._length,
             {
-                ENERGY_LOST: sum(map(self._footing.energy.__getitem__, party))
+                ENERGY_LOST: sum(map(self._snapshot.energy.__getitem__, party))
                 - np.maximum(left, ~left).sum(axis=0),
                 DEFEATED: self._defeated[arena.party].sum(axis=0),
             },
             {
                 who: each
                 for who, each in zip(arena.names, self._defeated, strict=True)
-                if who in self._footing.energy
+                if who in self._snapshot.energy
             },
             sides if len(sides) > 2 else {},
             self.luck if self.luck.any() else None,

@@ -1,7 +1,9 @@
-"""A melee with no Buffs, or a duel with Escapes, solved for every set of Energies from the lowest up.
+"""Interval iteration for a melee with no Buffs, or a duel with Escapes: every set of Energies, from the lowest up.
 
 Where play can come round again, the values are iterated from both sides until they meet. With two sides those
 are bounds on best play. With more, each side makes the most of its own chance, and the values must settle.
+
+`values` is [first dragon, second dragon, ..., column], with the dragons' axes flattened into a cell.
 """
 
 from collections.abc import Iterator
@@ -13,8 +15,8 @@ import numpy as np
 from affray.games.dragons.rules.conflict import gone, outcome_of, winner
 from affray.games.dragons.solver.arena import ASSAULT, ESCAPE, Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
-from affray.games.dragons.solver.footing import Footing
-from affray.games.dragons.solver.sampler import Chosen, Simple
+from affray.games.dragons.solver.monte_carlo import Chosen, Simple
+from affray.games.dragons.solver.snapshot import Snapshot
 from affray.games.dragons.state import Fate
 from affray.games.dragons.tactics import Play
 from affray.kit.solving import OutOfReach
@@ -45,16 +47,16 @@ class _Aim(NamedTuple):
 class SmallMelee(Simple):
     """A cell numbers a set of Energies. Each dragon's digit in it is 0 when they are out, or their Energy and 1."""
 
-    def __init__(self, footing: Footing) -> None:
-        super().__init__(arena := Arena(footing.lineup))
-        self._footing, throws, aims = footing, arena.throws, np.flatnonzero(arena.possible)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(arena := Arena(snapshot.lineup))
+        self._snapshot, throws, aims = snapshot, arena.throws, np.flatnonzero(arena.possible)
         assaults = np.flatnonzero(arena.possible[: ASSAULT + 1])
         losses = (
             throws.cost(throws.every, arena.cost[aims]),
             throws.size(throws.every, arena.effect[assaults]),
         )
         self._bounce = max(int(each.max()) for each in losses)
-        self.most = [max(energy, self._bounce) for energy in footing.energy.values()]
+        self.most = [max(energy, self._bounce) for energy in snapshot.energy.values()]
         self._shape = tuple(most + 2 for most in self.most)
         cells, cyclic = prod(self._shape), (self._bounce + 2) ** arena.count
         self._width = len(aims) * len(throws.every) // arena.count
@@ -87,7 +89,7 @@ class SmallMelee(Simple):
                 self._settle([layer], cyclic=False)
 
     def _ending(self, leaving: Flags, fate: Fate) -> Floats:
-        arena, table, name = self.arena, self._footing.table, self._footing.name
+        arena, table, name = self.arena, self._snapshot.table, self._snapshot.name
         for place in np.flatnonzero(leaving):
             table = gone(table, name, arena.names[place], fate)
         row, outcome = np.zeros(self.values.shape[1]), outcome_of(table.conflicts[name])
@@ -202,10 +204,10 @@ class SmallMelee(Simple):
     def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
         return Chosen(*self._decoded(self._choices.take(self._cells(fight))))
 
-    def ranked(self, footing: Footing) -> list[tuple[Play, Floats]]:
+    def ranked(self, snapshot: Snapshot) -> list[tuple[Play, Floats]]:
         """Each move of whoever acts, with its row of values, best first."""
-        actor = self.arena.names.index(footing.actor)
-        aims = list(self._aims(actor, self._cells(self.arena.fight(footing))))
+        actor = self.arena.names.index(snapshot.actor)
+        aims = list(self._aims(actor, self._cells(self.arena.fight(snapshot))))
         rows, moves = self._rows(aims, 1), np.array(self._decoded(self._moves(aims))).T
         best, scores = self._order(actor, rows)[0], self.scores(actor, rows[:, 0])
         order = sorted(range(len(rows)), key=lambda move: (move != best, -scores[move]))

@@ -1,4 +1,4 @@
-"""The fronts that a conflict can pass through, in an order that lets each be solved from the later ones."""
+"""A topological order of the fronts that a conflict can pass through, so each is solved from the later ones."""
 
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
@@ -24,7 +24,7 @@ class Bout(NamedTuple):
     spread: Floats
 
 
-class Course:
+class StageGraph:
     """A stage is the turns of a round in which only the party changes, and play can go round within it."""
 
     def __init__(self, terms: Terms, starts: Iterable[Front], most: int) -> None:

@@ -1,4 +1,4 @@
-"""The values of a chain of states in which every move is fixed."""
+"""The values of an absorbing Markov chain, by its Neumann series or else by a linear solve."""
 
 import numpy as np
 

@@ -59,7 +59,7 @@ class Player(Protocol):
     def play(self, rungs: Ints, random: Generator) -> Fought: ...
 
 
-class Solved:
+class SolvedFight:
     """`rungs[seat, party]` stand in for the terms' own knights. Unless it is `best`, its chances are upper bounds."""
 
     terms: Terms
@@ -79,7 +79,7 @@ class Solved:
         """Add what the solved play costs, from the chance of each party."""
         raise NotImplementedError
 
-    def with_clues(self, more: int, *, rough: bool = False) -> "Solved":
+    def with_clues(self, more: int, *, rough: bool = False) -> "SolvedFight":
         """The same fight with more dice on every attack. A `rough` one may keep only six figures."""
         raise NotImplementedError
 

@@ -1,4 +1,4 @@
-"""Many runs of a conflict at once, on arrays, against any number of opponents."""
+"""Monte Carlo on arrays, with throws drawn by inverse transform. Arrays are [fighter or opponent, run]."""
 
 from collections import defaultdict
 from collections.abc import Callable
