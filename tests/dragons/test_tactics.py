@@ -15,6 +15,7 @@ from affray.games.dragons.game import GAME, DragonsGame
 from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver.arena import DEEDS, Arena
+from affray.games.dragons.solver.arrays import Finishes
 from affray.games.dragons.solver.interval_iteration import SmallMelee
 from affray.games.dragons.solver.lookahead import Lookahead
 from affray.games.dragons.solver.monte_carlo import Simple
@@ -221,11 +222,55 @@ class NoBounce(Rulings):
         return max(0, energy - loss)
 
 
+class Harder(Rulings):
+    def finishes(self, size, energy):
+        return size > energy
+
+
+class JustSo(Rulings):
+    """No threshold describes it, and it takes no array."""
+
+    def finishes(self, size, energy):
+        return energy in (size, size + 2)
+
+
+def under(house, position, **rulings):
+    game = type("House", (DragonsGame,), {"rulings": house})()
+    return Position(game, game.state(**vars(position.state) | {"rulings": house(**rulings)}))
+
+
+@pytest.mark.parametrize("house", [Harder, JustSo])
+@pytest.mark.parametrize(("sheets", "tactics"), [(ONE_EACH, "plain"), (PAIR, "targets")])
+def test_another_threshold_for_a_finisher_is_solved(house, sheets, tactics):
+    usual = scenario(*sheets, **SMALL).position.with_tactics(tactics)
+    position = under(house, usual, **SMALL)
+    truth = solve_exactly(position).outcomes
+    assert truth != pytest.approx(solve_exactly(usual).outcomes, abs=0.002)
+    solved = position.game.analyst().plan(position.state).solution(position.state)
+    assert solved.outcomes == pytest.approx(truth, abs=1e-6)
+
+
+@pytest.mark.parametrize("energy", [9, 5_000])
+def test_on_arrays_a_finisher_defeats_whom_the_house_rule_says_at_any_size(energy):
+    sizes, energies = np.array([[0], [energy - 2], [energy]]), np.array([0, 2, energy - 1, energy])
+    finishes = Finishes(JustSo())
+    assert finishes(sizes[:1], energies[:2]).tolist() == [[True, True]]
+    assert finishes(sizes, energies).astype(int).tolist() == [[1, 1, 0, 0], [0, 0, 0, 1], [0, 0, 0, 1]]
+
+
+def test_on_arrays_ordinary_play_waits_for_the_house_rules_threshold():
+    position = under(Harder, scenario(*PAIR, **SMALL).position, **SMALL)
+    simulation = Simulation(position, "simple")
+    fast, slow = simulation.play(0, 20_000, 1)[0], simulation.by_engine(400, 1)
+    assert simulation.on_arrays
+    assert fast.length == pytest.approx(np.mean(slow.length), abs=4 * np.std(slow.length) / 400**0.5)
+
+
 @pytest.mark.parametrize(("house", "followed"), [(Gentle, True), (NoBounce, False)])
 def test_the_fast_solver_follows_a_house_rule_or_steps_aside(house, followed):
-    game = type("House", (DragonsGame,), {"rulings": house})()
     usual = scenario(*ONE_EACH, **SMALL).position.with_tactics("escape")
-    position = Position(game, game.state(**vars(usual.state) | {"rulings": house(**SMALL)}))
+    position = under(house, usual, **SMALL)
+    game = position.game
     truth = solve_exactly(position).outcomes
     assert truth != pytest.approx(solve_exactly(usual).outcomes, abs=0.005)
     assert bool(game.analyst()) == followed

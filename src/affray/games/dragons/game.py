@@ -40,7 +40,7 @@ class DragonsGame(Game[DragonsTable]):
     scenario = scenario.DragonsFile
     tactics = TACTICS
     highlights = MappingProxyType({"defeated": "Who was defeated", "escaped": "Who escaped"})
-    follows = (Rulings.target_number, Rulings.size, Rulings.cost)
+    follows = (Rulings.target_number, Rulings.size, Rulings.cost, Rulings.finishes)
     moves = (
         actions.Assault,
         actions.Finisher,

@@ -117,9 +117,8 @@ class Arena:
         run, target = np.arange(len(fight)), self.weakest(fight, actor)
         row, effect = self.terms(fight, run, self.aim(FINISHER, actor, target), actor, target)
         reach = self.throws.likely.take(row)
-        finishing = (reach >= 0) & (
-            fight.energy.take(target * len(run) + run) <= np.maximum(reach + effect, 0)
-        )
+        theirs = fight.energy.take(target * len(run) + run)
+        finishing = (reach >= 0) & self.throws.finishes(np.maximum(reach + effect, 0), theirs)
         return finishing.astype(np.int32), target
 
     def ordinary(self, fight: Fight, actor: Ints) -> tuple[Ints, Ints]:
@@ -158,13 +157,14 @@ class Arena:
     def useful(self, deed: int, row: Ints, effect: Ints, theirs: Ints) -> Flags:
         """For each of some moves and each exertion, whether any throw would do something to a target on `theirs`."""
         largest = self.throws.largest.take(row, axis=0)
-        least = theirs[:, None] if deed == FINISHER else int(deed != ESCAPE)
-        return np.asarray((largest >= 0) & (np.maximum(largest + effect[:, None], 0) >= least))
+        size = np.maximum(largest + effect[:, None], 0)
+        enough = self.throws.finishes(size, theirs[:, None]) if deed == FINISHER else size >= (deed != ESCAPE)
+        return np.asarray((largest >= 0) & enough)
 
     def effects(
         self, deed: Ints | int, aim: Ints, result: Ints, effect: Ints, own: Ints, theirs: Ints
     ) -> Effects:
         """Steps 7 and 8, from the Energies of the actor and the target."""
         size, cost = self.throws.size(result, effect), self.throws.cost(result, self.cost.take(aim))
-        felled = (deed == FINISHER) & self.throws.success.take(result) & (size >= theirs)
+        felled = (deed == FINISHER) & self.throws.success.take(result) & self.throws.finishes(size, theirs)
         return Effects(size, bounced(own, cost), bounced(theirs, size * (deed == ASSAULT)), felled)

@@ -1,5 +1,6 @@
-"""The dice and the bounce, in the form that arrays take them."""
+"""The dice, the bounce and the Finisher, in the form that arrays take them."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -16,9 +17,33 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
+_MOST_TABULATED = 1 << 20
+
 
 def bounced(energies: Ints | int, losses: Ints) -> Ints:
     return np.asarray(np.minimum(np.abs(energies - losses), limits.ENERGY))
+
+
+class Finishes:
+    """`Rulings.finishes` for arrays of sizes and Energies. A house rule is asked once for each pair, into a table."""
+
+    def __init__(self, rulings: Rulings) -> None:
+        self._rule: Callable[[Any, Any], Any] = rulings.finishes
+        self._takes_arrays = type(rulings).finishes is Rulings.finishes
+        self._table: Flags = np.zeros((0, 0), dtype=bool)
+
+    def __call__(self, sizes: Ints, energies: Ints) -> Flags:
+        if self._takes_arrays:
+            return np.asarray(self._rule(sizes, energies))
+        table, energies = self._table, np.maximum(energies, 0)
+        needed = [int(each.max(initial=0)) for each in (sizes, energies)]
+        if needed[0] >= table.shape[0] or needed[1] >= table.shape[1]:
+            rows, columns = map(max, table.shape, (1 << each.bit_length() for each in needed))
+            ask = np.vectorize(self._rule, otypes=[bool])
+            if rows * columns > _MOST_TABULATED:
+                return np.asarray(ask(sizes, energies))
+            table = self._table = ask(*np.ogrid[:rows, :columns])
+        return np.asarray(table[sizes, energies])
 
 
 class RollChances:
@@ -29,6 +54,7 @@ class RollChances:
 
     def __init__(self, rulings: Rulings) -> None:
         self.exertions = tuple(range(rulings.max_exertion, 0, -1))
+        self.finishes = Finishes(rulings)
         self._hopeless = rulings.max_exertion + 1
         rows = list(product(range(self._hopeless + 1), (-1, 0, 1)))
         kinds: dict[Result, int] = {}

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from affray.dice.weights import Distribution
 from affray.games.dragons.rules.exertion import Result
-from affray.games.dragons.solver.arrays import Flags, Floats, Ints, bounced
+from affray.games.dragons.solver.arrays import Finishes, Flags, Floats, Ints, bounced
 from affray.games.dragons.solver.markov_chain import LEFT, LENGTH, LOSE, ROUNDING, WIN
 from affray.games.dragons.solver.strategy_iteration import Cycles
 from affray.kit.solving import OutOfReach
@@ -32,7 +32,7 @@ Where = slice | Ints
 
 
 def _blow(action: str, read: Result) -> tuple[int, int, int]:
-    """The Energy drained from the target, the most Energy at which they are defeated, and the cost."""
+    """The Energy drained from the target, the size of a Finisher that lands or else -1, and the cost."""
     return (
         (read.effect, -1, read.cost)
         if action == "assault"
@@ -53,10 +53,11 @@ class _Side:
         self.can_idle = 0 in self.costs
         self.has_free_assault = any(drain and not cost for drain, _, cost in columns)
 
-    def effects(self, energies: Ints) -> tuple[Ints, Ints, Flags]:
+    def effects(self, energies: Ints, finishes: Finishes) -> tuple[Ints, Ints, Flags]:
         """For each result and Energy: the actor's after paying, the target's after the drain, and defeat."""
         costs, drains, blows = np.array([self.costs, self.drains, self._blows])[:, :, None]
-        return bounced(energies, costs), bounced(energies, drains), blows >= energies
+        fatal = (blows >= 0) & finishes(np.maximum(blows, 0), energies)
+        return bounced(energies, costs), bounced(energies, drains), fatal
 
 
 class Duel:
@@ -66,13 +67,13 @@ class Duel:
     has a row for each cell, and `error` bounds how far that difference is from the true value in any of them.
     """
 
-    def __init__(self, party: Attacks, foe: Attacks, energies: tuple[int, int]) -> None:
+    def __init__(self, party: Attacks, foe: Attacks, energies: tuple[int, int], finishes: Finishes) -> None:
         self._sides = ours, theirs = _Side(party), _Side(foe)
         bounces = max(*ours.costs, *theirs.drains), max(*theirs.costs, *ours.drains)
         self.most = max(energies[PARTY], bounces[PARTY]), max(energies[FOE], bounces[FOE])
         self._bounce = max(bounces)
         self._require_budget()
-        self._tabulate()
+        self._tabulate(finishes)
         self.error = 0.0
         self.stalls = False
         self._solve_core()
@@ -108,10 +109,10 @@ class Duel:
                 f"With Assaults that can cost nothing, the budget is {MOST_ENERGY_WITH_FREE_ASSAULTS} Energy."
             )
 
-    def _tabulate(self) -> None:
+    def _tabulate(self, finishes: Finishes) -> None:
         """What each result does to each Energy. Two more columns of cells stand for the two ends."""
         energies, width = np.arange(max(self.most) + 1), self.most[FOE] + 3
-        paid, drained, fatal = zip(*(side.effects(energies) for side in self._sides), strict=True)
+        paid, drained, fatal = zip(*(side.effects(energies, finishes) for side in self._sides), strict=True)
         self._party_rows: Ints = paid[PARTY] * width
         self._party_columns: Ints = np.where(fatal[PARTY], width - 2, drained[PARTY])
         self._foe_rows: Ints = drained[FOE] * width + fatal[FOE] * (width - 1)

@@ -91,9 +91,8 @@ class _Turn:
                 )
             elif deed == "finisher":
                 paying.append(_shares(chances * throws.success) @ by_cost)
-                self._fatal = np.tensordot(landing, (sizes[:, None] >= theirs).astype(np.float32), 1)[
-                    ..., None
-                ]
+                fatal = throws.finishes(sizes[:, None], theirs).astype(np.float32)
+                self._fatal = np.tensordot(landing, fatal, 1)[..., None]
             elif deed != "escape":
                 shares = _shares(throws.chances[throws.row(0, numbers.need)] * throws.success)
                 paying.append(np.broadcast_to(shares @ by_cost, paying[0].shape))

@@ -9,7 +9,7 @@ import numpy as np
 from affray.games.dragons.rules.exertion import Terms, results
 from affray.games.dragons.solver import interval_iteration, markov_chain, reasons
 from affray.games.dragons.solver.arena import Arena, Fight
-from affray.games.dragons.solver.arrays import Flags, Ints
+from affray.games.dragons.solver.arrays import Finishes, Flags, Ints
 from affray.games.dragons.solver.assumptions import assumptions
 from affray.games.dragons.solver.backward_induction import FOE, PARTY, Duel
 from affray.games.dragons.solver.monte_carlo import DEFEATED, ENERGY_LOST, Chosen, Simple
@@ -135,7 +135,9 @@ class DuelPlan(_BestPlan):
             [(deed, results(terms(deed, dice, *pair), rulings)) for deed, dice in self._moves]
             for pair in ((ours, theirs), (theirs, ours))
         )
-        self.duel = Duel(party, foe, (snapshot.energy[ours] + 1, snapshot.energy[theirs] + 1))
+        self.duel = Duel(
+            party, foe, (snapshot.energy[ours] + 1, snapshot.energy[theirs] + 1), Finishes(rulings)
+        )
         self.most, self.error = self.duel.most, self.duel.error
 
     def prospects(self, snapshot: Snapshot) -> list[Prospect]:
