@@ -1,5 +1,6 @@
 """Dawn of the Merciless: single rolls and odds, and the moves of a campaign."""
 
+from affray.dice.faces import Faces
 from affray.games.dawn.game import DawnGame as Game
 from affray.games.dawn.moves.awards import Advance, Complicate, GainCp, GiveAsset, SpendCp
 from affray.games.dawn.moves.cast import AddFoe, EditSheet, Join, Remove
@@ -10,6 +11,8 @@ from affray.games.dawn.moves.recovery import Heal, Rest, SpendOpportunity
 from affray.games.dawn.moves.scenes import EndConflict, NewScene, NewSession, StartFight
 from affray.games.dawn.moves.sfx_use import Learn, Limit, Restore, UseSfx
 from affray.games.dawn.moves.timed_tests import BuyBeats, NextTest, StartTimed
+from affray.games.dawn.rules.contest import Contest, Verdict
+from affray.games.dawn.rules.reading import Kept, Result
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.single_roll import Odds, Rolled, odds, roll
 
@@ -19,13 +22,16 @@ __all__ = [
     "Attack",
     "BuyBeats",
     "Complicate",
+    "Contest",
     "EditSheet",
     "EndConflict",
+    "Faces",
     "GainCp",
     "Game",
     "GiveAsset",
     "Heal",
     "Join",
+    "Kept",
     "Learn",
     "Limit",
     "NewScene",
@@ -38,6 +44,7 @@ __all__ = [
     "Remove",
     "Rest",
     "Restore",
+    "Result",
     "Rolled",
     "Rulings",
     "SendMob",
@@ -48,6 +55,7 @@ __all__ = [
     "Strike",
     "TakeTest",
     "UseSfx",
+    "Verdict",
     "odds",
     "roll",
 ]

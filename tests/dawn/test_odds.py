@@ -11,7 +11,7 @@ from affray import dawn
 from affray.errors import Malformed, TooLarge, Unknown
 from affray.games.dawn import weights
 from affray.games.dawn.rules.contest import Side, judge
-from affray.games.dawn.rules.reading import Result, keep, result_of
+from affray.games.dawn.rules.reading import Counting, Result, keep, result_of
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.single_roll import sheet
 from tests.dawn import oracle
@@ -178,3 +178,27 @@ def test_rolled_outcomes_fit_the_odds():
         seen = Counter(getattr(rolled, part) for rolled in rolls)
         expected = [float(chance) * len(rolls) for chance in chances.values()]
         assert chisquare([seen[value] for value in chances], expected).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("hitches", "in_total"), [({1, 2}, 2), ({1}, 3), ({1, 2}, 4), (set(), 1), ({4, 7}, 2), ({1, 2, 3, 4}, 3)]
+)
+def test_the_weights_under_any_counting_are_those_of_every_throw(hitches, in_total):
+    counting = Counting(frozenset(hitches), in_total)
+    for dice in [*pools(0, 1, 2, 3), (4, 4, 6, 8), (4, 6, 6, 12), (4, 4, 4, 6, 6), (10, 4, 8, 4, 6)]:
+        throws = product(*(range(1, size + 1) for size in dice))
+        counted = Counter(result_of(dice, faces, keep(dice, faces, counting)) for faces in throws)
+        assert weights.joint(dice, 0, counting).weights == counted
+
+
+def test_a_house_rule_on_hitches_and_the_total_reaches_one_roll_and_the_odds_of_a_large_pool():
+    class House(Rulings):
+        def is_hitch(self, face):
+            return face <= 2
+
+        def dice_in_total(self):
+            return 3
+
+    rolled = dawn.roll("d12 4d6", faces="2 6 5 4 3", rulings=House())
+    assert (rolled.total, rolled.effect, rolled.hitches) == (15, 6, 1)
+    assert dawn.odds("40d12", rulings=House()).total[0] == Fraction(1, 6) ** 40

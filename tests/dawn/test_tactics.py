@@ -21,6 +21,7 @@ from affray.games.dawn.solver import value_iteration
 from affray.games.dawn.solver.lookahead import Lookahead, chance_to_win
 from affray.games.dawn.solver.model import Terms
 from affray.games.dawn.solver.monte_carlo import Batch
+from affray.kit.solving import Policies
 from affray.scenarios.scenario import check
 from tests.dawn.tables import fight, hands, play, sheet
 
@@ -262,16 +263,87 @@ class ToughMobs(Rulings):
         return dice[1:] if verdict.steps > 1 else dice
 
 
+class HitchOnTwo(Rulings):
+    def is_hitch(self, face):
+        return face <= 2
+
+
+class TotalOfThree(Rulings):
+    def dice_in_total(self):
+        return 3
+
+
+class Unburdened(Rulings):
+    def rolled_against(self, complications, contest):
+        return {}
+
+
+def under(house, position):
+    game = type("House", (DawnGame,), {"name": "house", "rulings": house})()
+    rulings = house(complication_choice="largest")
+    return Position(game, game.state(**vars(position.state) | {"rulings": rulings}))
+
+
+@pytest.mark.parametrize("house", [HitchOnTwo, TotalOfThree, ThreeDice])
+@pytest.mark.parametrize("timed", [False, True])
+def test_another_way_to_read_a_pool_is_solved_and_sampled_on_arrays(house, timed):
+    if timed:
+        usual = small("plain", [hero("A", "double", hurt=8, pool="d6 2d4")], beats=2, tests=["very easy"] * 2)
+    else:
+        usual = small("plain", [hero("A", hurt=8, pool="d6 2d4")], mob("3d4"))
+    position = under(house, usual.position)
+    win = solve_exactly(position).outcomes["win"]
+    assert abs(win - affray.solve(usual).outcomes["win"]) > 0.01
+    solved = position.game.analyst().plan(position.state).solution(position.state)
+    assert (solved.method, solved.outcomes["win"]) == ("exact", pytest.approx(win, abs=1e-9))
+    simulation = Simulation(position)
+    assert simulation.on_arrays
+    assert simulation.play(0, 40_000, 1)[0].outcomes["win"] / 40_000 == pytest.approx(win, abs=0.01)
+
+
+def test_a_hitch_on_the_gms_dice_is_an_opportunity_under_the_house_rule_too():
+    position = under(HitchOnTwo, SMALL["opportunities against the clock"]().position)
+    solved = position.game.analyst().plan(position.state).solution(position.state)
+    assert solved.outcomes == pytest.approx(solve_exactly(position).outcomes, abs=1e-5)
+
+
+class TotalOfAll(Rulings):
+    def dice_in_total(self):
+        return 60
+
+
+class KeepsAll(Rulings):
+    def keep(self, dice, faces):
+        return Kept(range(len(dice)), None, ())
+
+
 @pytest.mark.parametrize(
-    ("house", "followed"), [(TiesToTheAttacker, True), (ToughMobs, True), (ThreeDice, False)]
+    ("house", "tactics", "pool"),
+    [
+        (TotalOfAll, "plain", "d6"),
+        (KeepsAll, "plain", "5d12"),
+        (ThreeDice, "plain", "30d12"),
+        (ThreeDice, "help", "d6"),
+    ],
+)
+def test_a_reading_beyond_the_solvers_tables_is_left_to_the_default_analyst(house, tactics, pool):
+    position = under(house, small(tactics, [hero("A", pool=pool), hero("B")], mob("2d4")).position)
+    analyst = position.game.analyst()
+    assert analyst.plan(position.state) is None
+    assert analyst.batch(position.state, Policies("simple", "simple"), None) is None
+
+
+@pytest.mark.parametrize(
+    ("house", "followed"),
+    [(TiesToTheAttacker, True), (ToughMobs, True), (ThreeDice, True), (Unburdened, False)],
 )
 def test_the_solver_follows_a_house_rule_or_steps_aside(house, followed):
-    game = type("House", (DawnGame,), {"name": "house", "rulings": house})()
     scenario = small("foes_attack", [hero("A", hurt=6, pool="2d6 d4")], mob("2d4"))
-    state = game.state(**vars(scenario.position.state) | {"rulings": house(complication_choice="largest")})
+    position = under(house, scenario.position)
+    game, state = position.game, position.state
     assert (game.analyst() is not None) == followed
     ruled = Planner(game).plan(state).solution(state).outcomes
-    assert ruled == pytest.approx(solve_exactly(Position(game, state)).outcomes, abs=1e-6)
+    assert ruled == pytest.approx(solve_exactly(position).outcomes, abs=1e-6)
     assert abs(ruled["win"] - affray.solve(scenario).outcomes["win"]) > 0.01
 
 

@@ -42,6 +42,9 @@ class DawnGame(Game[DawnTable]):
     scenario = scenario.DawnFile
     tactics = TACTICS
     follows = (
+        Rulings.is_hitch,
+        Rulings.dice_in_total,
+        Rulings.keep,
         Rulings.effect_breaks_ties,
         Rulings.judge,
         Rulings.cp_for,

@@ -1,4 +1,4 @@
-"""The exact chances of one roll. `weights` restates two rules for speed, so a house rule on either is asked itself."""
+"""The exact chances of one roll. `weights` restates `keep` and `judge` for speed, so a house rule's own is asked."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from affray.dice.faces import Faces
 from affray.dice.weights import Distribution
 from affray.games.dawn import weights
 from affray.games.dawn.rules.contest import Contest, Side, Verdict
-from affray.games.dawn.rules.reading import Result, result_of
+from affray.games.dawn.rules.reading import BY_THE_BOOK, Result, result_of
 from affray.games.dawn.rulings import Rulings
 from affray.kit.readings import Reading
 
@@ -22,8 +22,13 @@ def reading(side: Side, rulings: Rulings) -> Reading[Result]:
     return Reading(side.dice, _read, side.dice, side.effect_steps, rulings)
 
 
-def _kept_by_the_book(rulings: Rulings) -> bool:
+def follows_counting(rulings: Rulings) -> bool:
+    """Whether `counting` says all about a throw. If not, `keep` must be asked about each one."""
     return type(rulings).keep is Rulings.keep
+
+
+def _kept_by_the_book(rulings: Rulings) -> bool:
+    return type(rulings) is Rulings or (follows_counting(rulings) and rulings.counting == BY_THE_BOOK)
 
 
 def _by_the_book(rulings: Rulings) -> bool:
@@ -32,8 +37,8 @@ def _by_the_book(rulings: Rulings) -> bool:
 
 def joint(side: Side, rulings: Rulings) -> Distribution[tuple[int, int, int]]:
     """(total, effect, hitches)."""
-    if _kept_by_the_book(rulings):
-        return weights.joint(side.dice, side.effect_steps)
+    if follows_counting(rulings):
+        return weights.joint(side.dice, side.effect_steps, rulings.counting)
     return reading(side, rulings).odds().map(lambda result: (result.total, result.effect, result.hitches))
 
 

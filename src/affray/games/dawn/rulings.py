@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 from affray.dice.faces import Faces
 from affray.games.dawn.rules.contest import Contest, Verdict, judge
-from affray.games.dawn.rules.reading import Kept, Result, keep
+from affray.games.dawn.rules.ladder import LARGEST
+from affray.games.dawn.rules.reading import BY_THE_BOOK, Counting, Kept, Result, keep
 from affray.kit.rulings import Rules, Ruling
 
 MOST_BEATS = 200
@@ -81,9 +83,21 @@ class Rulings(Rules):
         int, Ruling("The most characters who can help one roll", low=0, high=99, rivals=(1, 99))
     ] = 99
 
+    def is_hitch(self, face: int) -> bool:
+        """On the GM's dice, such a face is an opportunity."""
+        return face in BY_THE_BOOK.hitches
+
+    def dice_in_total(self) -> int:
+        """At least one."""
+        return BY_THE_BOOK.in_total
+
+    @cached_property
+    def counting(self) -> Counting:
+        return Counting(frozenset(filter(self.is_hitch, range(1, LARGEST + 1))), max(1, self.dice_in_total()))
+
     def keep(self, dice: Sequence[int], faces: Faces) -> Kept:
         """Which dice make the total, which is the effect die, and which are hitches."""
-        return keep(dice, faces)
+        return keep(dice, faces, self.counting)
 
     def effect_breaks_ties(self, contest: Contest) -> bool:
         return contest == "opposed" or (contest == "test" and self.test_tie == "effect")

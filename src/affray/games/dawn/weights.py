@@ -1,19 +1,21 @@
-"""Exact weights for a pool, counted by its second-highest face and never die by die.
+"""Exact weights for a pool, never die by die. By the book they have a closed form, on the second-highest face.
 
 Hitches ride along for free: a 1 is given the weight `2**width` in place of 1, so that one integer holds the
 count for each number of hitches in a field of its own. tests/dawn/test_odds.py holds all this to `reading.keep`.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, product, zip_longest
 from math import comb, prod
 from operator import mul, sub
 
 from affray.dice.weights import Distribution
 from affray.games.dawn.rules.contest import HEROIC, Side
 from affray.games.dawn.rules.ladder import LARGEST, SMALLEST, step_up
+from affray.games.dawn.rules.reading import BY_THE_BOOK, Counting
 
 TOTALS = 2 * LARGEST + 1
 Dice = tuple[int, ...]
@@ -72,14 +74,60 @@ def _by_effect(dice: Dice, hitch: int = 1) -> Iterator[tuple[int, list[int]]]:
         smaller = within
 
 
-def joint(dice: Dice, effect_steps: int = 0) -> Distribution[tuple[int, int, int]]:
+def _by_effect_and_total(dice: Dice, counting: Counting, width: int) -> Iterator[tuple[int, list[int]]]:
+    """As `_by_effect`, under any counting: by dynamic programming over the faces, from the highest down.
+
+    A state is how many dice of each size are still to show a face. Its weight has a field for each total so far, and
+    in that one for each number of hitches. Once the total is full, the other dice are weighed in closed form.
+    """
+    sizes, stride = sorted(set(dice)), width * (len(dice) + 1)
+    hitch = [sum(face <= size for face in counting.hitches) << width for size in sizes]
+    lower = [sum(face not in counting.hitches for face in range(1, size + 1)) for size in sizes]
+    states = Counter({tuple(map(dice.count, sizes)): 1})
+    within = dict.fromkeys(sorted({SMALLEST, *sizes}), 0)
+    faces = (face for face in range(LARGEST, 0, -1) if face not in counting.hitches)
+    for face, (place, size) in product(faces, enumerate(sizes)):
+        if face > size:
+            continue
+        lower[place] -= 1
+        # A die that is left over must be a hitch if it is above the cap, and may else show any face still to come.
+        spare = {
+            cap: [bad + live * (each <= cap) for each, bad, live in zip(sizes, hitch, lower, strict=True)]
+            for cap in within
+        }
+        for left, weight in list(states.items()):
+            room = counting.in_total - len(dice) + sum(left)
+            for showing in range(1, left[place] + 1):
+                rest = (*left[:place], left[place] - showing, *left[place + 1 :])
+                ways = weight * comb(left[place], showing) << stride * face * min(showing, room)
+                if showing < room:
+                    states[rest] += ways
+                    continue
+                for cap, each in spare.items():
+                    if showing == room or size <= cap:
+                        within[cap] += ways * prod(map(pow, each, rest))
+    smaller = -sum(weight * prod(map(pow, hitch, left)) for left, weight in states.items())
+    for effect, packed in within.items():
+        own, smaller = packed - smaller, packed
+        yield effect, [own >> at & (1 << stride) - 1 for at in range(0, own.bit_length(), stride)]
+
+
+def joint(
+    dice: Dice, effect_steps: int = 0, counting: Counting = BY_THE_BOOK
+) -> Distribution[tuple[int, int, int]]:
     """(total, effect, hitches)."""
     rolls = prod(dice)
     width = rolls.bit_length()
-    field, effects, weights = (1 << width) - 1, list(_by_effect(dice, 1 << width)), {}
-    for total in range(TOTALS):
-        for effect, totals in effects:
-            packed, hitches = totals[total], 0
+    field, weights = (1 << width) - 1, {}
+    counted = (
+        _by_effect(dice, 1 << width)
+        if counting == BY_THE_BOOK
+        else _by_effect_and_total(dice, counting, width)
+    )
+    effects, by_effect = zip(*counted, strict=True)
+    for total, each in enumerate(zip_longest(*by_effect, fillvalue=0)):
+        for effect, packed in zip(effects, each, strict=True):
+            hitches = 0
             while packed:
                 if weight := packed & field:
                     weights[total, effect, hitches] = weight
@@ -96,7 +144,9 @@ def totals(dice: Dice) -> Distribution[int]:
 
 
 @lru_cache(maxsize=_POOLS_KEPT)
-def mean_total(dice: Dice) -> float:
+def mean_total(dice: Dice, counting: Counting = BY_THE_BOOK) -> float:
+    if counting != BY_THE_BOOK:
+        return sum(read[0] * weight for read, weight in joint(dice, 0, counting).weights.items()) / prod(dice)
     return sum(total * weight for total, weight in enumerate(_totals(dice))) / prod(dice)
 
 

@@ -11,6 +11,7 @@ from affray.games.dawn.moves.pools import help_pick
 from affray.games.dawn.pool import lendable, own_side, traits_rolled, usual_dice, usual_loan, usual_traits
 from affray.games.dawn.rules import sfx
 from affray.games.dawn.rules.contest import Side
+from affray.games.dawn.rules.reading import Counting
 from affray.games.dawn.rules.sfx import Effect
 from affray.games.dawn.state import DawnTable
 
@@ -152,17 +153,18 @@ def worth_rolling(table: DawnTable, side: Side) -> Side:
     if "opportunities" not in table.tactics:
         return side
     largest_first = sorted(range(len(side.dice)), key=lambda place: -side.dice[place])
-    kept = sorted(largest_first[: _dice_worth_rolling(tuple(sorted(side.dice, reverse=True)))])
+    count = _dice_worth_rolling(tuple(sorted(side.dice, reverse=True)), table.rulings.counting)
+    kept = sorted(largest_first[:count])
     return replace(
         side, dice=tuple(side.dice[place] for place in kept), names=tuple(side.names[place] for place in kept)
     )
 
 
-def _dice_worth_rolling(dice: tuple[int, ...]) -> int:
+def _dice_worth_rolling(dice: tuple[int, ...], counting: Counting) -> int:
     """Of dice that are largest first, each must add more to the mean total than its chance of a 1 gives away."""
     for count in range(2, len(dice)):
-        gain = weights.mean_total(dice[: count + 1]) - weights.mean_total(dice[:count])
-        if gain < OPPORTUNITY_WORTH / dice[count]:
+        gain = weights.mean_total(dice[: count + 1], counting) - weights.mean_total(dice[:count], counting)
+        if gain < OPPORTUNITY_WORTH * counting.hitch_chance(dice[count]):
             return count
     return len(dice)
 

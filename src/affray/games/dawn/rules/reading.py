@@ -6,8 +6,20 @@ from typing import NamedTuple
 from affray.dice.faces import Faces
 from affray.games.dawn.rules.ladder import SMALLEST, step_up
 
-HITCH = 1
 ENOUGH_DICE = 3
+
+
+class Counting(NamedTuple):
+    """The faces that are hitches, and how many dice make the total."""
+
+    hitches: frozenset[int]
+    in_total: int
+
+    def hitch_chance(self, die: int) -> float:
+        return sum(face <= die for face in self.hitches) / die
+
+
+BY_THE_BOOK = Counting(frozenset({1}), 2)
 
 
 class Kept(NamedTuple):
@@ -24,14 +36,14 @@ class Result(NamedTuple):
     hitches: int = 0
 
 
-def keep(dice: Sequence[int], faces: Faces) -> Kept:
-    """A 1 counts for nothing. The two highest other faces make the total, and the largest die left is the effect."""
-    hitches = [place for place, face in enumerate(faces) if face == HITCH]
-    live = [place for place, face in enumerate(faces) if face != HITCH]
-    live.sort(
-        key=lambda place: (-faces[place], dice[place])
-    )  # of equal faces, the total takes the smaller die
-    return Kept(live[:2], max(live[2:], key=dice.__getitem__, default=None), hitches)
+def keep(dice: Sequence[int], faces: Faces, counting: Counting = BY_THE_BOOK) -> Kept:
+    """A hitch counts for nothing. The highest other faces make the total, and the largest die left is the effect."""
+    hitching, in_total = counting
+    hitches = [place for place, face in enumerate(faces) if face in hitching]
+    live = [place for place, face in enumerate(faces) if face not in hitching]
+    # Of equal faces, the total takes the smaller die.
+    live.sort(key=lambda place: (-faces[place], dice[place]))
+    return Kept(live[:in_total], max(live[in_total:], key=dice.__getitem__, default=None), hitches)
 
 
 def result_of(dice: Sequence[int], faces: Faces, kept: Kept, effect_steps: int = 0) -> Result:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from affray.games.dawn import ordinary, tactics
 from affray.games.dawn.scenario import DawnFile
 from affray.games.dawn.solver.assumptions import assumptions
+from affray.games.dawn.solver.chances import Untabulated
 from affray.games.dawn.solver.knobs import knobs
 from affray.games.dawn.solver.model import STEPS, STEPS_WORSE, Terms, goes_out
 from affray.games.dawn.solver.monte_carlo import Batch
@@ -33,11 +34,14 @@ def _narrower(table: DawnTable) -> Iterator[Problem]:
 
 
 class DawnAnalyst(Analyst[DawnTable]):
-    def plan(self, state: DawnTable) -> DawnPlan:
+    def plan(self, state: DawnTable) -> DawnPlan | None:
         """Plain play keeps to the simple policy where it cannot be solved, and has no choice of target."""
         if not state.tactics and not state.timed and len(state.standing(party=False)) > 1:
             raise OutOfReach("Plain play has no choice of target among several opponents.")
-        terms = Terms(state)
+        try:
+            terms = Terms(state)
+        except Untabulated:
+            return None
         try:
             return BestPlan(pose(terms, terms.start))
         except OutOfReach:

@@ -8,13 +8,12 @@ is solved against the real clock instead, and the score is then a chance to win.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from math import log
 
 import numpy as np
 
 from affray.games.dawn.rules.ladder import LARGEST
-from affray.games.dawn.solver.chances import RESULTS, Floats, Ints, Pool, dice_in, pool_of, result_chances
+from affray.games.dawn.solver.chances import Floats, Ints, Pool, dice_in, pool_of
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, WON, Clock, Kind, Standing, Terms
 from affray.games.dawn.solver.transitions import Opposition, Space, Track
@@ -25,7 +24,6 @@ SURVIVES = 0.45
 BANK = 2
 _SPARE_CP, _MOST_CP, _SPARE_BEATS, _MOST_CLOCKS = 3, 24, 8, 300
 _SWEEPS, _CLOSE_ENOUGH = 80, 1e-4
-_TOTALS = np.array([result.total for result in RESULTS])
 _HELPER_SCALE = 0.005
 """What a helper keeps in hand counts for little beside the chance to win a timed test."""
 
@@ -122,9 +120,9 @@ class Heuristic:
     def _weigh_fight(self) -> None:
         terms = self._terms
         foes = range(LOST + 1, len(terms.obstacles))
-        strength = {
-            each: result_chances(self._against("attack", each).pool).sum(axis=0) @ _TOTALS for each in foes
-        }
+        totals = np.array([result.total for result in terms.pool_chances.results])
+        pools = {each: self._against("attack", each).pool for each in foes}
+        strength = {each: terms.pool_chances.of(pool).sum(axis=0) @ totals for each, pool in pools.items()}
         typical = sorted(foes, key=strength.__getitem__)[len(foes) // 2]
         for alone in self.alone:
             self._outlast(alone, self._against("attack", typical))
@@ -163,7 +161,8 @@ class Heuristic:
             )
             verdicts.append(chances[purchase, loan, :, alone.track.row[states]].sum(axis=1))
             costs.append(own[0, 0, states] + verdicts[-1] @ reward - worths[purchase, loan, states])
-        return float(np.mean(costs)) - self.price * ones_in(against.pool), np.mean(verdicts, axis=(0, 1))
+        ones = self._terms.pool_chances.mean_ones(against.pool)
+        return float(np.mean(costs)) - self.price * ones, np.mean(verdicts, axis=(0, 1))
 
     def _weigh_timed_test(self) -> None:
         terms, taker, (now,) = self._terms, self.alone[-1], self._start.front.obstacles
@@ -205,11 +204,6 @@ class Heuristic:
         own = self.own[place][self.row(place, after), 0, gear * width : (gear + 1) * width]
         later: Floats = own + (self.ground[after] - self.ground[obstacle])[:, None]
         return later
-
-
-@lru_cache(maxsize=4096)
-def ones_in(pool: Pool) -> float:
-    return sum(1 / die for die in dice_in(pool))
 
 
 def options(

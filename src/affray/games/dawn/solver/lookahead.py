@@ -7,7 +7,7 @@ import numpy as np
 
 from affray.games.dawn.solver.chances import EFFECT_STEP, Floats, Ints, Pool
 from affray.games.dawn.solver.fighters import NO, Prep
-from affray.games.dawn.solver.heuristic import Heuristic, largest_first, ones_in, options
+from affray.games.dawn.solver.heuristic import Heuristic, largest_first, options
 from affray.games.dawn.solver.model import LOST, Kind, Standing, Terms
 from affray.games.dawn.solver.monte_carlo import Batch, Choices, Field, Numbered, Player, Rows, Thrown
 from affray.games.dawn.solver.transitions import Opposition, changed_by
@@ -66,7 +66,7 @@ class _BestRolls:
             self._worth.ground[terms.after[kind][obstacle]] - self._worth.ground[obstacle]
         )
         given = terms.given[kind][list(self.track.tops)].tolist()
-        ones = np.array([ones_in(against.pool + die) for die in given])
+        ones = np.array([terms.pool_chances.mean_ones(against.pool + die) for die in given])
         return worths + self._worth.price * ones[self.track.row], progress[:, :, self.track.row]
 
     def _learn(self, key: int) -> None:

@@ -15,7 +15,17 @@ from affray.games.dawn.rules.difficulty import difficulty_dice
 from affray.games.dawn.rules.ladder import LARGEST
 from affray.games.dawn.rulings import MOST_BEATS, Rulings
 from affray.games.dawn.sheet import Character, counted
-from affray.games.dawn.solver.chances import ONE_DIE, Ints, Matchups, Pool, judged, pool_of, verdicts_of
+from affray.games.dawn.solver.chances import (
+    ONE_DIE,
+    Ints,
+    Matchups,
+    Pool,
+    Untabulated,
+    judged,
+    pool_chances,
+    pool_of,
+    verdicts_of,
+)
 from affray.games.dawn.solver.fighters import Fighter, gear_of, preps_of
 from affray.games.dawn.state import DawnTable, changed
 from affray.games.dawn.turns import acting
@@ -84,6 +94,7 @@ class Terms:
         if any(table.characters[name].loses_dice or not table.characters[name].party for name in names):
             raise OutOfReach("The solver takes the party to be players' characters, and one of these is not.")
         self._table, self.rulings, self.timed = table, table.rulings, bool(table.timed)
+        self.pool_chances = pool_chances(table.rulings)
         self.fighters = [Fighter(table, name) for name in names]
         gears = max(len(each.gears) for each in self.fighters)
         self.lends: Ints = np.array([np.resize(each.lends, gears) for each in self.fighters])
@@ -111,6 +122,16 @@ class Terms:
         self._tabulate_rolls()
         self._tabulate_opposition()
         self.start = self._standing(table)
+        if self.pool_chances.asks_keep:
+            self.pool_chances.weigh_ahead(self._every_pool())
+
+    def _every_pool(self) -> set[Pool]:
+        if any(fighter.helpers for fighter in self.fighters) and len(self._table.side(party=True)) > 1:
+            raise Untabulated("Helpers make too many pools to ask the house rule about each.")
+        ours = np.concatenate([fighter.pools[fighter.pools > 0] for fighter in self.fighters])
+        sums = [(ours, self.gifts)]
+        sums += [(self.pools(kind)[LOST + 1 :], self.given[kind][:LARGEST]) for kind in self.matchups]
+        return {pool for pair in sums for pool in np.add.outer(*map(np.unique, pair)).ravel().tolist()}
 
     def _tabulate_rolls(self) -> None:
         rulings, kinds = self.rulings, dict.fromkeys(turn.kind for turn in self.round)

@@ -10,7 +10,7 @@ import numpy as np
 from affray.dice.pools import SIZES
 from affray.games.dawn.ordinary import HURT
 from affray.games.dawn.rules.ladder import LARGEST, SMALLEST
-from affray.games.dawn.solver.chances import ONE_DIE, RESULTS, Flags, Floats, Ints, count_of, result_chances
+from affray.games.dawn.solver.chances import ONE_DIE, Flags, Floats, Ints, PoolChances, count_of
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, STEPS, STEPS_WORSE, WON, Kind, Standing, Terms, goes_out
 from affray.kit.solving import Runs
@@ -53,9 +53,9 @@ class Rows:
 
 
 @lru_cache(maxsize=2048)
-def _inverse_cdf(pool: int, ones_first: bool) -> tuple[Ints, Ints, Ints]:
+def _inverse_cdf(pools: PoolChances, pool: int, ones_first: bool) -> tuple[Ints, Ints, Ints]:
     """A pool's throws; where each begins among 2**40 lots; and each slice's throw, or NO if it has several."""
-    chances = result_chances(pool)
+    chances = pools.of(pool)
     numbers = np.arange(chances.size).reshape(chances.shape)
     chances, numbers = (chances, numbers) if ones_first else (chances.T, numbers.T)
     throws, likely = numbers[chances > 0], chances[chances > 0]
@@ -67,21 +67,21 @@ def _inverse_cdf(pool: int, ones_first: bool) -> tuple[Ints, Ints, Ints]:
 class _Thrower:
     """Throws any pools. Most throws are read off a table of equal slices, and the rest are searched for."""
 
-    def __init__(self, *, ones_first: bool) -> None:
-        self._ones_first, self._numbered = ones_first, Numbered(self._learn)
+    def __init__(self, pools: PoolChances, *, ones_first: bool) -> None:
+        self._pools, self._ones_first, self._numbered = pools, ones_first, Numbered(self._learn)
         self._slices = Rows(_SLICES, np.int16)
         self._bounds: list[Ints] = []
         self._throws: list[Ints] = []
         self._searched = np.zeros((2, 0), dtype=np.int64), 0
 
     def _learn(self, pool: int) -> None:
-        throws, bounds, slices = _inverse_cdf(pool, self._ones_first)
+        throws, bounds, slices = _inverse_cdf(self._pools, pool, self._ones_first)
         self._slices.append(slices)
         self._bounds.append(bounds + (len(self._bounds) << 40))
         self._throws.append(throws)
 
     def __call__(self, pools: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
-        """The 1s and the place in RESULTS."""
+        """The 1s and the place in the results."""
         numbers, at = self._numbered(pools), random.random(len(pools))
         throws = self._slices.table.take(numbers * _SLICES + (at * _SLICES).astype(np.intp))
         if self._searched[1] != len(self._bounds):
@@ -92,8 +92,9 @@ class _Thrower:
         (bounds, listed), between = self._searched[0], np.flatnonzero(throws == NO)
         exactly = (numbers[between] << 40) + (at[between] * 2**40).astype(np.int64)
         throws[between] = listed[np.searchsorted(bounds, exactly, side="right") - 1]
-        ones = throws // len(RESULTS)
-        return ones.astype(np.intp), (throws - ones * len(RESULTS)).astype(np.intp)
+        results = len(self._pools.results)
+        ones = throws // results
+        return ones.astype(np.intp), (throws - ones * results).astype(np.intp)
 
 
 class Field:
@@ -185,7 +186,7 @@ class Batch:
 
     def __init__(self, terms: Terms, start: Standing, player: Player) -> None:
         self._terms, self.start, self._player = terms, start, player
-        self._ours, self._theirs = _Thrower(ones_first=True), _Thrower(ones_first=False)
+        self._ours, self._theirs = (_Thrower(terms.pool_chances, ones_first=first) for first in (True, False))
 
     def __call__(self, runs: int, random: np.random.Generator) -> Runs:
         terms, field, turn = self._terms, Field(self._terms, self.start, runs), self.start.front.turn
@@ -255,7 +256,8 @@ class Batch:
         ours = fighter.pools.take(gear * len(fighter.purchases) + purchase) + terms.gifts[obstacle] + lent
         hitches, our_result = self._ours(ours, random)
         ones, their_result = self._theirs(terms.pools(kind).take(armed) + terms.given[kind][held], random)
-        verdict = terms.matchups[kind].verdict.take(our_result * len(RESULTS) + their_result)
+        verdicts = terms.matchups[kind].verdict
+        verdict = verdicts.take(our_result * len(verdicts) + their_result)
         if isinstance(
             lucky := self._player.luck(field, turn, place, runs, chosen, Thrown(hitches, verdict, ones)),
             np.ndarray,
