@@ -18,13 +18,16 @@ class Fighter(kit.Sheet):
 @kit.record
 class Fight(kit.Conflict):
     characters: Mapping[str, Fighter] = field(default_factory=dict)
+    line: tuple[kit.Who, ...] = ()
     turn: int = 0
 
     def standing(self, *, party: bool) -> list[str]:
         return [name for name in self.side(party=party) if self.characters[name].hp]
 
     def order(self) -> list[str]:
-        return self.side(party=True) + self.side(party=False)
+        """The line as it last stood, and then any newcomers."""
+        present = self.side(party=True) + self.side(party=False)
+        return [name for name in dict.fromkeys((*self.line, *present)) if name in present]
 
     def acting(self) -> list[str]:
         order = self.order()
@@ -45,16 +48,23 @@ def hits(faces: kit.Faces, needed: int) -> bool:
     return faces[0] == 20 or faces[0] >= max(needed, 2)
 
 
+def to_hit(
+    bonus: Annotated[int, kit.Number("Bonus", -10, 20)] = 2,
+    armour: Annotated[int, kit.Number("Armour", 0, 30)] = 12,
+) -> kit.Reading[bool]:
+    return kit.Reading([20], hits, armour - bonus)
+
+
 @kit.record
 class Damage(kit.Throw[Fight, int]):
     target: kit.Target
     extra: int
 
     def dice(self, state: Fight) -> kit.Reading[int]:
-        return kit.Reading([state.characters[self.who].damage], sum)
+        return kit.Reading([kit.Group("weapon", f"d{state.characters[self.who].damage}+{self.extra}")], sum)
 
     def resolve(self, state: Fight, reading: int) -> Fight:
-        return state.change(self.target, hp=max(0, state.characters[self.target].hp - reading - self.extra))
+        return state.change(self.target, hp=max(0, state.characters[self.target].hp - reading))
 
 
 @kit.record
@@ -66,11 +76,12 @@ class Strike(kit.Action[Fight, bool]):
 
     def dice(self, state: Fight) -> kit.Reading[bool]:
         bonus = state.characters[self.who].bonus - (4 if self.lunge else 0)
-        return kit.Reading([20], hits, state.characters[self.target].armour - bonus)
+        return to_hit(bonus, state.characters[self.target].armour)
 
     def resolve(self, state: Fight, reading: bool) -> kit.Step[Fight]:
         wound = Damage(who=self.who, target=self.target, extra=3 if self.lunge else 0) if reading else None
-        return kit.Step(replace(state, turn=state.order().index(self.who) + 1), then=wound)
+        line = tuple(state.order())
+        return kit.Step(replace(state, line=line, turn=(line.index(self.who) + 1) % len(line)), then=wound)
 
 
 class Skirmish(kit.SimpleGame[Fight]):
@@ -78,6 +89,7 @@ class Skirmish(kit.SimpleGame[Fight]):
     state = Fight
     moves = (Strike,)
     exchanges = (Damage,)
+    single_roll = kit.single_roll(to_hit)
     example = """
         title = "Two against an ogre"
         party = [

@@ -5,9 +5,9 @@ from itertools import combinations
 import pytest
 
 import affray
-from affray.analysis.default_analyst.tally import half_width
 from affray.analysis.subjects import Supposed, under_way
 from affray.dice.sources import Dice
+from affray.dice.weights import half_width
 from affray.games import TITLES
 from affray.kit.essence import frozen
 from affray.kit.prompts import Answer, Roll

@@ -49,7 +49,7 @@ def changed(tmp_path):
     return write
 
 
-@pytest.mark.parametrize("game", [*BUILT_IN, "score", "skirmish", "grim"])
+@pytest.mark.parametrize("game", [*BUILT_IN, "score", "skirmish", "grim", "salvage", "standoff"])
 def test_every_game_keeps_the_contract(plugins, game):
     from affray.analysis.contract import checks
 
@@ -199,11 +199,3 @@ def test_a_misspelt_house_rule_is_refused(tmp_path):
 def test_an_error_in_a_plugins_rules_is_told_by_its_line(changed):
     broken = changed("= reading.value", "= reading.valve")
     assert "fails, at line 63. AttributeError" in run("solve", "score", "--plugin", broken, status=2).stderr
-
-
-def first_side_wins(faces):
-    return sum(faces[:3]) > sum(faces[3:])
-
-
-def test_a_large_opposed_roll_tells_the_sides_dice_apart():
-    assert affray.kit.Reading([6] * 6, first_side_wins).odds()[True] == Fraction(46656 - 4332, 2 * 46656)

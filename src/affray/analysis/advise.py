@@ -7,11 +7,11 @@ from typing import Any
 
 from affray import words
 from affray.analysis.default_analyst.playout import Player, Playout
-from affray.analysis.default_analyst.tally import half_width
 from affray.analysis.default_analyst.toll import bookkeeper
 from affray.analysis.default_analyst.walk import Walk, actor
 from affray.analysis.planner import Planner
 from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
+from affray.dice.weights import half_width
 from affray.engine.position import Position
 from affray.errors import Illegal
 from affray.kit.game import Game

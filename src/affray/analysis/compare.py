@@ -190,7 +190,8 @@ def _of_a_roll(charts: Sequence[Bars]) -> _Figures:
         if _numbers(spread)
     }
     name, notes = charts[0].title, tuple(bars.note for bars in charts if bars.note)
-    return _Figures(name, "exact", 0, False, chances.pop(name), averages, chances, notes)
+    method, error = charts[0].method, charts[0].error
+    return _Figures(name, method, error, method == "sampled", chances.pop(name), averages, chances, notes)
 
 
 def _paired(a: Mapping[str, Figure], b: Mapping[str, Figure], missing: Figure | None) -> dict[str, Pair]:

@@ -13,7 +13,6 @@ import numpy as np
 from affray import limits, words
 from affray.analysis.briefing import rounded
 from affray.analysis.default_analyst.playout import Playout
-from affray.analysis.default_analyst.tally import half_width
 from affray.analysis.planner import Planner
 from affray.analysis.policies import has_choices, read_policies
 from affray.analysis.simulate import read_runs, round_down
@@ -21,6 +20,7 @@ from affray.analysis.simulation import player_of
 from affray.analysis.subjects import Named, Subject, Supposed, Tactics, position_of, scenario_of, under_way
 from affray.analysis.threads import one_thread
 from affray.analysis.workers import hire
+from affray.dice.weights import half_width
 from affray.engine.position import Position
 from affray.engine.saving import save
 from affray.errors import AffrayError, Illegal, Malformed, TooLarge

@@ -14,7 +14,7 @@ from affray.kit.rulings import amend, shown_rulings
 
 
 class OddsTable(Tabular):
-    """`chances` has the exact chance of `measure` for each (pool, difficulty)."""
+    """`chances` has the chance of `measure` for each (pool, difficulty)."""
 
     def __init__(self, game: str, rulings: object) -> None:
         sheet = find_single_roll(game).sheet(rulings)
@@ -28,7 +28,12 @@ class OddsTable(Tabular):
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for (pool, difficulty), chance in self.chances.items():
-            yield {"pool": pool, "difficulty": difficulty, "chance": float(chance), "method": "exact"}
+            yield {
+                "pool": pool,
+                "difficulty": difficulty,
+                "chance": float(chance),
+                "method": self._sheet.method,
+            }
 
     def _about(self) -> dict[str, Any]:
         sheet = self._sheet
@@ -39,7 +44,7 @@ class OddsTable(Tabular):
         sheet = self._sheet
         scales = Scale(sheet.row_title, sheet.rows), Scale(sheet.column_title, sheet.columns)
         chances = np.array(sheet.chances, dtype=float)
-        caption = f"Exact. {sheet.note}".strip(), rulings_line(self._rulings)
+        caption = f"{sheet.method.capitalize()}. {sheet.note}".strip(), rulings_line(self._rulings)
         return Picture(
             TITLES[self._game], self.measure, scales, chances, np.zeros_like(chances, bool), caption
         )

@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 from affray import limits, words
 from affray.analysis.briefing import feel
-from affray.analysis.default_analyst.tally import half_width
 from affray.analysis.grid import Figures, Grid, figures_of
 from affray.analysis.grid_search import NEAR, Search
 from affray.analysis.journal import Journal
 from affray.analysis.knobs import standing, steps_away
 from affray.analysis.solve import solve_position
 from affray.analysis.workers import Workers, hire
+from affray.dice.weights import half_width
 from affray.engine.position import Position
 from affray.errors import Illegal
 from affray.kit.game import Game

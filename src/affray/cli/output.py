@@ -69,7 +69,7 @@ def show_chances(rows: Sequence[tuple[str, float | Fraction, str]], *, fill: boo
 
 
 def show_bars(bars: Bars) -> None:
-    say(Text.assemble(styled(bars.title, "bold"), styled(" (exact)", "dim")))
+    say(Text.assemble(styled(bars.title, "bold"), styled(f" ({bars.method})", "dim")))
     spread = all(each.tone == "plain" for each in bars.bars)
     shown = [each for each in bars.bars if each.chance >= _TAIL or (each.chance and len(bars.bars) <= 12)]
     show_chances([(each.label, each.chance, each.tone) for each in shown], fill=spread)

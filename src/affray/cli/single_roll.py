@@ -65,7 +65,7 @@ def odds(line: Sequence[str]) -> None:
     chances = single.odds(pool, rulings=rulings, **single.read(raw, rolling=False))
     notes = single.notes(pool, raw)
     if flags.json:
-        _print_json(chances.to_json() | {"method": "exact"} | ({"notes": notes} if notes else {}))
+        _print_json({"method": "exact"} | chances.to_json() | ({"notes": notes} if notes else {}))
         return
     from affray.cli.output import say, show_bars
 

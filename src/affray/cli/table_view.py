@@ -105,7 +105,8 @@ def _show_prompt(position: Position[Any], number: int, prompt: Prompt) -> None:
             for hand in prompt.hands
         )
         say(f"{prompt.text} {pools}", "cyan")
-        say("Enter rolls. Or type real dice in that order, or undo.", "dim")
+        parted = ", with / between pools" * (len(prompt.hands) > 1)
+        say(f"Enter rolls. Or type real dice in that order{parted}, or undo.", "dim")
         return
     say(f"{prompt.who or 'GM'}: {prompt.text}", "cyan")
     if prompt.most > 1 and len(prompt.options) > _LISTED and numbered(prompt):

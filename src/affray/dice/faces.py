@@ -10,11 +10,17 @@ from affray.words import count, plain_keys, prose, quoted, whole
 Faces = tuple[int, ...]
 
 
+def split_faces(typed: object) -> list[object]:
+    if isinstance(typed, (list, tuple)):
+        return list(typed)
+    return [
+        face for face in re.split(r"[\s,;+]+", uncommented(plain_keys(prose(typed, "The faces")))) if face
+    ]
+
+
 def read_faces(typed: object, dice: Sequence[int]) -> Faces:
     """One face for each die, in the pool's order, each checked against its die. A real d10 shows 0 for 10."""
-    if not isinstance(typed, (list, tuple)):
-        text = uncommented(plain_keys(prose(typed, "The faces")))
-        typed = [face for face in re.split(r"[\s,;+]+", text) if face]
+    typed = split_faces(typed)
     if len(typed) != len(dice):
         raise Malformed(
             f"{show_pool(dice) or 'An empty pool'} needs {count(len(dice), 'face')}, not {len(typed)}. "

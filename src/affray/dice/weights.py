@@ -2,10 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import TypeVar
+from itertools import combinations_with_replacement
+from math import factorial, prod, sqrt
+from typing import Literal, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 J = TypeVar("J", bound=Hashable)
+Method = Literal["exact", "bounded", "sampled"]
+
+Z = 1.959963984540054
+"""Standard errors in a 95% interval."""
 
 
 class Distribution(Mapping[K, Fraction]):
@@ -55,3 +61,17 @@ def binomial(dice: int, hit: int, miss: int) -> list[int]:
         ways.append(choose * hit**hits * miss ** (dice - hits))
         choose = choose * (dice - hits) // (hits + 1)
     return ways
+
+
+def multisets(ways: Mapping[K, int], dice: int) -> Iterator[tuple[tuple[K, ...], int]]:
+    """Each set of values that like dice can show, in the order of `ways`, and the throws that give it."""
+    orders = factorial(dice)
+    for shown in combinations_with_replacement(ways, dice):
+        counts = [(ways[value], shown.count(value)) for value in set(shown)]
+        yield shown, orders // prod([factorial(n) for _, n in counts]) * prod([each**n for each, n in counts])
+
+
+def half_width(count: float, runs: int) -> float:
+    """From a sample's share to the far end of Wilson's 95% interval: never zero, even for what did not happen."""
+    spread = Z * sqrt(count * (runs - count) / runs + Z**2 / 4)
+    return (spread + Z**2 * abs(0.5 - count / runs)) / (runs + Z**2)

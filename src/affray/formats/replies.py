@@ -60,7 +60,7 @@ class Bar(Reply):
 
 class Bars(Reply):
     title: str
-    method: Literal["exact"]
+    method: Literal["exact", "bounded", "sampled"]
     note: str
     bars: Sequence[Bar]
 

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from affray.dice.faces import Faces as Faces
     from affray.kit.events import Changed as Changed
     from affray.kit.events import Event as Event
+    from affray.kit.groups import Group as Group
     from affray.kit.moves import Move as Move
     from affray.kit.moves import Step as Step
     from affray.kit.params import Die as Die
     from affray.kit.params import Flag as Flag
+    from affray.kit.params import Formula as Formula
     from affray.kit.params import Given as Given
     from affray.kit.params import Name as Name
     from affray.kit.params import Number as Number
@@ -57,8 +59,9 @@ _HOMES = {
     "dice.faces": "Faces",
     "kit.simple.conflict": "Conflict Meter",
     "kit.events": "Changed Event",
+    "kit.groups": "Group",
     "kit.moves": "Move Step",
-    "kit.params": "Die Flag Given Name Number One Ratings Some Text",
+    "kit.params": "Die Flag Formula Given Name Number One Ratings Some Text",
     "kit.plain_roll": "single_roll",
     "kit.prompts": "Option",
     "kit.readings": "Reading",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
-from affray.dice.weights import show_fraction
+from affray.dice.weights import Method, show_fraction
 from affray.words import percent
 
 if TYPE_CHECKING:
@@ -26,11 +26,13 @@ class Bar:
 
 @dataclass(frozen=True)
 class Bars:
-    """Exact chances under a title."""
+    """Chances under a title. Unless they are exact, each is within `error`, and the note says so."""
 
     title: str
     bars: tuple[Bar, ...]
     note: str = ""
+    method: Method = "exact"
+    error: float = 0
 
     @classmethod
     def of(
@@ -54,7 +56,7 @@ class Bars:
             }
             for bar in self.bars
         ]
-        return {"title": self.title, "method": "exact", "note": self.note, "bars": bars}
+        return {"title": self.title, "method": self.method, "note": self.note, "bars": bars}
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class OddsSheet:
-    """A game's classic table: the exact chance of `measure` for each pool (row) and difficulty (column)."""
+    """A game's classic table: the chance of `measure` for each pool (row) and difficulty (column)."""
 
     measure: str
     row_title: str
@@ -85,3 +87,4 @@ class OddsSheet:
     columns: tuple[str, ...]
     chances: tuple[tuple[Fraction, ...], ...]
     note: str = ""
+    method: Method = "exact"

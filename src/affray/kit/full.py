@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from affray.kit.prompts import Choice as Choice
     from affray.kit.prompts import Hand as Hand
     from affray.kit.prompts import Roll as Roll
+    from affray.kit.readings import Unordered as Unordered
     from affray.kit.rulings import amend as amend
     from affray.kit.rulings import leaned_on as leaned_on
     from affray.kit.sheet_files import Hidden as Hidden
@@ -78,6 +79,7 @@ _HOMES = {
     "kit.notebook": "ShownOdds",
     "kit.parts": "Part",
     "kit.prompts": "Answer Choice GM Hand Roll",
+    "kit.readings": "Unordered",
     "kit.rulings": "amend leaned_on",
     "kit.sheet_files": "Hidden Keys SheetKeys admit with_keys",
     "kit.single_rolls": "SingleRoll",

@@ -87,7 +87,9 @@ class ShownOdds(Shown):
 
     def _sections(self) -> Sequence[Section]:
         return [
-            Section(f"{bars.title} (exact)", {bar.label: (bar.chance,) for bar in bars.bars if bar.chance})
+            Section(
+                f"{bars.title} ({bars.method})", {bar.label: (bar.chance,) for bar in bars.bars if bar.chance}
+            )
             for bars in self.charts()
         ]
 

@@ -10,6 +10,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 from affray import limits, words
+from affray.dice.formulas import read_formula, show_formula
 from affray.dice.pools import read_die, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.kit.prompts import Option
@@ -120,6 +121,15 @@ class Pool(Param):
                 f"{self.label}: there are no dice in {words.quoted(raw)}. Write them as 'd10 2d8'."
             )
         return show_pool(dice)
+
+
+class Formula(Param):
+    """Dice of any size and a modifier, kept in the form "2d6+3", which a Group takes as its dice."""
+
+    kind = "name"
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        return show_formula(*read_formula(words.name(raw, self.label)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,91 +1,98 @@
 """`affray roll` and `affray odds` for a game that gives no more than a function from numbers to a Reading."""
 
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
-from affray.dice.faces import Faces
+from affray.dice.faces import Faces, read_faces, split_faces
 from affray.dice.pools import read_pool, show_pool
 from affray.dice.sources import Dice
-from affray.dice.weights import Distribution
-from affray.kit.display import Bar, Bars, OddsSheet, Tone
-from affray.kit.events import Event, Face
-from affray.kit.params import Number, Param, Pool
+from affray.errors import Malformed
+from affray.kit.display import Bars, OddsSheet
+from affray.kit.events import Event
+from affray.kit.groups import Group, Thrown
+from affray.kit.notebook import ShownOdds
+from affray.kit.params import Formula, Number, Param, Pool
+from affray.kit.prompts import Option
 from affray.kit.readings import Reading
+from affray.kit.roll_words import bars_of, flat_throw, group_throws, in_order, label, verdict
 from affray.kit.rulings import Rules, amend
 from affray.kit.single_rolls import SingleRoll
+from affray.words import count, match
 
 _MOST_ROWS = 12
-
-
-def label(reading: object) -> str:
-    """A reading in words."""
-    if isinstance(reading, Enum):
-        return reading.name.replace("_", " ").capitalize()
-    if isinstance(reading, bool):
-        return "Success" if reading else "Failure"
-    if isinstance(reading, tuple):
-        names = getattr(reading, "_fields", [""] * len(reading))
-        return ", ".join(f"{name} {label(item)}".strip() for name, item in zip(names, reading, strict=True))
-    return str(reading)
-
-
-def _tone(reading: object) -> Tone:
-    return ("good" if reading else "bad") if isinstance(reading, bool) else "plain"
-
-
-def _in_order(reading: Reading[Any]) -> Distribution[Hashable]:
-    weights = reading.odds().weights
-    if all(isinstance(each, Enum) for each in weights):
-        return Distribution({each: weights[each] for each in type(next(iter(weights))) if each in weights})
-    numbers = all(isinstance(each, int) for each in weights)
-    return Distribution(dict(sorted(weights.items())) if numbers else weights)
-
-
-def bars_of(reading: Reading[Any], title: str) -> Bars:
-    bars = tuple(Bar(label(each), chance, _tone(each)) for each, chance in _in_order(reading).items())
-    return Bars(f"{title}: {show_pool(reading.dice)}", bars)
-
-
-def told(
-    reading: Reading[Any], faces: Faces, what: str = "", about: tuple[str, ...] = ()
-) -> tuple[Event, Event]:
-    read, dice = reading.of(faces), tuple(map(Face, reading.dice, faces))
-    verdict = f"{what} {read}." if type(read) is int and what else f"{label(read)}."
-    return (
-        Event("roll", f"{show_pool(reading.dice)} rolled.", dice, about=about),
-        Event("outcome", verdict, outcome=label(read), data={"tone": _tone(read)}),
-    )
+_HOW_TO_TYPE = (
+    "Give the faces group by group, and the next face of a die that is thrown again right after it."
+)
 
 
 @dataclass(frozen=True)
-class _Rolled:
-    reading: Reading[Any]
-    faces: Faces
+class Rolled:
+    """`reading` is what the dice came to, and `faces` has each die's faces in turn."""
 
-    @property
-    def events(self) -> tuple[Event, ...]:
-        return told(self.reading, self.faces)
+    dice: Faces
+    faces: Faces
+    reading: Any
+    events: tuple[Event, ...]
 
     def to_json(self) -> dict[str, Any]:
-        outcome, events = label(self.reading.of(self.faces)), [event.to_json() for event in self.events]
-        return {"dice": self.reading.dice, "faces": self.faces, "outcome": outcome, "events": events}
+        events = [event.to_json() for event in self.events]
+        return {"dice": self.dice, "faces": self.faces, "outcome": label(self.reading), "events": events}
 
 
-@dataclass(frozen=True)
-class _Odds:
-    reading: Reading[Any]
+def _rolled(reading: Reading[Any], source: Dice, typed: object) -> Rolled:
+    groups = reading.groups
+    if groups:
+        thrown = [group.throw(source) for group in groups] if typed is None else _typed(groups, typed)
+        read, told = (
+            reading.of_groups(thrown),
+            [*group_throws(groups, [*map(Group.unthrown, groups)], thrown)],
+        )
+    else:
+        faces = source.faces(reading.dice, typed)
+        read, told = reading.of(faces), [flat_throw(reading.dice, faces)]
+    dice = [die for event in told for die in event.dice]
+    sizes, faces = tuple(die.size for die in dice), tuple(die.face for die in dice)
+    return Rolled(sizes, faces, read, (*told, verdict(read)))
+
+
+def _typed(groups: Sequence[Group], typed: object) -> list[Thrown]:
+    """Real dice, group by group. A die that is thrown again has its next face straight after its first."""
+    left, thrown = split_faces(typed.replace("/", " ") if isinstance(typed, str) else typed), []
+    for group in groups:
+        own = []
+        for size in group.dice:
+            faces: Faces = ()
+            while group.kinds[size].waits(faces):
+                if not left:
+                    why = f"shows {faces[-1]} and is thrown again" if faces else "has no face"
+                    raise Malformed(f"A d{size} of {group.name} {why}. {_HOW_TO_TYPE}")
+                faces += read_faces([left.pop(0)], [size])
+            own.append(faces)
+        thrown.append(tuple(own))
+    if left:
+        raise Malformed(f"That is {count(len(left), 'face')} too many. {_HOW_TO_TYPE}")
+    return thrown
+
+
+class Odds(ShownOdds):
+    """`outcomes` has the chance of each reading, within `error`. `method` is "exact", "bounded" or "sampled"."""
+
+    def __init__(self, reading: Reading[Any]) -> None:
+        weighed, self._reading = reading.weighed(), reading
+        self.outcomes, self.method, self.error = in_order(weighed.chances), weighed.method, weighed.error
 
     def charts(self) -> tuple[Bars, ...]:
-        return (bars_of(self.reading, "One roll"),)
+        return (bars_of(self._reading, "One roll"),)
 
     def to_json(self) -> dict[str, Any]:
-        outcomes = _in_order(self.reading)
-        return {"dice": self.reading.dice, "outcomes": outcomes.map(label, map(label, outcomes)).to_json()}
+        outcomes = self.outcomes.map(label, map(label, self.outcomes)).to_json()
+        said = {"error": self.error, "note": self._reading.weighed().note} if self.error else {}
+        return {"dice": self._reading.dice, "outcomes": outcomes, "method": self.method, **said}
 
 
 def single_roll(dice: Callable[..., Reading[Any]]) -> SingleRoll:
@@ -99,27 +106,31 @@ def single_roll(dice: Callable[..., Reading[Any]]) -> SingleRoll:
 
     def reading(typed: object, rulings: Any, given: Mapping[str, object]) -> Reading[Any]:
         ruled = {"rulings": amend(Rules(), rulings, Path())} if "rulings" in signature else {}
-        raw = {first: typed, **given}
+        raw = {first: typed, **{match(key, known, "option"): value for key, value in given.items()}}
         values = {key: known[key].read(value, known[key].offered(None, {})) for key, value in raw.items()}
         return dice(**{key: known[key].store(value) for key, value in values.items()}, **ruled)
 
     def roll(
         typed: object, *, seed: int | None = None, faces: object = None, rulings: Any = None, **given: object
-    ) -> _Rolled:
-        thrown = reading(typed, rulings, given)
-        return _Rolled(thrown, Dice(seed).faces(thrown.dice, faces))
+    ) -> Rolled:
+        return _rolled(reading(typed, rulings, given), Dice(seed), faces)
 
-    def odds(typed: object, *, rulings: Any = None, **given: object) -> _Odds:
-        return _Odds(reading(typed, rulings, given))
+    def odds(typed: object, *, rulings: Any = None, **given: object) -> Odds:
+        return Odds(reading(typed, rulings, given))
 
     def sheet(rulings: Rules) -> OddsSheet:
         pools = (
             range(pool.low, pool.high + 1)[:_MOST_ROWS] if isinstance(pool, Number) else pool.values(None, {})
         )
-        rows = {str(each): _in_order(reading(each, rulings, {})) for each in pools or [example]}
+        weighed = {str(each): reading(each, rulings, {}).weighed() for each in pools or [example]}
+        rows = {name: in_order(each.chances) for name, each in weighed.items()}
+        worst = max(weighed.values(), key=lambda each: each.error)
         columns = tuple(dict.fromkeys(each for row in reversed(rows.values()) for each in row))
         chances = tuple(tuple(row.get(each, Fraction(0)) for each in columns) for row in rows.values())
-        return OddsSheet("Chance", pool.label, "Result", tuple(rows), tuple(map(label, columns)), chances)
+        named = tuple(map(label, columns))
+        return OddsSheet(
+            "Chance", pool.label, "Result", tuple(rows), named, chances, worst.note, worst.method
+        )
 
     if bare := [key for key in known if signature[key].default is inspect.Parameter.empty]:
         raise TypeError(
@@ -129,6 +140,17 @@ def single_roll(dice: Callable[..., Reading[Any]]) -> SingleRoll:
     return SingleRoll(Rules, pool, dict(options), roll, odds, sheet, {"pool": example})
 
 
-def added_up(dice: Annotated[str, Pool("Dice to add up")] = "2d6") -> Reading[int]:
+class _AnyDice(Pool):
+    """A pool as the built-in games read it or, failing that, dice of any size with a modifier."""
+
+    def read(self, raw: object, options: Sequence[Option] = ()) -> str:
+        if isinstance(raw, str) and "d" in raw.lower():
+            with suppress(Malformed):
+                return Formula(self.label).read(raw)
+        return show_pool(read_pool(super().read(raw)))
+
+
+def added_up(dice: Annotated[str, _AnyDice("Dice to add up")] = "2d6") -> Reading[int]:
     """The single roll of a game that names none."""
-    return Reading(read_pool(dice), sum)
+    group = Group("dice", dice)
+    return Reading([group] if group.plus else group.dice, sum)

@@ -60,7 +60,10 @@ class Roll:
 
     def throws(self) -> "Distribution[Answer]":
         """One answer for each distinct reading, weighed by all the throws that it stands for."""
-        return _throws(tuple(hand.reading or Reading(hand.dice, tuple) for hand in self.hands), self.together)
+        return _throws(self.readings(), self.together)
+
+    def readings(self) -> tuple[Reading[Any], ...]:
+        return tuple(hand.reading or Reading(hand.dice, tuple) for hand in self.hands)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from affray import words
+from affray.dice.weights import Method as Method
 from affray.errors import AffrayError
 from affray.kit.moves import Exchange, Move
 from affray.kit.notebook import Section, Shown
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
-Method = Literal["exact", "bounded", "sampled"]
 Policy = Literal["best", "good", "simple", "random"]
 POLICIES: tuple[Policy, ...] = ("best", "simple", "random")
 """Those that can be asked for. "good" is what "best" becomes where the best cannot be worked out."""

@@ -67,6 +67,14 @@ class _Tree(Generic[S]):
             for goal in ("win", "lose")
         }
 
+    @cached_property
+    def trust(self) -> tuple[Method, float]:
+        """A doubt about one roll counts again each time that dice are thrown."""
+        error, doubtful = self.values.error, self.graph.doubtful
+        if doubtful:
+            return doubtful.method, min(1.0, error + self.graph.doubt * (1 + float(self.chain.steps().max())))
+        return "bounded" if error else "exact", error
+
     def ranking(self, number: int, party: bool) -> list[tuple[int, float]]:
         """The place of each option among its point's, with the chooser's chance to win; best play's first."""
         values, chance = self.values, self.chances["win" if party else "lose"]
@@ -90,6 +98,8 @@ class BestPlay(Plan[S]):
         self._tree = _Tree(game, (state, None, None), budget)
         self.two_sided = self._tree.values.two_sided
         self.assumptions = assumptions(self.two_sided)
+        if doubtful := self._tree.graph.doubtful:
+            self.assumptions += (f"The odds of one roll are not exact. {doubtful.note}",)
 
     def covers(self, state: S) -> bool:
         return (state.rulings, state.tactics) == self._terms and self._tree.find(
@@ -119,8 +129,7 @@ class BestPlay(Plan[S]):
         move = self._game.candidates(state)[tree.values.choice[number] - tree.values.first_option[number]]
         return Solution(
             {"win": win, "lose": lose, "draw": 1 - win - lose if 1 - win - lose > 1e-12 else 0.0},
-            _method(tree),
-            tree.values.error,
+            *tree.trust,
             self.assumptions,
             move_to_json(move),
             describe(move),
@@ -161,7 +170,7 @@ class BestPlay(Plan[S]):
             ranking = tree.ranking(number, self._game.party_moves(state))
             ranked = [Ranked(describe(moves[place]), win, moves[place]) for place, win in ranking]
             who = actor(moves[ranking[0][0]])
-        return Advice(who, ranked[0].win, tuple(ranked), _method(tree), error=tree.values.error)
+        return Advice(who, ranked[0].win, tuple(ranked), tree.trust[0], error=tree.trust[1])
 
     def batch(self, state: S) -> Batch:
         tree, number = self._at((state, None, None))
@@ -181,10 +190,6 @@ class BestPlay(Plan[S]):
             return Runs(won, lost, length, toll, out, any_out=fell > 0)
 
         return play
-
-
-def _method(tree: _Tree[Any]) -> Method:
-    return "bounded" if tree.values.error else "exact"
 
 
 def solve_exactly(position: Position[Any]) -> Solution:

@@ -37,6 +37,16 @@ class Chain:
                 break
         return chance
 
+    def steps(self) -> Floats:
+        """How many options are taken from each point on, on average. Endless play counts as very long."""
+        steps = np.zeros(self._size)
+        for _ in range(_MOST_SWEEPS):
+            onward = 1 + np.add.reduceat(steps[self._targets] * self._chances, self._starts)
+            gain, steps[self._points] = (onward - steps[self._points]).max(), onward
+            if gain < 1e-6:
+                break
+        return np.ceil(steps)
+
     def flow(self, start: int) -> tuple[Floats, dict[int, float]]:
         """From one point, the chance to end at each, and of each length. What goes on and on has the longest."""
         opening = self._between[self._sources]

@@ -5,7 +5,6 @@ from array import array
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import prod
 from typing import Any, Generic
 
 from affray import limits
@@ -14,7 +13,7 @@ from affray.errors import TooLarge
 from affray.kit.game import Game
 from affray.kit.moves import Step
 from affray.kit.prompts import Answer, Choice, Roll
-from affray.kit.readings import Reading
+from affray.kit.readings import Reading, Weighed
 from affray.kit.simple.throws import Action, Throw
 from affray.kit.solving import OutOfReach
 from affray.kit.state import Outcome, S
@@ -46,6 +45,9 @@ class Graph(Generic[S]):
         self.targets, self.chances = array("q"), array("d")
         self.foes_choose, self.between = array("b"), array("b")
         self.out: list[Collection[str]] = []
+        self.doubt = 0.0
+        """How far out the chances of one option's links can be, because of the roll that is most `doubtful`."""
+        self.doubtful: Weighed | None = None
         self.walk = Walk(game)
         self._waiting: list[Point[S] | None] = []
         self._unsettled: dict[Hashable, int] = {}
@@ -119,13 +121,23 @@ class Graph(Generic[S]):
         """What follows from each reading, with its chance, if the step has come to a roll."""
         state, exchange = step.state, step.then
         if isinstance(exchange, Throw):
-            return [(exchange.resolve(state, read), share) for read, share in _shares(exchange.dice(state))]
+            weighed, shares = _shares(exchange.dice(state))
+            self._note(weighed)
+            return [(exchange.resolve(state, read), share) for read, share in shares]
         if exchange is None or not isinstance(roll := exchange.ask(state), Roll):
             return None
         throws = roll.throws()
+        for reading in roll.readings():
+            self._note(reading.weighed())
         return [
             (exchange.advance(state, answer), ways / throws.total) for answer, ways in throws.weights.items()
         ]
+
+    def _note(self, weighed: Weighed) -> None:
+        if weighed.drawn:
+            raise OutOfReach("A roll can fall in too many ways to weigh each one.")
+        if _ROLLS_AT_ONCE * weighed.error > self.doubt:
+            self.doubt, self.doubtful = _ROLLS_AT_ONCE * weighed.error, weighed
 
     def _settled(self, state: S) -> int:
         """Most exchanges end in a state that is known, so it is looked for before the rules settle it."""
@@ -154,6 +166,6 @@ class Graph(Generic[S]):
 
 
 @lru_cache(maxsize=4096)
-def _shares(reading: Reading[Any]) -> list[tuple[Any, float]]:
-    throws, total = reading.throws(), prod(reading.dice)
-    return [(read, ways / total) for read, (_, ways) in throws.items()]
+def _shares(reading: Reading[Any]) -> tuple[Weighed, list[tuple[Any, float]]]:
+    weighed = reading.weighed()
+    return weighed, [(read, ways / weighed.chances.total) for read, ways in weighed.chances.weights.items()]

@@ -1,15 +1,17 @@
 """Good play where the best is out of reach: try each move for one exchange, and value where it leads."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic
+from functools import partial
+from typing import Any, Generic
 
 from affray.analysis.default_analyst.values import WORTH
 from affray.analysis.default_analyst.walk import Point, Walk, answers, party_picks
 from affray.dice.sources import Dice
 from affray.errors import TooLarge
 from affray.kit.game import Game
-from affray.kit.moves import Exchange, Move
+from affray.kit.moves import Exchange, Move, Step
 from affray.kit.prompts import Answer, Choice, Roll
+from affray.kit.simple.throws import Throw, resolved
 from affray.kit.state import S
 
 _MOST_READINGS = 40
@@ -85,24 +87,31 @@ class LookAhead(Generic[S]):
         return value
 
     def _expected(self, point: Point[S], depth: int, dice: Dice | None) -> float:
-        state, exchange, roll = point
-        assert exchange and isinstance(roll, Roll)
-        return sum(
-            chance * self.value(self.walk.reach(exchange.advance(state, answer)), depth)
-            for answer, chance in _throws(roll, dice)
-        )
+        """Over every reading if there are few. Otherwise over some throws: of these dice, or the same each time."""
+        if steps := _few_readings(point):
+            return sum(chance * self.value(self.walk.reach(step), depth) for step, chance in steps)
+        dice = dice or Dice(0)
+        return sum(self.value(self.walk.throw(point, dice), depth) for _ in range(_DRAWS)) / _DRAWS
 
 
-def _throws(roll: Roll, dice: Dice | None) -> list[tuple[Answer, float]]:
-    """Every reading if there are few. Otherwise some throws: of these dice, or else the same ones each time."""
+def _few_readings(point: Point[Any]) -> list[tuple[Step[Any], float]]:
+    """Only exact weights will do, or a run's luck would not average zero."""
+    state, exchange, roll = point
+    assert exchange and isinstance(roll, Roll)
+    follow: Callable[[Any, Any], Step[Any]]
     try:
-        throws = roll.throws() if all(hand.reading or len(hand.dice) < 3 for hand in roll.hands) else None
+        if isinstance(exchange, Throw):
+            readings = [exchange.dice(state)]
+            throws, follow = readings[0].weighed().chances, partial(resolved, exchange)
+        elif all(hand.reading or len(hand.dice) < 3 for hand in roll.hands):
+            readings, throws, follow = [*roll.readings()], roll.throws(), exchange.advance
+        else:
+            return []
     except TooLarge:
-        throws = None
-    if throws and len(throws) <= _MOST_READINGS:
-        return [(answer, ways / throws.total) for answer, ways in throws.weights.items()]
-    dice = dice or Dice(0)
-    return [(Answer(tuple(dice.roll(hand.dice) for hand in roll.hands)), 1 / _DRAWS) for _ in range(_DRAWS)]
+        return []
+    if len(throws) > _MOST_READINGS or any(reading.weighed().method == "sampled" for reading in readings):
+        return []
+    return [(follow(state, each), ways / throws.total) for each, ways in throws.weights.items()]
 
 
 def _order(values: Sequence[float], party: bool) -> list[tuple[int, float]]:

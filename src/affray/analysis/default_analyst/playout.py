@@ -102,8 +102,7 @@ class Playout(Generic[S]):
         while True:
             state, exchange, prompt = point
             if exchange and isinstance(prompt, Roll):
-                faces = tuple(self._dice.roll(hand.dice) for hand in prompt.hands)
-                before, point = point, walk.reach(exchange.advance(state, Answer(faces)))
+                before, point = point, walk.throw(point, self._dice)
                 luck += player.luck(before, point, self._spare)
                 rolled.add(length)
                 continue

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from affray.dice.weights import Z, half_width
 from affray.kit.solving import Runs
 
-_Z = 1.959963984540054
 _FEWEST_TO_FIT = 20
 
 
@@ -78,15 +78,10 @@ class Tally:
         together = luck["won"] - win * luck["all"]
         left = max(0.0, win * (1 - win) - together**2 / spread) * runs / (runs - 2)
         # As in Wilson's interval, the second term allows for what is too rare to have been seen.
-        narrow = _Z * sqrt(left / runs + (_Z / 2 / runs) ** 2) + half_width(self.outcomes["draw"], runs) * (
+        narrow = Z * sqrt(left / runs + (Z / 2 / runs) ** 2) + half_width(self.outcomes["draw"], runs) * (
             draw > 0
         )
         if narrow >= error:
             return shares, error
         win = min(max(win - together / spread * luck["all"], 0.0), 1 - draw)
         return {"win": win, "lose": 1 - draw - win, "draw": draw}, narrow
-
-
-def half_width(count: float, runs: int) -> float:
-    """Half of Wilson's 95% interval, which is never zero, even for what did not happen."""
-    return _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)

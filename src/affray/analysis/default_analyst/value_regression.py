@@ -70,8 +70,7 @@ class Hunch(Generic[S]):
             state, exchange, prompt = point
             whim = self._random.random() < _WHIM
             if exchange and isinstance(prompt, Roll):
-                answer = Answer(tuple(self._dice.roll(hand.dice) for hand in prompt.hands))
-                point = walk.reach(exchange.advance(state, answer))
+                point = walk.throw(point, self._dice)
             elif exchange and isinstance(prompt, Choice):
                 picks = self._random.choice(answers(prompt)) if whim else prompt.default
                 point = walk.reach(exchange.advance(state, Answer(picks=picks)))

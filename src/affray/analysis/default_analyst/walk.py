@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Generic
 
+from affray.dice.sources import Dice
 from affray.engine.forms import bind
 from affray.errors import Illegal
 from affray.kit.essence import frozen
@@ -10,6 +11,7 @@ from affray.kit.game import Game
 from affray.kit.move_fields import given_values
 from affray.kit.moves import Exchange, Move, Step
 from affray.kit.prompts import Answer, Choice, Prompt, Roll
+from affray.kit.simple.throws import Throw, resolved
 from affray.kit.state import S
 
 LONGEST = 5_000
@@ -38,6 +40,14 @@ class Walk(Generic[S]):
         if checked == move:
             self._complete.add(key)
         return checked
+
+    def throw(self, point: Point[S], dice: Dice) -> Point[S]:
+        """Where a roll leads with these dice. A Throw's explosions are all thrown at once."""
+        state, exchange, roll = point
+        assert exchange and isinstance(roll, Roll)
+        if isinstance(exchange, Throw):
+            return self.reach(resolved(exchange, state, exchange.dice(state).throw(dice)))
+        return self.reach(exchange.advance(state, Answer(tuple(dice.roll(hand.dice) for hand in roll.hands))))
 
     def reach(self, step: Step[S]) -> Point[S]:
         """Where a step leads, once each choice that is not tactical has taken its default."""

@@ -11,7 +11,7 @@ from affray.games.dawn import weights
 from affray.games.dawn.rules.contest import Contest, Side, Verdict
 from affray.games.dawn.rules.reading import BY_THE_BOOK, Result, result_of
 from affray.games.dawn.rulings import Rulings
-from affray.kit.readings import Reading
+from affray.kit.readings import Reading, Unordered
 
 
 def _read(faces: Faces, dice: tuple[int, ...], effect_steps: int, rulings: Rulings) -> Result:
@@ -19,7 +19,7 @@ def _read(faces: Faces, dice: tuple[int, ...], effect_steps: int, rulings: Rulin
 
 
 def reading(side: Side, rulings: Rulings) -> Reading[Result]:
-    return Reading(side.dice, _read, side.dice, side.effect_steps, rulings)
+    return Unordered(side.dice, _read, side.dice, side.effect_steps, rulings)
 
 
 def follows_counting(rulings: Rulings) -> bool:

@@ -96,7 +96,7 @@ class Rulings(Rules):
         return Counting(frozenset(filter(self.is_hitch, range(1, LARGEST + 1))), max(1, self.dice_in_total()))
 
     def keep(self, dice: Sequence[int], faces: Faces) -> Kept:
-        """Which dice make the total, which is the effect die, and which are hitches."""
+        """Which dice make the total, which is the effect die, and which are hitches. Order must not matter."""
         return keep(dice, faces, self.counting)
 
     def effect_breaks_ties(self, contest: Contest) -> bool:

@@ -14,7 +14,7 @@ from affray.kit.parts import declared, require_record
 from affray.kit.plain_roll import added_up, single_roll
 from affray.kit.simple import board
 from affray.kit.simple.moves import usual_moves
-from affray.kit.simple.throws import Action, C
+from affray.kit.simple.throws import Action, Again, C, Throw, again
 from affray.kit.state import Member, Outcome, Sheet
 
 if TYPE_CHECKING:
@@ -41,8 +41,9 @@ class SimpleGame(Game[C]):
         verbs = {move.verb for move in own}
         usual = usual_moves(cls.state, cls.sheet(), foes=cls.foes)
         cls.moves = (*own, *(move for move in usual if move.verb not in verbs))
-        follow = (exchange for exchange in cls.exchanges if not issubclass(exchange, Action))
-        cls.exchanges = (*(move for move in own if issubclass(move, Action)), *follow)
+        follow = (exchange for exchange in cls.exchanges if not issubclass(exchange, (Action, Again)))
+        written = (*(move for move in own if issubclass(move, Action)), *follow)
+        cls.exchanges = (*written, *(again(kind) for kind in written if issubclass(kind, Throw)))
 
     @classmethod
     def sheet(cls) -> type[Sheet]:

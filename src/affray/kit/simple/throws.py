@@ -1,20 +1,23 @@
 """A roll written as its dice and what follows from each reading. Its prompt, odds and story are derived."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Annotated, ClassVar, Generic, TypeVar
+from dataclasses import dataclass, make_dataclass
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
+from affray.caching import per_class
 from affray.dice.faces import Faces
+from affray.dice.formulas import require_throwable
 from affray.errors import Illegal
 from affray.kit.display import Bars
 from affray.kit.events import Changed, Event
+from affray.kit.groups import Group, Thrown
 from affray.kit.move_fields import help_line, params
 from affray.kit.moves import Exchange, Move, OpenTo, Step
 from affray.kit.params import Flag, Given, Number, One
-from affray.kit.plain_roll import bars_of, told
 from affray.kit.prompts import Answer, Choice, Hand, Option, Roll
 from affray.kit.readings import R, Reading
 from affray.kit.references import Actor
+from affray.kit.roll_words import bars_of, flat_throw, group_throws, verdict
 from affray.kit.simple.conflict import Conflict, shown
 
 C = TypeVar("C", bound=Conflict)
@@ -50,19 +53,18 @@ class Throw(Exchange[C], Generic[C, R]):
     def ask(self, state: C) -> Roll:
         if not state.under_way:
             raise Illegal("The conflict is over.")
-        reading, what = self.dice(state), type(self).__name__
-        return Roll(
-            f"{self.who} rolls: {what}.", self.who, (Hand(what, self.who, reading.dice, reading=reading),)
-        )
-
-    def advance(self, state: C, answer: Answer) -> Step[C]:
-        after = self.resolve(state, self.dice(state).of(answer.faces[0]))
-        return after if isinstance(after, Step) else Step(after)
+        reading, what = _dice(self, state), type(self).__name__
+        hands = _hands(reading, _unthrown(reading), self.who)
+        whole = Hand(what, self.who, reading.dice, reading=None if reading.groups else reading)
+        return Roll(f"{self.who} rolls: {what}.", self.who, hands or (whole,))
 
     def step(self, state: C, answer: Answer) -> Step[C]:
-        after = self.advance(state, answer)
-        rolled = told(self.dice(state), answer.faces[0], type(self).__name__, about=(self.who,))
-        return _told(state, after, *rolled)
+        reading = self.dice(state)
+        if reading.groups:
+            return _thrown(self, state, _unthrown(reading), answer)
+        read = reading.of(answer.faces[0])
+        rolled = flat_throw(reading.dice, answer.faces[0], self.who)
+        return _told(state, resolved(self, state, read), rolled, verdict(read, type(self).__name__))
 
     def holds(self) -> tuple[str, ...]:
         return ("the turn",)
@@ -74,9 +76,97 @@ class Throw(Exchange[C], Generic[C, R]):
         return bars_of(self.dice(state), type(self).__name__)
 
     def involves(self, state: C) -> tuple[str, ...]:
-        return tuple(
-            each for each in vars(self).values() if isinstance(each, str) and each in state.characters
-        )
+        named = (*vars(self).values(), *(group.who for group in self.dice(state).groups))
+        return tuple(each for each in named if isinstance(each, str) and each in state.characters)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Again(Exchange[C]):
+    """A Throw some of whose dice explode or are rerolled, and wait to be thrown again."""
+
+    throw: Throw[C, Any]
+    dice: tuple[tuple[int, ...], ...]
+    thrown: tuple[Thrown, ...]
+
+    def ask(self, state: C) -> Roll:
+        self.throw.ask(state)
+        reading, who = self.throw.dice(state), self.throw.who
+        same = tuple(group.dice for group in reading.groups) == self.dice
+        if not (same and (hands := _hands(reading, self.thrown, who))):
+            raise Illegal("Its dice have changed since they were first thrown.")
+        turn = 1 + max(len(faces) for group in self.thrown for faces in group)
+        return Roll(f"{who} rolls again: {type(self.throw).__name__}, throw {turn}.", who, hands)
+
+    def step(self, state: C, answer: Answer) -> Step[C]:
+        return _thrown(self.throw, state, self.thrown, answer)
+
+    def holds(self) -> tuple[str, ...]:
+        return self.throw.holds()
+
+    def midway(self, state: C) -> bool:
+        return True
+
+    def odds(self, state: C) -> Bars:
+        return bars_of(self.throw.dice(state), type(self.throw).__name__, self.thrown)
+
+    def involves(self, state: C) -> tuple[str, ...]:
+        return self.throw.involves(state)
+
+
+@per_class
+def again(kind: type[Throw[Any, Any]]) -> type[Again[Any]]:
+    """Each kind of Throw has its own, so that a saved one is read back as that kind."""
+    named = {"kind": f"{kind.kind} again"}
+    fields = [("throw", kind)]
+    return make_dataclass("Again", fields, bases=(Again,), namespace=named, frozen=True, kw_only=True)
+
+
+def resolved(throw: Throw[C, R], state: C, reading: R) -> Step[C]:
+    return _as_step(throw, throw.resolve(state, reading))
+
+
+def _dice(throw: Throw[C, R], state: C) -> Reading[R]:
+    reading = throw.dice(state)
+    if not isinstance(reading, Reading):
+        name = type(throw).__name__
+        raise Illegal(f"{name}.dice() gives {reading!r:.40}. It must return a kit.Reading, or kit.NO_DICE.")
+    require_throwable(reading.dice)
+    return reading
+
+
+def _unthrown(reading: Reading[Any]) -> tuple[Thrown, ...]:
+    return tuple(group.unthrown() for group in reading.groups)
+
+
+def _hands(reading: Reading[Any], thrown: tuple[Thrown, ...], who: str) -> tuple[Hand, ...]:
+    """One for each group that has dice to throw."""
+    return tuple(
+        Hand(group.name, group.who or who, tuple(group.dice[at] for at in places))
+        for group, so_far in zip(reading.groups, thrown, strict=True)
+        if (places := group.waiting(so_far))
+    )
+
+
+def _thrown(throw: Throw[C, Any], state: C, before: tuple[Thrown, ...], answer: Answer) -> Step[C]:
+    reading, hands = throw.dice(state), iter(answer.faces)
+    groups = reading.groups
+    after = tuple(
+        group.after(so_far, next(hands)) if group.waiting(so_far) else so_far
+        for group, so_far in zip(groups, before, strict=True)
+    )
+    rolled = tuple(group_throws(groups, before, after, throw.who))
+    if any(map(Group.waiting, groups, after)):
+        dice = tuple(group.dice for group in groups)
+        return Step(state, rolled, again(type(throw))(throw=throw, dice=dice, thrown=after))
+    read = reading.of_groups(after)
+    return _told(state, resolved(throw, state, read), *rolled, verdict(read, type(throw).__name__))
+
+
+def _as_step(exchange: object, after: C | Step[C]) -> Step[C]:
+    if not isinstance(after, (Step, Conflict)):
+        name = type(exchange).__name__
+        raise Illegal(f"{name}.resolve() gives {after!r:.40}. It must return the next table, or a kit.Step.")
+    return after if isinstance(after, Step) else Step(after)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,12 +192,11 @@ class Decision(Exchange[C]):
         options = self.options(state) if state.under_way else ()
         if not options:
             raise Illegal(f"{type(self).__name__} has nothing to pick from.")
-        question = f"{self.who}: {help_line(type(self))}"
+        question = help_line(type(self))
         return Choice(question, self.who, tuple(map(Option, options)), (options[0],), tactical=True)
 
     def advance(self, state: C, answer: Answer) -> Step[C]:
-        after = self.resolve(state, answer.pick)
-        return after if isinstance(after, Step) else Step(after)
+        return _as_step(self, self.resolve(state, answer.pick))
 
     def step(self, state: C, answer: Answer) -> Step[C]:
         return _told(
@@ -185,9 +274,9 @@ class Action(Throw[C, R], Move[C]):
 
     def begin(self, state: C) -> Step[C]:
         said = Event("action", f"{self}.")
-        if self.dice(state).dice:
+        if (reading := _dice(self, state)).dice:
             return Step(state, (said,), self)
-        return _told(state, self.advance(state, Answer(faces=((),))), said)
+        return _told(state, resolved(self, state, reading.of_groups(_unthrown(reading))), said)
 
     def __str__(self) -> str:
         given = (

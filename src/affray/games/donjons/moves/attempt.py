@@ -11,8 +11,8 @@ from affray.games.donjons.rules.task import Terms, reading, terms_of
 from affray.games.donjons.rules.trades import rerolled, worth_rerolling
 from affray.games.donjons.state import Done, DonjonsTable, Task
 from affray.games.donjons.table_file import table_of
-from affray.kit import Actor, Event, Faces, Option, Reading, Step, Target
-from affray.kit.full import GM, Answer, Bars, Choice, Exchange, Hand, Roll, sheet_of
+from affray.kit import Actor, Event, Faces, Option, Step, Target
+from affray.kit.full import GM, Answer, Bars, Choice, Exchange, Hand, Roll, Unordered, sheet_of
 
 
 def task_terms(table: DonjonsTable, task: Task) -> Terms:
@@ -43,7 +43,7 @@ class Attempt(Exchange[DonjonsTable]):
         return (self.who,)
 
     def hand(self, label: str, dice: int) -> Hand:
-        return Hand(label, self.who, (6,) * dice, reading=Reading((6,) * dice, reading, self.terms))
+        return Hand(label, self.who, (6,) * dice, reading=Unordered((6,) * dice, reading, self.terms))
 
     def require_standing(self, table: DonjonsTable) -> None:
         if self.who:

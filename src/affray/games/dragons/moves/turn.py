@@ -14,7 +14,7 @@ from affray.games.dragons.state import ACTIONS, Conflict, DragonsTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import Hand
-from affray.kit.readings import Reading
+from affray.kit.readings import Unordered
 from affray.kit.references import Refers, Words
 
 
@@ -60,7 +60,7 @@ class Turn(Exchange[DragonsTable]):
 
 def hand(label: str, who: str, terms: Terms, rulings: Rulings) -> Hand:
     dice = (6,) * terms.dice
-    return Hand(label, who, dice, reading=Reading(dice, result, terms, rulings))
+    return Hand(label, who, dice, reading=Unordered(dice, result, terms, rulings))
 
 
 def conclude(

@@ -6,7 +6,7 @@ from affray.dice.faces import Faces
 from affray.games.medievalien.rules.chances import FACES
 from affray.games.medievalien.rules.conflict import Pool, best_result
 from affray.games.medievalien.rulings import Finding, Result, Rulings
-from affray.kit.readings import Reading
+from affray.kit.readings import Unordered
 
 Read = tuple[Result, Finding | None]
 
@@ -21,7 +21,7 @@ def read_alone(faces: Faces, rulings: Rulings) -> Finding:
     return rulings.finding_of(faces[0])
 
 
-class PoolReading(Reading[Read]):
+class PoolReading(Unordered[Read]):
     """The Clue Die cannot change places with another d6, so each of its faces is weighed by itself."""
 
     def __init__(self, pool: Pool, rulings: Rulings) -> None:
@@ -31,7 +31,7 @@ class PoolReading(Reading[Read]):
     def throws(self) -> Mapping[Read, tuple[Faces, int]]:
         found: dict[Read, tuple[Faces, int]] = {}
         for last in [(face,) for face in FACES] if self._pool.clue_die else [()]:
-            others = Reading((6,) * self._pool.dice, read, self._pool, self._rulings, *last)
+            others = Unordered((6,) * self._pool.dice, read, self._pool, self._rulings, *last)
             for reading, (faces, ways) in others.throws().items():
                 first, so_far = found.get(reading, (faces + last, 0))
                 found[reading] = first, so_far + ways
