@@ -2,6 +2,9 @@
 import { h } from "./dom.js";
 
 const MOST_NAMED = 5;
+// In letters: a column's label, and all the labels of a legend.
+const COLUMN_ROOM = 4;
+const LEGEND_ROOM = 35;
 
 /** @param {Api["Bar"][]} bars */
 const likely = (bars) => bars.filter((bar) => bar.chance > 0 && (bar.chance >= 0.00005 || bars.length <= 12));
@@ -42,6 +45,14 @@ export const chart = (odds) =>
     odds.note && h("p.hint", odds.note),
   );
 
+/** @param {Api["Bars"]["bars"]} bars */
+function likeliest(bars) {
+  const ranked = bars.filter((bar) => bar.tone === "plain").sort((one, other) => other.chance - one.chance);
+  let room = LEGEND_ROOM;
+  const fitting = ranked.filter((bar, place) => (room -= bar.label.length) >= 0 || place === 0);
+  return bars.filter((bar) => fitting.includes(bar));
+}
+
 /**
  * The same in the height of two lines, to sit above the Roll button. A tap shows the small print.
  * @param {Api["Bars"]} odds
@@ -51,7 +62,10 @@ export function strip(odds) {
   const tallest = Math.max(...bars.map((bar) => bar.chance));
   const said = bars.map((bar) => `${bar.label}: ${bar.percent}`).join(", ");
   // A few outcomes are named with their chances, whether or not their game has given them tones.
-  const many = spread(odds) && bars.length > MOST_NAMED;
+  const long = bars.length > MOST_NAMED && bars.every((bar) => ["plain", "quiet"].includes(bar.tone));
+  const many = long && bars.every((bar) => bar.label.length <= COLUMN_ROOM);
+  // Many outcomes in words would push the button off a phone, so all but the likeliest wait in the small print.
+  const named = long && !many ? likeliest(bars) : bars;
   const drawn = many
     ? h(
         ".columns",
@@ -73,10 +87,12 @@ export function strip(odds) {
         ),
         h(
           "span.legend",
-          bars.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))),
+          named.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))),
           h("span.exactly", odds.method),
         ),
       ];
   const about = h("p.hint", `${odds.title}: ${odds.method} odds. ${odds.note}`);
-  return many ? h(".strip", drawn, about) : h("details.strip", h("summary", drawn), about);
+  return many
+    ? h(".strip", drawn, about)
+    : h("details.strip", h("summary", drawn), named !== bars && rows(bars), about);
 }

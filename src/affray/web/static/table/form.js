@@ -80,8 +80,13 @@ export function hands(roll, subject = "") {
   const known = roll?.hands.filter((hand) => hand.dice.length) ?? [];
   const [, terms] = /^\d+d\d+,? (.+)/.exec(roll?.odds?.title ?? "") ?? [];
   const beside = known.length === 1 && [terms, subject].filter(Boolean).join(" · ");
+  // One character's several pools are not against each other, so each goes by its name.
+  const grouped = new Set(known.map((hand) => hand.who)).size < known.length;
   return [
-    known.map((hand, place) => [place > 0 && h("span.hint", "against"), pool(hand.dice)]),
+    known.map((hand, place) => [
+      (grouped || place > 0) && h("span.hint", grouped ? hand.label : "against"),
+      pool(hand.dice),
+    ]),
     beside && h("span.hint.subject", beside),
   ];
 }

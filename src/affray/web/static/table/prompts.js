@@ -53,7 +53,8 @@ watch((type) => {
 function follow(prompt, type) {
   let answer = answers.get(prompt.exchange);
   if (answer?.to !== identity(prompt)) {
-    const typing = typingNext && prompt.mine && prompt.kind === "roll";
+    // Whoever threw real dice is asked for the next ones too, as when a die explodes.
+    const typing = (typingNext || Boolean(answer?.typing)) && prompt.mine && prompt.kind === "roll";
     const words = answer && !answer.sent ? answer.words : "";
     answer = {
       to: identity(prompt),
@@ -100,7 +101,7 @@ function faceInputs(hand, faces) {
         "aria-label": label,
         "aria-invalid": wrong,
         inputmode: "numeric",
-        maxlength: 2,
+        maxlength: Math.max(2, String(size).length),
         autocomplete: "off",
         value: faces[place],
         oninput,

@@ -1,0 +1,32 @@
+"""A plug-in's grouped and exploding dice on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import ROOT
+from tests.web.browser import in_sight
+
+
+@pytest.fixture(autouse=True)
+def plugins(monkeypatch):
+    monkeypatch.setenv("AFFRAY_PLUGINS", str(ROOT / "examples" / "games"))
+
+
+def test_groups_are_drawn_and_asked_for_by_name(room):
+    marl = room.player(room.gm("salvage"), "Ana", "Marl").open("dive")
+    expect(marl.dock.locator(".hands .hint")).to_have_text(["base", "skill", "gear"])
+    in_sight(marl.button("Roll", marl.dock))
+    marl.real("6 1 3", "2 2", "1").sees("Finds goes from 0 to 1")
+    marl.answer("push")
+    expect(marl.prompt.locator(".hand .label")).to_have_text(["base", "skill"])
+    marl.check_page().type_dice("1", "6 6").sees("2 successes, 1 base bane, 0 gear banes")
+
+
+def test_real_dice_are_asked_for_as_they_explode(room):
+    june = room.player(room.gm("standoff"), "Ana", "June").open("shoot").pick("Target", "Cobb")
+    expect(june.dock).to_contain_text("bounded")
+    june.real("3", "6")
+    for face in "61":
+        expect(june.prompt.get_by_label("wild, die 1, d6")).to_have_value("")
+        june.type_dice(face)
+    june.check_page().type_dice("1 1", "2").sees("Cobb: Wounds goes from 0 to 1")
