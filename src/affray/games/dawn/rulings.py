@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from affray.dice.faces import Faces
@@ -91,9 +91,9 @@ class Rulings(Rules):
         """At least one."""
         return BY_THE_BOOK.in_total
 
-    @cached_property
+    @property
     def counting(self) -> Counting:
-        return Counting(frozenset(filter(self.is_hitch, range(1, LARGEST + 1))), max(1, self.dice_in_total()))
+        return BY_THE_BOOK if type(self) is Rulings else _counting(self)
 
     def keep(self, dice: Sequence[int], faces: Faces) -> Kept:
         """Which dice make the total, which is the effect die, and which are hitches. Order must not matter."""
@@ -129,3 +129,9 @@ class Rulings(Rules):
     def moves_on(self, verdict: Verdict) -> bool:
         """Whether a test of a timed test is over."""
         return verdict.won or self.failed_stage == "advance"
+
+
+@lru_cache(maxsize=64)
+def _counting(rulings: Rulings) -> Counting:
+    hitches = filter(rulings.is_hitch, range(1, LARGEST + 1))
+    return Counting(frozenset(hitches), max(1, rulings.dice_in_total()))
