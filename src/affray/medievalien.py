@@ -11,7 +11,7 @@ from affray.games.medievalien.moves.surprise import Ambush, Defend
 from affray.games.medievalien.moves.tags import AddTag, EraseTag, InvokeTag
 from affray.games.medievalien.moves.turns import Attack, ChangeZone, Pass, SetOrder
 from affray.games.medievalien.odds import Odds
-from affray.games.medievalien.rulings import Result, Rulings
+from affray.games.medievalien.rulings import Finding, Result, Rulings
 from affray.games.medievalien.single_roll import Rolled, odds, roll
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "EditSheet",
     "End",
     "EraseTag",
+    "Finding",
     "Fumes",
     "Game",
     "InvokeTag",

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,11 +12,13 @@ from numpy.random import default_rng
 import affray
 from affray.analysis.default_analyst import solve_exactly
 from affray.analysis.simulate import Simulation
+from affray.analysis.solve import solve_position
 from affray.games.medievalien.game import MedievAlienGame
+from affray.games.medievalien.rules.turns import next_turn
 from affray.games.medievalien.solver.fight_plan import FightPlan, solve_fight
 from affray.games.medievalien.solver.terms import terms_of
 from affray.kit.solving import Policies
-from affray.medievalien import Attack, NextConflict, Pass, Tend
+from affray.medievalien import Attack, NextConflict, Pass, Rulings, Tend
 from affray.scenarios.scenario import check
 from benchmarks.medievalien import showdown
 from tests.medievalien.tables import HUNTING, SHOWDOWN, Perverse, play, state
@@ -98,6 +101,95 @@ def test_the_fast_solver_follows_a_house_rule_under_which_more_dice_are_not_bett
 
     position = small((2, 2), (1,), clues=1).position
     agrees(replace(position, game=Game(), state=replace(position.state, rulings=Perverse())))
+
+
+def house(failure=1, **hits):
+    class House(Rulings):
+        def fatigue_for_failure(self):
+            return failure
+
+        def hits_for(self, result):
+            return hits.get(result, super().hits_for(result))
+
+    return House
+
+
+def under(rules, position):
+    game = type("House", (MedievAlienGame,), {"rulings": rules})()
+    rulings = rules(**vars(position.state.rulings))
+    return replace(position, game=game, state=replace(position.state, rulings=rulings))
+
+
+HOUSES = {
+    "clean 2": house(clean=2),
+    "clean 2, critical 9": house(clean=2, critical=9),
+    "cost 0": house(cost=0),
+    "cost 2": house(cost=2),
+    "failure 2": house(failure=2),
+}
+ONE_CONFLICT = {"conflict": "hunt", "conflicts": [{"attribute": "A"}], "rulings": {"seals": 1}}
+CONFLICTS = {
+    "plain": small((3, 2), (1,), clues=2),
+    "many dice": small((2, 2), clues=9),
+    "surprise": small((3,), (2,), surprise=True, clues=1, tactics="assist,tend"),
+    "full": small((2,), (2,), clues=1, tactics="full"),
+    "hunt": small((2,), (3,), clues=1, **ONE_CONFLICT),
+}
+
+
+@pytest.mark.parametrize("rules", HOUSES)
+@pytest.mark.parametrize("conflict", CONFLICTS)
+def test_a_house_rule_on_hits_or_on_a_failure_is_solved(rules, conflict):
+    position = under(HOUSES[rules], CONFLICTS[conflict].position)
+    agrees(position)
+    solved, runs = solve_position(position), 20_000
+    assert solved.method == "exact"
+    assert solved.outcomes != affray.solve(CONFLICTS[conflict]).outcomes
+    played = Simulation(position).play(0, runs, 1)[0]
+    assert played.outcomes["win"] / runs == pytest.approx(solved.outcomes["win"], abs=0.015)
+    assert played.length == pytest.approx(solved.length, rel=0.05)
+
+
+@pytest.mark.parametrize("tactics", ["plain", "tend"])
+def test_ordinary_play_on_arrays_marks_and_scores_as_the_house_rule_says(tactics):
+    position = under(house(failure=2, clean=2), small((3, 2), (2,), clues=1, tactics=tactics).position)
+    simulation = Simulation(position, "simple")
+    fast, slow = simulation.play(0, 20_000, 1, keep=True)[1], simulation.by_engine(300, 1)
+    assert simulation.on_arrays
+    for ours, theirs in ((fast.won, slow.won), (fast.toll["Fatigue"], slow.toll["Fatigue"])):
+        assert np.mean(ours) == pytest.approx(np.mean(theirs), abs=4 * np.std(ours) / 300**0.5)
+
+
+@pytest.mark.parametrize("rules", [house(failure=0), house(clean=0)])
+def test_a_rule_that_lets_an_attack_change_nothing_is_left_to_the_default_analyst(rules):
+    position = under(rules, small((2,), clues=3).position)
+    assert position.game.analyst().plan(position.state) is None
+    assert solve_position(position).outcomes == pytest.approx(solve_exactly(position).outcomes)
+
+
+@pytest.mark.parametrize(
+    ("marks", "told", "where"), [(2, "2 Fatigue on", "rolled"), (0, "No Fatigue on", "none")]
+)
+def test_one_roll_tells_what_the_house_rule_makes_a_failure_cost(marks, told, where):
+    rolled = affray.medievalien.roll(1, faces="2", rulings=house(failure=marks)())
+    assert (told in rolled.events[-1].text, rolled.fatigue) == (True, where)
+
+
+@pytest.mark.parametrize(
+    ("standing", "acted", "turn", "before"),
+    [(0b111, 0b001, 0b010, 0b001), (0b101, 0b001, 0b100, 0b001), (0b011, 0b111, 0b001, 0)],
+)
+def test_the_turn_passes_over_the_fallen_and_comes_round(standing, acted, turn, before):
+    assert next_turn(standing, acted) == (turn, before)
+
+
+@pytest.mark.parametrize("knights", [7, 8, 63, 70])
+def test_ordinary_play_on_arrays_gives_a_company_of_any_size_its_turns(knights):
+    company = small(*[(1,)] * knights, conflict="combat", tactics="pass", rulings={"empty_pool": "fail"})
+    table = company.position.state
+    doomed = replace(table, season=("#Storm",), invoked={"#Storm": -1})
+    played = Simulation(replace(company.position, state=doomed), "simple").play(0, 5, 1)[0]
+    assert (played.length, played.outcomes["lose"]) == (knights, 5)
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,13 @@ class MedievAlienGame(Game[KnightsTable]):
     scenario = MedievAlienFile
     tactics = TACTICS
     fresh_rulings = MappingProxyType({"helpers": 1})
-    follows = (Rulings.result_of_face, Rulings.finding_of, Rulings.hits_needed)
+    follows = (
+        Rulings.result_of_face,
+        Rulings.finding_of,
+        Rulings.hits_needed,
+        Rulings.hits_for,
+        Rulings.fatigue_for_failure,
+    )
     moves = (
         turns.Attack,
         surprise.Defend,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from affray.dice.faces import Faces
-from affray.games.medievalien.rules.conflict import RESULTS, Pool, choices
+from affray.games.medievalien.rules.conflict import RESULTS, Pool, choices, marks_for
 from affray.games.medievalien.rulings import Finding, Result, Rulings
 from affray.kit.display import Tone
 from affray.kit.events import Event, Face
@@ -16,7 +16,7 @@ class Wording(NamedTuple):
 
 
 RESULT_WORDS: dict[Result, Wording] = {
-    "failure": Wording("Failure", "bad", "1 Fatigue on the Attribute rolled. The GM narrates."),
+    "failure": Wording("Failure", "bad", "{marks} Fatigue on the Attribute rolled. The GM narrates."),
     "cost": Wording(
         "Success at a Cost",
         "mixed",
@@ -51,8 +51,9 @@ def explain_roll(who: str, faces: Faces, pool: Pool, rulings: Rulings, result: R
     return Event("roll", f"{who or 'The knight'} rolls {pool}.", dice, rulings=pool.rulings if result else ())
 
 
-def explain_result(result: Result) -> Event:
+def explain_result(result: Result, rulings: Rulings) -> Event:
     title, tone, told = RESULT_WORDS[result]
+    told = told.format(marks=marks_for(result, rulings) or "No")
     data = {"tone": tone, "narrator": RESULTS[result].narrator}
     return Event("outcome", f"{title}. {told}", outcome=result, data=data)
 

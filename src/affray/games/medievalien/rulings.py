@@ -72,6 +72,10 @@ class Rulings(Rules):
     def hits_needed(self, knights: int, lethality: int) -> int:
         return knights + lethality
 
+    def fatigue_for_failure(self) -> int:
+        """What a failure marks on the Attribute rolled."""
+        return 1
+
     def hits_for(self, result: Result) -> int:
         return 0 if result == "failure" else self.critical_hits if result == "critical" else 1
 

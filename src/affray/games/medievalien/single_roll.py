@@ -11,7 +11,7 @@ from affray.errors import Malformed
 from affray.games.medievalien.narration import explain_clue_die, explain_result, explain_roll
 from affray.games.medievalien.odds import Odds
 from affray.games.medievalien.rules.clue_die import may_reroll
-from affray.games.medievalien.rules.conflict import RESULTS, Pool, against_xeno, pool_of
+from affray.games.medievalien.rules.conflict import RESULTS, Pool, against_xeno, marks_for, pool_of
 from affray.games.medievalien.rules.readings import read
 from affray.games.medievalien.rulings import LEAST_LETHALITY, MOST_LETHALITY, Finding, Result, Rulings
 from affray.kit.display import OddsSheet
@@ -99,13 +99,14 @@ def roll(
     pool = _pool(rating, (advantage, disadvantage, lethality, clues, clue_die), ruled)
     fallen = Dice(seed).faces(pool.thrown, faces)
     result, clue = read(fallen, pool, ruled)
-    events: tuple[Event, ...] = (explain_roll("", fallen, pool, ruled, result), explain_result(result))
+    events: tuple[Event, ...] = (explain_roll("", fallen, pool, ruled, result), explain_result(result, ruled))
     reroll = pool.clue_die and may_reroll(result)
     if reroll:
         events += (Event("clue_die", "The critical allows one reroll of the Clue Die. If it is kept:"),)
     if pool.clue_die:
         events += (explain_clue_die(fallen[-1], ruled),)
-    return Rolled(fallen, result, RESULTS[result].narrator, RESULTS[result].fatigue, clue, reroll, events)
+    fatigue = RESULTS[result].fatigue if marks_for(result, ruled) else "none"
+    return Rolled(fallen, result, RESULTS[result].narrator, fatigue, clue, reroll, events)
 
 
 def _pool(rating: int | str, given: tuple[object, ...], rulings: Rulings) -> Pool:

@@ -8,7 +8,7 @@ from affray.games.medievalien.moves.deed import Deed, after
 from affray.games.medievalien.moves.fatigue import mark_fatigue
 from affray.games.medievalien.moves.fight import reveal_attack, settle
 from affray.games.medievalien.notation import XenoAttack, read_tag, show_distance, show_distances
-from affray.games.medievalien.rules.conflict import RESULTS
+from affray.games.medievalien.rules.conflict import RESULTS, marks_for
 from affray.games.medievalien.rules.fatigue import safest_attribute, tagged
 from affray.games.medievalien.rules.zones import distance
 from affray.games.medievalien.rulings import Result
@@ -22,18 +22,20 @@ from affray.kit.state import with_sheet
 
 
 def follow(table: KnightsTable, deed: Deed, result: Result, clue_die: ClueDie | None) -> Step[KnightsTable]:
-    fatigue = RESULTS[result].fatigue if deed.who else "none"
-    if fatigue == "none":
+    marks = marks_for(result, table.rulings) if deed.who else 0
+    if not marks:
         settled = settle(table)
         return after(settled.events, read_clue_die(settled.state, deed.who, clue_die))
-    if fatigue == "any" and len(table.knight(deed.who).attributes) > 1:
+    if RESULTS[result].fatigue == "any" and len(table.knight(deed.who).attributes) > 1:
         return Step(table, then=PlaceFatigue(deed=deed, clue_die=clue_die))
-    return _suffer(table, deed, deed.attribute, clue_die)
+    return _suffer(table, deed, deed.attribute, clue_die, marks)
 
 
-def _suffer(table: KnightsTable, deed: Deed, attribute: str, clue_die: ClueDie | None) -> Step[KnightsTable]:
+def _suffer(
+    table: KnightsTable, deed: Deed, attribute: str, clue_die: ClueDie | None, marks: int = 1
+) -> Step[KnightsTable]:
     # The numbers are settled first, so that the next knight need not wait for the GM's words.
-    marked = mark_fatigue(table, deed.who, attribute)
+    marked = mark_fatigue(table, deed.who, attribute, marks)
     wound = Wound(who=deed.who, attribute=attribute, clue_die=clue_die)
     told = _xeno_answers(marked.state, deed, wound)
     settled = settle(told.state)

@@ -19,12 +19,12 @@ def require_standing(table: KnightsTable, who: str) -> Knight:
     return knight
 
 
-def mark_fatigue(table: KnightsTable, who: str, attribute: str) -> Step[KnightsTable]:
-    marked = with_fatigue(table, who, attribute)
+def mark_fatigue(table: KnightsTable, who: str, attribute: str, marks: int = 1) -> Step[KnightsTable]:
+    marked = with_fatigue(table, who, attribute, marks)
     before, after = table.knight(who), marked.knight(who)
     falls = f"{attribute} falls from {before.ratings[attribute]} to {after.ratings[attribute]}"
     changes = marked.changes_to(who, table)
-    events = [Event("fatigue", f"{who} marks 1 Fatigue: {falls}.", changes=changes[:1])]
+    events = [Event("fatigue", f"{who} marks {marks} Fatigue: {falls}.", changes=changes[:1])]
     if after.ko and not before.ko:
         said = f"{who} is KO, with a Hindrance, until someone tends them."
         events.append(Event("ko", said, data={"tone": "bad"}, changes=changes[1:]))

@@ -64,7 +64,11 @@ def _resolve(
     clue_die = ClueDie(face=faces[-1], may_reroll=reroll) if pool.clue_die else None
     achieved = _achieve(table, deed, result)
     rolled = explain_roll(deed.who, faces, pool, table.rulings, result)
-    told = (replace(rolled, text=said) if said else rolled, explain_result(result), *achieved.events)
+    told = (
+        replace(rolled, text=said) if said else rolled,
+        explain_result(result, table.rulings),
+        *achieved.events,
+    )
     return after(told, follow(achieved.state, deed, result, clue_die))
 
 

@@ -25,6 +25,15 @@ RESULTS: dict[Result, Consequence] = {
 """From the worst to the best."""
 
 
+def marks_for(result: Result, rulings: Rulings) -> int:
+    """How much Fatigue a result brings."""
+    return (
+        max(0, rulings.fatigue_for_failure())
+        if result == "failure"
+        else int(RESULTS[result].fatigue != "none")
+    )
+
+
 @dataclass(frozen=True)
 class Pool:
     """The dice as they are thrown. The Clue Die, if there is one, comes on top of `dice` and falls last."""

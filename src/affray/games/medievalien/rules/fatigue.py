@@ -15,14 +15,14 @@ def safest_attribute(knight: Knight) -> str:
     return min(ratings, key=lambda name: (ratings[name] <= 1, name in fighting, ratings[name]))
 
 
-def fatigued(knight: Knight, attribute: str) -> Knight:
-    marked = min(knight.fatigue.get(attribute, 0) + 1, knight.attributes[attribute])
+def fatigued(knight: Knight, attribute: str, marks: int = 1) -> Knight:
+    marked = min(knight.fatigue.get(attribute, 0) + marks, knight.attributes[attribute])
     return replace(knight, fatigue={**knight.fatigue, attribute: marked})
 
 
-def with_fatigue(table: KnightsTable, who: str, attribute: str) -> KnightsTable:
+def with_fatigue(table: KnightsTable, who: str, attribute: str, marks: int = 1) -> KnightsTable:
     """A knight who goes KO no longer holds a Chokepoint."""
-    knight = fatigued(table.knight(who), attribute)
+    knight = fatigued(table.knight(who), attribute, marks)
     return with_sheet(disengaged(table, who) if knight.ko else table, who, knight)
 
 

@@ -1,6 +1,7 @@
-"""Who is in a fight, and whose turn it is."""
+"""Who is in a fight, and whose turn it is. The solver applies `next_turn` to arrays."""
 
 from dataclasses import replace
+from typing import Any
 
 from affray.games.medievalien.sheet import MOST_KNIGHTS
 from affray.games.medievalien.state import KnightsTable
@@ -17,11 +18,28 @@ def foes_left(table: KnightsTable) -> list[str]:
     return [name for name in table.fight.foes if not table.foe(name).defeated]
 
 
+def next_turn(standing: Any, acted: Any) -> tuple[Any, Any]:
+    """The first knight who stands and has not acted; if there is none, a new round begins, in which nobody has.
+
+    It gives that knight and those who have acted before them. Each is a set of seats in the order, a bit for each.
+    """
+    acted = acted * (standing & ~acted != 0)
+    due = standing & ~acted
+    return due & -due, acted
+
+
 def to_act(table: KnightsTable) -> list[str]:
     """The knights who still have a turn this round, or a Surprise Attack to defend against."""
-    combat = table.fight
+    combat, found = table.fight, []
     waiting = combat.surprise.defenders if combat.surprise else set(combat.order) - set(combat.acted)
-    return [name for name in combat.order if name in waiting and not table.knight(name).ko]
+    due = sum(
+        1 << seat for seat, name in enumerate(combat.order) if name in waiting and not table.knight(name).ko
+    )
+    while due:
+        turn, _ = next_turn(due, 0)
+        found.append(combat.order[turn.bit_length() - 1])
+        due ^= turn
+    return found
 
 
 def acting(table: KnightsTable) -> str:

@@ -22,6 +22,7 @@ from affray.games.medievalien.solver.terms import (
     KNIGHTS_KO,
     SEALS_BROKEN,
     SURPRISES,
+    makes_progress,
     terms_of,
 )
 from affray.games.medievalien.state import KnightsTable
@@ -36,17 +37,21 @@ def _fatigue(table: KnightsTable) -> int:
 
 
 class MedievAlienAnalyst(Analyst[KnightsTable]):
-    def plan(self, state: KnightsTable) -> Plan[KnightsTable]:
+    def plan(self, state: KnightsTable) -> Plan[KnightsTable] | None:
+        if not makes_progress(state.rulings):
+            return None
         return FightPlan(solve_fight(terms_of(state))) if state.combat else HuntPlan(state)
 
     def quick_plan(self, state: KnightsTable) -> Plan[KnightsTable] | None:
         """Four knights who tend and keep to their order take seconds to solve, and far less if they may pass."""
-        terms = terms_of(state) if state.combat else None
+        terms = terms_of(state) if state.combat and makes_progress(state.rulings) else None
         if terms and len(terms.knights) == 4 and "tend" in terms.tactics and "pass" not in terms.tactics:
             return FightPlan(solve_fight(terms, quick=True))
         return None
 
     def batch(self, state: KnightsTable, policies: Policies, plan: Plan[KnightsTable] | None) -> Batch | None:
+        if not makes_progress(state.rulings):
+            return None
         try:
             if not state.combat:
                 return (

@@ -12,8 +12,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from affray.games.medievalien.rules.chances import results, results_and_clues
-from affray.games.medievalien.rules.conflict import RESULTS, pool_of
-from affray.games.medievalien.rules.fatigue import fatigued, safest_attribute
+from affray.games.medievalien.rules.conflict import RESULTS, marks_for, pool_of
+from affray.games.medievalien.rules.fatigue import fatigued, safest_attribute, tended
+from affray.games.medievalien.rules.turns import next_turn
 from affray.games.medievalien.rulings import Rulings
 from affray.games.medievalien.sheet import Knight
 from affray.kit.solving import OutOfReach
@@ -43,6 +44,11 @@ def roll_chances(rulings: Rulings, modifier: int, top: int) -> Floats:
         chances[:, rating] = [ways / counted.total for ways in counted.weights.values()]
     chances.flags.writeable = False
     return chances
+
+
+def merged(chances: Floats, results: int) -> Floats:
+    """With only so many results on the first axis: the last takes in any better one."""
+    return np.concatenate([chances[: results - 1], chances[results - 1 :].sum(axis=0, keepdims=True)])
 
 
 @lru_cache(maxsize=256)
@@ -115,19 +121,28 @@ class Ladder:
 
 
 class Conditions:
-    """Every way that a knight's named Attributes can stand, numbered from 1 for rested, with KO as 0."""
+    """Every way that a knight's named Attributes can stand, numbered from 1 for rested, with KO as 0.
 
-    def __init__(self, knight: Knight) -> None:
+    Three tables are [FAILURE or COST, Attribute, condition]: the condition that is `marked` by its Fatigue, the one
+    that is `left` once a KO has been tended, and how much `fatigue` that was.
+    """
+
+    def __init__(self, knight: Knight, marks: tuple[int, int]) -> None:
         if prod(knight.attributes.values()) > MOST_RUNGS:
             raise OutOfReach(_TOO_MANY)
         self.attributes = names = list(knight.attributes)
-        marks = product(*(range(full) for full in knight.attributes.values()))
-        self.knights = [replace(knight, fatigue=dict(zip(names, each, strict=True))) for each in marks]
+        fatigues = product(*(range(full) for full in knight.attributes.values()))
+        self.knights = [replace(knight, fatigue=dict(zip(names, each, strict=True))) for each in fatigues]
         self._index = {tuple(each.ratings.values()): place for place, each in enumerate(self.knights, 1)}
         self.rating: Ints = np.array([[0, *(each.ratings[name] for each in self.knights)] for name in names])
-        self.marked: Ints = np.array(
-            [[KO, *(self.number(fatigued(each, name)) for each in self.knights)] for name in names]
+        after = [
+            [[fatigued(each, name, count) for each in self.knights] for name in names] for count in marks
+        ]
+        self.marked: Ints = np.array([[[KO, *map(self.number, row)] for row in rows] for rows in after])
+        self.left: Ints = np.array(
+            [[[KO, *map(self.number, map(tended, row))] for row in rows] for rows in after]
         )
+        self.fatigue: Ints = np.minimum(self.rating, np.reshape(marks, (2, 1, 1)))
         self.safest: Ints = np.array([0, *(names.index(safest_attribute(each)) for each in self.knights)])
         self.fighting: Ints = np.array([names.index(name) for name in knight.fighting])
         self.highest: Ints = self.fighting.take(self.rating[self.fighting].argmax(axis=0))
@@ -148,13 +163,22 @@ class Conditions:
         return np.array([[each[min(place, len(each) - 1)] for each in options] for place in range(width)])
 
 
-def conditions_of(knight: Knight) -> Conditions:
-    return _conditions(tuple(knight.attributes.items()), knight.fights_with)
+def conditions_of(knight: Knight, rulings: Rulings) -> Conditions:
+    marks = marks_for("failure", rulings), marks_for("cost", rulings)
+    return _conditions(tuple(knight.attributes.items()), knight.fights_with, marks)
 
 
 @lru_cache(maxsize=64)
-def _conditions(attributes: tuple[tuple[str, int], ...], fights_with: tuple[str, ...]) -> Conditions:
-    return Conditions(Knight(attributes=dict(attributes), fights_with=fights_with))
+def _conditions(
+    attributes: tuple[tuple[str, int], ...], fights_with: tuple[str, ...], marks: tuple[int, int]
+) -> Conditions:
+    return Conditions(Knight(attributes=dict(attributes), fights_with=fights_with), marks)
+
+
+def seat_after(standing: Any, seat: Any) -> Any:
+    """Whose turn follows this seat's, if all before it have had theirs. With nobody standing, it is the first's."""
+    turn, _ = next_turn(standing, (2 << seat) - 1)
+    return np.maximum(np.frexp(np.asarray(turn, float))[1] - 1, 0)
 
 
 def strides(sizes: Sequence[int]) -> list[int]:

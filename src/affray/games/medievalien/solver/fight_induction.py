@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL, FAILURE, LOST, Floats
+from affray.games.medievalien.solver.factors import COST, FAILURE, LOST, Floats, merged
 from affray.games.medievalien.solver.fight_states import Lattice, Level
 from affray.games.medievalien.solver.solved_fight import Costs
 
@@ -29,14 +29,11 @@ class FightValues:
     """`win[need, node]` is the chance to score `need` more Hits, and `option` the roll that makes it most likely."""
 
     def __init__(
-        self, lattice: Lattice, by_rating: Floats, need: int, critical_hits: int, *, rough: bool = False
+        self, lattice: Lattice, by_rating: Floats, need: int, scores: Sequence[int], *, rough: bool = False
     ) -> None:
         """A `rough` table is good to six figures, in half the memory."""
-        self.lattice, self.by_rating, self.critical_hits = lattice, by_rating, critical_hits
-        self.chances = by_rating[:, lattice.rating]
-        if critical_hits == 1:
-            self.chances[CLEAN] += self.chances[CRITICAL]
-            self.chances = self.chances[:CRITICAL]
+        self.lattice, self.scores = lattice, scores
+        self.chances = merged(by_rating, len(scores))[:, lattice.rating]
         self.win = np.empty((need + 1, lattice.nodes), np.float32 if rough else np.float64)
         self.win[:, LOST], self.win[0] = 0, 1
         self.option: Options = np.zeros(self.win.shape, np.int8)
@@ -53,10 +50,9 @@ class FightValues:
             )
             for option, end in enumerate(level.ends)
         ]
-        clean = np.ones(len(unhurt))
+        links = list(zip(self.scores[COST:], (paid, unhurt, unhurt), strict=False))
         for need in range(1, len(win)):
-            after = (win[need - 1].take(paid), win[need - 1].take(unhurt), clean)
-            clean, best = after[1], win[need, nodes]
+            after, best = [win[max(need - hits, 0)].take(link) for hits, link in links], win[need, nodes]
             for option, (chances, failed) in enumerate(options):
                 rolled = chances[FAILURE] * win[need].take(failed)
                 for chance, later in zip(chances[COST:], after, strict=False):
@@ -70,7 +66,7 @@ class FightValues:
         """Play on from the chance of being at each node, with `need` Hits to go. `mass` is used up."""
         lattice = self.lattice
         chances, visits = self.chances.reshape(len(self.chances), -1), np.zeros(lattice.rating.size)
-        rows = [mass, *(np.zeros_like(mass) for _ in range(self.critical_hits))]
+        rows = [mass, *(np.zeros_like(mass) for _ in range(max(self.scores)))]
         for left in range(need, 0, -1):
             # A failure leaves the need as it is, so its mass runs down through the levels of the same row.
             for level in reversed(lattice.levels):
@@ -87,7 +83,7 @@ class FightValues:
                     unhurt,
                     unhurt,
                 )
-                for chance, link, hits in zip(chances, links, (0, 1, 1, 2), strict=False):
+                for chance, link, hits in zip(chances, links, self.scores, strict=False):
                     np.add.at(rows[hits], link, here * chance.take(roll))
             rows[0].fill(0)
             rows = [*rows[1:], rows[0]]

@@ -12,11 +12,12 @@ from affray.games.medievalien.moves.recovery import Tend
 from affray.games.medievalien.moves.surprise import Defend
 from affray.games.medievalien.moves.turns import Attack, Pass
 from affray.games.medievalien.rules.chances import results
-from affray.games.medievalien.rules.conflict import pool_of
+from affray.games.medievalien.rules.conflict import marks_for, pool_of
 from affray.games.medievalien.rules.fatigue import safest_attribute, tended, with_fatigue
 from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over, to_act, turn_taken
 from affray.games.medievalien.rules.zones import chokepoint, rival
 from affray.games.medievalien.solver.assumptions import fight_assumptions, sampled_toll
+from affray.games.medievalien.solver.factors import CLEAN, COST, CRITICAL
 from affray.games.medievalien.solver.habits import habits
 from affray.games.medievalien.solver.plain_fight import plain_fight, suits
 from affray.games.medievalien.solver.reasons import why_pass, why_placed, why_rolled
@@ -38,7 +39,7 @@ MAY_NOT_PASS = "that the knights may not pass, so each chance is an upper bound"
 
 def solve_fight(terms: Terms, tables: int = 1, *, quick: bool = False) -> SolvedFight:
     """`tables` is how many numbers of Clues will be solved for."""
-    return plain_fight(terms, tables) if suits(terms) else team_fight(terms, tables, quick=quick)
+    return plain_fight(terms, tables) if suits(terms, tables) else team_fight(terms, tables, quick=quick)
 
 
 def rank_placements(
@@ -144,13 +145,13 @@ class FightPlan(Plan[KnightsTable]):
             waited_for = ""
 
         @cache
-        def after(attribute: str, patient: str) -> Terms:
+        def after(attribute: str, patient: str, marks: int) -> Terms:
             done = with_sheet(taken, patient, tended(taken.knight(patient))) if patient else taken
-            return terms_of(with_fatigue(done, who, attribute) if attribute else done)
+            return terms_of(with_fatigue(done, who, attribute, marks) if attribute else done)
 
         @cache
-        def win(attribute: str = "", patient: str = "", hits: int = 0) -> float:
-            return self.solved.win(replace(after(attribute, patient), need=max(0, terms.need - hits)))
+        def win(attribute: str = "", patient: str = "", hits: int = 0, marks: int = 1) -> float:
+            return self.solved.win(replace(after(attribute, patient, marks), need=max(0, terms.need - hits)))
 
         def rank(move: Move[KnightsTable]) -> tuple[bool, Ranked]:
             """Whether the solved play makes this move, and what it is worth."""
@@ -168,10 +169,10 @@ class FightPlan(Plan[KnightsTable]):
             )
             pool = pool_of(rating + table.rulings.assistance(len(move.helpers)) + modifier, table.rulings)
             wins = {
-                "failure": win(move.attribute),
-                "cost": max(win(name, patient, scores) for name in attributes),
-                "clean": win("", patient, scores),
-                "critical": win("", patient, scores * terms.critical_hits),
+                "failure": win(move.attribute, marks=marks_for("failure", table.rulings)),
+                "cost": max(win(name, patient, scores * terms.hits[COST]) for name in attributes),
+                "clean": win("", patient, scores * terms.hits[CLEAN]),
+                "critical": win("", patient, scores * terms.hits[CRITICAL]),
             }
             odds = results(pool, table.rulings)
             worth = sum(ways / odds.total * wins[result] for result, ways in odds.weights.items())

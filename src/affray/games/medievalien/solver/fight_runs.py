@@ -15,6 +15,7 @@ from affray.games.medievalien.solver.factors import (
     conditions_of,
     draw,
     roll_chances,
+    seat_after,
 )
 from affray.games.medievalien.solver.plain_fight import PlainFight
 from affray.games.medievalien.solver.solved_fight import Fought, Player, SolvedFight
@@ -72,10 +73,10 @@ class InStep:
     def __init__(self, terms: Terms, policy: Policy, solved: SolvedFight | None) -> None:
         self._terms, self._policy = terms, policy
         self._solved = solved = solved if isinstance(solved, PlainFight) else None
-        self._conditions = conditions = [conditions_of(knight) for knight in terms.knights]
+        self._conditions = conditions = [conditions_of(knight, terms.rulings) for knight in terms.knights]
         self._attack = roll_chances(terms.rulings, terms.modifier, terms.top)
         self._defence = roll_chances(terms.rulings, terms.defence_modifier, terms.top)
-        self._hits = np.array([0, 1, 1, terms.critical_hits])
+        self._hits = np.array(terms.hits)
         self._rollable = [each.rollable(solved.lattice.width if solved else 1) for each in conditions]
         if solved:
             places = zip(conditions, solved.lattice.ladders, solved.lattice.strides, strict=True)
@@ -98,14 +99,16 @@ class InStep:
             dice = conditions.rating[rolled, now]
             result = draw((self._defence if defenders else self._attack).take(dice, axis=1), random)
             marks = np.where(result == FAILURE, rolled, paying(conditions, now, self._policy, random))
-            party[seat, up] = np.where(result <= COST, conditions.marked[marks, now], now)
+            hurt = result <= COST
+            at = (np.minimum(result, COST) * len(conditions.attributes) + marks) * len(conditions) + now
+            party[seat, up] = np.where(hurt, conditions.marked.take(at), now)
             length += rolling
-            fatigue[up] += result <= COST
+            fatigue[up] += hurt * conditions.fatigue.take(at)
             if defenders:
                 defenders.pop(0)
                 continue
             need[up] -= self._hits.take(result)
-            turn = (turn + 1) % len(party)
+            turn = int(seat_after((1 << len(party)) - 1, turn))
             if turn == 0:
                 ko = party == KO
                 over = (need <= 0) | ko.all(axis=0)

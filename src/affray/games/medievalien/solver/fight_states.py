@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.games.medievalien.solver.factors import KO, LOST, Ladder, strides
+from affray.games.medievalien.solver.factors import KO, LOST, Ladder, seat_after, strides
 from affray.kit.solving import OutOfReach
 
 STATE_BUDGET = 48_000_000
@@ -53,9 +53,7 @@ class Lattice:
         self._place = np.zeros(self.nodes, np.int32)
         """Each node's own place in `node`, taken flat."""
         self.levels = list(self._number_nodes())
-        for place in reversed(range(2 * len(sizes) - 1)):
-            row = self.node[place % len(sizes)]
-            row += self.node[(place + 1) % len(sizes)] * (row == LOST)
+        self._pass_over_the_fallen()
         self._link_nodes()
 
     def _tabulate_steps(self) -> None:
@@ -93,11 +91,20 @@ class Lattice:
                 ends.insert(0, end)
             yield Level(start, tuple(ends))
 
+    def _pass_over_the_fallen(self) -> None:
+        standing, seats = np.zeros(1, np.intp), len(self.ladders)
+        for seat, ladder in enumerate(self.ladders):
+            standing = np.add.outer(standing, (np.arange(len(ladder)) != KO) << seat).ravel()
+        for seat, row in enumerate(self.node):
+            parties = np.flatnonzero(row == LOST)
+            following = seat_after(np.arange(1 << seats), seat).take(standing.take(parties))
+            row[parties] = self.node[following, parties]
+
     def _link_nodes(self) -> None:
         """Where each node leads. It goes a level at a time, so that no large array is made only to be dropped."""
         links = np.zeros((self.width + 2, self.nodes), np.int32)
         self.failed, self.paid, self.unhurt = links[:-2], links[-2], links[-1]
-        next_turn = ((self.knight + 1) % len(self.ladders) - self.knight) * self.parties
+        next_turn = (seat_after((1 << len(self.ladders)) - 1, self.knight) - self.knight) * self.parties
         shifts = np.array([*self.failed_shift, self.paid_shift, 0 * self.paid_shift]) + next_turn
         for start, ends in self.levels:
             nodes = slice(start, ends[0])

@@ -7,7 +7,7 @@ from random import Random
 
 from affray import words
 from affray.games.medievalien.rules.chances import results
-from affray.games.medievalien.rules.conflict import pool_of
+from affray.games.medievalien.rules.conflict import marks_for, pool_of
 from affray.games.medievalien.rules.fatigue import safest_attribute, tended, with_fatigue
 from affray.games.medievalien.rules.hits import fight_outcome, struck
 from affray.games.medievalien.rules.turns import acting, foes_left, rolled_over, turn_taken
@@ -47,7 +47,7 @@ def _watch(start: KnightsTable, solved: SolvedFight) -> Counter[str]:
         result: Result = dice.choices(list(ways), list(ways.values()))[0]
         result = result if attacks or terms.tending_rolled else "clean"
         if result == "failure":
-            table = with_fatigue(table, who, rolled)
+            table = with_fatigue(table, who, rolled, marks_for(result, table.rulings))
         elif attacks:
             table = struck(table, table.fight.xeno or foes_left(table)[0], result)
         else:

@@ -59,7 +59,7 @@ class ForwardPass:
                         if result == FAILURE
                         else values.placing(place, way.knight, seals, clues, party)
                     )
-                    row, after, nursed = states.marked(way.knight, marks, seals, party)
+                    row, after, nursed = states.marked(way.knight, result, marks, seals, party)
                 np.add.at(later, (row, clues, values.column.take(after)), here * chance)
                 self.exchanges += float(here * chance @ (1 + nursed))
                 self.seals += float(here * chance @ (left - seals))

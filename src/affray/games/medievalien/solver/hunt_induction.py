@@ -50,7 +50,7 @@ def _marks_away(states: HuntStates) -> Ints:
 class HuntValues:
     """`win[place][row, found, column]`, and the `action` that gets it. With no Seal left, it is the Surprise.
 
-    A Conflict marks one Fatigue at most, so a place has a `column` only for the `parties` that can have come about.
+    A Conflict marks only so much Fatigue, so a place has a `column` only for the `parties` that can have come about.
     """
 
     def __init__(self, states: HuntStates) -> None:
@@ -60,7 +60,8 @@ class HuntValues:
         _require_budget(states.parties)
         away, rows = _marks_away(states), states.down + len(states.names)
         order = np.argsort(away, kind="stable")
-        sizes = np.searchsorted(away[order], np.arange(len(self.founds)), side="right").tolist()
+        most = max(int(each.fatigue.max()) for each in states.conditions)
+        sizes = np.searchsorted(away[order], most * np.arange(len(self.founds)), side="right").tolist()
         _require_budget(states.down * int(np.dot(self.founds, sizes)))
         self.parties: Ints = order[: sizes[-1]]
         self.column: Ints = np.argsort(order)
@@ -107,20 +108,22 @@ class HuntValues:
         win = self.win[place + 1]
         return np.asarray(win.take((row * win.shape[1] + found) * win.shape[2] + self.column.take(party)))
 
-    def _marked(self, place: int, seat: int, attribute: int, seals: Ints, found: Ints, party: Ints) -> Floats:
-        row, marked, _ = self.states.marked(seat, attribute, seals, party)
+    def _marked(
+        self, place: int, seat: int, result: int, attribute: int, seals: Ints, found: Ints, party: Ints
+    ) -> Floats:
+        row, marked, _ = self.states.marked(seat, result, attribute, seals, party)
         return self._later(place, row, found, marked)
 
     def _paid(self, place: int, seat: int, seals: Ints, found: Ints, party: Ints) -> Floats:
         """[Attribute, ...]: the chance to win with a cost's Fatigue there."""
         attributes = range(len(self.states.conditions[seat].attributes))
-        return np.array([self._marked(place, seat, each, seals, found, party) for each in attributes])
+        return np.array([self._marked(place, seat, COST, each, seals, found, party) for each in attributes])
 
     def worth(self, place: int, way: Way, left: Ints, found: Ints, party: Ints) -> Floats:
         total = np.zeros(np.broadcast_shapes(left.shape, found.shape, party.shape))
         for chance, result, seals, clues in self.readings(way, left, found, party):
             if result == FAILURE:
-                total += chance * self._marked(place, way.knight, way.attribute, seals, clues, party)
+                total += chance * self._marked(place, way.knight, FAILURE, way.attribute, seals, clues, party)
             elif result == COST:
                 total += chance * self._paid(place, way.knight, seals, clues, party).max(axis=0)
             else:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from affray.games.medievalien.rules.pools import xeno_modifier
 from affray.games.medievalien.rules.seals import after_clue_die, broken
-from affray.games.medievalien.solver.factors import CLEAN, FAILURE, Flags, Ints, draw
+from affray.games.medievalien.solver.factors import CLEAN, COST, FAILURE, Flags, Ints, draw
 from affray.games.medievalien.solver.fight_runs import paying, player_of, runs_of
 from affray.games.medievalien.solver.hunt_plan import HuntPlan
 from affray.games.medievalien.solver.hunt_states import FACE, LULL, HuntStates, Way
@@ -98,7 +98,7 @@ class HuntRuns:
         else:
             paid = paying(states.conditions[seat], now, self._policy, random)
         row, marked, nursed = states.marked(
-            seat, np.where(result == FAILURE, way.attribute, paid), seals, party
+            seat, np.minimum(result, COST), np.where(result == FAILURE, way.attribute, paid), seals, party
         )
         hurt = result != CLEAN
         state.row[runs], state.party[runs] = np.where(hurt, row, seals), np.where(hurt, marked, party)

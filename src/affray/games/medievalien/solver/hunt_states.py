@@ -57,7 +57,7 @@ class HuntStates:
         self.conflicts = table.hunt.to_go if table.hunt else ()
         if table.clues + sum(planned.clue for planned in self.conflicts) >= MOST_CLUES:
             raise OutOfReach(f"The solver takes a hunt of fewer than {MOST_CLUES} Clues.")
-        self.conditions = [conditions_of(knight) for knight in table.hunters.values()]
+        self.conditions = [conditions_of(knight, table.rulings) for knight in table.hunters.values()]
         sizes = [len(each.knights) for each in self.conditions]
         self.strides, self.parties = strides(sizes), prod(sizes)
         self.down, self.lone = self.seals + 1, len(sizes) == 1
@@ -89,15 +89,17 @@ class HuntStates:
     def condition(self, party: Ints, seat: int) -> Ints:
         return party // self.strides[seat] % len(self.conditions[seat].knights) + RESTED
 
-    def marked(self, seat: int, attribute: Ints | int, seals: Ints, party: Ints) -> tuple[Ints, Ints, Flags]:
-        """The row and the party after a Fatigue, and whether it takes a tending to get there."""
-        before = self.condition(party, seat)
-        after = self.conditions[seat].marked[attribute, before]
-        ko = after == KO
+    def marked(
+        self, seat: int, result: Ints | int, attribute: Ints | int, seals: Ints, party: Ints
+    ) -> tuple[Ints, Ints, Flags]:
+        """The row and the party after a failure's or a cost's Fatigue, and whether it takes a tending to get there."""
+        before, conditions = self.condition(party, seat), self.conditions[seat]
+        at = (result * len(conditions.attributes) + attribute) * len(conditions) + before
+        ko = conditions.marked.take(at) == KO
         down = ko & ((seals == 0) | self.lone)
         return (
             np.where(down, self.down + seat, seals),
-            party + ~ko * (after - before) * self.strides[seat],
+            party + (conditions.left.take(at) - before) * self.strides[seat],
             ko & ~down,
         )
 

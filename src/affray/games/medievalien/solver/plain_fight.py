@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from affray import limits
+from affray.games.medievalien.rules.conflict import marks_for
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.solver.factors import (
+    COST,
     KO,
     Floats,
     Ints,
@@ -23,10 +26,17 @@ _POOLS = 6
 """A house rule that turns the dice against their roller shows it within so many dice of an empty pool."""
 
 
-def suits(terms: Terms) -> bool:
-    """The lattice leaves out rolls and costs that cannot be best, provided that more dice are never worse."""
-    no_better = roll_chances(terms.rulings, -_POOLS, 2 * _POOLS)[:, 1:].cumsum(axis=0)
-    return not terms.tactics and bool((np.diff(no_better) < 1e-12).all())
+def suits(terms: Terms, tables: int) -> bool:
+    """The lattice leaves out rolls and costs that cannot be best, provided that more dice are never worse.
+
+    That takes results which rank by their Hits, and a failure that marks no more than a cost does.
+    """
+    ranked = sorted(range(len(terms.hits)), key=terms.hits.__getitem__)
+    if terms.tactics or ranked[COST] != COST or marks_for("failure", terms.rulings) != 1:
+        return False
+    largest = min(max(_POOLS, terms.top + terms.modifier + tables), limits.D6)
+    no_better = roll_chances(terms.rulings, -_POOLS, _POOLS + largest)[ranked, 1:].cumsum(axis=0)
+    return bool((np.diff(no_better) < 1e-12).all())
 
 
 def plain_fight(terms: Terms, tables: int) -> "PlainFight":
@@ -42,7 +52,7 @@ class PlainFight(SolvedFight):
         self.terms, self.lattice = terms, lattice
         self._top = int(lattice.rating.max())
         chances = roll_chances(terms.rulings, terms.modifier, self._top)
-        self.values = FightValues(lattice, chances, terms.need, terms.critical_hits, rough=rough)
+        self.values = FightValues(lattice, chances, terms.need, terms.scores, rough=rough)
         self._defence: tuple[int, Defence] | None = None
 
     def with_clues(self, more: int, *, rough: bool = False) -> "PlainFight":

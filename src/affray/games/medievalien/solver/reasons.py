@@ -7,7 +7,7 @@ from affray.games.medievalien.moves.surprise import Defend
 from affray.games.medievalien.moves.turns import Attack
 from affray.games.medievalien.notation import CHOKEPOINT
 from affray.games.medievalien.rules.chances import results, results_and_clues
-from affray.games.medievalien.rules.conflict import Pool
+from affray.games.medievalien.rules.conflict import Pool, marks_for
 from affray.games.medievalien.rules.fatigue import fatigued
 from affray.games.medievalien.rules.pools import willing_helpers
 from affray.games.medievalien.rules.seals import broken
@@ -30,9 +30,10 @@ def why_rolled(table: KnightsTable, move: Attack | Defend | Tend, pool: Pool | N
     if pool is None:
         return f"no roll: {gain}"
     knight = table.knight(move.who)
-    left, best = knight.ratings[move.attribute] - 1, strongest(knight, knight.fighting)
+    rating, best = knight.ratings[move.attribute], strongest(knight, knight.fighting)
+    left = max(0, rating - marks_for("failure", table.rulings))
     risk = f"leaves {move.attribute} at {left}" if left else "is a KO"
-    spared = f" and spares {best}" if knight.ratings[best] > left + 1 else ""
+    spared = f" and spares {best}" if knight.ratings[best] > rating else ""
     return f"{pool}: {gain} {_succeeds(table, pool)} of the time; a failure {risk}{spared}"
 
 

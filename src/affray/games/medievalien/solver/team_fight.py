@@ -2,18 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from affray.games.medievalien.rules.turns import next_turn
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.solver.factors import COST, FAILURE, Floats, Ints, draw, roll_chances
 from affray.games.medievalien.solver.solved_fight import ATTACK, LONGEST, Costs, Fought, Intent, SolvedFight
 from affray.games.medievalien.solver.team_graph import Graph, weigh
 from affray.games.medievalien.solver.team_policy_iteration import TeamValues
 from affray.games.medievalien.solver.team_states import (
-    BITS,
     MOST_SEATS,
     AnyOrder,
     InOrder,
@@ -57,19 +57,22 @@ class TeamFight(SolvedFight):
         if terms.defenders:
             return self.defend(terms, rungs)[0]
         nodes = self.nodes.node(rungs, np.full(rungs.shape[1], terms.acted))
-        return np.asarray(self.values.win[1 + terms.need, nodes])
+        return np.asarray(self.values.win[self.values.spare + terms.need, nodes])
 
     def defend(self, terms: Terms, rungs: Ints) -> tuple[Floats, Ints, Ints, Floats]:
         """For the next defender: the chance to win, the ways to roll and to pay, and that roll's chances."""
         seat, turns, sheets = terms.defenders[0], self.graph.turns, self.sheets
-        after = np.hstack([*(turns.marked(rungs, seat, way) for way in range(len(sheets.marks))), rungs])
+        ways, kinds = len(sheets.marks), dict.fromkeys((False, sheets.failing != 1))
+        after = np.hstack(
+            [*(turns.marked(rungs, seat, way, failed=kind) for kind in kinds for way in range(ways)), rungs]
+        )
         _, first, same = np.unique(sheets.key(after), return_index=True, return_inverse=True)
         later = self.wins(replace(terms, defenders=terms.defenders[1:]), after.take(first, axis=1))
         wins, rating = later.take(same).reshape(-1, rungs.shape[1]), sheets.rating.take(rungs[seat], axis=1)
         dice = (rating + turns.helping(rungs)) * (rating > 0)
         chances = roll_chances(terms.rulings, terms.defence_modifier, turns.top)[:, dice]
-        marked, unhurt = wins[:-1], wins[-1]
-        worth = unhurt + chances[FAILURE] * (marked - unhurt) + chances[COST] * (marked.max(axis=0) - unhurt)
+        marked, failed, unhurt = wins[:ways], wins[-1 - ways : -1], wins[-1]
+        worth = unhurt + chances[FAILURE] * (failed - unhurt) + chances[COST] * (marked.max(axis=0) - unhurt)
         # Of two rolls that are as good, the higher is taken.
         way, each = np.where(rating > 0, worth + 1e-14 * rating, -1).argmax(axis=0), np.arange(len(unhurt))
         return worth[way, each], way, marked.argmax(axis=0), chances[:, way, each]
@@ -89,14 +92,14 @@ class TeamFight(SolvedFight):
             worth, bar = weigh(chances, values.after(every, need)), np.zeros(table.size)
             if self.best:
                 worth[(deeds.patient != ATTACK) | (chances[FAILURE] == 1)] = -1
-                bar[turn] = values.win[1 + need].take(deeds.state)
+                bar[turn] = values.win[values.spare + need].take(deeds.state)
             else:
                 np.maximum.at(bar, turn, worth)
             fit = np.flatnonzero(worth >= bar.take(turn) * _TIE)
             first = fit[np.diff(turn.take(fit), prepend=-1) != 0]
             table.ravel()[turn.take(first)] = first
             if self.best:
-                solved = values.deed[1 + need, 1:]
+                solved = values.deed[values.spare + need, 1:]
                 table.ravel()[turn.take(solved)] = solved
         return ready
 
@@ -104,13 +107,13 @@ class TeamFight(SolvedFight):
         """Each run's next deed, with the seats of its actor and its patient."""
         deeds, node = self.graph.deeds, self.nodes.node(rungs, acted)
         if isinstance(self.nodes, InOrder):
-            deed = self.values.deed.take((1 + need) * len(self.nodes) + node).astype(np.intp)
+            deed = self.values.deed.take((self.values.spare + need) * len(self.nodes) + node).astype(np.intp)
             return deed, deeds.actor.take(deed), deeds.patient.take(deed)
         # Of knights with like sheets, the node's first is the one whose turn comes soonest.
         seats = np.argsort(2 * rungs + (acted >> np.arange(len(rungs))[:, None] & 1), axis=0, kind="stable")
         ready, each = self._ready[need, :, node].T, np.arange(len(need))
-        waits = np.where(ready < 0, 2 * MOST_SEATS, seats + MOST_SEATS * (acted >> seats & 1))
-        soonest = waits.argmin(axis=0)
+        turn, _ = next_turn(((ready >= 0) << seats).sum(axis=0), acted)
+        soonest = (1 << seats == turn).argmax(axis=0)
         deed = ready[soonest, each]
         patient = deeds.patient.take(deed)
         return deed, seats[soonest, each], np.where(patient == ATTACK, ATTACK, seats[patient, each])
@@ -136,6 +139,19 @@ class TeamFight(SolvedFight):
         costs.runs += runs
 
 
+@cache
+def _passing(seats: int) -> Ints:
+    """[passes or acted, standing, acted, actor]: how many pass until that knight has had a turn, and who then has."""
+    standing, acted, actor = np.indices((1 << seats, 1 << seats, seats))
+    passes, waiting = np.zeros_like(acted), standing >> actor & 1 > 0
+    while waiting.any():
+        turn, before = next_turn(standing, acted)
+        acted = np.where(waiting, before | turn, acted)
+        waiting &= turn != 1 << actor
+        passes += waiting
+    return np.array([passes, acted])
+
+
 @dataclass(frozen=True)
 class TeamPlayer:
     fight: TeamFight
@@ -151,10 +167,9 @@ class TeamPlayer:
         for done, seat in enumerate(terms.defenders):
             _, way, paid, chances = self.fight.defend(replace(terms, defenders=terms.defenders[done:]), rungs)
             result, up = draw(chances, random), sheets.standing.take(rungs[seat])
-            marked = sheets.marks[np.where(result == FAILURE, way, paid), rungs[seat]]
-            rungs[seat] = np.where(result <= COST, marked, rungs[seat])
+            rungs[seat], marks = sheets.rolled(rungs[seat], result, way, paid)
             length += up
-            fatigue += up & (result <= COST)
+            fatigue += up * marks
         live, unfallen = np.arange(runs), sheets.standing_seats(rungs)
         for _ in range(LONGEST):
             standing = sheets.standing_seats(rungs.take(live, axis=1))
@@ -178,28 +193,24 @@ class TeamPlayer:
         """Any passes and one deed. It gives the new state, and the exchanges, the Fatigue and the luck on the way."""
         fight, sheets, graph = self.fight, self.fight.sheets, self.fight.graph
         deed, actor, patient = fight.choose(rungs, acted, need)
-        standing, before, each = sheets.standing_seats(rungs), (1 << actor) - 1, np.arange(len(need))
-        next_round = acted >> actor & 1
-        passes = next_round * BITS.take(standing & ~acted)
-        acted = acted * (1 - next_round)
-        passes += BITS.take(standing & before & ~acted)
-        acted |= standing & before | 1 << actor
+        each = np.arange(len(need))
+        passes, acted = _passing(len(rungs))[:, sheets.standing_seats(rungs), acted, actor]
 
         chances, wins = (
             fight.values.by_roll.take(graph.roll.take(deed), axis=1),
             fight.values.after(deed, need),
         )
         result, ways = draw(chances, random), len(sheets.marks)
-        way = np.where(result == FAILURE, graph.deeds.way.take(deed), wins[1 : 1 + ways].argmax(axis=0))
+        way, paid = graph.deeds.way.take(deed), wins[1 : 1 + ways].argmax(axis=0)
         rung, hurt, achieved = rungs[actor, each], result <= COST, result != FAILURE
         after = graph.turns.tended(rungs, np.where(achieved, patient, ATTACK))
         lifted = (achieved & (patient != ATTACK)).astype(int)
-        after[actor, each] = np.where(hurt, sheets.marks[way, rung], rung)
-        hits = np.array([0, 1, 1, self.terms.critical_hits]).take(result) * (patient == ATTACK)
+        after[actor, each], marks = sheets.rolled(rung, result, way, paid)
+        hits = np.take(graph.turns.scores, result) * (patient == ATTACK)
         luck = np.zeros(len(need))
         if not fight.best:
-            luck = wins[np.where(hurt, achieved * (1 + way), result - COST + ways), each] - weigh(
+            luck = wins[np.where(hurt, achieved * (1 + paid), result - COST + ways), each] - weigh(
                 chances, wins
             )
-        acted *= (sheets.standing_seats(after) & ~acted) > 0
-        return after, acted, need - hits, passes + 1, hurt - lifted, luck
+        _, acted = next_turn(sheets.standing_seats(after), acted)
+        return after, acted, need - hits, passes + 1, marks - lifted, luck

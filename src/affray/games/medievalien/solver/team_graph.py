@@ -7,12 +7,12 @@ import numpy as np
 from affray.games.medievalien.solver.factors import (
     CLEAN,
     COST,
-    CRITICAL,
     FAILURE,
     LOST,
     Flags,
     Floats,
     Ints,
+    merged,
     roll_chances,
 )
 from affray.games.medievalien.solver.solved_fight import ATTACK
@@ -45,7 +45,7 @@ class Turns:
     """What the rules make of a turn, for many at once. `rungs` has a column for each deed."""
 
     def __init__(self, terms: Terms, sheets: Rungs) -> None:
-        self.sheets, self.critical_hits = sheets, terms.critical_hits
+        self.sheets, self.scores = sheets, terms.scores
         self.assistance: Ints = np.array(terms.assistance)
         self.top = int(sheets.rating.max() + self.assistance.max())
 
@@ -55,9 +55,7 @@ class Turns:
         if not terms.tending_rolled:
             tending[:] = (np.arange(len(tending)) == CLEAN)[:, None]
         chances = np.hstack([roll_chances(terms.rulings, terms.modifier, self.top), tending])
-        if self.critical_hits == 1:
-            chances[CLEAN] += chances[CRITICAL]
-        return chances[: CLEAN + self.critical_hits]
+        return merged(chances, len(self.scores))
 
     def helping(self, rungs: Ints) -> Ints:
         """The dice that the others add to the roll of a knight who stands."""
@@ -70,9 +68,9 @@ class Turns:
         )
         return np.asarray(dice + tends * (self.top + 1))
 
-    def marked(self, rungs: Ints, seat: Ints | int, way: Ints | int) -> Ints:
+    def marked(self, rungs: Ints, seat: Ints | int, way: Ints | int, *, failed: bool = False) -> Ints:
         after, columns = rungs.copy(), np.arange(rungs.shape[1])
-        after[seat, columns] = self.sheets.marks[way, rungs[seat, columns]]
+        after[seat, columns] = (self.sheets.fails if failed else self.sheets.marks)[way, rungs[seat, columns]]
         return after
 
     def tended(self, rungs: Ints, patient: Ints) -> Ints:
@@ -83,10 +81,10 @@ class Turns:
         and the Hits that are scored on the way."""
         acted, achieved = acted | 1 << deeds.actor, self.tended(rungs, deeds.patient)
         ways = range(len(self.sheets.marks))
-        failed = nodes.node(self.marked(rungs, deeds.actor, deeds.way), acted)
+        failed = nodes.node(self.marked(rungs, deeds.actor, deeds.way, failed=True), acted)
         paid = [nodes.node(self.marked(achieved, deeds.actor, way), acted) for way in ways]
-        unhurt = [nodes.node(achieved, acted)] * self.critical_hits
-        hits = np.array([0, *(1 for _ in ways), *range(1, self.critical_hits + 1)], np.int8)
+        unhurt = [nodes.node(achieved, acted)] * len(self.scores[CLEAN:])
+        hits = np.array([0, *(self.scores[COST] for _ in ways), *self.scores[CLEAN:]], np.int16)
         return np.array([failed, *paid, *unhurt]), hits[:, None] * (deeds.patient == ATTACK)
 
 

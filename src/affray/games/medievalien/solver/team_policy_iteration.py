@@ -16,13 +16,17 @@ _GAIN = 1 + 1e-11
 
 
 class TeamValues:
-    """`win[1 + need, node]` is the chance to score `need` more Hits, by that `deed`, with a cost `paid` that way."""
+    """`win[spare + need, node]` is the chance to score `need` more Hits, by that `deed`, with a cost `paid` that way.
+
+    The `spare` rows are for a last blow that scores more than is needed.
+    """
 
     def __init__(self, graph: Graph, terms: Terms) -> None:
         self.graph, size = graph, len(graph.nodes)
         self.by_roll = graph.turns.chances(terms)
-        self.win: Floats = np.zeros((terms.need + 2, size))
-        self.win[:2] = 1
+        self.spare = spare = max(graph.turns.scores) - 1
+        self.win: Floats = np.zeros((spare + terms.need + 1, size))
+        self.win[: spare + 1] = 1
         self.deed = np.tile(graph.first.astype(np.int32), (len(self.win), 1))
         self.paid = np.zeros(self.win.shape, np.int8)
         self._chances = self.by_roll.take(graph.roll, axis=1)
@@ -30,13 +34,13 @@ class TeamValues:
         height = graph.nodes.height
         for wave in range(height[1] + 1, height[-1] + terms.need + 1):
             start, end = np.searchsorted(height, (max(wave - terms.need, 0), wave))
-            self._solve(np.arange(start, end), (wave + 1) * size)
+            self._solve(np.arange(start, end), (wave + spare) * size)
         del self._chances, self._forms
 
     def after(self, deeds: Ints, need: Ints | int) -> Floats:
         """[link, deed]: the chance to win after each thing that can follow."""
         graph = self.graph
-        wave = (need + 1 + graph.nodes.height.take(graph.deeds.state.take(deeds))) * len(graph.nodes)
+        wave = (need + self.spare + graph.nodes.height.take(graph.deeds.state.take(deeds))) * len(graph.nodes)
         return np.asarray(self.win.take(graph.links.take(deeds, axis=1) + wave))
 
     def _solve(self, nodes: Ints, wave: int) -> None:

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from affray.games.medievalien.ordinary import worth_tending
 from affray.games.medievalien.rules.fatigue import tended
+from affray.games.medievalien.rules.turns import next_turn
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.solver.factors import (
     CLEAN,
@@ -29,7 +30,10 @@ _ATTACK, _TEND, _DEFEND, _PASS = range(4)
 
 @dataclass
 class _Fights:
-    """The fights still going, as [run] or [seat, run]. One who is `down` has the `condition` of being tended."""
+    """The fights still going, as [run] or [seat, run]. One who is `down` has the `condition` of being tended.
+
+    `acted` has a bit for each seat.
+    """
 
     run: Ints
     opening: Ints
@@ -39,7 +43,7 @@ class _Fights:
     condition: Ints
     down: Flags
     fell: Flags
-    acted: Flags
+    acted: Ints
     tended: Flags
     holding: Flags
 
@@ -57,16 +61,22 @@ class TeamRuns:
     def __init__(self, openings: Sequence[Terms], policy: Policy) -> None:
         self._openings, self._policy = openings, policy
         self._terms = terms = openings[0]
-        self._conditions = conditions = [conditions_of(knight) for knight in terms.knights]
+        self._conditions = conditions = [conditions_of(knight, terms.rulings) for knight in terms.knights]
+        seats = len(conditions)
+        self._bits = np.array([[1 << seat] for seat in range(seats)], np.min_scalar_type(-1 << seats))
         self._offsets = np.cumsum([0, *map(len, conditions)])
         # [Attribute, condition], with the knights' conditions end to end.
-        self._rating, self._marked, self._fighting = np.zeros(
-            (3, max(len(each.attributes) for each in conditions), self._offsets[-1]), np.intp
-        )
+        shape = max(len(each.attributes) for each in conditions), self._offsets[-1]
+        self._rating, self._fighting = np.zeros((2, *shape), np.intp)
+        # These have FAILURE or COST as a first axis.
+        self._left, self._fatigue = np.zeros((2, 2, *shape), np.intp)
+        self._falls = np.zeros(self._left.shape, bool)
         for each, offset in zip(conditions, self._offsets, strict=False):
             own = slice(offset, offset + len(each))
             self._rating[: len(each.rating), own] = each.rating
-            self._marked[: len(each.rating), own] = np.where(each.marked == KO, KO, each.marked + offset)
+            self._left[:, : len(each.rating), own] = each.left + offset
+            self._fatigue[:, : len(each.rating), own] = each.fatigue
+            self._falls[:, : len(each.rating), own] = each.marked == KO
             self._fighting[: len(each.fighting), own] = each.fighting[:, None]
         self._highest = np.concatenate([each.highest for each in conditions])
         self._safest = np.concatenate([each.safest for each in conditions])
@@ -111,11 +121,8 @@ class TeamRuns:
     def _start(self, rungs: Ints, opening: Ints) -> _Fights:
         terms, (seats, runs) = self._terms, rungs.shape
         acted = [
-            [
-                seat not in each.defenders if each.defenders else bool(each.acted >> seat & 1)
-                for each in self._openings
-            ]
-            for seat in range(seats)
+            (1 << seats) - 1 - sum(1 << seat for seat in each.defenders) if each.defenders else each.acted
+            for each in self._openings
         ]
         return _Fights(
             run=np.arange(runs),
@@ -126,17 +133,16 @@ class TeamRuns:
             condition=np.abs(rungs, order="C"),
             down=np.less(rungs, 0, order="C"),
             fell=np.less(rungs, 0, order="C"),
-            acted=np.array(acted).take(opening, axis=1),
+            acted=np.array(acted, self._bits.dtype).take(opening),
             tended=np.array(terms.tended)[:, None].repeat(runs, axis=1),
             holding=np.array(terms.holding)[:, None].repeat(runs, axis=1),
         )
 
     def _turn(self, fights: _Fights, random: Generator) -> None:
         terms, runs = self._terms, np.arange(len(fights.run))
-        round_goes_on = ~(fights.acted | fights.down).all(axis=0)
-        fights.acted &= round_goes_on
-        fights.defending &= round_goes_on
-        seat = _first(~(fights.acted | fights.down))
+        turn, acted = next_turn((self._bits * ~fights.down).sum(axis=0, dtype=self._bits.dtype), fights.acted)
+        fights.defending &= acted == fights.acted
+        fights.acted, seat = acted | turn, _first(self._bits == turn)
         actor = seat * len(runs) + runs  # its place in a [seat, run] array, taken flat
         now, narrow = fights.condition.take(actor), np.take(terms.narrow, seat)
         # At a Chokepoint, a knight can attack only a foe whom no other knight holds.
@@ -154,12 +160,11 @@ class TeamRuns:
         dice = self._rating[rolled, now] + helping * ~(attacks & narrow)
         result = draw(self._chances[:, fights.opening, deed, dice], random)
         hurt, achieved = result <= COST, result != FAILURE
-        marked = self._marked[np.where(achieved, paid, rolled), now]
-        falls = hurt & (marked == KO)
-        fights.need -= attacks * np.take([0, 1, 1, terms.critical_hits], result)
-        fights.fatigue += hurt
-        fights.acted.put(actor, True)
-        fights.condition.put(actor, np.where(hurt & ~falls, marked, now))
+        at = np.where(achieved, paid + len(self._rating), rolled) * self._rating.shape[1] + now
+        falls = hurt & self._falls.take(at)
+        fights.need -= attacks * np.take(terms.hits, result)
+        fights.fatigue += hurt * self._fatigue.take(at)
+        fights.condition.put(actor, np.where(hurt, self._left.take(at), now))
         fights.holding.put(actor[attacks], (narrow & (terms.showdown | ~achieved))[attacks])
         for flags, value in ((fights.down, True), (fights.fell, True), (fights.holding, False)):
             flags.put(actor[falls], value)

@@ -8,9 +8,11 @@ from math import comb, prod
 
 import numpy as np
 
+from affray.games.medievalien.rules.conflict import marks_for
 from affray.games.medievalien.rules.fatigue import fatigued, safest_attribute, tended
+from affray.games.medievalien.rules.turns import next_turn
 from affray.games.medievalien.sheet import Knight
-from affray.games.medievalien.solver.factors import LOST, MOST_RUNGS, Flags, Ints, strides
+from affray.games.medievalien.solver.factors import COST, FAILURE, LOST, MOST_RUNGS, Flags, Ints, strides
 from affray.games.medievalien.solver.terms import Terms
 from affray.kit.solving import OutOfReach
 
@@ -29,11 +31,12 @@ class Rungs:
     """Every way that the knights' sheets can stand, with one number for sheets that play alike.
 
     A rung's `marks[way, rung]` are the rungs that a Fatigue can lead to, the usual one first, and `rating` is what
-    is rolled by that way, or 0. Fatigue that a tending would lift does not lower the `height`.
+    is rolled by that way, or 0. `fails` is where a failure of that roll leads. Fatigue
+    that a tending would lift does not lower the `height`.
     """
 
     def __init__(self, terms: Terms) -> None:
-        self.tending = "tend" in terms.tactics
+        self.tending, self.failing = "tend" in terms.tactics, marks_for("failure", terms.rulings)
         self._index: dict[Hashable, int] = {}
         self._sheets: list[tuple[Knight, bool]] = []
         tops = [self._add(*each) for each in zip(terms.knights, terms.helped, strict=True)]
@@ -42,8 +45,8 @@ class Rungs:
             up.append(self._add(tended(knight) if self.tending else knight, helped))
             ways.append(self._ways(knight, helped))
         width = max(map(len, ways))
-        padded = [each + [(each[0][0], 0)] * (width - len(each)) for each in ways]
-        self.marks, self.rating = np.array(padded, np.int16).T
+        padded = [each + [(*each[0][:2], 0)] * (width - len(each)) for each in ways]
+        self.marks, self.fails, self.rating = np.array(padded, np.int16).T
         self.rolling = np.argsort(-self.rating, axis=0, kind="stable")
         """[place, rung]: the ways, from the highest rating down."""
         self.tended = np.array(up, np.int16)
@@ -66,25 +69,34 @@ class Rungs:
             self._sheets.append((knight, helped))
         return rung
 
-    def _ways(self, knight: Knight, helped: bool) -> list[tuple[int, int]]:
+    def _ways(self, knight: Knight, helped: bool) -> list[tuple[int, ...]]:
         if knight.ko:
-            return [(self._add(knight, helped), 0)]
+            return [(rung := self._add(knight, helped), rung, 0)]
         ratings, fighting = knight.ratings, knight.fighting
         unlike = {(name in fighting, ratings[name]): name for name in (safest_attribute(knight), *ratings)}
         return [
-            (self._add(fatigued(knight, name), helped), rating if rolls else 0)
+            (
+                *(self._add(fatigued(knight, name, marks), helped) for marks in (1, self.failing)),
+                rating * rolls,
+            )
             for (rolls, rating), name in unlike.items()
         ]
 
     def _below(self, top: int) -> Ints:
         found = np.arange(len(self._sheets)) == top
-        while not found[later := np.append(self.marks[:, found], self.tended[found])].all():
+        while not found[later := np.vstack([self.marks, self.fails, self.tended])[:, found]].all():
             found[later] = True
         return np.flatnonzero(found).astype(np.int16)
 
     def number(self, knight: Knight, helped: bool) -> int:
         """-1 for a sheet that this fight cannot lead to."""
         return self._index.get(self._key(knight, helped), -1)
+
+    def rolled(self, rung: Ints, result: Ints, way: Ints, paid: Ints) -> tuple[Ints, Ints]:
+        """The rung after a roll by that way, with any cost `paid` by another, and the Fatigue that it marks."""
+        failed, cost = result == FAILURE, result == COST
+        after = np.where(failed, self.fails[way, rung], np.where(cost, self.marks[paid, rung], rung))
+        return after, np.where(failed, np.minimum(self.rating[way, rung], self.failing), cost)
 
     def standing_seats(self, rungs: Ints) -> Ints:
         return np.asarray(sum((self.standing << seat).take(row) for seat, row in enumerate(rungs)))
@@ -124,12 +136,6 @@ class Nodes:
         raise NotImplementedError
 
 
-def first_due(standing: Ints, acted: Ints) -> Ints:
-    """The bit of the knight whose turn it is, in this round or else in the next."""
-    due = np.where(standing & ~acted, standing & ~acted, standing)
-    return np.asarray(due & -due)
-
-
 class InOrder(Nodes):
     """Nobody passes. A knight who is tended still has this round's turn, so who has acted is part of the state."""
 
@@ -138,9 +144,9 @@ class InOrder(Nodes):
         require_room(prod(sizes) * len(masks), _MOST_PARTIES)
         parties = np.array(np.meshgrid(*sheets.own, indexing="ij")).reshape(len(sizes), -1)
         standing = sheets.standing_seats(parties)
-        same = np.where(masks[:, None] & ~masks, masks, 0)
+        turn, same = next_turn(masks[:, None], masks)
         if not sheets.tending:
-            same = np.maximum(first_due(masks[:, None], same) - 1, 0)
+            same = np.maximum(turn - 1, 0)
         party, acted = np.nonzero((same == masks)[standing] & (standing > 0)[:, None])
         super().__init__(sheets, parties.take(party, axis=1), acted)
         table = np.full((len(standing), len(masks)), LOST, np.int32)
@@ -150,7 +156,7 @@ class InOrder(Nodes):
         for shares, own, stride in zip(self._shares, sheets.own, strides(sizes), strict=True):
             shares[own] = np.arange(len(own)) * stride * len(masks)
         self.actors = (
-            first_due(sheets.standing_seats(self.rungs), self.acted) == 1 << masks[: len(sizes), None]
+            next_turn(sheets.standing_seats(self.rungs), self.acted)[0] == 1 << masks[: len(sizes), None]
         )
         self.patients = ~sheets.standing.take(self.rungs) & sheets.tending
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from affray.games.medievalien.notation import CHOKEPOINT
+from affray.games.medievalien.rules.conflict import RESULTS, marks_for
 from affray.games.medievalien.rules.fatigue import tending_is_rolled
 from affray.games.medievalien.rules.hits import successes_needed
 from affray.games.medievalien.rules.pools import attack_modifier, defence_modifier, shared_modifier
@@ -16,6 +17,13 @@ from affray.games.medievalien.state import KnightsTable
 
 FATIGUE, KNIGHTS_KO = "Fatigue", "Knights KO"
 CLUES_FOUND, SEALS_BROKEN, SURPRISES = "Clues found", "Seals broken", "Surprise Attacks"
+_SUCCESSES = list(RESULTS)[1:]
+
+
+def makes_progress(rulings: Rulings) -> bool:
+    """Whether every attack scores a Hit or marks Fatigue, and none gives a Hit back. The solvers rest on that."""
+    needed = (rulings.hits_for(result) >= (not marks_for(result, rulings)) for result in _SUCCESSES)
+    return all(needed) and marks_for("failure", rulings) > 0
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Terms:
     """Knights go by their seat in the order, and `acted` has a bit for each. `defenders` have yet to meet a Surprise.
 
     `tactics` are those that can matter here. `assistance` is the dice from each number of others who stand.
+    `hits` is what each result scores, from the failure up.
     For each knight, `narrow` is whether they attack at a Chokepoint, `holding` whether they hold a foe there now,
     and `tended` whether they have been brought back in this fight.
     """
@@ -36,7 +45,7 @@ class Terms:
     tended: tuple[bool, ...]
     assistance: tuple[int, ...]
     modifier: int
-    critical_hits: int
+    hits: tuple[int, ...]
     tending_modifier: int
     tending_rolled: bool
     need: int
@@ -52,6 +61,12 @@ class Terms:
         return tuple(any(self.assistance) and not narrow for narrow in self.narrow)
 
     @property
+    def scores(self) -> tuple[int, ...]:
+        """As `hits`, but never more than are needed, and without the critical if it scores as a clean success does."""
+        scores = tuple(min(each, max(self.need, 1)) for each in self.hits)
+        return scores[:-1] if scores[-1] == scores[-2] else scores
+
+    @property
     def top(self) -> int:
         """The most dice that an Attribute and the helpers come to."""
         return max(max(knight.attributes.values()) for knight in self.knights) + max(self.assistance)
@@ -60,7 +75,7 @@ class Terms:
     def fixed(self) -> Hashable:
         """What no turn of the fight changes."""
         pools = self.modifier, self.assistance, self.helped, self.tending_modifier
-        return self.rulings, self.tactics, len(self.knights), self.critical_hits, pools
+        return self.rulings, self.tactics, len(self.knights), self.hits, pools
 
 
 def terms_of(table: KnightsTable) -> Terms:
@@ -82,7 +97,7 @@ def terms_of(table: KnightsTable) -> Terms:
         tended=tuple(name in combat.tended for name in order),
         assistance=assistance,
         modifier=attack_modifier(table),
-        critical_hits=rulings.hits_for("critical") if combat.xeno else 1,
+        hits=(0, *(rulings.hits_for(result) if combat.xeno else 1 for result in _SUCCESSES)),
         tending_modifier=shared_modifier(table),
         tending_rolled=tending_is_rolled(table),
         need=successes_needed(table),
