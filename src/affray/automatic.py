@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from affray import limits
 from affray.analysis.advise import Advisor, Conflicts, movers, sampled_advice
 from affray.analysis.default_analyst.toll import bookkeeper
-from affray.analysis.default_analyst.walk import LONGEST, actor
 from affray.analysis.subjects import Tactics, position_of, require_conflict
 from affray.campaign.campaign import Campaign
 from affray.campaign.commands import Choose, Command, Make, ThrowDice
 from affray.campaign.entries import Entry
 from affray.campaign.seats import AFFRAY_SEAT
+from affray.campaign.stints import Stint
 from affray.engine.position import Position
 from affray.engine.sight import Busy
 from affray.errors import Illegal, Malformed
@@ -18,6 +19,7 @@ from affray.kit.events import Event
 from affray.kit.move_fields import given_values
 from affray.kit.moves import Move
 from affray.kit.prompts import Roll
+from affray.kit.references import actor_of
 
 
 def next_command(
@@ -61,29 +63,24 @@ def _moves(
         planned = hurry or planner.plan(alone.state)
         if move := planner.move(alone.state) if planned else sampled_advice(alone, "").ranked[0].move:
             # A move of the whole party's is left to the players, while any of them has a character.
-            who = actor(alone.check(move))
+            who = actor_of(alone.check(move))
             if only is None or (who in only if who else able <= set(only)):
                 yield move
 
 
-def play_on(
-    campaign: Campaign,
-    advisor: Advisor,
-    only: Collection[str] | None = None,
-    exchanges: int = LONGEST,
-) -> Iterator[Entry]:
-    """Commit best play step by step, for at most so many exchanges. One already open counts as the first."""
-    begun, hurry = int(bool(campaign.position.open)), only is None and exchanges > 1
-    while command := next_command(campaign.position, advisor, only, hurry=hurry):
-        begun += isinstance(command, Make)
-        if begun > exchanges:
+def play_on(stint: Stint, advisor: Advisor) -> Iterator[Entry]:
+    """Commit best play step by step, thinking on the spot."""
+    campaign = stint.campaign
+    while not stint.over:
+        command = next_command(campaign.position, advisor, stint.only, hurry=stint.hurry)
+        if not (command and stint.takes(command)):
             return
         yield from campaign.submit(command, AFFRAY_SEAT)
-        if begun == exchanges and not campaign.position.open:
-            return
 
 
-def autoplay(campaign: Campaign, *, exchanges: int = LONGEST, tactics: Tactics = None) -> list[Event]:
+def autoplay(
+    campaign: Campaign, *, exchanges: int = limits.EXCHANGES, tactics: Tactics = None
+) -> list[Event]:
     """Play the conflict under way to its end, or for so many exchanges, by best play on every side.
 
     Other `tactics` than the campaign's become its setting, since the rules may ask what they are.
@@ -95,7 +92,7 @@ def autoplay(campaign: Campaign, *, exchanges: int = LONGEST, tactics: Tactics =
     campaign.refresh()
     if not campaign.position.open:
         require_conflict(campaign.position)
-    entries = [*adopt(campaign, tactics), *play_on(campaign, Advisor(), exchanges=exchanges)]
+    entries = [*adopt(campaign, tactics), *play_on(Stint(campaign, None, exchanges), Advisor())]
     return [event for entry in entries for event in entry.events]
 
 

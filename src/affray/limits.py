@@ -32,3 +32,5 @@ SEARCH_LINKS = 3_000_000
 QUICK_SECONDS = 4
 ADVICE_SECONDS = 45
 QUESTION_SECONDS = 300
+EXCHANGES = 5_000
+"""A conflict that lasts longer counts as endless, and so as a draw."""

@@ -10,6 +10,7 @@ import affray
 from affray.analysis.advise import Advisor
 from affray.analysis.default_analyst.playout import Player, Playout
 from affray.automatic import play_on
+from affray.campaign.stints import Stint
 from affray.games.dawn import ordinary
 from affray.games.dawn.game import GAME
 from affray.games.dawn.moves.defence import Defend
@@ -208,7 +209,7 @@ def test_so_does_one_that_is_handed_to_affray(start):
     campaign.do("tactics opportunities")
     for who in ("Ada", "Bo"):
         play(campaign, f"attack {who}", "2 2 2", "3 3 2")
-    list(play_on(campaign, Advisor(), {"Wolf"}))
+    list(play_on(Stint(campaign, {"Wolf"}), Advisor()))
     (exchange,) = campaign.position.open.values()
     assert exchange.attack.dice == (10, 10, 10)
 

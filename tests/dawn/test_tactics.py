@@ -11,6 +11,7 @@ from affray.analysis.default_analyst import solve_exactly
 from affray.analysis.planner import Planner
 from affray.analysis.simulate import Simulation
 from affray.automatic import play_on
+from affray.campaign.stints import Stint
 from affray.engine.position import Position
 from affray.errors import Illegal
 from affray.games.dawn.game import DawnGame
@@ -213,16 +214,18 @@ def test_a_handed_opponent_strikes_once_a_round_at_whoever_is_worst_off(start, t
     campaign = start(fight())
     campaign.do(f"tactics {tactics}")
     play(campaign, "attack Ada", "2 2 2", "3 3 2")
-    assert not list(play_on(campaign, Advisor(), {"Wolf"}))
+    assert not list(play_on(Stint(campaign, {"Wolf"}), Advisor()))
     campaign.do("attack Bo")
     campaign.roll("2 2 2", "6 6 2")
-    assert list(play_on(campaign, Advisor(), {"Wolf"})), "the GM's question must not hold the strike up"
+    assert list(play_on(Stint(campaign, {"Wolf"}), Advisor())), (
+        "the GM's question must not hold the strike up"
+    )
     campaign.choose(exchange=min(campaign.waiting))
     assert [prompt.text for prompt in campaign.waiting.values()] == ["Wolf attacks Bo. Defend with what?"]
     campaign.choose()
     campaign.roll("2 2 2 2", "3 3 2")
     campaign.choose()
-    assert not list(play_on(campaign, Advisor(), {"Wolf"}))
+    assert not list(play_on(Stint(campaign, {"Wolf"}), Advisor()))
 
 
 def test_the_ruling_helpers_limits_help_at_the_table(start):

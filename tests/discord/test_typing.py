@@ -1,7 +1,7 @@
 """`/roll`, `/odds` and `/do`."""
 
-from affray.cli.referee import Terminal
 from affray.games.donjons.table_file import table_of
+from affray.table.typed import COMMANDS
 from tests.support import ROOT
 
 
@@ -47,7 +47,7 @@ def test_one_roll_follows_the_rulings_of_the_channels_table(club):
 def test_do_takes_the_terminals_lines(club):
     gm, ann = club.table("dawn", "Wren")
     helped = gm.do("help").text
-    assert all(f"\n{verb} " in helped for verb in Terminal.VERBS)
+    assert all(f"\n{verb} " in helped for verb in COMMANDS)
     assert "d12 2d8 against" in ann.do("odds attack Footnote") and club.campaign.revision == 1
     assert "d12 2d8 against" in ann.do("attack Footnote")
     assert "only your own dice" in ann.do("11 7 1 / 2 3 4 5 1 2")

@@ -10,6 +10,7 @@ from affray import limits
 from affray.analysis.default_analyst import solve_exactly
 from affray.analysis.simulate import Simulation
 from affray.automatic import play_on
+from affray.campaign.stints import Stint
 from affray.engine.position import Position
 from affray.games.dragons.game import GAME, DragonsGame
 from affray.games.dragons.rules.energy import energy_of
@@ -200,9 +201,7 @@ def test_a_handed_dragon_acts_in_a_second_conflict_while_the_first_waits(start):
     campaign = start(DUEL)
     campaign.do("start social")
     campaign.do("assault conflict=physical")
-    told = [
-        e.text for entry in play_on(campaign, affray.Advisor(), {"Blue"}, exchanges=2) for e in entry.events
-    ]
+    told = [e.text for entry in play_on(Stint(campaign, {"Blue"}, 2), affray.Advisor()) for e in entry.events]
     assert told[0].startswith("Blue: ")
     assert [prompt.who for prompt in map(campaign.position.ask, campaign.position.open)] == ["Red"]
     assert energy_of(campaign.position.state.characters["Blue"], "soul") < 50

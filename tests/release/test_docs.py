@@ -60,6 +60,7 @@ def test_a_games_page_has_its_rulings_as_they_are(game):
 
 
 LIMITS = {
+    "Exchanges that `auto all`": "EXCHANGES",
     "Dice in a Dawn pool": "POOL_DICE",
     "Dice in a pool of d6": "D6",
     "Sides of a plug-in's die": "SIDES",

@@ -20,6 +20,7 @@ from affray.concurrency.runner import ConcurrentRunner
 from affray.errors import Illegal
 from affray.table.listeners import Listener
 from affray.table.rooms import Rooms
+from affray.table.runner import InlineRunner, Overrun
 from affray.web.guard import Guard
 from affray.web.network import Network
 
@@ -28,11 +29,14 @@ def note(text):
     return Make("note", {"text": text})
 
 
-def test_a_slow_table_keeps_its_order_and_holds_up_no_other(campaigns, monkeypatch):
+def test_a_table_that_has_been_slow_keeps_its_order_and_holds_up_no_other(campaigns, monkeypatch):
     slow, quick = (campaigns.start("donjons").id for _ in range(2))
     begun, may_end, handle = threading.Event(), threading.Event(), Referee.handle
 
     def slowly(referee, command):
+        until = time.thread_time() + 0.02
+        while command == note("Sluggish") and time.thread_time() < until:
+            pass
         if command == note("Slow"):
             begun.set()
             assert may_end.wait(30)
@@ -43,6 +47,7 @@ def test_a_slow_table_keeps_its_order_and_holds_up_no_other(campaigns, monkeypat
     async def play():
         async with Rooms(campaigns, ConcurrentRunner()) as rooms:
             room, heard = await rooms.room(slow), []
+            await room.submit(note("Sluggish"), GM_SEAT)
             room.watchers.append(lambda change: heard.extend(e.told[0]["text"] for e in change.entries))
             first, second = (
                 asyncio.create_task(room.submit(note(text), GM_SEAT)) for text in ("Slow", "Next")
@@ -166,3 +171,57 @@ def test_a_handed_character_stays_handed_under_a_new_name(campaigns):
             return room.settings.handed
 
     assert asyncio.run(rename()) == ("Corporal Tobit",)
+
+
+def test_a_table_plays_with_no_thread_or_worker_and_handed_characters_go_on_after_a_restart(campaigns):
+    campaign = campaigns.start(affray.load("dragons"))
+    campaign.change_settings(handed=("Ysolde",))
+
+    async def restart():
+        async with Rooms(campaigns, InlineRunner()) as rooms:
+            changes = asyncio.Queue()
+            (await rooms.room(campaign.id)).watchers.append(changes.put_nowait)
+            return (await asyncio.wait_for(changes.get(), 60)).entries[0].by, threading.active_count()
+
+    threads = threading.active_count()
+    assert asyncio.run(restart()) == ("Affray", threads)
+
+
+class Mortal(InlineRunner):
+    """Its workers die a few times, before their work or just after it."""
+
+    def __init__(self, deaths, *, after):
+        self.deaths, self.after = deaths, after
+
+    def needs_worker(self, *, large):
+        return self.after
+
+    async def in_worker(self, asker, lane, job, seconds=None):
+        self.deaths -= 1
+        done = job() if self.after or self.deaths < 0 else None
+        if self.deaths >= 0:
+            raise Overrun("Dead.")
+        return done
+
+
+def test_handed_characters_go_on_after_their_workers_die(campaigns):
+    campaign = campaigns.start(affray.load("dragons"))
+    campaign.change_settings(handed=("Ysolde",))
+
+    async def play():
+        async with Rooms(campaigns, Mortal(4, after=False)) as rooms:
+            changes = asyncio.Queue()
+            (await rooms.room(campaign.id)).watchers.append(changes.put_nowait)
+            return (await asyncio.wait_for(changes.get(), 60)).entries[0].by
+
+    assert asyncio.run(play()) == "Affray"
+
+
+def test_a_worker_that_dies_after_its_commit_gives_the_result_and_not_a_refusal(campaigns):
+    async def play():
+        async with Rooms(campaigns, Mortal(1, after=True)) as rooms:
+            room = await rooms.room(campaigns.start("donjons").id)
+            return await room.submit(note("Saved"), GM_SEAT), room.campaign.revision
+
+    entries, revision = asyncio.run(play())
+    assert (entries[0].told[0]["text"], revision) == ("Saved", 2)

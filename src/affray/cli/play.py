@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from affray import words
+from affray import limits, words
 from affray.cli.options import Data, Json, MaybeFile, Rules, Seed, TacticsOption
 from affray.cli.output import console, print_json, say
 from affray.errors import AffrayError, Malformed, Missing, Unknown
@@ -79,7 +79,7 @@ def play(
         terminal.open(rulings, tactics)
         tell(remarks)  # After the table, which would push them off the screen.
         if auto:
-            terminal.auto("all")
+            terminal.auto(limits.EXCHANGES)
         elif lines is None:
             from affray.cli.prompting import converse
 

@@ -1,6 +1,6 @@
 """The interactive side of `affray play`: line editing, completion, and asking for what a move lacks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from prompt_toolkit import PromptSession
@@ -12,12 +12,10 @@ from affray.campaign.commands import Make
 from affray.cli.output import say
 from affray.cli.referee import Terminal
 from affray.cli.table_view import asked
-from affray.engine.completion import begun_by, next_words
 from affray.engine.forms import form
 from affray.errors import AffrayError, Missing
-from affray.kit.move_fields import help_line
 from affray.kit.params import Text
-from affray.kit.prompts import Choice, Roll
+from affray.kit.prompts import Roll
 
 
 class Moves(Completer):
@@ -27,27 +25,14 @@ class Moves(Completer):
         self._terminal = terminal
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        before, _, word = document.text_before_cursor.lstrip().rpartition(" ")
-        first, _, rest = before.partition(" ")
         try:
-            offers = list(self._offers(rest if first in ("odds", "private") else before, word))
+            word, offers = self._terminal.typed.completions(
+                document.text_before_cursor, self._terminal.campaign.shelf
+            )
         except AffrayError:
             return
-        for text, about in begun_by(word, offers):
+        for text, about in offers:
             yield Completion(words.plain(text), -len(word), display_meta=words.plain(about))
-
-    def _offers(self, before: str, word: str) -> Iterable[tuple[str, str]]:
-        terminal, position = self._terminal, self._terminal.campaign.position
-        waiting = asked(terminal.campaign)
-        if before in ("", "choose") and waiting and isinstance(waiting[1], Choice):
-            yield from ((option.value, option.hint) for option in waiting[1].options)
-        if before in ("", "help"):
-            yield from ((kind.verb, help_line(kind)) for kind in position.offered())
-            yield from ((verb, getattr(terminal, verb).__doc__) for verb in terminal.VERBS)
-        elif before in ("hand", "advise"):
-            yield from ((name, "") for name in position.state.characters)
-        elif before.partition(" ")[0] not in terminal.VERBS:
-            yield from next_words(position, before, word)
 
 
 def converse(terminal: Terminal) -> None:

@@ -1,7 +1,7 @@
 """What the whole channel sees: the board, and the cue that says who is waited for. Build them in `Room.work`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from affray import words
@@ -16,10 +16,13 @@ from affray.discord import telling
 from affray.discord.cards import BUTTONS, Button, Card, Embed, lines
 from affray.discord.taps import Act, Tap
 from affray.discord.text import bold, digest, escaped, small
+from affray.engine.masking import Mask
 from affray.engine.position import Position
+from affray.engine.sight import Sight
 from affray.errors import AffrayError
 from affray.games import TITLES
 from affray.kit.display import Panel
+from affray.kit.display import Row as PanelRow
 from affray.table import seating
 from affray.table.room import Room
 from affray.table.views import log_page
@@ -67,14 +70,11 @@ class Cue:
 
 
 def panels(position: Position[Any], seat: Seat) -> list[Panel]:
-    sight = seat.sight(position)
-    return [
-        Panel(
-            sight.mask(panel.title),
-            tuple(replace(row, name=sight.mask(row.name), text=sight.mask(row.text)) for row in panel.rows),
-        )
-        for panel in position.game.panels(position.state, sight.gm)
-    ]
+    def drawn(table: Position[Any], sight: Sight) -> list[dict[str, Any]]:
+        return [asdict(panel) for panel in table.game.panels(table.state, sight.gm)]
+
+    shown = Mask(seat.sight(position)).shown(position, drawn)
+    return [Panel(each["title"], tuple(PanelRow(**row) for row in each["rows"])) for each in shown]
 
 
 def board(room: Room, now: Cue) -> Card:

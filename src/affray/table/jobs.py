@@ -57,13 +57,15 @@ def solution(game: str, saved: Saved, tactics: str | None) -> dict[str, Any]:
 
 
 def best_command(
-    campaign: str, game: str, saved: Saved, only: Collection[str] | None, solve: bool = True
+    campaign: str, game: str, saved: Saved, only: Collection[str] | None, hurry: bool, solve: bool = True
 ) -> Command | None:
     from affray.analysis.advise import SamplingAdvisor
     from affray.automatic import next_command
 
     position = restore(find_game(game), saved)
-    return next_command(position, _advisor(campaign) if solve else SamplingAdvisor(), only, hurry=not solve)
+    return next_command(
+        position, _advisor(campaign) if solve else SamplingAdvisor(), only, hurry=hurry or not solve
+    )
 
 
 def odds(

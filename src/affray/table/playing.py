@@ -9,14 +9,13 @@ from affray.campaign.commands import Command, Make
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link
 from affray.campaign.seats import ONLOOKER, Seat
+from affray.campaign.stints import Stint
 from affray.campaign.views import Views
 from affray.engine.saving import save
 from affray.errors import AffrayError, Forbidden, Illegal
 from affray.scenarios.landing import party_of
 from affray.table.room import Room
 from affray.table.rooms import Rooms
-
-_STEPS_IN_AN_EXCHANGE = 200
 
 
 async def submit(
@@ -83,16 +82,11 @@ def _solvable(shown: Views, seat: Seat) -> Saved:
     return save(known)
 
 
-async def play_exchange(rooms: Rooms, room: Room, who: str = "") -> list[Entry]:
-    """Let Affray play one exchange by best play, or finish those that are open; with `who`, only theirs."""
+async def play_exchange(rooms: Rooms, room: Room, who: str = "", exchanges: int = 1) -> list[Entry]:
+    """Let Affray play by best play, after finishing what is open; with `who`, only for them."""
     only = [words.match(who, room.campaign.position.state.characters, "character")] if who else None
-    entries = await rooms.play_best(room, only)
-    if not entries and only:
+    if entries := await rooms.play(room, Stint(room.campaign, only, exchanges)):
+        return entries
+    if only:
         raise Illegal(f"It is not {only[0]}'s move.")
-    if not entries:
-        raise Illegal("No conflict is under way, so there is nothing for Affray to play.")
-    while room.campaign.position.open and len(entries) < _STEPS_IN_AN_EXCHANGE:
-        if not (more := await rooms.play_best(room, only, begin=False)):
-            break
-        entries += more
-    return entries
+    raise Illegal("No conflict is under way, so there is nothing for Affray to play.")

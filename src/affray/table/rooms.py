@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Self
 
@@ -12,10 +13,11 @@ from affray.campaign.backups import keep_daily
 from affray.campaign.campaign import Campaign
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.changes import Saved
-from affray.campaign.commands import Make
+from affray.campaign.commands import Command
 from affray.campaign.entries import Entry
 from affray.campaign.links import Links
 from affray.campaign.seats import AFFRAY_SEAT
+from affray.campaign.stints import Stint
 from affray.errors import AffrayError, Stale
 from affray.table import jobs
 from affray.table.rates import Rate
@@ -27,6 +29,8 @@ _IDLE_SECONDS = 600
 _BACKUP_SECONDS = 3600
 _PAUSE_SECONDS = 0.6
 _MOST_HANDED_STEPS = 2_000
+_MOST_STEPS = 10 * limits.EXCHANGES
+_MOST_DEATHS = 5
 
 log = logging.getLogger("affray")
 
@@ -62,6 +66,7 @@ class Rooms:
             )
             if self.rooms.setdefault(campaign, room) is room:
                 room.watchers.append(lambda _: self._wake_handed(room))
+                self._wake_handed(room)
         self.rooms[campaign].touched = time.monotonic()
         return self.rooms[campaign]
 
@@ -79,30 +84,28 @@ class Rooms:
         except Overrun:
             return await self.runner.in_worker(id, "advice", partial(job, solve=False))
 
-    async def play_best(self, room: Room, only: Collection[str] | None, *, begin: bool = True) -> list[Entry]:
-        """Take one step of best play, if there is one to take. The solving is done in a worker.
-
-        Once the solver has run out of time, the simple policy plays on until somebody else changes the table.
-        """
-        campaign, seen = room.campaign, room.campaign.revision
-        job = partial(jobs.best_command, campaign.id, campaign.game, campaign.saved, only)
-        solve = room.unsolved_at != seen
-        try:
-            command = await self.runner.in_worker(
-                campaign.id, "advice", partial(job, solve=solve), limits.ADVICE_SECONDS
-            )
-        except Overrun:
-            command, solve = (
-                await self.runner.in_worker(campaign.id, "advice", partial(job, solve=False)),
-                False,
-            )
-        if command is None or (isinstance(command, Make) and not begin):
-            return []
-        if campaign.revision != seen:
-            raise Stale("The table changed while Affray was thinking. Ask again.")
-        entries = await room.submit(command, AFFRAY_SEAT, seen=seen)
-        room.unsolved_at = None if solve else entries[-1].number
+    async def play(self, room: Room, stint: Stint, steps: int = _MOST_STEPS) -> list[Entry]:
+        """Commit best play step by step, thinking in a worker."""
+        entries: list[Entry] = []
+        for _ in range(steps):
+            seen = room.campaign.revision
+            command, solved = (None, True) if stint.over else await self._best(room, stint)
+            if not (command and stint.takes(command)):
+                break
+            if room.campaign.revision != seen:
+                raise Stale("The table changed while Affray was thinking. Ask again.")
+            entries += await room.submit(command, AFFRAY_SEAT, seen=seen)
+            room.unsolved_at = None if solved else entries[-1].number
         return entries
+
+    async def _best(self, room: Room, stint: Stint) -> tuple[Command | None, bool]:
+        """Once the solver has run out of time, the simple policy plays on until somebody else changes the table."""
+        campaign, ask = room.campaign, partial(self.runner.in_worker, room.campaign.id, "advice")
+        job = partial(jobs.best_command, campaign.id, campaign.game, campaign.saved, stint.only, stint.hurry)
+        if room.unsolved_at != campaign.revision:
+            with suppress(Overrun):
+                return await ask(job, limits.ADVICE_SECONDS), True
+        return await ask(partial(job, solve=False)), False
 
     def _start(self, what: str, campaign: str, work: Callable[[], Coroutine[None, None, None]]) -> bool:
         """Begin something in the background, unless it is under way."""
@@ -155,19 +158,19 @@ class Rooms:
             self._start("play", room.campaign.id, partial(self._play_handed, room))
 
     async def _play_handed(self, room: Room) -> None:
+        """A step at a time, since the GM may take a character back after any."""
+        deaths = 0
         for _ in range(_MOST_HANDED_STEPS):
             await asyncio.sleep(_PAUSE_SECONDS)  # so that people can follow
-            revision = room.campaign.revision
-            # After an undo it waits for the GM, or it would only play the same turn again.
-            last = next((entry for entry in reversed(room.campaign.entries(20)) if entry.changes), None)
-            if not room.settings.handed or (last and last.kind == "undo"):
-                return
+            was = room.campaign.revision, room.settings
             try:
-                await self.play_best(room, room.settings.handed)
-            except Stale:
-                continue
+                if stint := await room.work(partial(Stint.of_the_handed, room.campaign)):
+                    await self.play(room, stint, 1)
             except AffrayError as error:
+                deaths += isinstance(error, Overrun)
+                if isinstance(error, (Stale, Overrun)) and deaths < _MOST_DEATHS:
+                    continue
                 log.warning("%s", error)
                 return
-            if room.campaign.revision == revision:
+            if (room.campaign.revision, room.settings) == was:
                 return
