@@ -96,7 +96,7 @@ def test_an_undo_restates_no_hidden_number_and_no_private_line_for_players(start
     assert "Exchange 5 now reads" in ana and "Exchange 5" not in screen and "Exchange 7 now reads" in screen
 
 
-def test_a_correction_names_the_exchange_that_it_touches(duel):
+def test_a_correction_names_the_exchange_that_it_corrects(duel):
     told = said(duel.do("overrule Maugrim energy physical +2"))
     assert "Energy: 31 becomes 33. It corrects exchange 6: Ysolde: Assault on Maugrim" in told
     assert "*(exchange 6)*" in duel.recap()

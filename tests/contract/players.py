@@ -12,10 +12,10 @@ NAMES = st.sampled_from(["Ash", "Birch", "Zoë", "[bold]", "a.b", "Old Tom"])
 JUNK = st.sampled_from(["", "nonsense", -1, 10**9, "d7", [], ["x"], {"x": "y"}, True])
 
 
-def value_for(field):
+def value_for(field, names=NAMES):
     param, options = field.param, [option.value for option in field.options]
     if param.kind in ("one", "some"):
-        one = st.sampled_from(options) if options else NAMES
+        one = st.sampled_from(options) if options else names
         return one if param.kind == "one" else st.lists(one, max_size=3)
     if param.kind == "number":
         return st.integers(max(param.low, -3), min(param.high, max(param.low, 0) + 4))
@@ -26,9 +26,9 @@ def value_for(field):
             else st.integers(param.low, min(param.high, param.low + 4))
         )
         return st.dictionaries(
-            st.sampled_from(param.names) if param.names else NAMES, rating, min_size=1, max_size=3
+            st.sampled_from(param.names) if param.names else names, rating, min_size=1, max_size=3
         )
-    return {"flag": st.booleans(), "pool": st.sampled_from(["d4", "2d6", "d12 d8 d4"])}.get(param.kind, NAMES)
+    return {"flag": st.booleans(), "pool": st.sampled_from(["d4", "2d6", "d12 d8 d4"])}.get(param.kind, names)
 
 
 def ruling_for(setting):
@@ -39,12 +39,12 @@ def ruling_for(setting):
     )
 
 
-def filled(draw, position, kind):
+def filled(draw, position, kind, names=NAMES):
     raw = {}
     for key in [field.key for field in form(kind, position.state, {})]:
         field = next(field for field in form(kind, position.state, raw) if field.key == key)
         if field.applies and (field.problem or draw(st.integers(0, 2)) == 0):
-            raw[key] = draw(JUNK if draw(st.integers(0, 24)) == 24 else value_for(field))
+            raw[key] = draw(JUNK if draw(st.integers(0, 24)) == 24 else value_for(field, names))
     if kind.verb == "overrule":
         raw["to"] = draw(st.sampled_from(["0", "1", "4", "12", "+1", "-1", "+2", "true", "false"]))
     elif kind.verb == "rule" and isinstance(raw.get("ruling"), str):

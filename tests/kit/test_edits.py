@@ -111,7 +111,7 @@ def test_renaming_everything_in_the_middle_of_an_exchange_changes_only_names(sta
         finish(campaign)
     ours, theirs = (save(campaign.position)["state"] for campaign in (renamed, plain))
     for each in (*ours["characters"].values(), *theirs["characters"].values()):
-        del each["former"]
+        del each["former"], each["former_traits"]
     assert repr(ours).replace("~", "") == repr(theirs)
 
 

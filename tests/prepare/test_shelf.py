@@ -49,7 +49,7 @@ def test_the_shelf_takes_only_this_games_encounters_and_only_so_many(table, monk
 
 def test_exports_and_backups_hold_the_shelf(table, campaigns, tmp_path):
     campaign = table("medievalien")
-    assert json.loads(campaign.export())["version"] == 1
+    assert json.loads(campaign.export()).get("shelf") is None
     campaign.shelf.add(encounter("medievalien"))
     assert campaigns.import_(campaign.export()).shelf.written() == campaign.shelf.written()
 

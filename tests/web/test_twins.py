@@ -1,6 +1,6 @@
 """Two tables that differ only in a secret send a player the same bytes, but for what docs/table.md lists.
 
-Play is drawn from a seed. TWIN_SEEDS=20 tries more of them.
+Play is drawn from a seed. TWIN_SEEDS="1 2 3" tries others.
 """
 
 import os
@@ -14,7 +14,7 @@ from tests.support import ROOT
 from tests.web.server import Server, upload
 from tests.web.twins import Twins
 
-SEEDS = range(int(os.environ.get("TWIN_SEEDS", "1")))
+SEEDS = os.environ.get("TWIN_SEEDS", "101 102").split()
 STEPS = 8
 GUESSES = ("Moth", "Imago", "Wolf, Moth", "Moth hunter", "I fear the Imago", "moth", "Mot", "Nobody")
 EARS = []
@@ -161,12 +161,6 @@ def gm_plays_on(twins, luck):
     return replies
 
 
-def gm_finishes(twins, luck):
-    """Any move settles a fight that an open exchange has decided, and the private note would do so in private."""
-    while twins.sides[0].screen.view["waiting"]:
-        gm_plays_on(twins, luck)
-
-
 def gm_corrects(twins, luck):
     side = twins.sides[0]
     form = side.gm.call("PUT", "/table/draft", {"verb": "overrule", "look": True})
@@ -263,7 +257,6 @@ def test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_
         deeds += [None] * (STEPS - len(deeds))
         for deed in luck.sample(deeds, STEPS):
             if deed:
-                gm_finishes(twins, luck)
                 deed()
             ana_guesses(twins, luck)
             ana_tries(twins, luck, luck.choice(keeper.ana.view["moves"]), send=luck.random() < 0.6)
@@ -271,7 +264,6 @@ def test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_
             twins.listen()
         for verb in keeper.ana.view["moves"]:
             ana_tries(twins, luck, verb, send=False)
-        gm_finishes(twins, luck)
         removal = twins.in_secret(keeper, move("remove", who=lurkers(keeper)[0])).json()["revision"]
         ana_guesses(twins, luck)
         twins.in_secret(keeper, {"type": "undo", "exchange": removal})

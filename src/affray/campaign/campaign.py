@@ -110,7 +110,7 @@ class Campaign:
     @property
     def shelf(self) -> Shelf:
         """The encounters that the GM has ready."""
-        return Shelf(self.database, self.id, self.game)
+        return Shelf(self.database, self.id, self.game, lambda: self.position.state)
 
     @property
     def board(self) -> dict[str, Any]:
@@ -182,7 +182,7 @@ class Campaign:
         """
         seat = ONLOOKER if players else GM_SEAT
         entries = restated_by(self._log.reversals(self.revision), self._log.all(self.revision))
-        return recap(self.name, self.position.game, entries, seat, since)
+        return recap(self.name, self.position, entries, seat, since)
 
     def export(self) -> str:
         """The whole campaign as one JSON document, secrets included."""
@@ -192,9 +192,7 @@ class Campaign:
             self.refresh()
             about: dict[str, Any] = {"name": self.name, "game": self.game, "created": self.created}
             about |= {"settings": asdict(self.settings)}
-            return export(
-                about, self.saved, self._log.all(self.revision), list(self.shelf.written().values())
-            )
+            return export(about, self.saved, self._log.all(self.revision), list(self.shelf.stored().values()))
 
     def refresh(self) -> list[Entry]:
         """Catch up with what other processes have played, and return it."""

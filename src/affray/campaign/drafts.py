@@ -122,7 +122,7 @@ class Drafts:
         values = {words.match(key, [k for k in asked if k != "who"], "field"): v for key, v in values.items()}
         now = {each.key: each.value for each in preview.gm_fields if each.applies and not each.problem}
         fixed = []
-        for each in fields_of(asked, self._views.position.state, now | values, GM_SIGHT, acts=False):
+        for each in fields_of(asked, self._views.position.state, now | values, GM_SIGHT):
             if values.get(each.key) is not None:
                 if each.problem:
                     raise each.problem

@@ -22,8 +22,8 @@ from affray.scenarios.scenario import check
 from affray.scenarios.toml import require_shallow
 
 FORMAT = "affray-campaign"
-VERSION = 2
-"""Format 2 adds the shelf. A campaign without one is written as format 1, which every release reads."""
+VERSION = 3
+"""Format 2 added the shelf. Format 3 gives events their data, and retells exchanges whole."""
 
 _ENTRY, _EVENTS = TypeAdapter(Entry), TypeAdapter(list[Event])
 _SPACE = re.compile(r"[ \t\n\r]*")
@@ -33,7 +33,7 @@ class Export(BaseModel):
     model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
 
     format: Literal["affray-campaign"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     name: str
     game: str
     created: str
@@ -50,7 +50,7 @@ def export(about: dict[str, Any], saved: Saved, entries: Iterable[Entry], shelf:
     """Plain ASCII with one entry to a line, so that it survives any editor and compares well."""
     head = {
         "format": FORMAT,
-        "version": VERSION if shelf else 1,
+        "version": VERSION,
         **about,
         **({"shelf": shelf} if shelf else {}),
     }

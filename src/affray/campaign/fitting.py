@@ -39,7 +39,9 @@ class Fitted:
         self.unoffered: list[str] = []
         self.parts: list[Part] = []
         first = next(self._fields(), None)
-        self.who = self.subject.who or (str(first.value or "") if first and first.key == "who" else "")
+        self.whose = self.subject.actor or "who"
+        """The field that says whose draft this is."""
+        self.who = self.subject.who or (str(first.value or "") if first and first.key == self.whose else "")
         self.holder = draft.id if draft.exchange or not self.who else f"character {self.who}"
         self.parts = [part for part in parts.get(self.holder, ()) if self._applies(part)]
         self.fields = self._fitted()
@@ -70,7 +72,7 @@ class Fitted:
 
     def _fields(self) -> Iterator[Field]:
         state, subject = self._views.position.state, self.subject
-        return fields_of(subject.params, state, self.values, self._sight, acts=subject.acts)
+        return fields_of(subject.params, state, self.values, self._sight, actor=subject.actor)
 
     def _fitted(self) -> list[Field]:
         """The fields, without the values that an earlier field or a change at the table has made void."""

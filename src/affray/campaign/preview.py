@@ -21,7 +21,7 @@ class Preview(Fitted):
 
     @property
     def needs_approval(self) -> bool:
-        asks = self._views.settings.approve and self.subject.acts and self.subject.is_action
+        asks = self._views.settings.approve and bool(self.subject.actor) and self.subject.is_action
         after = self._tried[0] if asks and not self._sight.gm else None
         return after is not None and self.subject.number in after.open
 
@@ -77,7 +77,7 @@ class Preview(Fitted):
             "private": draft.private,
             "roll": self._roll(sight),
             # A choice's question is for the one who answers it.
-            "title": sight.mask(self.subject.title if sight.owns(self.who) or not draft.exchange else ""),
+            "title": self._title(sight) if sight.owns(self.who) or not draft.exchange else "",
             "who": sight.mask(self.who),
             "help": sight.mask([each for each in helps if each["options"]]),
             "held": sight.mask(self._held(sight)),
@@ -92,9 +92,9 @@ class Preview(Fitted):
         set_so = {
             each.key: each.value for each in self.fields if not each.problem and each.key in self.values
         }
-        values = set_so | ({"who": self.who} if self.subject.acts and self.who else {})
+        values = set_so | ({self.subject.actor: self.who} if self.subject.actor and self.who else {})
         state = self._views.position.state
-        return list(fields_of(self.subject.params, state, values, GM_SIGHT, acts=False))
+        return list(fields_of(self.subject.params, state, values, GM_SIGHT))
 
     @cached_property
     def _for_gm(self) -> tuple[str, list[ShownField]]:
@@ -102,14 +102,18 @@ class Preview(Fitted):
         settable = (
             each
             for each in self.gm_fields
-            if each.applies and each.key != "who" and each.param.kind != "text"
+            if each.applies and each.key != self.whose and each.param.kind != "text"
             if each.param.gm or not takes_help(each)
         )
         return " ".join(said), [each.to_json() for each in settable]
 
+    def _title(self, sight: Sight) -> str:
+        return sight.mask(self.subject.title) if self.draft.exchange else self.subject.title
+
     def _masked(self, field: Field) -> ShownField:
-        """What the seat wrote comes back as it was written."""
+        """What the seat wrote comes back as it was written, and a label is the program's own."""
         shown: ShownField = self._sight.mask(field.to_json())
+        shown["label"] = field.param.label
         if field.key in self.own and field.param.kind in ("name", "text"):
             shown["value"] = field.value
         return shown

@@ -1,7 +1,7 @@
-"""The log as a Markdown page that people would read: a short summary, then each game session."""
+"""The log as a Markdown page that people would read: a short summary, each game session, and how everyone stands."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -10,12 +10,15 @@ from affray import words
 from affray.campaign.entries import FIGURE, PLAYED, RESTATED, Entry
 from affray.campaign.seats import Seat
 from affray.campaign.sessions import Session, local, read_since
+from affray.campaign.standing import brought, standing
+from affray.engine.position import Position
 from affray.kit.events import Event, show_faces
 from affray.kit.game import Game
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]|(?<!\w)#(?!\w)|^[-+=#]")
 _RESULTS = {"win": "won", "lose": "lost", "draw": "drawn"}
 _MOST_HIGHLIGHTS = 10
+_SESSION_VERB = "session"
 
 
 @dataclass
@@ -27,13 +30,15 @@ class _Told(Session):
     results: list[str] = field(default_factory=list)
     figures: dict[str, dict[int, int]] = field(default_factory=dict)
     """For each figure, the places of the lines in which a reversal gave it, each with its entry's number."""
+    played: bool = False
 
 
 def recap(
-    name: str, game: Game[Any], entries: Iterable[Entry], seat: Seat, since: str | int | date | None = None
+    name: str, now: Position[Any], entries: Iterable[Entry], seat: Seat, since: str | int | date | None = None
 ) -> str:
+    game = now.game
     wanted, headings = read_since(since), {"end": "Conflicts", **game.highlights}
-    every = _sessions(entries, seat, headings)
+    every = _Reader(game, seat, headings).sessions_of(entries)
     sessions = [session for session in every if wanted(session, len(every))]
     lines = [
         f"# {_text(name)}",
@@ -53,40 +58,83 @@ def recap(
         )
     for session in sessions:
         lines += ["", f"## {session.title}", "", *session.lines]
+    if stands := standing(now, seat):
+        lines += ["", "## How everyone stands", "", *(f"- {_text(line)}" for line in stands)]
     return "\n".join(lines) + "\n"
 
 
-def _sessions(entries: Iterable[Entry], seat: Seat, headings: Mapping[str, str]) -> list[_Told]:
-    sessions: list[_Told] = []
-    exchange, scene = 0, ""
-    for entry in entries:
-        seen, time = entry.seen_by(seat), local(entry.time)
-        if not seen:
-            continue
-        if not (sessions and sessions[-1].takes(time)):
-            sessions.append(_Told(len(sessions) + 1, time, time))
-            exchange = 0
-        session = sessions[-1]
-        for event in map(Event.from_json, seen["events"]):
-            if event.kind == RESTATED:
-                continue
+class _Reader:
+    """Goes through the log once."""
+
+    def __init__(self, game: Game[Any], seat: Seat, headings: Mapping[str, str]) -> None:
+        self._game, self._seat, self._headings = game, seat, headings
+        self._sessions: list[_Told] = []
+        self._exchange = 0
+        self._titles: dict[object, str] = {}
+        """Of each conflict under way, by its name where a game has several at once."""
+        self._ends: list[tuple[_Told, int, object, str]] = []
+        """Of each result that counts: its session, its place among the highlights, its conflict and that title."""
+
+    def sessions_of(self, entries: Iterable[Entry]) -> list[_Told]:
+        for entry in entries:
+            if seen := entry.seen_by(self._seat):
+                events = [Event.from_json(each) for each in seen["events"] if each["kind"] != RESTATED]
+                self._tell(self._session_of(entry), entry, events)
+        return self._sessions
+
+    def _session_of(self, entry: Entry) -> _Told:
+        time, last = local(entry.time), self._sessions[-1] if self._sessions else None
+        declares = entry.command.get("verb") == _SESSION_VERB and not entry.undone
+        # To declare the first session just after setting the table does not make it the second.
+        if not (last and not (declares and (last.played or last.declared)) and last.takes(time)):
+            last, self._exchange = _Told(len(self._sessions) + 1, time, time), 0
+            self._sessions.append(last)
+        last.declared |= declares
+        last.played |= entry.kind == "answer"
+        return last
+
+    def _tell(self, session: _Told, entry: Entry, events: Sequence[Event]) -> None:
+        if not entry.undone:
+            self._entitle(session, events)
+        for event in events:
             if event.kind == FIGURE:
-                _strike_false_figures(sessions, str(event.data.get("of")), entry.exchange)
+                _strike_false_figures(self._sessions, str(event.data.get("of")), entry.exchange)
                 session.figures.setdefault(str(event.data.get("of")), {})[len(session.lines)] = entry.number
-            if event.kind == "title" and not entry.undone:
-                scene = _text(event.text)
-                gap = [""] if session.lines and session.lines[-1] else []
-                session.lines += [*gap, f"### {scene}", ""]
-                continue
-            opens = entry.exchange != exchange or event.kind in ("undo", "redo")
-            session.lines.append(_item(event, entry, opens))
-            exchange = entry.exchange
-            if event.kind in headings and not entry.undone:
-                where = f"{scene}: " if scene and event.kind == "end" else ""
-                session.highlights.append((headings[event.kind], where + _text(event.text)))
-            if event.kind == "end" and not entry.undone:
-                session.results.append(str(event.data.get("result")))
-    return sessions
+            if entry.undone or event.kind != "title":
+                opens = entry.exchange != self._exchange or event.kind in ("undo", "redo")
+                session.lines.append(_item(event, entry, opens))
+                self._exchange = entry.exchange
+            if not entry.undone:
+                self._count(session, event)
+        if self._seat.role == "gm" and "scenario" in entry.command and not entry.undone:
+            indent = "  " * (entry.exchange == self._exchange)
+            session.lines += [
+                f"{indent}- From the file: {_text(each)}" for each in brought(self._game, entry)
+            ]
+
+    def _entitle(self, session: _Told, events: Sequence[Event]) -> None:
+        """A scenario's own title goes before the one that the rules make up."""
+        begun = next((event.data for event in events if "title" in event.data), {})
+        given = (event.text for event in events if event.kind == "title")
+        if title := _text(next(given, str(begun.get("title", "")))):
+            self._titles[begun.get("conflict")] = title
+            session.lines += [*([""] if session.lines and session.lines[-1] else []), f"### {title}", ""]
+
+    def _count(self, session: _Told, event: Event) -> None:
+        line = _text(event.text)
+        if event.kind == "reopened" and self._ends:
+            earlier, place, conflict, title = self._ends.pop()
+            # An outcome that is corrected on the spot does not say which conflict's it is.
+            self._titles[conflict if event.data.get("goes_on") else None] = title
+            del earlier.results[-1], earlier.highlights[place]
+        elif event.kind == "end":
+            conflict = event.data.get("conflict")
+            title = self._titles.pop(conflict, "") or self._titles.pop(None, "")
+            self._ends.append((session, len(session.highlights), conflict, title))
+            session.results.append(str(event.data.get("result")))
+            line = f"{title}: {line}" if title else line
+        if event.kind in self._headings:
+            session.highlights.append((self._headings[event.kind], line))
 
 
 def _strike_false_figures(sessions: list[_Told], figure: str, exchange: int) -> None:

@@ -72,7 +72,7 @@ class Referee(EntryWriter):
         self.moved = {old: new for event in events for old, new in event.data.get("moved", {}).items()}
         self.add("move", number, recorded, made, events, self.seat.id if private else "")
         if move.corrects:
-            self._say_what_it_corrects(made, vars(move).get("exchange") or 0)
+            self._say_what_it_corrects(made, move.corrected())
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
         if isinstance(prompt, Roll) and self.seat.sight(self.now.position).owns(prompt.who):
             self._throw(number, prompt, command.faces)

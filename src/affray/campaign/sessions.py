@@ -1,4 +1,4 @@
-"""A log's game sessions, found from its pauses, and its times in the reader's zone."""
+"""A log's game sessions, from the game's `session` move or else from pauses, and its times in the reader's zone."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from affray import words
 from affray.errors import Malformed
 
 PAUSE = timedelta(hours=5)
-"""A longer one ends a session. Midnight does not."""
+"""A longer one ends a session, at a table that has never declared one. Midnight does not."""
 
 
 def local(time: str) -> datetime | None:
@@ -29,10 +29,11 @@ class Session:
     number: int
     began: datetime | None
     ended: datetime | None
+    declared: bool = False
 
     def takes(self, time: datetime | None) -> bool:
         """Whether an entry at this time is part of the session, which then lasts until it."""
-        if time and self.ended and time - self.ended > PAUSE:
+        if time and self.ended and time - self.ended > PAUSE and not self.declared:
             return False
         self.began, self.ended = self.began or time, time or self.ended
         return True
@@ -42,8 +43,14 @@ class Session:
         if not (self.began and self.ended):
             return f"Session {self.number}"
         hours = " to ".join(dict.fromkeys(f"{time:%H:%M}" for time in (self.began, self.ended)))
-        day = f"{self.began:%A} {self.began.day} {self.began:%B %Y}"
+        day = _day(self.began)
+        if self.ended - self.began > timedelta(days=1):
+            return f"Session {self.number}: {day} to {_day(self.ended)}"
         return f"Session {self.number}: {day}, {hours} {self.ended.tzname()}"
+
+
+def _day(time: datetime) -> str:
+    return f"{time:%A} {time.day} {time:%B %Y}"
 
 
 def read_since(since: str | int | date | None) -> Callable[[Session, int], bool]:

@@ -5,6 +5,7 @@ from typing import Any
 from affray import words
 from affray.campaign.parts import Draft
 from affray.campaign.views import Views
+from affray.engine.forms import own_actor
 from affray.engine.position import Position, read_picks
 from affray.errors import Forbidden, Illegal
 from affray.kit.move_fields import Params, params
@@ -24,7 +25,7 @@ class MoveSubject:
         kind.allow(position.state)
         self.verb, self.title, self.who = kind.verb, kind.title, ""
         self.params: Params = params(kind)
-        self.acts, self.is_action = kind.open_to == "actor", kind.group == "act"
+        self.actor, self.is_action = own_actor(kind), kind.group == "act"
 
     def after(self, values: dict[str, Any]) -> Position[Any]:
         move, position = self._kind(**values), self._position
@@ -36,7 +37,7 @@ class MoveSubject:
 class ChoiceSubject:
     """Options that belong to another of the party are that helper's to add, and go in a field of their own."""
 
-    verb, acts, is_action = "", False, True
+    verb, actor, is_action = "", "", True
 
     def __init__(self, views: Views, draft: Draft) -> None:
         self._position, self.number = position, number = views.position, draft.exchange

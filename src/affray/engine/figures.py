@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from affray.caching import per_class
 from affray.kit.params import Die
 from affray.kit.parts import declared
 from affray.kit.state import S, State
@@ -85,7 +86,7 @@ def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, int]]:
     held = (
         enumerate(value)
         if isinstance(value, tuple)
-        else vars(value).items()
+        else ((key, vars(value)[key]) for key in _in_play(type(value)))
         if is_dataclass(value)
         else value.items()
     )
@@ -96,6 +97,11 @@ def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, int]]:
             item and not isinstance(item, str) and (isinstance(item, (tuple, Mapping)) or is_dataclass(item))
         ):
             yield from _leaves(item, (*path, key))
+
+
+@per_class
+def _in_play(record: type[Any]) -> list[str]:
+    return [each.name for each in fields(record) if each.metadata.get("figures", True)]
 
 
 def _put(holder: Any, path: Path, value: int) -> Any:

@@ -13,6 +13,7 @@ from affray.kit.move_fields import EMPTY, Params, params
 from affray.kit.moves import Move
 from affray.kit.params import Given, One, OneAllowed, Param, Pick, Pool
 from affray.kit.prompts import Option
+from affray.kit.references import actor_field
 from affray.kit.renaming import called_otherwise
 from affray.kit.state import S
 
@@ -65,13 +66,18 @@ def option_to_json(option: Option) -> replies.Option:
 
 def form(kind: type[Move[S]], state: S, raw: Mapping[str, Any], sight: Sight = GM_SIGHT) -> Iterator[Field]:
     """Every field in turn. One with a problem takes its default, so that the later ones can still be shown."""
-    return fields_of(params(kind), state, raw, sight, acts=kind.open_to == "actor")
+    return fields_of(params(kind), state, raw, sight, actor=own_actor(kind))
+
+
+def own_actor(kind: type[Move[S]]) -> str:
+    """The field in which a player can name only their own character, if the move has one."""
+    return actor_field(kind) if kind.open_to == "actor" else ""
 
 
 def fields_of(
-    asked: Params, state: object, raw: Mapping[str, Any], sight: Sight, *, acts: bool
+    asked: Params, state: object, raw: Mapping[str, Any], sight: Sight, *, actor: str = ""
 ) -> Iterator[Field]:
-    """`form` for any fields. If the seat `acts`, the field `who` takes only its own characters."""
+    """`form` for any fields. The field that is the `actor` takes only the seat's own characters."""
     given: dict[str, Any] = {}
     for key, (param, default) in asked.items():
         value = raw.get(key)
@@ -79,7 +85,7 @@ def fields_of(
             field = _field(key, param, default, value.value, state, given, GM_SIGHT, False)
             field = replace(field, options=tuple(filter(None, map(sight.option, field.options))))
         else:
-            field = _field(key, param, default, value, state, given, sight, acts and key == "who")
+            field = _field(key, param, default, value, state, given, sight, key == actor)
         given[key] = field.value
         yield field
 

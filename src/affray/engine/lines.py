@@ -168,6 +168,10 @@ def _place(
     if word and word != loose[0].text and not token.quoted:
         # It is no name with a ! of its own, so a comment starts here.
         return [replace(loose[0], text=word)]
+    owed = next((field for field in fields if field.param.required and field.key not in raw), None)
+    if owed and owed.param.kind == "name" and len(loose) == 1 and not unclear:
+        raw[owed.key] = token.text  # the last word, for the one thing that is still to be said
+        return []
     if unclear:
         listed = words.series(unclear, "or", most=8)
         raise Ambiguous(f"{words.quoted(token.text)} could mean {listed}. Spell it out.")

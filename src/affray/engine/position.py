@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 from affray import limits, words
 from affray.engine.forms import bind
-from affray.engine.record_moves import RECORD_MOVES, announced
+from affray.engine.record_moves import RECORD_MOVES, Overturn, announced
 from affray.engine.sight import GM_SIGHT, Busy, Sight
 from affray.errors import AffrayError, Illegal, Malformed, TooLarge
 from affray.kit.display import Bars
@@ -20,7 +20,7 @@ from affray.kit.prompts import Answer, Choice, Prompt
 from affray.kit.references import actor_field
 from affray.kit.renaming import make_way
 from affray.kit.rulings import amend
-from affray.kit.state import Outcome, S
+from affray.kit.state import Outcome, S, State
 from affray.kit.tactics import switch, tactics_move
 
 
@@ -39,7 +39,10 @@ class Position(Generic[S]):
     @property
     def moves(self) -> dict[str, type[Move[Any]]]:
         tactics = [tactics_move(self.game.tactics)] if self.game.tactics else []
-        return {kind.verb: kind for kind in (*self.game.moves, *RECORD_MOVES, *tactics)}
+        moves = {kind.verb: kind for kind in (*self.game.moves, *RECORD_MOVES, *tactics)}
+        if type(self.state).overturned is not State.overturned:
+            moves.setdefault(Overturn.verb, Overturn)  # a released plug-in may have that verb
+        return moves
 
     def offered(self, sight: Sight = GM_SIGHT) -> list[type[Move[Any]]]:
         """The moves that this seat could make now."""
@@ -160,8 +163,10 @@ class Position(Generic[S]):
             waiting[number] = step.then
         else:
             waiting.pop(number, None)
-        position, dropped = Position(self.game, state, waiting).pruned(keep=number)
-        if step.then or any(each.midway(state) for each in position.open.values()):
+        # An aside may have lost its point while its roll was waiting.
+        fresh = 0 if step.then and step.then.aside else number
+        position, dropped = Position(self.game, state, waiting).pruned(keep=fresh)
+        if number in position.open or any(each.midway(state) for each in position.open.values()):
             return position, events + dropped
         settled = self.game.settle(state)
         position, later = Position(self.game, settled.state, position.open).pruned()

@@ -1,12 +1,13 @@
 """The moves that every game has: rename, overrule a number, change a ruling, hide someone, write a note."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from affray import limits, words
 from affray.engine.figures import figures
 from affray.errors import Illegal
+from affray.kit.correcting import PickedExchange, reopened
 from affray.kit.events import Event
 from affray.kit.moves import Move, Step
 from affray.kit.params import Given, Name, One, Param, Text
@@ -14,7 +15,7 @@ from affray.kit.prompts import Option
 from affray.kit.references import Target
 from affray.kit.renaming import Rename
 from affray.kit.rulings import amend, settings
-from affray.kit.state import State, sheet_of, with_sheet
+from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
 
 def _number_options(state: State, given: Given) -> list[Option]:
@@ -38,6 +39,10 @@ class Overrule(Move[State]):
         str, Name("New value: a number (=-5 if negative), a change such as +2, or yes or no", required=True)
     ]
     why: Annotated[str, Text("Why")] = ""
+    exchange: PickedExchange = None
+
+    def corrected(self) -> int:
+        return self.exchange or 0
 
     def begin(self, state: State) -> Step[State]:
         old = figures(state)[self.what]
@@ -51,6 +56,35 @@ class Overrule(Move[State]):
         typed = words.plain_keys(self.to).strip().lower()
         number = words.whole(typed.removeprefix("=").removeprefix("d"), self.what, -limits.NUMBER)
         return old + number if typed[0] in "+-" else number
+
+
+_VERDICTS: Mapping[Outcome, str] = {"win": "The party won", "lose": "The party lost", "draw": "It was a draw"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overturn(Move[State]):
+    """Give the conflict that has just ended another outcome, on the record."""
+
+    verb = "outcome"
+    title = "Correct the outcome"
+    group = "record"
+    corrects = True
+
+    to: Annotated[
+        Outcome, One("Outcome", lambda *_: [Option(*each) for each in _VERDICTS.items()], required=True)
+    ]
+    why: Annotated[str, Text("Why")] = ""
+
+    @classmethod
+    def allow(cls, state: State) -> None:
+        if state.overturned("draw") is None:
+            raise Illegal("There is no outcome to correct. To change how one came about, use `undo`.")
+
+    def begin(self, state: State) -> Step[State]:
+        if (ruled := state.overturned(self.to) or state) == state:
+            raise Illegal(f"{_VERDICTS[self.to]} already. Give the outcome that it should be.")
+        ended = Event("end", f"{_VERDICTS[self.to]}.", data={"result": self.to})
+        return Step(ruled, (reopened(f"The GM corrects the outcome. {self.why}".strip()), ended))
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Move(Generic[S]):
     stops: ClassVar["tuple[type, ...]"] = ()
     """If it only calls off an exchange, their kinds. It cannot be made when there is none to call off."""
     corrects: ClassVar[bool] = False
-    """Whether it puts the record right, so that the log names the exchange that it touches."""
+    """Whether it puts the record right, so that the log names the exchange that it corrects."""
     interrupts: ClassVar[bool] = False
     """Whether it may drop an exchange that is `midway`, as ending the conflict does."""
 
@@ -53,6 +53,10 @@ class Move(Generic[S]):
     def claims(self) -> str:
         """The name that it gives to a character, if any. A hidden namesake makes way for a player's claim."""
         return ""
+
+    def corrected(self) -> int:
+        """The exchange that it `corrects`, if the GM has picked one."""
+        return 0
 
     def begin(self, state: S) -> Step[S]:
         raise NotImplementedError

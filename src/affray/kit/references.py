@@ -100,9 +100,11 @@ def rewritten(value: T, rewrite: Rewrite, owner: str = "") -> T:
     return result
 
 
-def rewritten_keys(model: type[Any], keys: Mapping[str, Any], rewrite: Rewrite) -> dict[str, Any]:
+def rewritten_keys(
+    model: type[Any], keys: Mapping[str, Any], rewrite: Rewrite, owner: str = ""
+) -> dict[str, Any]:
     """The same for the keys of a file, each spelt as its `model` spells it."""
-    return dict(keys) | _fields(keys, _shapes(model), "", rewrite)
+    return dict(keys) | _fields(keys, _shapes(model), owner, rewrite)
 
 
 def _walk(value: Any, shape: _Shape, owner: str, rewrite: Rewrite) -> Any:

@@ -108,7 +108,9 @@ def rename_traits(state: S, who: str, names: Mapping[str, str]) -> Step[S]:
         )
         for old, new in names.items()
     )
-    checked = with_sheet(named, who, named.characters[who].checked())
+    since = {old: phrases.get(now, now) for old, now in sheet.former_traits.items()} | phrases
+    former = {old: now for old, now in since.items() if old not in phrases.values()}
+    checked = with_sheet(named, who, replace(named.characters[who], former_traits=former).checked())
     return Step(checked, tuple(told), others=_following(who, phrases))
 
 
@@ -139,6 +141,8 @@ class Rename(Move[State]):
         return "" if self.what else self.to
 
     def begin(self, state: State) -> Step[State]:
+        if self.to == (self.what or self.who):
+            raise Illegal(f"It is called {words.quoted(self.to)} already. Give the new name.")
         if self.what:
             return rename_traits(state, self.who, {self.what: self.to})
         return rename_character(state, self.who, self.to)

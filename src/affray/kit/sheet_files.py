@@ -195,9 +195,8 @@ def admit(
         name = names[wanted] = words.fresh_name(wanted, here)
         state = with_sheet(state, name, sheet)
         if same:
-            events.append(
-                Event("cast", f"There is already a {wanted}, so this one is {name}.", about=(name,))
-            )
+            taken = "There is already" if words.matches(wanted, same) else "There has already been"
+            events.append(Event("cast", f"{taken} a {wanted}, so this one is {name}.", about=(name,)))
     return Step(state, tuple(events)), names
 
 

@@ -39,6 +39,8 @@ class Sheet:
     party: bool = True
     hidden: bool = False
     former: tuple[Key, ...] = ()
+    former_traits: Mapping[Key, Key] = field(default_factory=dict, compare=False)
+    """What each renamed trait is called now, for the encounters on the shelf."""
 
     def checked(self) -> Self:
         """Refuse parts that do not go together, whether they come from a form or a file."""
@@ -85,6 +87,10 @@ class State:
     def changes_to(self, who: str, since: "State") -> tuple[Changed, ...]:
         """For an event's `changes`."""
         return compared(who, since.gauges_of(who), self.gauges_of(who))
+
+    def overturned(self, outcome: Outcome) -> Self | None:
+        """The table on which the latest conflict ended otherwise. None if there is none to correct."""
+        return None
 
     def names_taken(self, but: str = "") -> list[str]:
         return [name for who, sheet in self.characters.items() if who != but for name in (who, *sheet.former)]

@@ -138,10 +138,13 @@ def completed(table: Position[Any], keys: Keys) -> dict[str, Any]:
 
 
 def _foes(table: Position[Any], keys: Keys) -> tuple[list[Any], dict[str, int]]:
-    """A foe who is at the table is that foe, changed only by the keys that are given, and never hidden anew."""
+    """A foe who is at the table is that foe, changed only by the keys that are given, and never hidden anew.
+
+    A name that somebody has given up means a new foe.
+    """
     foes, here, met = tables_of(keys, "foes"), foes_at(table), {}
     for place, foe in enumerate(foes):
-        if isinstance(foe, Mapping) and (name := called(table, value_of(foe, "name"), here)):
+        for name in words.matches(str(value_of(foe, "name")), here)[:1] if isinstance(foe, Mapping) else ():
             model = sheet_table(table.game.scenario, party=False)
             given = without(foe, "name", "hidden")
             foes[place] = without(sheet_keys(table, name), *(model.key(key) or key for key in given)) | given

@@ -40,6 +40,7 @@ from affray.kit.files import (
 )
 from affray.kit.moves import Step
 from affray.kit.params import read_items, read_pairs
+from affray.kit.references import Refers
 from affray.kit.rulings import Rules
 from affray.kit.sheet_files import Hidden, Keys, SheetKeys, admit, with_keys
 
@@ -225,7 +226,7 @@ class DawnFile(ScenarioFile):
         tuple[StageFile, ...], BeforeValidator(_stage_items, json_schema_input_type=list[str | StageFile])
     ] = ()
     """The tests of a timed test, in order."""
-    who: Name = ""
+    who: Annotated[Name, Refers("character")] = ""
     """Who takes those tests, if not the first of the party."""
     opportunities: Annotated[int, whole()] = 0
     """The GM's 1s that the players have banked."""

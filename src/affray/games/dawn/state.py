@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from annotated_types import Interval
 
@@ -88,6 +88,17 @@ class DawnTable(State):
     def in_conflict(self) -> bool:
         return bool(self.live_fight or self.live_timed)
 
+    def overturned(self, outcome: Outcome) -> Self | None:
+        return self.closed(outcome) if (self.fight or self.timed) and not self.in_conflict else None
+
+    def closed(self, outcome: Outcome) -> Self:
+        fight, timed = self.fight, self.timed
+        return replace(
+            self,
+            fight=fight and replace(fight, outcome=outcome),
+            timed=timed and replace(timed, outcome=outcome),
+        )
+
     def gauges_of(self, who: str) -> Gauges:
         sheet = self.characters[who]
         traits = {**sheet.attributes, **sheet.abilities, **assets(sheet)}
@@ -95,7 +106,10 @@ class DawnTable(State):
         return {
             **{name: Gauge(f"d{die}", die) for name, die in traits.items() if name not in sheet.shut_down},
             **{name: Gauge(f"d{die}", -die) for name, die in sheet.complications.items()},
-            **{"CP": points(sheet.cp), "XP": points(sheet.xp), **dice, **ailing("Out", sheet.out)},
+            **({"CP": points(sheet.cp)} if sheet.party or sheet.sfx else {}),
+            **({"XP": points(sheet.xp)} if sheet.party else {}),
+            **dice,
+            **ailing("Out", sheet.out),
         }
 
     def side(self, *, party: bool) -> list[str]:

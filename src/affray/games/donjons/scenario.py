@@ -85,7 +85,9 @@ def enter(table: DonjonsTable, file: DonjonsFile) -> Step[DonjonsTable]:
             task_terms(seated.state, task)
         except AffrayError as error:
             raise BadFile([f"tasks.{place}: {error}"]) from None
-    begun = Event("scene", f"A list of {words.count(len(tasks), 'task')} lies ahead.")
+    begun = Event(
+        "scene", f"A list of {words.count(len(tasks), 'task')} lies ahead.", data={"title": "A list of tasks"}
+    )
     party = (name for name, sheet in table.characters.items() if sheet.party)
     away = tuple(name for name in party if file.coming and name not in file.coming)
     return Step(replace(seated.state, conflict=TaskList(tasks=tasks, away=away)), (*seated.events, begun))

@@ -1,8 +1,8 @@
 """What is on a Dragons table: the sheets, and the conflicts that they are in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal
+from dataclasses import dataclass, field, replace
+from typing import Annotated, ClassVar, Literal, Self
 
 from annotated_types import Interval
 
@@ -69,6 +69,8 @@ class Ended:
     name: Words
     conflict: Conflict
     outcome: Outcome
+    in_play: Conflict | None = field(default=None, metadata={"figures": False})
+    """With the buffs and the situation that ended with it, if any, in case a correction takes it up again."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +99,9 @@ class DragonsTable(State):
         for conflict in (*self.conflicts.values(), *([self.last.conflict] if self.last else ())):
             if not conflict.participants.keys() <= self.characters.keys():
                 raise ValueError("everyone in a conflict must be at the table")
+
+    def overturned(self, outcome: Outcome) -> Self | None:
+        return replace(self, last=replace(self.last, outcome=outcome)) if self.last else None
 
     def gauges_of(self, who: str) -> Gauges:
         sheet = self.characters[who]

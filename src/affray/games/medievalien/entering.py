@@ -50,7 +50,11 @@ def enter(table: KnightsTable, file: MedievAlienFile) -> Step[KnightsTable]:
     conflicts = tuple(
         replace(each, who=names.get(each.who, "")) for each in map(file.planned, file.conflicts)
     )
-    begun = Event("scene", f"The hunt is on, with {words.count(table.seals_left, 'Seal')} unbroken.")
+    begun = Event(
+        "scene",
+        f"The hunt is on, with {words.count(table.seals_left, 'Seal')} unbroken.",
+        data={"title": "A hunt"},
+    )
     riding = file.coming if len(everyone) < len(table.knights) else ()
     hunt = Hunt(conflicts=conflicts, knights=riding, xeno=xeno, hits_taken=hits)
     return Step(replace(table, hunt=hunt, outcome=None), (*events, begun))

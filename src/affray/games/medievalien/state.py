@@ -1,8 +1,8 @@
 """What is on a MedievAlien table: the sheets, the Seals, the Liber Monstrorum, the field and the fight."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal
+from dataclasses import dataclass, field, replace
+from typing import Annotated, ClassVar, Literal, Self
 
 from annotated_types import Interval, Len
 
@@ -178,6 +178,9 @@ class KnightsTable(State):
         if self.combat is None:
             raise Illegal("There is no combat under way. Start one with `combat`, or with `showdown`.")
         return self.combat
+
+    def overturned(self, outcome: Outcome) -> Self | None:
+        return replace(self, outcome=outcome) if self.outcome else None
 
     def gauges_of(self, who: str) -> Gauges:
         sheet, zone = self.characters[who], {"Zone": Gauge(self.places[who])} if who in self.places else {}

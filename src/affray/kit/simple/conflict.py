@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypeVar, get_type_hints
 
+from affray import words
 from affray.caching import per_class
 from affray.errors import Illegal
 from affray.kit.events import Event
@@ -78,7 +79,12 @@ class Conflict(State):
             raise Illegal(
                 f"That conflict would be over at once. {ENDINGS[over]} Add an opponent, or edit a sheet."
             )
-        return Step(fresh, (Event("scene", "The conflict begins."),))
+        foes = words.series(fresh.side(party=False), most=4)
+        title = f"A conflict with {foes}" if foes else "A conflict"
+        return Step(fresh, (Event("scene", "The conflict begins.", data={"title": title}),))
+
+    def overturned(self, outcome: Outcome) -> Self | None:
+        return replace(self, result=outcome) if self.result else None
 
     def ended(self, result: Outcome) -> Step[Self]:
         told = Event("end", ENDINGS[result], data={"result": result})

@@ -69,7 +69,7 @@ class SimpleGame(Game[C]):
         return Step(begun.state, (*seated.events, *begun.events))
 
     def settle(self, state: C) -> Step[C]:
-        ending = state.ending() if state.under_way else None
+        ending = state.under_way and (state.ending() or (None if state.side(party=True) else "draw"))
         return state.ended(ending) if ending else Step(state)
 
     def cast(self, state: C) -> Sequence[Member]:

@@ -48,13 +48,7 @@ def _settle_timed(table: DawnTable, timed: TimedTest) -> Step[DawnTable]:
 
 
 def ended(table: DawnTable, outcome: Outcome, said: str) -> Step[DawnTable]:
-    fight, timed = table.fight, table.timed
-    over = replace(
-        table,
-        fight=fight and replace(fight, outcome=outcome),
-        timed=timed and replace(timed, outcome=outcome),
-    )
-    return Step(over, (Event("end", said, data={"result": outcome}),))
+    return Step(table.closed(outcome), (Event("end", said, data={"result": outcome}),))
 
 
 def require_peace(table: DawnTable) -> None:
@@ -71,7 +65,8 @@ def engage(table: DawnTable, names: Collection[str]) -> DawnTable:
 def start_fight(table: DawnTable, party: Collection[str], foes: Collection[str]) -> Step[DawnTable]:
     table = replace(engage(table, {*party, *foes}), fight=Fight(), timed=None)
     sides = (words.series(table.side(party=side)) for side in (True, False))
-    return Step(table, (Event("scene", f"A fight begins: {' against '.join(sides)}."),))
+    title = {"title": f"A fight with {words.series(table.side(party=False))}"}
+    return Step(table, (Event("scene", f"A fight begins: {' against '.join(sides)}.", data=title),))
 
 
 def start_timed(table: DawnTable, timed: TimedTest, party: Collection[str] = ()) -> Step[DawnTable]:
@@ -80,4 +75,5 @@ def start_timed(table: DawnTable, timed: TimedTest, party: Collection[str] = ())
         f"A timed test begins: {timed.who} has {words.count(timed.beats, 'beat')} "
         f"to pass {words.count(len(timed.tests), 'test')}."
     )
-    return Step(replace(engage(table, party), fight=None, timed=timed), (Event("scene", said),))
+    begun = Event("scene", said, data={"title": f"A timed test for {timed.who}"})
+    return Step(replace(engage(table, party), fight=None, timed=timed), (begun,))

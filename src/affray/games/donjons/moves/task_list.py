@@ -23,7 +23,8 @@ def settle(table: DonjonsTable) -> Step[DonjonsTable]:
     ended = Event(
         "end", f"{verdict[outcome]}: {passed} of {len(tasks.done)} passed.", data={"result": outcome}
     )
-    return Step(replace(table, conflict=replace(tasks, outcome=outcome)), (ended,))
+    again = (Event("reopened", "That changes how the list ended."),) if tasks.outcome else ()
+    return Step(replace(table, conflict=replace(tasks, outcome=outcome)), (*again, ended))
 
 
 def _tried(table: DonjonsTable, given: Given) -> list[Option]:

@@ -167,7 +167,8 @@ class PlanTask(TryTask):
         said += f" {task.who} no longer sits it out." if task.who in tasks.away else ""
         away = tuple(name for name in tasks.away if name != task.who)
         planned = replace(state, conflict=replace(tasks, tasks=(*tasks.tasks, task), away=away))
-        return Step(planned, (Event("scene", said, about=(task.who,)),))
+        title = {} if state.to_go else {"title": "A list of tasks"}
+        return Step(planned, (Event("scene", said, about=(task.who,), data=title),))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -91,7 +91,12 @@ class Alteration(Turn):
             return self._conclude(state, theme=" ".join(answer.pick.split())[: limits.NAME_CHARS])
         if self.upon:
             decided = replace(self, amount=self.size * _HALVES[answer.pick] // 2)
-            return decided._conclude(state) if self.change == "drain" else Step(state, then=decided)
+            said = (
+                f"The GM takes {answer.pick} the {state.rulings.size_word} of {self.size}: {decided.amount}."
+            )
+            taken = Event("multiple", said, about=tuple(filter(None, (self.action.who, self.action.target))))
+            done = decided._conclude(state) if self.change == "drain" else Step(state, then=decided)
+            return replace(done, events=(taken, *done.events))
         if self._subjects(state, conflict, self.change):
             decided = replace(self, upon=answer.picks)
             return (

@@ -55,7 +55,8 @@ def start(
     first = next((who for who in entrants if table.characters[who].party), next(iter(entrants)))
     table = replace(table, conflicts={**table.conflicts, name: Conflict(type=conflict_type, party_side="")})
     called = title if title == "social" else conflict_type
-    events = [Event("scene", f"A {called} conflict begins, on {SPHERE_OF[conflict_type]} Energy.")]
+    data = {"title": f"A {called} conflict: {words.series(entrants, most=4)}", "conflict": name}
+    events = [Event("scene", f"A {called} conflict begins, on {SPHERE_OF[conflict_type]} Energy.", data=data)]
     for who, entrant in entrants.items():
         step = enter(table, name, who, entrant)
         table, events = step.state, [*events, *step.events]
@@ -147,21 +148,25 @@ def _wear_off(table: DragonsTable, name: str) -> Step[DragonsTable]:
     return Step(table, tuple(events))
 
 
-def end(table: DragonsTable, name: str, outcome: Outcome, how: str = "") -> Step[DragonsTable]:
+def ended(name: str, conflict: Conflict, outcome: Outcome) -> Ended:
     """Buffs and the situation end with the conflict."""
-    conflict = table.conflicts[name]
     participants = {who: replace(part, buffs={}) for who, part in conflict.participants.items()}
     over = replace(conflict, participants=participants, situation={}, favoured="", judgement=None, refusals=0)
+    return Ended(name=name, conflict=over, outcome=outcome, in_play=None if over == conflict else conflict)
+
+
+def end(table: DragonsTable, name: str, outcome: Outcome, how: str = "") -> Step[DragonsTable]:
+    conflict = table.conflicts[name]
     how = how or f"Still standing: {words.series(standing(conflict)) or 'nobody'}."
     verdict = {"win": "The party wins", "lose": "The party loses", "draw": "It is a draw"}[outcome]
     running = {other: each for other, each in table.conflicts.items() if other != name}
     return Step(
-        replace(table, conflicts=running, last=Ended(name=name, conflict=over, outcome=outcome)),
+        replace(table, conflicts=running, last=ended(name, conflict, outcome)),
         (
             Event(
                 "end",
                 f"The conflict is over{_where(table, name)}. {how} {verdict}.",
-                data={"result": outcome},
+                data={"result": outcome, "conflict": name},
             ),
         ),
     )

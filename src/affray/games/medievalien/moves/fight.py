@@ -79,7 +79,10 @@ def open_combat(
     """`before` is the table without the field that was laid for this combat."""
     back_to = Ground(zones=before.zones, places=before.places)
     combat = Combat(order=tuple(order or table.hunters), foes=tuple(foes), back_to=back_to)
-    begun = Event("scene", f"Combat with {words.series(foes)}. One success defeats one opponent.")
+    title = f"Combat with {words.series(foes)}"
+    begun = Event(
+        "scene", f"{title}. One success defeats one opponent.", data={} if table.hunt else {"title": title}
+    )
     return Step(replace(table, combat=combat, outcome=None), (begun, *_field(table)))
 
 
@@ -107,8 +110,13 @@ def open_showdown(
         f"It takes {hits_needed(table)} Hits{taken}. Every roll against it has {xeno.lethality} Disadvantages for "
         f"its Lethality and {words.count(table.clues, 'Advantage')} for the Clues."
     )
+    title = {} if table.hunt else {"title": f"The Showdown with {name}"}
     events = (
-        Event("scene", f"{opening} The Final Showdown begins."),
+        Event(
+            "scene",
+            f"{opening} The Final Showdown begins.",
+            data=title,
+        ),
         Event("scene", terms, about=(name,)),
         *_field(table),
         Event("xeno", f"Its Basic Attack: {describe_attack(xeno.attacks[0])}."),

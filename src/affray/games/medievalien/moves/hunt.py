@@ -121,5 +121,5 @@ class PlanConflict(Move[KnightsTable]):
         said = (
             f"Conflict {len(hunt.conflicts)} of the hunt calls for {self.attribute}.{at_stake(self.question)}"
         )
-        begun = () if state.hunt else (Event("scene", "The hunt is on."),)
+        begun = () if state.hunt else (Event("scene", "The hunt is on.", data={"title": "A hunt"}),)
         return Step(replace(state, hunt=hunt, outcome=None), (*begun, Event("scene", said, secret=True)))

@@ -7,6 +7,7 @@ from affray import limits
 from affray.dice.faces import Faces
 from affray.errors import TooLarge
 from affray.games.medievalien.rulings import Result, Rulings
+from affray.kit.references import Key
 from affray.kit.rulings import leaned_on
 
 
@@ -42,7 +43,7 @@ class Pool:
     lowest: bool = False
     clue_die: bool = False
     clue_die_counts: bool = False
-    rulings: tuple[str, ...] = ()
+    rulings: tuple[Key, ...] = ()
 
     @property
     def thrown(self) -> tuple[int, ...]:

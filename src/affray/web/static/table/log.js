@@ -1,12 +1,14 @@
 // The log, grouped into exchanges.
 import { h } from "../lib/dom.js";
 import { guarded } from "../lib/page.js";
+import { openMove } from "./composer.js";
 import { exchanges, reverses, telling } from "./result.js";
 import { acting, ask, isGm, narrow, redraw, send, store } from "./store.js";
 
 /** @param {Exchange} exchange */
 function record(exchange, place) {
   const undoable = isGm() && !exchange.undone && !reverses(exchange) && exchange.kind !== "start";
+  const correctable = undoable && exchange.events.some((event) => event.changes);
   const time = new Date(exchange.time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
   return h(
     "li.record",
@@ -16,6 +18,15 @@ function record(exchange, place) {
       h("span", `#${exchange.exchange} · ${exchange.by} · ${time}`),
       exchange.private && h("span.tag", "private"),
       exchange.undone && h("span.tag", "undone"),
+      correctable &&
+        h(
+          "button.quiet",
+          {
+            "aria-label": `Correct exchange ${exchange.exchange}`,
+            onclick: () => openMove("overrule", { exchange: exchange.exchange }),
+          },
+          "Correct",
+        ),
       undoable &&
         h(
           "button.quiet",

@@ -1,0 +1,55 @@
+"""An encounter that was written earlier, in the names that the table now uses."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from affray import words
+from affray.games import find_game
+from affray.kit.references import Place, rewritten_keys
+from affray.kit.sheet_files import sheet_table
+from affray.kit.state import State
+from affray.scenarios.keys import Keys
+
+
+def in_todays_names(keys: Keys, state: State) -> dict[str, Any]:
+    """Keys that are `spelt_out`, with each character and trait that has been renamed since as it is called now."""
+    return _called(keys, state, _successors(state))
+
+
+def with_new_foes_numbered(keys: Keys, state: State) -> dict[str, Any]:
+    """A foe who is written today under somebody's former name is another, and must not follow that rename."""
+    former, taken, fresh = _successors(state), state.names_taken(), dict[str, str]()
+    names = [foe["name"] for foe in keys.get("foes", ())]
+    for name in (name for name in names if words.fold(name) in former):
+        fresh[words.fold(name)] = words.fresh_name(name, [*taken, *names, *fresh.values()])
+    return _called(keys, State(), fresh)
+
+
+def _successors(state: State) -> dict[str, str]:
+    return {
+        words.fold(old): name
+        for name, sheet in state.characters.items()
+        for old in sheet.former
+        if not words.matches(old, state.characters)
+    }
+
+
+def _called(keys: Keys, state: State, names: Mapping[str, str]) -> dict[str, Any]:
+    def character(name: str) -> str:
+        return names.get(words.fold(name), name)
+
+    def called(text: str, place: Place) -> str:
+        if place.meaning == "character":
+            return character(text)
+        owners = words.matches(character(place.owner), state.characters) if place.meaning == "trait" else ()
+        renamed = state.characters[owners[0]].former_traits if owners else {}
+        return next((renamed[old] for old in words.matches(text, renamed)), text)
+
+    file = find_game(keys["game"]).scenario
+    now = rewritten_keys(file, {key: value for key, value in keys.items() if key != "foes"}, called)
+    if foes := keys.get("foes"):
+        sheet = sheet_table(file, party=False)
+        now["foes"] = [
+            rewritten_keys(sheet, foe, called, foe["name"]) | {"name": character(foe["name"])} for foe in foes
+        ]
+    return dict(keys) | now
