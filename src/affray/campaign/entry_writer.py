@@ -55,7 +55,7 @@ class EntryWriter:
     ) -> None:
         """`again` words the events under a mask. For a command that is played, that is to take it again."""
         again = again or partial(take, self.now.position, command, exchange)
-        before, self.now = self.now, self.now.after(made)
+        before, self.now = self.now, self.now.reached_by(made)
         # Reading the position back checks every bound, so nothing is logged that would not load.
         if (tracked := keep_track(before.position, self.now.position, self.sent)) is not self.now.position:
             kept = upkeep(self.now.to(tracked), "secret")

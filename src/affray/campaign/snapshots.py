@@ -49,6 +49,13 @@ class Snapshot:
     def after(self, made: Sequence[Change]) -> "Snapshot":
         return Snapshot(self.game, changes.apply(self.saved, made)) if made else self
 
+    def reached_by(self, made: Sequence[Change]) -> "Snapshot":
+        """`after` for changes that `to` gave, which leave no default to fill in."""
+        reached = self.after(made)
+        if made:
+            vars(reached)["_filled"] = None
+        return reached
+
     def before(self, made: Sequence[Change]) -> "Snapshot":
         return self.after(changes.inverse(made))
 
