@@ -19,7 +19,7 @@ from affray.games.dawn.rules.contest import Verdict
 from affray.games.dawn.rules.reading import Kept, keep
 from affray.games.dawn.rulings import Rulings
 from affray.games.dawn.solver import value_iteration
-from affray.games.dawn.solver.lookahead import Lookahead, chance_to_win
+from affray.games.dawn.solver.lookahead import Lookahead
 from affray.games.dawn.solver.model import Terms
 from affray.games.dawn.solver.monte_carlo import Batch
 from affray.kit.solving import Policies
@@ -158,7 +158,7 @@ def test_good_play_comes_close_to_the_best(name, tactics):
     terms = Terms(affray.load(name).position.with_tactics(tactics).state)
     best = value_iteration.ValueIteration(value_iteration.pose(terms, terms.start)).win(terms.start)
     runs = Batch(terms, terms.start, Lookahead(terms, terms.start))(20_000, np.random.default_rng(1))
-    win, error = chance_to_win(runs)
+    win, error = runs.chance_to_win()
     assert best - 0.02 < win < best + 2 * error
     assert abs(runs.luck.mean()) < 4 * runs.luck.std() / 20_000**0.5
 

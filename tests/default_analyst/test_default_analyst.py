@@ -13,7 +13,7 @@ from affray.analysis.planner import Planner
 from affray.analysis.simulate import Simulation
 from affray.analysis.subjects import Supposed
 from affray.kit.essence import frozen
-from affray.kit.solving import Analyst, OutOfReach
+from affray.kit.solving import OutOfReach
 from tests.default_analyst.race import Dash, Keep, Race, Runner, ahead, alone, race
 
 
@@ -96,16 +96,12 @@ def test_past_its_budget_it_samples_good_play_and_says_so(monkeypatch):
     assert solved.error < simple.error * 0.8
 
 
-def test_a_true_estimate_takes_the_luck_out_of_a_sample():
-    class Knowing(Analyst):
-        def estimate(self, state):
-            return lambda track: alone(track.characters["Hare"].to_go, track.falls)
+def test_a_true_estimate_takes_the_luck_out_of_a_sample(monkeypatch):
+    def true_value(track):
+        return alone(track.characters["Hare"].to_go, track.falls)
 
-    class Guided(Race):
-        def fast_solver(self):
-            return Knowing()
-
-    position = race(8, game=Guided()).position.with_tactics("wait")
+    monkeypatch.setattr("affray.analysis.default_analyst.good_play.ValueRegression", lambda *_: true_value)
+    position = race(8).position.with_tactics("wait")
     total = Simulation(position, "best", Planner(position.game, 0)).tally(100, 3)
     outcomes, error = total.less_luck()
     assert outcomes["win"] == pytest.approx(alone(8), abs=1e-9)

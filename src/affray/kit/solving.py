@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from math import sqrt
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from affray import words
 from affray.dice.weights import Method as Method
+from affray.dice.weights import Z
 from affray.errors import AffrayError
 from affray.kit.moves import Exchange, Move
 from affray.kit.notebook import Section, Shown
@@ -210,6 +212,19 @@ class Advice(Shown):
         return vars(self) | listed | {"ranked": ranked, "approximate": self.approximate}
 
 
+def less_luck(win: float, luck: Mapping[str, float], runs: int) -> tuple[float, float]:
+    """The share of runs won, with luck as a control variate, and the half-width of its 95% interval.
+
+    `luck` is `Runs.luck_sums`, over all the runs.
+    """
+    mean, squared, won = (luck.get(each, 0) / runs for each in ("all", "squared", "won"))
+    spread, together = squared - mean**2, won - win * mean
+    slope = together / spread if spread >= 1e-12 else 0
+    left = max(0.0, win * (1 - win) - slope * together) * runs / (runs - 2)
+    # As in Wilson's interval, the second term allows for what is too rare to have been seen.
+    return min(max(win - slope * mean, 0.0), 1.0), Z * sqrt(left / runs + (Z / 2 / runs) ** 2)
+
+
 @dataclass(frozen=True)
 class Runs:
     """Some runs, with an entry for each in every array. One that is neither won nor lost is a draw."""
@@ -230,6 +245,22 @@ class Runs:
     """
     any_out: "ArrayLike | None" = None
     """Whether any of the party went out on the way. Only a game in which they can come back need say."""
+
+    def luck_sums(self) -> dict[str, float]:
+        """Of each run's luck, of its square, and of the luck of the runs that were won."""
+        import numpy as np
+
+        if self.luck is None:
+            return {}
+        luck, won = np.asarray(self.luck, dtype=float), np.asarray(self.won, dtype=bool)
+        return {"all": float(luck.sum()), "squared": float((luck**2).sum()), "won": float(luck[won].sum())}
+
+    def chance_to_win(self) -> tuple[float, float]:
+        """By `less_luck`, with its error."""
+        import numpy as np
+
+        won = np.asarray(self.won, dtype=bool)
+        return less_luck(float(won.mean()), self.luck_sums(), len(won))
 
 
 Batch = Callable[[int, "Generator"], Runs]
@@ -289,13 +320,6 @@ class Analyst(Generic[S]):
 
     def quick_plan(self, state: S) -> Plan[S] | None:
         """Where `plan` would take over a second, something to advise by meanwhile."""
-        return None
-
-    def estimate(self, state: S) -> Callable[[S], float] | None:
-        """A quick guess at the party's chance in this conflict's later states, between exchanges.
-
-        When the default analyst cannot solve a conflict, it looks ahead over the real moves to these values.
-        """
         return None
 
     def batch(self, state: S, policies: Policies, plan: Plan[S] | None) -> Batch | None:

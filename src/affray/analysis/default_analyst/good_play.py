@@ -4,8 +4,7 @@ from affray.analysis.default_analyst.lookahead import LookAhead
 from affray.analysis.default_analyst.opposition import strongest, told
 from affray.analysis.default_analyst.playout import Player, Playout
 from affray.analysis.default_analyst.tally import Tally
-from affray.analysis.default_analyst.toll import bookkeeper
-from affray.analysis.default_analyst.value_regression import Hunch
+from affray.analysis.default_analyst.value_regression import ValueRegression
 from affray.analysis.default_analyst.walk import Point, Walk, actor, branches, party_picks, pick_label
 from affray.dice.sources import Dice
 from affray.kit.game import Game
@@ -21,22 +20,20 @@ _LOOKING = Policies("good", "good")
 
 
 class GoodPlay(Player[S], Plan[S]):
-    """Looks ahead to the game's own estimate or, without one, to a hunch. Its figures are those of a sample."""
+    """Looks ahead to a value that is fitted over trial conflicts. Its figures are those of a sample."""
 
     best = False
 
     def __init__(self, game: Game[S], state: S) -> None:
         super().__init__(game)
         self._start = state
-        estimate = bookkeeper(game).estimate(state)
-        self._ahead = LookAhead(game, estimate or Hunch(Walk(game), state))
+        self._ahead = LookAhead(game, ValueRegression(Walk(game), state))
         self._playing = _LOOKING
         runs = self.runs((state, None, None), _STEPS_TO_ADVISE)
         self._playing = strongest(_LOOKING, self._trial, runs)
-        valued = "the game's solver" if estimate else "a rough value learned from trial conflicts"
         self.assumptions = (
-            f"Everyone looks one exchange ahead over the real moves, and judges the result by {valued}. "
-            "That is good play, and the best may do better.",
+            "Everyone looks one exchange ahead over the real moves, and judges the result by a rough value learned "
+            "from trial conflicts. That is good play, and the best may do better.",
             *told(_LOOKING, self._playing),
         )
 

@@ -2,20 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from math import sqrt
 from typing import Any
 
 import numpy as np
 
-from affray.dice.weights import Z, half_width
-from affray.kit.solving import Runs
+from affray.dice.weights import half_width
+from affray.kit.solving import Runs, less_luck
 
 _FEWEST_TO_FIT = 20
 
 
 @dataclass(frozen=True)
 class Tally:
-    """`luck` has the sums of each run's luck, of its square, and of the luck of the runs that were won."""
+    """`luck` has the sums that `less_luck` needs."""
 
     outcomes: Mapping[str, int] = field(default_factory=dict)
     lengths: Mapping[int, int] = field(default_factory=dict)
@@ -33,15 +32,13 @@ class Tally:
             {name: float(np.sum(amounts)) for name, amounts in each.items()}
             for each in (runs.toll, runs.out, runs.sides)
         )
-        luck = np.zeros(0) if runs.luck is None else np.asarray(runs.luck, dtype=float)
-        sums = {"all": luck.sum(), "squared": (luck**2).sum(), "won": luck[won].sum()} if luck.size else {}
         return cls(
             {"win": wins, "lose": lost, "draw": len(won) - wins - lost},
             {int(length): int(lengths[length]) for length in np.flatnonzero(lengths)},
             toll,
             out,
             sides,
-            {name: float(amount) for name, amount in sums.items()},
+            runs.luck_sums(),
             0 if runs.any_out is None else int(np.count_nonzero(runs.any_out)),
         )
 
@@ -71,17 +68,11 @@ class Tally:
     def less_luck(self) -> tuple[dict[str, float], float]:
         """The same, once the part of the wins that the dice's luck explains is taken out: a control variate."""
         shares, error = self.counted()
-        runs, luck = self.runs, self.each(self.luck)
-        if not luck or runs < _FEWEST_TO_FIT or (spread := luck["squared"] - luck["all"] ** 2) < 1e-12:
+        if not self.luck or self.runs < _FEWEST_TO_FIT:
             return shares, error
-        win, draw = shares["win"], shares["draw"]
-        together = luck["won"] - win * luck["all"]
-        left = max(0.0, win * (1 - win) - together**2 / spread) * runs / (runs - 2)
-        # As in Wilson's interval, the second term allows for what is too rare to have been seen.
-        narrow = Z * sqrt(left / runs + (Z / 2 / runs) ** 2) + half_width(self.outcomes["draw"], runs) * (
-            draw > 0
-        )
+        (win, narrow), draw = less_luck(shares["win"], self.luck, self.runs), shares["draw"]
+        narrow += half_width(self.outcomes["draw"], self.runs) * (draw > 0)
         if narrow >= error:
             return shares, error
-        win = min(max(win - together / spread * luck["all"], 0.0), 1 - draw)
+        win = min(win, 1 - draw)
         return {"win": win, "lose": 1 - draw - win, "draw": draw}, narrow

@@ -22,7 +22,7 @@ _RIDGE = 3.0
 _SMALL = 6
 
 
-class Hunch(Generic[S]):
+class ValueRegression(Generic[S]):
     """A weighted sum of a state's numbers, by least-squares temporal differences. It only ever ranks moves."""
 
     def __init__(self, walk: Walk[S], start: S) -> None:

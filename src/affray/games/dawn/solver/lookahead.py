@@ -11,7 +11,6 @@ from affray.games.dawn.solver.heuristic import Heuristic, largest_first, options
 from affray.games.dawn.solver.model import LOST, Kind, Standing, Terms
 from affray.games.dawn.solver.monte_carlo import Batch, Choices, Field, Numbered, Player, Rows, Thrown
 from affray.games.dawn.solver.transitions import Opposition, changed_by
-from affray.kit.solving import Runs
 
 MOST_TARGETS = 5
 """Of more opponents than this, only the first are looked at."""
@@ -27,16 +26,6 @@ _SPREAD = 0.9
 
 def trial_runs(terms: Terms) -> int:
     return max(_TRIAL_RUNS * 5 // max(len(terms.fighters) + len(terms.foes), 5), 200)
-
-
-def chance_to_win(runs: Runs) -> tuple[float, float]:
-    """The share won, less what luck explains, and the half-width of its 95% interval."""
-    won = np.asarray(runs.won, dtype=float)
-    luck = np.zeros(len(won)) if runs.luck is None else np.asarray(runs.luck)
-    fair = won - luck * np.cov(won, luck)[0, 1] / max(luck.var(ddof=1), 1e-12)
-    return float(np.clip(fair.mean(), 0, 1)), 1.96 * float(
-        np.sqrt(fair.var(ddof=2) / len(won) + 1 / len(won) ** 2)
-    )
 
 
 class _BestRolls:
@@ -105,13 +94,13 @@ class Lookahead(Player):
         runs = trial_runs(terms)
         for haste in range(len(HASTES) if len(terms.fighters) <= _SMALL_PARTY else 1):
             self.haste = haste
-            trials.append(chance_to_win(batch(runs, np.random.default_rng(0)))[0])
+            trials.append(batch(runs, np.random.default_rng(0)).chance_to_win()[0])
         self.haste, self.win = trials.index(max(trials)), max(trials)
         if any(
             self._heals
         ):  # the score takes each fighter alone, and so makes too little of healing a friend
             self.always_heals = True
-            win = chance_to_win(batch(runs, np.random.default_rng(0)))[0]
+            win = batch(runs, np.random.default_rng(0)).chance_to_win()[0]
             self.always_heals, self.win = win > self.win, max(win, self.win)
 
     def _gain(self, prep: Prep, place: int) -> Floats:

@@ -12,7 +12,7 @@ from affray.games.dawn.solver.assumptions import assumptions, counted_so_far, ig
 from affray.games.dawn.solver.chances import pool_of
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.forward_pass import UNSETTLED, forecast
-from affray.games.dawn.solver.lookahead import HASTES, WORTH_PREPARING, Lookahead, chance_to_win, trial_runs
+from affray.games.dawn.solver.lookahead import HASTES, WORTH_PREPARING, Lookahead, trial_runs
 from affray.games.dawn.solver.model import Standing, Terms
 from affray.games.dawn.solver.monte_carlo import Batch, Field, Player
 from affray.games.dawn.solver.offers import Offer, defences, offers
@@ -230,9 +230,8 @@ class GoodPlan(DawnPlan):
     def __init__(self, terms: Terms, table: DawnTable) -> None:
         """Where ordinary play wins more in a trial, that is played, and the scores only rank the other moves."""
         self.terms, self.good, by_thumb = terms, Lookahead(terms, terms.start), Ordinary(terms, table)
-        rival = chance_to_win(
-            Batch(terms, terms.start, by_thumb)(2 * trial_runs(terms), np.random.default_rng(0))
-        )[0]
+        trial = Batch(terms, terms.start, by_thumb)(2 * trial_runs(terms), np.random.default_rng(0))
+        rival, _ = trial.chance_to_win()
         self._player, self.win = by_thumb if rival > self.good.win else self.good, max(rival, self.good.win)
         self._batch = Batch(terms, terms.start, self._player)
 
@@ -281,7 +280,7 @@ class GoodPlan(DawnPlan):
         terms = self.terms
         runs = max(_ADVICE_ROLLS // (3 * (len(terms.fighters) + len(terms.foes))), 200)
         self._batch.start = standing
-        return chance_to_win(self._batch(runs, np.random.default_rng(0)))
+        return self._batch(runs, np.random.default_rng(0)).chance_to_win()
 
     def _shifted(self, standing: Standing, win: float, gaps: list[float]) -> list[float]:
         within = min(max(win, 1e-4), 1 - 1e-4)

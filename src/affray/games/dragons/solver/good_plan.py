@@ -1,6 +1,6 @@
 """Good play as a plan: its moves come from looking ahead, and its chances from a sample."""
 
-from math import exp, sqrt
+from math import exp
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from affray.kit.solving import Advice, OutOfReach, Plan, Ranked
 
 # In pairs of dragons weighed: enough for a second or two, and for a third of one.
 _SAMPLE, _ADVICE_SAMPLE = 700_000, 90_000
-_FEWEST_RUNS, _MOST_RUNS, _Z = 12, 400, 1.96
+_FEWEST_RUNS, _MOST_RUNS = 12, 400
 _ADVICE_ACTIONS = 300
 _ESTIMATED = "samples of any move but the first, from which the others' chances are estimated"
 
@@ -70,10 +70,7 @@ class GoodPlan(Plan[DragonsTable]):
         runs = min(max(_FEWEST_RUNS, _ADVICE_SAMPLE // (self._effort * actions)), _MOST_RUNS)
         sampler = Sampler(snapshot, self._player, side=snapshot.lineup.sides[snapshot.actor])
         played = sampler(runs, np.random.default_rng(0), _ADVICE_ACTIONS)
-        won, luck = np.asarray(played.won, dtype=float), np.asarray(played.luck)
-        steadier = won - luck if played.luck is not None and (won - luck).var() < won.var() else won
-        # As in Wilson's interval, the second term allows for what is too rare to have been seen.
-        error = _Z * sqrt(steadier.var(ddof=1) / runs + (_Z / 2 / runs) ** 2)
+        win, error = played.chance_to_win()
         # A run that was cut short might have gone either way.
-        undecided = np.mean((np.asarray(played.length) == _ADVICE_ACTIONS) & (won == 0)) / 2
-        return float(np.clip(steadier.mean() + undecided, 0, 1)), min(float(error + undecided), 1)
+        undecided = np.mean((np.asarray(played.length) == _ADVICE_ACTIONS) & ~np.asarray(played.won)) / 2
+        return min(float(win + undecided), 1), min(float(error + undecided), 1)
