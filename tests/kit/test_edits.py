@@ -149,3 +149,13 @@ def test_a_sheet_updated_with_its_own_keys_is_unchanged(game):
     for name, each in position.state.characters.items():
         keys = keys_of(position.game.scenario, name, each)
         assert updated(position.game.scenario, position.state, name, keys).state == position.state
+
+
+def test_a_form_that_has_said_what_one_part_was_is_told_what_the_others_are(start):
+    campaign = start(ADA)
+    values = {"who": "Ada", "distinctions": ["Proud", "Tall"], "was": {"distinctions": ["Proud"]}}
+    fields = form(campaign.position.moves["edit"], campaign.position.state, values)
+    values["was"]["abilities"] = next(each.value for each in fields if each.key == "was")["abilities"]
+    campaign.do("advance Ada Stealth")
+    campaign.submit(Make("edit", values | {"abilities": {"Fire": 12, "Stealth": 8}}))
+    assert sheet(campaign).abilities == {"Fire": 12, "Stealth": 10}

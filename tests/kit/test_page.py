@@ -30,3 +30,15 @@ def test_real_dice_are_asked_for_as_they_explode(room):
         expect(june.prompt.get_by_label("wild, die 1, d6")).to_have_value("")
         june.type_dice(face)
     june.check_page().type_dice("1 1", "2").sees("Cobb: Wounds goes from 0 to 1")
+
+
+def test_a_table_whose_plug_in_is_missing_says_so_and_opens_once_it_is_back(room, monkeypatch):
+    gm = room.gm("salvage")
+    with monkeypatch.context() as without:
+        without.delenv("AFFRAY_PLUGINS")
+        room.server.restart()
+    expect(gm.page.locator(".offline")).to_contain_text("'salvage', which is not loaded")
+    gm.page.reload()
+    expect(gm.page.locator(".notice")).to_contain_text("'salvage', which is not loaded")
+    room.server.restart()
+    gm.seated()

@@ -1,10 +1,12 @@
 """A secret must appear in nothing that a player or a shared screen is ever sent."""
 
 import json
+import re
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from tests.prepare.tables import ENCOUNTERS, encounter_text, party_text
 from tests.web.server import Server, hear, listen, upload
 
 
@@ -219,3 +221,18 @@ def test_a_name_that_a_player_takes_in_another_case_is_no_secret_any_more(server
     _, ana = lurking(server)
     ana.move("join", name="moth", distinctions=["Moth"])
     assert "unseen" not in json.dumps(ana.view)
+
+
+@pytest.mark.parametrize("game", ENCOUNTERS)
+@pytest.mark.parametrize("route", ["files", "encounters"])
+def test_an_encounter_brought_in_private_is_not_announced_and_its_foes_are_hidden(server, game, route):
+    gm = server.table(files=[upload("party.toml", party_text(game).encode())])
+    player, text = gm.invite("Ana", "René"), encounter_text(game)
+    source = {"files": [upload("weir.toml", text.encode())]} if route == "files" else {"scenario": text}
+    before = player.view["log"]
+    with overheard(gm, player) as heard:
+        assert "Under the weir" in str(gm.post(f"/table/{route}", source | {"private": True}))
+        assert player.view["log"] == before and gm.view["under_way"]
+        gm.send("undo")
+        gm.send("redo")
+    assert not re.search("Under the weir|Eel|Gloam", " ".join(heard))

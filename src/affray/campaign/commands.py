@@ -37,10 +37,14 @@ class Choose:
 
 @dataclass(frozen=True)
 class Bring:
-    """With `updating`, only its party is brought, and those who are at the table take its sheets."""
+    """With `updating`, only its party is brought, and those who are at the table take its sheets.
+
+    In `private`, players are not told of it, and its foes arrive hidden.
+    """
 
     scenario: Scenario
     updating: bool = False
+    private: bool = False
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from affray.kit.moves import Move
 from affray.kit.prompts import Choice, Prompt, Roll
 from affray.kit.references import actor_of
 from affray.scenarios.encounters import spoken_of
+from affray.scenarios.keys import with_foes_hidden
 from affray.scenarios.scenario import require_game
 
 _LOOK_BACK = 100
@@ -203,7 +204,7 @@ class Referee(EntryWriter):
         if self._as_seen():
             raise Stale(_STALE)
         recorded = {
-            "scenario": dict(scenario.data),
+            "scenario": with_foes_hidden(scenario.data) if command.private else dict(scenario.data),
             **({"updating": spoken_of(scenario)} if command.updating else {}),
         }
         made, events = self.now.play(recorded, self.next)
@@ -211,4 +212,5 @@ class Referee(EntryWriter):
         told = events if command.updating else (*scene, *events)
         if not scenario.data.keys() <= {"game", "rulings"} and not any(event.text for event in told):
             told = (Event("cast", "Characters are brought to the table."),)
-        self.add("scenario", self.next, recorded, made, [event for event in told if event.text])
+        private = self.seat.id if command.private else ""
+        self.add("scenario", self.next, recorded, made, [event for event in told if event.text], private)

@@ -9,6 +9,7 @@ from affray.dice.pools import pool_notes
 from affray.engine.sight import GM_SIGHT, Sight
 from affray.errors import AffrayError, Forbidden, Illegal, Missing, Unknown
 from affray.formats import replies
+from affray.kit.cast_moves import Basis
 from affray.kit.move_fields import EMPTY, Params, params
 from affray.kit.moves import Move
 from affray.kit.params import Given, One, OneAllowed, Param, Pick, Pool
@@ -137,6 +138,9 @@ def _field(
                 raise _not_settable(key, param, relevant)
             raw = _as_offered(raw, seen, sight) if isinstance(param, Pick) else raw
             value = sight.unmask(param.read(raw, seen)) if isinstance(param, Pick) else param.read(raw)
+            if isinstance(param, Basis):
+                # A form says what only the touched parts were. The rest are as they stand.
+                value = _filled(param, default, state, given, options) | value
         else:
             value = _filled(param, default, state, given, options) if relevant else default
             if actor and not sight.owns(value):

@@ -28,3 +28,13 @@ def is_encounter(keys: Keys) -> bool:
     model = find_game(keys["game"]).scenario
     given = {model.key(str(typed)) or "": value for typed, value in keys.items()}
     return not given.get("party") and model.starts_conflict(given)
+
+
+def with_foes_hidden(keys: Keys) -> dict[str, Any]:
+    model = find_game(keys["game"]).scenario
+    return {
+        key: [without(foe, "hidden") | {"hidden": True} for foe in tables_of(keys, key)]
+        if model.key(key) == "foes"
+        else value
+        for key, value in keys.items()
+    }

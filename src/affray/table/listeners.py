@@ -9,8 +9,11 @@ from affray.campaign.seats import Seat
 
 _BACKLOG = 200
 
-REVOKED, BEHIND = 4401, 4408
-"""Why a live channel is closed. After BEHIND, the page connects again and gets the whole view."""
+REVOKED, BEHIND, UNOPENED = 4401, 4408, 4409
+"""Why a live channel is closed. After BEHIND, the page connects again and gets the whole view.
+
+UNOPENED is a table that cannot be opened, as when its plug-in is missing. Asking for its view gives the reason.
+"""
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Base64Bytes, Field
 
 from affray import words
-from affray.campaign.commands import Bring, Command, Make
+from affray.campaign.commands import Bring, Make
 from affray.engine.position import Position
 from affray.errors import Malformed
 from affray.formats.documents import encoding_remarks
@@ -65,7 +65,7 @@ class Source(Body):
             return replace(read.vary({"tactics": tactics}), columns=read.columns, assumed=read.assumed)
         return read
 
-    def command(self, table: Position[Any]) -> tuple[Command, Mapping[str, str], list[str]]:
+    def command(self, table: Position[Any]) -> tuple[Bring | Make, Mapping[str, str], list[str]]:
         """What brings this to a table, what each column of a spreadsheet was read as, and remarks."""
         only, game = self._spreadsheet, table.game.name
         if only and not is_party(only.content, only.name):

@@ -1,6 +1,7 @@
 """Files to and from a table: scenarios, parties, a ruling's document, the recap and the export."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -32,18 +33,24 @@ Scratch = Annotated[Path, Depends(_scratch)]
 """A private file that lasts until the reply has been sent."""
 
 
+class Bringing(Source):
+    private: bool = False
+    """Players are not told of it, and its foes arrive hidden."""
+
+
 class Brought(shapes.Brought):
     remarks: list[str]
     """What was assumed in reading the files, such as a value for a blank cell."""
 
 
 @router.post("/files", responses=gives(Brought))
-async def bring(body: Source, at: GameMaster) -> Response:
+async def bring(body: Bringing, at: GameMaster) -> Response:
     """Bring in a scenario, or a spreadsheet of a party or of a Judge's table. No sheet is overwritten."""
     at.hosting.commands.spend(at.link.token)
     table = await at.room.work(lambda: at.room.campaign.position)
     command, columns, remarks = await run_in_threadpool(body.command, table)
-    return result(at, await at.room.submit(command, at.seat), columns=dict(columns), remarks=remarks)
+    entries = await at.room.submit(replace(command, private=body.private), at.seat)
+    return result(at, entries, columns=dict(columns), remarks=remarks)
 
 
 @router.get("/recap", response_class=Response, responses={200: {"content": {"text/markdown": {}}}})

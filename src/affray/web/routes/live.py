@@ -6,7 +6,7 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from affray.errors import AffrayError, Forbidden
-from affray.table.listeners import BEHIND, REVOKED, Listener
+from affray.table.listeners import BEHIND, REVOKED, UNOPENED, Listener
 from affray.table.rates import TooFast
 from affray.web.access import sitting_for
 from affray.web.refusals import NoSuchLink
@@ -33,7 +33,8 @@ async def _follow(socket: WebSocket, token: str) -> None:
             raise TooFast("This link is open in too many places.")
         await at.room.listen(listener := Listener(token, at.seat))
     except AffrayError as error:
-        await socket.close(REVOKED if isinstance(error, (NoSuchLink, Forbidden)) else BEHIND)
+        revoked = isinstance(error, (NoSuchLink, Forbidden))
+        await socket.close(REVOKED if revoked else BEHIND if isinstance(error, TooFast) else UNOPENED)
         return
     sending = asyncio.create_task(_send(socket, listener))
     try:

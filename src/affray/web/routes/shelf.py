@@ -21,7 +21,7 @@ from affray.web import prepare_jobs, shapes
 from affray.web.access import GameMaster
 from affray.web.prepare_jobs import Variant
 from affray.web.refusals import reply
-from affray.web.routes.files import file_name
+from affray.web.routes.files import Bringing, file_name
 from affray.web.routes.play import result
 from affray.web.routes.prepare import Desk, snapshot
 from affray.web.shapes import Shape, gives
@@ -37,9 +37,11 @@ class Shelving(Variant):
 class Starting(Variant):
     retry: Annotated[str, Field(max_length=64)] = ""
     """Any text unique to this command. Sending it again starts nothing more."""
+    private: bool = False
+    """Players are not told of it, and its foes arrive hidden."""
 
 
-class Correction(Source):
+class Correction(Bringing):
     seen: Number | None = None
     """The revision that the differences were for. If the table has moved on, this is refused as stale."""
 
@@ -135,7 +137,8 @@ async def start_encounter(body: Starting, at: GameMaster) -> Response:
     scenario = await Desk(at.hosting, at.room).ask(
         prepare_jobs.finished, body.model_copy(update={"seen": None})
     )
-    return result(at, await at.room.submit(Bring(scenario), at.seat, body.retry, body.seen))
+    command = Bring(scenario, private=body.private)
+    return result(at, await at.room.submit(command, at.seat, body.retry, body.seen))
 
 
 @router.get(
@@ -187,6 +190,5 @@ async def update_sheets(body: Correction, at: GameMaster) -> Response:
     table = await at.room.work(lambda: at.room.campaign.position)
     party = await run_in_threadpool(body.correction, table)
     remarks = (await run_in_threadpool(compare, table, party)).remarks
-    return result(
-        at, await at.room.submit(Bring(party, updating=True), at.seat, seen=body.seen), remarks=remarks
-    )
+    command = Bring(party, updating=True, private=body.private)
+    return result(at, await at.room.submit(command, at.seat, seen=body.seen), remarks=remarks)

@@ -92,5 +92,12 @@ async function show() {
 }
 
 show().catch((error) =>
-  draw(masthead(), h("main.notice", h("h1", "This invitation does not work"), h("p", error.message))),
+  draw(
+    masthead(),
+    h(
+      "main.notice",
+      h("h1", error.kind === "unavailable" ? "This table cannot be opened" : "This invitation does not work"),
+      h("p", error.message),
+    ),
+  ),
 );

@@ -54,6 +54,8 @@ function context() {
     player: playerOf,
     /** Every event that still stands, the latest exchange's first. */
     events: exchanges().flatMap((exchange) => (exchange.undone ? [] : exchange.events)),
+    /** The pools that are being put together, with what the GM and helpers have put in. */
+    drafts: view.drafts,
     open: openMove,
     /** A button that opens a move, or nothing if this seat cannot make it. */
     shortcut: (label, verb, values = {}, name = label) =>
@@ -135,7 +137,9 @@ function page() {
     const why =
       status === "revoked"
         ? ["This link opens no table", "It is incomplete or was revoked, or the table was deleted. Ask the GM."]
-        : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];
+        : store.refusal
+          ? ["This table cannot be opened", store.refusal]
+          : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];
     return [
       masthead(),
       h(
@@ -165,7 +169,7 @@ function page() {
       "data-private": store.private,
     },
     bar(),
-    status === "offline" && h("p.offline", { role: "status" }, "Reconnecting… Nothing is lost."),
+    status === "offline" && h("p.offline", { role: "status" }, store.refusal || "Reconnecting… Nothing is lost."),
     h(
       "main",
       pane("board", "The table", game.board(view.board, at)),

@@ -3,6 +3,7 @@
 export const store = {
   /** @type {Api["View"]} */
   view: null,
+  refusal: "",
   status: "connecting",
   busy: false,
   tab: "play",

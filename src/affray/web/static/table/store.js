@@ -5,6 +5,7 @@ import { store } from "./state.js";
 import { spoken, said } from "./words.js";
 
 const REVOKED = 4401;
+const UNOPENED = 4409;
 const KEPT_ENTRIES = 300;
 const SETTLE_MS = 400;
 const PATIENCE_MS = 6000;
@@ -74,7 +75,7 @@ function open() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/table/live`);
   timer = setTimeout(lost, PATIENCE_MS);
   socket.onopen = () => socket.send(token);
-  socket.onclose = ({ code }) => (code === REVOKED ? revoked() : lost());
+  socket.onclose = ({ code }) => (code === REVOKED ? revoked() : code === UNOPENED ? unopened() : lost());
   socket.onmessage = ({ data }) => {
     clearTimeout(timer);
     attempts = 0;
@@ -91,11 +92,21 @@ function probe() {
   timer = setTimeout(lost, PATIENCE_MS);
 }
 
-function lost() {
+function lost(refusal = "") {
+  store.refusal = refusal;
   clearTimeout(timer);
   store.status = "offline";
   timer = setTimeout(open, Math.min(3000, 250 * 2 ** attempts++));
   redraw();
+}
+
+/** The server is there, and says why the table is not. It may be started again with what it lacks. */
+function unopened() {
+  clearTimeout(timer);
+  ask("GET", "").then(
+    () => lost(),
+    (error) => lost(error.kind === "offline" ? "" : error.message),
+  );
 }
 
 function revoked() {
