@@ -77,7 +77,7 @@ def test_array_play_agrees_with_the_solution():
     assert played.length == pytest.approx(solved.length, rel=0.01)
 
 
-@pytest.mark.parametrize("budget", [Budget(0), Budget(9, points=50), Budget(9, links=50)])
+@pytest.mark.parametrize("budget", [Budget(500), Budget(points=50)])
 def test_each_budget_stops_the_search(budget):
     position = race(9, 9).position
     with pytest.raises(OutOfReach):

@@ -86,7 +86,7 @@ LIMITS = {
     "Lines in a panel": "CHART_LINES",
     "`--effort`": "BALANCE_EFFORT",
     "`--workers`": "WORKERS",
-    "The default analyst": "SEARCH_SECONDS SEARCH_POSITIONS SEARCH_LINKS",
+    "The default analyst": "SEARCH_WORK SEARCH_POSITIONS",
     "Seconds for a solver": "QUICK_SECONDS ADVICE_SECONDS",
     "Seconds for any other": "QUESTION_SECONDS",
 }

@@ -12,7 +12,6 @@ from affray.analysis.solve import solve_position
 from affray.analysis.subjects import Subject
 from affray.engine.position import Position
 from affray.errors import AffrayError
-from affray.kit.game import Game
 from affray.kit.rulings import Setting, Value, settings
 from affray.kit.solving import Policies, Solution
 from affray.scenarios.scenario import Scenario
@@ -75,7 +74,7 @@ def cautions(position: Position[Any], solved: Solution, policies: Policies, *, u
 
 def _worse_than_chance(position: Position[Any], solved: Solution) -> str:
     """For a game that leaves ordinary play as its first move, which may be a poor one."""
-    if type(position.game).ordinary_move is not Game.ordinary_move or not has_choices(position):
+    if position.game.plays_by_rule() or not has_choices(position):
         return ""
     win = solve_position(position, Policies("random", "simple"), share=_SECOND_LOOK).outcomes["win"]
     if win - solved.outcomes["win"] <= _DECISIVE:

@@ -14,21 +14,21 @@ from affray.kit.prompts import Choice
 from affray.kit.solving import OutOfReach, Plan
 from affray.kit.state import State
 
-_QUICK_SECONDS = 0.6
+_QUICK_WORK = 50_000
 
 
 class Planner(Player[Any]):
     """Plays one conflict as well as it can. When its plan is not the best, or it has none, `reason` says why."""
 
-    def __init__(self, game: Game[Any], seconds: float = limits.SEARCH_SECONDS) -> None:
+    def __init__(self, game: Game[Any], work: float = limits.SEARCH_WORK) -> None:
         super().__init__(game)
-        self.reason, self._seconds = "", seconds
+        self.reason, self._work = "", work
         self._plan: Plan[Any] | None = None
         self._tactics: tuple[str, ...] = ()
 
     @classmethod
     def resuming(cls, game: Game[Any], *, best: bool) -> "Planner":
-        """One that comes to the plan that another process did, however fast this one is."""
+        """One that comes to the plan that another process did, without first trying one that is out of reach."""
         return cls(game, inf if best else 0)
 
     def plan(self, state: State, exchange: Exchange[Any] | None = None) -> Plan[Any] | None:
@@ -63,7 +63,7 @@ class Planner(Player[Any]):
             self.reason = str(error)
             return None
         try:
-            plan = plan or BestPlay(self.game, state, Budget(_QUICK_SECONDS if quick else self._seconds))
+            plan = plan or BestPlay(self.game, state, Budget(_QUICK_WORK if quick else self._work))
         except OutOfReach as error:
             if quick:
                 raise

@@ -42,4 +42,4 @@ def has_choices(position: Position[Any]) -> bool:
 def rule_of_thumb(position: Position[Any]) -> tuple[str, ...]:
     """Ordinary play in words. A house rule leaves its game's as it is."""
     solver = position.game.fast_solver()
-    return solver.rule_of_thumb(position.state) if solver else (_FIRST_MOVE,)
+    return (solver and solver.rule_of_thumb(position.state)) or (_FIRST_MOVE,)

@@ -35,18 +35,28 @@ def solve(
 
 
 def solve_position(
-    position: Position[Any], policies: Policies = BEST, *, detail: bool = False, share: float = 1
+    position: Position[Any],
+    policies: Policies = BEST,
+    *,
+    detail: bool = False,
+    share: float = 1,
+    workers: int | None = 1,
 ) -> Solution:
-    """A sample takes this `share` of its usual runs."""
+    """A sample takes this `share` of its usual runs and, with `workers` None, every core once that repays itself."""
     require_conflict(position)
     *older, (name, newest) = conflicts_of(position).items()
-    others = {title: _solve_one(each, policies, share, detail=False) for title, each in older}
-    solved, state = among(_solve_one(newest, policies, share, detail=detail), name, others), position.state
+    others = {title: _solve_one(each, policies, share, workers, detail=False) for title, each in older}
+    solved, state = (
+        among(_solve_one(newest, policies, share, workers, detail=detail), name, others),
+        position.state,
+    )
     idle = idle_rulings(position.game, state.tactics, differing(state.rulings, type(state.rulings)()))
     return replace(solved, assumptions=(*idle, *solved.assumptions))
 
 
-def _solve_one(position: Position[Any], asked: Policies, share: float, *, detail: bool) -> Solution:
+def _solve_one(
+    position: Position[Any], asked: Policies, share: float, workers: int | None, *, detail: bool
+) -> Solution:
     state, choices = position.state, has_choices(position)
     simulation = Simulation(position, asked if choices else BEST)
     plan = simulation.plan
@@ -56,14 +66,14 @@ def _solve_one(position: Position[Any], asked: Policies, share: float, *, detail
         solved = replace(solved, assumptions=notes, tactics=state.tactics, policy=asked.party)
         solved = _with_spread(solved, simulation, share) if detail else solved
     else:
-        solved = _sampled(simulation, share)
+        solved = _sampled(simulation, share, workers)
     if detail and choices and plan and simulation.policies.party in ("best", "good") and not solved.strategy:
         solved = replace(solved, strategy=plan.strategy(state) or strategy_of(simulation.planner, state))
     return solved
 
 
-def _sampled(simulation: Simulation, share: float) -> Solution:
-    total = simulation.tally(simulation.usual_runs(share), _SEED)
+def _sampled(simulation: Simulation, share: float, workers: int | None) -> Solution:
+    total = simulation.tally(simulation.usual_runs(share), _SEED, workers=workers)
     outcomes, error = total.less_luck()
     sampled = replace(simulation.solution(total, _SEED), outcomes=outcomes, error=error)
     plan, game, state = simulation.plan, simulation.position.game, simulation.position.state

@@ -19,6 +19,8 @@ from affray.scenarios.landing import party_of
 _BAR = 16
 _ROOM_FOR_A_BAR = 76
 _NO_GAIN = 0.005
+_ROUGH, _CLOSER = 0.025, 6
+"""Without a fast solver the first sample is small. If its error is over this, one of so many times the size follows."""
 
 
 def solve_and_show(
@@ -40,9 +42,13 @@ def solve_and_show(
     solved: list[Solution] = []
     for policies in kinds if choices else kinds[:1]:
         with progress_bar(f"Working out {play_text(policies.party)}"):
-            solved.append(solve_position(position, policies, detail=True))
+            solved.append(solve_position(position, policies, detail=True, workers=None))
         label = f"{PLAY[policies.party].capitalize()} play" if choices else "No choices"
         _show_row(label, solved[-1], party, headings=len(solved) == 1)
+        if not policies.planned and solved[-1].error > _ROUGH and position.game.analyst() is None:
+            with progress_bar("Playing more runs"):
+                solved[-1] = solve_position(position, policies, detail=True, share=_CLOSER, workers=None)
+            _show_row("  more runs", solved[-1], party, headings=False)
     first, last = solved[0], solved[-1]
     say()
     _show_others(first)

@@ -41,10 +41,18 @@ def one_sheet_key(state: type[State], sheet: type[Sheet]) -> Callable[[Any], Has
         try:
             hash(found)
         except TypeError:
-            return frozen(found)
+            return tuple(map(_hashable, found))
         return found
 
     return key
+
+
+def _hashable(part: object) -> Hashable:
+    try:
+        hash(part)
+    except TypeError:
+        return frozen(part)
+    return part
 
 
 @per_class

@@ -97,6 +97,10 @@ class Game(Generic[S]):
         """The candidate that a sensible side makes without thinking ahead: the policy "simple"."""
         return next(iter(self.candidates(state)), None)
 
+    def plays_by_rule(self) -> bool:
+        """Whether the party's ordinary play is more than the first candidate."""
+        return type(self).ordinary_move is not Game.ordinary_move
+
     def ordinary_picks(self, state: S, exchange: Exchange[S], choice: Choice) -> tuple[str, ...]:
         """How such a side answers a tactical choice."""
         return choice.default

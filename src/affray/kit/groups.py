@@ -107,10 +107,14 @@ class Group:
         self.name, self.keep, self.who = name, keep, who
         self.dice, self.plus = read_formula(dice) if isinstance(dice, str) else (tuple(dice), 0)
         # With no dice, it still has to know what kind of nothing it comes to.
-        self.kinds = {size: _kind(size, score, explode, reroll) for size in set(self.dice) or (6,)}
+        make: Callable[..., Kind] = _kind if score or reroll or not isinstance(explode, bool) else _plain_kind
+        self.kinds = {size: make(size, score, explode, reroll or ()) for size in set(self.dice) or (6,)}
 
     def __str__(self) -> str:
         return show_formula(self.dice, self.plus)
+
+    def __repr__(self) -> str:
+        return f"Group({self.name!r}, {str(self)!r})"
 
     def key(self) -> Hashable:
         """Equal for groups that weigh the same."""
@@ -218,3 +222,6 @@ def _kind(
     return Kind(
         size, scores, type(first), bursts, tuple(filter(reroll.__contains__, faces)) if reroll else ()
     )
+
+
+_plain_kind: Callable[..., Kind] = lru_cache(maxsize=256, typed=True)(_kind)

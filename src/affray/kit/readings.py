@@ -100,6 +100,8 @@ class Reading(Generic[R]):
         return _weighed(self, thrown)
 
     def odds(self) -> Distribution[R]:
+        if self.groups:
+            return self.weighed().chances
         return Distribution({reading: ways for reading, (_, ways) in self.throws().items()})
 
 

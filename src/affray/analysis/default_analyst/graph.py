@@ -1,6 +1,5 @@
 """Every point that a conflict can reach, found by calling the rules once for each move and reading."""
 
-import time
 from array import array
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
@@ -14,21 +13,24 @@ from affray.kit.game import Game
 from affray.kit.moves import Step
 from affray.kit.prompts import Answer, Choice, Roll
 from affray.kit.readings import Reading, Weighed
-from affray.kit.simple.throws import Action, Throw
+from affray.kit.simple.throws import Action, Decision, Throw
 from affray.kit.solving import OutOfReach
 from affray.kit.state import Outcome, S
 
 _ROLLS_AT_ONCE = 2
 _FEW_READINGS = 3
+# The unit of work is to resolve one reading of a Throw. Any other exchange tells its story at each step.
+_MOVE_WORK, _STEP_WORK = 2, 20
+_SEEN_ENOUGH, _FAR_OVER = 0.02, 2
+"""Once this share of the work is done, give up if the points in sight would take so many times the whole."""
 
 
 @dataclass(frozen=True)
 class Budget:
-    """When to give up. Points and links bound the memory, and the seconds are this thread's own work."""
+    """When to give up. Work is counted and not timed, so that every machine gives the same answer."""
 
-    seconds: float
+    work: float = limits.SEARCH_WORK
     points: int = limits.SEARCH_POSITIONS
-    links: int = limits.SEARCH_LINKS
 
 
 class Graph(Generic[S]):
@@ -48,7 +50,7 @@ class Graph(Generic[S]):
         self.doubt = 0.0
         """How far out the chances of one option's links can be, because of the roll that is most `doubtful`."""
         self.doubtful: Weighed | None = None
-        self.walk = Walk(game)
+        self.walk, self._work = Walk(game), 0
         self._waiting: list[Point[S] | None] = []
         self._unsettled: dict[Hashable, int] = {}
         self._number(start, self.walk.key(start))
@@ -59,7 +61,6 @@ class Graph(Generic[S]):
         self._waiting, self._unsettled = [], {}
 
     def _explore(self, budget: Budget) -> None:
-        deadline = time.thread_time() + budget.seconds
         for number, point in enumerate(self._waiting):
             assert point
             self._waiting[number] = None
@@ -69,10 +70,12 @@ class Graph(Generic[S]):
             self.out.append((point[1] is None and self.walk.game.out(point[0])) or ())
             self.foes_choose.append(self._expand(number, point))
             self.first_option.append(len(self.first_link) - 1)
-            if len(self._waiting) > budget.points or len(self.targets) > budget.links:
+            if len(self._waiting) > budget.points:
                 raise OutOfReach("This conflict can reach too many positions to keep them all.")
-            if time.thread_time() > deadline:
-                raise OutOfReach(f"Listing every position would take over {budget.seconds:g} seconds.")
+            in_sight = self._work * len(self._waiting) / (number + 1)
+            hopeless = self._work > _SEEN_ENOUGH * budget.work and in_sight > _FAR_OVER * budget.work
+            if hopeless or self._work > budget.work:
+                raise OutOfReach("Listing every position would take too long.")
 
     def _expand(self, number: int, point: Point[S]) -> bool:
         """Add a point's options, and say whether the foes have a choice among them."""
@@ -85,14 +88,17 @@ class Graph(Generic[S]):
             for move in (self.walk.filled(state, each) for each in moves):
                 # A plain Action begins with no more than its narration and its own roll.
                 if isinstance(move, Action) and type(move).begin is Action.begin:
+                    self._work += _MOVE_WORK
                     self._option(Step(state, (), move))
                 else:
+                    self._work += _STEP_WORK
                     self._option(move.begin(state))
             return len(moves) > 1 and not game.party_moves(state)
         if not isinstance(prompt, Choice):
             self._option(Step(state, (), exchange))
             return False
         each = answers(prompt)
+        self._work += len(each) * (_MOVE_WORK if isinstance(exchange, Decision) else _STEP_WORK)
         for picks in each:
             self._option(exchange.advance(state, Answer(picks=picks)))
         return len(each) > 1 and not party_picks(state, prompt)
@@ -123,10 +129,12 @@ class Graph(Generic[S]):
         if isinstance(exchange, Throw):
             weighed, shares = _shares(exchange.dice(state))
             self._note(weighed)
+            self._work += len(shares)
             return [(exchange.resolve(state, read), share) for read, share in shares]
         if exchange is None or not isinstance(roll := exchange.ask(state), Roll):
             return None
         throws = roll.throws()
+        self._work += _STEP_WORK * len(throws)
         for reading in roll.readings():
             self._note(reading.weighed())
         return [

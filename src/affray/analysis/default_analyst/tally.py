@@ -68,7 +68,8 @@ class Tally:
     def less_luck(self) -> tuple[dict[str, float], float]:
         """The same, once the part of the wins that the dice's luck explains is taken out: a control variate."""
         shares, error = self.counted()
-        if not self.luck or self.runs < _FEWEST_TO_FIT:
+        # Where every run ended alike, luck explains nothing and must not narrow the interval.
+        if not self.luck or self.runs < _FEWEST_TO_FIT or shares["win"] in (0, 1):
             return shares, error
         (win, narrow), draw = less_luck(shares["win"], self.luck, self.runs), shares["draw"]
         narrow += half_width(self.outcomes["draw"], self.runs) * (draw > 0)

@@ -2,6 +2,9 @@
 
 import random
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
+from itertools import starmap
+from math import tanh
 from typing import Generic
 
 import numpy as np
@@ -20,6 +23,7 @@ _WHIM = 0.3
 _TRACE = 0.7
 _RIDGE = 3.0
 _SMALL = 6
+_REMEMBERED = 20_000
 
 
 class ValueRegression(Generic[S]):
@@ -51,15 +55,25 @@ class ValueRegression(Generic[S]):
         weights = np.linalg.lstsq(system, traces.T @ rewards)[0] / scale
         self._weights = dict(zip(keys, weights.tolist(), strict=False))
         self._base = float(weights[-1] - weights @ centre)
+        self._share = lru_cache(maxsize=_REMEMBERED)(self._share_of)
 
     def __call__(self, state: S) -> float:
-        weights = self._weights
-        guess = self._base + sum(weights.get(key, 0) * amount for key, amount in self._features(state))
+        parts = self._parts(state)
+        # An exchange changes few of a state's parts, such as one sheet, so each part's share is remembered.
+        guess = self._base + self._weights.get(((), len), 0) * len(parts)
+        guess += sum(starmap(self._share, enumerate(parts)))
         # Squeezed but never cut off, so that a hopeless or a safe position still has a better move.
-        return 0.5 + 0.5 * float(np.tanh(2 * guess - 1))
+        return 0.5 + 0.5 * tanh(2 * guess - 1)
+
+    def _share_of(self, place: int, part: Hashable) -> float:
+        return sum(self._weights.get(key, 0) * amount for key, amount in _leaves(frozen(part), (place,)))
+
+    def _parts(self, state: S) -> tuple[Hashable, ...]:
+        key = self._walk.game.essence(state)
+        return key if isinstance(key, tuple) else (key,)
 
     def _features(self, state: S) -> Iterator[tuple[Hashable, float]]:
-        return _leaves(frozen(self._walk.game.essence(state)), ())
+        return _leaves(frozen(self._parts(state)), ())
 
     def _trial(self, start: S) -> tuple[list[dict[Hashable, float]], float]:
         """The simple policy with a whim now and then, so that other moves' results are seen too."""
@@ -76,7 +90,9 @@ class ValueRegression(Generic[S]):
                 point = walk.reach(exchange.advance(state, Answer(picks=picks)))
             elif not game.outcome(state) and (moves := game.candidates(state)):
                 rows.append(dict(self._features(state)))
-                point = walk.make(state, self._random.choice(moves) if whim else moves[0])
+                point = walk.make(
+                    state, self._random.choice(moves) if whim else game.ordinary_move(state) or moves[0]
+                )
             else:
                 break
         return rows, WORTH[game.outcome(point[0]) or "draw"]

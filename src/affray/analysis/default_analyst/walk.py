@@ -20,6 +20,9 @@ LONGEST = 5_000
 Point = tuple[S, Exchange[S] | None, Prompt | None]
 """A state between exchanges, or else with the exchange that waits on a roll or a tactical choice."""
 
+_A_THROW = Roll("", "", ())
+"""Stands for a Throw's prompt, which only people need: solvers go by its dice."""
+
 
 class Walk(Generic[S]):
     """Takes steps with none of the referee's bookkeeping, and counts them."""
@@ -56,7 +59,7 @@ class Walk(Generic[S]):
             state, exchange = step.state, step.then
             if exchange is None:
                 return self.game.settle(state).state, None, None
-            prompt = exchange.ask(state)
+            prompt = _A_THROW if isinstance(exchange, Throw) else exchange.ask(state)
             if isinstance(prompt, Roll) or branches(prompt):
                 return state, exchange, prompt
             step = exchange.advance(state, Answer(picks=prompt.default))

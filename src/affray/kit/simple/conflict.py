@@ -59,6 +59,10 @@ class Conflict(State):
         """Who is out of the fight, for the board and for each character's chance of that."""
         return ()
 
+    def measures(self) -> Mapping[str, float]:
+        """Numbers by name, such as the spells left. The toll has their averages at the conflict's end."""
+        return {}
+
     def gauges_of(self, who: str) -> Gauges:
         figures = {label: Gauge(value) for _, label, value in shown(self.characters[who])}
         return {**figures, **ailing("Out", who in self.out())}

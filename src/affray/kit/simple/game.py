@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
-from affray.errors import AffrayError
 from affray.kit.display import Panel
 from affray.kit.essence import one_sheet_key
 from affray.kit.game import Game
@@ -14,12 +13,12 @@ from affray.kit.parts import declared, require_record
 from affray.kit.plain_roll import added_up, single_roll
 from affray.kit.simple import board
 from affray.kit.simple.moves import usual_moves
-from affray.kit.simple.throws import Action, Again, C, Throw, again
+from affray.kit.simple.throws import Action, Again, C, Throw, again, offered, on_offer
 from affray.kit.state import Member, Outcome, Sheet
 
 if TYPE_CHECKING:
     from affray.kit.files import ScenarioFile
-    from affray.kit.solving import Knob
+    from affray.kit.solving import Analyst, Knob
 
 _KNOB_STEPS = 6
 
@@ -31,6 +30,13 @@ class SimpleGame(Game[C]):
 
     foes: bool = True
     """Whether there are opponents with sheets."""
+
+    party_play: Callable[..., Any] | None = None
+    foe_play: Callable[..., Any] | None = None
+    """Each side's ordinary play: a plain function of the table and whose turn it is, which yields actions.
+
+    The first that the rules and the tactics allow is taken or, failing that, the game's first. Its docstring is shown.
+    """
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -82,15 +88,35 @@ class SimpleGame(Game[C]):
         return state.result
 
     def candidates(self, state: C) -> Sequence[Move[C]]:
-        found: list[Move[C]] = []
-        for kind in self.exchanges if state.under_way else ():
-            if issubclass(kind, Action) and (not kind.tactic or kind.tactic in state.tactics):
-                try:
-                    kind.allow(state)
-                except AffrayError:
-                    continue
-                found += kind.every(state)
-        return found
+        kinds = (kind for kind in self.exchanges if issubclass(kind, Action)) if state.under_way else ()
+        return [action for kind in kinds if on_offer(kind, state) for action in kind.every(state)]
+
+    def ordinary_move(self, state: C) -> Move[C] | None:
+        return self.wished_move(state) or super().ordinary_move(state)
+
+    def wished_move(self, state: C) -> Move[C] | None:
+        """The first action of the acting side's own play that is among the candidates."""
+        if not (play := self.play_of(state)):
+            return None
+        from affray.kit.simple.ordinary import wishes
+
+        return next(
+            (each for each in wishes(play, state) if type(each) in self.moves and offered(each, state)), None
+        )
+
+    def play_of(self, state: C) -> Callable[..., Any] | None:
+        party, foes = type(self).party_play, type(self).foe_play
+        if not ((party or foes) and state.under_way and state.acting()):
+            return None
+        return party if self.party_moves(state) else foes
+
+    def plays_by_rule(self) -> bool:
+        return bool(self.party_play) or type(self).ordinary_move is not SimpleGame.ordinary_move
+
+    def fast_solver(self) -> "Analyst[Any]":
+        from affray.kit.simple.ordinary import Bookkeeper
+
+        return Bookkeeper(type(self).party_play, type(self).foe_play)
 
     def out(self, state: C) -> Sequence[str]:
         return state.out()

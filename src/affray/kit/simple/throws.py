@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 from affray.caching import per_class
 from affray.dice.faces import Faces
 from affray.dice.formulas import require_throwable
-from affray.errors import Illegal
+from affray.errors import AffrayError, Illegal
 from affray.kit.display import Bars
 from affray.kit.events import Changed, Event
 from affray.kit.groups import Group, Thrown
@@ -286,6 +286,24 @@ class Action(Throw[C, R], Move[C]):
             (key if value is True else f"{key} {value}").replace("_", " ") for key, value in given
         )
         return f"{self.who}: {self.title} ({said})" if said else f"{self.who}: {self.title}"
+
+
+def on_offer(kind: type[Action[C, Any]], state: C) -> bool:
+    """Whether solvers may use this kind of action now."""
+    try:
+        kind.allow(state)
+    except AffrayError:
+        return False
+    return not kind.tactic or kind.tactic in state.tactics
+
+
+def offered(action: Action[C, Any], state: C) -> bool:
+    """Whether it is among `every`, without listing them."""
+    held = vars(action)
+    return on_offer(type(action), state) and all(
+        held[key] in _values(param, default, state, held)
+        for key, (param, default) in params(type(action)).items()
+    )
 
 
 def _values(param: object, default: object, state: Conflict, given: Given) -> Sequence[object]:
