@@ -14,6 +14,7 @@ GROUPS = (
     "donjons",
     "dragons",
     "medievalien",
+    "groups",
     "analyst",
     "advice",
     "prepare",

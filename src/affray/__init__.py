@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign as Campaign
     from affray.campaign.campaigns import Campaigns as Campaigns
     from affray.errors import AffrayError as AffrayError
+    from affray.games.any_roll import odds as odds
+    from affray.games.any_roll import roll as roll
     from affray.games.plugins import add_plugin as add_plugin
     from affray.kit.events import Event as Event
     from affray.kit.prompts import Choice as Choice
@@ -72,7 +74,9 @@ _HOMES = {
     "evening": "analysis.evening",
     "load": "scenarios.reading",
     "loads": "scenarios.reading",
+    "odds": "games.any_roll",
     "odds_table": "analysis.odds_table",
+    "roll": "games.any_roll",
     "simulate": "analysis.simulate",
     "solve": "analysis.solve",
     "sweep": "analysis.sweep",

@@ -49,7 +49,7 @@ def changed(tmp_path):
     return write
 
 
-@pytest.mark.parametrize("game", [*BUILT_IN, "score", "skirmish", "grim", "salvage", "standoff"])
+@pytest.mark.parametrize("game", [*BUILT_IN, "score", "skirmish", "grim", "salvage", "standoff", "delve"])
 def test_every_game_keeps_the_contract(plugins, game):
     from affray.analysis.contract import checks
 
@@ -139,6 +139,41 @@ def test_a_new_game_works_as_it_is_written(tmp_path):
             "somebody to act",
         ),
         ("progress + progress", "progress + __import__('random').randint(0, 999)", "not repeatable"),
+        (
+            "    def ending",
+            "    def fallen(self): return ()\n    def ending",
+            "Clocks.fallen overrides nothing",
+        ),
+        ("    foes = False", "    party_plays = max", "Did you mean party_play?"),
+        (
+            "    def ending",
+            "    result: int = 0\n    def ending",
+            "Clocks.result collides with the kit's own",
+        ),
+        ("    rating:", '    name: Annotated[str, kit.Name("Name")] = ""\n    rating:', "Crew.name collides"),
+        (
+            "    rating:",
+            '    die: Annotated[int, kit.Die("Die", sizes=[6, 8])] = 4\n    rating:',
+            "default of Crew.die",
+        ),
+        (
+            "    rating:",
+            '    die: Annotated[int, kit.Die("Die", (6, 8))] = 6\n    rating:',
+            "sizes of Crew.die",
+        ),
+        ("return action_roll(state", "return kit.Reading([0], sum) or (state", "No die has 0 sides"),
+        ("return action_roll(state", "return kit.Reading([6] * 400, sum) or (state", "at most 300"),
+        ("return action_roll(state", "return kit.Reading([6], read, []) or (state", "cannot be weighed"),
+        (
+            "        return replace(state, progress",
+            "        replace(state, progress",
+            "must return the next table",
+        ),
+        (
+            "    foes = False",
+            "    party_play = lambda table, who: Act(who='X')",
+            "gives no action that Linnet may",
+        ),
     ],
 )
 def test_check_game_says_what_fails(changed, old, new, told):
@@ -199,3 +234,14 @@ def test_a_misspelt_house_rule_is_refused(tmp_path):
 def test_an_error_in_a_plugins_rules_is_told_by_its_line(changed):
     broken = changed("= reading.value", "= reading.valve")
     assert "fails, at line 63. AttributeError" in run("solve", "score", "--plugin", broken, status=2).stderr
+
+
+def test_no_wins_in_a_hundred_leaves_room_for_a_few(changed):
+    told = run("check-game", changed('"win" if self.progress', '"lose" if self.progress')).stdout
+    assert "wins 0% of the example, sampled: within 3.7 points" in told
+
+
+def test_a_house_rule_that_overrides_nothing_is_owned_up_to_by_any_command(tmp_path):
+    idle = (EXAMPLES / "grim.py").read_text().replace("result_of_face", "judge_die")
+    (tmp_path / "grim.py").write_text(idle)
+    assert "GrimRulings.judge_die overrides nothing" in run("odds", "grim", 1, "--plugin", tmp_path).stderr

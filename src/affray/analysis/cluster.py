@@ -42,11 +42,7 @@ class Cluster(Generic[Result]):
         self._address = words.quoted(address)
         # As bytes, so that only the workers build what it holds, and each of them once.
         self._work = pickle.dumps(work)
-        self._plugins = {
-            f"{place:03}_{path.name}": path.read_bytes()
-            for place, path in enumerate(plugins.files())
-            if path.is_file()
-        }
+        self._plugins = plugins.sources()
         self._client = _connect(address)
         self._batch, self._threads = 1, 0
         self._looked = self._staffed = time.monotonic()
@@ -137,7 +133,7 @@ async def _greet(distributed: Any, address: str) -> None:
 
 
 def run_batch(
-    release: str, sources: dict[str, bytes], work: bytes, tasks: list[int]
+    release: str, sources: list[dict[str, bytes]], work: bytes, tasks: list[int]
 ) -> tuple[list[tuple[int, Any]], float]:
     """Runs on a worker: each task with its result, and the seconds that they took."""
     if release != _RELEASE:
@@ -150,15 +146,19 @@ def run_batch(
     return [(task, _kept.work(task)) for task in tasks], time.monotonic() - began
 
 
-def _use_plugins(sources: dict[str, bytes]) -> None:
+def _use_plugins(sources: list[dict[str, bytes]]) -> None:
     """The caller's plug-ins take the place of any that this worker has, which might be an older draft."""
-    if [path.read_bytes() for path in plugins.files() if path.is_file()] != list(sources.values()):
-        os.environ[VARIABLE] = _written(tuple(sources.items())).name
+    if plugins.sources() != sources:
+        folder = _written(tuple(tuple(each.items()) for each in sources)).name
+        mains = (str(Path(folder, str(place), next(iter(each)))) for place, each in enumerate(sources))
+        os.environ[VARIABLE] = os.pathsep.join(mains)
 
 
 @cache
-def _written(sources: tuple[tuple[str, bytes], ...]) -> "tempfile.TemporaryDirectory[str]":
+def _written(sources: tuple[tuple[tuple[str, bytes], ...], ...]) -> "tempfile.TemporaryDirectory[str]":
     folder = tempfile.TemporaryDirectory(prefix="affray-plugins-")
-    for name, source in sources:
-        Path(folder.name, name).write_bytes(source)
+    for place, files in enumerate(sources):
+        for name, source in files:
+            (path := Path(folder.name, str(place), name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(source)
     return folder

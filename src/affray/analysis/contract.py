@@ -4,21 +4,26 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from affray import words
 from affray.analysis.simulate import simulate
 from affray.analysis.subjects import under_way
+from affray.dice.sources import Dice
 from affray.engine.forms import form
 from affray.engine.position import Position, read_picks
 from affray.engine.record_moves import RECORD_MOVES
 from affray.engine.saving import restore, save
-from affray.errors import AffrayError
+from affray.errors import AffrayError, Malformed, TooLarge
 from affray.games import find_single_roll, scenario_texts
+from affray.games.plugin_mistakes import collisions, idle_members, records, unfit_fields
 from affray.kit.game import Game
 from affray.kit.move_fields import describe, help_line
 from affray.kit.prompts import Answer, Roll
 from affray.kit.sheet_files import keys_of, sheet_table
+from affray.kit.simple.game import SimpleGame
+from affray.kit.simple.throws import Throw, resolved
 from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario
 
@@ -27,6 +32,7 @@ TERMINAL_WORDS = (
 )
 CONFLICTS = 10
 LONGEST = 2_000
+_READINGS_TRIED = 100
 
 
 class Fault(Exception):
@@ -35,6 +41,12 @@ class Fault(Exception):
 
 def checks(game: Game[Any]) -> Iterator[str]:
     """What holds, point by point, until a Fault or an error of the game's own is raised."""
+    for mistake in (
+        *collisions(game),
+        *unfit_fields(game),
+        *idle_members(type(game), game.rulings, *records(game)),
+    ):
+        raise Fault(mistake[:1].upper() + mistake[1:])
     _check_moves(game)
     yield "Its moves have verbs of their own, and help."
     _check_single_roll(game.name)
@@ -107,9 +119,12 @@ def _play(position: Position[Any], luck: random.Random) -> None:
         elif position.outcome:
             return
         elif moves := position.game.candidates(position.state):
+            _check_ordinary_play(position)
             move = luck.choice(moves)
             try:
                 position = position.begin(position.check(move), 1)[0]
+            except (Malformed, TooLarge) as error:
+                raise Fault(f"{describe(move)} cannot be made. {error}") from None
             except AffrayError as error:
                 raise Fault(
                     f"{describe(move)} is offered and then refused: {error} "
@@ -126,6 +141,7 @@ def _play(position: Position[Any], luck: random.Random) -> None:
 def _answer(position: Position[Any], number: int, luck: random.Random) -> Position[Any]:
     prompt, name = position.ask(number), type(position.open[number]).__name__
     if isinstance(prompt, Roll):
+        _check_odds(position, number)
         answer = Answer(tuple(tuple(luck.randint(1, size) for size in hand.dice) for hand in prompt.hands))
     else:
         picks = (luck.choice(prompt.options).value,) if prompt.tactical else prompt.default
@@ -139,6 +155,36 @@ def _answer(position: Position[Any], number: int, luck: random.Random) -> Positi
             f"{name} is not repeatable. It must give a new table, change nothing, and roll no dice itself."
         )
     return after
+
+
+def _check_odds(position: Position[Any], number: int) -> None:
+    """The table shows these before each throw, and they try faces that random play would seldom meet."""
+    exchange = position.open[number]
+    if not isinstance(exchange, Throw):
+        return
+    reading = exchange.dice(position.state)
+    try:
+        hash((reading, reading.throw(Dice(0))))
+    except TypeError as error:
+        if "unhashable" not in str(error):
+            raise
+        raise Fault(
+            f"The roll of {type(exchange).__name__} cannot be weighed ({error}). Its rule's terms and result must be "
+            "numbers, bools, words, enums or tuples."
+        ) from None
+    position.odds(number)
+    for read in islice(reading.weighed().chances, _READINGS_TRIED):
+        resolved(exchange, position.state, read)
+
+
+def _check_ordinary_play(position: Position[Any]) -> None:
+    """Tactics may rule out all that a side's play wishes, but the rules alone should not."""
+    game, state = position.game, position.with_tactics("full").state
+    if isinstance(game, SimpleGame) and (play := game.play_of(state)) and not game.wished_move(state):
+        raise Fault(
+            f"{play.__name__} gives no action that {state.acting()[0]} may take. Let it end with one that is "
+            f"allowed here, such as {describe(game.candidates(state)[0])}: {_brief(position)}"
+        )
 
 
 def _check_position(position: Position[Any]) -> None:

@@ -26,7 +26,9 @@ class Journal:
 
     def __init__(self, grid: Grid, folder: Folder | None, purpose: str = "sweep") -> None:
         self._grid = grid
-        code = [hashlib.sha256(path.read_bytes()).hexdigest() for path in plugins.files() if path.is_file()]
+        code = [
+            hashlib.sha256(source).hexdigest() for files in plugins.sources() for source in files.values()
+        ]
         keys = [axis.key for axis in grid.axes]
         name = _digest(
             [_RELEASE, code, purpose, grid.policies, grid.scenario.data, grid.scenario.table, keys]

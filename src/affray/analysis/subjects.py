@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from affray.analysis.default_analyst.toll import bookkeeper
 from affray.engine.position import Position
 from affray.errors import Illegal, Malformed
+from affray.games import find_game
 from affray.scenarios.reading import load
 from affray.scenarios.scenario import Scenario
 
@@ -38,6 +39,10 @@ def position_of(subject: Subject | Named, tactics: Tactics = None) -> Position[A
         raise Malformed(
             f"A scenario or a campaign is needed, not {type(subject).__name__}. Get one from load()."
         )
+    if isinstance(subject, Scenario) and subject.position.game is not find_game(subject.game):
+        subject = replace(
+            subject, table=subject.table and replace(subject.table)
+        )  # its plug-in has been added again
     return subject.position.with_tactics(_listed(tactics))
 
 

@@ -13,6 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from affray import limits, words
 from affray.errors import Malformed
+from affray.games import plugins
 
 Result = TypeVar("Result")
 Result_co = TypeVar("Result_co", covariant=True)
@@ -42,7 +43,7 @@ def hire(
 ) -> AbstractContextManager[Workers[Result]]:
     """Workers for about so many `tasks`. `work` must pickle, and takes `setup` seconds to unpickle."""
     if scheduler is None:
-        return closing(Processes(work, tasks, workers, setup))
+        return closing(Processes(work, tasks, 1 if plugins.only_here() else workers, setup))
     if workers is not None:
         raise Malformed("--workers counts this machine's processes, and a scheduler has its own. Give one.")
     from affray.analysis.cluster import Cluster

@@ -9,33 +9,68 @@ import os
 import re
 import sys
 import traceback
-import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache, partial
 from importlib.metadata import entry_points
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from affray import words
 from affray.errors import Malformed
 from affray.games.built_in import BUILT_IN, VARIABLE
+from affray.games.plugin_files import forget_if_edited, run_file, with_imports
+from affray.games.plugin_mistakes import collisions, idle_members
 from affray.kit.game import Game
 from affray.kit.move_fields import params
 from affray.kit.parts import require_record
 
+_classes: dict[str, Game[Any]] = {}
 
-def add_plugin(path: str | os.PathLike[str]) -> None:
-    """Load the games in a file, or in each file of a folder, here and in every worker process."""
+
+def add_plugin(path: str | os.PathLike[str] | type[Game[Any]]) -> None:
+    """Load the games in a file, or in each file of a folder, here and in every worker process.
+
+    Adding it again takes in any edits. A game's class can be added too, which only this process then knows.
+    """
+    if not isinstance(path, (str, os.PathLike)):
+        _classes.update((game.name, _warned(game)) for game in games_in(cast(Hashable, path)))
+        return
     full = Path(path).resolve()
     if not full.exists():
         raise Malformed(f"The plug-in {words.quoted(str(path))} does not exist. Check the path.")
-    os.environ[VARIABLE] = os.pathsep.join(filter(None, (os.environ.get(VARIABLE), str(full))))
+    listed = [*os.environ.get(VARIABLE, "").split(os.pathsep), str(full)]
+    os.environ[VARIABLE] = os.pathsep.join(dict.fromkeys(filter(None, listed)))
+    _files.cache_clear()
+    _load.cache_clear()
+    for file in _files(str(full)):
+        forget_if_edited(file)
+    # The game that was added last is the one that its name means.
+    for name in _classes.keys() & (_load(tuple(_files(str(full)))) if _classes else ()):
+        del _classes[name]
 
 
 def loaded() -> Mapping[str, Game[Any]]:
-    return _load(tuple(files()))
+    from_files = _load(tuple(files()))
+    return {**from_files, **_classes} if _classes else from_files
+
+
+def only_here() -> bool:
+    """Whether a game has been added that no other process can load."""
+    return bool(_classes)
+
+
+def sources() -> list[dict[str, bytes]]:
+    """For each plug-in, its file and then those that it imports, by their paths from its folder."""
+    return [
+        {
+            each.relative_to(path.parent).as_posix(): each.read_bytes()
+            for each in with_imports(path)
+            if each.is_file()
+        }
+        for path in files()
+        if path.is_file()
+    ]
 
 
 def files() -> list[Path]:
@@ -51,10 +86,10 @@ def _files(listed: str) -> list[Path]:
 
 @cache
 def _load(paths: tuple[Path, ...]) -> Mapping[str, Game[Any]]:
-    sources: dict[str, Callable[[], object]] = {str(path): partial(run_file, path) for path in paths}
-    sources |= {point.value: point.load for point in entry_points(group="affray.games")}
+    runs: dict[str, Callable[[], object]] = {str(path): partial(run_file, path) for path in paths}
+    runs |= {point.value: point.load for point in entry_points(group="affray.games")}
     games: dict[str, Game[Any]] = {}
-    for source, run in sources.items():
+    for source, run in runs.items():
         try:
             found = games_in(run())
             if taken := [game.name for game in found if game.name in games]:
@@ -62,19 +97,15 @@ def _load(paths: tuple[Path, ...]) -> Mapping[str, Game[Any]]:
         except (Exception, SystemExit) as error:
             logging.getLogger("affray").warning(words.plain(_failure(error, source)))
         else:
-            games |= {game.name: game for game in found}
+            games |= {game.name: _warned(game) for game in found}
     return games
 
 
-@cache
-def run_file(path: Path) -> ModuleType:
-    # Named after its path, so that a plug-in called random.py hides nothing.
-    spec = spec_from_file_location(f"affray_plugin_{zlib.crc32(os.fsencode(path)):x}", path)
-    if not (spec and spec.loader and path.is_file()):
-        raise Malformed("There is no Python file there. Check the path.")
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def _warned(game: Game[Any]) -> Game[Any]:
+    """Rules that do nothing would otherwise be found only by their odds staying the same."""
+    for mistake in (*collisions(game), *idle_members(type(game), game.rulings)):
+        logging.getLogger("affray").warning(words.plain(f"In the game {game.name}, {mistake}"))
+    return game
 
 
 @cache
@@ -99,6 +130,7 @@ def games_in(source: object) -> tuple[Game[Any], ...]:
 
 def games_of(path: Path) -> tuple[Game[Any], ...]:
     """Add one file's games, and give them. If it fails to load, that is an error and not a warning."""
+    forget_if_edited(path)
     try:
         games = games_in(run_file(path))
     except (Exception, SystemExit) as error:
@@ -141,17 +173,20 @@ def _faults(game: Game[Any]) -> Iterator[str]:
 
 def culprit(error: BaseException) -> str:
     """What to say of an error that arose in a plug-in's own code, or "" if it did not."""
-    passed = {frame.filename for frame in traceback.extract_tb(error.__traceback__)}
-    file = next((str(path) for path in files() if str(path) in passed), "")
+    passed = {Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__)}
+    ranked = sorted(files(), key=lambda path: path not in passed)
+    file = next((str(path) for path in ranked if passed.intersection(with_imports(path))), "")
     return file and f"The plug-in {file} fails{blame(error, file)}\naffray check-game {file} may say more."
 
 
 def blame(error: BaseException, source: str) -> str:
     """The rest of a sentence about an error: the plug-in's own line, and what went wrong there."""
     module = sys.modules.get(source.partition(":")[0])
-    own = getattr(module, "__file__", None) or source
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == own]
-    lines += [error.lineno] if isinstance(error, SyntaxError) else []
+    own = Path(getattr(module, "__file__", None) or source)
+    passed = [(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    places = [(file, line) for file, line in passed if file.parent == own.parent or file in with_imports(own)]
+    places += [(Path(error.filename or own), error.lineno)] if isinstance(error, SyntaxError) else []
+    lines = [f"{line}" if file == own else f"{line} of {file.name}" for file, line in places]
     said = error.msg if isinstance(error, SyntaxError) else str(error)
     what = said if isinstance(error, Malformed) else f"{type(error).__name__}: {said}"
     return f", at line {lines[-1]}. {what}" if lines else f". {what}"

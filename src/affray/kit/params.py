@@ -192,7 +192,7 @@ class Die(One):
         return f"d{kept}"
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        return handler.generate_schema(Literal[self.sizes])
+        return handler.generate_schema(Literal[tuple(self.sizes)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
 from affray.dice.faces import Faces, read_faces, split_faces
+from affray.dice.formulas import require_throwable
 from affray.dice.pools import read_pool, show_pool
 from affray.dice.sources import Dice
 from affray.errors import Malformed
@@ -22,7 +23,7 @@ from affray.kit.readings import Reading
 from affray.kit.roll_words import bars_of, flat_throw, group_throws, in_order, label, verdict
 from affray.kit.rulings import Rules, amend
 from affray.kit.single_rolls import SingleRoll
-from affray.words import count, match
+from affray.words import count
 
 _MOST_ROWS = 12
 _HOW_TO_TYPE = (
@@ -106,9 +107,11 @@ def single_roll(dice: Callable[..., Reading[Any]]) -> SingleRoll:
 
     def reading(typed: object, rulings: Any, given: Mapping[str, object]) -> Reading[Any]:
         ruled = {"rulings": amend(Rules(), rulings, Path())} if "rulings" in signature else {}
-        raw = {first: typed, **{match(key, known, "option"): value for key, value in given.items()}}
+        raw = {first: typed, **given}
         values = {key: known[key].read(value, known[key].offered(None, {})) for key, value in raw.items()}
-        return dice(**{key: known[key].store(value) for key, value in values.items()}, **ruled)
+        made = dice(**{key: known[key].store(value) for key, value in values.items()}, **ruled)
+        require_throwable(made.dice)
+        return made
 
     def roll(
         typed: object, *, seed: int | None = None, faces: object = None, rulings: Any = None, **given: object
