@@ -68,7 +68,7 @@ def _solve_one(
     else:
         solved = _sampled(simulation, share, workers)
     if detail and choices and plan and simulation.policies.party in ("best", "good") and not solved.strategy:
-        solved = replace(solved, strategy=plan.strategy(state) or strategy_of(simulation.planner, state))
+        solved = replace(solved, strategy=strategy_of(simulation.planner, plan, state))
     return solved
 
 

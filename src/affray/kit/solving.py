@@ -1,6 +1,6 @@
 """What a game's solver gives the analysis."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import sqrt
@@ -276,6 +276,18 @@ class Knob:
     values: tuple[int | str, ...]
 
 
+class Habit(NamedTuple):
+    """Something that a plan is seen to do, in this `share` of its chances. `{share}` in `does` puts that in words.
+
+    Those of one `who` are told in one sentence, and those that differ only in `what`, under one verb.
+    """
+
+    does: str
+    share: float = 1
+    what: str = ""
+    who: str = ""
+
+
 class Plan(Generic[S]):
     """How to play a conflict under its state's tactics. It answers for every later state that it `covers`."""
 
@@ -303,8 +315,8 @@ class Plan(Generic[S]):
         advice = self.advice(state, exchange)
         return advice.ranked[0] if advice and advice.ranked else None
 
-    def strategy(self, state: S) -> tuple[str, ...]:
-        """The plan in a few sentences. Without them, the analysis tells what it does most."""
+    def habits(self, state: S) -> Iterable[Habit]:
+        """For a plan that can watch its own play faster than the analysis can, or in the game's own terms."""
         return ()
 
 

@@ -1,5 +1,6 @@
 """The two plans for a conflict, the best and a good one, and the advice that each gives."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import NormalDist
 
@@ -12,18 +13,18 @@ from affray.games.dawn.solver.assumptions import assumptions, counted_so_far, ig
 from affray.games.dawn.solver.chances import pool_of
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.forward_pass import UNSETTLED, forecast
+from affray.games.dawn.solver.habits import habits
 from affray.games.dawn.solver.lookahead import HASTES, WORTH_PREPARING, Lookahead, trial_runs
 from affray.games.dawn.solver.model import Standing, Terms
 from affray.games.dawn.solver.monte_carlo import Batch, Field, Player
 from affray.games.dawn.solver.offers import Offer, defences, offers
 from affray.games.dawn.solver.players import Best, Ordinary
-from affray.games.dawn.solver.strategy import strategy
 from affray.games.dawn.solver.value_iteration import DELAY, SETTLED, WORTH_DOING, Problem, ValueIteration
 from affray.games.dawn.state import DawnTable
 from affray.games.dawn.turns import acting
 from affray.kit.move_fields import move_to_json
 from affray.kit.moves import Exchange
-from affray.kit.solving import Advice, Method, OutOfReach, Plan, Ranked, Solution
+from affray.kit.solving import Advice, Habit, Method, OutOfReach, Plan, Ranked, Solution
 
 _ADVICE_ROLLS = 40_000
 """Good play's advice samples about so many."""
@@ -122,8 +123,8 @@ class DawnPlan(Plan[DawnTable]):
         worth = {} if exchange else self._worth(standing, _with_more(self.terms, standing, who), wins[0])
         return Advice(who, wins[0], ranked, self.method, worth, self._ignored(state), error)
 
-    def strategy(self, state: DawnTable) -> tuple[str, ...]:
-        return tuple(strategy(self.terms, self.standing(state), self.player()))
+    def habits(self, state: DawnTable) -> Iterator[Habit]:
+        return habits(self.terms, self.standing(state), self.player())
 
     def _ignored(self, state: DawnTable) -> tuple[str, ...]:
         return ignored(state)

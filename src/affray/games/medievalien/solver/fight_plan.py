@@ -28,7 +28,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import candidates
 from affray.kit.move_fields import given_values
 from affray.kit.moves import Exchange, Move
-from affray.kit.solving import Advice, Plan, Ranked, Solution
+from affray.kit.solving import Advice, Habit, Plan, Ranked, Solution
 from affray.kit.state import with_sheet
 
 ONE_MORE_CLUE = "One more Clue"
@@ -120,8 +120,8 @@ class FightPlan(Plan[KnightsTable]):
         ranked = self._ranked_moves(table, terms)
         return Advice(acting(table), ranked[0].win, ranked, "exact", worth, ignored)
 
-    def strategy(self, state: KnightsTable) -> tuple[str, ...]:
-        return tuple(habits(state, self.solved))
+    def habits(self, state: KnightsTable) -> Iterator[Habit]:
+        return habits(state, self.solved)
 
     def first(self, state: KnightsTable, exchange: Exchange[KnightsTable] | None) -> Ranked | None:
         """Play has no use for what one more Clue would buy, which takes a second solve."""

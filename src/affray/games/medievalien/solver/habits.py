@@ -1,4 +1,4 @@
-"""A solved fight's play in a few sentences, from what it is seen to do."""
+"""What a solved fight's play is seen to do."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from affray.games.medievalien.rulings import Result
 from affray.games.medievalien.solver.solved_fight import ATTACK, SolvedFight
 from affray.games.medievalien.solver.terms import terms_of
 from affray.games.medievalien.state import KnightsTable
+from affray.kit.solving import Habit
 from affray.kit.state import with_sheet
 
 _ROLLS = 200
@@ -65,29 +66,30 @@ def _watch(start: KnightsTable, solved: SolvedFight) -> Counter[str]:
     return seen
 
 
-def habits(table: KnightsTable, solved: SolvedFight) -> Iterator[str]:
+def habits(table: KnightsTable, solved: SolvedFight) -> Iterator[Habit]:
     table = rolled_over(table)
     start = replace(table, combat=replace(table.fight, surprise=None))
     if fight_outcome(start):
         return
     seen, tactics = _watch(start, solved), solved.terms.tactics
 
-    def share(part: str, *whole: str) -> str:
-        """Roughly, since it is sampled."""
-        tenths = round(10 * seen[part] / sum(seen[each] for each in whole))
-        return {0: "a few", 10: "nearly all"}.get(tenths, f"about {tenths}0%")
+    def share(part: str, *whole: str) -> float:
+        return seen[part] / max(1, sum(seen[each] for each in whole))
 
     if "assist" in tactics:
-        yield f"Assist every roll: the others add up to {words.count(max(solved.terms.assistance), 'Advantage')}."
+        yield Habit(
+            "Assist every roll: the others add up to",
+            what=words.count(max(solved.terms.assistance), "Advantage"),
+        )
     if seen["highest"] == seen["attack"]:
-        yield "Attack with the highest Attribute."
+        yield Habit("Attack with the highest Attribute")
     else:
-        yield f"Make {share('highest', 'attack')} of the attacks with the highest Attribute, and spare it in the rest."
+        sparing = "Make {share} of the attacks with the highest Attribute, and spare it in the rest"
+        yield Habit(sparing, share("highest", "attack"))
     paying = "Put a cost's Fatigue on the lowest Attribute that can bear it"
-    if seen["feigned"]:
-        paying += f", but in {share('feigned', 'cost')} of cases on a 1, since tending undoes a KO with no dice lost"
-    yield f"{paying}."
-    if "tend" in tactics and seen["could tend"]:
-        yield f"While a knight is KO, spend {share('tend', 'could tend')} of the turns on tending."
-    if seen["pass"]:
-        yield f"Pass {share('pass', 'pass', 'attack', 'tend')} of the turns, to a knight who is better placed."
+    feigning = ", but in {share} of cases on a 1, since tending undoes a KO with no dice lost"
+    yield Habit(paying + feigning, share("feigned", "cost")) if seen["feigned"] else Habit(paying)
+    yield Habit("While a knight is KO, spend {share} of the turns on tending", share("tend", "could tend"))
+    yield Habit(
+        "Pass {share} of the turns, to a knight who is better placed", share("pass", "pass", "attack", "tend")
+    )

@@ -1,5 +1,6 @@
 """A solved hunt: its odds and toll, and advice all the way to the last Hit."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -33,7 +34,7 @@ from affray.games.medievalien.solver.terms import CLUES_FOUND, KNIGHTS_KO, SEALS
 from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import candidates
 from affray.kit.moves import Exchange, Move
-from affray.kit.solving import Advice, Plan, Ranked, Solution
+from affray.kit.solving import Advice, Habit, Plan, Ranked, Solution
 
 
 class HuntPlan(Plan[KnightsTable]):
@@ -85,17 +86,18 @@ class HuntPlan(Plan[KnightsTable]):
         worth = {ONE_MORE_CLUE: self.win(clued)} if self.covers(clued) else {}
         return Advice("", self.win(state), self._ranked_moves(state), "exact", worth, ignored)
 
-    def strategy(self, state: KnightsTable) -> tuple[str, ...]:
+    def habits(self, state: KnightsTable) -> Iterable[Habit]:
         met = _met(state)
         if fight := met.combat and self.fight(met):
-            return fight.strategy(met)
+            return fight.habits(met)
         course = ForwardPass(self.values, self.spot(state))
         found = int(course.ends.sum(axis=(0, 2)).argmax())
         clues = words.count(self.states.start.clues + found, "Clue")
+        lulls = words.count(round(course.lulls), "Lull")
         showdown = self.states.meeting(found, surprise=False)
         return (
-            f"Expect to take {words.count(round(course.lulls), 'Lull')}, and to meet the Xeno with {clues}.",
-            *self._fights[found].strategy(showdown),
+            Habit(f"Expect to take {lulls}, and to meet the Xeno with {clues}"),
+            *self._fights[found].habits(showdown),
         )
 
     def first(self, state: KnightsTable, exchange: Exchange[KnightsTable] | None) -> Ranked | None:

@@ -1,19 +1,17 @@
-"""A plan in a few sentences, from what it is seen to do."""
+"""What a plan is seen to do, over many runs on arrays."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from affray import words
 from affray.games.dawn.solver.chances import Ints
 from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import WON, Standing, Terms
 from affray.games.dawn.solver.monte_carlo import Batch, Choices, Field, Player
+from affray.kit.solving import Habit
 
 _RUNS = 1_000
-_WORTH_TELLING = 0.15
-_MOST_FIGHTERS = 5
 
 
 class _Watched(Player):
@@ -48,20 +46,20 @@ class _Watched(Player):
         return chosen
 
 
-def strategy(terms: Terms, start: Standing, player: Player) -> Iterator[str]:
+def habits(terms: Terms, start: Standing, player: Player) -> Iterator[Habit]:
     watched = _Watched(terms, player)
     Batch(terms, start, watched)(_RUNS, np.random.default_rng(0))
-    if len(terms.foes) > 1 and watched.first_target:
-        ((target, count),) = watched.first_target.most_common(1)
-        if count > watched.first_target.total() / 2:
-            yield f"Go for {terms.foes[target]} first."
-    for place, fighter in enumerate(terms.fighters[:_MOST_FIGHTERS]):
-        rolls, buys_time = watched.rolls[place], terms.round[place].kind == "buy"
-        uses = [name for name, count in watched.spent[place].most_common() if count >= _WORTH_TELLING * _RUNS]
-        does = ["buys time"] * (buys_time and rolls > _RUNS / 2)
-        does += ["takes help on most rolls"] * (watched.helped[place] > rolls / 2)
-        does += [f"uses {words.series(uses)}"] * bool(uses)
-        if does:
-            yield f"{fighter.name} {words.series(does)}."
+    for target, count in watched.first_target.most_common(1):
+        if len(terms.foes) > 1 and count > watched.first_target.total() / 2:
+            yield Habit("Go for", what=f"{terms.foes[target]} first")
+    for place, fighter in enumerate(terms.fighters):
+        rolls, who = watched.rolls[place], fighter.name
+        if terms.round[place].kind == "buy" and rolls > _RUNS / 2:
+            yield Habit("buys time", who=who)
+        if watched.helped[place] > rolls / 2:
+            yield Habit("takes help on most rolls", who=who)
+        yield from (
+            Habit("uses", count / _RUNS, name, who) for name, count in watched.spent[place].most_common()
+        )
     for use, _ in watched.opportunities.most_common(1):
-        yield f"Most opportunities go to {use}."
+        yield Habit("Most opportunities go to", what=use)
