@@ -17,11 +17,14 @@ from affray.games.dragons.rules.energy import energy_of
 from affray.games.dragons.rulings import Rulings
 from affray.games.dragons.solver.arena import DEEDS, Arena
 from affray.games.dragons.solver.arrays import Finishes
+from affray.games.dragons.solver.duels_within import DuelsWithin
+from affray.games.dragons.solver.heuristic import Heuristic, Weights
 from affray.games.dragons.solver.interval_iteration import SmallMelee
 from affray.games.dragons.solver.lookahead import Lookahead
 from affray.games.dragons.solver.monte_carlo import Simple
 from affray.games.dragons.solver.snapshot import snapshot_of
 from affray.games.dragons.tactics import move_of, plays
+from scripts import fit_dragons_heuristic as fitting
 from tests.dragons.matches import dragon, scenario, share_won, teams
 from tests.dragons.tables import DUEL, act, fight, set_energy
 
@@ -280,3 +283,11 @@ def test_the_fast_solver_follows_a_house_rule_or_steps_aside(house, followed):
         assert game.analyst().plan(position.state).solution(position.state).outcomes == pytest.approx(
             truth, abs=1e-6
         )
+
+
+def test_the_fitting_script_recovers_the_weights_that_made_its_chances():
+    snapshot, weights = fitting.melee((6, 5), (7, 6, 5), "power"), Weights(0.6, 1.1, 0.3)
+    fight = (arena := Arena(snapshot.lineup)).fight(snapshot, 200)
+    fight.energy[:] = np.random.default_rng(0).integers(fight.energy + 1)
+    wins = Heuristic(arena, DuelsWithin(arena, snapshot), fight, np.zeros(200, int), weights).now()
+    assert fitting.fit(fitting.terms(arena, snapshot, fight), wins) == weights

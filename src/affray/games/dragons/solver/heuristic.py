@@ -3,6 +3,7 @@
 A duel is read from the table. A melee adds three things: the mean of the duels within it, the odds in heads,
 and each side's stamina, which is the Energy that it could drain by spending all its own on Assaults. The weights
 were fitted to small melees that had been solved, and then tried against one another. Buffs make stamina a poor guide.
+`scripts/fit_dragons_heuristic.py` makes such a fit. It gives other weights than these, which play no better.
 """
 
 from typing import NamedTuple
@@ -14,13 +15,13 @@ from affray.games.dragons.solver.arrays import Flags, Floats, Ints
 from affray.games.dragons.solver.duels_within import Dragon, DuelsWithin
 
 
-class _Weights(NamedTuple):
+class Weights(NamedTuple):
     duels: float
     heads: float
     stamina: float
 
 
-_WITHOUT_BUFFS, _WITH_BUFFS = _Weights(0.5, 1.2, 0.45), _Weights(0.8, 1.5, 0)
+WITHOUT_BUFFS, WITH_BUFFS = Weights(0.5, 1.2, 0.45), Weights(0.8, 1.5, 0)
 _RIDDANCE = 0.05
 """The least share of the remaining risk that goes with a defeated enemy."""
 
@@ -28,7 +29,7 @@ _RIDDANCE = 0.05
 class Heuristic:
     """Some runs as they stand, from the side of whoever acts in each. All its enemies count as one side."""
 
-    def __init__(self, arena: Arena, duels: DuelsWithin, fight: Fight, actor: Ints) -> None:
+    def __init__(self, arena: Arena, duels: DuelsWithin, fight: Fight, actor: Ints, weights: Weights) -> None:
         self._arena, self._duels, self._energy, self._actor = arena, duels, fight.energy, actor
         # Energy beyond the table counts as its most. Scaling everyone down would put the rest in a Finisher's reach.
         seen = np.clip(fight.energy, 0, duels.most)
@@ -45,7 +46,7 @@ class Heuristic:
         self._pairs = duels.worth(each, other) * (ours[:, None] & theirs)
         self._touching = self._pairs.sum(axis=0) + self._pairs.sum(axis=1)
         self._total = self._pairs.sum(axis=(0, 1))
-        self._weights = _WITH_BUFFS if arena.lineup.buffing else _WITHOUT_BUFFS
+        self._weights = weights
         forces = duels.force @ np.stack([theirs, ours]) / self._heads[::-1, None]
         self._force = (forces[0] * ours - forces[1] * theirs).astype(np.float32)
         self._stamina = (self._force * seen).sum(axis=0, dtype=np.float32)

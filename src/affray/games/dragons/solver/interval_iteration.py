@@ -194,7 +194,7 @@ class SmallMelee(Simple):
         level = scores >= np.fmax.reduce(scores) - _ROUNDING
         return np.asarray(np.where(level, rows[:, :, LENGTH], np.inf).argmin(axis=0))
 
-    def _cells(self, fight: Fight) -> Ints:
+    def cells(self, fight: Fight) -> Ints:
         return np.asarray(self._strides @ np.maximum(fight.energy + 1, 0))
 
     def _decoded(self, moves: Ints) -> tuple[Ints, Ints, Ints]:
@@ -202,12 +202,12 @@ class SmallMelee(Simple):
         return aim // self.arena.count, aim % self.arena.count, exertion
 
     def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
-        return Chosen(*self._decoded(self._choices.take(self._cells(fight))))
+        return Chosen(*self._decoded(self._choices.take(self.cells(fight))))
 
     def ranked(self, snapshot: Snapshot) -> list[tuple[Play, Floats]]:
         """Each move of whoever acts, with its row of values, best first."""
         actor = self.arena.names.index(snapshot.actor)
-        aims = list(self._aims(actor, self._cells(self.arena.fight(snapshot))))
+        aims = list(self._aims(actor, self.cells(self.arena.fight(snapshot))))
         rows, moves = self._rows(aims, 1), np.array(self._decoded(self._moves(aims))).T
         best, scores = self._order(actor, rows)[0], self.scores(actor, rows[:, 0])
         order = sorted(range(len(rows)), key=lambda move: (move != best, -scores[move]))

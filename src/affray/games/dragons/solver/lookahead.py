@@ -10,7 +10,7 @@ import numpy as np
 from affray.games.dragons.solver.arena import ASSAULT, DEEDS, TECHNIQUE, Arena, Fight
 from affray.games.dragons.solver.arrays import Flags, Floats, Ints
 from affray.games.dragons.solver.duels_within import MOST_ENERGY, DuelsWithin
-from affray.games.dragons.solver.heuristic import Heuristic
+from affray.games.dragons.solver.heuristic import WITH_BUFFS, WITHOUT_BUFFS, Heuristic, Weights
 from affray.games.dragons.solver.monte_carlo import Chosen, Simple
 from affray.games.dragons.solver.snapshot import Snapshot
 from affray.games.dragons.tactics import Play
@@ -45,9 +45,10 @@ def log_odds(chance: Floats | float) -> Floats:
 class Lookahead(Simple):
     costly = True
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, weights: Weights | None = None) -> None:
         super().__init__(arena := Arena(snapshot.lineup))
         self._duels = DuelsWithin(arena, snapshot)
+        self._weights = weights or (WITH_BUFFS if arena.lineup.buffing else WITHOUT_BUFFS)
 
     def choose(self, fight: Fight, actor: Ints, random: np.random.Generator) -> Chosen:
         moves, stride = np.zeros((3, len(fight)), dtype=np.intp), _AT_ONCE // self.arena.count
@@ -78,7 +79,11 @@ class Lookahead(Simple):
 
     def _prospects(self, fight: Fight, actor: Ints) -> _Prospects:
         arena, allowed = self.arena, self.arena.allowed(fight, actor)
-        heuristic, chance, after = Heuristic(arena, self._duels, fight, actor), np.zeros(allowed.shape), {}
+        heuristic, chance, after = (
+            Heuristic(arena, self._duels, fight, actor, self._weights),
+            np.zeros(allowed.shape),
+            {},
+        )
         useful = np.zeros_like(allowed)
         for deed in range(len(DEEDS)):
             target, run = np.nonzero(allowed[deed, :, 0])
