@@ -15,6 +15,7 @@ GROUPS = (
     "dragons",
     "medievalien",
     "groups",
+    "house_rules",
     "analyst",
     "advice",
     "prepare",
