@@ -83,6 +83,8 @@ def habits(table: KnightsTable, solved: SolvedFight) -> Iterator[Habit]:
         )
     if seen["highest"] == seen["attack"]:
         yield Habit("Attack with the highest Attribute")
+    elif not seen["highest"]:
+        yield Habit("Attack with a lower Attribute, and spare the highest")
     else:
         sparing = "Make {share} of the attacks with the highest Attribute, and spare it in the rest"
         yield Habit(sparing, share("highest", "attack"))
