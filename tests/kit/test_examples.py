@@ -10,6 +10,8 @@ from icepool import Vector, d6
 import affray
 from affray.errors import Illegal, Malformed
 from affray.games import find_single_roll
+from affray.kit import Group
+from affray.kit.roll_words import group_throws
 from tests.kit.test_readings import theirs
 from tests.support import ROOT, run, said
 
@@ -140,3 +142,9 @@ def test_a_campaign_of_the_released_skirmish_goes_on_with_the_present_one(campai
     campaign = campaigns.import_(saved.read_text("utf-8"))
     campaign.roll("4")
     assert campaign.position.state.characters["Grendel"].hp == 24 - 5 - 4
+
+
+def test_the_other_sides_group_is_about_its_owner_so_that_hiding_them_hides_it():
+    groups = [Group("mine", "d6"), Group("theirs", "2d6", who="Cobb")]
+    told = group_throws(groups, [((),), ((), ())], [((3,),), ((1,), (2,))], "June")
+    assert [event.about for event in told] == [("June",), ("June", "Cobb")]

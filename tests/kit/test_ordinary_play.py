@@ -6,7 +6,9 @@ import pytest
 
 import affray
 from affray.analysis.default_analyst.graph import Budget, Graph
-from affray.kit.solving import OutOfReach
+from affray.analysis.default_analyst.opposition import strongest
+from affray.analysis.default_analyst.tally import Tally
+from affray.kit.solving import OutOfReach, Policies
 from tests.support import ROOT, run
 
 
@@ -62,3 +64,12 @@ def test_a_roll_that_cannot_be_weighed_is_thrown_and_its_conflict_sampled(tmp_pa
     assert "Act: 8d6 (sampled)" in shown and "Progress goes from 0 to 2" in shown
     solved = affray.solve(affray.load("score").vary({"goal": 2, "doom": 2}))
     assert solved.method == "sampled" and abs(solved.outcomes["win"] - 0.4595) < 1.5 * solved.error
+
+
+def test_a_trial_too_small_to_tell_leaves_a_side_with_the_play_that_was_written_for_it():
+    def trial(policies, runs, seed):
+        return Tally({"win": 2, "lose": 2, "draw": 0})
+
+    good = Policies("good", "good")
+    assert strongest(good, trial, 4) == good
+    assert strongest(good, trial, 4, trusted=(True, False)) == ("simple", "good")

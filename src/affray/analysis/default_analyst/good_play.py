@@ -11,6 +11,7 @@ from affray.kit.game import Game
 from affray.kit.move_fields import describe
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
+from affray.kit.simple.game import SimpleGame
 from affray.kit.solving import Advice, Plan, Policies, Ranked
 from affray.kit.state import S
 
@@ -30,7 +31,11 @@ class GoodPlay(Player[S], Plan[S]):
         self._ahead = LookAhead(game, ValueRegression(Walk(game), state))
         self._playing = _LOOKING
         runs = self.runs((state, None, None), _STEPS_TO_ADVISE)
-        self._playing = strongest(_LOOKING, self._trial, runs)
+        # A long fight affords few trial runs, and a designer's own play usually beats so rough a value.
+        written = (
+            (bool(game.party_play), bool(game.foe_play)) if isinstance(game, SimpleGame) else (False, False)
+        )
+        self._playing = strongest(_LOOKING, self._trial, runs, trusted=written)
         self.assumptions = (
             "Everyone looks one exchange ahead over the real moves, and judges the result by a rough value learned "
             "from trial conflicts. That is good play, and the best may do better.",

@@ -15,14 +15,24 @@ _STAGES = (16, 4, 1)
 _ALIKE = 0.005
 
 
-def strongest(asked: Policies, trial: Trial, runs: int, *, foes_choose: bool = True) -> Policies:
-    """The party's best against the foes' best reply, of "good" and "simple", for each side that is only good."""
+def strongest(
+    asked: Policies,
+    trial: Trial,
+    runs: int,
+    *,
+    foes_choose: bool = True,
+    trusted: tuple[bool, bool] = (False, False),
+) -> Policies:
+    """The party's best against the foes' best reply, of "good" and "simple", for each side that is only good.
+
+    A trial that cannot tell goes to good play, unless the party's or the foes' rule of thumb is `trusted`.
+    """
 
     @cache
     def played(policies: Policies, stage: int) -> Tally:
         return trial(policies, max(4, runs // stage), stage)
 
-    def higher(one: Policies, other: Policies) -> bool:
+    def higher(one: Policies, other: Policies, in_doubt: bool) -> bool:
         for stage in _STAGES:
             (ours, our_error), (theirs, their_error) = (
                 played(each, stage).less_luck() for each in (one, other)
@@ -31,22 +41,26 @@ def strongest(asked: Policies, trial: Trial, runs: int, *, foes_choose: bool = T
             # The same dice give the very same runs only where the two policies never differ.
             if abs(lead) > error or error < _ALIKE or played(one, stage) == played(other, stage):
                 break
-        return lead > error / 2
+        return lead > (-error if in_doubt else error) / 2
 
     def opposed(party: Policy) -> Policies:
         usual, by_thumb = Policies(party, asked.foes if foes_choose else party), Policies(party, "simple")
-        return by_thumb if foes_choose and asked.foes == "good" and higher(usual, by_thumb) else usual
+        return (
+            by_thumb
+            if foes_choose and asked.foes == "good" and higher(usual, by_thumb, trusted[1])
+            else usual
+        )
 
     kept = opposed(asked.party)
-    return by_thumb if asked.party == "good" and higher(by_thumb := opposed("simple"), kept) else kept
+    return (
+        by_thumb
+        if asked.party == "good" and higher(by_thumb := opposed("simple"), kept, trusted[0])
+        else kept
+    )
 
 
 def told(asked: Policies, played: Policies, *, foes_choose: bool = True) -> tuple[str, ...]:
     """Who kept to their rule of thumb."""
-    party = (
-        "The party did better in a trial by ordinary play than by looking ahead, so it plays that way here."
-    )
-    foes = (
-        "The foes did better in a trial by ordinary play than by looking ahead, so they play that way here."
-    )
+    party = "A trial did not show the party gaining by looking ahead, so it keeps to ordinary play here."
+    foes = "A trial did not show the foes gaining by looking ahead, so they keep to ordinary play here."
     return (party,) * (asked.party != played.party) + (foes,) * (foes_choose and asked.foes != played.foes)
