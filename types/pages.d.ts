@@ -7,7 +7,7 @@ type Exchange = Api["Entry"] & { key: number; last: number; entries: Api["Entry"
 type Control = Partial<Api["Field"]>;
 
 /** An uploaded party, and how it differs from the table's. */
-type Offer = Api["Differences"] & { files: Api["Upload"][]; newcomers?: string[] };
+type Offer = Api["Differences"] & { files: Api["Upload"][]; newcomers?: string[]; private?: boolean };
 
 interface Node {
   given?: Record<string, any>;

@@ -269,3 +269,9 @@ def percent(chance: float | Fraction) -> str:
     if chance < 0.00005 or chance > 0.99995:
         return "<0.01%" if chance < 0.5 else ">99.99%"
     return f"{float(chance):.2%}" if chance < 0.001 or chance > 0.999 else f"{float(chance):.1%}"
+
+
+def of_key(key: str) -> str:
+    """A key or a class's name, in words. One with no vowel, such as cp, is an abbreviation."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).replace("_", " ")
+    return spaced.upper() if spaced.isascii() and set("aeiouy").isdisjoint(spaced.lower()) else spaced

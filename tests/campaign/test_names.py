@@ -101,7 +101,7 @@ def test_a_hidden_foe_may_be_called_as_the_program_calls_things(start):
     assert "Ysolde: Assault on Maugrim" in read_by_players(campaign)
     assert "unseen" not in read_by_players(campaign) + str(views(campaign, campaign.settings).of(ONLOOKER))
     campaign.do("note The Assault stirs")
-    assert "The Someone unseen stirs" in read_by_players(campaign)
+    assert ". Someone unseen stirs" in read_by_players(campaign)
 
 
 def test_an_event_says_who_did_what_to_whom(start):

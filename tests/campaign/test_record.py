@@ -139,6 +139,6 @@ def test_a_ruling_is_told_by_its_meaning(start):
     campaign = start("dragons")
     told = said(campaign.do("rule cost_on_failure false"))
     assert told == "A new ruling. Whether an action that fails still costs Energy: no."
-    assert "whether Maugrim is hidden from the players: no becomes yes" in said(
+    assert "The GM rules that Maugrim is hidden from the players." in said(
         campaign.do("overrule Maugrim hidden true")
     )

@@ -42,3 +42,20 @@ def test_a_table_whose_plug_in_is_missing_says_so_and_opens_once_it_is_back(room
     expect(gm.page.locator(".notice")).to_contain_text("'salvage', which is not loaded")
     room.server.restart()
     gm.seated()
+
+
+def test_the_page_of_odds_calculates_with_what_its_controls_show(room):
+    visitor = room.person(f"{room.server.url}/odds")
+    page, title = visitor.page, visitor.page.locator("figcaption").first
+    visitor.button("Donjons & Dragoons").click()
+    level = page.get_by_role("textbox", name="Challenge Level")
+    level.fill("3")
+    expect(title).to_contain_text("Level 3")
+    level.fill("")
+    expect(level).to_have_attribute("placeholder", "2")
+    expect(title).to_contain_text("Level 2")
+    visitor.button("Challenge Level: one more").click()
+    expect(level).to_have_value("3")
+    visitor.button("Standoff").click()
+    expect(title).to_contain_text("wild d6")
+    expect(page.get_by_role("switch", name="With the wild die")).to_be_checked()

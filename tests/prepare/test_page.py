@@ -42,7 +42,7 @@ def own_table(server, game, more='tactics = "plain"'):
 
 def at_table(room, table, screen=DESKTOP):
     gm = room.person(f"{room.server.url}/prepare?table#{table['token']}", screen)
-    return gm.until(".coming")
+    return gm.until(".privacy")
 
 
 def played(server, table):
@@ -140,6 +140,7 @@ def test_the_figure_on_the_shelf_is_the_one_that_the_table_then_has(room, game):
     caller.post("/table/shelf", {"scenario": encounter_text(game)})
     gm = at_table(room, table, PHONE)
     gm.button("René").click()
+    expect(gm.button("René")).to_have_attribute("aria-pressed", "false")
     campaign = played(room.server, table)
     shows(gm, encounter(game).at(campaign, coming=list(campaign.position.state.characters)[1:]))
     expect(gm.page.get_by_role("list", name="What changes")).to_contain_text("Sitting this one out: René.")
@@ -188,7 +189,7 @@ def test_a_gm_builds_foes_in_forms_shelves_them_and_the_odds_follow_the_party(ro
     expect(page.get_by_role("group", name="Differences")).to_contain_text("René, pool")
     audited(gm).button("Update the sheets").click()
     expect(page.get_by_role("group", name="Differences")).to_have_count(0)
-    expect(page.locator("#announcer")).to_contain_text("The sheets are updated.")
+    expect(page.locator(".report")).to_contain_text("The sheets are updated.")
     stronger = played(room.server, table)
     assert stronger.position.state.characters["René"].pool_dice == (12, 12, 12)
     shows(gm, smaller.at(stronger))
@@ -213,7 +214,7 @@ def test_ticked_encounters_are_played_as_an_evening_in_the_order_of_ticking(room
     expect(card).to_contain_text(whole.verdict)
     expect(card.get_by_role("row", name="All of them")).to_contain_text(rounded(whole.outcomes["win"]))
     assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
-    audited(gm).button("René").click()
+    audited(gm).button("René").first.click()
     expect(card.get_by_role("table")).to_have_count(0)
 
 

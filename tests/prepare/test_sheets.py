@@ -130,7 +130,7 @@ def test_an_emptied_cell_clears_its_key_and_a_correction_that_cannot_stand_is_re
     [
         ("donjons", "Name,dexterity\nRené,5\nMags,4", "René, attributes Dexterity: 3 \u2192 5."),
         ("donjons", "Name,trades: Cook\nMags,2", "Mags, trades Cook: none \u2192 2."),
-        ("dawn", "Name,CP\nRené,2", "René, cp: 1 \u2192 2."),
+        ("dawn", "Name,CP\nRené,2", "René, CP: 1 \u2192 2."),
         ("dragons", "Name,Sophis\nRené,9", "René, spheres Sophia: 5 \u2192 9."),
         ("medievalien", "Name,fatigue: Wits\nRené,1", "René, fatigue Wits: none \u2192 1."),
     ],

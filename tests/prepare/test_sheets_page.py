@@ -41,7 +41,7 @@ def test_a_gm_renames_updates_prints_and_borrows_from_a_bestiary(room):
     gm.button("Rename Mags to Maggs").click()
     expect(page.locator(".differences .problem")).to_contain_text("Removed from René, attributes Thews")
     audited(gm).button("Update the sheets").click()
-    expect(page.locator("#announcer")).to_contain_text("The sheets are updated.")
+    expect(page.locator(".report")).to_contain_text("The sheets are updated.")
     sheets = played(room.server, table).position.state.characters
     assert {name: sheet.attributes.get("Thews") for name, sheet in sheets.items()} == {
         "René": None,

@@ -21,7 +21,9 @@ def test_an_encounter_is_kept_replaced_in_its_place_and_removed_without_touching
 
     shelf = campaigns.open("Tuesdays").shelf
     assert list(shelf) == ["Eels!", "Under the weir 2"]
-    assert odds(shelf.find("eels").at(campaign)) == odds(weir.vary({"foes.0.dice": "5d8"}).at(campaign))
+    assert odds(shelf.find("eels").at(campaign)) == odds(
+        weir.vary({"foes.0.dice": "5d8"}).at(campaign, "Mags")
+    )
     shelf.remove("Eels!")
     assert "Eels!" not in campaign.shelf
     with pytest.raises(Unknown):
@@ -71,3 +73,11 @@ def test_a_database_of_the_first_format_gains_an_empty_shelf(tmp_path):
             assert not campaign.shelf
             campaign.shelf.add(encounter(listing.game))
             assert (list(campaign.shelf), campaign.revision) == (["Under the weir"], listing.entries)
+
+
+def test_who_is_coming_is_kept_and_follows_the_party(table):
+    campaign = table("dawn")
+    title = campaign.shelf.add(encounter("dawn").at(campaign, coming="Mags, Tam"))
+    campaign.do("rename Mags Margery")
+    campaign.do("remove Tam")
+    assert "begins: Margery against Eels" in campaign.bring(campaign.shelf[title])[-1].text

@@ -192,7 +192,7 @@ def test_overrule_names_its_numbers_in_words(room, server):
     table.move("next", faces=["5 5 5 5 5 5"])
     gm = room.seat(table).open("overrule")
     gm.form.get_by_label("Which number").select_option(label="whether task 1 passed (yes)")
-    gm.fill(re.compile("^New value"), "no").submit().sees("overrules whether task 1 passed: yes becomes no")
+    gm.fill(re.compile("^New value"), "no").submit().sees("rules that task 1 did not pass")
 
 
 def test_a_dragon_is_entered_into_a_second_conflict_and_both_have_titles(room, server):

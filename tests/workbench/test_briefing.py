@@ -8,6 +8,8 @@ import pytest
 
 import affray
 from affray.analysis.briefing import rounded
+from affray.games.medievalien.rulings import Rulings
+from affray.kit.rulings import settings
 from tests.support import run
 
 KNIGHTS = ", ".join(
@@ -60,8 +62,10 @@ def test_best_play_that_needs_all_night_says_so_and_the_deciding_ruling_has_both
     Path("hopeless.toml").write_text(HOPELESS)
     printed, scenario = run("solve", "hopeless.toml").stdout, affray.loads(HOPELESS)
     assert f"Best play takes about {affray.solve(scenario).length:,.0f} exchanges" in printed
-    told = r'ruling on (.+) decides much of this: (\S+) with ".+", about (\d+)% with "(.+)"'
-    key, now, other, value = (each.replace(" ", "_") for each in re.search(told, printed).groups())
+    told = r'decides much of this\. (.+): (\S+) with ".+", about (\d+)% with "(.+)"'
+    about, now, other, meaning = re.search(told, " ".join(printed.split())).groups()
+    key, ruling = next((k, s.ruling) for k, s in settings(Rulings).items() if s.ruling.about == about)
+    value = next(word for word, said in ruling.choices.items() if said == meaning)
     assert now == rows(printed)["Ordinary play"]
     switched = affray.solve(scenario.vary({key: value}), policy="simple")
     assert int(other) == pytest.approx(100 * switched.outcomes["win"], abs=3)

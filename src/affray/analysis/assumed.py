@@ -6,7 +6,7 @@ from typing import Any
 from affray import words
 from affray.kit.game import Game
 from affray.kit.rulings import Rules
-from affray.kit.tactics import read_tactics
+from affray.kit.tactics import read_tactics, titles
 
 
 def full_tactics(game: Game[Any]) -> tuple[str, ...]:
@@ -15,11 +15,11 @@ def full_tactics(game: Game[Any]) -> tuple[str, ...]:
 
 def tactics_line(game: Game[Any], tactics: Sequence[str]) -> str:
     """Nothing, in a game that has no tactics."""
-    rest = [tactic.name for tactic in game.tactics if tactic.name not in tactics]
+    rest = titles(game.tactics, {each.name for each in game.tactics} - set(tactics), "or")
     if not tactics:
-        return f"This assumes plain play, with no {words.series(rest, 'or')}." if rest else ""
-    without = f", and no {words.series(rest, 'or')}" if rest else ""
-    return f"This assumes these tactics: {words.series(tactics)}{without}."
+        return f"This assumes plain play, with no {rest}." if rest else ""
+    without = f", and no {rest}" if rest else ""
+    return f"This assumes these tactics: {titles(game.tactics, tactics)}{without}."
 
 
 def idle_rulings(game: Game[Any], tactics: Sequence[str], keys: Iterable[str]) -> tuple[str, ...]:

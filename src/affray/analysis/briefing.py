@@ -14,6 +14,7 @@ from affray.engine.position import Position
 from affray.errors import AffrayError
 from affray.kit.rulings import Setting, Value, settings
 from affray.kit.solving import Policies, Solution
+from affray.kit.tactics import titles
 from affray.scenarios.scenario import Scenario
 
 _EVENING_EXCHANGES = 150
@@ -105,7 +106,7 @@ def without_tactics(position: Position[Any]) -> str:
         return ""
     win = solve_position(position.with_tactics("full"), ORDINARY, share=_SECOND_LOOK).outcomes["win"]
     return (
-        f"No tactics are chosen, so this has no {words.series(full, 'or')}. "
+        f"No tactics are chosen, so this has no {titles(position.game.tactics, full, 'or')}. "
         f"With full tactics, ordinary play wins {_about(win)}."
     )
 
@@ -135,10 +136,9 @@ def deciding_ruling(position: Position[Any], solved: Solution, policies: Policie
     likely = [rival for other, rival in furthest(rivals, _GLANCE) if abs(other - win) > _DECISIVE / 2]
     for other, (key, value) in furthest(likely[:_LOOKED_AT_TWICE], _SECOND_LOOK)[:1]:
         if abs(other - win) > _DECISIVE:
-            worded = known[key].meaning if known[key].kind == "flag" else known[key].show
-            now, then = (worded(each) for each in (vars(rulings)[key], value))
+            now, then = (known[key].meaning(each) for each in (vars(rulings)[key], value))
             figures = f'{rounded(win)} with "{now}", {_about(other)} with "{then}"'
-            return f"Our own ruling on {key} decides much of this: {figures}.".replace("_", " ")
+            return f"Our own ruling decides much of this. {known[key].ruling.about}: {figures}."
     return ""
 
 

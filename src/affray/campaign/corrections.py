@@ -30,12 +30,15 @@ def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator
             secret = old.characters[figure.holder].keeps_secrets
         else:
             continue
-        spelt = f"{now.spelt(new) if now else 'none'}, not {was.spelt(old) if was else 'none'}"
         secret = secret or figure.holder in hidden
         called = figure.caption(new if now else old)
+        if was and now:
+            said = now.fact(new) or f"{called}: {now.spelt(new)}, not {was.spelt(old)}"
+        else:
+            said = f"{called}: back, at {now.spelt(new)}" if now else f"{called}: gone"
         yield Event(
             FIGURE,
-            f"{opening}, {called}: {spelt}.",
+            f"{opening}, {said}.",
             about=figure.about(new),
             secret=secret,
             data={"of": called},

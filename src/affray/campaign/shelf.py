@@ -48,10 +48,7 @@ class Shelf(Mapping[str, Scenario]):
             return {title: json.loads(keys) for title, keys in connection.execute(query, (self._campaign,))}
 
     def add(self, encounter: Scenario, *, replacing: str = "") -> str:
-        """Keep an encounter, perhaps in another's place, and give its title, which is numbered if it is taken.
-
-        Who is coming is left out, since that is for the evening to tell.
-        """
+        """Keep an encounter, perhaps in another's place, and give its title, which is numbered if it is taken."""
         require_encounter(encounter, self._game)
         with self._database.transaction() as connection:
             others = [title for title in self if title != replacing]

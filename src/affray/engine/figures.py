@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from affray import words
 from affray.caching import per_class
 from affray.kit.params import Die
 from affray.kit.parts import declared
@@ -14,6 +15,7 @@ from affray.kit.state import S, State
 Path = tuple[str | int, ...]
 
 _BOOKKEEPING = frozenset({"rulings", "under_way"})
+_EITHER = re.compile(r"\[(.*?)\|(.*?)]")
 _SWITCHES = {"party": "one of the party", "hidden": "hidden from the players"}
 
 
@@ -35,7 +37,16 @@ class Figure:
         return (self.holder,) if self.holder else tuple(str(p) for p in self.path if p in state.characters)
 
     def caption(self, state: State) -> str:
-        if own := _games_own(tuple(state.captions.items()), self.name):
+        return self._worded(state, denied=False)
+
+    def fact(self, state: State) -> str:
+        """What a switch says as it stands: "René is not in the conflict". Nothing, if its caption cannot tell."""
+        said = self._worded(state, denied=not self.value)
+        tells = isinstance(self.value, bool) and self.caption(state) != self._worded(state, denied=True)
+        return said.removeprefix("whether ") if tells else ""
+
+    def _worded(self, state: State, *, denied: bool) -> str:
+        if own := _games_own(tuple(state.captions.items()), self.name, denied):
             return own
         who = self.holder
         record, (key, *within) = (state.characters[who], self.path[2:]) if who else (state, self.path)
@@ -43,8 +54,8 @@ class Figure:
         if within:
             return f"{who}'s {_typed(*within)} ({part})" if who else f"the {self.name.replace('_', ' ')}"
         if isinstance(self.value, bool):
-            return f"whether {who or 'the table'} is {_SWITCHES.get(part, part)}"
-        label = part.upper() if len(part) == 2 else known.param.label if known else part
+            return f"whether {who or 'the table'} is {'not ' * denied}{_SWITCHES.get(part, part)}"
+        label = known.param.label if known and len(part) > 2 else words.of_key(part)
         return f"{who}'s {label}" if who else f"the {label}"
 
     def spelt(self, state: State) -> str:
@@ -72,9 +83,16 @@ def figures(state: State) -> dict[str, Figure]:
 
 
 @lru_cache(maxsize=4096)
-def _games_own(captions: tuple[tuple[str, str], ...], name: str) -> str:
+def _games_own(captions: tuple[tuple[str, str], ...], name: str, denied: bool) -> str:
     matches = ((re.fullmatch(pattern, name), caption) for pattern, caption in captions)
-    return next((found.expand(caption) for found, caption in matches if found), "")
+    return next(
+        (
+            found.expand(_EITHER.sub(r"\2" if denied else r"\1", caption))
+            for found, caption in matches
+            if found
+        ),
+        "",
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from affray.kit.params import Given, Name, One, Param, Text
 from affray.kit.prompts import Option
 from affray.kit.references import Target
 from affray.kit.renaming import Rename
-from affray.kit.rulings import amend, settings
+from affray.kit.rulings import amend, explained, settings
 from affray.kit.state import Outcome, State, sheet_of, with_sheet
 
 
@@ -47,14 +47,17 @@ class Overrule(Move[State]):
     def begin(self, state: State) -> Step[State]:
         old = figures(state)[self.what]
         called = old.caption(state)
-        value = words.truth(self.to, self.what) if isinstance(old.value, bool) else self._number(old.value)
+        value = (
+            words.truth(self.to, "The new value") if isinstance(old.value, bool) else self._number(old.value)
+        )
         new = replace(old, value=value)
-        said = f"The GM overrules {called}: {old.spelt(state)} becomes {new.spelt(state)}. {self.why}"
+        changed = f"overrules {called}: {old.spelt(state)} becomes {new.spelt(state)}"
+        said = f"The GM {f'rules that {fact}' if (fact := new.fact(state)) else changed}. {self.why}"
         return Step(new.put(state), (Event("overrule", said.strip(), about=old.about(state)),))
 
     def _number(self, old: int) -> int:
         typed = words.plain_keys(self.to).strip().lower()
-        number = words.whole(typed.removeprefix("=").removeprefix("d"), self.what, -limits.NUMBER)
+        number = words.whole(typed.removeprefix("=").removeprefix("d"), "The new value", -limits.NUMBER)
         return old + number if typed[0] in "+-" else number
 
 
@@ -121,9 +124,7 @@ class Rule(Move[State]):
 
 
 def announced(rulings: object, *keys: str) -> Event:
-    known = settings(type(rulings))
-    said = (f"{known[key].ruling.about}: {known[key].meaning(vars(rulings)[key])}." for key in keys)
-    return Event("ruling", f"A new ruling. {' '.join(said)}")
+    return Event("ruling", f"A new ruling. {explained(rulings, keys)}")
 
 
 def _hidden(state: State, given: Given) -> list[str]:

@@ -36,8 +36,10 @@ def restore(game: Game[S], saved: Mapping[str, Any]) -> Position[S]:
         waiting = {int(n): _load(kinds[item["kind"]], item["values"]) for n, item in saved["open"].items()}
         return Position(game, _load(game.state, saved["state"]), waiting)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = " ".join(str(part) for part in first["loc"] if part != "characters")
+        # A sheet is tried as each kind in turn, and only the faults of its own kind matter.
+        others = {each["loc"][:3] for each in error.errors() if each["loc"][3:] == ("kind",)}
+        first = min(error.errors(), key=lambda each: each["loc"][:3] in others)
+        where = " ".join(str(part).replace("_", " ") for part in first["loc"] if part != "characters")
         if first["type"] in ("missing", "unexpected_keyword_argument"):
             raise Illegal(
                 f"The table {'lacks' if first['type'] == 'missing' else 'has no place for'} {where}."

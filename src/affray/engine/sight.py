@@ -15,8 +15,14 @@ from affray.kit.state import Member
 T = TypeVar("T")
 
 _ALIAS, _UNSEEN = "Hidden opponent", "Someone unseen"
+_ARTICLE = re.compile(rf"\b([Tt]he|[Aa]n?) {_UNSEEN}")
 # Under these keys are the program's own words, which a character's name must not be mistaken for.
 _NOT_PROSE = frozenset({"kind", "key", "mark", "tone", "verb", "outcome", "method", "rulings"})
+
+
+def _someone(found: re.Match[str]) -> str:
+    """A name takes an article, as in "the Gloam", and what stands for it does not."""
+    return _UNSEEN.lower() if found[1].islower() else _UNSEEN
 
 
 class Busy(Illegal):
@@ -116,7 +122,8 @@ class Sight:
 
     def _through(self, value: Any) -> Any:
         if isinstance(value, str):
-            return self._names.sub(self._masked, value)
+            masked = self._names.sub(self._masked, value)
+            return masked if masked == value else _ARTICLE.sub(_someone, masked)
         if isinstance(value, dict):
             return {key: item if key in _NOT_PROSE else self._through(item) for key, item in value.items()}
         # A tuple stays one, or an unchanged draft would compare unequal and be sent again when a secret changes.

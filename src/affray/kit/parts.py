@@ -91,7 +91,7 @@ def differences(old: Any, new: Any) -> Iterator[str]:
     """Each change between two records of a kind, from what to what."""
     for name, each in declared(type(new)).items():
         was, now, spell = each.show(vars(old)[name]), each.show(vars(new)[name]), each.param.spell
-        label = name.replace("_", " ")
+        label = words.of_key(name)
         if isinstance(now, Mapping):
             for key in {**was, **now}:
                 if key not in now:

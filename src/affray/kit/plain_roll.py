@@ -140,7 +140,8 @@ def single_roll(dice: Callable[..., Reading[Any]]) -> SingleRoll:
             f"Give the argument {bare[0]} of {dice.__name__} a default, as an example of its use."
         )
     example = pool.show(signature[first].default)
-    return SingleRoll(Rules, pool, dict(options), roll, odds, sheet, {"pool": example})
+    usual = {key: param.show(signature[key].default) for key, param in options}
+    return SingleRoll(Rules, pool, dict(options), roll, odds, sheet, {"pool": example}, defaults=usual)
 
 
 class _AnyDice(Pool):

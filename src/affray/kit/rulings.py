@@ -1,6 +1,6 @@
 """Rulings: the named choices where a game's text is silent. Each game has one frozen record of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_type_hints
@@ -83,6 +83,8 @@ class Setting:
         """As `show`, in people's words."""
         if self.kind == "flag":
             return "yes" if value else "no"
+        if self.kind == "document":
+            return "the group's own" if value else "Affray's stand-in"
         return (self.ruling.choices or {}).get(str(value)) or self.show(value)
 
     def allowed(self) -> str:
@@ -146,3 +148,9 @@ def leaned_on(rulings: object, *keys: str) -> tuple[str, ...]:
     """Rulings as an event cites them: ("hitch_cp=each",)."""
     known = settings(type(rulings))
     return tuple(f"{key}={known[key].show(getattr(rulings, key))}" for key in keys)
+
+
+def explained(rulings: object, cited: Iterable[str]) -> str:
+    """Rulings in sentences, from their keys or from what `leaned_on` gave."""
+    known = (settings(type(rulings))[each.partition("=")[0]] for each in cited)
+    return " ".join(f"{each.ruling.about}: {each.meaning(vars(rulings)[each.key])}." for each in known)

@@ -3,8 +3,10 @@
 `affray roll` starts in the time that these imports take, so they stay clear of Pydantic and NumPy.
 """
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -46,16 +48,26 @@ class SingleRoll:
     sheet: Callable[[Any], OddsSheet]
     example: Mapping[str, Any]
     roll_options: Mapping[str, Param] = field(default_factory=dict)
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Of the options that the signature of `odds` does not name."""
 
     def under(self, rules: type[Any]) -> "SingleRoll":
         """The same roll under a house rule, or with a plug-in's own rulings."""
 
         def ruled(ask: Callable[..., Any]) -> Callable[..., Any]:
-            return lambda pool, rulings=None, **given: ask(
-                pool, rulings=amend(rules(), rulings, Path()), **given
+            return wraps(ask)(
+                lambda pool, rulings=None, **given: ask(
+                    pool, rulings=amend(rules(), rulings, Path()), **given
+                )
             )
 
         return replace(self, rulings=rules, roll=ruled(self.roll), odds=ruled(self.odds))
+
+    def shown(self) -> dict[str, Any]:
+        """What a form starts from: the example, and what each option that it leaves out comes to."""
+        asked = inspect.signature(self.odds).parameters
+        usual = {key: param.show(asked[key].default) for key, param in self.options.items() if key in asked}
+        return {**usual, **self.defaults, **self.example}
 
     def notes(self, pool: object, raw: Mapping[str, object]) -> list[str]:
         """On whatever in the typed dice of either side was read in a way that might surprise."""

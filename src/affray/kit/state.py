@@ -70,7 +70,10 @@ class State:
     """
 
     captions: ClassVar[Mapping[str, str]] = {}
-    """What people call the numbers that the GM can overrule: a pattern for the typed name, and its caption."""
+    """What people call the numbers that the GM can overrule: a pattern for the typed name, and its caption.
+
+    A switch's caption gives both ways, as in "whether the gate [is|is not] shut".
+    """
 
     rulings: Rules = field(default_factory=Rules)
     characters: Mapping[str, Sheet] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """Tactics: what the people at a table do beyond the plainest play. Odds and advice take them for granted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Annotated
@@ -29,6 +29,11 @@ class Tactic:
     rulings: tuple[str, ...] = ()
     foes: bool = False
     in_full: bool = True
+    title: str = ""
+    """What people call it, if its name will not do."""
+
+    def __str__(self) -> str:
+        return self.title or words.of_key(self.name)
 
 
 def read_tactics(known: Sequence[Tactic], raw: object) -> tuple[str, ...]:
@@ -42,9 +47,14 @@ def read_tactics(known: Sequence[Tactic], raw: object) -> tuple[str, ...]:
     return tuple(each.name for each in known if each.name in chosen or ("full" in chosen and each.in_full))
 
 
+def titles(known: Sequence[Tactic], names: Collection[str], last: str = "and") -> str:
+    """These tactics, as people call them."""
+    return words.series((str(each) for each in known if each.name in names), last)
+
+
 def switch(known: Sequence[Tactic], state: S, raw: object) -> Step[S]:
     tactics = read_tactics(known, raw)
-    assumed = f"these tactics: {words.series(tactics)}" if tactics else "plain play"
+    assumed = f"these tactics: {titles(known, tactics)}" if tactics else "plain play"
     return Step(
         replace(state, tactics=tactics), (Event("tactics", f"Odds and advice now assume {assumed}."),)
     )
@@ -53,7 +63,7 @@ def switch(known: Sequence[Tactic], state: S, raw: object) -> Step[S]:
 @cache
 def tactics_move(known: tuple[Tactic, ...]) -> type[Move[State]]:
     options = [Option(name, hint=hint) for name, hint in _ALL_OR_NONE.items()]
-    options += [Option(tactic.name, hint=tactic.about) for tactic in known]
+    options += [Option(tactic.name, str(tactic), tactic.about) for tactic in known]
 
     @dataclass(frozen=True, kw_only=True)
     class SetTactics(Move[State]):

@@ -12,8 +12,15 @@ from affray.scenarios.keys import Keys
 
 
 def in_todays_names(keys: Keys, state: State) -> dict[str, Any]:
-    """Keys that are `spelt_out`, with each character and trait that has been renamed since as it is called now."""
-    return _called(keys, state, _successors(state))
+    """Keys that are `spelt_out`, with each character and trait that has been renamed since as it is called now.
+
+    Whoever has left the party is no longer coming.
+    """
+    now = _called(keys, state, successors := _successors(state))
+    party = [name for name, sheet in state.characters.items() if sheet.party]
+    named = (successors.get(words.fold(name), name) for name in now.pop("coming", ()))
+    coming = [each for name in named for each in words.matches(name, party, loose=True)]
+    return now | {"coming": coming} if coming else now
 
 
 def with_new_foes_numbered(keys: Keys, state: State) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from affray.caching import per_class
 from affray.games import find_game
 from affray.kit.files import FileModel, ScenarioFile
 from affray.kit.tactics import read_tactics
-from affray.scenarios.keys import Keys, tables_of
+from affray.scenarios.keys import Keys, tables_of, value_of
 from affray.scenarios.scenario import Scenario
 
 Kind = Literal["name", "text", "number", "flag", "choice", "some", "lines", "table", "list"]
@@ -46,8 +46,8 @@ def outline(model: type[ScenarioFile]) -> tuple[Field, ...]:
 
 
 def label_of(key: str) -> str:
-    """A key with no vowel, such as cp, is an abbreviation."""
-    return key.replace("_", " ").capitalize() if set(key) & set("aeiouy") else key.upper()
+    said = words.of_key(key)
+    return said[:1].upper() + said[1:]
 
 
 def _fields(table: Keys, defined: Keys) -> tuple[Field, ...]:
@@ -98,6 +98,8 @@ def spelt_out(scenario: Scenario) -> dict[str, Any]:
     keys = {"game": scenario.game, **({"rulings": data["rulings"]} if data.get("rulings") else {})}
     if vars(file)["conflict"]:
         keys["conflict"] = vars(file)["conflict"]
+    if value_of(data, "coming"):
+        keys["coming"] = list(file.coming)
     if file.tactics is not None:
         keys["tactics"] = list(read_tactics(find_game(scenario.game).tactics, file.tactics)) or "plain"
     return keys | record_of(outline(type(file)), data, file)

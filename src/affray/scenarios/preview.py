@@ -30,7 +30,7 @@ def preview(table: Position[Any], landing: Landing) -> list[str]:
             f"{change[0].upper()}{change[1:]}."
             for key, value in plain.items()
             if key not in _TOLD_ELSEWHERE
-            for change, _ in _changes(key.replace("_", " "), before[key], value)
+            for change, _ in _changes(words.of_key(key), before[key], value)
         ),
         *([f"The players are shown the {words.series(shown)}."] if shown else []),
         *(event.text for event in landing.events if event.text and event.kind != "cast"),
@@ -71,7 +71,7 @@ def _changes(what: str, old: Any, new: Any) -> Iterator[Change]:
     elif isinstance(old or {}, Mapping) and isinstance(new or {}, Mapping) and (old or new):
         old, new = old or {}, new or {}
         for key in {**old, **new}:
-            inner = f"{what} {key}" if what else key.replace("_", " ")
+            inner = f"{what} {key}" if what else words.of_key(key)
             yield from _changes(inner, old.get(key), new.get(key))
     elif _spelt(old) != _spelt(new):
         shorter = isinstance(old, list) and isinstance(new, list) and len(new) < len(old)

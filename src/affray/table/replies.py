@@ -22,7 +22,7 @@ class Table(Reply):
     title: str
     moves: Sequence[Move]
     rulings: Sequence[Ruling]
-    tactics: Sequence[dict[Literal["name", "about"], str]]
+    tactics: Sequence[dict[Literal["name", "title", "about"], str]]
     reasoning: Sequence[str]
     """The kinds of event that explain a result, as against saying what changed."""
 

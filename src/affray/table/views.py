@@ -69,7 +69,9 @@ def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Se
             for kind in position.moves.values()
         ],
         "rulings": [setting.to_json() for setting in settings(type(position.state.rulings)).values()],
-        "tactics": [{"name": tactic.name, "about": tactic.about} for tactic in position.game.tactics],
+        "tactics": [
+            {"name": each.name, "title": str(each), "about": each.about} for each in position.game.tactics
+        ],
         "reasoning": REASONING,
     }
     own = shown if seat.role == "gm" else replace(shown, handed=())

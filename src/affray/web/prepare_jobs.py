@@ -1,7 +1,9 @@
 """Prepare's questions, and the work on them, which is done in a worker. The page holds the scenario."""
 
+import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -17,7 +19,7 @@ from affray.kit.rulings import read_rulings, shown_rulings
 from affray.kit.tactics import read_tactics
 from affray.scenarios.encounters import opposition_of
 from affray.scenarios.landing import party_of
-from affray.scenarios.outline import spelt_out
+from affray.scenarios.outline import label_of, spelt_out
 from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario, Snapshot, check
 from affray.scenarios.starters import Starters
@@ -87,6 +89,22 @@ class Variants(Question, Played):
     """A question waits only for those in its own queue."""
 
 
+@contextmanager
+def _in_the_forms_words() -> Iterator[None]:
+    """A file's "tasks.1.who" is the form's "Task 2, who"."""
+
+    def place(found: re.Match[str]) -> str:
+        counted = re.sub(r"s?\.(\d+)\b", lambda item: f" {int(item[1]) + 1}", found[1] or "")
+        return f"{label_of(counted.replace('.', ', '))}: " if counted else ""
+
+    try:
+        yield
+    except BadFile as error:
+        raise BadFile(
+            re.sub(rf"^{_SOURCE}(?:, ([^:,]+))?: ", place, each) for each in error.problems
+        ) from None
+
+
 @dataclass(frozen=True)
 class Bench:
     """A question's scenario where it would land. If it `waits`, that is once the table's conflict has ended."""
@@ -95,6 +113,7 @@ class Bench:
     waits: bool = False
 
     @classmethod
+    @_in_the_forms_words()
     def of(cls, body: Question, table: Snapshot | None) -> "Bench":
         scenario = read(body.scenario)
         # Read with no folder, so that a ruling can never name a file on this computer.
@@ -130,6 +149,7 @@ class Bench:
                 raise Malformed(f"{key} cannot be {words.quoted(value)}. {choices}")
         return turned
 
+    @_in_the_forms_words()
     def turned(self, values: Turned) -> Scenario:
         """After the rulings, one of which a knob may be."""
         return self.scenario.vary(self.checked(values)) if values else self.scenario
@@ -148,6 +168,7 @@ class Bench:
         ]
 
 
+@_in_the_forms_words()
 def read(written: Written) -> Scenario:
     if isinstance(written, str):
         return loads(written)
@@ -177,7 +198,7 @@ def form(game: str, table: Snapshot | None) -> dict[str, Any]:
         "blanks": starters.blanks(),
         "foes": starters.foes(),
         "words": starters.words,
-        "tactics": [{"name": each.name, "about": each.about} for each in known.tactics],
+        "tactics": [{"name": each.name, "title": str(each), "about": each.about} for each in known.tactics],
         "full": list(read_tactics(known.tactics, "full")),
         "fresh_rulings": dict(known.fresh_rulings),
     }
@@ -207,11 +228,8 @@ def looked_at(body: Variant, table: Snapshot | None) -> dict[str, Any]:
     from affray.analysis.briefing import premise
     from affray.analysis.policies import has_choices
 
-    try:
-        bench = Bench.of(body, table)
-        scenario = bench.turned(body.values)
-    except BadFile as error:
-        raise BadFile(problem.removeprefix(_SOURCE).lstrip(",: ") for problem in error.problems) from None
+    bench = Bench.of(body, table)
+    scenario = bench.turned(body.values)
     return {
         "keys": spelt_out(scenario),
         "knobs": bench.described(),

@@ -57,7 +57,7 @@ class DawnTable(State):
 
     captions: ClassVar[Mapping[str, str]] = {
         r"(.+) (?:attributes|abilities|assets|complications) (.+)": r"\1's \2",
-        r"(.+) engaged": r"whether \1 is in the conflict",
+        r"(.+) engaged": r"whether \1 [is|is not] in the conflict",
         r"(.+) sfx (.+) (cost|rank)": r"the \3 of \1's \2",
         r"(.+) dice (d\d+)": r"how many \2 \1 has left",
         r"(.+) pool_dice (\d+)": r"plain die \2 of \1's usual pool",

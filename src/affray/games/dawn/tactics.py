@@ -25,9 +25,19 @@ TACTICS = (
         ("helpers", "beats_bought"),
     ),
     Tactic("opportunities", "banked opportunities are spent before a roll, on a complication or an asset"),
-    Tactic("sfx", "the party uses every SFX that changes a roll or a number, and several on one roll"),
-    Tactic("foe_sfx", "a boss or a faction spends its CP against the party", foes=True),
-    Tactic("foes_attack", "after each round, each opponent strikes at whoever is worst off", foes=True),
+    Tactic(
+        "sfx",
+        "the party uses every SFX that changes a roll or a number, and several on one roll",
+    ),
+    Tactic(
+        "foe_sfx", "a boss or a faction spends its CP against the party", foes=True, title="opponents' SFX"
+    ),
+    Tactic(
+        "foes_attack",
+        "after each round, each opponent strikes at whoever is worst off",
+        foes=True,
+        title="opponents' attacks",
+    ),
 )
 MOST_ASSETS = 2
 """Opportunities go to so many assets of one pool."""

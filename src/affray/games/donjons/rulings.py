@@ -14,7 +14,7 @@ class Rulings(Rules):
     table: Annotated[
         str,
         Ruling(
-            "The Task Resolution Table is lost. Ours is a stand-in; give yours as a CSV",
+            "The Task Resolution Table, in place of the author's lost one",
             document=tidy_table,
             rivals=(),
         ),

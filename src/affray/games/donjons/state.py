@@ -56,7 +56,7 @@ class DonjonsTable(State):
     captions: ClassVar[Mapping[str, str]] = {
         r"(.+) attributes (.+)": r"\1's \2",
         r"(.+) trades (.+)": r"\1's rerolls as \2",
-        r"conflict done (\d+) passed": r"whether task \1 passed",
+        r"conflict done (\d+) passed": r"whether task \1 [passed|did not pass]",
         r"conflict done (\d+) misfortunes": r"the Misfortunes of task \1",
         r"conflict \w+ (\d+) (.+)": r"the \2 of task \1",
     }

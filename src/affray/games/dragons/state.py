@@ -83,10 +83,11 @@ class DragonsTable(State):
         r".+ (?:modifiers|buffs|situation) (.+) actions_left": r"the actions that \1 still lasts for",
         r"conflicts (.+) judgement (quality|difficulty)": r"the \2 of the next action in the \1 conflict",
         r"conflicts (.+) judgement need": r"the dice that the next action needs in the \1 conflict",
-        r"conflicts (.+) judgement automatic": r"whether the next action in the \1 conflict succeeds unrolled",
-        r"conflicts (.+) judgement waive": r"whether the next action in the \1 conflict needs no source",
+        r"conflicts (.+) judgement automatic": r"whether the next action in the \1 conflict [can|cannot] go unrolled",
+        r"conflicts (.+) judgement waive": r"whether the next action in the \1 conflict needs [no|a] source",
         r"conflicts (.+) situation (.+) amount": r"the size of \2, in the \1 conflict",
         r"conflicts (.+) participants (.+) buffs (.+) amount": r"the size of \2's \3, in the \1 conflict",
+        "last conflict refusals": "the actions refused in the last conflict",
         r"conflicts (.+) refusals": r"the actions refused in the \1 conflict",
     }
 

@@ -12,6 +12,7 @@ from affray.games.medievalien.rules.conflict import Pool
 from affray.games.medievalien.rulings import Result, Rulings
 from affray.kit.display import Bar, Bars
 from affray.kit.notebook import ShownOdds
+from affray.kit.rulings import explained
 from affray.words import percent
 
 
@@ -41,7 +42,7 @@ class Odds(ShownOdds):
         )
         notes = [f"Succeeds {percent(self.success)}."]
         notes += [f"Finds a Clue {percent(self.clue)}."] if self.clue else []
-        notes += [f"Rulings: {', '.join(self._pool.rulings)}."] if self._pool.rulings else []
+        notes += [f"Rulings: {explained(self._rulings, self._pool.rulings)}"] if self._pool.rulings else []
         return Bars(str(self._pool), bars, " ".join(notes))
 
     def charts(self) -> tuple[Bars, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, make_dataclass
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
+from affray import words
 from affray.caching import per_class
 from affray.dice.faces import Faces
 from affray.dice.formulas import require_throwable
@@ -53,7 +54,7 @@ class Throw(Exchange[C], Generic[C, R]):
     def ask(self, state: C) -> Roll:
         if not state.under_way:
             raise Illegal("The conflict is over.")
-        reading, what = _dice(self, state), type(self).__name__
+        reading, what = _dice(self, state), _called(self)
         hands = _hands(reading, _unthrown(reading), self.who)
         whole = Hand(what, self.who, reading.dice, reading=None if reading.groups else reading)
         return Roll(f"{self.who} rolls: {what}.", self.who, hands or (whole,))
@@ -64,7 +65,7 @@ class Throw(Exchange[C], Generic[C, R]):
             return _thrown(self, state, _unthrown(reading), answer)
         read = reading.of(answer.faces[0])
         rolled = flat_throw(reading.dice, answer.faces[0], self.who)
-        return _told(state, resolved(self, state, read), rolled, verdict(read, type(self).__name__))
+        return _told(state, resolved(self, state, read), rolled, verdict(read, _called(self)))
 
     def holds(self) -> tuple[str, ...]:
         return ("the turn",)
@@ -73,7 +74,7 @@ class Throw(Exchange[C], Generic[C, R]):
         return not isinstance(self, Move)
 
     def odds(self, state: C) -> Bars:
-        return bars_of(self.dice(state), type(self).__name__)
+        return bars_of(self.dice(state), _called(self))
 
     def involves(self, state: C) -> tuple[str, ...]:
         named = (*vars(self).values(), *(group.who for group in self.dice(state).groups))
@@ -95,7 +96,7 @@ class Again(Exchange[C]):
         if not (same and (hands := _hands(reading, self.thrown, who))):
             raise Illegal("Its dice have changed since they were first thrown.")
         turn = 1 + max(len(faces) for group in self.thrown for faces in group)
-        return Roll(f"{who} rolls again: {type(self.throw).__name__}, throw {turn}.", who, hands)
+        return Roll(f"{who} rolls again: {_called(self.throw)}, throw {turn}.", who, hands)
 
     def step(self, state: C, answer: Answer) -> Step[C]:
         return _thrown(self.throw, state, self.thrown, answer)
@@ -107,7 +108,7 @@ class Again(Exchange[C]):
         return True
 
     def odds(self, state: C) -> Bars:
-        return bars_of(self.throw.dice(state), type(self.throw).__name__, self.thrown)
+        return bars_of(self.throw.dice(state), _called(self.throw), self.thrown)
 
     def involves(self, state: C) -> tuple[str, ...]:
         return self.throw.involves(state)
@@ -119,6 +120,10 @@ def again(kind: type[Throw[Any, Any]]) -> type[Again[Any]]:
     named = {"kind": f"{kind.kind} again"}
     fields = [("throw", kind)]
     return make_dataclass("Again", fields, bases=(Again,), namespace=named, frozen=True, kw_only=True)
+
+
+def _called(throw: Throw[Any, Any]) -> str:
+    return throw.title if isinstance(throw, Move) else words.of_key(type(throw).__name__)
 
 
 def resolved(throw: Throw[C, R], state: C, reading: R) -> Step[C]:
@@ -159,7 +164,7 @@ def _thrown(throw: Throw[C, Any], state: C, before: tuple[Thrown, ...], answer: 
         dice = tuple(group.dice for group in groups)
         return Step(state, rolled, again(type(throw))(throw=throw, dice=dice, thrown=after))
     read = reading.of_groups(after)
-    return _told(state, resolved(throw, state, read), *rolled, verdict(read, type(throw).__name__))
+    return _told(state, resolved(throw, state, read), *rolled, verdict(read, _called(throw)))
 
 
 def _as_step(exchange: object, after: C | Step[C]) -> Step[C]:
@@ -255,7 +260,7 @@ class Action(Throw[C, R], Move[C]):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.verb = vars(cls).get("verb", cls.__name__.lower())
-        cls.title = vars(cls).get("title", cls.__name__)
+        cls.title = vars(cls).get("title", words.of_key(cls.__name__))
 
     @classmethod
     def allow(cls, state: C) -> None:

@@ -73,7 +73,7 @@ def catalogue() -> list[dict[str, Any]]:
     for game, title in TITLES.items():
         single = find_single_roll(game)
         fields = [
-            Field(key, param, single.example.get(key), param.offered(None, {})).to_json()
+            Field(key, param, single.shown().get(key), param.offered(None, {})).to_json()
             for key, param in {"pool": single.pool, **single.options}.items()
         ]
         own = [

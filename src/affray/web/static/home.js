@@ -24,7 +24,8 @@ const enter = (table) => location.assign(tableUrl(table.token));
 
 const start = guarded(async (path, body) => {
   if (starting) return;
-  starting = true;
+  [starting, read] = [true, null];
+  paint();
   try {
     const table = await call(host, "POST", path, await body);
     if (!Object.keys(table.columns ?? {}).length && !table.remarks?.length) return enter(table);

@@ -36,7 +36,8 @@ async function refresh() {
   if (asking) return void (askAgain = true);
   asking = true;
   const { game, values, rulings, files } = question;
-  const given = game.odds.map((field) => [field.key, plainValue(field, values[field.key])]);
+  // An emptied box shows the example's number, so that is what it means.
+  const given = game.odds.map((field) => [field.key, plainValue(field, values[field.key]) ?? field.value]);
   const { pool = "", ...options } = Object.fromEntries(given.filter(([, value]) => value != null && value !== ""));
   try {
     const answer = await call("", "POST", `/odds/${game.name}`, { pool, options, rulings, files, as_a_form: true });

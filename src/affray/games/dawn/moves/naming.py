@@ -77,7 +77,7 @@ class NameComplication(Exchange[DawnTable]):
             after = worsened(die, taken.steps) or SMALLEST
             hint = (f"up from d{die}" if die else "new") + (", and out" if after == LARGEST else "")
             options.append(Option(name, hint=hint, die=after, owner=taken.who))
-        steps = words.count(taken.steps, "step")
+        steps = "step" if taken.steps == 1 else f"{taken.steps} steps"
         text = (
             f"Which complication of {taken.who} takes the {steps}? Pick one, or name a new one."
             if any(held.values()) and taken.steps

@@ -76,7 +76,7 @@ class PoolThrow(Exchange[DawnTable]):
             sheet_of(state.characters, who)
         # A player who is attacked may as well call for the throw; the GM always can.
         caller = next((who for who in self.involves(state) if is_player(state, who)), self.attack.who)
-        text = f"{self.attack.label} against {self.defence.label}."
+        text = f"{self.attack.label} against {self.defence.label if self.defence.who else 'the GM'}."
         hands = (hand(self.attack, state.rulings), hand(self.defence, state.rulings))
         return Roll(text, caller, hands, _Judged(self.contest, state.rulings))
 

@@ -6,7 +6,6 @@ from statistics import NormalDist
 
 import numpy as np
 
-from affray import words
 from affray.games.dawn import ordinary, tactics
 from affray.games.dawn.moves.defence import Defend
 from affray.games.dawn.solver.assumptions import assumptions, counted_so_far, ignored
@@ -21,10 +20,12 @@ from affray.games.dawn.solver.offers import Offer, defences, offers
 from affray.games.dawn.solver.players import Best, Ordinary
 from affray.games.dawn.solver.value_iteration import DELAY, SETTLED, WORTH_DOING, Problem, ValueIteration
 from affray.games.dawn.state import DawnTable
+from affray.games.dawn.tactics import TACTICS
 from affray.games.dawn.turns import acting
 from affray.kit.move_fields import move_to_json
 from affray.kit.moves import Exchange
 from affray.kit.solving import Advice, Habit, Method, OutOfReach, Plan, Ranked, Solution
+from affray.kit.tactics import titles
 
 _ADVICE_ROLLS = 40_000
 """Good play's advice samples about so many."""
@@ -214,7 +215,7 @@ class NarrowerPlan(BestPlan):
         return super()._offers(self._narrowed(state), exchange)
 
     def _ignored(self, state: DawnTable) -> tuple[str, ...]:
-        dropped = words.series(name for name in state.tactics if name not in self.terms.tactics)
+        dropped = titles(TACTICS, set(state.tactics) - set(self.terms.tactics))
         return (
             *ignored(self._narrowed(state)),
             f"the tactic {dropped}, since no better play was found with it",

@@ -18,7 +18,9 @@ from affray.kit.solving import Advice, OutOfReach, Plan, Ranked
 _SAMPLE, _ADVICE_SAMPLE = 700_000, 90_000
 _FEWEST_RUNS, _MOST_RUNS = 12, 400
 _ADVICE_ACTIONS = 300
-_ESTIMATED = "samples of any move but the first, from which the others' chances are estimated"
+_ESTIMATED = (
+    "better play than this. The first move was played out many times, and the rest are judged from it"
+)
 
 
 class GoodPlan(Plan[DragonsTable]):

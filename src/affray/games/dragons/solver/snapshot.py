@@ -64,7 +64,7 @@ def ignored(conflict: Conflict) -> tuple[str, ...]:
     held = (conflict.situation, *(part.buffs for part in conflict.participants.values()))
     short = any(modifier.actions_left is not None for group in held for modifier in group.values())
     found = {
-        "that short buffs and debuffs will wear off": short,
+        "the way that short buffs and debuffs will wear off": short,
         "the GM's ruling on the next action": conflict.judgement is not None,
     }
     return tuple(text for text, holds in found.items() if holds)

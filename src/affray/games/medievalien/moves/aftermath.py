@@ -103,9 +103,10 @@ def _land(table: KnightsTable, xeno: str, attack: XenoAttack | None, wound: Woun
     if attack.tag:
         table = _with_tag(table, wound, attack.tag)
     inflicts = f", which inflicts {attack.tag}" if attack.tag else ""
-    landed = Event(
-        "xeno", f"{xeno} strikes {wound.who} with {attack.name}{inflicts}.", actor=xeno, target=wound.who
-    )
+    # The GM may name the attack only after the roll that it answered has ended the fight.
+    when = "Before it fell" if table.xeno(xeno).defeated else "Before the fight ended"
+    blow = f"{xeno} strikes" if table.combat else f"{when}, {xeno} struck"
+    landed = Event("xeno", f"{blow} {wound.who} with {attack.name}{inflicts}.", actor=xeno, target=wound.who)
     return Step(table, (landed,), WriteTag(wound=wound, inflicted=attack.tag))
 
 

@@ -29,8 +29,8 @@ def require_turn(table: KnightsTable, who: str) -> None:
     require_rounds(table)
     if who not in table.fight.order:
         raise Illegal(f"{who} is not in this fight.")
-    if table.fight.xeno and who != acting(table):
-        raise Illegal(f"It is not {who}'s turn: {acting(table) or 'nobody'} acts next. They may pass.")
+    if table.fight.xeno and who != (due := acting(table)):
+        raise Illegal(f"It is not {who}'s turn" + (f": {due} acts next. They may pass." if due else "."))
 
 
 def strike(table: KnightsTable, who: str, target: str, result: Result) -> Step[KnightsTable]:
@@ -119,7 +119,9 @@ def open_showdown(
         ),
         Event("scene", terms, about=(name,)),
         *_field(table),
-        Event("xeno", f"Its Basic Attack: {describe_attack(xeno.attacks[0])}."),
+        Event(
+            "xeno", f"Its Basic Attack: {describe_attack(xeno.attacks[0]).removeprefix('Basic Attack, ')}."
+        ),
     )
     return Step(reveal_attack(table, name, xeno.attacks[0]), events)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from affray import words
 from affray.games.medievalien.state import KnightsTable
 from affray.games.medievalien.tactics import TACTICS
-from affray.kit.rulings import leaned_on
+from affray.kit.rulings import explained, leaned_on
 from affray.kit.solving import Policy
 
 _FIGHTING: dict[Policy, str] = {
@@ -96,7 +96,7 @@ def fight_assumptions(table: KnightsTable, policy: Policy) -> tuple[str, ...]:
         "This is the chance to win this combat alone, and not the hunt.": table.hunt and not showdown,
         "Ordinary opponents at the Xeno's side are left alone.": combat and showdown and len(combat.foes) > 1,
         f"In a Surprise Attack each knight defends once, with {hindered}, before the first round.": surprise,
-        f"Rulings: {', '.join(rulings)}.": rulings,
+        f"Rulings: {explained(table.rulings, rulings)}": rulings,
     }
     return tuple(sentence for sentence, holds in said.items() if holds)
 
@@ -113,9 +113,9 @@ def hunt_assumptions(table: KnightsTable, policy: Policy) -> tuple[str, ...]:
         "face the Xeno. If they go on, they choose who takes the Conflict and whether to seek a Clue in it.",
         *([_HUNTING[policy]] if policy in _HUNTING else []),
         "A lost Conflict costs its Fatigue and nothing else. The GM accepts every request for a Clue, except where "
-        "the Conflict has clue = false, and a critical rerolls a Clue Die of 1 or 2.",
+        "the Conflict is marked as having none, and a critical rerolls a Clue Die of 1 or 2.",
         "A knight who goes KO is tended at once by another, unless the last Seal has just broken. So Fatigue on an "
         "Attribute at 1 does no lasting harm before the Showdown, but it loses the hunt for a knight alone.",
-        f"Rulings: {', '.join(leaned_on(table.rulings, 'seals', 'clue_die_in_pool'))}.",
+        f"Rulings: {explained(table.rulings, ('seals', 'clue_die_in_pool'))}",
         *fight_assumptions(table, policy),
     )

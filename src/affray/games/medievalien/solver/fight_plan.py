@@ -34,7 +34,7 @@ from affray.kit.state import with_sheet
 ONE_MORE_CLUE = "One more Clue"
 SUREST = 1 - 2**-53
 """Any roll can fail, so rounding must not make a win that is still to be rolled for look certain."""
-MAY_NOT_PASS = "that the knights may not pass, so each chance is an upper bound"
+MAY_NOT_PASS = "the fact that the knights may not pass, so each chance is an upper bound"
 
 
 def solve_fight(terms: Terms, tables: int = 1, *, quick: bool = False) -> SolvedFight:

@@ -192,7 +192,7 @@ function some(field, value, set) {
 }
 
 export function stepper(label, value, low, high, set, placeholder = null) {
-  const from = Number.parseInt(value, 10);
+  const from = Number.parseInt(String(value ?? "") || placeholder, 10);
   const step = (by) => set(Math.min(high, Math.max(low, Number.isNaN(from) ? Math.max(by, 0) : from + by)));
   return h(
     ".stepper",
@@ -229,7 +229,7 @@ const pool = (field, value, set) =>
       ".tray",
       h("input", {
         "aria-label": field.label,
-        placeholder: "d10 2d8",
+        placeholder: "no dice",
         value: value ?? "",
         oninput: ({ target }) => set(target.value),
         ...rawText,

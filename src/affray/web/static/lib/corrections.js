@@ -1,7 +1,7 @@
 // A corrected party: how it differs from the table's sheets, and the offer to update them.
 import { call, LONG_MS } from "./api.js";
 import { h } from "./dom.js";
-import { announce, guarded } from "./page.js";
+import { guarded, report } from "./page.js";
 
 /** The files with their `changes`, and whether they are a `correction`: a party alone, some of whom are here. */
 export const compared = async (token, files) => ({
@@ -16,9 +16,10 @@ export const compared = async (token, files) => ({
 export function offerUpdate(token, offer, close, updated, ...otherwise) {
   const update = guarded(async () => {
     close();
-    await call(token, "POST", "/table/sheets", { files: offer.files, seen: offer.revision }, LONG_MS);
-    announce("The sheets are updated.");
+    const sent = { files: offer.files, seen: offer.revision, private: offer.private };
+    await call(token, "POST", "/table/sheets", sent, LONG_MS);
     await updated();
+    report("The sheets are updated. Undo at the table takes it back.");
   });
   const changed = offer.changes.length > 0;
   return h(

@@ -50,14 +50,19 @@ export function stylesheet(href) {
 const alerts = document.getElementById("alerts");
 let alertTimer;
 
-export function warn(message) {
+export const warn = (message) => pop("p.alert", message);
+
+/** Say that something is done, where it would not otherwise show. */
+export const report = (message) => pop("p.report", message);
+
+function pop(selector, message) {
   // An open dialog covers the page and silences it, so the alert moves inside.
   const holder = (message && document.querySelector("dialog[open]")) || document.body;
   if (alerts.parentNode !== holder) holder.append(alerts);
   clearTimeout(alertTimer);
   const dismiss = () => patch(alerts);
   if (!message) return dismiss();
-  patch(alerts, h("p.alert", h("span", message), h("button", { "aria-label": "Dismiss", onclick: dismiss }, "×")));
+  patch(alerts, h(selector, h("span", message), h("button", { "aria-label": "Dismiss", onclick: dismiss }, "×")));
   alertTimer = setTimeout(dismiss, 8000 + 60 * message.length);
 }
 

@@ -14,8 +14,10 @@ export const rulingValue = ({ kind, choices }, value) =>
       : "no"
     : kind === "choice"
       ? (choices[value] ?? humane(value)).replace(/\.$/, "")
-      : value === "default"
-        ? "the default"
+      : kind === "document"
+        ? value === "default"
+          ? "Affray's stand-in"
+          : "the group's own"
         : value;
 
 /** @param {Api["Ruling"][]} rulings */
@@ -33,7 +35,7 @@ export function rulingsForm(rulings, values, set, upload) {
         ),
         h("p.hint", choices[value]),
       ],
-      flag: () => toggle(humane(key), value === "true", (on) => set(key, String(on))),
+      flag: () => toggle(about, value === "true", (on) => set(key, String(on))),
       number: () =>
         h("input.short", {
           type: "number",
@@ -43,16 +45,22 @@ export function rulingsForm(rulings, values, set, upload) {
           key: value,
           placeholder: value,
           value: document.activeElement?.getAttribute("aria-label") === about ? null : value,
-          onchange: ({ target }) => set(key, target.value),
+          onchange: ({ target }) => target.value && set(key, target.value),
         }),
       document: () =>
         h(
           ".row",
+          h("span.hint", `In use: ${rulingValue(ruling, value)}.`),
           fileButton("Upload a spreadsheet", (files) => upload(key, files)),
           value !== "default" && h("button", { onclick: () => set(key, "default") }, "Back to the default"),
         ),
     };
-    return h(".ruling", { key, role: "group", "aria-label": humane(key) }, h("p", `${about}.`), controls[kind]());
+    return h(
+      ".ruling",
+      { key, role: "group", "aria-label": about },
+      kind !== "flag" && h("p", `${about}.`),
+      controls[kind](),
+    );
   };
   return h(
     ".rulings",

@@ -20,7 +20,12 @@ export function reviewUpdate(token, offer, show, updated, ...otherwise) {
 function question(token, offer, show, who, to) {
   const rename = guarded(async () => {
     show(null);
-    await call(token, "POST", "/table/commands", { type: "move", verb: "rename", values: { who, to } });
+    await call(token, "POST", "/table/commands", {
+      type: "move",
+      verb: "rename",
+      values: { who, to },
+      private: offer.private,
+    });
     show({ ...offer, ...(await compared(token, offer.files)) });
   });
   return h(

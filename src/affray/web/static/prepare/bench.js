@@ -7,7 +7,7 @@ import { chart } from "./chart.js";
 import { atTable, desk, gameOf } from "./desk.js";
 import { changes, problemOf, ready, toll, verdict, warnings } from "./figures.js";
 import { form } from "./form.js";
-import { whoIsComing } from "./shelf.js";
+import { privateSwitch, whoIsComing } from "./shelf.js";
 import { tuner } from "./tuner.js";
 import {
   carry,
@@ -100,7 +100,9 @@ function play() {
         { key: "tactics" },
         h("summary", "Tactics"),
         note,
-        tactics.map(({ name, about }) => toggle(`${humane(name)}: ${about}`, using.includes(name), () => use(name))),
+        tactics.map(({ name, title, about }) =>
+          toggle(`${humane(title)}: ${about}`, using.includes(name), () => use(name)),
+        ),
       ),
     h("details", { key: "rulings" }, h("summary", "Rulings"), note, rulingsForm(switchable, inForce, rule)),
   ];
@@ -128,6 +130,7 @@ function sender() {
       "section.sender.card",
       h("h2", "What changes at the table"),
       changes(subject) ?? h("p.hint", problemOf(subject) ? "Nothing, until it is ready to play." : "…"),
+      privateSwitch(),
       h(
         ".row",
         button("button.primary", "Start it now", () => start(subject), { disabled: !ready(subject) }),
@@ -172,7 +175,13 @@ export function bench() {
     h(
       ".bench",
       h(".results", verdict(), h(".warned", warnings(present())), chart(), toll(), sender()),
-      h(".side", atTable && whoIsComing(), dials(), knobs().length > 0 && tuner(), opposition()),
+      h(
+        ".side",
+        atTable && h("section.coming.card", h("h2", "The party"), whoIsComing(shownDraft(), edit)),
+        dials(),
+        knobs().length > 0 && tuner(),
+        opposition(),
+      ),
     ),
   ];
 }

@@ -1,12 +1,12 @@
 // Whom this page prepares for: one table, by its GM's link, or else none, by the host's.
-import { call, hostToken, LONG_MS, recall, remember } from "../lib/api.js";
+import { call, hostToken, LONG_MS } from "../lib/api.js";
 import { guarded } from "../lib/page.js";
 
 export const atTable = new URLSearchParams(location.search).has("table");
 export const token = atTable ? location.hash.slice(1) : hostToken();
 export const prepareUrl = (gmToken) => `/prepare?table#${gmToken}`;
 
-/** `table` is the party, the shelf and the revision. `away` are those who are not coming tonight. While a `long` question is asked, the slower figures wait. */
+/** `table` is the party, the shelf and the revision. While a `long` question is asked, the slower figures wait. */
 export const desk = {
   /** @type {Api["Game"][]} */
   games: null,
@@ -15,7 +15,6 @@ export const desk = {
   /** @type {Api["Shelf"]} */
   table: null,
   forms: {},
-  away: [],
   busy: "",
   long: null,
   refusal: "",
@@ -30,27 +29,15 @@ export const ask = (method, path, body) => call(token, method, path, body, LONG_
 export const gameOf = (name) => desk.games.find((game) => game.name === name);
 
 export async function readTable() {
-  const table = (desk.table = await ask("GET", "/table/shelf"));
-  desk.away = recall(`away.${table.id}`, desk.away).filter((name) => table.party.includes(name));
+  desk.table = await ask("GET", "/table/shelf");
 }
 
 export async function readForm(game, afresh = false) {
   if (afresh || !desk.forms[game]) desk.forms[game] = await ask("GET", `/prepare/forms/${game}`);
 }
 
-export function setAway(away) {
-  desk.away = away;
-  remember(`away.${desk.table.id}`, away);
-}
-
 /** What every question says of the table. With `seen`, the server refuses to answer for any other moment. */
-export const tonight = () =>
-  desk.table
-    ? {
-        seen: desk.table.revision,
-        coming: desk.away.length ? desk.table.party.filter((name) => !desk.away.includes(name)) : [],
-      }
-    : {};
+export const tonight = () => (desk.table ? { seen: desk.table.revision } : {});
 
 /** One slow thing at a time, so that a double tap never makes two tables. */
 export const once = (name, action) =>

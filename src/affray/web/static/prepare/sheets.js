@@ -4,6 +4,7 @@ import { compared } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
 import { fileButton, guarded } from "../lib/page.js";
 import { printButton } from "../lib/printing.js";
+import { isPrivate } from "../lib/private.js";
 import { reviewUpdate } from "../lib/updates.js";
 import { desk, once, paint, readTable, token } from "./desk.js";
 import { refresh } from "./work.js";
@@ -12,7 +13,10 @@ const KINDS = { xlsx: "Workbook", csv: "CSV", toml: "TOML" };
 
 let offer = null;
 
-const compare = once("sheets", async (picked) => (offer = await compared(token, await uploads(picked))));
+const compare = once("sheets", async (picked) => {
+  show(null);
+  offer = await compared(token, await uploads(picked));
+});
 
 function show(next) {
   offer = next;
@@ -31,6 +35,7 @@ export function sheets() {
     ],
     h("p.hint", "Upload a corrected party. You see the differences before anything changes."),
     h(".row", fileButton("Upload sheets", compare)),
-    offer && reviewUpdate(token, offer, show, () => readTable().then(refresh)),
+    offer &&
+      reviewUpdate(token, { ...offer, private: isPrivate(desk.table.id) }, show, () => readTable().then(refresh)),
   );
 }

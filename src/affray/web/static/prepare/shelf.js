@@ -1,13 +1,15 @@
 // A table's own page: who is coming, the shelf, and the ways to begin another encounter.
 import { tableUrl, uploads } from "../lib/api.js";
-import { chip } from "../lib/controls.js";
+import { chip, toggle } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { fileButton, guarded } from "../lib/page.js";
-import { desk, gameOf, setAway, token } from "./desk.js";
+import { isPrivate, keepPrivate, PRIVATE_BRINGING } from "../lib/private.js";
+import { desk, gameOf, paint, token } from "./desk.js";
 import { evening } from "./evening.js";
 import { chances, changes, pending, problemOf, ready, warnings } from "./figures.js";
 import { sheets } from "./sheets.js";
-import { aside, open, refresh, resume, shelve, shelved, start, turnTo, unshelve } from "./work.js";
+import { discard, unsaved } from "./unsaved.js";
+import { amend, open, resume, shelve, shelved, start, turnTo, unshelve } from "./work.js";
 
 let removed = null;
 
@@ -20,26 +22,54 @@ export const examplePick = (each) =>
     each.title,
   );
 
-export const unfinished = () =>
-  aside() &&
-  h(".row", h("button", { onclick: resume }, `Go on with ${aside().draft.title || "the unsaved encounter"}`));
-
-export function whoIsComing() {
-  const { party } = desk.table;
-  const tick = (name) => {
-    const coming = !desk.away.includes(name);
-    const flip = () => {
-      setAway(coming ? [...desk.away, name] : desk.away.filter((each) => each !== name));
-      refresh();
+export function unfinished() {
+  const row = (each) => {
+    const { title, foes = [] } = each.draft;
+    const called = title || (foes[0]?.name ? `the encounter with ${foes[0].name}` : "the untitled encounter");
+    const drop = () => {
+      discard(each.id);
+      paint();
     };
-    return chip({ value: name }, coming, flip, { disabled: coming && party.length - desk.away.length === 1 });
+    return h(
+      ".row",
+      { key: each.id },
+      h("button", { onclick: () => resume(each.id) }, `Go on with ${called}`),
+      h("button.quiet", { "aria-label": `Discard ${called}`, onclick: drop }, "Discard"),
+    );
+  };
+  return unsaved().length > 0 && h("section.unsaved.card", h("h2", "Not saved yet"), unsaved().map(row));
+}
+
+/** An encounter names who is coming only while somebody is not. */
+export function whoIsComing(keys, set) {
+  const { party } = desk.table;
+  const named = party.filter((name) => keys.coming?.includes(name));
+  const coming = named.length ? named : party;
+  const tick = (name) => {
+    const next = party.filter((each) => coming.includes(each) !== (each === name));
+    const flip = () => set({ ...keys, coming: next.length < party.length ? next : undefined });
+    return chip({ value: name }, coming.includes(name), flip, { disabled: !next.length });
+  };
+  return party.length
+    ? h(
+        ".chips",
+        { role: "group", "aria-label": "Who is coming" },
+        h("span.group", { "aria-hidden": true }, "Coming"),
+        party.map(tick),
+      )
+    : h("p.hint", "This table has no party yet. Upload their sheets, or add them at the table.");
+}
+
+export function privateSwitch() {
+  const on = isPrivate(desk.table.id);
+  const set = (next) => {
+    keepPrivate(desk.table.id, next);
+    paint();
   };
   return h(
-    "section.coming.card",
-    h("h2", "Who is coming"),
-    party.length
-      ? h(".chips", { role: "group", "aria-label": "Who is coming" }, party.map(tick))
-      : h("p.hint", "This table has no party yet. Upload their sheets, or add them at the table."),
+    ".privacy",
+    toggle("Private, here and at the table", on, set),
+    on && h("p.lost", { role: "note" }, PRIVATE_BRINGING),
   );
 }
 
@@ -60,6 +90,7 @@ function card(entry) {
     "li.card.shelved",
     { key: entry.title, "aria-label": entry.title, "aria-busy": pending(subject) },
     h("h3", entry.title),
+    whoIsComing(entry.keys, (keys) => amend(entry.title, keys)),
     problemOf(subject) ? h("p.problem", problemOf(subject)) : [chances(subject), warnings(subject), changes(subject)],
     h(
       ".row",
@@ -90,7 +121,7 @@ export function shelf() {
       h(".opening", h("p.eyebrow", gameOf(game).title), h("h1", { tabindex: -1 }, `Prepare for ${name}`)),
       h("a.button", { href: tableUrl(token) }, "Back to the table"),
     ),
-    whoIsComing(),
+    privateSwitch(),
     unfinished(),
     h(
       ".opening",

@@ -1,9 +1,11 @@
 // The encounter being prepared: what has been written and turned, what to ask about it, and what can be done with it.
 import { recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
 import { announce, dress, guarded } from "../lib/page.js";
+import { isPrivate } from "../lib/private.js";
 import { answer, asker, retry } from "./answers.js";
 import { ask, atTable, desk, leave, once, paint, prepareUrl, readForm, readTable, token, tonight } from "./desk.js";
 import { draftOf, keysOf } from "./form.js";
+import { discard, keep, place, unsaved } from "./unsaved.js";
 
 const MOST_COLUMNS = 25;
 const TYPING_MS = 150;
@@ -15,8 +17,9 @@ export let work = null;
 let lastLook = null;
 let announced = "";
 let typing = 0;
+/** The encounter that was open last, for the Forward button. */
+let left = null;
 
-const kept = () => `prepare.${desk.table?.id ?? "host"}`;
 export const formOf = () => desk.forms[work.draft.game];
 const written = (draft = work.draft) => keysOf(formOf().fields, draft);
 
@@ -125,7 +128,6 @@ export function refresh() {
 
 function advance() {
   if (work && look()?.knobs) lastLook = look();
-  remember(kept(), work);
   paint();
   const now = work && figure();
   const said = now?.outcomes && `Chance to win: ${now.headline.win}, ${now.method}.`;
@@ -137,6 +139,13 @@ function advance() {
 
 export function change(changes) {
   Object.assign(work, changes);
+  store();
+}
+
+function store() {
+  remember(place(), work);
+  if (work && changed()) keep(work);
+  else if (work) discard(work.id);
   refresh();
 }
 
@@ -154,14 +163,23 @@ export const turn = (knob, value) => change({ values: turned({ ...work.values, [
 
 export const reset = () => change({ draft: work.began, values: {}, resets: (work.resets ?? 0) + 1 });
 
+const stepBack = () =>
+  new Promise((done) => {
+    addEventListener("popstate", done, { once: true });
+    history.back();
+  });
+
 async function begin(next) {
   const game = next?.draft.game ?? desk.table?.game;
   if (game) await Promise.all([dress(game), readForm(game)]);
-  [work, lastLook, announced] = [next, null, ""];
+  [work, lastLook, announced] = [next && { id: uniqueId(), ...next }, null, ""];
+  // An encounter is a step in the browser's history, so that Back leads to the list that it was opened from.
+  if (work) history[history.state?.work ? "replaceState" : "pushState"]({ work: work.id }, "");
+  else if (history.state?.work) await stepBack();
   // On the body a game gives its colours and type, and not the styles of its board.
   if (game) document.body.dataset.game = game;
   else delete document.body.dataset.game;
-  refresh();
+  store();
 }
 
 /** Turn to these keys or, with none, back to the start. `title` is that of the shelf's encounter which they are. */
@@ -172,26 +190,29 @@ export async function turnTo(keys, title = "", remarks = []) {
   // Prepare for what a table that is started on the page begins with.
   const fresh = () => ({ tactics: form.full, ...keys, rulings: { ...form.fresh_rulings, ...keys.rulings } });
   const draft = keys && draftOf(form.fields, atTable ? keys : fresh());
-  await begin(keys ? { draft, began: draft, values: {}, keep: [], target: "70", title, remarks } : null);
+  await show(keys ? { draft, began: draft, values: {}, keep: [], target: "70", title, remarks } : null);
+}
+
+async function show(next) {
+  if (work) left = work;
+  await begin(next);
   document.querySelector("h1").focus();
   scrollTo(0, 0);
 }
 
-/** What was changed and not saved is kept, until something else takes its place. */
-export function setAside() {
-  if (JSON.stringify(present()) !== JSON.stringify(beginning())) remember(`${kept()}.aside`, work);
-  return turnTo(null);
+export const setAside = () => turnTo(null);
+
+const known = (id) => [...unsaved(), left].find((each) => each && each.id === id) ?? null;
+export const resume = guarded((id) => show(known(id)));
+
+/** Once it is on the shelf or in play, there is nothing left to go on with. */
+function finish() {
+  if (work) discard(work.id);
+  remember(place(), null);
 }
 
-export const aside = () => recall(`${kept()}.aside`);
-
-export const resume = guarded(async () => {
-  await begin(aside());
-  remember(`${kept()}.aside`, null);
-});
-
 export const open = once("open", async (source) => {
-  const { keys, remarks } = await ask("POST", "/prepare/open", { ...(await source), coming: tonight().coming });
+  const { keys, remarks } = await ask("POST", "/prepare/open", await source);
   await turnTo(keys, "", remarks);
 });
 
@@ -232,16 +253,29 @@ const thenRead = (name, action) =>
   });
 
 export const start = thenRead("send", async (subject) => {
-  await ask("POST", "/table/encounters", { ...subject, ...tonight(), retry: uniqueId() });
-  remember(kept(), null);
+  await ask("POST", "/table/encounters", {
+    ...subject,
+    ...tonight(),
+    retry: uniqueId(),
+    private: isPrivate(desk.table.id),
+  });
+  finish();
+  work = null;
   leave(tableUrl(token));
 });
 
 export const shelve = thenRead("shelve", async (subject, replacing) => {
   const { title } = await ask("POST", "/table/shelf", { ...subject, replacing });
   announce(`${title} is on the shelf.`);
-  if (work) await turnTo(null);
+  if (!work) return;
+  finish();
+  work = left = null;
+  await turnTo(null);
 });
+
+export const amend = thenRead("shelve", (title, keys) =>
+  ask("POST", "/table/shelf", { scenario: keys, replacing: title }),
+);
 
 export const unshelve = thenRead("shelve", (title) => ask("DELETE", `/table/shelf?title=${encodeURIComponent(title)}`));
 
@@ -262,7 +296,7 @@ async function load() {
     throw error;
   }
   if (!desk.games) return paint();
-  await begin(work ?? recall(kept()));
+  await begin(work ?? known(history.state?.work) ?? recall(place()));
   const carried = atTable && recall(`carried.${desk.table.id}`);
   if (!carried) return;
   remember(`carried.${desk.table.id}`, null);
@@ -270,6 +304,7 @@ async function load() {
 }
 
 export function run() {
+  addEventListener("popstate", ({ state }) => desk.games && state?.work !== work?.id && resume(state?.work));
   addEventListener("resize", () => work && paint());
   // The Back button shows the page as it was left, when there may be a new table to list.
   addEventListener("pageshow", () => {

@@ -1,5 +1,5 @@
 // Best-move advice. It is worked out only while someone has it open.
-import { chip, humane } from "../lib/controls.js";
+import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/page.js";
 import { openMove } from "./composer.js";
@@ -59,6 +59,8 @@ function ranked(each, place) {
 const said = (values) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== "" && value?.length !== 0));
 
+const tacticTitle = (name) => store.view.table.tactics.find((each) => each.name === name).title;
+
 function body() {
   if (advice.problem) return h("p.hint", advice.problem);
   if (!advice.ranked) return h("p.hint", "Working it out…");
@@ -71,8 +73,9 @@ function body() {
     h("ol.ranked", advice.ranked.slice(0, 6).map(ranked)),
     Object.entries(advice.worth).map(([what, win]) => h("p", { key: what }, `${what}: `, h("b", percent(win)))),
     advice.left_out.length > 0 &&
-      h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(humane).join(", ")}.`),
-    advice.ignored.length > 0 && h("p.hint", `Ignored: ${advice.ignored.join("; ")}`),
+      h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(tacticTitle).join(", ")}.`),
+    advice.ignored.length > 0 &&
+      h("p.hint", `This does not allow for ${advice.ignored.join("; nor ").replace(/\.$/, "")}.`),
   ];
 }
 

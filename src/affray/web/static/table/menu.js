@@ -3,9 +3,10 @@ import { call, download, isExport, LONG_MS, recall, tableUrl, uploads } from "..
 import { chip, humane, toggle } from "../lib/controls.js";
 import { compared } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
-import { columnsRead, fileButton, guarded, remarksOn, themeButton, warn } from "../lib/page.js";
+import { columnsRead, fileButton, guarded, remarksOn, report, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
 import { printButton } from "../lib/printing.js";
+import { PRIVATE_BRINGING } from "../lib/private.js";
 import { rulingsForm, rulingValue } from "../lib/rulings.js";
 import { reviewUpdate } from "../lib/updates.js";
 import { act, acting, ask, isGm, prepareUrl, redraw, store, token, watch } from "./store.js";
@@ -41,7 +42,27 @@ export function openMenu(name) {
   load();
 }
 
-const close = () => document.querySelector("dialog").close();
+function close() {
+  document.querySelector("dialog").close();
+  closed();
+}
+
+function closed() {
+  // The dialog says that it has closed only a moment later, by when there may be something new to report.
+  if (!page || document.querySelector("dialog[open]")) return;
+  page = null;
+  forgetFiles();
+  warn("");
+  redraw();
+}
+
+/** What was said of one upload must not pass for the next one's. */
+function forgetFiles() {
+  [correction, columns, remarks] = [null, null, []];
+}
+
+const make = (verb, values) =>
+  ask("POST", "/commands", { type: "move", verb, values, private: store.private }).finally(redraw);
 
 /** @param {Api["Shared"]} link */
 function shared(label, link, purpose) {
@@ -141,14 +162,15 @@ function invite() {
 }
 
 async function bring(source) {
-  const brought = await act(async () => ({ columns, remarks } = await ask("POST", "/files", source, LONG_MS)));
-  if (brought && page === "Files" && !Object.keys(columns ?? {}).length && !remarks.length) close();
+  forgetFiles();
+  const sent = { ...source, private: store.private };
+  if (!(await act(async () => ({ columns, remarks } = await ask("POST", "/files", sent, LONG_MS))))) return;
+  if (page === "Files" && !Object.keys(columns ?? {}).length && !remarks.length) close();
+  else report("It is brought in.");
 }
 
 function rulings() {
-  const set = guarded((ruling, to) =>
-    ask("POST", "/commands", { type: "move", verb: "rule", values: { ruling, to } }).finally(redraw),
-  );
+  const set = guarded((ruling, to) => make("rule", { ruling, to }));
   return [
     remarksOn(remarks),
     rulingsForm(store.view.table.rulings, store.view.rulings, set, async (_, files) =>
@@ -161,20 +183,14 @@ function tactics() {
   const { table, tactics: using } = store.view;
   const set = (name, on) => {
     const next = on ? [...using, name] : using.filter((other) => other !== name);
-    guarded(() =>
-      ask("POST", "/commands", {
-        type: "move",
-        verb: "tactics",
-        values: { using: next.length ? next : ["plain"] },
-      }).finally(redraw),
-    )();
+    guarded(make)("tactics", { using: next.length ? next : ["plain"] });
   };
   /** @param {Api["Table"]["tactics"][number]} tactic */
-  const row = ({ name, about }) =>
+  const row = ({ name, title, about }) =>
     h(
       ".tactic",
       { key: name },
-      toggle(humane(name), using.includes(name), (on) => set(name, on)),
+      toggle(humane(title), using.includes(name), (on) => set(name, on)),
       h("p.hint", `With it, ${about}${about.endsWith(".") ? "" : "."}`),
     );
   return (
@@ -223,6 +239,8 @@ const saver = (label, path) =>
   h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`)) }, label);
 
 async function bringFiles(picked) {
+  forgetFiles();
+  redraw();
   if (await isExport(picked[0]))
     return warn(
       `${picked[0].name} is a whole campaign, so it cannot join this one. The host opens it under All tables.`,
@@ -240,11 +258,9 @@ function corrections() {
     correction = next;
     redraw();
   };
-  const asNew = () => {
-    show(null);
-    return bring({ files: read });
-  };
-  return reviewUpdate(token, correction, show, close, h("button", { onclick: asNew }, "Add them as new characters"));
+  const asNew = () => bring({ files: read });
+  const offer = { ...correction, private: store.private };
+  return reviewUpdate(token, offer, show, close, h("button", { onclick: asNew }, "Add them as new characters"));
 }
 
 const files = () => [
@@ -290,6 +306,14 @@ const seatPage = () => [
   h(".row", saver("Recap", "/recap")),
 ];
 
+const UNDER_PRIVATE = {
+  Invite: "It does not cover this page: players see who sits where.",
+  Rulings: "Players are not told of a change, but their menu lists the rulings in force.",
+  Settings:
+    "It covers only a change of tactics. Players see the name and the switches, and Affray plays handed characters in the open.",
+  Files: PRIVATE_BRINGING,
+};
+
 export function menu() {
   const pages = isGm() ? { Invite: invite, Rulings: rulings, Settings: settings, Files: files } : { Seat: seatPage };
   const turnTo = (name) => () => {
@@ -297,17 +321,11 @@ export function menu() {
     warn("");
     redraw();
   };
-  const onclose = () => {
-    page = columns = null;
-    remarks = [];
-    warn("");
-    redraw();
-  };
   return h(
     "dialog.menu",
     {
       "aria-label": "Menu",
-      onclose,
+      onclose: closed,
       onclick: ({ target, currentTarget }) => void (target === currentTarget && close()),
     },
     page &&
@@ -323,6 +341,7 @@ export function menu() {
             : h("h2", store.view.seat.name),
           h("button.quiet.close", { "aria-label": "Close", onclick: close }, "×"),
         ),
+        isGm() && store.private && h("p.lost", { role: "note" }, `Private is on. ${UNDER_PRIVATE[page]}`),
         h(".leaf", { key: page }, pages[page]()),
         h(
           ".row.spread.foot",
