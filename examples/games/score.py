@@ -16,6 +16,10 @@ class Result(Enum):
     PARTIAL = 2, 1
     FAILURE = 0, 2
 
+    @property
+    def tone(self) -> str:
+        return ("good", "mixed", "bad")[self.value[1]]
+
 
 def read(faces: kit.Faces, desperate: bool) -> Result:
     if not desperate and faces.count(6) >= 2:

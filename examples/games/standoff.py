@@ -13,6 +13,10 @@ class Shot(Enum):
     HIT = 1
     RAISE = 2
 
+    @property
+    def tone(self) -> str:
+        return "good" if self.value else "bad"
+
 
 def shot(totals: tuple[int, ...], target: int) -> Shot:
     best = max(totals)

@@ -98,7 +98,7 @@ def test_a_defence_and_a_friends_help_take_one_tap_each(room, server):
     expect(wren.dock).to_contain_text("d10 3d8")
     expect(wren.dock).to_contain_text("Osric's Bonesetting")
     expect(wren.prompt).not_to_contain_text("Bonesetting")
-    expect(wren.page.locator(".glance")).to_contain_text("and 2 more")
+    expect(wren.page.locator(".glance .name")).to_have_count(6)
     in_sight(wren.button("Roll"), wren.prompt.get_by_text("Abilities"))
     wren.check_page().act(wren.button("Roll"))
     expect(wren.latest.locator(".throws .die")).to_have_count(9)

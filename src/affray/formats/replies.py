@@ -73,6 +73,7 @@ class Option(Reply):
     group: NotRequired[str]
     owner: NotRequired[str]
     secret: NotRequired[bool]
+    swaps: NotRequired[bool]
 
 
 Kind = Literal["one", "some", "number", "flag", "name", "text", "pool", "ratings", "basis"]

@@ -61,13 +61,18 @@ class Bars:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the state: a name, perhaps a (now, most) meter, and a few facts."""
+    """A line of the state: a name, perhaps a (now, most) meter, and a few facts.
+
+    `label` says what the meter measures, if the name does not. `foe` is for a character who is against the party.
+    """
 
     name: str
     text: str = ""
     meter: tuple[int, int] | None = None
     tone: Tone = "plain"
     acting: bool = False
+    label: str = ""
+    foe: bool = False
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ class Option:
     """One thing to pick. `value` is what people type and the log keeps.
 
     `owner` is the character that it belongs to: a helper offers their own dice, and players are not shown
-    a hidden character's. Only the GM is shown a `secret` one.
+    a hidden character's. Only the GM is shown a `secret` one. Where several can be picked, a tap on one that
+    `swaps` takes the place of the others in its `group`, and a second button adds it.
     """
 
     value: str
@@ -30,6 +31,7 @@ class Option:
     group: str = ""
     owner: str = ""
     secret: bool = False
+    swaps: bool = False
 
 
 @dataclass(frozen=True)

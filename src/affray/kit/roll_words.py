@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, get_args
 
 from affray.dice.faces import Faces
 from affray.dice.pools import show_pool
@@ -41,7 +41,10 @@ def _field(key: str, value: object) -> str:
 
 
 def _tone(reading: object) -> Tone:
-    return ("good" if reading else "bad") if isinstance(reading, bool) else "plain"
+    """An Enum or a named tuple may say how good it is for whoever rolls, with a property `tone`."""
+    if isinstance(reading, bool):
+        return "good" if reading else "bad"
+    return next((tone for tone in get_args(Tone) if tone == getattr(reading, "tone", None)), "plain")
 
 
 def in_order(chances: Distribution[Any]) -> Distribution[Hashable]:

@@ -258,7 +258,7 @@ def trait_dice(sheet: Character) -> dict[str, int]:
 
 def trait_options(sheet: Character, owner: str = "") -> list[Option]:
     return [
-        Option(name, die=die, group=title, owner=owner)
+        Option(name, die=die, group=title, owner=owner, swaps=name in sheet.attributes)
         for title, group in trait_groups(sheet).items()
         for name, die in group.items()
     ]

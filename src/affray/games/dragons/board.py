@@ -131,6 +131,7 @@ def _conflict(table: DragonsTable, name: str, conflict: Conflict, gm: bool) -> d
         "participants": [_participant(table, conflict, who, gm) for who in conflict.participants],
         "situation": _modifiers(table, conflict.situation),
         "judgement": gm_moves.describe(conflict.judgement) if conflict.judgement else "",
+        "ruled": gm_moves.unusual(conflict.judgement) if conflict.judgement else {},
     }
 
 

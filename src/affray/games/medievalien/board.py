@@ -7,8 +7,8 @@ from affray import words
 from affray.games.medievalien.notation import show_attack, show_weapons, show_zone
 from affray.games.medievalien.rules.hits import hits_needed
 from affray.games.medievalien.rules.hunt import last_hunt_won
-from affray.games.medievalien.rules.turns import acting, undeclared
-from affray.games.medievalien.rules.zones import zone_of
+from affray.games.medievalien.rules.turns import acting, foes_left, undeclared
+from affray.games.medievalien.rules.zones import way_into_range, weapon_in_range, zone_of
 from affray.games.medievalien.sheet import Foe, Knight, Xeno
 from affray.games.medievalien.state import Hunt, KnightsTable, Planned
 from affray.kit.display import Panel, Row
@@ -177,6 +177,13 @@ def _planned_json(planned: Planned, gm: bool) -> dict[str, Any]:
     return {key: value for key, value in vars(planned).items() if gm or key != "clue"}
 
 
+def _approach(table: KnightsTable, name: str) -> dict[str, str] | None:
+    """Where a knight could strike the first foe from, if they cannot from where they stand."""
+    target = next(iter(foes_left(table)), "") if _place(table, name) else ""
+    zone = target and not weapon_in_range(table, name, target) and way_into_range(table, name, target)
+    return {"target": target, "zone": zone} if zone else None
+
+
 def _knight_json(table: KnightsTable, name: str, knight: Knight) -> dict[str, Any]:
     return {
         "name": name,
@@ -185,6 +192,7 @@ def _knight_json(table: KnightsTable, name: str, knight: Knight) -> dict[str, An
         "place": _place(table, name),
         "acting": name == _acting(table),
         "zone": zone_of(table, name).name,
+        "approach": _approach(table, name),
         "attributes": [
             {
                 "name": key,

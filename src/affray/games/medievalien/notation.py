@@ -76,7 +76,7 @@ def show_distance(apart: int) -> str:
 
 def out_of_range(weapon: str, distances: Distances, target: str, apart: int) -> str:
     works = words.series(map(str, distances), "or")
-    return f"Out of range: {weapon} works at distance {works}, and {target} is {show_distance(apart)}."
+    return f"{weapon} works at distance {works}, and {target} is {show_distance(apart)}."
 
 
 def _name_and_tags(raw: object, what: str) -> tuple[str, tuple[str, ...]]:

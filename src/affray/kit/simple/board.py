@@ -29,13 +29,16 @@ def _conflict(state: Conflict) -> Panel:
 def _character(state: Conflict, who: str, gm: bool) -> Row:
     sheet, acting = state.characters[who], state.under_way and who in state.acting()
     if sheet.hidden and not gm:
-        return Row(who, acting=acting)
+        return Row(who, acting=acting, foe=not sheet.party)
     bar, said = next(iter(meters(type(sheet))), ""), list(shown(sheet))
-    facts = [label for key, label, _ in said if key == bar]
-    facts += [f"{label} {value}" for key, label, value in said if value and key != bar]
+    measured = next((label for key, label, _ in said if key == bar), "")
+    facts = [measured] * bool(bar) + [
+        f"{label} {value}" for key, label, value in said if value and key != bar
+    ]
     tone: Tone = "bad" if who in state.out() else "quiet" if who in state.absent else "plain"
     name = f"{who} (hidden)" if sheet.hidden else who
-    return Row(name, " \u00b7 ".join(facts), _meter(sheet, bar) if bar else None, tone, acting)
+    meter = _meter(sheet, bar) if bar else None
+    return Row(name, " \u00b7 ".join(facts), meter, tone, acting, measured, not sheet.party)
 
 
 def panels(state: Conflict, gm: bool) -> list[Panel]:

@@ -261,6 +261,7 @@ export function glance({ characters, timed, fight, opportunities: banked }, tabl
       acting: sheet.acting,
       out: sheet.out,
       mine: table.mine(sheet.name),
+      enemy: !sheet.party,
       tone: sheet.party ? "good" : "bad",
       detail,
     };
@@ -270,7 +271,7 @@ export function glance({ characters, timed, fight, opportunities: banked }, tabl
     banked > 0 && h("li", { key: "chances" }, h("b", banked), banked === 1 ? "opportunity" : "opportunities");
   return [
     next >= 0 && h(".card.brief", h("ol.stages", stage(timed.tests[next], next, beats(timed, 0)))),
-    roster(shown.toSorted((one, other) => one.party - other.party).map(member), 4, chances),
+    roster(shown.toSorted((one, other) => one.party - other.party).map(member), chances),
   ];
 }
 

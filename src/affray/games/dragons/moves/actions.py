@@ -16,7 +16,7 @@ from affray.games.dragons.rules.technique import Action
 from affray.games.dragons.state import ACTIONS, DragonsTable, Judgement
 from affray.kit.events import Event
 from affray.kit.moves import Move, OpenTo, Step
-from affray.kit.params import Given, Name, One, Some
+from affray.kit.params import Given, Name, One, Param, Some
 from affray.kit.prompts import Option
 from affray.kit.references import Actor, Target
 from affray.kit.state import sheet_of
@@ -58,6 +58,16 @@ def narrate(who: str, deed: str, description: str) -> Event:
     return Event("action", f"{who}: {as_sentence(deed)} {story}")
 
 
+def _as_judged(param: Param, key: str) -> Param:
+    """The GM's field starts from what they have already ruled, so that a form shows what the roll will use."""
+
+    def ruled(table: DragonsTable, given: Given) -> object:
+        judgement = fields.acting_in(table, given).judgement
+        return vars(judgement)[key] if judgement else None
+
+    return replace(param, gm=True, more=True, fill=ruled)
+
+
 TARGET = One("Target", rivals_standing, required=True, fill=_first_rival)
 _THEMES = Some("Themes, such as fire", fields.themes_in_play, write_in=True, more=True)
 _DEFENCE = One(
@@ -90,9 +100,9 @@ class Act(Move[DragonsTable]):
     themes: Annotated[tuple[str, ...], _THEMES] = ()
     defence: Annotated[str, _DEFENCE] = ""
     defence_sphere: Annotated[str, _DEFENCE_SPHERE] = ""
-    quality: Annotated[int | None, replace(fields.QUALITY, gm=True, more=True)] = None
-    need: Annotated[int | None, replace(fields.NEED, gm=True, more=True)] = None
-    difficulty: Annotated[int | None, replace(fields.DIFFICULTY, gm=True, more=True)] = None
+    quality: Annotated[int | None, _as_judged(fields.QUALITY, "quality")] = None
+    need: Annotated[int | None, _as_judged(fields.NEED, "need")] = None
+    difficulty: Annotated[int | None, _as_judged(fields.DIFFICULTY, "difficulty")] = None
     automatic: Annotated[bool, replace(fields.AUTOMATIC, gm=True, more=True)] = False
 
     @classmethod

@@ -35,15 +35,20 @@ def those_standing(table: DragonsTable, given: Given) -> tuple[str, ...]:
     return tuple(standing(fields.conflict_in(table, given)))
 
 
-def describe(judgement: Judgement) -> str:
-    parts = {
-        f"Action Quality {judgement.quality:+}": judgement.quality,
-        f"needs {show_dice(judgement.need)} on target": judgement.need != 1,
-        f"Difficulty {judgement.difficulty}": judgement.difficulty is not None,
-        "automatic at double or half Technique": judgement.automatic,
-        "no source needed": judgement.waive,
+def unusual(judgement: Judgement) -> dict[str, str]:
+    """Each part that differs from the usual, in words."""
+    said = {
+        "quality": f"Action Quality {judgement.quality:+}",
+        "need": f"needs {show_dice(judgement.need)} on target",
+        "difficulty": f"Difficulty {judgement.difficulty}",
+        "automatic": "automatic at double or half Technique",
+        "waive": "no source needed",
     }
-    return ", ".join(text for text, ruled in parts.items() if ruled) or "nothing out of the ordinary"
+    return {key: text for key, text in said.items() if vars(judgement)[key] != vars(Judgement())[key]}
+
+
+def describe(judgement: Judgement) -> str:
+    return ", ".join(unusual(judgement).values()) or "nothing out of the ordinary"
 
 
 def _pending(table: DragonsTable, given: Given) -> Judgement:

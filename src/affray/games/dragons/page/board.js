@@ -4,6 +4,7 @@ import { counted, foremost } from "../lib/roster.js";
 
 export const pips = true;
 
+const MOST_BARS = 6;
 const RESULTS = { win: "The party won", lose: "The party lost", draw: "A draw" };
 const FLAME = "M9 0c1 5 7 7 7 13a7 7 0 0 1-14 0c0-2 1-4 2-5 1 2 2 2 2 2 0-4 1-7 3-10Z";
 
@@ -83,6 +84,16 @@ function duellist(dragon, conflict, table, details) {
   );
 }
 
+/** What the GM sets on the actor's card takes the place of the same part of an earlier ruling. */
+function ruled({ ruled: parts, initiative }, table) {
+  const held = table.drafts.find((draft) => draft.who === initiative)?.held ?? [];
+  const said = Object.entries(parts).map(([key, text]) => {
+    const instead = held.find((part) => part.key === key);
+    return instead ? `${instead.label}: ${instead.text}, as set on ${initiative}'s card` : text;
+  });
+  return said.length > 0 && h("p.ruled", h("b", "Next action: "), said.join("; "));
+}
+
 function arena(conflict, table, several) {
   const where = several ? { conflict: conflict.name } : {};
   const details = (dragon) => [
@@ -114,7 +125,7 @@ function arena(conflict, table, several) {
     ),
     [...new Set(conflict.participants.map((each) => each.side))].map(side),
     conflict.situation.length > 0 && h(".weather", h("h4.eyebrow", "On everyone"), modifiers(conflict.situation)),
-    conflict.judgement && h("p.ruled", h("b", "Next action: "), conflict.judgement),
+    ruled(conflict, table),
     !conflict.outcome &&
       h(
         ".row.aims",
@@ -197,13 +208,23 @@ export function glance({ conflicts }, table) {
   const own = conflicts.filter((conflict) => conflict.participants.some((each) => table.mine(each.name)));
   const shown = (own.length ? own : conflicts).slice(0, 2);
   const brief = (conflict) => {
+    const side = conflict.participants.find((each) => table.mine(each.name))?.side;
     const standing = conflict.participants
-      .filter((each) => !each.fate)
-      .map((each) => ({ ...each, mine: table.mine(each.name), acting: each.name === conflict.initiative }));
-    const [dragons, left] = foremost(standing, shown.length > 1 ? 2 : 4);
+      .filter((each) => !each.fate || table.mine(each.name))
+      .map((each) => ({
+        ...each,
+        mine: table.mine(each.name),
+        acting: each.name === conflict.initiative,
+        enemy: side ? each.side !== side : !each.ours,
+      }));
+    const [dragons, left] = foremost(standing, MOST_BARS);
     return h(
       "ul.card.arena.brief",
-      { key: conflict.name, "aria-label": conflict.title },
+      {
+        key: conflict.name,
+        "aria-label": conflict.title,
+        vars: { abreast: [1, 2, 4].includes(dragons.length) ? 2 : 3 },
+      },
       conflicts.length > 1 && h("li.eyebrow", conflict.title),
       dragons.map((dragon) => duellist(dragon, conflict, table)),
       counted(left),

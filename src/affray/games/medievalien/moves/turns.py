@@ -25,9 +25,9 @@ from affray.games.medievalien.rules.zones import (
     distance,
     moved,
     rival,
+    way_into_range,
     weapon_in_range,
     zone_of,
-    zone_to_strike_from,
 )
 from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
@@ -117,11 +117,9 @@ class Attack(Rolling, _Aiming):
         reach, apart = table.knight(self.who).arms[self.weapon], distance(table, self.who, self.target)
         if apart not in reach:
             other = weapon_in_range(table, self.who, self.target)
-            fix = (
-                f"Use {other}."
-                if other
-                else f"Move to {zone_to_strike_from(table, self.who, self.target)} first."
-            )
+            zone = way_into_range(table, self.who, self.target)
+            moving = f"Move to {zone} first, as part of this attack." if zone else "No Zone has it in range."
+            fix = f"Use {other}." if other else moving
             raise Illegal(f"{out_of_range(self.weapon, reach, self.target, apart)} {fix}")
         _require_one_on_one(table, self.who, self.target, helped=bool(self.helpers))
         xeno = table.fight.xeno

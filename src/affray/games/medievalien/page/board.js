@@ -8,6 +8,7 @@ export const pips = true;
 const MOST_PIPS = 8;
 const WAX =
   "M20 2l5 3 6 .5 2.5 5.5 4.5 4-1.5 6 1 6-4.5 4-3 5.5-6 0-5 2.5-5-3.5-6-1-2-5.5-4-5 2-5.5-.5-6 5-3.5 3-5 6 0Z";
+const GROUNDS = { "#Fog": "fog", "#Poisonous": "poisonous", "#Chokepoint": "chokepoint" };
 const RESULTS = { win: "The knights won.", lose: "The knights lost.", draw: "Broken off." };
 
 const times = (count, draw) => Array.from({ length: count }, (_, place) => draw(place));
@@ -94,7 +95,7 @@ function xeno(foe, table) {
       "li",
       { key: each.name, class: !each.revealed && "secret" },
       h("b", each.name),
-      place === 0 && h("small", "Basic"),
+      place === 0 && each.name !== "Basic Attack" && h("small", "Basic"),
       reach(each),
       each.tag && tags([each.tag]),
       !each.revealed && h("small.unrevealed", "secret"),
@@ -119,10 +120,24 @@ function xeno(foe, table) {
   );
 }
 
-function field({ zones, knights, foes, combat }, table) {
-  const own = knights.find(
-    (knight) => !knight.ko && !knight.sits_out && (table.gm ? knight.acting : table.mine(knight.name)),
-  );
+/** The knight whom this seat would move next. */
+const ownKnight = (knights, table) =>
+  knights.find((knight) => !knight.ko && !knight.sits_out && (table.gm ? knight.acting : table.mine(knight.name)));
+
+/** In the Zone that would bring their weapon into range, the attack that starts by going there. */
+function approach({ knights, combat }, zone, table) {
+  const own = ownKnight(knights, table);
+  if (own?.approach?.zone !== zone || (combat.showdown && !own.acting) || !table.can("attack")) return null;
+  const onclick = () => table.open("attack", { who: own.name, ...own.approach });
+  return h("button.shortcut.approach", { "aria-label": `Attack from here: ${zone}`, onclick }, "Attack from here");
+}
+
+const ground = (written) => written.map((tag) => GROUNDS[tag] ?? "").join(" ");
+const isPlain = (zones) => zones.length === 1 && !zones[0].tags.length;
+
+function field(state, table) {
+  const { zones, knights, foes, combat } = state;
+  const own = ownKnight(knights, table);
   const foeToken = (foe) => {
     const strikes = table.can("attack") && !foe.defeated;
     const opening = strikes && {
@@ -146,12 +161,7 @@ function field({ zones, knights, foes, combat }, table) {
   const zone = ({ name, tags: written }) =>
     h(
       "li.zone",
-      {
-        key: name,
-        class: written
-          .map((tag) => ({ "#Fog": "fog", "#Poisonous": "poisonous", "#Chokepoint": "chokepoint" })[tag] ?? "")
-          .join(" "),
-      },
+      { key: name, class: ground(written) },
       h("h4", name),
       written.length > 0 && h(".row.tight", tags(written)),
       h(
@@ -159,13 +169,13 @@ function field({ zones, knights, foes, combat }, table) {
         knights.filter((knight) => knight.zone === name && !knight.sits_out).map(knightToken),
         foes.filter((foe) => foe.zone === name).map(foeToken),
       ),
+      approach(state, name, table),
       own &&
         own.zone !== name &&
         table.shortcut("Move here", "move", { who: own.name, zone: name }, `Move ${own.name} to ${name}`),
     );
-  const plain = zones.length === 1 && !zones[0].tags.length;
   return (
-    (combat || !plain) && [
+    (combat || !isPlain(zones)) && [
       rubric("The field", table.shortcut("Zones", "zones", {}, "Set the Zones")),
       h("ol.zones", zones.map(zone)),
     ]
@@ -316,27 +326,33 @@ export function board(state, table) {
   ];
 }
 
-export function glance({ seals: state, clues, foes, hunt, combat, knights }, table) {
+/** The Seals, the Hits and the Clues on one line, and then a line for each Zone with those who stand in it. */
+export function glance(state, table) {
+  const { clues, zones, foes, hunt, combat, knights } = state;
   const quarry = foes.find((foe) => foe.needed);
-  const knight = ({ name, place, ko, acting }) => ({
-    name: place ? `${place}. ${name}` : name,
+  const enemy = ({ name, zone, defeated }) => ({ name, zone, out: defeated, enemy: true, tone: "bad" });
+  const knight = ({ name, zone, place, ko, acting }) => ({
+    name: combat.showdown ? `${place}. ${name}` : name,
+    zone,
     acting,
     out: ko,
     mine: table.mine(name),
     tone: "good",
     detail: ko && "KO",
   });
-  const others = foes
-    .filter((foe) => foe.zone && foe !== quarry)
-    .map((foe) => ({ name: foe.name, out: foe.defeated, tone: "bad" }));
-  return [
+  const fighters = [...foes.filter((foe) => foe.zone).map(enemy), ...knights.filter((each) => each.place).map(knight)];
+  const lane = ({ name, tags: written }) =>
     h(
-      ".card.omens",
-      h(".row.spread", seals(state), h("span.hint", plural(clues, "Clue"))),
-      quarry && h(".row.quarry", h("b", quarry.name), hits(quarry)),
-    ),
+      "li.lane",
+      { key: name, class: ground(written), "aria-label": name },
+      h("span.where", h("b", name), " ", tags(written)),
+      roster(fighters.filter((each) => each.zone === name)),
+      approach(state, name, table),
+    );
+  return [
+    h(".card.omens", seals(state.seals), quarry && hits(quarry), h("span.hint", plural(clues, "Clue"))),
     hunt && !combat && trail(hunt, 1),
-    combat && roster([...others, ...knights.map(knight)]),
+    combat && (isPlain(zones) ? roster(fighters) : h("ol.lanes", { "aria-label": "Zones" }, zones.map(lane))),
   ];
 }
 

@@ -40,6 +40,12 @@ def zone_to_strike_from(table: KnightsTable, who: str, target: str, *, helped: b
     return table.zones[nearest].name
 
 
+def way_into_range(table: KnightsTable, who: str, target: str) -> str:
+    """The Zone to strike from, unless the field is too small for any of the knight's weapons."""
+    zone = zone_to_strike_from(table, who, target)
+    return zone if weapon_in_range(moved(table, who, zone), who, target) else ""
+
+
 def moved(table: KnightsTable, name: str, zone: str) -> KnightsTable:
     """Moving ends any one-on-one fight that the mover was in."""
     if zone_of(table, name).name == zone:

@@ -152,7 +152,13 @@ function some(field, value, set) {
   const draw = (option) => {
     const times = picked.filter((pick) => pick === option.value).length;
     const label = `${named(option)}${times > 1 ? ` ×${times}` : ""}`;
-    const once = chip({ ...option, label }, times > 0, () => flip(option.value));
+    const rivals = field.options.filter((other) => option.swaps && other.swaps && other.group === option.group);
+    const rest = picked.filter((pick) => !rivals.some((rival) => rival.value === pick));
+    if (!times && rest.length < picked.length) {
+      const also = { "aria-label": `Add ${label} as well`, title: "Add it as well", onclick: () => flip(option.value) };
+      return [chip(option, false, () => set([option.value, ...rest], option.value)), h("button.also", also, "+")];
+    }
+    const once = chip({ ...option, label }, times > 0, () => flip(option.value), { class: option.swaps && "swaps" });
     const again = () =>
       h(
         "button.chip.again",

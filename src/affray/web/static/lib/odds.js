@@ -2,6 +2,8 @@
 import { h } from "./dom.js";
 
 const MOST_NAMED = 5;
+const MOST_TONED = 8;
+const TONES = ["good", "mixed", "bad", "plain", "quiet"];
 // In letters: a column's label, and all the labels of a legend.
 const COLUMN_ROOM = 4;
 const LEGEND_ROOM = 35;
@@ -47,7 +49,7 @@ export const chart = (odds) =>
 
 /** @param {Api["Bars"]["bars"]} bars */
 function likeliest(bars) {
-  const ranked = bars.filter((bar) => bar.tone === "plain").sort((one, other) => other.chance - one.chance);
+  const ranked = bars.filter((bar) => bar.tone !== "quiet").sort((one, other) => other.chance - one.chance);
   let room = LEGEND_ROOM;
   const fitting = ranked.filter((bar, place) => (room -= bar.label.length) >= 0 || place === 0);
   return bars.filter((bar) => fitting.includes(bar));
@@ -62,10 +64,15 @@ export function strip(odds) {
   const tallest = Math.max(...bars.map((bar) => bar.chance));
   const said = bars.map((bar) => `${bar.label}: ${bar.percent}`).join(", ");
   // A few outcomes are named with their chances, whether or not their game has given them tones.
-  const long = bars.length > MOST_NAMED && bars.every((bar) => ["plain", "quiet"].includes(bar.tone));
-  const many = long && bars.every((bar) => bar.label.length <= COLUMN_ROOM);
+  const toned = bars.some((bar) => !["plain", "quiet"].includes(bar.tone));
+  const long = bars.length > (toned ? MOST_TONED : MOST_NAMED);
+  const many = long && !toned && bars.every((bar) => bar.label.length <= COLUMN_ROOM);
   // Many outcomes in words would push the button off a phone, so all but the likeliest wait in the small print.
   const named = long && !many ? likeliest(bars) : bars;
+  // Outcomes that are neither good nor bad are told apart by colours that say neither.
+  const shade = (bar) =>
+    bar.tone === "plain" && !toned && named.includes(bar) ? `shade-${named.indexOf(bar) % MOST_NAMED}` : bar.tone;
+  const stacked = long ? bars.toSorted((one, other) => TONES.indexOf(one.tone) - TONES.indexOf(other.tone)) : bars;
   const drawn = many
     ? h(
         ".columns",
@@ -83,11 +90,11 @@ export function strip(odds) {
         h(
           "span.stack",
           { "aria-hidden": true },
-          bars.map((bar) => h("i", { key: bar.label, class: bar.tone, vars: { share: bar.chance } })),
+          stacked.map((bar) => h("i", { key: bar.label, class: shade(bar), vars: { share: bar.chance } })),
         ),
         h(
           "span.legend",
-          named.map((bar) => h("span", { key: bar.label, class: bar.tone }, `${bar.label} `, h("b", bar.percent))),
+          named.map((bar) => h("span", { key: bar.label, class: shade(bar) }, `${bar.label} `, h("b", bar.percent))),
           h("span.exactly", odds.method),
         ),
       ];

@@ -6,10 +6,10 @@ export const pips = true;
 
 const MOST_NOTCHES = 20;
 
-function meter({ name, meter: [now, most] }) {
+function meter({ name, label, meter: [now, most] }) {
   const props = {
     role: "meter",
-    "aria-label": name,
+    "aria-label": label ? `${name}: ${label}` : name,
     "aria-valuemin": Math.min(0, now),
     "aria-valuemax": Math.max(now, most, 1),
     "aria-valuenow": now,
@@ -27,6 +27,8 @@ function meter({ name, meter: [now, most] }) {
   );
 }
 
+const facts = ({ text, label }) => text.split(" · ").filter((fact) => fact && fact !== label);
+
 const row = (table) => (each, place) =>
   h(
     "li.standing",
@@ -37,10 +39,11 @@ const row = (table) => (each, place) =>
       each.acting && h("span.tag.turn", "to act"),
       table.player(each.name) && h("span.tag", table.player(each.name)),
       table.cast.includes(each.name) && table.shortcut("Edit", "edit", { who: each.name }, `Edit ${each.name}`),
-      each.meter && h("span.figure", each.meter[0], h("small", ` / ${each.meter[1]}`)),
+      each.meter &&
+        h("span.figure", each.label && h("small", `${each.label} `), each.meter[0], h("small", ` / ${each.meter[1]}`)),
     ),
     each.meter && meter(each),
-    each.text && h("p.hint", each.text),
+    facts(each).length > 0 && h("p.hint", facts(each).join(" · ")),
   );
 
 export const board = ({ panels }, table) => [
@@ -49,16 +52,20 @@ export const board = ({ panels }, table) => [
 ];
 
 export function glance({ panels }, table) {
-  const rows = panels.flatMap((panel) => panel.rows).filter((each) => each.meter || table.cast.includes(each.name));
-  return roster(
-    rows.map(({ name, acting, tone, text, meter: at }) => ({
-      name,
-      acting,
-      tone,
-      mine: table.mine(name),
-      detail: h("span", at ? at.join("/") : text.split(/ · |; /)[0]),
-    })),
-  );
+  const rows = panels.flatMap((panel) => panel.rows);
+  const isCharacter = (each) => each.foe || table.cast.includes(each.name);
+  const member = (each) => ({
+    name: each.name,
+    // Where any of them may act, marking them all would say nothing.
+    acting: each.acting && rows.filter((other) => other.acting).length === 1,
+    mine: table.mine(each.name),
+    enemy: each.foe,
+    out: each.tone === "bad" && isCharacter(each),
+    tone: each.foe ? "bad" : isCharacter(each) && "good",
+    detail: h("span", each.meter ? `${each.label} ${each.meter.join("/")}`.trim() : each.text.split(/ · |; /)[0]),
+  });
+  const present = rows.filter((each) => isCharacter(each) && each.tone !== "quiet");
+  return [roster(rows.filter((each) => each.meter && !isCharacter(each)).map(member)), roster(present.map(member))];
 }
 
 export function sheet({ panels }, table) {
