@@ -132,7 +132,7 @@ def test_a_new_game_works_as_it_is_written(tmp_path):
     [
         ("stress=min(9, ", "stress=max(10, ", "stress '10', and it must be less than or equal to 9"),
         ("@kit.record\nclass Crew", "class Crew", "Write @kit.record"),
-        ("= reading.value", "= reading.valve", "at line 63. AttributeError"),
+        ("= reading.value", "= reading.valve", "at line 67. AttributeError"),
         (
             '"lose" if self.danger >= self.doom else None\n',
             "None\n    def acting(self): return ()\n",
@@ -233,7 +233,7 @@ def test_a_misspelt_house_rule_is_refused(tmp_path):
 
 def test_an_error_in_a_plugins_rules_is_told_by_its_line(changed):
     broken = changed("= reading.value", "= reading.valve")
-    assert "fails, at line 63. AttributeError" in run("solve", "score", "--plugin", broken, status=2).stderr
+    assert "fails, at line 67. AttributeError" in run("solve", "score", "--plugin", broken, status=2).stderr
 
 
 def test_no_wins_in_a_hundred_leaves_room_for_a_few(changed):

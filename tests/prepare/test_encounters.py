@@ -148,7 +148,7 @@ def test_an_encounter_is_checked_alone_and_again_with_its_party(table):
         encounter("medievalien").vary({"foes.0.lethality": 9})
     campaign, stranger = table("donjons"), encounter("donjons").vary({"tasks.0.who": "Nobody"})
     for attempt in (lambda: stranger.at(campaign), lambda: campaign.bring(stranger)):
-        with pytest.raises(BadFile, match=r"tasks\.0: Unknown character 'Nobody'"):
+        with pytest.raises(BadFile, match=r"tasks\.0: 'Nobody' is not here"):
             attempt()
     with pytest.raises(BadFile, match="Unknown party member 'Zed'"):
         encounter("donjons").at(campaign, coming=["Zed"])

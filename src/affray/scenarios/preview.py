@@ -32,7 +32,7 @@ def preview(table: Position[Any], landing: Landing) -> list[str]:
             if key not in _TOLD_ELSEWHERE
             for change, _ in _changes(words.of_key(key), before[key], value)
         ),
-        *([f"The players are shown the {words.series(shown)}."] if shown else []),
+        *([f"The log gets the {words.series(shown)}."] if shown else []),
         *(event.text for event in landing.events if event.text and event.kind != "cast"),
     ]
 

@@ -61,7 +61,9 @@ class DonjonsFile(ScenarioFile):
         try:
             who = words.match(task.who, sheets, "character")
         except Malformed as error:
-            raise Malformed(f"{error} A task must go to someone who is coming.") from None
+            absent = f"{words.quoted(task.who)} is not here. {words.choices(sheets)}"
+            said = absent if self.coming else error
+            raise Malformed(f"{said} A task must go to someone who is coming.") from None
         sheet = Character(**sheets[who].parts())
         standing = (*sheet.advantages, *sheet.disadvantages)
         return replace(

@@ -1,7 +1,7 @@
 // The encounters that are ticked on the shelf, played in a row by the party as it stands.
 import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { announce } from "../lib/page.js";
+import { announce, plural } from "../lib/page.js";
 import { desk, paint, tonight } from "./desk.js";
 import { rounded, sampled } from "./figures.js";
 import { longQuestion } from "./long.js";
@@ -48,7 +48,7 @@ function results(found) {
     ),
     h(
       "p.hint",
-      `Ordinary play, about ${Math.round(found.length)} exchanges. Each row counts the runs that reached it. `,
+      `Ordinary play, about ${plural(Math.round(found.length), "exchange")}. Each row counts the runs that reached it. `,
       h("span.method", sampled(found.error), !found.done && ", so far"),
     ),
     h(

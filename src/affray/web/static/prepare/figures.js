@@ -34,7 +34,10 @@ export function chances(subject) {
       ),
       h(
         "p.hint.beside",
-        [told?.any_out && `Somebody out ${told.any_out}`, told?.length && `${told.length} exchanges`]
+        [
+          told?.any_out && `Somebody out ${told.any_out}`,
+          told?.length && `${told.length} ${told.length === "1" ? "exchange" : "exchanges"}`,
+        ]
           .filter(Boolean)
           .map((each) => h("span", each)),
       ),

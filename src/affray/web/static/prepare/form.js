@@ -218,12 +218,20 @@ const KINDS = {
       ),
     );
   },
-  number: (field, value, set) =>
+  // An emptied box shows what stands in for it, but for a foe, who may keep their own from the table.
+  number: (field, value, set, { path }) =>
     h(
       ".field.number",
       { key: field.key },
       h("span", { "aria-hidden": true }, h("span.label", field.label), field.about && h("small.hint", field.about)),
-      stepper(field.label, value ?? field.default, field.low, field.high, set),
+      stepper(
+        field.label,
+        value ?? field.default,
+        field.low,
+        field.high,
+        set,
+        path.startsWith("foes.") ? null : field.default,
+      ),
     ),
   flag: (field, value, set) => toggle(field.about || field.label, value ?? Boolean(field.default), set),
   text: (field, value, set) =>
