@@ -11,7 +11,7 @@ from affray.errors import Illegal
 
 @kit.record
 class Creature(kit.Sheet):
-    hp: Annotated[int, kit.Number("HP", 0, 500), kit.Meter("max_hp")] = 10
+    hp: Annotated[int, kit.Number("HP", 0, 500), kit.Meter("max_hp", good=True)] = 10
     max_hp: Annotated[int, kit.Number("Max HP", 1, 500)] = 10
     armour: Annotated[int, kit.Number("Armour", 0, 30)] = 12
     bonus: Annotated[int, kit.Number("Bonus", -5, 20)] = 3

@@ -49,7 +49,7 @@ def pool(
 
 @kit.record
 class Diver(kit.Sheet):
-    strength: Annotated[int, kit.Number("Strength", 0, 6), kit.Meter(6)] = 3
+    strength: Annotated[int, kit.Number("Strength", 0, 6), kit.Meter(6, good=True)] = 3
     skill: Annotated[int, kit.Number("Skill", 0, 5)] = 1
     gear: Annotated[int, kit.Number("Gear", 0, 3)] = 1
 

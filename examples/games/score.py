@@ -35,7 +35,7 @@ def action_roll(dice: Annotated[int, kit.Number("Dice", 0, 10)] = 2) -> kit.Read
 @kit.record
 class Crew(kit.Sheet):
     rating: Annotated[int, kit.Number("Rating", 0, 4)] = 1
-    stress: Annotated[int, kit.Number("Stress", 0, 9), kit.Meter(9)] = 0
+    stress: Annotated[int, kit.Number("Stress", 0, 9), kit.Meter(9, good=False)] = 0
 
 
 @kit.record

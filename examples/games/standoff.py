@@ -39,7 +39,7 @@ def wounds(totals: tuple[int, ...], toughness: int) -> int:
 
 @kit.record
 class Gunhand(kit.Sheet):
-    wounds: Annotated[int, kit.Number("Wounds", 0, 3), kit.Meter(3)] = 0
+    wounds: Annotated[int, kit.Number("Wounds", 0, 3), kit.Meter(3, good=False)] = 0
     shooting: Annotated[int, kit.Die("Shooting", sizes=(4, 6, 8, 10, 12))] = 6
     gun: Annotated[str, kit.Formula("Gun")] = "2d6"
     toughness: Annotated[int, kit.Number("Toughness", 2, 20)] = 5

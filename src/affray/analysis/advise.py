@@ -8,7 +8,7 @@ from typing import Any
 from affray import words
 from affray.analysis.default_analyst.playout import Player, Playout
 from affray.analysis.default_analyst.toll import bookkeeper
-from affray.analysis.default_analyst.walk import Walk, actor
+from affray.analysis.default_analyst.walk import Walk
 from affray.analysis.planner import Planner
 from affray.analysis.subjects import Named, Subject, Tactics, conflicts_of, position_of, require_conflict
 from affray.dice.weights import half_width
@@ -18,6 +18,7 @@ from affray.kit.game import Game
 from affray.kit.move_fields import describe
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
+from affray.kit.references import actor_of
 from affray.kit.solving import UNKNOWN, Advice, OutOfReach, Plan, Ranked
 from affray.kit.state import State
 
@@ -86,7 +87,7 @@ def movers(position: Position[Any]) -> set[str]:
     """Who could make the next move. A move that is nobody's is open to the whole party."""
     game, state = position.game, position.state
     moves = game.candidates(state)
-    found = {actor(position.check(moves[0])), *(actor(move) for move in moves[1:])}
+    found = {actor_of(position.check(moves[0])), *(actor_of(move) for move in moves[1:])}
     party = {name for name, sheet in state.characters.items() if sheet.party}
     return found - {""} | (party if "" in found and game.party_moves(state) else set())
 
@@ -134,7 +135,7 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     if advice is None:
         advice, provisional = sampled_advice(position, planner.reason, quick=quick), quick
     if who:
-        own = tuple(each for each in advice.ranked if not each.move or actor(each.move) in ("", who))
+        own = tuple(each for each in advice.ranked if not each.move or actor_of(each.move) in ("", who))
         advice = replace(advice, who=who, ranked=own, win=own[0].win) if own else advice
     still_open = ("the exchange that is still open",) if position.open else ()
     return replace(advice, ignored=(*advice.ignored, *still_open), conflict=name, provisional=provisional)
@@ -165,7 +166,7 @@ def sampled_advice(position: Position[Any], reason: str, *, quick: bool = False)
     simple = game.ordinary_move(state)
     tried = [*filter(None, [simple]), *(move for move in game.candidates(state) if move != simple)]
     moves = [walk.filled(state, move) for move in tried[:_SAMPLED_MOVES]]
-    who, goal = actor(moves[0]), "win" if game.party_moves(state) else "lose"
+    who, goal = actor_of(moves[0]), "win" if game.party_moves(state) else "lose"
 
     def wins(end: State) -> bool:
         won = keeper.won(state, end, who)

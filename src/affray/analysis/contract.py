@@ -17,12 +17,13 @@ from affray.engine.record_moves import RECORD_MOVES
 from affray.engine.saving import restore, save
 from affray.errors import AffrayError, Malformed, TooLarge
 from affray.games import find_single_roll, scenario_texts
-from affray.games.plugin_mistakes import collisions, idle_members, records, unfit_fields
+from affray.games.plugin_mistakes import collisions, idle_members, loose_ends, records, unfit_fields
 from affray.kit.game import Game
 from affray.kit.move_fields import describe, help_line
 from affray.kit.prompts import Answer, Roll
 from affray.kit.sheet_files import keys_of, sheet_table
 from affray.kit.simple.game import SimpleGame
+from affray.kit.simple.ordinary import wishes
 from affray.kit.simple.throws import Throw, resolved
 from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario
@@ -43,6 +44,7 @@ def checks(game: Game[Any]) -> Iterator[str]:
     """What holds, point by point, until a Fault or an error of the game's own is raised."""
     for mistake in (
         *collisions(game),
+        *loose_ends(game),
         *unfit_fields(game),
         *idle_members(type(game), game.rulings, *records(game)),
     ):
@@ -180,7 +182,15 @@ def _check_odds(position: Position[Any], number: int) -> None:
 def _check_ordinary_play(position: Position[Any]) -> None:
     """Tactics may rule out all that a side's play wishes, but the rules alone should not."""
     game, state = position.game, position.with_tactics("full").state
-    if isinstance(game, SimpleGame) and (play := game.play_of(state)) and not game.wished_move(state):
+    if not (isinstance(game, SimpleGame) and (play := game.play_of(state))):
+        return
+    # A house rule may drop an action that the play which it inherits still wishes.
+    for each in wishes(play, state) if play in vars(type(game)).values() else ():
+        if type(each) not in game.moves:
+            raise Fault(
+                f"{play.__name__} gives {type(each).__name__}, which is not in the game's moves. Add it."
+            )
+    if not game.wished_move(state):
         raise Fault(
             f"{play.__name__} gives no action that {state.acting()[0]} may take. Let it end with one that is "
             f"allowed here, such as {describe(game.candidates(state)[0])}: {_brief(position)}"

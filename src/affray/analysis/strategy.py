@@ -6,10 +6,10 @@ from typing import Any
 
 from affray import words
 from affray.analysis.default_analyst.playout import Player, Playout
-from affray.analysis.default_analyst.walk import actor
 from affray.analysis.planner import Planner
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
+from affray.kit.references import actor_of
 from affray.kit.solving import Habit, Plan
 from affray.kit.state import State
 
@@ -34,7 +34,7 @@ class _Watched(Player[Any]):
             return super().move(state)
         if len(self.game.candidates(state)) < 2:
             return first.move
-        who = actor(first.move)
+        who = actor_of(first.move)
         told = first.label.removeprefix(f"{who}: ").replace(f": {who}, ", ": ").removesuffix(f": {who}")
         self.made.setdefault(who, Counter())[told] += 1
         return first.move

@@ -17,7 +17,10 @@ from affray.kit.game import Game
 from affray.kit.moves import Move
 from affray.kit.params import Die, Formula, Number
 from affray.kit.parts import declared
+from affray.kit.rulings import Rules
+from affray.kit.simple.conflict import meters
 from affray.kit.simple.game import SimpleGame
+from affray.kit.simple.throws import Action
 
 _NARROWED = ("characters", "rulings", "who")
 """The kit's fields that a game may declare again."""
@@ -53,6 +56,27 @@ def collisions(game: Game[Any]) -> Iterator[str]:
                 inspect.get_annotations(base), (each.name for each in fields(kind))
             ):
                 yield f"the field {base.__name__}.{name} collides with the kit's own {name}. Give it another name."
+
+
+def loose_ends(game: Game[Any]) -> Iterator[str]:
+    """A name that stands for nothing, and rulings that no game has taken up."""
+    tactics = [each.name for each in game.tactics]
+    for kind in records(game):
+        if issubclass(kind, Action) and kind.tactic and kind.tactic not in tactics:
+            hint = words.suggestion(kind.tactic, tactics) if tactics else "Declare it in the game's tactics."
+            yield f"{kind.__name__} waits for the tactic {kind.tactic}, which the game does not have. {hint}"
+        held = [each.name for each in fields(kind)]
+        for name, meter in meters(kind).items():
+            if isinstance(meter.of, str) and meter.of not in held:
+                yield f"the Meter on {kind.__name__}.{name} is out of no field. {words.suggestion(meter.of, held)}"
+    module = sys.modules.get(type(game).__module__)
+    own = (
+        [each for each in vars(module).values() if isinstance(each, type) and _is_own(each)] if module else []
+    )
+    taken = {base for each in own if issubclass(each, Game) for base in each.rulings.__mro__}
+    for each in own if getattr(module, "__file__", None) else ():
+        if issubclass(each, Rules) and each not in taken and each.__module__ == type(game).__module__:
+            yield f"no game uses the rules in {each.__name__}. Give yours the line: rulings = {each.__name__}"
 
 
 def unfit_fields(game: Game[Any]) -> Iterator[str]:

@@ -17,10 +17,11 @@ from types import ModuleType
 from typing import Any, cast
 
 from affray import words
+from affray.caching import forget_results
 from affray.errors import Malformed
 from affray.games.built_in import BUILT_IN, VARIABLE
 from affray.games.plugin_files import forget_if_edited, run_file, with_imports
-from affray.games.plugin_mistakes import collisions, idle_members
+from affray.games.plugin_mistakes import collisions, idle_members, loose_ends
 from affray.kit.game import Game
 from affray.kit.move_fields import params
 from affray.kit.parts import require_record
@@ -34,6 +35,7 @@ def add_plugin(path: str | os.PathLike[str] | type[Game[Any]]) -> None:
     Adding it again takes in any edits. A game's class can be added too, which only this process then knows.
     """
     if not isinstance(path, (str, os.PathLike)):
+        forget_results()
         _classes.update((game.name, _warned(game)) for game in games_in(cast(Hashable, path)))
         return
     full = Path(path).resolve()
@@ -103,7 +105,7 @@ def _load(paths: tuple[Path, ...]) -> Mapping[str, Game[Any]]:
 
 def _warned(game: Game[Any]) -> Game[Any]:
     """Rules that do nothing would otherwise be found only by their odds staying the same."""
-    for mistake in (*collisions(game), *idle_members(type(game), game.rulings)):
+    for mistake in (*collisions(game), *loose_ends(game), *idle_members(type(game), game.rulings)):
         logging.getLogger("affray").warning(words.plain(f"In the game {game.name}, {mistake}"))
     return game
 

@@ -15,7 +15,6 @@ from affray.analysis.default_analyst.values import Floats, Values
 from affray.analysis.default_analyst.walk import (
     LONGEST,
     Point,
-    actor,
     answers,
     branches,
     party_picks,
@@ -26,6 +25,7 @@ from affray.kit.game import Game
 from affray.kit.move_fields import describe, move_to_json
 from affray.kit.moves import Exchange
 from affray.kit.prompts import Choice
+from affray.kit.references import actor_of
 from affray.kit.solving import Advice, Batch, Method, OutOfReach, Plan, Ranked, Runs, Solution
 from affray.kit.state import S
 
@@ -169,7 +169,7 @@ class BestPlay(Plan[S]):
             moves = [tree.graph.walk.filled(state, move) for move in self._game.candidates(state)]
             ranking = tree.ranking(number, self._game.party_moves(state))
             ranked = [Ranked(describe(moves[place]), win, moves[place]) for place, win in ranking]
-            who = actor(moves[ranking[0][0]])
+            who = actor_of(moves[ranking[0][0]])
         return Advice(who, ranked[0].win, tuple(ranked), tree.trust[0], error=tree.trust[1])
 
     def batch(self, state: S) -> Batch:

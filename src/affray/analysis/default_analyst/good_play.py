@@ -5,12 +5,13 @@ from affray.analysis.default_analyst.opposition import strongest, told
 from affray.analysis.default_analyst.playout import Player, Playout
 from affray.analysis.default_analyst.tally import Tally
 from affray.analysis.default_analyst.value_regression import ValueRegression
-from affray.analysis.default_analyst.walk import Point, Walk, actor, branches, party_picks, pick_label
+from affray.analysis.default_analyst.walk import Point, Walk, branches, party_picks, pick_label
 from affray.dice.sources import Dice
 from affray.kit.game import Game
 from affray.kit.move_fields import describe
 from affray.kit.moves import Exchange, Move
 from affray.kit.prompts import Choice
+from affray.kit.references import actor_of
 from affray.kit.simple.game import SimpleGame
 from affray.kit.solving import Advice, Plan, Policies, Ranked
 from affray.kit.state import S
@@ -85,7 +86,7 @@ class GoodPlay(Player[S], Plan[S]):
         if isinstance(choice, Choice):
             who, party = choice.who, party_picks(state, choice)
         else:
-            who, party = actor(ranked[0].move) if ranked[0].move else "", self.game.party_moves(state)
+            who, party = actor_of(ranked[0].move) if ranked[0].move else "", self.game.party_moves(state)
         start = state, exchange, choice
         shares, error = self._sample(start, self.runs(start, _STEPS_TO_ADVISE), 1)
         win = shares["win" if party else "lose"]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Generic
 
+from affray import limits
 from affray.dice.sources import Dice
 from affray.engine.forms import bind
 from affray.errors import Illegal
@@ -14,8 +15,7 @@ from affray.kit.prompts import Answer, Choice, Prompt, Roll
 from affray.kit.simple.throws import Throw, resolved
 from affray.kit.state import S
 
-LONGEST = 5_000
-"""A conflict that lasts more exchanges than this counts as endless, and so as a draw."""
+LONGEST = limits.EXCHANGES
 
 Point = tuple[S, Exchange[S] | None, Prompt | None]
 """A state between exchanges, or else with the exchange that waits on a roll or a tactical choice."""
@@ -87,11 +87,6 @@ def answers(choice: Choice) -> list[tuple[str, ...]]:
 def party_picks(state: S, choice: Choice) -> bool:
     """The GM picks for the foes."""
     return choice.who in state.characters and state.characters[choice.who].party
-
-
-def actor(move: Move[S]) -> str:
-    """Whose move this is; nobody's if it is the whole party's or the GM's."""
-    return str(vars(move).get("who") or "")
 
 
 def pick_label(choice: Choice, picks: Sequence[str]) -> str:

@@ -1,8 +1,11 @@
 """Where the preview of MedievAlien is silent, and the rules that a house rule may replace."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from itertools import product
+from typing import Annotated, Literal, get_args
 
+from affray import words
+from affray.errors import Illegal
 from affray.kit.rulings import Rules, Ruling
 
 Result = Literal["failure", "cost", "clean", "critical"]
@@ -60,6 +63,18 @@ class Rulings(Rules):
             },
         ),
     ] = "against_xeno"
+
+    def __post_init__(self) -> None:
+        """A house rule's misspelt result would otherwise be read as some other."""
+        rules = (
+            ((self.result_of_face, Result), (self.finding_of, Finding)) if type(self) is not Rulings else ()
+        )
+        for (rule, kind), face in product(rules, range(1, 7)):
+            if (given := rule(face)) not in get_args(kind):
+                known = words.series(map(words.quoted, get_args(kind)), "or")
+                raise Illegal(
+                    f"{rule.__name__} gives {words.quoted(given)} for a {face}. It must give {known}."
+                )
 
     def result_of_face(self, face: int) -> Result:
         """What the chosen die decides."""

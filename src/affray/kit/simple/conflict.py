@@ -25,9 +25,13 @@ ENDINGS: Mapping[Outcome, str] = {
 
 @dataclass(frozen=True)
 class Meter:
-    """Annotates a number that the board draws as a bar, out `of` a number or of the field with that name."""
+    """Annotates a number that the board draws as a bar, out `of` a number or of the field with that name.
+
+    On a sheet, `good` says whether more of it is good for its holder, so that a phone can colour a change.
+    """
 
     of: int | str
+    good: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +68,16 @@ class Conflict(State):
         return {}
 
     def gauges_of(self, who: str) -> Gauges:
-        figures = {label: Gauge(value) for _, label, value in shown(self.characters[who])}
+        sheet = self.characters[who]
+        signs = {
+            name: 1 if each.good else -1
+            for name, each in meters(type(sheet)).items()
+            if each.good is not None
+        }
+        figures = {
+            label: Gauge(value, signs[name] * vars(sheet)[name] if name in signs else 0)
+            for name, label, value in shown(sheet)
+        }
         return {**figures, **ailing("Out", who in self.out())}
 
     def change(self, who: str, /, **parts: object) -> Self:
@@ -81,7 +94,7 @@ class Conflict(State):
             raise Illegal("A conflict needs somebody in the party. Add a character with `join`.")
         if over := fresh.ending():
             raise Illegal(
-                f"That conflict would be over at once. {ENDINGS[over]} Add an opponent, or edit a sheet."
+                f"That conflict would be over at once. {self._told(over)} Add an opponent, or edit a sheet."
             )
         foes = words.series(fresh.side(party=False), most=4)
         title = f"A conflict with {foes}" if foes else "A conflict"
@@ -91,8 +104,15 @@ class Conflict(State):
         return replace(self, result=outcome) if self.result else None
 
     def ended(self, result: Outcome) -> Step[Self]:
-        told = Event("end", ENDINGS[result], data={"result": result})
+        told = Event("end", self._told(result), data={"result": result})
         return Step(replace(self, under_way=False, result=result), (told,))
+
+    def _told(self, result: Outcome) -> str:
+        if result not in ENDINGS:
+            raise Illegal(
+                f'{type(self).__name__}.ending() gives {result!r}. It must give "win", "lose", "draw" or None.'
+            )
+        return ENDINGS[result]
 
 
 def _copied(record: T, changes: dict[str, Any]) -> T:

@@ -1,6 +1,7 @@
 """A simple game's ordinary play, as its designer wrote it for each side, and what a conflict costs."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from inspect import getdoc
 from typing import Any
 
@@ -14,13 +15,13 @@ Play = Callable[[Any, str], Action[Any, Any] | Iterable[Action[Any, Any]] | None
 
 
 def wishes(play: Play, state: Conflict) -> Iterable[Action[Any, Any]]:
-    wished = play(state, state.acting()[0]) or ()
+    wished = play(state, who := state.acting()[0]) or ()
     for each in wished if isinstance(wished, Iterable) and not isinstance(wished, str) else [wished]:
         if not isinstance(each, Action):
             raise Illegal(
                 f"{play.__name__} gives {each!r:.40}. It must give an action, as in Strike(who=who)."
             )
-        yield each
+        yield each if each.who else replace(each, who=who)
 
 
 class Bookkeeper(Analyst[Conflict]):

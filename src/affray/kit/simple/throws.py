@@ -10,7 +10,7 @@ from affray.dice.faces import Faces
 from affray.dice.formulas import require_throwable
 from affray.errors import AffrayError, Illegal
 from affray.kit.display import Bars
-from affray.kit.events import Changed, Event
+from affray.kit.events import Event
 from affray.kit.groups import Group, Thrown
 from affray.kit.move_fields import help_line, params
 from affray.kit.moves import Exchange, Move, OpenTo, Step
@@ -226,12 +226,11 @@ def _changes(before: Conflict, after: Conflict) -> Iterator[Event]:
             for (_, label, was), (_, _, now) in zip(shown(old), shown(new), strict=True):
                 if was != now:
                     said = f"{label} goes from {was or 'nothing'} to {now or 'nothing'}."
-                    changes = (Changed(who, label, was, now),)
-                    yield (
-                        Event("change", f"{who}: {said}", about=(who,), changes=changes)
-                        if who
-                        else Event("change", said)
-                    )
+                    if who:
+                        changes = tuple(each for each in after.changes_to(who, before) if each.what == label)
+                        yield Event("change", f"{who}: {said}", about=(who,), changes=changes)
+                    else:
+                        yield Event("change", said)
 
 
 def _acting(state: Conflict, given: Given) -> Sequence[str]:
@@ -242,6 +241,7 @@ def _acting(state: Conflict, given: Given) -> Sequence[str]:
 class Action(Throw[C, R], Move[C]):
     """A move in the conflict, and its roll. Solvers try every value of its One, Flag and Number fields."""
 
+    has_dice = True
     open_to: ClassVar[OpenTo] = "actor"
     tactic: ClassVar[str] = ""
     """Solvers use it only under the tactic with this name."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from affray import limits
 from affray.dice.pools import SIZES
 from affray.games.dawn.ordinary import HURT
 from affray.games.dawn.rules.ladder import LARGEST, SMALLEST
@@ -15,7 +16,6 @@ from affray.games.dawn.solver.fighters import NO
 from affray.games.dawn.solver.model import LOST, STEPS, STEPS_WORSE, WON, Kind, Standing, Terms, goes_out
 from affray.kit.solving import Runs
 
-_LONGEST = 5_000
 _SLICES = 2048
 
 
@@ -196,7 +196,7 @@ class Batch:
             for fighter, rolling in self._rollers(field, turn, live):
                 rolled = self._roll(field, turn, fighter, rolling, random, luck)
                 length[rolled] += 1
-                going[rolled] = self._goes_on(field, rolled) & (length[rolled] < _LONGEST)
+                going[rolled] = self._goes_on(field, rolled) & (length[rolled] < limits.EXCHANGES)
             live, turn = live[going[live]], (turn + 1) % len(terms.round)
         out = {
             each.name: dice == LARGEST for each, dice in zip(terms.fighters, field.complication, strict=True)
@@ -209,7 +209,9 @@ class Batch:
             for (name, gone), die in zip(out.items(), before, strict=True)
         }
         won = beaten if terms.timed else beaten & ~all_out
-        return Runs(won, ~beaten & (length < _LONGEST), length, toll, out, luck=luck if luck.any() else None)
+        return Runs(
+            won, ~beaten & (length < limits.EXCHANGES), length, toll, out, luck=luck if luck.any() else None
+        )
 
     def _goes_on(self, field: Field, runs: Ints) -> Ints:
         needed = field.complication[-1:] if self._terms.timed else field.complication
@@ -225,7 +227,7 @@ class Batch:
             return [(fighter, struck[worst == fighter]) for fighter in np.unique(worst).tolist()]
         rolling = live[field.complication[place][live] < LARGEST]
         preparing = rolling if self._terms.preps else rolling[:0]
-        for _ in range(_LONGEST):
+        for _ in range(limits.EXCHANGES):
             if not len(preparing):
                 break
             preps = self._player.prepare(field, turn, preparing)

@@ -6,13 +6,14 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.random import Generator
 
+from affray import limits
 from affray.games.medievalien.sheet import Knight
 from affray.games.medievalien.solver.factors import Flags, Floats, Ints
 from affray.games.medievalien.solver.terms import Terms
 
 ATTACK = -1
 """In place of a patient's seat."""
-LONGEST = 5_000
+LONGEST = limits.EXCHANGES
 """A run that takes more turns than this is a draw."""
 
 
