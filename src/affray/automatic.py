@@ -38,7 +38,7 @@ def next_command(
             if len(conflicts) != 1:
                 return Choose(number, prompt.default)
             return Choose(number, conflicts[0][2].picks(position.state, position.open[number], prompt))
-    if len(conflicts) < 2 and not all(exchange.aside for exchange in position.open.values()):
+    if len(conflicts) < 2 and any(each.waits(position.state) for each in position.open.values()):
         return None
     for move in _moves(position, conflicts, only, hurry):
         try:

@@ -62,6 +62,7 @@ def test_a_defeat_that_is_taken_back_takes_up_the_conflict_with_its_buffs(start)
     assert campaign.outcome == "win" and "1 won" in summary(campaign)
     campaign.do("correct who=Maugrim back=yes")
     assert campaign.outcome is None and "no conflict ended" in summary(campaign)
+    assert "defeated" not in summary(campaign)
     assert campaign.position.state.conflicts["physical"].participants["Ysolde"].buffs.keys() == buffs.keys()
     campaign.do("end")
     assert "1 conflict ended: 1 drawn." in summary(campaign) and f"- {campaign.name}: " in summary(campaign)
@@ -139,3 +140,39 @@ def test_a_recap_goes_by_declared_sessions_and_titles_each_conflict(start):
     assert f"From the file: {first} (" in recap and "From the file" not in players
     assert re.search(rf"- {first}: .*CP 3", players.partition("## How everyone stands")[2])
     assert "Moth" in recap.partition("## How everyone stands")[2] and "Moth" not in players
+
+
+def test_an_outcome_that_is_corrected_later_stays_in_its_session(start):
+    campaign = start("dawn")
+    campaign.do("attack")
+    campaign.roll("2 2 2", "2 2 2 2 2")
+    for line in ("end", "session", "outcome lose"):
+        campaign.do(line)
+    assert "The party lost. *(session 1)*" in summary(campaign)
+
+
+def test_an_attack_that_is_not_yet_rolled_ends_with_its_fight(start):
+    campaign = start("dawn")
+    campaign.do("attack")
+    campaign.do("end")
+    assert not campaign.waiting
+
+
+def test_to_overrule_the_last_blow_says_that_the_conflict_stays_over(start):
+    campaign = start(KNIGHTS)
+    campaign.do("overrule Moth hits 4")
+    campaign.do("attack")
+    campaign.roll("6 6")
+    assert campaign.outcome == "win"
+    assert "stays over. To fight on, `undo` exchange 3." in said(campaign.do("overrule Moth hits 3"))
+
+
+def test_a_corrected_task_names_its_own_exchange_and_not_the_one_that_ended_the_list(start):
+    campaign = start("donjons")
+    affray.autoplay(campaign)
+    last = campaign.entries(1)[0].exchange
+    told = "".join(
+        said(campaign.do(f"correct task={task + 1} result=success"))
+        for task in reversed(range(len(campaign.position.state.conflict.done)))
+    )
+    assert "outcome of the list is corrected" in told and told.count(f"corrects exchange {last}:") <= 1

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from affray.campaign.commands import Choose, Make
+from affray import limits
+from affray.campaign.commands import Choose, Make, Undo
+from affray.campaign.draft_store import DraftStore
 from affray.campaign.drafts import Drafts
 from affray.campaign.parts import Draft
 from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat, Settings
-from affray.errors import Forbidden, Illegal
+from affray.errors import Forbidden, Illegal, Stale
 from affray.table.views import views
 
 
@@ -22,7 +24,7 @@ class Table:
         command = self.drafts.completed(command, seat, retry)
         entries = self.campaign.submit(command, seat, retry=retry)
         self.drafts.made(command, seat, retry)
-        self.drafts.follow(views(self.campaign, self.settings))
+        self.drafts.follow(views(self.campaign, self.settings), news=entries)
         return entries
 
     def form(self, seat, verb, **values):
@@ -52,8 +54,11 @@ def test_the_gms_dice_stay_in_a_pool_whatever_its_player_sends(dawn):
     assert [(part["text"], part["by"]) for part in dawn.form(wren, "attack")["held"]] == [("d12", "GM")]
     dawn.submit(Make("attack", {"Against": ""}), wren)
     assert dawn.dice[1] == [8, 8, 8, 8, 8, 12]
-    dawn.campaign.undo()
-    dawn.drafts.follow(views(dawn.campaign, dawn.settings))
+    assert not dawn.form(wren, "test")["held"]
+    dawn.submit(Undo(), wren)
+    dawn.submit(Make("rename", {"who": "Wren", "to": "Wrenna"}), wren)
+    assert dawn.form(wren, "attack")["held"], "it lasts until she rolls"
+    dawn.submit(Make("attack", roll=True), wren)
     assert not dawn.form(wren, "attack")["held"]
 
 
@@ -68,7 +73,10 @@ def test_a_field_that_the_gm_fixes_is_no_longer_the_players(start):
 
 def test_a_helpers_die_is_the_helpers_to_add_and_to_take_back(dawn):
     wren, osric = dawn.seats
-    assert "Osric's help" in dawn.form(wren, "attack", help=["Osric's Strength"])["lost"][0]
+    assert dawn.form(wren, "attack", help=["Osric's Strength"])["asked"] == [
+        {"who": "Osric", "declined": False}
+    ]
+    assert dawn.drafts.seen_by(osric)[0]["help"][0]["asked"] == ["Osric's Strength"]
     for typed in (["Osric's Strength"], "osric's str"):
         with pytest.raises(Forbidden):
             dawn.submit(Make("attack", {"HELP": typed}), wren)
@@ -178,3 +186,127 @@ def test_a_renamed_character_keeps_its_player(dawn):
     dawn.submit(Make("rename", {"who": "Osric", "to": "Oz"}))
     assert dawn.form(wren, "attack")["helpers"] == ["Oz"]
     dawn.drafts.help(osric, wren.id, "help", "Oz's Strength")
+
+
+KNIGHTS = """game = "medievalien"
+conflict = "showdown"
+zones = [
+    { name = "Yard" },
+    { name = "Nave", tags = ["#Fog"] },
+    { name = "Stair", tags = ["#Chokepoint"] },
+]
+season = ["#Winter"]
+clues = 4
+party = [
+    { name = "Ash", attributes = { Vigor = 4 }, weapons = { Spear = [0, 1, 2] } },
+    { name = "Birch", attributes = { Vigor = 4 } },
+    { name = "Cedar", attributes = { Vigor = 3 } },
+]
+foes = [{ name = "Moth", lethality = 2, zone = "Yard" }]"""
+
+
+@pytest.fixture
+def knights(start):
+    return Table(start(KNIGHTS), "Ash", "Birch", "Cedar")
+
+
+def held(form):
+    return {part["key"]: part["text"] for part in form["held"]}
+
+
+def test_the_gms_tag_is_laid_over_those_that_the_rules_give_and_outlasts_a_free_move(knights):
+    ash = knights.seats[0]
+    knights.submit(Make("invoke", {"tag": "#Fog"}))
+    knights.form(ash, "attack")
+    knights.drafts.rule(ash.id, {"hinders": ["#Winter"]})
+    knights.submit(Make("move", {"zone": "Nave"}), ash)
+    assert held(knights.form(ash, "attack")) == {"hinders": "#Fog, #Winter"}
+    knights.drafts.rule(ash.id, {"hinders": ["#Winter"]})
+    assert knights.submit(Make("attack"), ash)[0].command["values"]["hinders"] == ["#Winter"]
+
+
+def test_help_is_asked_for_and_answered_and_none_is_offered_where_the_rules_bar_it(knights):
+    ash, birch, cedar = knights.seats
+    knights.form(ash, "attack")
+    knights.drafts.ask(ash, ash.id)
+    assert [seen["help"][0]["asked"] for seat in (birch, cedar) for seen in knights.drafts.seen_by(seat)] == [
+        ["Birch"],
+        ["Cedar"],
+    ]
+    knights.drafts.help(birch, ash.id, "helpers", "Birch")
+    knights.drafts.help(cedar, ash.id, "helpers", "Cedar", on=False)
+    form = knights.form(ash, "attack")
+    assert (held(form), form["asked"]) == ({"helpers": "Birch"}, [{"who": "Cedar", "declined": True}])
+    assert not any(
+        seen["help"][0]["asked"] for seat in (birch, cedar) for seen in knights.drafts.seen_by(seat)
+    )
+
+    form = knights.form(ash, "attack", zone="Stair")
+    assert (form["problem"], form["helpers"], form["lost"]) == ("", [], ["Birch cannot help with this."])
+    assert not knights.drafts.seen_by(cedar)[0]["help"]
+
+
+def test_tending_is_an_action_like_any_other_roll(knights):
+    ash, birch, _ = knights.seats
+    knights.submit(Make("overrule", {"what": "Cedar fatigue Vigor", "to": "3"}))
+    knights.form(ash, "tend")
+    knights.drafts.help(birch, ash.id, "helpers", "Birch")
+    knights.drafts.rule(ash.id, {"hinders": ["#Winter"]})
+    values = knights.submit(Make("tend"), ash)[0].command["values"]
+    assert (values["helpers"], values["hinders"]) == (["Birch"], ["#Winter"])
+
+
+def test_later_help_cancels_an_approval_and_a_roll_is_of_the_pool_that_was_shown(start):
+    table = Table(start(KNIGHTS), "Ash", "Birch", approve=True)
+    ash, birch = table.seats
+    draft = Draft(ash, "attack", shared=True)
+    shown = table.drafts.put(draft, ready=True).form(0)["pool"]
+    seen = table.drafts.seen_by(GM_SEAT)[0]["pool"]
+    table.drafts.decide(ash.id, approve=True, pool=seen)
+    table.drafts.help(birch, ash.id, "helpers", "Birch")
+    assert table.drafts.look(draft).form(0)["stage"] == "asking"
+    with pytest.raises(Forbidden):
+        table.submit(Make("attack"), ash)
+    with pytest.raises(Illegal, match="has changed"):
+        table.drafts.decide(ash.id, approve=True, pool=seen)
+    table.drafts.decide(ash.id, approve=True)
+    with pytest.raises(Stale):
+        table.drafts.completed(Make("attack"), ash, pool=shown)
+    assert table.submit(Make("attack"), ash)[0].command["values"]["helpers"] == ["Birch"]
+
+
+@pytest.mark.parametrize("rolled", [False, True])
+def test_parts_outlive_a_restart_unless_they_were_rolled_meanwhile(knights, rolled):
+    ash, birch, _ = knights.seats
+    knights.form(ash, "attack")
+    knights.drafts.rule(ash.id, {"hinders": ["#Winter"], "advantage": 2})
+    knights.drafts.help(birch, ash.id, "helpers", "Birch")
+    before, campaign = held(knights.form(ash, "attack")), knights.campaign
+    DraftStore(campaign).keep(knights.drafts, campaign.revision)
+    knights.submit(Make("attack", roll=rolled), ash)
+    campaign.undo()
+    knights.drafts = DraftStore(campaign).load(views(campaign, knights.settings), knights.seats)
+    assert len(before) == 3 and held(knights.form(ash, "attack")) == ({} if rolled else before)
+
+
+def test_words_for_another_move_are_dropped(knights):
+    assert knights.form(knights.seats[0], "attack", question="Do I hold?")["dropped"] == ["question"]
+
+
+def test_a_tag_takes_its_usual_name_at_once_and_can_be_named_later(knights):
+    campaign = knights.campaign
+    knights.submit(Make("attack", {"clue": True, "accepted": True}, roll=True, faces=["1 1 1 1 1 1 6"]))
+    tags = [tag.name for tag in campaign.position.state.knight("Ash").tags]
+    (prompt,) = views(campaign, knights.settings).own(ONLOOKER)["waiting"]
+    assert (tags, campaign.position.state.clues, prompt["aside"]) == (["#StrainedVigor"], 5, True)
+    campaign.do("pass")
+    campaign.choose("#Limp", exchange=prompt["exchange"])
+    assert [tag.name for tag in campaign.position.state.knight("Ash").tags] == ["#Limp"]
+    assert campaign.position.state.clues == 5 and "Clue" in campaign.waiting[prompt["exchange"]].text
+
+
+def test_questions_that_nobody_answers_never_fill_the_table(start):
+    campaign = start("donjons")
+    for _ in range(limits.OPEN_EXCHANGES + 2):
+        campaign.submit(Make("quick", {"rating": 1}, roll=True, faces=["1"]))
+    assert len(campaign.waiting) == limits.OPEN_EXCHANGES

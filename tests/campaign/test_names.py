@@ -172,3 +172,22 @@ def test_a_built_in_game_declares_every_string_that_it_keeps(campaigns, game):
             evening.step()
             kept = strings_in((evening.position.state, *evening.position.open.values()))
             assert [text for text, place in kept if place.meaning == "undeclared"] == []
+
+
+def test_a_shelved_foe_is_never_one_of_the_party(start):
+    campaign = start("dawn")
+    campaign.shelf.add(affray.loads(OGRE))
+    for line, foe in (("rename Wren Ogre", "Ogre 2"), ("rename Ogre Wren", "Ogre 3")):
+        campaign.do("end")
+        campaign.do(line)
+        campaign.bring(campaign.shelf["Bridge"])
+        assert campaign.position.state.side(party=False) == [foe]
+
+
+def test_a_plug_ins_meter_says_whether_a_change_is_good(start, monkeypatch):
+    monkeypatch.setenv("AFFRAY_PLUGINS", str(ROOT / "examples" / "games"))
+    campaign = start("score")
+    campaign.do("act push")
+    assert [(each.what, each.tone) for event in campaign.roll() for each in event.changes] == [
+        ("Stress", "bad")
+    ]

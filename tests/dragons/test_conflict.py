@@ -141,7 +141,7 @@ def test_the_party_keeps_its_result_while_the_other_sides_fight_on(start, how, o
 
 def test_the_table_may_agree_to_stop(start):
     campaign = start(DUEL)
-    assert campaign.do("end win")[0].data == {"result": "win"}
+    assert campaign.do("end win")[0].data["result"] == "win"
 
 
 def test_a_refused_action_is_neither_rolled_nor_paid_for(start):

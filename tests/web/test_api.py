@@ -153,7 +153,9 @@ def test_each_route_admits_only_the_links_that_it_should(server, gm, ana):
                 ]
                 admitted.setdefault(" ".join(allowed), set()).add(path.removeprefix("/api"))
     assert admitted["gm player screen"] == {"/table", "/table/log", "/table/recap"}
-    assert admitted["gm player"] == {"/table/commands", "/table/draft", "/table/help", "/table/seats/{seat}"}
+    assert admitted["gm player"] == {
+        f"/table/{each}" for each in ("commands", "draft", "help", "asks", "seats/{seat}")
+    }
     assert admitted["invite"] == {"/invitation", "/seats", "/claims", "/claims/{ticket}"}
     assert all(path.startswith("/table/") for path in admitted["gm"]) and "/table/export" in admitted["gm"]
     assert {"/tables", "/imports", "/network"} <= admitted["host"] and len(admitted) == 6

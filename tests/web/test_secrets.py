@@ -183,7 +183,7 @@ def test_a_hidden_namesake_makes_way_and_stays_the_gms(server, verb, key):
     assert ana.view["cast"][-1 if verb == "join" else 0]["name"] == "Moth"
     gm.move("overrule", what="Osric cp", to="1")
     gm.send("undo", exchange=taken)
-    assert {"name": "Moth", "party": False, "former": []} in gm.view["cast"]
+    assert {"name": "Moth", "party": False, "former": [], "out": False} in gm.view["cast"]
     assert "Moth" not in [member["name"] for member in ana.view["cast"]]
     gm.send("redo")
     assert [len(entry["events"]) for entry in ana.view["log"][-2:]] == [1, 1], "no figure of the namesake's"

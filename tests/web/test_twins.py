@@ -169,8 +169,9 @@ def gm_corrects(twins, luck):
     if numbers and luck.random() < 0.5:
         twins.both(move("overrule", what=luck.choice(numbers), to="+1"))
     else:
-        twins.both({"type": "undo", "exchange": luck.choice(side.screen.view["log"][-4:])["exchange"]})
-        twins.both({"type": "redo"})
+        undo = {"type": "undo", "exchange": luck.choice(side.screen.view["log"][-4:])["exchange"]}
+        if all(reply.is_success for reply in twins.both(undo)):  # or else redo would bring back a secret deed
+            twins.both({"type": "redo"})
 
 
 def lurkers(side):
@@ -218,7 +219,8 @@ def secret_deeds(twins, game):
             done({"type": "choose", "exchange": number})
 
     def begun_in_private():
-        """It may hold the turn, which the manual lists, so it is taken back before anyone else moves."""
+        """It may hold the turn, which the manual lists, so it is taken back before anyone else moves or drafts."""
+        twins.asks("ana", "PUT", "/table/draft", {})
         for verb in side.ben.view["moves"]:
             form = side.ben.request(
                 "PUT", "/table/draft", {"verb": verb, "private": True, "look": True}
@@ -272,10 +274,13 @@ def test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_
 
 
 def known_result(side, reply):
-    """What the manual says that players learn against a hidden opponent: who won, and what it cost them."""
+    """What the manual lets players learn against a hidden opponent: who won, what it cost them, and their own pool."""
     verdicts = [event.get("outcome") for entry in reply.get("entries", ()) for event in entry["events"]]
     view = side.screen.view
-    return list(filter(None, verdicts)), view["board"], [(p["who"], p["kind"]) for p in view["waiting"]]
+    usual = {"verb": "attack", "look": True}
+    roll = side.ana.request("PUT", "/table/draft", usual).json().get("roll") or {"hands": ()}
+    pool = [hand["dice"] for hand in roll["hands"] if hand["mine"]]
+    return list(filter(None, verdicts)), pool, view["board"], [(p["who"], p["kind"]) for p in view["waiting"]]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -133,7 +133,7 @@ class Campaign:
         return self._log.to_redo(self.revision) is not None
 
     def odds(self, exchange: int | None = None) -> Bars | None:
-        """The exact odds of the roll that is waiting."""
+        """The odds of the roll that is waiting."""
         number = self._latest(exchange)
         return self.position.odds(number)
 

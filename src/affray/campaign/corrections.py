@@ -8,15 +8,16 @@ from affray.campaign.entries import FIGURE, PLAYED, TOUCHES, Entry, Told
 from affray.engine.figures import Figure, figures
 from affray.engine.position import Position
 from affray.kit.events import Event
+from affray.kit.state import State
 
 
 def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator[Event]:
     """Each figure that a reversal changes: "Without it, Wren's CP: 3, not 2"."""
     old, new = before.state, after.state
     # Players have the headline. Who comes and goes is the GM's, since one of them may be a hidden namesake.
-    for name in (name for name in new.characters if name not in old.characters):
+    for name in _new_in(new, old):
         yield Event(FIGURE, f"{opening}, {name} is at the table.", secret=True, data={"of": name})
-    for name in (name for name in old.characters if name not in new.characters):
+    for name in _new_in(old, new):
         yield Event(FIGURE, f"{opening}, there is no {name} at the table.", secret=True, data={"of": name})
     hidden = {name for state in (old, new) for name, sheet in state.characters.items() if sheet.hidden}
     were, are = ({each.path: each for each in figures(state).values()} for state in (old, new))
@@ -47,21 +48,25 @@ def moved(before: Position[Any], after: Position[Any], opening: str) -> Iterator
         yield Event(FIGURE, f"{opening}, the conflict is not over.")
 
 
+def _new_in(state: State, other: State) -> list[str]:
+    """Those whom the other table has not, under any name."""
+    known = set(other.names_taken())
+    return [name for name, sheet in state.characters.items() if known.isdisjoint((name, *sheet.former))]
+
+
 def _on_the_board(position: Position[Any], figure: Figure) -> bool:
     board = position.game.board
     return board(position.state, False) != board(figure.put(position.state), False)
 
 
-def touched(made: Sequence[Change], earlier: Sequence[Entry]) -> list[Entry]:
-    """The entries of the latest exchange that changed what a correction changes, if it is among these."""
-    paths = set(places(made))
-    for entry in reversed(earlier):
-        if entry.kind in PLAYED and not entry.undone and not paths.isdisjoint(places(entry.changes)):
-            return [each for each in earlier if each.exchange == entry.exchange]
-    return []
+def touched(made: Sequence[Change], earlier: Sequence[Entry]) -> int:
+    """The exchange that last changed what a correction changes, or 0. What follows from that was changed later."""
+    played = (entry for entry in earlier if entry.kind in PLAYED and not entry.undone)
+    last = {path: entry.exchange for entry in played for path in places(entry.changes)}
+    return min((last[path] for path in places(made) if path in last), default=0)
 
 
-def touching(exchange: int, events: Sequence[Told]) -> Told:
+def touching(exchange: int, events: Sequence[Told], more: str = "") -> Told:
     """Only an action is quoted, since any other line has figures that an undo could make false."""
     action = next((f": {event['text']}" for event in events if event["kind"] == "action"), ".")
-    return Event(TOUCHES, f"It corrects exchange {exchange}{action}").to_json()
+    return Event(TOUCHES, f"It corrects exchange {exchange}{action}{more}").to_json()

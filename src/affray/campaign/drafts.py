@@ -1,42 +1,59 @@
-"""The drafts at one table. They live in memory, outside the log, and each part belongs to whoever put it there.
+"""The drafts at one table. They are outside the log, and each part belongs to whoever put it there.
 
 A face calls `put` after each tap, shows each seat `seen_by`, and passes each command through `completed` and then
 `made`. After any change at the table it calls `follow`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from affray import words
 from affray.campaign import replies
 from affray.campaign.commands import Choose, Command, Make
+from affray.campaign.entries import Entry
 from affray.campaign.fitting import takes_help
-from affray.campaign.parts import Draft, Part
+from affray.campaign.parts import Draft, Part, Parts, Stage
 from affray.campaign.preview import Preview
 from affray.campaign.seats import GM_SEAT, Seat
 from affray.campaign.subjects import helpers_of
 from affray.campaign.views import Views
 from affray.engine.forms import fields_of
 from affray.engine.sight import GM_SIGHT
-from affray.errors import AffrayError, Forbidden, Illegal
+from affray.errors import AffrayError, Forbidden, Illegal, Stale
 from affray.kit.move_fields import params
+from affray.kit.params import Some
 from affray.kit.prompts import Choice
 
 _GONE = "That pool has been rolled or put away."
 
 
+@dataclass
+class Saved:
+    """What others have had a hand in, as of a revision. A seat's own values are kept by its face."""
+
+    revision: int
+    drafts: Sequence[Draft]
+    parts: Parts
+
+
 class Drafts:
-    def __init__(self, views: Views, seats: Sequence[Seat]) -> None:
-        self._drafts: dict[str, Draft] = {}
-        self._parts: dict[str, tuple[Part, ...]] = {}
+    def __init__(
+        self, views: Views, seats: Sequence[Seat], saved: Saved | None = None, since: Sequence[Entry] = ()
+    ) -> None:
+        saved = saved or Saved(0, (), Parts())
+        self._drafts, self._parts = {draft.id: draft for draft in saved.drafts}, saved.parts
         self._sent: dict[str, tuple[str, Command]] = {}
         self._previews: dict[str, Preview] = {}
-        self.follow(views, seats)
+        self.follow(views, seats, since)
 
-    def follow(self, views: Views, seats: Sequence[Seat] | None = None) -> None:
-        """Take up a new position, new settings or new seats."""
+    def saved(self, revision: int) -> Saved | None:
+        drafts = [each for each in self._drafts.values() if each.stage != "building"]
+        return Saved(revision, drafts, self._parts) if drafts or self._parts != Parts() else None
+
+    def follow(self, views: Views, seats: Sequence[Seat] | None = None, news: Sequence[Entry] = ()) -> None:
+        """Take up a new position and the entries that led to it, or new settings or seats."""
         self._views, self._previews = views, {}
         if seats is not None:
             self._seats = seats
@@ -44,9 +61,12 @@ class Drafts:
         position = views.position
         called = position.state.now_called
         self._players = {name: seat for seat in self._seats for name in called(seat.characters)}
-        live = {f"exchange {number}" for number in position.open}
-        live |= {f"character {name}" for name in position.state.characters} | self._drafts.keys()
-        self._parts = {holder: parts for holder, parts in self._parts.items() if holder in live}
+        if self._parts != Parts():
+            self._parts.follow(position, news)
+        for entry in news:
+            key = f"exchange {entry.exchange}" if entry.kind == "answer" else entry.seat
+            if key in self._drafts and self._drafts[key].verb == entry.command.get("verb", ""):
+                del self._drafts[key]
         # Friends can help with a defence before its own player has so much as looked.
         for number in position.open:
             choice = position.ask(number)
@@ -59,16 +79,22 @@ class Drafts:
         """Try a draft without keeping it. If it is the one that the GM was asked about, it has their answer."""
         was = self._drafts.get(draft.id)
         if was and (was.verb, was.values) == (draft.verb, draft.values):
-            draft = replace(draft, stage=was.stage, why=was.why)
+            draft = replace(draft, stage=was.stage, why=was.why, pool=was.pool)
         try:
-            return Preview(draft, self._views, self._players, self._parts)
+            return Preview(draft, self._views, self._players, self._parts.held)
         except AffrayError as error:
             raise self._views.sight(draft.seat).having_sent(draft.verb).refusal(error) from None
 
     def put(self, draft: Draft, *, ready: bool = False) -> Preview:
-        """Keep a seat's draft in place of its last. `ready` asks the GM to approve it."""
+        """Keep a seat's draft in place of its last. `ready` asks the GM to approve it.
+
+        To pick a friend's help is to ask them for it.
+        """
         preview = self.look(draft)
-        if ready and preview.draft.stage != "approved":
+        if preview.wanted and not draft.private:
+            self._replace_help(preview, {part.helper for part in preview.wanted}, preview.wanted)
+            preview = self.look(draft)
+        if ready and preview.stage != "approved":
             preview.draft = replace(preview.draft, stage="asking", why="")
         self._drafts[draft.id], self._previews[draft.id] = preview.draft, preview
         return preview
@@ -86,16 +112,25 @@ class Drafts:
         previews = (self._preview(key) for key in sorted(self._drafts))
         return [seen for preview in previews if preview and (seen := preview.glimpse(seat))]
 
+    def ask(self, seat: Seat, id: str, *, on: bool = True) -> None:
+        """Ask every friend who could help with this seat's draft, or stop asking."""
+        preview = self._preview(id)
+        if preview is None or preview.draft.private or not self._views.sight(seat).owns(preview.who):
+            raise Illegal(_GONE)
+        idle = set(preview.friends) - {part.helper for part in preview.parts}
+        keys = {option.owner: key for key, options in preview.offers.items() for option in options}
+        asks = [Part(keys[name], "", preview.subject.verb, seat.name, name, "asked") for name in sorted(idle)]
+        self._replace_help(preview, idle, asks if on else ())
+
     def help(self, helper: Seat, id: str, key: str, value: str, *, on: bool = True) -> None:
-        """Add one pick to a draft, or take it back. A helper's new pick replaces their last."""
+        """Add one pick to a draft, or take it back or decline. A helper's new pick replaces their last."""
         preview, sight = self._preview(id), self._views.sight(helper)
         if preview is None or not preview.glimpse(helper):
             raise Illegal(_GONE)
         fields = preview.gm_fields if sight.gm else preview.fields
         field = next((each for each in fields if each.key == key and each.applies and takes_help(each)), None)
-        option = (
-            next((o for o in field.options if o.value == value and sight.option(o)), None) if field else None
-        )
+        offered = () if field is None else preview.offers.get(key, field.options) if on else field.options
+        option = next((o for o in offered if o.value == value and sight.option(o)), None)
         if field is None or option is None:
             raise Illegal("That help is no longer on offer. Look again.")
         if sight.gm and (field.param.gm or not option.owner):
@@ -105,52 +140,68 @@ class Drafts:
         unplayed = helper.id == preview.draft.seat.id and option.owner not in self._players
         if not (option.owner and (sight.owns(option.owner) or unplayed)):
             raise Forbidden("You can add only your own character's help.")
-        kept = [
-            part
-            for part in self._parts.get(preview.holder, ())
-            if (part.key, part.helper) != (key, option.owner) or (not on and part.value != value)
-        ]
-        added = [Part(key, value, preview.subject.verb, helper.name, option.owner)] if on else []
-        self._keep_parts(preview, [*kept, *added])
+        given = Part(key, value, preview.subject.verb, helper.name, option.owner)
+        asked = any(part.helper == option.owner for part in preview.asks)
+        if on or asked or any((part.helper, part.value) == (option.owner, value) for part in preview.parts):
+            answer = [given] if on else [replace(given, state="declined")] if asked else []
+            self._replace_help(preview, {option.owner}, answer)
 
     def rule(self, id: str, values: Mapping[str, Any]) -> None:
         """As the GM, fix some fields of a draft. None gives one back to its player."""
         preview = self._preview(id)
-        if preview is None or not preview.subject.is_action:
+        if preview is None or not preview.is_action:
             raise Illegal(_GONE)
-        asked = preview.subject.params
-        values = {words.match(key, [k for k in asked if k != "who"], "field"): v for key, v in values.items()}
+        asked, state = preview.subject.params, self._views.position.state
+        settable = [key for key in asked if key != preview.subject.whose]
+        values = {words.match(key, settable, "field"): value for key, value in values.items()}
         now = {each.key: each.value for each in preview.gm_fields if each.applies and not each.problem}
-        fixed = []
-        for each in fields_of(asked, self._views.position.state, now | values, GM_SIGHT):
-            if values.get(each.key) is not None:
-                if each.problem:
-                    raise each.problem
-                fixed.append(Part(each.key, each.value, preview.subject.verb, GM_SEAT.name))
-        kept = [part for part in self._parts.get(preview.holder, ()) if part.helper or part.key not in values]
-        self._keep_parts(preview, [*kept, *fixed])
+        kept = [
+            part for part in self._parts.held.get(preview.holder, ()) if part.helper or part.key not in values
+        ]
+        for each in fields_of(asked, state, now | values, GM_SIGHT):
+            if values.get(each.key) is None:
+                continue
+            if each.problem:
+                raise each.problem
+            part = Part(each.key, each.value, preview.subject.verb, GM_SEAT.name)
+            if each.param.gm and isinstance(each.param, Some):
+                unset = fields_of(asked, state, now | values | {each.key: None}, GM_SIGHT)
+                ruled = next(other.value for other in unset if other.key == each.key)
+                added = tuple(pick for pick in each.value if pick not in ruled)
+                part = replace(part, value=added, removed=tuple(p for p in ruled if p not in each.value))
+            kept.append(part)
+        self._keep_parts(preview, kept)
+        if preview.stage == "approved" and (changed := self._preview(id)):
+            self._stage(id, replace(changed.draft, pool=changed.whole_pool))  # the GM need not ask the GM
 
-    def decide(self, id: str, *, approve: bool, why: str = "") -> None:
-        """As the GM, let a player roll their draft as it stands, or send it back."""
-        if self._preview(id) is None:
+    def decide(self, id: str, *, approve: bool, why: str = "", pool: str = "") -> None:
+        """As the GM, let a player roll their draft as it stands, or send it back. `pool` is the one that was seen."""
+        if (preview := self._preview(id)) is None:
             raise Illegal(_GONE)
-        if approve and self._drafts[id].stage != "asking":
-            raise Illegal("Its player has changed that action since they asked. Look again.")
-        said = words.prose(why, "The reason")
-        self._drafts[id] = replace(self._drafts[id], stage="approved" if approve else "returned", why=said)
-        del self._previews[id]
+        if approve and (preview.stage != "asking" or pool not in ("", preview.whole_pool)):
+            raise Illegal("That action has changed since you were asked. Look again.")
+        stage: Stage = "approved" if approve else "returned"
+        self._stage(
+            id,
+            replace(preview.draft, stage=stage, why=words.prose(why, "The reason"), pool=preview.whole_pool),
+        )
 
-    def completed(self, command: Command, seat: Seat, retry: str = "") -> Command:
-        """A command with the GM's and the helpers' parts in it. It is refused if it takes what is not its sender's."""
+    def completed(self, command: Command, seat: Seat, retry: str = "", pool: str = "") -> Command:
+        """A command with the GM's and the helpers' parts in it.
+
+        It is refused if it takes what is not its sender's, or if its dice are not the `pool` that was shown.
+        """
         sent = self._sent.get(seat.id)
         if retry and sent and sent[0] == retry:
             return sent[1]
-        preview = self._as_draft(command, seat)
+        preview = self._as_draft(command, seat, always=bool(pool))
         if preview is None:
             return command
         # A move that is sent whole, with no draft behind it, says what the table has agreed aloud.
-        if preview.unoffered and (preview.draft.id in self._drafts or preview.parts):
-            raise Forbidden(f"{preview.unoffered[0]}'s help is their own player's to add. Ask them.")
+        if preview.wanted and (preview.draft.id in self._drafts or preview.parts):
+            raise Forbidden(f"{preview.wanted[0].helper}'s help is their own player's to add. Ask them.")
+        if pool and pool != preview.pool and preview.allows():
+            raise Stale("The pool has just changed. Look at it, then roll again.")
         if preview.needs_approval and not self._approved(preview):
             raise Forbidden("At this table the GM approves each action before it is rolled. Ask them first.")
         # What the sender got wrong stays in, for the referee to refuse.
@@ -165,21 +216,10 @@ class Drafts:
         return replace(command, values={**hidden, **preview.draft.values, **{k: values[k] for k in fitted}})
 
     def made(self, command: Command, seat: Seat, retry: str = "") -> None:
-        """After `completed`'s command has been carried out, and before `follow`: its parts are spent."""
-        sent = self._sent.get(seat.id)
-        if retry and sent and sent[0] == retry:
-            return
+        """After `completed`'s command has been carried out, so that a retry is the same one."""
         self._sent[seat.id] = retry, command
-        if isinstance(command, Choose):
-            self._drafts.pop(f"exchange {command.exchange}", None)
-            self._parts.pop(f"exchange {command.exchange}", None)
-        elif isinstance(command, Make):
-            if self._parts and (preview := self._as_draft(command, seat)) and preview.subject.is_action:
-                self._parts.pop(preview.holder, None)
-            if seat.id in self._drafts and self._drafts[seat.id].verb == command.verb:
-                self.discard(seat)
 
-    def _as_draft(self, command: Command, seat: Seat) -> Preview | None:
+    def _as_draft(self, command: Command, seat: Seat, *, always: bool) -> Preview | None:
         """None if drafts have no say in it, or if the referee will refuse it anyway."""
         position = self._views.position
         with suppress(AffrayError):
@@ -191,9 +231,9 @@ class Drafts:
                 helped = seat.role != "gm" and any(
                     value and vars(asked[key][0]).get("helpers") for key, value in values.items()
                 )
-                if self._parts or helped or command.private or self._views.settings.approve:
+                if always or self._parts.held or helped or command.private or self._views.settings.approve:
                     draft = Draft(seat, kind.verb, values=values, private=command.private)
-                    return Preview(draft, self._views, self._players, self._parts)
+                    return Preview(draft, self._views, self._players, self._parts.held)
             elif isinstance(command, Choose) and f"exchange {command.exchange}" in self._drafts:
                 choice = position.ask(command.exchange)
                 if isinstance(choice, Choice):
@@ -201,24 +241,39 @@ class Drafts:
                     owners = {option.value: option.owner for option in choice.options}
                     picks = [words.match(pick, owners, "choice", loose=True) for pick in command.picks or ()]
                     values = {"help": [pick for pick in picks if owners[pick] in friends]}
+                    values |= (
+                        {"picks": [p for p in picks if owners[p] not in friends]}
+                        if command.picks is not None
+                        else {}
+                    )
                     draft = Draft(seat, exchange=command.exchange, values=values)
-                    return Preview(draft, self._views, self._players, self._parts)
+                    return Preview(draft, self._views, self._players, self._parts.held)
         return None
 
     def _approved(self, sent: Preview) -> bool:
-        kept = self._preview(sent.draft.id)
-        if kept is None or kept.draft.stage != "approved" or kept.subject.verb != sent.subject.verb:
-            return False
-        return [each.value for each in kept.fields] == [each.value for each in sent.fields]
+        kept = self._drafts.get(sent.draft.id)
+        return kept is not None and (kept.stage, kept.verb, kept.pool) == (
+            "approved",
+            sent.draft.verb,
+            sent.whole_pool,
+        )
+
+    def _stage(self, id: str, draft: Draft) -> None:
+        self._drafts[id] = draft
+        del self._previews[id]
+
+    def _replace_help(self, preview: Preview, helpers: Collection[str], parts: Sequence[Part]) -> None:
+        others = (part for part in self._parts.held.get(preview.holder, ()) if part.helper not in helpers)
+        self._keep_parts(preview, [*others, *parts])
 
     def _keep_parts(self, preview: Preview, parts: Sequence[Part]) -> None:
-        self._parts = {**self._parts, preview.holder: tuple(parts)}
+        self._parts.held = {**self._parts.held, preview.holder: tuple(parts)}
         self._previews = {}
 
     def _preview(self, id: str) -> Preview | None:
         if id in self._drafts and id not in self._previews:
             try:
-                self._previews[id] = Preview(self._drafts[id], self._views, self._players, self._parts)
+                self._previews[id] = Preview(self._drafts[id], self._views, self._players, self._parts.held)
             except AffrayError:
                 del self._drafts[id]  # Its move is no longer on offer, or its choice is made.
         return self._previews[id] if id in self._drafts else None

@@ -9,7 +9,7 @@ from affray.campaign.parts import Draft, Part
 from affray.campaign.seats import Seat
 from affray.campaign.subjects import ChoiceSubject, MoveSubject, Subject
 from affray.campaign.views import Views
-from affray.engine.forms import Field, Granted, fields_of
+from affray.engine.forms import Field, fields_of
 from affray.engine.sight import Sight
 from affray.errors import AffrayError, Missing, TooLarge
 from affray.kit.params import Pick, Some
@@ -36,15 +36,17 @@ class Fitted:
         if draft.private and self._sight.gm and "hidden" in asked:
             self.own.setdefault("hidden", True)
         self.lost: list[str] = []
-        self.unoffered: list[str] = []
+        self.wanted: list[Part] = []
+        """The help that the seat has picked and that is another's to give."""
         self.parts: list[Part] = []
-        first = next(self._fields(), None)
-        self.whose = self.subject.actor or "who"
-        """The field that says whose draft this is."""
-        self.who = self.subject.who or (str(first.value or "") if first and first.key == self.whose else "")
+        whose = (each for each in self._fields() if each.key == self.subject.whose)
+        self.who = self.subject.who or next((str(each.value or "") for each in whose), "")
         self.holder = draft.id if draft.exchange or not self.who else f"character {self.who}"
-        self.parts = [part for part in parts.get(self.holder, ()) if self._applies(part)]
+        applying = [part for part in parts.get(self.holder, ()) if self._applies(part)]
+        self.parts = [part for part in applying if part.state == "given"]
+        self.asks = [part for part in applying if part.state != "given"]
         self.fields = self._fitted()
+        self._drop_barred_help()
 
     @property
     def values(self) -> dict[str, Any]:
@@ -54,7 +56,28 @@ class Fitted:
             if part.helper:
                 picks = _listed(values.get(part.key, ()))
                 values[part.key] = [*(pick for pick in picks if pick != part.value), part.value]
-        return values | {part.key: Granted(part.value) for part in self.parts if not part.helper}
+        return values | {part.key: part.ruled for part in self.parts if not part.helper}
+
+    def allows(self, **changes: Any) -> bool:
+        """Whether the rules would take it, perhaps with other values."""
+        try:
+            self.subject.after({each.key: each.value for each in self.fields} | changes)
+        except AffrayError:
+            return False
+        return True
+
+    def _drop_barred_help(self) -> None:
+        """Help that was lent to another attack must not stop this one."""
+        lent = [part for part in self.parts if part.helper]
+        if not lent or any(each.problem for each in self.fields) or self.allows():
+            return
+        kept, fields = self.parts, self.fields
+        self.parts = [part for part in kept if not part.helper]
+        self.fields = list(self._fields())
+        if self.allows():
+            self.lost += [f"{part.helper} cannot help with this." for part in lent]
+        else:
+            self.parts, self.fields = kept, fields
 
     def _sight_of(self, seat: Seat) -> Sight:
         sight, draft = self._views.sight(seat), self.draft
@@ -134,8 +157,8 @@ class Fitted:
             for pick in picks:
                 if takes_help(field) and not self._sight.gm and self._anothers(owners[pick]):
                     if pick not in offered:
-                        self.unoffered.append(owners[pick])
-                        self.lost.append(f"{owners[pick]}'s help is their own player's to add. Ask them.")
+                        wish = Part(key, pick, self.subject.verb, self.draft.seat.name, owners[pick], "asked")
+                        self.wanted.append(wish)
                     continue
                 if isinstance(given, (list, tuple)) and not words.matches(str(item), [pick]):
                     self.lost.append(f"{field.param.label}: {item} is taken to mean {pick}.")
@@ -153,7 +176,11 @@ class Fitted:
         """Of the GM's picks, those that are still on offer stay."""
         offered = {option.value for option in field.options}
         many = isinstance(field.param, Some)
-        still = tuple(pick for pick in _listed(part.value) if pick in offered) if many else ()
+        still = (
+            tuple(pick for pick in _listed(part.value) if pick in offered)
+            if many and part.removed is None
+            else ()
+        )
         self.parts.remove(part)
         if still and len(still) < len(part.value):
             self.parts.append(Part(part.key, still, part.verb, part.by))

@@ -1,11 +1,14 @@
 """A draft, and the parts that other seats put into it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from affray.campaign.entries import Entry
 from affray.campaign.seats import Seat
-from affray.engine.forms import Field
+from affray.engine.forms import Amended, Field, Granted
+from affray.engine.position import Position
+from affray.kit.references import actor_field
 
 Stage = Literal["building", "asking", "approved", "returned"]
 
@@ -26,6 +29,8 @@ class Draft:
     shared: bool = False
     stage: Stage = "building"
     why: str = ""
+    pool: str = ""
+    """What was approved."""
 
     @property
     def id(self) -> str:
@@ -35,13 +40,78 @@ class Draft:
 
 @dataclass(frozen=True)
 class Part:
-    """A `helper`'s one pick or, with none, a whole field as the GM has set it. `by` names the seat."""
+    """A `helper`'s one pick or, with none, a field as the GM has set it. `by` names the seat.
+
+    Help is first `asked` for, perhaps with no pick in mind. Where the rules fill in a field's picks, the GM's `value`
+    has those that are added to them, and `removed` those that are taken out.
+    """
 
     key: str
     value: Any
     verb: str
     by: str
     helper: str = ""
+    state: Literal["given", "asked", "declined"] = "given"
+    removed: tuple[str, ...] | None = None
+
+    @property
+    def ruled(self) -> Granted | Amended:
+        return Granted(self.value) if self.removed is None else Amended(tuple(self.value), self.removed)
+
+
+@dataclass
+class Parts:
+    """Each holder's: a character's until they roll, and a choice's until it is answered.
+
+    While an exchange waits for its dice, its character's parts are `staked` on it, and come back if none fall.
+    """
+
+    held: dict[str, tuple[Part, ...]] = field(default_factory=dict)
+    staked: dict[int, tuple[str, tuple[Part, ...]]] = field(default_factory=dict)
+
+    def follow(self, position: Position[Any], entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            if entry.kind == "answer":
+                self.held.pop(f"exchange {entry.exchange}", None)
+            elif kind := position.moves.get(entry.command.get("verb", "")):
+                holder = f"character {entry.command['values'].get(actor_field(kind))}"
+                if holder in self.held:
+                    self.staked[entry.exchange] = holder, self.held.pop(holder)
+            if "faces" in entry.command or any(event.get("outcome") for event in entry.told):
+                self.staked.pop(entry.exchange, None)
+            elif entry.exchange not in position.open and not any(
+                each.exchange == entry.exchange and each.number > entry.number for each in entries
+            ):
+                self._give_back(entry.exchange)
+        for number in self.staked.keys() - position.open.keys():
+            self._give_back(number)
+        self._keep_the_living(position)
+
+    def _give_back(self, exchange: int) -> None:
+        holder, parts = self.staked.pop(exchange, ("", ()))
+        newer = self.held.get(holder, ())
+        replaced = {(part.key, part.helper) for part in newer}
+        if parts:
+            self.held[holder] = (*(part for part in parts if (part.key, part.helper) not in replaced), *newer)
+
+    def _keep_the_living(self, position: Position[Any]) -> None:
+        """Under the names that they now go by."""
+        sheets = position.state.characters
+        live = {f"exchange {number}": f"exchange {number}" for number in position.open}
+        called = {old: name for name, sheet in sheets.items() for old in (*sheet.former, name)}
+        live |= {f"character {old}": f"character {name}" for old, name in called.items()}
+
+        def renamed(part: Part) -> Part:
+            new = called.get(part.helper, part.helper)
+            return (
+                replace(part, helper=new, value=part.value.replace(part.helper, new, 1))
+                if new != part.helper
+                else part
+            )
+
+        self.held = {
+            live[key]: tuple(map(renamed, parts)) for key, parts in self.held.items() if key in live and parts
+        }
 
 
 def in_words(field: Field, value: Any) -> str:

@@ -21,13 +21,22 @@ _MOST_HIGHLIGHTS = 10
 _SESSION_VERB = "session"
 
 
+@dataclass(eq=False)
+class _Highlight:
+    """An event that goes in the summary. An end has its conflict's `title`."""
+
+    event: Event
+    title: str = ""
+
+    @property
+    def line(self) -> str:
+        return f"{self.title}: " * bool(self.title) + _text(self.event.text)
+
+
 @dataclass
 class _Told(Session):
-    """`highlights` are its events that go in the summary, each as its heading and its line."""
-
     lines: list[str] = field(default_factory=list)
-    highlights: list[tuple[str, str]] = field(default_factory=list)
-    results: list[str] = field(default_factory=list)
+    highlights: list[_Highlight] = field(default_factory=list)
     figures: dict[str, dict[int, int]] = field(default_factory=dict)
     """For each figure, the places of the lines in which a reversal gave it, each with its entry's number."""
     played: bool = False
@@ -72,8 +81,8 @@ class _Reader:
         self._exchange = 0
         self._titles: dict[object, str] = {}
         """Of each conflict under way, by its name where a game has several at once."""
-        self._ends: list[tuple[_Told, int, object, str]] = []
-        """Of each result that counts: its session, its place among the highlights, its conflict and that title."""
+        self._amending: tuple[_Told, str] | None = None
+        """The session and title of a conflict whose outcome is about to be given again."""
 
     def sessions_of(self, entries: Iterable[Entry]) -> list[_Told]:
         for entry in entries:
@@ -121,20 +130,30 @@ class _Reader:
             session.lines += [*([""] if session.lines and session.lines[-1] else []), f"### {title}", ""]
 
     def _count(self, session: _Told, event: Event) -> None:
-        line = _text(event.text)
-        if event.kind == "reopened" and self._ends:
-            earlier, place, conflict, title = self._ends.pop()
-            # An outcome that is corrected on the spot does not say which conflict's it is.
-            self._titles[conflict if event.data.get("goes_on") else None] = title
-            del earlier.results[-1], earlier.highlights[place]
+        if event.kind == "reopened" and (found := self._withdraw("end")):
+            earlier, end = found
+            if event.data.get("goes_on"):
+                self._titles[end.event.data.get("conflict")] = end.title
+            else:
+                self._amending = earlier, end.title
+        elif kind := event.data.get("withdraws"):
+            self._withdraw(kind, event.target)
         elif event.kind == "end":
-            conflict = event.data.get("conflict")
-            title = self._titles.pop(conflict, "") or self._titles.pop(None, "")
-            self._ends.append((session, len(session.highlights), conflict, title))
-            session.results.append(str(event.data.get("result")))
-            line = f"{title}: {line}" if title else line
-        if event.kind in self._headings:
-            session.highlights.append((self._headings[event.kind], line))
+            (session, title), self._amending = self._amending or (session, self._title_of(event)), None
+            session.highlights.append(_Highlight(event, title))
+        elif event.kind in self._headings:
+            session.highlights.append(_Highlight(event))
+
+    def _title_of(self, end: Event) -> str:
+        return self._titles.pop(end.data.get("conflict"), "") or self._titles.pop(None, "")
+
+    def _withdraw(self, kind: str, target: str = "") -> tuple[_Told, _Highlight] | None:
+        for session in reversed(self._sessions):
+            for each in reversed(session.highlights):
+                if each.event.kind == kind and target in ("", each.event.target):
+                    session.highlights.remove(each)
+                    return session, each
+        return None
 
 
 def _strike_false_figures(sessions: list[_Told], figure: str, exchange: int) -> None:
@@ -147,16 +166,17 @@ def _strike_false_figures(sessions: list[_Told], figure: str, exchange: int) -> 
 
 
 def _summary(sessions: list[_Told], headings: Mapping[str, str]) -> list[str]:
-    results = [result for session in sessions for result in session.results]
+    ends = (each.event for session in sessions for each in session.highlights if each.event.kind == "end")
+    results = [end.data.get("result") for end in ends]
     score = words.series(f"{results.count(key)} {word}" for key, word in _RESULTS.items() if key in results)
     conflicts = f"{words.count(len(results), 'conflict')} ended: {score}" if results else "no conflict ended"
     lines = [f"In {words.count(len(sessions), 'session')}, {conflicts}."]
     for heading in dict.fromkeys(headings.values()):
         told = [
-            f"- {line}" + (f" *(session {session.number})*" if len(sessions) > 1 else "")
+            f"- {each.line}" + (f" *(session {session.number})*" if len(sessions) > 1 else "")
             for session in sessions
-            for under, line in session.highlights
-            if under == heading
+            for each in session.highlights
+            if headings[each.event.kind] == heading
         ]
         if told:
             which = f" (the last {_MOST_HIGHLIGHTS} of {len(told):,})" if len(told) > _MOST_HIGHLIGHTS else ""

@@ -61,6 +61,7 @@ class Referee(EntryWriter):
             reversing.bring_back(self)
 
     def _make(self, command: Make) -> None:
+        self._close_old_asides()
         number = self.next
         move, made, after, events = self._begin(self.now, command)
         if then := self._as_seen():
@@ -81,6 +82,17 @@ class Referee(EntryWriter):
             raise Illegal(
                 "This move does not call for your dice yet. Make it first, and type them when asked."
             )
+
+    def _close_old_asides(self) -> None:
+        """Questions that nobody has to answer would otherwise fill the table."""
+        while len((position := self.now.position).open) >= limits.OPEN_EXCHANGES:
+            number = min(
+                (n for n, each in position.open.items() if not each.waits(position.state)), default=0
+            )
+            if not (number and isinstance(choice := position.ask(number), Choice)):
+                return
+            self._answer(number, {"picks": list(choice.default) if choice.least else []})
+            self.seen = None
 
     def _begin(
         self, now: Snapshot, command: Make
@@ -107,21 +119,23 @@ class Referee(EntryWriter):
 
     def _say_what_it_corrects(self, made: Sequence[Change], picked: int) -> None:
         entry = self.entries[-1]
+        number = picked or corrections.touched(made, self.log.before(entry.number, _LOOK_BACK))
         own = (
-            self.log.after(picked - 1, 1)
-            if picked
-            else corrections.touched(made, self.log.before(entry.number, _LOOK_BACK))
+            [each for each in self.log.after(number - 1, _LOOK_BACK) if each.exchange == number]
+            if number
+            else []
         )
-        if picked and not (own and own[0].exchange == picked and own[0].kind in PLAYED and not own[0].undone):
+        if picked and not (own and own[0].number == picked and own[0].kind in PLAYED and not own[0].undone):
             raise Illegal(f"There is no exchange {picked} to correct. The log shows their numbers.")
-        if own:
-            opening = own[0]
-            seen = entry.shown and opening.shown and not opening.private
-            told = [*entry.told, corrections.touching(opening.exchange, opening.told)]
-            shown = (
-                [*entry.shown, corrections.touching(opening.exchange, opening.shown)] if seen else entry.shown
-            )
-            self.entries[-1] = replace(entry, told=told, shown=shown)
+        if not own:
+            return
+        opening, kinds = own[0], {event["kind"] for each in own for event in each.told}
+        stands = "end" in kinds and self.now.position.outcome and all(e["kind"] != "end" for e in entry.told)
+        warning = f" That ended the conflict, which stays over. To fight on, `undo` exchange {number}."
+        told = [*entry.told, corrections.touching(number, opening.told, warning if stands else "")]
+        seen = entry.shown and opening.shown and not opening.private
+        shown = [*entry.shown, corrections.touching(number, opening.shown)] if seen else entry.shown
+        self.entries[-1] = replace(entry, told=told, shown=shown)
 
     def _shows(self, made: list[Change]) -> bool:
         """Whether the players can see these changes on their board."""
@@ -175,10 +189,12 @@ class Referee(EntryWriter):
                 raise Forbidden("You can type in only your own dice. The GM can type in any.")
             faces.append(list(self.dice.faces(hand.dice, given or None)))
             real.append(bool(given))
+        whose = {
+            hand.who or hand.label: hand.who for hand, given in zip(prompt.hands, real, strict=True) if given
+        }
         marked = tuple(
-            Event("real", f"Real dice for {hand.label}, typed in by {self.seat.name}.", about=(hand.who,))
-            for hand, is_real in zip(prompt.hands, real, strict=True)
-            if is_real
+            Event("real", f"Real dice for {name}, typed in by {self.seat.name}.", about=(who,))
+            for name, who in whose.items()
         )
         self._answer(exchange, {"faces": faces, "real": real}, marked)
 
@@ -190,6 +206,7 @@ class Referee(EntryWriter):
         self._answer(command.exchange, {"picks": list(picks)})
 
     def _answer(self, exchange: int, command: Mapping[str, Any], first: tuple[Event, ...] = ()) -> None:
+        command = {**command, "meanwhile": True}  # an older log, without this, replays as it was played
         made, events = self.now.play(command, exchange)
         opening = (
             next((e for e in self.entries if e.number == exchange), None)

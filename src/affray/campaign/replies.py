@@ -41,6 +41,8 @@ class Prompt(Reply):
     mine: bool
     private: bool
     """Only the GM and the seat that began it are sent this."""
+    aside: bool
+    """Play goes on without its answer."""
     text: str
     hands: NotRequired[Sequence[Hand]]
     odds: NotRequired[Bars | None]
@@ -60,6 +62,13 @@ class Held(Reply):
     by: str
 
 
+class Asked(Reply):
+    """A friend who has been asked to help, and has not."""
+
+    who: str
+    declined: bool
+
+
 class Form(Reply):
     """A move as it would be made now."""
 
@@ -75,6 +84,11 @@ class Form(Reply):
     held: Sequence[Held]
     helpers: Sequence[str]
     """The other seats' characters who could help."""
+    asked: Sequence[Asked]
+    action: bool
+    """Whether friends can help with it and the GM can rule on it."""
+    pool: str
+    """Send it with the command, which is then refused if other seats have changed the dice meanwhile."""
     needs_approval: bool
     stage: Stage
     why: str
@@ -92,6 +106,8 @@ class Help(Reply):
     options: Sequence[Option]
     """What this seat may add."""
     picked: Sequence[str]
+    asked: Sequence[str]
+    """The options that this seat is asked for and has not answered: the one wanted, or else its best."""
 
 
 class Draft(Reply):
@@ -106,11 +122,14 @@ class Draft(Reply):
     help: Sequence[Help]
     exchange: int
     held: Sequence[Held]
+    asked: Sequence[Asked]
     stage: Stage
     touched: bool
     private: bool
     says: NotRequired[str]
     """For the GM: the action as its player described it."""
+    pool: NotRequired[str]
+    """For the GM: send it with an approval, which is then for this very pool."""
     fields: NotRequired[Sequence[Field]]
     """For the GM: what PATCH /api/table/draft can set."""
 
@@ -120,6 +139,7 @@ class Member(Reply):
     party: bool
     former: Sequence[str]
     """A seat may still list one of the party under one of these earlier names."""
+    out: bool
 
 
 class Turn(Reply):

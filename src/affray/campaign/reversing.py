@@ -9,6 +9,7 @@ from affray.campaign import corrections, retelling, undo
 from affray.campaign.changes import Change
 from affray.campaign.entries import PLAYED, Entry, Kind, Told, headline
 from affray.campaign.entry_writer import EntryWriter
+from affray.engine.attribution import attributed
 from affray.engine.masking import NO_MASK, Mask
 from affray.engine.position import Turn
 from affray.errors import Illegal, Stale
@@ -81,8 +82,10 @@ def _add_reversal(
     after = writer.now.after(made).position
 
     def moved(mask: Mask) -> Turn[Any]:
-        reached = mask.over_position(after)
-        return reached, tuple(corrections.moved(mask.over_position(before), reached, opening))
+        left, reached = mask.over_position(before), mask.over_position(after)
+        return reached, attributed(
+            left.state, reached.state, tuple(corrections.moved(left, reached, opening))
+        )
 
     writer.add(kind, number, {}, made, moved(NO_MASK)[1], own[0].private, moved)
     entry, seen = writer.entries[-1], headline(played, gm=False)

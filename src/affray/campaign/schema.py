@@ -37,5 +37,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id TEXT PRIMARY KEY, campaign TEXT NOT NULL REFERENCES campaigns, seat TEXT NOT NULL,
             body TEXT NOT NULL)""",
     ),
-    (),  # Entries may now be of format 3, which an older release must refuse and not misread.
+    ("CREATE TABLE drafts (campaign TEXT PRIMARY KEY REFERENCES campaigns, body BLOB NOT NULL)",),
 )

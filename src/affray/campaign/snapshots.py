@@ -91,6 +91,9 @@ def take(now: Position[Any], command: Mapping[str, Any], exchange: int, mask: Ma
             tuple(map(tuple, command.get("faces", ()))), mask.over(tuple(command.get("picks", ())))
         )
         after, events = table.answer(exchange, answer)
+        if command.get("meanwhile"):
+            after, more = after.meanwhile(exchange)
+            events += more
     return after, (*first, *attributed(table.state, after.state, events, deed or table.open.get(exchange)))
 
 

@@ -11,6 +11,7 @@ from affray.errors import Forbidden, Illegal
 from affray.kit.move_fields import Params, params
 from affray.kit.params import Some
 from affray.kit.prompts import Answer, Choice
+from affray.kit.references import actor_field
 
 
 class MoveSubject:
@@ -25,7 +26,8 @@ class MoveSubject:
         kind.allow(position.state)
         self.verb, self.title, self.who = kind.verb, kind.title, ""
         self.params: Params = params(kind)
-        self.actor, self.is_action = own_actor(kind), kind.group == "act"
+        self.actor, self.has_dice = own_actor(kind), kind.has_dice
+        self.whose = actor_field(kind)
 
     def after(self, values: dict[str, Any]) -> Position[Any]:
         move, position = self._kind(**values), self._position
@@ -37,7 +39,7 @@ class MoveSubject:
 class ChoiceSubject:
     """Options that belong to another of the party are that helper's to add, and go in a field of their own."""
 
-    verb, actor, is_action = "", "", True
+    verb, actor, whose, has_dice = "", "", "", True
 
     def __init__(self, views: Views, draft: Draft) -> None:
         self._position, self.number = position, number = views.position, draft.exchange

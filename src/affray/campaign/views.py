@@ -70,6 +70,7 @@ class Views:
             "kind": "roll" if isinstance(prompt, Roll) else "choice",
             "text": prompt.text,
             "private": bool(self._private.get(number)),
+            "aside": not position.open[number].waits(position.state),
         }
         return (
             self._roll(shown, prompt, position, sight)
@@ -84,11 +85,11 @@ class Views:
     @cached_property
     def _turns(self) -> dict[str, Move[Any]]:
         """The usual move of each character who could carry the conflict on."""
+        moves = self.position.game.candidates(self.position.state)
         turns: dict[str, Move[Any]] = {}
-        for move in self.position.game.candidates(self.position.state):
-            who = actor_of(move)
-            if who not in turns or (move.group == "act" and turns[who].group != "act"):
-                turns[who] = move
+        # To spend something beforehand is nobody's turn.
+        for move in [move for move in moves if move.has_dice or move.group == "act"] or moves:
+            turns.setdefault(actor_of(move), move)
         return turns
 
     def _shown_turns(self, sight: Sight) -> list[replies.Turn]:
@@ -109,12 +110,17 @@ class Views:
 
     def _shared(self, gm: bool) -> replies.Common:
         position, sight = self.position, GM_SIGHT if gm else self._onlooker
-        sheets = position.state.characters
+        sheets, out = position.state.characters, position.game.out(position.state)
         cast = [member for member in self._onlooker.cast if sight.sees([member.name])]
         return {
             "board": Mask(sight).shown(position, lambda table, _: table.game.board(table.state, gm)),
             "cast": [
-                {"name": m.name, "party": m.party, "former": sheets[m.name].former if m.party else ()}
+                {
+                    "name": m.name,
+                    "party": m.party,
+                    "former": sheets[m.name].former if m.party else (),
+                    "out": m.name in out,
+                }
                 for m in cast
             ],
             "outcome": position.outcome,

@@ -49,7 +49,7 @@ def roll(line: Sequence[str]) -> None:
 
 
 def odds(line: Sequence[str]) -> None:
-    """The exact odds of one roll, or with --table the game's sheet of them."""
+    """The odds of one roll, or with --table the game's sheet of them."""
     game, typed, flags = odds_flags().read(line)
     single, rulings = find_single_roll(game), read_rules(flags.rule)
     if flags.table and typed:

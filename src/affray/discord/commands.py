@@ -48,7 +48,7 @@ async def roll(interaction: Interaction, game: str, dice: str, private: bool = F
 @app_commands.describe(**_ONE_ROLL)
 @app_commands.autocomplete(game=game_names, dice=_dice)
 async def odds(interaction: Interaction, game: str, dice: str, private: bool = False) -> None:
-    """The exact odds of one roll. It needs no table."""
+    """The odds of one roll. It needs no table."""
     tables, caller = tables_of(interaction), caller_of(interaction)
     await reply(tables, interaction, lambda: one_roll.odds(tables, caller, game, dice), public=not private)
 

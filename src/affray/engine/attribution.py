@@ -17,7 +17,8 @@ def attributed(
     that is about that character, so that nothing happens to anyone unsaid.
     """
     told = list(events)
-    for change in _unclaimed(before, after, events):
+    renames = any("renamed" in event.data for event in events)  # another name is no loss and no gain
+    for change in () if renames else _unclaimed(before, after, events):
         own = [place for place, each in enumerate(told) if change.who in (each.target, *each.about)]
         general = [place for place, each in enumerate(told) if not (each.about or each.secret or each.target)]
         places = [place for place in own if told[place].kind not in REASONING] or general[:1] or own

@@ -29,6 +29,20 @@ class Granted:
 
 
 @dataclass(frozen=True)
+class Amended:
+    """As `Granted`, for picks that the GM has added to those that the rules give, or taken from them."""
+
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+
+    def over(self, ruled: "Field") -> Granted:
+        """A pick that is not on offer for this roll is left for another."""
+        offered = {option.value for option in ruled.options}
+        picks = [pick for pick in ruled.value if pick not in self.removed]
+        return Granted([*picks, *(pick for pick in self.added if pick in offered and pick not in picks)])
+
+
+@dataclass(frozen=True)
 class Field:
     """One field of a move as it stands for one seat. `problem` is why its value, or the lack of one, fails."""
 
@@ -82,6 +96,8 @@ def fields_of(
     given: dict[str, Any] = {}
     for key, (param, default) in asked.items():
         value = raw.get(key)
+        if isinstance(value, Amended):
+            value = value.over(_field(key, param, default, None, state, given, GM_SIGHT, False))
         if isinstance(value, Granted):
             field = _field(key, param, default, value.value, state, given, GM_SIGHT, False)
             field = replace(field, options=tuple(filter(None, map(sight.option, field.options))))

@@ -133,11 +133,15 @@ class Position(Generic[S]):
     def making_way(self, name: str) -> "Turn[S]":
         """The table on which a player's claim to a name meets no secret, since a refusal would confirm a guess."""
         step = make_way(self.state, name)
-        waiting = {n: (step.others and step.others(each)) or each for n, each in self.open.items()}
-        return Position(self.game, step.state, waiting), step.events
+        return Position(self.game, step.state, _kept(self.open, step)), step.events
 
     def answer(self, number: int, answer: Answer) -> "Turn[S]":
         return self._after(self.open[number].step(self.state, answer), number)
+
+    def meanwhile(self, number: int) -> "Turn[S]":
+        """With the default of an aside taken for now, if that is what this exchange has come to."""
+        step = self.open[number].meanwhile(self.state) if number in self.open else None
+        return self._after(step, number) if step else (self, ())
 
     def enter(self, scenario: Any) -> "Turn[S]":
         """Bring a checked scenario file to this table."""
@@ -156,23 +160,21 @@ class Position(Generic[S]):
                 raise Busy(f"Exchange {number} is still open and needs {held[0]}. Finish or undo it first.")
 
     def _after(self, step: Step[S], number: int) -> "Turn[S]":
-        state, events, waiting = step.state, step.events, dict(self.open)
-        if step.others:
-            waiting = {n: kept for n, exchange in waiting.items() if (kept := step.others(exchange))}
+        state, events, waiting = step.state, step.events, _kept(self.open, step)
         if step.then:
             waiting[number] = step.then
         else:
             waiting.pop(number, None)
         # An aside may have lost its point while its roll was waiting.
-        fresh = 0 if step.then and step.then.aside else number
-        position, dropped = Position(self.game, state, waiting).pruned(keep=fresh)
-        if number in position.open or any(each.midway(state) for each in position.open.values()):
+        goes_on = step.then and not step.then.aside
+        position, dropped = Position(self.game, state, waiting).pruned(keep=number if goes_on else None)
+        if goes_on or any(each.midway(state) for each in position.open.values()):
             return position, events + dropped
         settled = self.game.settle(state)
-        position, later = Position(self.game, settled.state, position.open).pruned()
+        position, later = Position(self.game, settled.state, _kept(position.open, settled)).pruned()
         return position, events + settled.events + dropped + later
 
-    def pruned(self, keep: int = 0) -> "Turn[S]":
+    def pruned(self, keep: int | None = None) -> "Turn[S]":
         """Without the exchanges that have lost their point."""
         waiting, events = dict(self.open), []
         for number in self.open.keys() - {keep}:
@@ -187,13 +189,21 @@ class Position(Generic[S]):
 Turn = tuple[Position[S], tuple[Event, ...]]
 
 
+def _kept(waiting: Mapping[int, Exchange[S]], step: Step[S]) -> dict[int, Exchange[S]]:
+    return {n: kept for n, each in waiting.items() if (kept := step.others(each) if step.others else each)}
+
+
 def read_picks(choice: Choice, typed: Sequence[object] | None, sight: Sight = GM_SIGHT) -> tuple[str, ...]:
     """The picks that answer a choice; None takes its default."""
     if typed is None:
         return choice.default
     if not choice.least <= len(typed) <= choice.most:
         wanted = str(choice.most) if choice.least == choice.most else f"{choice.least} to {choice.most}"
-        raise Malformed(f"Pick {wanted}, not {len(typed)}.")
+        raise Malformed(
+            f"Pick {wanted}, not {len(typed)}."
+            if typed
+            else "This cannot be skipped. Answer it, or take its default."
+        )
     valid = [option.value for option in filter(None, map(sight.option, choice.options))]
     picks = []
     for word in (words.prose(item, "The answer") for item in typed):

@@ -70,6 +70,7 @@ class Option(Reply):
     label: NotRequired[str]
     hint: NotRequired[str]
     die: NotRequired[int]
+    face: NotRequired[int]
     group: NotRequired[str]
     owner: NotRequired[str]
     secret: NotRequired[bool]

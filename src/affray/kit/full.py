@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from affray.kit.cast_moves import Editing as Editing
     from affray.kit.cast_moves import Joining as Joining
     from affray.kit.cast_moves import Removing as Removing
+    from affray.kit.correcting import PickedExchange as PickedExchange
     from affray.kit.display import Bar as Bar
     from affray.kit.display import Bars as Bars
     from affray.kit.display import OddsSheet as OddsSheet
@@ -70,6 +71,7 @@ _HOMES = {
     "dice.weights": "Distribution binomial show_fraction",
     "formats.documents": "Rows read_rows",
     "kit.cast_moves": "Editing Joining Removing",
+    "kit.correcting": "PickedExchange",
     "kit.display": "Bar Bars OddsSheet Panel Row Tone",
     "kit.events": "Face",
     "kit.files": "Problem ScenarioFile attempt listed namesakes word",

@@ -39,6 +39,11 @@ class Move(Generic[S]):
     title: ClassVar[str]
     group: ClassVar[Group] = "act"
     open_to: ClassVar[OpenTo] = "gm"
+    has_dice: ClassVar[bool] = False
+    """Whether it is an action even before it is filled in: one that friends help with and the GM rules on.
+
+    Any move is one from when it would open an exchange.
+    """
     stops: ClassVar["tuple[type, ...]"] = ()
     """If it only calls off an exchange, their kinds. It cannot be made when there is none to call off."""
     corrects: ClassVar[bool] = False
@@ -77,6 +82,14 @@ class Exchange(Generic[S]):
     def midway(self, state: S) -> bool:
         """Whether its dice have fallen and it has more to do. Until it has, nothing is settled and play waits."""
         return False
+
+    def waits(self, state: S) -> bool:
+        """Whether the table waits for its answer. If not, nobody is told to."""
+        return not self.aside or self.midway(state)
+
+    def meanwhile(self, state: S) -> Step[S] | None:
+        """For an aside that has just been opened: its default, taken for now, and the same question after it."""
+        return None
 
     def ask(self, state: S) -> Prompt:
         raise NotImplementedError

@@ -32,6 +32,8 @@ class Option:
     owner: str = ""
     secret: bool = False
     swaps: bool = False
+    face: int = 0
+    """What its `die` shows, if that has been rolled."""
 
 
 @dataclass(frozen=True)

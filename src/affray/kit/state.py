@@ -129,5 +129,10 @@ def require_somebody(state: State) -> None:
 
 
 def require_new(state: State, name: str, but: str = "") -> None:
+    for who, sheet in state.characters.items():
+        if who != but and sheet.party and words.matches(name, sheet.former):
+            raise Illegal(
+                f"{who} was called {words.quoted(name)}, and their seat still knows them by it. Choose another."
+            )
     if words.fresh_name(name, state.names_taken(but)) != name:
         raise Illegal(f"The name {words.quoted(name)} is taken. Choose another.")

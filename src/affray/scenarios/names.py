@@ -1,6 +1,6 @@
 """An encounter that was written earlier, in the names that the table now uses."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from affray import words
@@ -16,8 +16,13 @@ def in_todays_names(keys: Keys, state: State) -> dict[str, Any]:
 
     Whoever has left the party is no longer coming.
     """
-    now = _called(keys, state, successors := _successors(state))
     party = [name for name, sheet in state.characters.items() if sheet.party]
+    names = [foe["name"] for foe in keys.get("foes", ())]
+    successors = _successors(state)
+    # A foe is never one of the party, whatever they have been called since.
+    foes = {words.fold(name): name for name in names if successors.get(words.fold(name)) in party}
+    clashing = [name for name in names if words.matches(name, party)]
+    now = _called(keys, state, successors | foes | _numbered(clashing, [*state.names_taken(), *names]))
     named = (successors.get(words.fold(name), name) for name in now.pop("coming", ()))
     coming = [each for name in named for each in words.matches(name, party, loose=True)]
     return now | {"coming": coming} if coming else now
@@ -25,11 +30,16 @@ def in_todays_names(keys: Keys, state: State) -> dict[str, Any]:
 
 def with_new_foes_numbered(keys: Keys, state: State) -> dict[str, Any]:
     """A foe who is written today under somebody's former name is another, and must not follow that rename."""
-    former, taken, fresh = _successors(state), state.names_taken(), dict[str, str]()
-    names = [foe["name"] for foe in keys.get("foes", ())]
-    for name in (name for name in names if words.fold(name) in former):
-        fresh[words.fold(name)] = words.fresh_name(name, [*taken, *names, *fresh.values()])
-    return _called(keys, State(), fresh)
+    former, names = _successors(state), [foe["name"] for foe in keys.get("foes", ())]
+    again = [name for name in names if words.fold(name) in former]
+    return _called(keys, State(), _numbered(again, [*state.names_taken(), *names]))
+
+
+def _numbered(names: Iterable[str], taken: Sequence[str]) -> dict[str, str]:
+    fresh: dict[str, str] = {}
+    for name in names:
+        fresh[words.fold(name)] = words.fresh_name(name, [*taken, *fresh.values()])
+    return fresh
 
 
 def _successors(state: State) -> dict[str, str]:

@@ -19,12 +19,12 @@ from affray.table.rooms import Rooms
 
 
 async def submit(
-    room: Room, link: Link, command: Command, retry: str = "", seen: int | None = None
+    room: Room, link: Link, command: Command, retry: str = "", seen: int | None = None, pool: str = ""
 ) -> list[Entry]:
     """As `Room.submit`, and a player who makes a character gets to play it."""
     assert link.seat
     before = set(party_of(room.campaign.position))
-    entries = await room.submit(command, link.seat, retry, seen)
+    entries = await room.submit(command, link.seat, retry, seen, pool)
     if link.purpose == "player" and isinstance(command, Make):
         added = (change["path"] for entry in entries for change in entry.changes if "old" not in change)
         named = {path[2] for path in added if path[:-1] == ["state", "characters"]}

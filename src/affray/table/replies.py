@@ -13,6 +13,7 @@ class Move(Reply):
     title: str
     help: str
     group: Literal["act", "scene", "recover", "cast", "record"]
+    has_dice: bool
 
 
 class Table(Reply):

@@ -39,6 +39,8 @@ class _Sent(Body):
     """Any text unique to this command. Sending it again returns the first result and does nothing."""
     seen: Number | None = None
     """The revision you were looking at. If the command would now do something else, it is refused as stale."""
+    pool: Short = ""
+    """The `pool` of the form that you were looking at. If the dice are now others, it is refused as stale."""
 
 
 class MoveCommand(_Sent):
@@ -133,6 +135,14 @@ class SetBody(Body):
     """True lets its player roll it, and false sends it back."""
     why: Annotated[str, Field(max_length=500)] = ""
     """Said to the player with a draft that is sent back."""
+    pool: Short = ""
+    """The draft's `pool` as you saw it. An approval is refused if it has changed."""
+
+
+class AskBody(Body):
+    seat: Short
+    """Whose draft: your seat's id or, for a choice, "exchange N"."""
+    on: bool = True
 
 
 class HelpBody(Body):

@@ -17,7 +17,7 @@ from pydantic_core import to_json
 
 from affray.campaign.campaign import Campaign, Proposal
 from affray.campaign.commands import Bring, Command, Undo
-from affray.campaign.drafts import Drafts
+from affray.campaign.draft_store import DraftStore
 from affray.campaign.entries import Entry
 from affray.campaign.links import Link, Links
 from affray.campaign.seats import Seat
@@ -67,7 +67,8 @@ class Room:
         self.settings, self._seats = self.campaign.settings, self._players_seats()
         self.shown = views(campaign, self.settings)
         """The table as its seats were last told of it."""
-        self.drafts = Drafts(self.shown, self._seats)
+        self._store = DraftStore(campaign)
+        self.drafts = self._store.load(self.shown, self._seats)
         self.claims = Claims()
         self.listeners: list[Listener] = []
         self.watchers: list[Callable[[Change], object]] = []
@@ -82,10 +83,10 @@ class Room:
         self._large = len(to_json(self.campaign.saved)) > _LARGE_BYTES
 
     async def submit(
-        self, command: Command, seat: Seat, retry: str = "", seen: int | None = None
+        self, command: Command, seat: Seat, retry: str = "", seen: int | None = None, pool: str = ""
     ) -> list[Entry]:
         """Carry out a seat's command, as `Campaign.submit` does, and tell everyone once it is saved."""
-        return await self._in_order(lambda: self._submit(Order(command, seat, retry, seen)))
+        return await self._in_order(lambda: self._submit(Order(command, seat, retry, seen, pool)))
 
     async def view(self, seat: Seat) -> View:
         """All that this seat sees."""
@@ -211,7 +212,9 @@ class Room:
         return Audience({each.seat for each in self.listeners}, self.settings, self._published)
 
     def _completed(self, order: Order) -> Order:
-        return replace(order, command=self.drafts.completed(order.command, order.seat, order.retry))
+        return replace(
+            order, command=self.drafts.completed(order.command, order.seat, order.retry, order.pool)
+        )
 
     def _took(self, order: Order, entries: list[Entry], news: News | None = None) -> list[Entry]:
         if entries[0].number > self._published:
@@ -237,7 +240,7 @@ class Room:
         else:
             news, self.shown = turns.news_for(self._audience(), self.campaign, known)
         self._published, self._large = news.revision, len(to_json(self.campaign.saved)) > _LARGE_BYTES
-        self.drafts.follow(self.shown)
+        self.drafts.follow(self.shown, news=news.entries)
         for listener in self.listeners:
             update = news.updates.get(listener.seat)
             if update and self._drafts_differ(listener):
@@ -248,6 +251,7 @@ class Room:
             self._tell_seats()
 
     def _tell_drafts(self) -> None:
+        self._store.keep(self.drafts, self._published)
         for listener in filter(self._drafts_differ, self.listeners):
             self._post.messages.append((listener, to_json({"type": "drafts", "drafts": listener.drafts})))
 

@@ -23,6 +23,7 @@ class Order:
     seat: Seat
     retry: str = ""
     seen: int | None = None
+    pool: str = ""
 
 
 @dataclass(frozen=True)

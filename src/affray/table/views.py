@@ -65,7 +65,13 @@ def seating(campaign: Campaign, shown: Settings, seats: Sequence[Seat], seat: Se
         "game": campaign.game,
         "title": TITLES[campaign.game],
         "moves": [
-            {"verb": kind.verb, "title": kind.title, "help": help_line(kind), "group": kind.group}
+            {
+                "verb": kind.verb,
+                "title": kind.title,
+                "help": help_line(kind),
+                "group": kind.group,
+                "has_dice": kind.has_dice,
+            }
             for kind in position.moves.values()
         ],
         "rulings": [setting.to_json() for setting in settings(type(position.state.rulings)).values()],

@@ -94,7 +94,7 @@ async def games() -> Response:
 
 @router.post("/odds/{game}", responses=gives(Odds))
 async def odds(game: str, body: Question, request: Request, hosting: Anyone) -> Response:
-    """The exact odds of one roll."""
+    """The odds of one roll."""
     rulings = dict(body.rulings)
     for key, file in body.files.items():
         rulings[key] = await run_in_threadpool(file.document, game_name(game))

@@ -12,7 +12,7 @@ from affray.campaign.parts import Draft
 from affray.campaign.preview import Preview
 from affray.table import playing
 from affray.table.replies import View
-from affray.table.requests import AnyCommand, DraftBody, HelpBody, SetBody, SettingsBody
+from affray.table.requests import AnyCommand, AskBody, DraftBody, HelpBody, SetBody, SettingsBody
 from affray.table.views import log_page, seen_by
 from affray.web import shapes
 from affray.web.access import GameMaster, Player, Sitting, Watcher
@@ -33,7 +33,9 @@ async def command(body: AnyCommand, at: Player) -> Response:
     """Do something. It is saved before this returns, and every seat hears of it on the live channel."""
     at.hosting.commands.spend(at.link.token)
     sent = body.root
-    return result(at, await playing.submit(at.room, at.link, sent.command(), sent.retry, sent.seen))
+    return result(
+        at, await playing.submit(at.room, at.link, sent.command(), sent.retry, sent.seen, sent.pool)
+    )
 
 
 @router.get("", responses=gives(View))
@@ -51,7 +53,7 @@ async def log(at: Watcher, before: Annotated[int | None, Query(ge=1, le=10**9)] 
 
 @router.put("/draft", responses=gives(replies.Form))
 async def draft(body: DraftBody, at: Player) -> Response:
-    """Try a move without making it: its fields and their options, what is wrong with it, and its exact odds."""
+    """Try a move without making it: its fields and their options, what is wrong with it, and its odds."""
     room = at.room
     if not (body.verb or body.exchange):
         await room.redraft(lambda: room.drafts.discard(at.seat))
@@ -73,14 +75,20 @@ async def set_draft(body: SetBody, at: GameMaster) -> None:
     def change() -> None:
         at.room.drafts.rule(body.seat, body.values)
         if body.approve is not None:
-            at.room.drafts.decide(body.seat, approve=body.approve, why=body.why)
+            at.room.drafts.decide(body.seat, approve=body.approve, why=body.why, pool=body.pool)
 
     await at.room.redraft(change)
 
 
+@router.post("/asks", status_code=204)
+async def ask_for_help(body: AskBody, at: Player) -> None:
+    """Ask every friend who could help with your draft, or stop asking."""
+    await at.room.redraft(lambda: at.room.drafts.ask(at.seat, body.seat, on=body.on))
+
+
 @router.post("/help", status_code=204)
 async def help_out(body: HelpBody, at: Player) -> None:
-    """Add your character's help to a seat's draft, or take it back."""
+    """Add your character's help to a seat's draft, or take it back or decline."""
     await at.room.redraft(lambda: at.room.drafts.help(at.seat, body.seat, body.key, body.value, on=body.on))
 
 

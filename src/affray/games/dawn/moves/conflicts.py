@@ -8,7 +8,7 @@ from affray.errors import Illegal
 from affray.games.dawn.rules.conflicts import fight_outcome, timed_outcome
 from affray.games.dawn.state import DawnTable, Fight, TimedTest
 from affray.kit.events import Event
-from affray.kit.moves import Step
+from affray.kit.moves import Exchange, Step
 from affray.kit.state import Outcome
 
 
@@ -48,7 +48,13 @@ def _settle_timed(table: DawnTable, timed: TimedTest) -> Step[DawnTable]:
 
 
 def ended(table: DawnTable, outcome: Outcome, said: str) -> Step[DawnTable]:
-    return Step(table.closed(outcome), (Event("end", said, data={"result": outcome}),))
+    told = Event("end", said, data={"result": outcome})
+    return Step(table.closed(outcome), (told,), others=_unless_an_attack)
+
+
+def _unless_an_attack(exchange: Exchange[DawnTable]) -> Exchange[DawnTable] | None:
+    """One that is not yet rolled ends with its fight."""
+    return None if getattr(exchange, "takes_turn", False) else exchange
 
 
 def require_peace(table: DawnTable) -> None:

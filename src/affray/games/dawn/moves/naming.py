@@ -96,12 +96,24 @@ class NameComplication(Exchange[DawnTable]):
             with_die(state, who, taken.name, taken.before),
         )
         if not taken.before and not words.matches(name, without.characters[who].complications):
-            named = Event("complication", f"{who}: the d{die} complication is {name}.", about=(who,))
-            return Step(with_die(without, who, name, die), (named,), then)
+            table = with_die(without, who, name, die)
+            changes = tuple(replace(each, tone="plain") for each in table.changes_to(who, state))
+            named = Event(
+                "complication", f"{who}: the d{die} complication is {name}.", about=(who,), changes=changes
+            )
+            return Step(table, (named,), then)
         moved = take_steps(without, who, name, taken.steps)
         left = f"stays a d{taken.before}" if taken.before else "is taken back"
         events = [Event("complication", f"{who}: {taken.name} {left}.", about=(who,)), *moved.events]
         if state.characters[who].out and not moved.state.characters[who].out:
             seen = () if state.characters[who].engaged else (who,)
-            events.append(Event("back", f"{who} stays in the scene after all.", about=seen))
+            events.append(
+                Event(
+                    "back",
+                    f"{who} stays in the scene after all.",
+                    about=seen,
+                    target=who,
+                    data={"withdraws": "out"},
+                )
+            )
         return Step(moved.state, tuple(events), then)

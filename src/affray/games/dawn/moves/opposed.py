@@ -72,6 +72,7 @@ _ALL_DICE = Flag(
 class Oppose(CharacterMove):
     """One opposed roll between any two characters, such as an argument or a race. It starts no fight."""
 
+    has_dice = True
     verb = "oppose"
     title = "Opposed roll"
 

@@ -80,6 +80,7 @@ class PlainTest(PoolThrow):
 class TakeTest(CharacterMove):
     """Roll from a sheet against a difficulty. Failing brings a complication, as losing any conflict does."""
 
+    has_dice = True
     verb = "test"
     title = "Take a test"
     nobody = "Nobody is in the scene. Add a character with `join`, or roll without a sheet with `quick`."
@@ -128,6 +129,7 @@ class Quick(Exchange[DawnTable]):
 class QuickRoll(Move[DawnTable]):
     """Roll some dice for someone who has no sheet, alone or against a difficulty or other dice."""
 
+    has_dice = True
     verb = "quick"
     title = "Roll without a sheet"
 

@@ -64,6 +64,7 @@ class HealingTest(PlainTest):
 class Heal(CharacterMove):
     """Step down a complication, your own or another's. Give a difficulty if the GM asks for a test first."""
 
+    has_dice = True
     verb = "heal"
     title = "Heal"
     group = "recover"

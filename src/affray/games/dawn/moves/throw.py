@@ -162,7 +162,14 @@ class PoolThrow(Exchange[DawnTable]):
                 events.append(
                     Event("opportunity", f"The players bank {banked}, and have {table.opportunities}.")
                 )
-        return _complicate(table, events, steps)
+        done = _complicate(table, events, steps)
+        winner = self.attack.who if verdict.won else self.defence.who
+        # An attacker who loses is hurt by the defender.
+        hurt = [
+            replace(e, actor=winner) if any(c.who == loser for c in e.changes) else e
+            for e in done.events[len(events) :]
+        ]
+        return replace(done, events=(*events, *hurt))
 
 
 def _complicate(table: DawnTable, events: list[Event], steps: Counter[str]) -> Step[DawnTable]:

@@ -131,6 +131,7 @@ _SFX = replace(
 class NextTest(CharacterMove):
     """Take the next test of the timed test."""
 
+    has_dice = True
     verb = "next"
     title = "Next test"
     nobody = "No test of a timed test is waiting. The GM starts one with `timed`."

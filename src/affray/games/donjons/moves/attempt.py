@@ -100,7 +100,7 @@ class PickRerolls(Attempt):
             f"Which dice does the Trade reroll? Up to {self.terms.rerolls}.",
             self.who,
             tuple(
-                Option(str(place), f"Die {place}", f"shows {face}")
+                Option(str(place), f"Die {place}", f"shows {face}", 6, face=face)
                 for place, face in enumerate(self.faces, 1)
             ),
             default=tuple(str(place + 1) for place in worth_rerolling(self.faces, self.terms)),
@@ -136,6 +136,7 @@ class TellMisfortunes(Exchange[DonjonsTable]):
     """The Judge may attach a line of story to each Misfortune. They leave the result alone."""
 
     kind = "tell_misfortunes"
+    aside = True
     who: Target
     count: int
     told: int = 0

@@ -8,6 +8,7 @@ from affray.games.donjons.resolution_table import result_name
 from affray.games.donjons.state import DonjonsTable, TaskList
 from affray.games.donjons.table_file import table_of
 from affray.kit import Event, Given, Move, One, Option, Outcome, Step, Text
+from affray.kit.full import PickedExchange
 
 
 def settle(table: DonjonsTable) -> Step[DonjonsTable]:
@@ -23,7 +24,7 @@ def settle(table: DonjonsTable) -> Step[DonjonsTable]:
     ended = Event(
         "end", f"{verdict[outcome]}: {passed} of {len(tasks.done)} passed.", data={"result": outcome}
     )
-    again = (Event("reopened", "That changes how the list ended."),) if tasks.outcome else ()
+    again = (Event("reopened", "The outcome of the list is corrected."),) if tasks.outcome else ()
     return Step(replace(table, conflict=replace(tasks, outcome=outcome)), (*again, ended))
 
 
@@ -53,6 +54,10 @@ class Correct(Move[DonjonsTable]):
     ] = ""
     result: Annotated[str, One("Result", _results, required=True)]
     why: Annotated[str, Text("Why")] = ""
+    exchange: PickedExchange = None
+
+    def corrected(self) -> int:
+        return self.exchange or 0
 
     @classmethod
     def allow(cls, state: DonjonsTable) -> None:
@@ -68,4 +73,7 @@ class Correct(Move[DonjonsTable]):
             f"{result_name(old.result)} becomes {result_name(new.result)}. {self.why}"
         )
         corrected = replace(tasks, done=(*tasks.done[:place], new, *tasks.done[place + 1 :]))
-        return Step(replace(state, conflict=corrected), (Event("overrule", said.strip(), about=(task.who,)),))
+        return Step(
+            replace(state, conflict=corrected),
+            (Event("overrule", said.strip(), about=(task.who,), target=task.who),),
+        )

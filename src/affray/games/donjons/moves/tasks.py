@@ -82,6 +82,7 @@ _DEED = Name("The deed", more=True)
 class TryTask(Move[DonjonsTable]):
     """Attempt a deed that is not on the list: a quick roll from a sheet."""
 
+    has_dice = True
     verb = "task"
     title = "Try a task"
     open_to: ClassVar[OpenTo] = "actor"
@@ -175,6 +176,7 @@ class PlanTask(TryTask):
 class QuickRoll(Move[DonjonsTable]):
     """Roll some dice for someone who has no sheet."""
 
+    has_dice = True
     verb = "quick"
     title = "Roll without a sheet"
 

@@ -88,6 +88,7 @@ _DEFENCE_SPHERE = fields.Term(
 
 @dataclass(frozen=True, kw_only=True)
 class Act(Move[DragonsTable]):
+    has_dice = True
     open_to: ClassVar[OpenTo] = "actor"
 
     who: Annotated[Actor, fields.HOLDER] = ""

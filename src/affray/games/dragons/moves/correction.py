@@ -108,7 +108,8 @@ class Correct(InConflict):
             state = with_sheet(state, who, replace(sheet, conditions=tuple(spared)))
             state = entered(state, name, who, replace(part, fate=None))
             was = "was not defeated" if part.fate == "defeated" else "did not escape"
-            events.append(Event("correction", f"The GM rules that {who} {was} after all."))
+            said = f"The GM rules that {who} {was} after all."
+            events.append(Event("correction", said, target=who, data={"withdraws": part.fate}))
         if energy != before:
             told = f"The GM corrects the Energy of {who}: {before} to {energy}."
             events.append(Event("correction", told, about=(who,)))

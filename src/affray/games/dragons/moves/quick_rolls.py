@@ -78,6 +78,7 @@ class QuickThrow(Exchange[DragonsTable]):
 class Challenge(Move[DragonsTable]):
     """Roll from a sheet against a Difficulty, outside the conflict. It costs no Energy."""
 
+    has_dice = True
     verb = "challenge"
     title = "Quick challenge"
     open_to = "actor"
@@ -121,6 +122,7 @@ class Challenge(Move[DragonsTable]):
 class QuickRoll(Move[DragonsTable]):
     """Roll some dice for someone who has no sheet."""
 
+    has_dice = True
     verb = "quick"
     title = "Roll without a sheet"
 

@@ -1,9 +1,10 @@
 """What follows a result: where the Fatigue goes, which of the Xeno's attacks it is, and its Tag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 from affray import limits, words
-from affray.games.medievalien.moves.clues import ClueDie, read_clue_die
+from affray.games.medievalien.moves.clues import ClueDie, read_clue_die, telling_of
 from affray.games.medievalien.moves.deed import Deed, after
 from affray.games.medievalien.moves.fatigue import mark_fatigue
 from affray.games.medievalien.moves.fight import reveal_attack, settle
@@ -17,7 +18,7 @@ from affray.games.medievalien.state import KnightsTable
 from affray.kit.events import Event
 from affray.kit.moves import Exchange, Step
 from affray.kit.prompts import GM, Answer, Choice, Option
-from affray.kit.references import Actor, Target, Trait, Words
+from affray.kit.references import Actor, Key, Refers, Target, Trait, Words
 from affray.kit.state import with_sheet
 
 
@@ -121,9 +122,13 @@ class PickAttack(Exchange[KnightsTable]):
     """Only attacks that reach are offered, and by number, so that an unrevealed one is in no default."""
 
     kind = "pick_attack"
+    aside = True
     wound: Wound
     xeno: Actor
     apart: int
+
+    def waits(self, state: KnightsTable) -> bool:
+        return self.wound.clue_die is not None
 
     def ask(self, state: KnightsTable) -> Choice:
         state.knight(self.wound.who)
@@ -149,24 +154,61 @@ class PickAttack(Exchange[KnightsTable]):
 
 @dataclass(frozen=True, kw_only=True)
 class WriteTag(Exchange[KnightsTable]):
-    """`inflicted` is the attack's own Tag, which can stand for the Fatigue as well."""
+    """`inflicted` is the attack's own Tag, which can stand for the Fatigue as well.
+
+    Once the usual Tag is `written` for now, the Clue Die is read too, and only its `finding` is left to tell.
+    """
 
     kind = "write_tag"
+    aside = True
     wound: Wound
     inflicted: Words = ""
+    written: Annotated[str, Refers("trait", of="wound.who")] = ""
+    finding: Key = ""
+
+    def waits(self, state: KnightsTable) -> bool:
+        return self.wound.clue_die is not None
+
+    @property
+    def _usual(self) -> str:
+        strained = read_tag(f"Strained {self.wound.attribute[: limits.NAME_CHARS // 4]}")
+        return self.written or self.inflicted or strained
 
     def ask(self, state: KnightsTable) -> Choice:
         wound = self.wound
         state.knight(wound.who)
-        usual = self.inflicted or read_tag(f"Strained {wound.attribute[: limits.NAME_CHARS // 4]}")
         text = f"Write a Tag for the Fatigue on {wound.who}'s {wound.attribute}, such as #InjuredHand."
-        return Choice(text, GM, (Option(usual),), (usual,), write_in=True)
+        return Choice(text, GM, (Option(self._usual),), (self._usual,), write_in=True)
+
+    def meanwhile(self, state: KnightsTable) -> Step[KnightsTable] | None:
+        wound, die = self.wound, self.wound.clue_die
+        if self.written or self.finding or (die and die.may_reroll):
+            return None
+        tagging = self._write(state, self._usual)
+        read = read_clue_die(tagging.state, wound.who, die)
+        later = replace(
+            self,
+            wound=replace(wound, clue_die=None),
+            written=self._usual if tagging.state != state else "",
+            finding=state.rulings.finding_of(die.face) if die else "",
+        )
+        return Step(read.state, (*tagging.events, *read.events), later)
 
     def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         wound, tag = self.wound, read_tag(answer.pick)
-        events: tuple[Event, ...] = ()
+        tagging = Step(state)
+        if tag != self.written:
+            knight, mine = state.knight(wound.who), Tag(name=self.written, attribute=wound.attribute)
+            kept = tuple(each for each in knight.tags if each != mine)
+            tagging = self._write(with_sheet(state, wound.who, replace(knight, tags=kept)), tag)
+        if self.finding:
+            return replace(tagging, then=telling_of(self.finding, wound.who))
+        return after(tagging.events, read_clue_die(tagging.state, wound.who, wound.clue_die))
+
+    def _write(self, table: KnightsTable, tag: str) -> Step[KnightsTable]:
+        wound = self.wound
         # A Lull may have lifted the Fatigue while the GM was thinking.
-        if state.knight(wound.who).fatigue.get(wound.attribute) and not words.matches(tag, [self.inflicted]):
-            state = _with_tag(state, wound, tag)
-            events = (Event("tag", f"{wound.who} is {tag}, beside {wound.attribute}."),)
-        return after(events, read_clue_die(state, wound.who, wound.clue_die))
+        if not table.knight(wound.who).fatigue.get(wound.attribute) or words.matches(tag, [self.inflicted]):
+            return Step(table)
+        told = Event("tag", f"{wound.who} is {tag}, beside {wound.attribute}.", target=wound.who)
+        return Step(_with_tag(table, wound, tag), (told,))

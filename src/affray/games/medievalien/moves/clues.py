@@ -64,8 +64,14 @@ def read_clue_die(table: KnightsTable, who: str, die: ClueDie | None) -> Step[Kn
         return Step(table, then=OfferReroll(who=who, face=die.face))
     finding = table.rulings.finding_of(die.face)
     effect = count_clue(table) if finds_a_clue(die.face, table.rulings) else break_seal(table)
-    telling = {"no_clue": XenoLearns(who=who), "gm_clue": GiveClue(), "player_clue": InventClue(who=who)}
-    return Step(effect.state, (explain_clue_die(die.face, table.rulings), *effect.events), telling[finding])
+    told = (explain_clue_die(die.face, table.rulings), *effect.events)
+    return Step(effect.state, told, telling_of(finding, who))
+
+
+def telling_of(finding: str, who: str) -> Exchange[KnightsTable]:
+    return {"no_clue": XenoLearns(who=who), "gm_clue": GiveClue(), "player_clue": InventClue(who=who)}[
+        finding
+    ]
 
 
 def _seat(table: KnightsTable, who: str) -> str:
@@ -115,6 +121,7 @@ class RerollClueDie(Exchange[KnightsTable]):
 @dataclass(frozen=True, kw_only=True)
 class XenoLearns(Exchange[KnightsTable]):
     kind = "xeno_learns"
+    aside = True
     who: Actor
 
     def ask(self, state: KnightsTable) -> Choice:
@@ -128,6 +135,7 @@ class XenoLearns(Exchange[KnightsTable]):
 @dataclass(frozen=True, kw_only=True)
 class InventClue(Exchange[KnightsTable]):
     kind = "invent_clue"
+    aside = True
     who: Actor
 
     def ask(self, state: KnightsTable) -> Choice:
@@ -142,6 +150,7 @@ class InventClue(Exchange[KnightsTable]):
 @dataclass(frozen=True, kw_only=True)
 class GiveClue(Exchange[KnightsTable]):
     kind = "give_clue"
+    aside = True
 
     def ask(self, state: KnightsTable) -> Choice:
         options = prepared_options(state)

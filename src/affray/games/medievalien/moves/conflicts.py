@@ -121,6 +121,7 @@ class Fumes(Rolling):
 class QuickRoll(Move[KnightsTable]):
     """Roll some dice for someone who has no sheet. No Fatigue is marked."""
 
+    has_dice = True
     verb = "quick"
     title = "Roll without a sheet"
 

@@ -116,6 +116,7 @@ class Acting(Move[KnightsTable]):
 
 @dataclass(frozen=True, kw_only=True)
 class Rolling(Acting):
+    has_dice = True
     clue: Annotated[bool, CLUE] = False
     helpers: Annotated[tuple[Who, ...], HELPERS] = ()
     hinders: Annotated[tuple[str, ...], HINDERS] = ()
