@@ -12,7 +12,7 @@ def test_a_whole_evening_on_the_page(room):
     expect(maud.dock).to_contain_text("3d6 at Challenge Level 1: exact odds")
     maud.check_page().real("5 1 3")
     expect(gm.board.locator("td.lit")).to_have_text("PS")
-    expect(tobit.page.locator(".prompt")).to_have_text("Waiting for the GM to decide.")
+    expect(tobit.sees("Saavy").page.locator(".prompt")).to_have_count(0)
     gm.check_page().write("The map is upside down")
     tobit.sees("Misfortune: The map is upside down")
 

@@ -89,7 +89,7 @@ class Person:
 
     @property
     def latest(self):
-        return self.page.locator(".latest").first
+        return self.page.locator(".latest.newest")
 
     @property
     def board(self):

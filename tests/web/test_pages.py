@@ -107,6 +107,7 @@ def test_a_blank_table_is_run_by_keyboard_with_names_that_stay_text(room):
     gm.settled().page.keyboard.press("Control+Enter")
     expect(gm.board.get_by_role("heading", name=SCRIPT)).to_be_visible()
     expect(gm.button("Roll")).to_be_focused()
+    gm.until(".table:not([data-settling])")
     gm.page.keyboard.press("Enter")
     expect(gm.page.locator("#announcer")).to_contain_text("stand-in table")
     assert gm.page.title() != "owned"

@@ -79,9 +79,10 @@ def test_a_result_is_read_at_a_glance_and_stays_until_it_is_seen(room, server):
     expect(ana.latest.get_by_text("Technique 82")).to_be_hidden()
     gm.move("assault", faces=["6 6 6"])
     ana.sees("Maugrim: Assault").page.reload()
-    expect(ana.seated().latest.locator(".verdict")).to_contain_text("fails")
+    expect(ana.seated().page.locator(".latest.own summary").first).to_contain_text("Assault fails")
+    expect(ana.latest.locator(".verdict.bad")).to_contain_text("succeeds")
+    expect(ana.latest.locator(".event.bad.touching")).to_contain_text("Ysolde loses")
     ana.check_page().go_on()
-    expect(ana.latest).to_contain_text("succeeds")
     expect(ana.play).to_contain_text("Waiting for the GM, who plays Maugrim.")
     assert gm.view["revision"] == 5
 
@@ -127,7 +128,8 @@ def test_the_gms_tags_are_the_gms_and_an_action_can_wait_for_approval(room, serv
 
 def test_private_is_chosen_first_stays_on_and_shows(room, server):
     table = server.table(example="dawn")
-    gm, ben = room.seat(table), room.seat(table.invite("Ben", "Osric")).settled()
+    gm, ben = room.seat(table), room.seat(table.invite("Ben", "Osric")).until(".own-sheet *")
+    ben.until(".table:not([data-settling])")
     heard, before = [], ben.page.locator("main").inner_html()
     ben.page.on("request", heard.append)
 
@@ -225,3 +227,32 @@ def test_the_board_shows_all_of_a_large_judges_table(room, server):
     expect(gm.board.locator(".judge td")).to_have_count(72)
     expect(gm.board.locator(".judge")).to_contain_text("8 Levels by 9 rows")
     assert gm.page.locator(".leaves").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_being_slain_takes_the_screen_from_a_note_which_is_kept(room, server):
+    gm = server.table(example="dragons")
+    ana = room.seat(gm.invite("Ana", "Ysolde")).real("6 6 6").open("note").fill("What happened", "I wonder")
+    for what, to in (("Ysolde", "1"), ("Maugrim", "90")):
+        gm.move("overrule", what=f"{what} energy physical", to=to)
+    expect(ana.page.locator(".changed.bad.touching")).to_contain_text("You: physical Energy")
+    gm.move("finisher", faces=["6 6 6"])
+    in_sight(ana.latest.locator(".event.bad.touching", has_text="Ysolde is defeated"), ana.button("Continue"))
+    ana.check_page().button("Continue").dblclick(delay=80)
+    expect(ana.form.get_by_label("What happened")).to_have_value("I wonder")
+    assert all(event["kind"] != "note" for event in gm.view["log"][-1]["events"])
+
+
+def test_off_my_turn_the_main_button_is_help_and_a_request_clears_when_it_is_answered(room, server):
+    gm = server.table(example="medievalien")
+    isaut, odo = room.seat(gm.invite("Ana", "Dame Isaut")), room.seat(gm.invite("Ben", "Brother Odo"))
+    expect(odo.dock.locator(".primary")).to_contain_text("Help Dame Isaut")
+    expect(odo.page.locator('.moves [data-verb="attack"]')).to_have_count(0)
+    isaut.button("Ask for help").click()
+    expect(odo.dock).to_contain_text("Dame Isaut asks for your help")
+    odo.check_page().dock.locator(".primary").click()
+    expect(isaut.dock).to_contain_text("Ben adds Brother Odo")
+    expect(odo.dock).to_have_count(0)
+
+    isaut.pick("Attribute", "Wits").act(isaut.button("Real dice", isaut.dock)).answer("Take back")
+    expect(isaut.dock).to_contain_text("Ben adds Brother Odo")
+    expect(isaut.button(re.compile("^Wits"), isaut.form)).to_have_attribute("aria-pressed", "true")

@@ -5,8 +5,8 @@ import { draw, dress, guarded, masthead } from "./lib/page.js";
 import { openMove, setPrivate } from "./table/composer.js";
 import { log } from "./table/log.js";
 import { play } from "./table/play.js";
-import { askedOfMe } from "./table/prompts.js";
-import { exchanges } from "./table/result.js";
+import { askedOfMe, holdingUp } from "./table/prompts.js";
+import { exchanges, reverses } from "./table/result.js";
 import { acting, connect, isGm, redraw, send, store, token, watch } from "./table/store.js";
 import { playerOf } from "./table/words.js";
 
@@ -94,7 +94,7 @@ function bar() {
       h(
         "button.quiet",
         acting(() => send({ type: "undo" }), { key: "undo" }),
-        "Undo",
+        store.private && !exchanges().find((each) => !each.undone && !reverses(each))?.private ? "Undo openly" : "Undo",
       ),
       store.view.redo &&
         h(
@@ -113,9 +113,9 @@ function bar() {
 }
 
 function tabs() {
-  const { waiting: prompts, claims, drafts } = store.view;
-  const waiting =
-    prompts.some(askedOfMe) || claims.length > 0 || (isGm() && drafts.some((draft) => draft.stage === "asking"));
+  const { claims, drafts } = store.view;
+  const calls = (draft) => (isGm() ? draft.stage === "asking" : draft.help.some(({ asked }) => asked.length));
+  const waiting = holdingUp().some(askedOfMe) || claims.length > 0 || drafts.some(calls);
   const tab = ([name, label]) => {
     const onclick = () => {
       store.tab = name;
@@ -159,6 +159,7 @@ function page() {
       h("h2.unseen", title),
       children,
     );
+  const playing = play(at);
   return h(
     ".table",
     {
@@ -167,13 +168,14 @@ function page() {
       "data-revision": view.revision,
       "data-status": status,
       "data-private": store.private,
+      "data-settling": store.settling,
     },
     bar(),
     status === "offline" && h("p.offline", { role: "status" }, store.refusal || "Reconnecting… Nothing is lost."),
     h(
       "main",
       pane("board", "The table", game.board(view.board, at)),
-      pane("play", "Play", play(at)),
+      pane("play", "Play", playing),
       pane("log", "Log", log()),
     ),
     tabs(),

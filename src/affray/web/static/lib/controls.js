@@ -33,12 +33,12 @@ const grouped = (field, ...children) =>
 /** @param {Api["Option"]} option */
 export const chip = (option, pressed, onclick, extra = {}) =>
   h(
-    "button.chip",
+    option.face ? "button.chip.fallen" : "button.chip",
     { key: option.value, "aria-pressed": pressed, onclick, ...extra },
-    option.die > 0 && shape(option.die),
-    h("span", named(option)),
+    option.die > 0 && shape(option.die, option.face, Boolean(option.face)),
+    h("span", { class: option.face && "unseen" }, named(option)),
     option.hint && " ",
-    option.hint && h("small", { class: option.hint === `d${option.die}` && "unseen" }, option.hint),
+    option.hint && h("small", { class: (option.face || option.hint === `d${option.die}`) && "unseen" }, option.hint),
   );
 
 export const toggle = (label, checked, set) =>
@@ -62,7 +62,7 @@ function byGroup(options) {
  */
 function chipRows(all, draw) {
   const groups = byGroup(all);
-  const tiles = groups.filter(([, members]) => members.every((option) => option.die));
+  const tiles = groups.filter(([, members]) => members.every((option) => option.die && !option.face));
   const row = ([name, members]) =>
     h(".chips", { key: name }, groups.length > 1 && name && h("span.group", name), members.map(draw));
   if (tiles.flatMap(([, members]) => members).length < 4) return groups.map(row);

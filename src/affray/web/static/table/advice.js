@@ -1,24 +1,20 @@
 // Best-move advice. It is worked out only while someone has it open.
-import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/page.js";
 import { openMove } from "./composer.js";
-import { act, acting, ask, isGm, redraw, send, store, watch } from "./store.js";
+import { adopt } from "./prompts.js";
+import { act, acting, ask, isGm, mayBeAdvised, narrow, redraw, send, store, watch } from "./store.js";
 
 const SOLVING_MS = 120_000;
 
-let wanted = false;
 let asking = false;
 /** @type {Partial<Api["Advice"]> & { problem?: string }} */
 let advice = { revision: -1 };
 
-const allowed = () =>
-  store.view.under_way && (isGm() || (store.view.seat.role === "player" && store.view.settings.show_advice));
-
-async function refresh() {
+export async function refresh() {
   const { revision } = store.view;
   const current = advice.revision >= revision;
-  if (!wanted || asking || !allowed() || (current && !advice.provisional)) return;
+  if (!store.advised || asking || !mayBeAdvised() || (current && !advice.provisional)) return;
   asking = true;
   // A quick answer is shown first, and then refined if the server says that it can be.
   advice = await ask("GET", `/advice?quick=${!current}`, undefined, SOLVING_MS).catch((error) => ({
@@ -39,8 +35,11 @@ function ranked(each, place) {
   );
   const current = advice.revision === store.view.revision;
   const take = each.verb
-    ? store.view.moves.includes(each.verb) && (() => openMove(each.verb, said(each.values)))
-    : choice && (() => send({ type: "choose", exchange: choice.exchange, picks: each.picks }, advice.revision));
+    ? store.view.moves.includes(each.verb) && (() => follow(each))
+    : choice &&
+      (() =>
+        adopt(choice, each.picks) ||
+        send({ type: "choose", exchange: choice.exchange, picks: each.picks }, advice.revision));
   const known = advice.error < 0.5;
   return h(
     "li",
@@ -53,6 +52,12 @@ function ranked(each, place) {
       known && h("b", percent(each.win)),
     ),
   );
+}
+
+/** @param {Api["Ranked"]} each */
+function follow(each) {
+  store.advised = !narrow();
+  openMove(each.verb, said(each.values));
 }
 
 // An empty value in advice stands for the field's default.
@@ -102,25 +107,21 @@ export function pausedCard() {
   );
 }
 
-function want(on) {
-  wanted = on;
+function close() {
+  store.advised = false;
   redraw();
-  refresh();
 }
 
-export const adviceChip = () =>
-  allowed() && chip({ value: "Best move" }, wanted, () => want(!wanted), { class: "all" });
-
 export const adviceCard = () =>
-  allowed() &&
-  wanted &&
+  mayBeAdvised() &&
+  store.advised &&
   h(
     "section.advice",
     { "aria-label": "Best move" },
     h(
       ".row.spread",
       h("h3", "Best move"),
-      h("button.quiet", { "aria-label": "Close the advice", onclick: () => want(false) }, "×"),
+      h("button.quiet", { "aria-label": "Close the advice", onclick: close }, "×"),
     ),
     body(),
     isGm() && playOne(advice.conflict ? advice.who : ""),

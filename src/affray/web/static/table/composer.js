@@ -4,8 +4,9 @@ import { h } from "../lib/dom.js";
 import { warn } from "../lib/page.js";
 import { Draft } from "./draft.js";
 import { commit, enterMovesOn, fields, understood } from "./form.js";
-import { typeDiceNext } from "./prompts.js";
-import { markSeen } from "./result.js";
+import { markSeen } from "./news.js";
+import { holdingUp, typeDiceNext } from "./prompts.js";
+import { isOut } from "./sides.js";
 import { ask, isGm, keep, kept, narrow, redraw, send, store, watch } from "./store.js";
 import { playerOf, spoken } from "./words.js";
 
@@ -17,11 +18,15 @@ const LETTERS_IN_A_ROW = 38;
 /** @type {Draft} */
 let draft = null;
 let showAll = null;
+// A move that waits for its dice, in case it is taken back.
+let unrolled = null;
 
 const save = () => keep("draft", draft);
 const offered = () =>
   store.view.table.moves.filter((move) => store.view.moves.includes(move.verb) && !IN_THE_MENU.includes(move.verb));
 const moveOf = (verb) => store.view.table.moves.find((move) => move.verb === verb);
+/** @param {Api["Move"]} move */
+const isMain = (move) => move.has_dice || move.group === "act";
 const begun = () => draft.chosen || draft.touched;
 
 export function myTurn() {
@@ -31,10 +36,8 @@ export function myTurn() {
 }
 
 function usual() {
-  const { turns, moves } = store.view;
-  if (!turns.length) return offered().find((move) => move.group === "act")?.verb ?? "";
-  // Some games let the party act in any order. If this one does not, the form says so and stays shut.
-  return myTurn()?.verb ?? (!isGm() && moves.includes(turns[0].verb) ? turns[0].verb : "");
+  if (store.view.turns.length) return myTurn()?.verb ?? "";
+  return offered().find((move) => move.group === "act")?.verb ?? "";
 }
 
 function begin(saved) {
@@ -52,6 +55,12 @@ watch((type) => {
     const saved = kept("draft");
     const stands = saved && (saved.chosen || Object.keys(saved.values).length) && store.view.moves.includes(saved.verb);
     return void begin(stands ? saved : { verb: usual() });
+  }
+  const entries = unrolled ? store.view.log.filter((entry) => entry.exchange === unrolled.exchange) : [];
+  if (entries.some((entry) => entry.events.some((event) => event.dice))) unrolled = null;
+  else if (entries.at(-1)?.kind === "undo") {
+    if (!begun()) begin(unrolled.draft);
+    unrolled = null;
   }
   // A form that someone has begun is theirs until they leave it, whatever else happens at the table.
   const stays = draft.touched || (draft.chosen && store.view.moves.includes(draft.verb));
@@ -78,7 +87,7 @@ export function openMove(verb, values = {}) {
  * @param {Api["Move"]} move
  */
 function switchTo(move) {
-  const alike = move.group === "act" && moveOf(draft.verb)?.group === "act";
+  const alike = move.has_dice && moveOf(draft.verb)?.has_dice;
   const words = Object.entries(draft.values).filter(([key]) => draft.field(key)?.kind === "text");
   openMove(move.verb, move.verb === draft.verb ? draft.values : alike ? Object.fromEntries(words) : {});
 }
@@ -93,11 +102,12 @@ export function setPrivate(on) {
 async function submit(roll) {
   const sent = draft;
   const lost = sent.lost.length;
+  const pool = sent.poolShown();
   await sent.settled();
   const { form } = sent;
   if (!form || sent !== draft || sent.lost.length > lost) return;
-  if (sent.problem.startsWith("Still needed")) return warn(sent.problem);
-  if (form.needs_approval && form.stage !== "approved") return sent.problem || sent.refresh({ ready: true });
+  if (sent.problem) return warn(spoken(sent.problem));
+  if (form.needs_approval && form.stage !== "approved") return sent.refresh({ ready: true });
   typeDiceNext(Boolean(form.roll) && !roll);
   markSeen();
   const command = {
@@ -106,8 +116,11 @@ async function submit(roll) {
     values: sent.plainValues(),
     roll: roll && Boolean(form.roll?.mine),
     private: store.private,
+    pool: pool ?? form.pool,
   };
   if (!(await send(command, form.revision))) return typeDiceNext(false);
+  const made = store.view.log.findLast((entry) => entry.kind === "move" && entry.by === store.view.seat.name);
+  unrolled = form.action && made ? { exchange: made.exchange, draft: sent.toJSON() } : null;
   if (sent !== draft) return;
   store.composing = false;
   // Showing the old form until the new one comes keeps the page from jumping.
@@ -115,11 +128,28 @@ async function submit(roll) {
   redraw();
 }
 
-/** Whether there is a form to show. One that opened by itself stays shut while it could not be used. */
+/** The verb of the form to show, if any. One that opened by itself stays shut while it could not be used. */
 export function composing() {
-  if (!draft?.verb) return false;
-  const sure = myTurn() && !store.view.waiting.length;
-  return begun() || !store.view.under_way || Boolean(sure) || (Boolean(draft.form) && !draft.problem);
+  if (!draft?.verb) return "";
+  const sure = myTurn() && !holdingUp().length;
+  const usable = draft.form && (!draft.problem || draft.problem.startsWith("Still needed"));
+  return begun() || sure || usable ? draft.verb : "";
+}
+
+/**
+ * On a phone, the open move and as many more as fit. One such as Tend, which is offered only when needed, comes first.
+ * @param {Api["Move"][]} main
+ * @param {Api["Move"][]} current
+ */
+function fitting(main, current, advice) {
+  const all = [...new Set([...main, ...current])];
+  const width = (moves) => moves.reduce((sum, move) => sum + move.title.length + 4, advice ? 13 : 0);
+  const room = LETTERS_IN_A_ROW * (width(all) > LETTERS_IN_A_ROW + 6 ? 2 : 1);
+  const shown = [...current];
+  for (const move of all.toSorted((one, other) => Number(one.group === "act") - Number(other.group === "act"))) {
+    if (!shown.includes(move) && width([...shown, move]) <= room) shown.push(move);
+  }
+  return all.filter((move) => shown.includes(move));
 }
 
 export function moveChips(open, ...beside) {
@@ -129,29 +159,30 @@ export function moveChips(open, ...beside) {
       title: spoken(move.help),
       "data-verb": move.verb,
     });
-  const of = (group) => moves.filter((move) => move.group === group);
-  const all = showAll ?? (!store.view.under_way && (!of("act").length || (isGm() && !narrow())));
+  const main = moves.filter(isMain);
+  const of = (group) => moves.filter((move) => move.group === group && !isMain(move));
+  const all = showAll ?? (!store.view.under_way && (!main.length || (isGm() && !narrow())));
   const onclick = () => {
     showAll = !all;
     redraw();
   };
-  // On a phone, one row: the open move, and as many more as fit.
+  // To act out of turn, or while out, is for a player to go and look for.
+  const able = isGm() || !store.view.seat.characters.every(isOut);
+  const inTurn = able && (open || isGm() || !store.view.under_way || myTurn());
   const current = open ? moves.filter((move) => move.verb === draft.verb) : [];
-  let room = LETTERS_IN_A_ROW - (current[0]?.title.length ?? -4) - 4;
-  const fits = (move) => current.includes(move) || (room -= move.title.length + 4) >= 0;
-  const row = all || !narrow() ? of("act") : [...new Set([...of("act"), ...current])].filter(fits);
+  const row = all ? main : !inTurn ? current : narrow() ? fitting(main, current, beside.some(Boolean)) : main;
   return h(
     "nav.moves",
     { "aria-label": "Moves" },
     h(
       ".chips",
       row.map(button),
+      beside,
       h(
         "button.chip.all",
         { key: "all", "aria-label": all ? "Fewer moves" : "More moves", "aria-expanded": all, onclick },
         all ? "Fewer" : "More",
       ),
-      (all || !narrow()) && beside,
     ),
     all &&
       Object.entries(GROUPS).map(
@@ -167,20 +198,6 @@ const subject = () =>
     .map((field) => field.value)
     .join(" → ");
 
-function askForHelp() {
-  const onclick = () => {
-    draft.shared = !draft.shared;
-    save();
-    draft.refresh();
-  };
-  const possible = draft.form?.helpers.length > 0 && !store.private;
-  if (possible && draft.onShow && !draft.shared) return h("span.hint", "Friends can add help");
-  return (
-    possible &&
-    h("button.shortcut", { "aria-pressed": draft.shared, onclick }, draft.shared ? "Asked for help" : "Ask for help")
-  );
-}
-
 export function moveForm() {
   const move = moveOf(draft.verb);
   const onsubmit = (event) => {
@@ -192,7 +209,7 @@ export function moveForm() {
     begin({ verb: usual() });
     redraw();
   };
-  const acts = move.group === "act";
+  const acts = isMain(move);
   return h(
     "form.composer",
     {
@@ -209,7 +226,6 @@ export function moveForm() {
     !acts && h("p.hint", spoken(move.help)),
     fields(
       draft,
-      askForHelp(),
       begun() && h("button.quiet", { key: "cancel", onclick: cancel }, draft.verb === usual() ? "Reset" : "Cancel"),
     ),
   );

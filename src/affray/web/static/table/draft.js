@@ -11,16 +11,15 @@ export class Draft {
   lost = [];
   #asking = null;
   #next = null;
-  #heard = "";
-  #heldBefore = [];
+  #tappedSince = false;
+  #echoed = false;
 
-  constructor({ verb = "", exchange = 0, values = {}, was = {}, chosen = false, shared = false }, changed) {
+  constructor({ verb = "", exchange = 0, values = {}, was = {}, chosen = false }, changed) {
     this.verb = verb;
     this.exchange = exchange;
     this.values = values;
     this.was = was;
     this.chosen = chosen;
-    this.shared = shared;
     this.changed = changed;
   }
 
@@ -39,14 +38,17 @@ export class Draft {
   /** Friends see the usual move of whoever's turn it is. Any other they see only when asked to help. */
   get onShow() {
     const [turn] = store.view.turns;
-    return (
-      !store.private && (this.shared || (turn?.verb === this.verb && store.view.seat.characters.includes(turn.who)))
-    );
+    return !store.private && turn?.verb === this.verb && store.view.seat.characters.includes(turn.who);
+  }
+
+  /** The pool that is on screen, unless this seat's own tap is about to change it. */
+  poolShown() {
+    return this.#tappedSince ? null : this.form?.pool;
   }
 
   toJSON() {
-    const { verb, exchange, values, was, chosen, shared } = this;
-    return { verb, exchange, values, was, chosen, shared };
+    const { verb, exchange, values, was, chosen } = this;
+    return { verb, exchange, values, was, chosen };
   }
 
   field(key) {
@@ -97,6 +99,7 @@ export class Draft {
 
   #tapped(lost = []) {
     this.lost = lost;
+    this.#tappedSince = true;
     this.changed();
     this.refresh();
   }
@@ -104,13 +107,19 @@ export class Draft {
   /** Catch up with the table, without disturbing what this seat may be building on another screen. */
   follow(type) {
     const own = store.view.drafts.find((each) => each.seat === this.id);
-    const heard = JSON.stringify([own?.held, own?.stage]);
-    const news = heard !== this.#heard;
-    this.#heard = heard;
-    if (type === "view") this.#heldBefore = [...(this.form?.held ?? [])];
     const shown = !this.exchange && this.wasOnShow !== this.onShow;
-    if (type !== "drafts" || news)
-      this.#queue({ look: Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched) });
+    const look = Boolean(own || this.exchange) && !shown && !(type === "view" && this.touched);
+    // Most news of drafts is only the echo of this seat's own tap.
+    if (type !== "drafts") this.#queue({ look });
+    else if (this.#asking) this.#echoed = true;
+    else if (this.#behind()) this.#queue({ look });
+  }
+
+  #behind() {
+    const own = store.view.drafts.find((each) => each.seat === this.id);
+    /** @param {Api["Draft"] | Api["Form"]} each */
+    const shared = (each) => JSON.stringify([each?.held, each?.asked, each?.stage, each?.roll?.hands]);
+    return Boolean(own) && shared(own) !== shared(this.form);
   }
 
   refresh(how) {
@@ -149,6 +158,8 @@ export class Draft {
         if (!error.kind) throw error;
         this.problem = error.message;
       }
+      if (this.#echoed && this.#behind()) this.#next ??= { look: true, ready: false };
+      this.#echoed = false;
     }
     this.#asking = null;
     redraw();
@@ -158,12 +169,8 @@ export class Draft {
   #take(form) {
     // After a reload, what was entered can be put in the server's terms only once its fields are known.
     if (!this.form && this.touched) this.#next = { look: false, ready: false };
-    // A server that has restarted no longer has what others put in.
-    const gone = this.#heldBefore
-      .splice(0)
-      .filter(({ key, by }) => !form.held.some((part) => part.key === key && part.by === by));
-    const missed = gone.map(({ by, text }) => `While you were cut off, this left the pool: ${text}, from ${by}.`);
-    Object.assign(this, { form, problem: form.problem, lost: [...new Set([...this.lost, ...form.lost, ...missed])] });
+    Object.assign(this, { form, problem: form.problem, lost: [...new Set([...this.lost, ...form.lost])] });
+    this.#tappedSince = false;
     if (!form.dropped.length && !Object.keys(form.kept).length) return;
     for (const key of form.dropped) delete this.values[key];
     Object.assign(this.values, form.kept);

@@ -3,7 +3,8 @@ import { control } from "../lib/controls.js";
 import { pool } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
 import { strip } from "../lib/odds.js";
-import { acting, isGm, store } from "./store.js";
+import { guarded } from "../lib/page.js";
+import { acting, ask, isGm, store } from "./store.js";
 import { spoken } from "./words.js";
 
 /**
@@ -37,6 +38,28 @@ export const heldList = (held, giveBack) =>
   );
 
 /** @param {import("./draft.js").Draft} draft */
+function askForHelp(draft) {
+  const { helpers, asked, held } = draft.form;
+  const on = !asked.some(({ declined }) => !declined);
+  const onclick = guarded(async () => {
+    await draft.refresh();
+    await ask("POST", "/asks", { seat: draft.id, on });
+  });
+  return (
+    helpers.length > held.filter(({ by }) => by !== "GM").length &&
+    (draft.exchange > 0 || !store.private) &&
+    h("button.shortcut", { key: "ask", "aria-pressed": !on, onclick }, on ? "Ask for help" : "Asked for help")
+  );
+}
+
+/** @param {Api["Asked"][]} asked */
+function askedList(asked) {
+  const names = (declined) => asked.filter((each) => each.declined === declined).map(({ who }) => who);
+  const [waiting, unable] = [false, true].map((declined) => names(declined).join(", "));
+  return asked.length > 0 && h("p.hint.asked", waiting && `Asked: ${waiting}. `, unable && `Not this time: ${unable}.`);
+}
+
+/** @param {import("./draft.js").Draft} draft */
 export function fields(draft, ...beside) {
   const { form } = draft;
   if (!form) return draft.problem && h("p.problem", draft.problem);
@@ -67,6 +90,7 @@ export function fields(draft, ...beside) {
           h("summary", "More options", set.length > 0 && h("small", ` (set: ${set.join("; ")})`)),
           folded.map(draw),
         ),
+      askForHelp(draft),
       beside,
     ),
   ];
@@ -101,6 +125,7 @@ export function commit(draft, { id, title, subject = "", submit }) {
   const rolls = form.roll?.mine;
   const waits = form.needs_approval && form.stage !== "approved";
   const privately = store.private && !draft.exchange;
+  const disabled = Boolean(problem) && !draft.busy;
   const label = waits
     ? form.stage === "asking"
       ? "Waiting for the GM…"
@@ -121,6 +146,7 @@ export function commit(draft, { id, title, subject = "", submit }) {
       problem && h("p.problem", spoken(problem)),
     ),
     heldList(form.held),
+    askedList(form.asked),
     !problem &&
       form.roll &&
       h(".hands", hands(form.roll, subject), form.needs_approval && !waits && h("span.tag.approved", "approved")),
@@ -129,12 +155,13 @@ export function commit(draft, { id, title, subject = "", submit }) {
       ".buttons",
       rolls &&
         !waits &&
+        !problem &&
         h(
           "button",
           acting(() => submit(false), { key: "real" }),
           "Real dice",
         ),
-      h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true }), label),
+      h("button.primary", acting(null, { key: "go", type: "submit", form: id, "data-primary": true, disabled }), label),
     ),
   );
 }

@@ -59,11 +59,68 @@ const helpOffers = (draft) =>
     );
   });
 
+/** Each chance to help that this seat has not taken, with the die that is wanted or else its best. */
+const chances = () =>
+  store.view.drafts
+    .filter((draft) => !isGm() && draft.seat !== store.view.seat.id)
+    .flatMap((draft) =>
+      draft.help.map((help) => {
+        const best = help.options.toSorted((one, other) => (other.die ?? 0) - (one.die ?? 0))[0];
+        const option = help.options.find(({ value }) => help.asked.includes(value)) ?? best;
+        return {
+          draft,
+          key: help.key,
+          option,
+          asked: help.asked.length > 0,
+          given: help.picked.includes(option.value) || (!help.asked.length && help.picked.length > 0),
+        };
+      }),
+    )
+    .filter(
+      ({ draft, given, option }) =>
+        !given && !draft.asked.some(({ who, declined }) => declined && who === option.owner),
+    )
+    .toSorted((one, other) => Number(other.asked) - Number(one.asked));
+
+function helpButtons({ draft, key, option, asked }, main) {
+  const answer = (on) => () => act(() => ask("POST", "/help", { seat: draft.seat, key, value: option.value, on }));
+  const what = option.die ? `${short(option).label} d${option.die}` : option.hint;
+  return h(
+    ".buttons",
+    asked && h("button", acting(answer(false), { key: "no" }), "Not this time"),
+    h(
+      main ? "button.primary" : "button.lend",
+      acting(answer(true), { key: "help", "data-primary": main }),
+      `Help ${draft.who}${what ? `: ${what}` : ""}`,
+    ),
+  );
+}
+
+const request = ({ draft }) =>
+  h("p.question", `${draft.who} asks for your help${draft.exchange ? "" : `: ${draft.title}`}.`);
+
+/** Off one's turn, the main button. */
+export function helpBar() {
+  const [chance] = chances();
+  const key = chance && `${chance.draft.seat} ${chance.option.value} ${chance.asked}`;
+  return chance && h(".commit", { key }, chance.asked && request(chance), helpButtons(chance, true));
+}
+
+/** Requests for help, while the main button is for something else. */
+export const requests = () =>
+  chances()
+    .filter(({ asked }) => asked)
+    .map((chance) => h(".prompt.request", { key: chance.draft.seat }, request(chance), helpButtons(chance, false)));
+
 /** @param {Api["Draft"]} draft */
 function approval(draft) {
   const own = entriesOn(draft);
   const decide = (approve) => () =>
-    act(() => sending.then(() => ask("PATCH", "/draft", { seat: draft.seat, approve, why: approve ? "" : own.why })));
+    act(() =>
+      sending.then(() =>
+        ask("PATCH", "/draft", { seat: draft.seat, approve, pool: draft.pool, why: approve ? "" : own.why }),
+      ),
+    );
   return [
     h("input", {
       "aria-label": "Why it is sent back",

@@ -1,20 +1,55 @@
 // The Play pane: who is here, what just happened, and the one thing that this seat is asked.
 // Its buttons sit in a dock below the part that scrolls, so they are always in reach and never cover a field.
+import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { adviceCard, adviceChip, pausedCard } from "./advice.js";
 import { composing, moveChips, moveCommit, moveForm, myTurn } from "./composer.js";
-import { claims, otherDrafts } from "./others.js";
-import { askedOfMe, answering, promptCard } from "./prompts.js";
-import { exchanges, markSeen, result, unseenResult } from "./result.js";
-import { acting, isGm, narrow, prepareUrl, redrawAndRefocus, store } from "./store.js";
+import { markSeen, mustBeSeen, news } from "./news.js";
+import { askedOfMe, answering, asides, holdingUp, promptCard } from "./prompts.js";
+import { exchanges } from "./result.js";
+import {
+  acting,
+  asking,
+  isGm,
+  mayBeAdvised,
+  narrow,
+  prepareUrl,
+  redraw,
+  redrawAndRefocus,
+  store,
+  watch,
+} from "./store.js";
 import { awaited } from "./words.js";
 
+// A GM's first roll needs neither of these, so they are loaded when there is a use for them.
+/** @type {typeof import("./others.js")} */
+let others = null;
+/** @type {typeof import("./advice.js")} */
+let advice = null;
+
+async function load() {
+  const { seats, drafts, seat, settings } = store.view;
+  const was = [others, advice];
+  if (seats.length || drafts.some((draft) => draft.seat !== seat.id)) others ??= await import("./others.js");
+  if (store.advised || settings.handed.length) advice ??= await import("./advice.js");
+  if (was[0] !== others || was[1] !== advice) redraw();
+}
+watch(load);
+
+async function toggleAdvice() {
+  store.advised = !store.advised;
+  await load();
+  advice?.refresh();
+  redraw();
+}
+
+const adviceChip = () => mayBeAdvised() && chip({ value: "Best move" }, store.advised, toggleAdvice, { class: "all" });
+
 function waitingFor() {
-  const { turns, waiting, seat, cast } = store.view;
+  const { turns, seat, cast } = store.view;
   if (seat.role === "player" && !cast.some(({ name }) => seat.characters.includes(name))) {
     return h("p.waiting", "You have no character yet. Take one from the menu, or add your own.");
   }
-  if (waiting.length || (seat.role !== "screen" && myTurn())) return null;
+  if (holdingUp().length || (seat.role !== "screen" && myTurn())) return null;
   if (store.view.drafts.some((draft) => draft.seat !== seat.id && draft.who === turns[0]?.who && draft.roll))
     return null;
   if (!turns.length) return seat.role === "player" && h("p.waiting", "Nothing for you to roll just now.");
@@ -45,15 +80,16 @@ export function play(table) {
   const { view, game } = store;
   const phone = narrow();
   const watching = view.seat.role === "screen";
-  const own = !watching && unseenResult();
   const [last] = exchanges();
-  const asked = view.waiting.filter(askedOfMe);
-  // On a phone one thing has the screen: a result not yet seen, else a question, else the next move.
-  const question =
-    phone && !store.composing && (own ? asked.find((prompt) => prompt.exchange === own.exchange) : asked.at(-1));
-  const holding = phone && own && !store.composing;
+  const asked = holdingUp().filter(askedOfMe);
+  // On a phone one thing has the screen: a question, else news not yet seen, else the next move.
+  // The GM is asked something after most rolls, and so sees the result first.
+  const unseen = phone && !watching && !store.composing && mustBeSeen();
+  const open = unseen && isGm() ? asked.filter((prompt) => prompt.exchange === unseen.exchange) : asked;
+  const question = phone && !store.composing && open.at(-1);
+  const holding = unseen && !question;
   const form = !watching && !question && !holding && composing();
-  const waiting = holding ? view.waiting.filter((prompt) => prompt === question || !askedOfMe(prompt)) : view.waiting;
+  const waiting = holdingUp().filter((prompt) => !unseen || prompt === question || !askedOfMe(prompt));
   const drafted = (prompt) => !answering(prompt) && view.drafts.some((draft) => draft.exchange === prompt.exchange);
   const cards = waiting
     .filter((prompt) => prompt.mine || !drafted(prompt))
@@ -61,36 +97,39 @@ export function play(table) {
     .map((prompt) => ({ prompt, ...promptCard(prompt, prompt === question) }));
   const rolled = question && last?.exchange === question.exchange && last.events.some((event) => event.dice);
   const urgent = view.drafts.some((draft) => (isGm() ? draft.stage === "asking" : draft.exchange && draft.help.length));
-  const small =
+  const crowded =
     phone &&
+    !holding &&
     Boolean(
       form ||
-      holding ||
       urgent ||
       (isGm() && view.drafts.some((draft) => draft.seat !== view.seat.id && draft.touched)) ||
       (question && !rolled) ||
       (!watching && last?.kind === "start" && view.drafts.length > 0),
     );
+  const help = !question && !holding && !form && !asked.length && others?.helpBar();
   const dock = question
     ? cards.find(({ prompt }) => prompt === question).dock
     : holding
       ? goOn(asked.length || urgent)
-      : form && moveCommit();
+      : form
+        ? moveCommit()
+        : help;
+  const questions = (phone ? [question] : asked).map((prompt) => prompt && [prompt.exchange, prompt.text]);
+  asking(JSON.stringify([questions, Boolean(holding), form, help && help.given.key]));
   return [
     h(
       ".scroll",
       { tabindex: 0, role: "group", "aria-label": "What is going on" },
       h(".glance", game.glance?.(view.board, table)),
-      claims(),
+      others?.claims(),
+      news({ crowded, asking: question && !rolled && question.exchange }),
+      !help && others?.requests(),
       !form && !question && waitingFor(),
-      own && result(own, { own: true, small: phone && !holding }),
-      last &&
-        last.key !== own?.key &&
-        !(question && !rolled && last.exchange === question.exchange) &&
-        result(last, { small }),
       cards.map(({ card }) => card),
+      !question && asides(),
       !holding &&
-        otherDrafts(
+        others?.otherDrafts(
           Boolean(form || question),
           view.waiting.filter(answering).map((prompt) => prompt.exchange),
         ),
@@ -99,9 +138,9 @@ export function play(table) {
         !holding &&
         !question &&
         h("p.hint", "No conflict is under way. ", h("a", { href: prepareUrl }, "Start from the shelf")),
-      pausedCard(),
-      adviceCard(),
-      !watching && !holding && moveChips(form, adviceChip()),
+      advice?.pausedCard(),
+      advice?.adviceCard(),
+      !watching && !holding && moveChips(Boolean(form), adviceChip()),
       form && moveForm(),
       phone && !form && !question && !holding && h(".own-sheet", game.sheet?.(view.board, table)),
     ),

@@ -6,12 +6,15 @@ import { strip } from "../lib/odds.js";
 import { warn } from "../lib/page.js";
 import { Draft } from "./draft.js";
 import { commit, fields } from "./form.js";
-import { acting, isGm, keep, kept, redraw, send, store, watch } from "./store.js";
+import { interrupt } from "./news.js";
+import { acting, isGm, keep, kept, narrow, redraw, send, store, watch } from "./store.js";
 import { awaited, playerOf, spoken } from "./words.js";
 
 // What has been entered for each exchange. Picks and faces last as long as their question, and words until they are sent.
 let answers = null;
 let typingNext = false;
+// Those that are being answered in the fold stay there, or the first letter would move them.
+let unfolded = new Set();
 
 /** @param {Api["Prompt"]} prompt */
 const identity = (prompt) => JSON.stringify([prompt.text, prompt.hands?.map((hand) => hand.dice)]);
@@ -20,6 +23,8 @@ const save = () => keep("answers", [...answers]);
 const opening = (prompt) => store.view.log.find((entry) => entry.number === prompt.exchange);
 /** @param {Api["Prompt"]} prompt */
 const builtLikeAPool = (prompt) => prompt.mine && prompt.most > 1 && !prompt.write_in;
+
+export const holdingUp = () => store.view.waiting.filter((prompt) => !prompt.aside);
 
 export const typeDiceNext = (wanted) => (typingNext = wanted);
 
@@ -69,7 +74,10 @@ function follow(prompt, type) {
       typingNext = false;
       focusFirstFace(prompt);
     }
-    if (askedOfMe(prompt) && !document.activeElement.matches(".composer :is(input, textarea)")) store.composing = false;
+    if (askedOfMe(prompt) && !prompt.aside) {
+      if (!isGm() && !typing) interrupt();
+      else if (!document.activeElement.matches(".composer :is(input, textarea)")) store.composing = false;
+    }
   }
   if (!builtLikeAPool(prompt) || !answering(prompt)) return;
   if (!(answer.draft instanceof Draft)) answer.draft = new Draft({ ...answer.draft, exchange: prompt.exchange }, save);
@@ -160,11 +168,12 @@ function rollPrompt(prompt, answer, id) {
 function poolPrompt(prompt, { draft }, id) {
   const { exchange } = prompt;
   const submit = async (roll = true) => {
+    const pool = draft.poolShown();
     await draft.settled();
     const { form } = draft;
-    if (!form) return;
+    if (!form || draft.problem) return;
     const own = { picks: draft.field("picks")?.value ?? [], ...draft.values };
-    const choose = { type: "choose", exchange, picks: [...own.picks, ...(own.help ?? [])] };
+    const choose = { type: "choose", exchange, picks: [...own.picks, ...(own.help ?? [])], pool: pool ?? form.pool };
     const rolls = form.roll?.mine;
     typeDiceNext(rolls && !roll);
     if (!(await send(rolls && roll ? [choose, { type: "roll", exchange }] : choose, form.revision)))
@@ -175,7 +184,7 @@ function poolPrompt(prompt, { draft }, id) {
 
 /** @param {Api["Prompt"]} prompt */
 function choicePrompt(prompt, answer, id) {
-  const { exchange, options, least, most, write_in: writeIn } = prompt;
+  const { exchange, options, least, most, write_in: writeIn, aside } = prompt;
   const choose = async (picks) => {
     answer.sent = true;
     answer.sent = await send({ type: "choose", exchange, picks });
@@ -197,7 +206,7 @@ function choicePrompt(prompt, answer, id) {
       each,
       null,
       null,
-      acting(() => choose([each.value]), { class: suggested && "suggested", "data-primary": suggested }),
+      acting(() => choose([each.value]), { class: suggested && "suggested", "data-primary": suggested && !aside }),
     );
   };
   const words = answer.words.trim() ? [answer.words] : [];
@@ -233,8 +242,8 @@ function choicePrompt(prompt, answer, id) {
       confirms &&
         (several || words.length > 0 || unlisted.length > 0 || !prompt.default.length) &&
         h(
-          "button.primary",
-          acting(null, { key: "go", type: "submit", form: id, "data-primary": true }),
+          aside ? "button" : "button.primary",
+          acting(null, { key: "go", type: "submit", form: id, "data-primary": !aside }),
           several || words.length || prompt.default.length ? "Confirm" : "Skip",
         ),
     ],
@@ -248,12 +257,13 @@ function waitingCard(prompt, answer) {
     follow(prompt, "view");
     redraw();
   };
+  const waitingFor = `Waiting for ${awaited(prompt.who)} to ${prompt.kind === "roll" ? "roll" : "decide"}.`;
   return h(
     ".prompt.theirs",
     { key: prompt.exchange, "data-exchange": prompt.exchange },
     h(
       ".row.spread",
-      h("p.question", `Waiting for ${awaited(prompt.who)} to ${prompt.kind === "roll" ? "roll" : "decide"}.`),
+      h("p.question", prompt.aside ? `For ${awaited(prompt.who)}, in their own time.` : waitingFor),
       prompt.mine && h("button.shortcut", { onclick: answerForThem }, "Answer for them"),
     ),
     (prompt.mine || prompt.kind === "roll") && h("p.hint", spoken(prompt.text)),
@@ -277,6 +287,7 @@ export function promptCard(prompt, docked) {
   );
   const takeBack =
     unrolled &&
+    !prompt.aside &&
     (isGm() || opening(prompt)?.by === store.view.seat.name) &&
     h(
       "button.quiet",
@@ -285,6 +296,7 @@ export function promptCard(prompt, docked) {
     );
   const player = isGm() && playerOf(prompt.who);
   const whose = player ? `For ${prompt.who}, in place of ${player}` : `For ${prompt.who || "the GM"}`;
+  const from = opening(prompt)?.events.find((event) => event.kind === "action");
   const actions = bar ?? ([takeBack, buttons].flat().some(Boolean) && h(".commit", h(".buttons", takeBack, buttons)));
   const onsubmit = (event) => {
     event.preventDefault();
@@ -295,17 +307,51 @@ export function promptCard(prompt, docked) {
     {
       key: id,
       id,
-      class: bar && "building",
+      class: bar ? "building" : prompt.aside && "aside",
       "data-exchange": prompt.exchange,
       "aria-label": spoken(prompt.text),
       "aria-busy": Boolean(answer.draft?.busy),
       onsubmit,
     },
-    (isGm() || store.view.seat.characters.length > 1 || prompt.private) &&
-      h("p.eyebrow", whose, prompt.private && ", in private"),
+    prompt.aside
+      ? h("p.hint.from", `From #${prompt.exchange}`, from && `: ${spoken(from.text)}`)
+      : (isGm() || store.view.seat.characters.length > 1 || prompt.private) &&
+          h("p.eyebrow", whose, prompt.private && ", in private"),
     h("p.question", spoken(prompt.text)),
     body,
     !docked && actions,
   );
   return { card, dock: docked && actions };
+}
+
+/** Questions that play does not wait for. The latest is open, and the others are one tap away. */
+export function asides() {
+  const mine = store.view.waiting.filter((prompt) => prompt.aside && prompt.mine).toReversed();
+  const focused = document.activeElement.closest(".prompt.aside")?.getAttribute("data-exchange");
+  const writing = (prompt) => answers.get(prompt.exchange).words || String(prompt.exchange) === focused;
+  const fresh = narrow() ? store.view.log.at(-1)?.exchange : mine[0]?.exchange;
+  const open = mine.filter((prompt) => prompt.exchange === fresh || writing(prompt));
+  const later = mine.filter((prompt) => !open.includes(prompt) || unfolded.has(prompt.exchange));
+  const card = (prompt) => promptCard(prompt, false).card;
+  const ontoggle = ({ target }) => (unfolded = new Set(target.open ? later.map(({ exchange }) => exchange) : []));
+  return [
+    open.filter((prompt) => !later.includes(prompt)).map(card),
+    later.length > 0 &&
+      h(
+        "details.later",
+        { key: "later", ontoggle },
+        h("summary", `${later.length} to name, when you like`),
+        later.map(card),
+      ),
+  ];
+}
+
+/** Take up advised picks. Those that are a friend's to give are asked for. */
+export function adopt(prompt, picks) {
+  const { draft } = answers.get(prompt.exchange);
+  const helps = (pick) => draft?.field("help")?.options.some((option) => option.value === pick);
+  if (!picks.some(helps)) return false;
+  Object.assign(draft.values, { picks: picks.filter((pick) => !helps(pick)), help: picks.filter(helps) });
+  draft.refresh();
+  return true;
 }

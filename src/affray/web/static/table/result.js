@@ -1,11 +1,12 @@
 // A result at a glance: the dice, one line of verdict and what changed, with the reasoning folded beneath.
 import { faces } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
-import { keep, kept, store, watch } from "./store.js";
+import { changesOf, isMine, toneOf, toneOfChange, touchesMe } from "./sides.js";
+import { store } from "./state.js";
 import { cited, said } from "./words.js";
 
-const RESULT_TONES = { win: "good", lose: "bad", draw: "mixed" };
 const MOST_SMALL_DICE = 5;
+const MOST_CHANGES = 2;
 
 /** @param {Api["Entry"]} entry */
 export const reverses = (entry) => entry.kind === "undo" || entry.kind === "redo";
@@ -33,12 +34,17 @@ function restated(log) {
   });
 }
 
-/** Exchanges, the one that moved last first. An undo or a redo stands alone. */
-/** @returns {Exchange[]} */
-export function exchanges() {
+/**
+ * Exchanges, the one that moved last first. An undo or a redo stands alone, and so `inTurn` does an answer that
+ * comes after its roll and after other play.
+ * @returns {Exchange[]}
+ */
+export function exchanges({ inTurn = false } = {}) {
   const found = new Map();
+  let latest = null;
   for (const entry of restated(store.view.log)) {
-    const key = reverses(entry) ? entry.number : entry.exchange;
+    const decided = found.get(entry.exchange)?.events.some((event) => event.outcome);
+    const key = reverses(entry) || (inTurn && decided && latest !== entry.exchange) ? entry.number : entry.exchange;
     const group = found.get(key) ?? { ...entry, key, events: [], entries: [] };
     found.delete(key);
     found.set(key, {
@@ -47,27 +53,10 @@ export function exchanges() {
       events: [...group.events, ...entry.events],
       entries: [...group.entries, entry],
     });
+    latest = key;
   }
   return [...found.values()].reverse();
 }
-
-/** @param {Exchange} exchange */
-const decidedAt = ({ entries }) =>
-  entries.findLast((entry) => entry.events.some((event) => event.outcome))?.number ?? 0;
-
-let seen = null;
-watch(() => (seen ??= kept("seen") ?? markSeen()));
-
-export function markSeen() {
-  keep("seen", (seen = store.view.revision));
-  return seen;
-}
-
-/** This seat's own latest result, until it has said that it has seen it. */
-export const unseenResult = () =>
-  exchanges().find(
-    (each) => !each.undone && decidedAt(each) > seen && each.entries.some((entry) => entry.by === store.view.seat.name),
-  );
 
 /**
  * The events of an exchange, by the part that each plays.
@@ -93,9 +82,6 @@ function parts({ events, entries }) {
   };
 }
 
-/** @param {Api["Event"]} event */
-const toneOf = (event) => event.data?.tone ?? RESULT_TONES[event.data?.result];
-
 function firstSentence(event) {
   const [, first, rest] = /^(.*?(?<!\b[A-Z][a-z]?)[.!])\s+(.*)$/s.exec(said(event)) ?? [null, said(event), ""];
   return [first, rest];
@@ -106,7 +92,9 @@ const line = (shown) => (event, key) =>
     ".event",
     {
       key,
-      class: [toneOf(event), event.kind === "end" && "ending"].filter(Boolean).join(" "),
+      class: [toneOf(event, []), event.kind === "end" && "ending", touchesMe(event) && "touching"]
+        .filter(Boolean)
+        .join(" "),
       "data-kind": event.kind,
     },
     event.dice && !shown.includes(event) && faces(event.dice, store.game.pips),
@@ -114,9 +102,9 @@ const line = (shown) => (event, key) =>
     store.game.illustrate?.(event),
   );
 
-function verdictLine(verdict) {
+function verdictLine(verdict, events) {
   const [first, rest] = firstSentence(verdict);
-  return h("p.verdict", { class: toneOf(verdict) }, h("b", first), rest && h("span", ` ${rest}`));
+  return h("p.verdict", { class: toneOf(verdict, events) }, h("b", first), rest && h("span", ` ${rest}`));
 }
 
 /** @param {Api["Event"][]} dice */
@@ -135,7 +123,7 @@ const throws = (dice) =>
   );
 
 /** `brief` is for the log, where the dice are folded too, and so are the changes while they are `onShow` beside it. */
-export function telling(exchange, { brief = false, onShow = false } = {}) {
+export function telling(exchange, { brief = false, onShow = false, beside = [] } = {}) {
   const { headline, verdict, dice, changes, reasons, told } = parts(exchange);
   const rulings = [...new Set(told.flatMap((event) => event.rulings ?? []))];
   const shown = brief ? [] : dice;
@@ -151,43 +139,81 @@ export function telling(exchange, { brief = false, onShow = false } = {}) {
   return [
     headline && h("p.headline", said(headline)),
     throws(shown),
-    verdict && verdictLine(verdict),
+    verdict && verdictLine(verdict, told),
     open.length > 0 && h(".changes", open.map(line([]))),
+    beside.length > 0 && h(".gist", beside),
     folded.length > 0 && h("details.why", h("summary", verdict ? "Why" : "Details"), folded),
   ];
 }
 
+/** @param {Exchange} exchange */
+const frame = (exchange, marks) => ({
+  key: exchange.key,
+  class: Object.keys(marks)
+    .filter((mark) => marks[mark])
+    .join(" "),
+  "data-kind": exchange.kind,
+});
+
+/** @param {Exchange} exchange */
+const privately = (exchange) => exchange.private && h("span.tag", "private");
+
+/** @param {Api["Changed"]} change */
+function changed(change) {
+  const { who, what, before, after } = change;
+  const figure = before && after ? `${what} ${before} → ${after}` : after === "yes" ? what : `${what} ${after}`;
+  const text = after ? figure : before === "yes" ? `no longer ${what}` : `${what} is gone`;
+  const whose = isMine(who) && store.view.seat.characters.length === 1 ? "You" : who;
+  return h("span.changed", { class: `${toneOfChange(change)}${isMine(who) ? " touching" : ""}` }, `${whose}: ${text}`);
+}
+
 /**
- * In full or, when the next move needs the room, as one line that opens.
+ * In full.
  * @param {Exchange} exchange
  */
-export function result(exchange, { small = false, own = false } = {}) {
+export function result(exchange, marks) {
+  const { told, changes } = parts(exchange);
+  // A change that only the reasoning mentions would be folded with it.
+  const untold = changesOf(told.filter((event) => !changes.includes(event))).filter(({ who }) => isMine(who));
+  return (
+    told.length > 0 &&
+    h(
+      "section.latest",
+      { ...frame(exchange, marks), "aria-label": marks.own ? "Your result" : "What just happened" },
+      privately(exchange),
+      telling(exchange, { beside: untold.map(changed) }),
+    )
+  );
+}
+
+/**
+ * As a line that opens: who, to whom, and what changed. Nothing that touches this seat is cut short.
+ * @param {Exchange} exchange
+ */
+export function row(exchange, marks) {
   const { headline, verdict, dice, changes, told } = parts(exchange);
   if (!told.length) return null;
-  const props = {
-    key: `${exchange.key} ${small}`,
-    class: [exchange.undone && "undone", own && "own"].filter(Boolean).join(" "),
-    "data-kind": exchange.kind,
-  };
-  const tag = exchange.private && h("span.tag", "private");
-  if (!small)
-    return h(
-      "section.latest",
-      { ...props, "aria-label": own ? "Your result" : "What just happened" },
-      tag,
-      telling(exchange),
-    );
-  const gist = changes.find((event) => event.kind === "end") ?? verdict ?? headline ?? changes[0] ?? told[0];
-  const first = dice[0]?.dice.length <= MOST_SMALL_DICE && dice.length === 1 && faces(dice[0].dice, store.game.pips);
+  const gist = verdict ?? headline ?? changes[0] ?? told[0];
+  const ending = changes.find((event) => event.kind === "end" && event !== gist);
+  const all = changesOf(told);
+  const aimed = ({ who }) => Number(who === gist.target);
+  const others = all.filter(({ who }) => !isMine(who)).toSorted((one, other) => aimed(other) - aimed(one));
+  const few = dice.length === 1 && dice[0].dice.length <= MOST_SMALL_DICE;
+  const parties = verdict && [...new Set([verdict.actor, verdict.target].filter(Boolean))].join(" → ");
   return h(
     "details.latest.small",
-    props,
+    frame(exchange, { ...marks, touching: told.some(touchesMe) || told.some((event) => event.kind === "end") }),
     h(
       "summary",
-      { class: toneOf(gist) },
-      tag,
-      first,
-      h("span.gist", gist === verdict ? firstSentence(gist)[0] : said(gist)),
+      { class: toneOf(gist, told) },
+      privately(exchange),
+      h(
+        "span.gist",
+        h("span.what", parties && h("b", `${parties} `), verdict ? firstSentence(gist)[0] : said(gist)),
+        [...all.filter(({ who }) => isMine(who)), ...others.slice(0, MOST_CHANGES)].map(changed),
+        ending && h("b.ending", { class: toneOf(ending, told) }, said(ending)),
+      ),
+      marks.own && few && faces(dice[0].dice, store.game.pips),
     ),
     telling(exchange),
   );

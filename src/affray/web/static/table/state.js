@@ -6,8 +6,10 @@ export const store = {
   refusal: "",
   status: "connecting",
   busy: false,
+  settling: false,
   tab: "play",
   game: null,
   private: false,
   composing: false,
+  advised: false,
 };

@@ -20,6 +20,8 @@ export const ask = (method, path, body, patience) =>
     throw error.kind ? Object.assign(error, { message: spoken(error.message) }) : error;
   });
 export const isGm = () => store.view.seat.role === "gm";
+export const mayBeAdvised = () =>
+  store.view.under_way && (isGm() || (store.view.seat.role === "player" && store.view.settings.show_advice));
 
 const phone = matchMedia("(max-width: 899px)");
 export const narrow = () => phone.matches;
@@ -190,6 +192,9 @@ async function heard(revision) {
   if (store.view.revision < revision) open();
 }
 
+const afterActing = [];
+export const onActed = (watcher) => afterActing.push(watcher);
+
 /** Do something to the table. Until a moment after it is done, further taps are taken for a double tap. */
 export async function act(deed) {
   if (store.busy) return false;
@@ -198,7 +203,7 @@ export async function act(deed) {
   redraw();
   try {
     await deed();
-    showResult();
+    for (const watcher of afterActing) watcher();
     return true;
   } catch (error) {
     if (!error.kind) throw error;
@@ -212,13 +217,29 @@ export async function act(deed) {
   }
 }
 
-/** Bring the result into view, and the question that follows it if there is room for only one. */
-function showResult() {
-  setTimeout(() => {
-    document.querySelector(".scroll").scrollTo({ top: 0 });
-    document.querySelector(".prompt.mine")?.scrollIntoView({ block: "nearest" });
-  }, 60);
+/** Props for a button that sends something. It stays focusable while it waits. */
+export const acting = (onclick, extra = {}) => ({ onclick, "aria-disabled": store.busy || store.settling, ...extra });
+
+let scene = null;
+let settled;
+
+/** Say what the Play pane now asks. For a moment after that changes, a tap there was meant for what it replaced. */
+export function asking(now) {
+  if (scene !== null && now !== scene) {
+    store.settling = true;
+    clearTimeout(settled);
+    settled = setTimeout(() => {
+      store.settling = false;
+      redraw();
+    }, SETTLE_MS);
+  }
+  scene = now;
 }
 
-/** Props for a button that sends something. It stays focusable while it waits. */
-export const acting = (onclick, extra = {}) => ({ onclick, "aria-disabled": store.busy, ...extra });
+// The styles turn a finger away, and this a key.
+const tooSoon = (event) => {
+  if (!store.settling || !event.target.closest(".dock")) return;
+  event.preventDefault();
+  event.stopPropagation();
+};
+addEventListener("click", tooSoon, true);
