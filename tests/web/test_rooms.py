@@ -34,7 +34,7 @@ def test_a_table_that_has_been_slow_keeps_its_order_and_holds_up_no_other(campai
     begun, may_end, handle = threading.Event(), threading.Event(), Referee.handle
 
     def slowly(referee, command):
-        until = time.thread_time() + 0.02
+        until = time.thread_time() + 0.04
         while command == note("Sluggish") and time.thread_time() < until:
             pass
         if command == note("Slow"):

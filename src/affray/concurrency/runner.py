@@ -1,6 +1,7 @@
 """The `Runner` of a process that hosts many tables."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -12,10 +13,13 @@ from affray.table.runner import Lane, Pace
 T = TypeVar("T")
 
 _THREADS = 32
+# A commit takes Python's lock back after each statement, and beside a busy loop waits this long each time.
+_SWITCH_SECONDS = 0.0002
 
 
 class ConcurrentRunner:
     def __init__(self) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._threads, self._workers = ThreadPoolExecutor(_THREADS, "table"), Workers()
 
     def pace(self) -> Pace:
