@@ -180,7 +180,7 @@ def under_load() -> Iterator[Ratio]:
     shown = (
         f"{duration(p95)} (median {duration(median(all_))})" for p95, all_ in ((mine, ours), (theirs, bare))
     )
-    yield Ratio(work, "a bare broadcast server", *shown, mine / theirs, 3, at_most=True)
+    yield Ratio(work, "a bare broadcast server", *shown, mine / theirs, 5, 3, at_most=True)
     yield Ratio(
         "The server's memory meanwhile",
         "the budget",
