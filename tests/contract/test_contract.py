@@ -104,6 +104,8 @@ def test_saving_and_reloading_after_every_step_changes_nothing(campaigns, game, 
         else:
             faces, picks = (entry.command.get(key, ()) for key in ("faces", "picks"))
             unsaved, events = unsaved.answer(entry.exchange, Answer(tuple(map(tuple, faces)), tuple(picks)))
+            unsaved, more = unsaved.meanwhile(entry.exchange)
+            events += more
         assert unsaved == campaign.position
         assert [e.text for e in events] == [e.text for e in entry.events if e.kind not in ("real", "touches")]
 

@@ -70,13 +70,13 @@ def server(club, monkeypatch):
     return SimpleNamespace(table=lambda **source: Caller(club, host.post("/tables", source)["token"]))
 
 
-@pytest.mark.parametrize("seed", twins.SEEDS)
+@pytest.mark.parametrize("seed", twins.SEEDS if "TWIN_SEEDS" in os.environ else twins.SEEDS[:1])
 @pytest.mark.parametrize("game", games("dawn"))
 def test_what_is_off_stage_private_or_prepared_never_reaches_discord(server, game, seed):
     twins.test_what_is_off_stage_private_or_prepared_changes_nothing_that_a_player_is_sent(server, game, seed)
 
 
-@pytest.mark.parametrize("seed", twins.SEEDS)
+@pytest.mark.parametrize("seed", twins.SEEDS if "TWIN_SEEDS" in os.environ else twins.SEEDS[:1])
 @pytest.mark.parametrize("game", [game for game in games("dragons") if twins.GAMES[game].wolves])
 def test_a_hidden_opponents_name_and_numbers_never_reach_discord(server, game, seed):
     twins.test_a_hidden_opponents_name_and_numbers_change_nothing_but_results(server, game, seed)

@@ -119,7 +119,7 @@ def test_a_seat_follows_its_character_through_a_rename_and_its_undo(start):
     campaign, seat = start(ADA), Seat("p", "player", "Pat", ("Ada",))
     campaign.submit(Make("rename", {"who": "Ada", "to": "Adele"}), seat)
     assert seat.sight(campaign.position).own == {"Adele"}
-    with pytest.raises(Illegal, match="taken"):
+    with pytest.raises(Illegal, match="still knows them by it"):
         campaign.do("join Ada")
     campaign.undo()
     assert seat.sight(campaign.position).own == {"Ada"}

@@ -7,7 +7,6 @@ from collections import Counter
 
 import pytest
 
-import affray
 from tests.support import ROOT
 from tests.web.browser import DESKTOP
 from tests.web.server import Server
@@ -101,10 +100,11 @@ class Tappers:
 
     def require_thrown(self, pools, news):
         """The log has how many dice each hand threw, and its events their sizes."""
-        with affray.Campaigns(self.table.server.data) as campaigns:
-            logged = campaigns.open(self.table.view["table"]["id"]).entries(before=news[-1]["number"] + 1)
+        logged = self.table.get("/table/export")["entries"]
         counts = [
-            len(hand) for entry in logged[news[0]["number"] - 1 :] for hand in entry.command.get("faces", ())
+            len(hand)
+            for entry in logged[news[0]["number"] - 1 :]
+            for hand in entry["command"].get("faces", ())
         ]
         told = [Counter(die["size"] for die in e.get("dice", ())) for entry in news for e in entry["events"]]
         for pool in map(sizes, pools):

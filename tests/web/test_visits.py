@@ -95,7 +95,7 @@ def test_on_a_phone_the_odds_are_in_sight_and_clues_need_a_xeno(room, server):
     )
     lethality.fill("3")
     clues.fill("2")
-    lethality.fill("")
+    lethality.fill("0")
     expect(clues).to_have_count(0)
     asked = {"pool": 3, "options": {"clues": 2}, "as_a_form": True}
     assert (

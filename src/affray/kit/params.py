@@ -14,6 +14,7 @@ from affray.dice.formulas import read_formula, show_formula
 from affray.dice.pools import read_die, read_labelled_pool, show_pool
 from affray.errors import Malformed, TooLarge
 from affray.kit.prompts import Option
+from affray.kit.references import Refers
 
 Given = Mapping[str, Any]
 """The values of the fields that come before this one."""
@@ -127,6 +128,7 @@ class Formula(Param):
     """Dice of any size and a modifier, kept in the form "2d6+3", which a Group takes as its dice."""
 
     kind = "name"
+    refers: ClassVar[Refers] = Refers("key")
 
     def read(self, raw: object, options: Sequence[Option] = ()) -> str:
         return show_formula(*read_formula(words.name(raw, self.label)))

@@ -67,7 +67,10 @@ _UNDECLARED, _WHO, _KEY = _Shape(), _Shape(Refers("character")), _Shape(Refers("
 def _shape(hint: Any) -> _Shape:
     origin, within = get_origin(hint), get_args(hint)
     if origin is Annotated:
-        said = [mark for mark in hint.__metadata__ if isinstance(mark, Refers)]
+        marks = (
+            getattr(mark, "refers", mark) for mark in hint.__metadata__
+        )  # a Param may know what it holds
+        said = [mark for mark in marks if isinstance(mark, Refers)]
         return _shape(within[0])._replace(refers=said[-1]) if said else _shape(within[0])
     if origin is Literal:
         return _KEY

@@ -327,3 +327,20 @@ const KINDS = {
   text: typed("textarea", { rows: 2 }),
   flag: (field, value, set) => toggle(field.label, Boolean(value), set),
 };
+
+/**
+ * A ruling's value as the server writes it, in words.
+ * @param {Api["Ruling"]} ruling
+ */
+export const rulingValue = ({ kind, choices }, value) =>
+  kind === "flag"
+    ? value === "true"
+      ? "yes"
+      : "no"
+    : kind === "choice"
+      ? (choices[value] ?? humane(value)).replace(/\.$/, "")
+      : kind === "document"
+        ? value === "default"
+          ? "Affray's stand-in"
+          : "the group's own"
+        : value;

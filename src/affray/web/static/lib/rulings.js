@@ -1,24 +1,7 @@
 // A game's rulings as a settings form. `values` holds them as text, and `set` hears of each change.
-import { chip, humane, toggle } from "./controls.js";
+import { chip, humane, rulingValue, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { fileButton } from "./page.js";
-
-/**
- * A ruling's value as the server writes it, in words.
- * @param {Api["Ruling"]} ruling
- */
-export const rulingValue = ({ kind, choices }, value) =>
-  kind === "flag"
-    ? value === "true"
-      ? "yes"
-      : "no"
-    : kind === "choice"
-      ? (choices[value] ?? humane(value)).replace(/\.$/, "")
-      : kind === "document"
-        ? value === "default"
-          ? "Affray's stand-in"
-          : "the group's own"
-        : value;
 
 /** @param {Api["Ruling"][]} rulings */
 export function rulingsForm(rulings, values, set, upload) {

@@ -18,6 +18,7 @@ const LETTERS_IN_A_ROW = 38;
 /** @type {Draft} */
 let draft = null;
 let showAll = null;
+let sending = null;
 // A move that waits for its dice, in case it is taken back.
 let unrolled = null;
 
@@ -62,6 +63,7 @@ watch((type) => {
     if (!begun()) begin(unrolled.draft);
     unrolled = null;
   }
+  if (draft === sending) return;
   // A form that someone has begun is theirs until they leave it, whatever else happens at the table.
   const stays = draft.touched || (draft.chosen && store.view.moves.includes(draft.verb));
   if (!stays && draft.verb !== usual()) begin({ verb: usual() });
@@ -118,7 +120,13 @@ async function submit(roll) {
     private: store.private,
     pool: pool ?? form.pool,
   };
-  if (!(await send(command, form.revision))) return typeDiceNext(false);
+  sending = sent;
+  const done = await send(command, form.revision);
+  sending = null;
+  if (!done) {
+    draft.refresh();
+    return typeDiceNext(false);
+  }
   const made = store.view.log.findLast((entry) => entry.kind === "move" && entry.by === store.view.seat.name);
   unrolled = form.action && made ? { exchange: made.exchange, draft: sent.toJSON() } : null;
   if (sent !== draft) return;

@@ -1,13 +1,13 @@
 // The dialog behind Invite and Menu: seats and links, rulings, what players see, and files.
 import { call, download, isExport, LONG_MS, recall, tableUrl, uploads } from "../lib/api.js";
-import { chip, humane, toggle } from "../lib/controls.js";
+import { chip, humane, toggle, rulingValue } from "../lib/controls.js";
 import { compared } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
 import { columnsRead, fileButton, guarded, remarksOn, report, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
 import { printButton } from "../lib/printing.js";
 import { PRIVATE_BRINGING } from "../lib/private.js";
-import { rulingsForm, rulingValue } from "../lib/rulings.js";
+import { rulingsForm } from "../lib/rulings.js";
 import { reviewUpdate } from "../lib/updates.js";
 import { act, acting, ask, isGm, prepareUrl, redraw, store, token, watch } from "./store.js";
 

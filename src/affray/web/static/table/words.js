@@ -1,6 +1,5 @@
 // What the server says for any face, put in the page's words.
-import { humane } from "../lib/controls.js";
-import { rulingValue } from "../lib/rulings.js";
+import { humane, rulingValue } from "../lib/controls.js";
 import { store } from "./state.js";
 
 /** A verb in backticks is what the terminal types. Here it is the title on a button. */
