@@ -1,6 +1,7 @@
 """What a table must remember to keep its secrets, and the table as it would be without them."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -44,6 +45,18 @@ def _written(position: Position[Any]) -> Counter[str]:
     return Counter(strings(save(bare)))
 
 
+def _made_of(known: Collection[str], added: Collection[str], secret: Collection[str]) -> list[str]:
+    """New phrases with a secret name only inside a known one, as in a Tag that the rules make of a trait's name."""
+    within = any_of(secret).search
+    rests = (
+        (new, new.lower().replace(old.replace(" ", "").lower(), " "))
+        for new in sorted(added)
+        for old in known
+    )
+    named = any_of(name.lower() for name in secret).search
+    return [new for new, rest in rests if within(new) and not named(rest)]
+
+
 def keep_track(before: Position[S], after: Position[S], sent: object) -> Position[S]:
     """`after`, with `unseen` and `open_words` brought up to date. `sent` is what a player wrote to get there."""
     old, new = before.state, after.state
@@ -54,7 +67,7 @@ def keep_track(before: Position[S], after: Position[S], sent: object) -> Positio
     left = sorted(name for name in were | set(new.unseen) if words.fold(name) not in taken)
     come = are - were - set(old.names_taken())
     guesses = [each for each in strings(sent) if any_of(were | are).search(each)]
-    if not (left or come or guesses or new.unseen or were != are):
+    if not (left or come or guesses or new.unseen or new.open_words or were != are):
         return after
     written = _written(after)
     unseen = tuple(
@@ -70,6 +83,7 @@ def keep_track(before: Position[S], after: Position[S], sent: object) -> Positio
         present = new.characters.keys() - off_stage(after)
         added = (written - _written(before)).keys() - present
         known += [phrase for phrase in sorted(added) if any(phrase.lstrip("#") in each for each in guesses)]
+    known += _made_of(set(known) - secret, written.keys() - _written(before).keys(), secret)
     kept = tuple(dict.fromkeys(filter(any_of(secret).search, known)))[-limits.ITEMS :] if secret else ()
     if (unseen, kept) == (new.unseen, new.open_words):
         return after
