@@ -253,6 +253,9 @@ def test_off_my_turn_the_main_button_is_help_and_a_request_clears_when_it_is_ans
     expect(isaut.dock).to_contain_text("Ben adds Brother Odo")
     expect(odo.dock).to_have_count(0)
 
-    isaut.pick("Attribute", "Wits").act(isaut.button("Real dice", isaut.dock)).answer("Take back")
+    isaut.pick("Attribute", "Wits").act(isaut.button("Real dice", isaut.dock))
+    expect(odo.play).to_contain_text("to roll")
+    expect(odo.button(re.compile("^Help"))).to_have_count(0)
+    isaut.answer("Take back")
     expect(isaut.dock).to_contain_text("Ben adds Brother Odo")
     expect(isaut.button(re.compile("^Wits"), isaut.form)).to_have_attribute("aria-pressed", "true")

@@ -137,7 +137,8 @@ def _on_moves(conflicts: Conflicts, who: str, quick: bool) -> Advice:
     if who:
         own = tuple(each for each in advice.ranked if not each.move or actor_of(each.move) in ("", who))
         advice = replace(advice, who=who, ranked=own, win=own[0].win) if own else advice
-    still_open = ("the exchange that is still open",) if position.open else ()
+    waits = any(each.waits(position.state) for each in position.open.values())
+    still_open = ("the exchange that is still open",) if waits else ()
     return replace(advice, ignored=(*advice.ignored, *still_open), conflict=name, provisional=provisional)
 
 

@@ -153,7 +153,12 @@ class PoolThrow(Exchange[DawnTable]):
                 was, table = table, with_cp(table, side.who, table.rulings.cp_for(reading.hitches))
                 steps[side.who] += table.rulings.steps_for(reading.hitches)
                 hitched = explain_hitches(side.who, reading.hitches, table.rulings)
-                events.append(replace(hitched, about=(side.who,), changes=table.changes_to(side.who, was)))
+                changes = table.changes_to(side.who, was)
+                events.append(
+                    replace(
+                        hitched, about=(side.who,), changes=changes, data={**hitched.data, "tone": "mixed"}
+                    )
+                )
             elif reading.hitches and self._in_the_open(table):
                 table = replace(
                     table, opportunities=min(table.opportunities + reading.hitches, limits.NUMBER)

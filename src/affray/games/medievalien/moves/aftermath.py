@@ -201,6 +201,13 @@ class WriteTag(Exchange[KnightsTable]):
             knight, mine = state.knight(wound.who), Tag(name=self.written, attribute=wound.attribute)
             kept = tuple(each for each in knight.tags if each != mine)
             tagging = self._write(with_sheet(state, wound.who, replace(knight, tags=kept)), tag)
+        if self.written:  # only its name changes
+            changes = tuple(
+                replace(each, tone="plain") for each in tagging.state.changes_to(wound.who, state)
+            )
+            tagging = replace(
+                tagging, events=tuple(replace(each, changes=changes) for each in tagging.events)
+            )
         if self.finding:
             return replace(tagging, then=telling_of(self.finding, wound.who))
         return after(tagging.events, read_clue_die(tagging.state, wound.who, wound.clue_die))

@@ -80,7 +80,7 @@ function body() {
     advice.left_out.length > 0 &&
       h("p.hint", `Left out, by this table's tactics: ${advice.left_out.map(tacticTitle).join(", ")}.`),
     advice.ignored.length > 0 &&
-      h("p.hint", `This does not allow for ${advice.ignored.join("; nor ").replace(/\.$/, "")}.`),
+      h("p.hint", `This does not allow for ${advice.ignored.map((each) => each.replace(/\.$/, "")).join("; nor ")}.`),
   ];
 }
 

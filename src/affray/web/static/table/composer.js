@@ -202,7 +202,7 @@ export function moveChips(open, ...beside) {
 
 const subject = () =>
   (draft.form?.fields ?? [])
-    .filter((field) => understood(field) && ["who", "target"].includes(field.key))
+    .filter((field) => understood(field) && ["who", "target", "patient", "zone"].includes(field.key))
     .map((field) => field.value)
     .join(" → ");
 
@@ -232,6 +232,7 @@ export function moveForm() {
     },
     h("h3", { tabindex: -1 }, move.title, subject() && h("span.who", subject())),
     !acts && h("p.hint", spoken(move.help)),
+    acts && h("p.hint.unasked", subject() || spoken(move.help)),
     fields(
       draft,
       begun() && h("button.quiet", { key: "cancel", onclick: cancel }, draft.verb === usual() ? "Reset" : "Cancel"),

@@ -2,7 +2,7 @@
 import { h } from "../lib/dom.js";
 import { exchanges, result, row } from "./result.js";
 import { changesOf, isMine, isOut, touchesMe } from "./sides.js";
-import { keep, kept, onActed, store, watch } from "./store.js";
+import { keep, kept, narrow, onActed, store, watch } from "./store.js";
 
 const MOST_ROWS = 5;
 const READING_MS = 2500;
@@ -40,7 +40,7 @@ export function interrupt() {
 function showNewest() {
   setTimeout(() => {
     document.querySelector(".scroll")?.scrollTo({ top: 0 });
-    for (const each of [".newest", ".prompt.mine:not(.aside)"]) {
+    for (const each of [".newest", ".fall", ".prompt.mine:not(.aside)"]) {
       document.querySelector(each)?.scrollIntoView({ block: "nearest" });
     }
   }, 60);
@@ -57,9 +57,11 @@ const own = ({ entries }) =>
   entries.some((entry) => entry.number > seen && entry.events.some((event) => event.outcome));
 
 /** @param {Exchange} exchange */
-const grave = ({ events }) =>
-  events.some((event) => event.kind === "end") ||
-  changesOf(events).some(({ who, tone }) => tone === "bad" && isMine(who) && isOut(who));
+const fall = ({ events }) =>
+  changesOf(events).some(({ who, after, tone }) => tone === "bad" && after === "yes" && isMine(who) && isOut(who));
+
+/** @param {Exchange} exchange */
+const grave = (exchange) => fall(exchange) || exchange.events.some((event) => event.kind === "end");
 
 /** On a phone, the exchange that has the screen until Continue is tapped: one's own result, or grave news. */
 export const mustBeSeen = () =>
@@ -70,12 +72,14 @@ export function news({ crowded, asking }) {
   const player = store.view.seat.role === "player";
   const all = standing().filter((each) => each.exchange !== asking);
   const stays = (each) => each.last > seen && (own(each) || grave(each) || each.events.some(touchesMe));
-  const fresh = all.filter((each, place) => !place || stays(each) || each.last > Math.max(seen, crowded ? read : 0));
+  // A GM at a wide screen has the log beside this.
+  const since = Math.max(seen, crowded || (!player && !narrow()) ? read : 0);
+  const fresh = all.filter((each, place) => !place || stays(each) || each.last > since);
   const listed = fresh.filter((each, place) => stays(each) || place < (asking ? 1 : MOST_ROWS));
   const folded = fresh.filter((each) => !listed.includes(each));
   const draw = (each) => {
-    const marks = { newest: each === all[0], own: each.last > seen && own(each) };
-    return marks.newest && !crowded ? result(each, marks) : row(each, marks);
+    const marks = { newest: each === all[0], own: each.last > seen && own(each), fall: each.last > seen && fall(each) };
+    return (marks.newest || marks.fall) && !crowded ? result(each, marks) : row(each, marks);
   };
   const earlier =
     folded.length > 0 &&

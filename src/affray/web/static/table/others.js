@@ -59,10 +59,17 @@ const helpOffers = (draft) =>
     );
   });
 
+/**
+ * Not while its character's last move still waits, since help would come too late for that one.
+ * @param {Api["Draft"]} draft
+ */
+const isNext = (draft) =>
+  draft.exchange > 0 || !store.view.waiting.some(({ who, aside }) => who === draft.who && !aside);
+
 /** Each chance to help that this seat has not taken, with the die that is wanted or else its best. */
 const chances = () =>
   store.view.drafts
-    .filter((draft) => !isGm() && draft.seat !== store.view.seat.id)
+    .filter((draft) => !isGm() && draft.seat !== store.view.seat.id && isNext(draft))
     .flatMap((draft) =>
       draft.help.map((help) => {
         const best = help.options.toSorted((one, other) => (other.die ?? 0) - (one.die ?? 0))[0];
@@ -80,7 +87,7 @@ const chances = () =>
       ({ draft, given, option }) =>
         !given && !draft.asked.some(({ who, declined }) => declined && who === option.owner),
     )
-    .toSorted((one, other) => Number(other.asked) - Number(one.asked));
+    .toSorted((one, other) => Number(other.asked) - Number(one.asked) || other.draft.exchange - one.draft.exchange);
 
 function helpButtons({ draft, key, option, asked }, main) {
   const answer = (on) => () => act(() => ask("POST", "/help", { seat: draft.seat, key, value: option.value, on }));
@@ -199,7 +206,9 @@ export function otherDrafts(crowded, answering) {
   const stands = (draft) =>
     draft.exchange
       ? !answering.includes(draft.exchange)
-      : draft.seat !== seat.id && (draft.touched || draft.roll || draft.stage !== "building");
+      : draft.seat !== seat.id &&
+        isNext(draft) &&
+        (draft.touched || draft.roll || draft.held.length > 0 || draft.stage !== "building");
   const urgent = (draft) => draft.stage === "asking" || (!isGm() && draft.exchange > 0);
   const active = (draft) => !isGm() || draft.touched || draft.who === turns[0]?.who;
   const idle = (draft) => isGm() && !turns.length && !draft.touched && draft.stage === "building" && !draft.exchange;

@@ -88,7 +88,9 @@ export function play(table) {
   const open = unseen && isGm() ? asked.filter((prompt) => prompt.exchange === unseen.exchange) : asked;
   const question = phone && !store.composing && open.at(-1);
   const holding = unseen && !question;
-  const form = !watching && !question && !holding && composing();
+  // A friend's request comes before a form that only opened by itself.
+  const called = phone && !store.composing && others?.requests().length > 0;
+  const form = !watching && !question && !holding && !called && composing();
   const waiting = holdingUp().filter((prompt) => !unseen || prompt === question || !askedOfMe(prompt));
   const drafted = (prompt) => !answering(prompt) && view.drafts.some((draft) => draft.exchange === prompt.exchange);
   const cards = waiting

@@ -186,6 +186,8 @@ function poolPrompt(prompt, { draft }, id) {
 function choicePrompt(prompt, answer, id) {
   const { exchange, options, least, most, write_in: writeIn, aside } = prompt;
   const choose = async (picks) => {
+    // Or the focus would pass to the main button, and a second Enter would roll.
+    if (aside) document.querySelector(".scroll").focus({ preventScroll: true });
     answer.sent = true;
     answer.sent = await send({ type: "choose", exchange, picks });
     // The next question may read just like this one.
@@ -257,7 +259,7 @@ function waitingCard(prompt, answer) {
     follow(prompt, "view");
     redraw();
   };
-  const waitingFor = `Waiting for ${awaited(prompt.who)} to ${prompt.kind === "roll" ? "roll" : "decide"}.`;
+  const waitingFor = `Waiting for ${awaited(prompt.who).replace(/, who .*/s, "$&,")} to ${prompt.kind === "roll" ? "roll" : "decide"}.`;
   return h(
     ".prompt.theirs",
     { key: prompt.exchange, "data-exchange": prompt.exchange },

@@ -1,7 +1,7 @@
 // A result at a glance: the dice, one line of verdict and what changed, with the reasoning folded beneath.
 import { faces } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
-import { changesOf, isMine, toneOf, toneOfChange, touchesMe } from "./sides.js";
+import { changesOf, isFriend, isMine, isOut, toneOf, toneOfChange, touchesMe } from "./sides.js";
 import { store } from "./state.js";
 import { cited, said } from "./words.js";
 
@@ -196,10 +196,13 @@ export function row(exchange, marks) {
   const gist = verdict ?? headline ?? changes[0] ?? told[0];
   const ending = changes.find((event) => event.kind === "end" && event !== gist);
   const all = changesOf(told);
-  const aimed = ({ who }) => Number(who === gist.target);
+  const aimed = ({ who, after, tone }) =>
+    Number(who === gist.target) + 2 * Number(after === "yes" && tone === "bad" && isOut(who));
   const others = all.filter(({ who }) => !isMine(who)).toSorted((one, other) => aimed(other) - aimed(one));
   const few = dice.length === 1 && dice[0].dice.length <= MOST_SMALL_DICE;
-  const parties = verdict && [...new Set([verdict.actor, verdict.target].filter(Boolean))].join(" → ");
+  const pair = verdict ? [...new Set([verdict.actor, verdict.target].filter(Boolean))] : [];
+  // Between friends, an arrow would read as an attack.
+  const parties = headline && pair.length > 1 && pair.every(isFriend) ? firstSentence(headline)[0] : pair.join(" → ");
   return h(
     "details.latest.small",
     frame(exchange, { ...marks, touching: told.some(touchesMe) || told.some((event) => event.kind === "end") }),

@@ -8,7 +8,7 @@ const OPPOSITE = { good: "bad", bad: "good" };
 const member = (name) => store.view.cast.find((each) => each.name === name || each.former.includes(name));
 export const isMine = (name) => store.view.seat.characters.includes(member(name)?.name);
 export const isOut = (name) => Boolean(member(name)?.out);
-const isFriend = (name) => Boolean(member(name)?.party);
+export const isFriend = (name) => Boolean(member(name)?.party);
 
 /** @param {Api["Changed"]} change */
 export const toneOfChange = ({ who, tone }) => (isFriend(who) ? tone : (OPPOSITE[tone] ?? tone));
@@ -32,6 +32,7 @@ function toneOfChanges(changes) {
  */
 export function toneOf(event, exchange) {
   if (event.data?.result) return RESULT_TONES[event.data.result];
+  if (event.data?.tone === "mixed") return "mixed";
   const struck = event.actor && !isFriend(event.actor) && isFriend(event.target) ? "bad" : undefined;
   if (!event.outcome) return toneOfChanges(event.changes ?? []) ?? event.data?.tone ?? struck;
   if (!event.actor || isFriend(event.actor)) return event.data?.tone;
