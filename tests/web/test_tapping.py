@@ -57,10 +57,13 @@ class Tappers:
         shown = (
             person.dock.locator(".pool b").all_inner_texts() if main and main.inner_text() == "Roll" else []
         )
+        typed = (
+            main and main.inner_text() == "Use these dice"
+        )  # refused for the tapper's faces, not the page's
         own_form = self.tap(person, main)
         after = self.quiet()
         news = [entry for entry in after["log"] if entry["number"] > before["revision"]]
-        if main:
+        if main and not typed:
             assert not person.page.locator(".alert").count(), person.page.locator(".alert").inner_text()
         if shown and news:
             self.require_thrown(shown, news)
