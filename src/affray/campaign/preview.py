@@ -68,7 +68,7 @@ class Preview(Fitted):
                 offers[each.key] = [option for option in each.options if option.owner not in barred]
         return offers
 
-    @property
+    @cached_property
     def friends(self) -> list[str]:
         """Other seats' characters who could help."""
         return [

@@ -69,7 +69,7 @@ def keep_track(before: Position[S], after: Position[S], sent: object) -> Positio
     guesses = [each for each in strings(sent) if any_of(were | are).search(each)]
     if not (left or come or guesses or new.unseen or new.open_words or were != are):
         return after
-    written = _written(after)
+    earlier, written = _written(before), _written(after)
     unseen = tuple(
         name for name in left if any(map(any_of([name]).search, written.keys() - set(new.open_words)))
     )
@@ -77,13 +77,13 @@ def keep_track(before: Position[S], after: Position[S], sent: object) -> Positio
     known = list(new.open_words)
     if come:
         shown = list(strings(before.game.board(old, False)))
-        mentions = filter(any_of(come).search, _written(before))
+        mentions = filter(any_of(come).search, earlier)
         known += [phrase for phrase in mentions if any(phrase in each for each in shown)]
     if guesses:
         present = new.characters.keys() - off_stage(after)
-        added = (written - _written(before)).keys() - present
+        added = (written - earlier).keys() - present
         known += [phrase for phrase in sorted(added) if any(phrase.lstrip("#") in each for each in guesses)]
-    known += _made_of(set(known) - secret, written.keys() - _written(before).keys(), secret)
+    known += _made_of(set(known) - secret, written.keys() - earlier.keys(), secret)
     kept = tuple(dict.fromkeys(filter(any_of(secret).search, known)))[-limits.ITEMS :] if secret else ()
     if (unseen, kept) == (new.unseen, new.open_words):
         return after
