@@ -11,7 +11,7 @@ from contextlib import suppress
 import uvicorn
 from fastapi import FastAPI, Request, Response, WebSocket, WebSocketDisconnect
 
-from affray.web.network import configured, listen
+from affray.web.listening import configured, listen
 
 
 def application(path: str) -> FastAPI:

@@ -15,7 +15,7 @@ from affray.kit.solving import Policies
 from affray.scenarios.encounters import for_a_new_table
 from affray.scenarios.reading import examples
 from affray.scenarios.scenario import check
-from affray.web.routes.odds import showcase
+from affray.web.routes.games import showcase
 from tests.support import ROOT, run
 
 

@@ -19,7 +19,8 @@ from affray import Campaigns
 from affray.discord.bot import Bot
 from affray.web.app import application
 from affray.web.hosting import Hosting
-from affray.web.network import Network, configured, listen
+from affray.web.listening import configured, listen
+from affray.web.network import Network
 from tests.discord import rules
 from tests.discord.offline import loopback_only
 from tests.web.server import Caller

@@ -18,7 +18,7 @@ from affray.engine.lines import parse_line, read_line
 from affray.errors import Malformed
 from affray.formats.tokens import tokens
 from affray.games.medievalien.notation import read_attack
-from affray.table import jobs
+from affray.table.one_roll import odds_of
 from tests.support import run
 
 
@@ -79,7 +79,7 @@ def test_a_bare_number_among_words_is_a_die_with_a_note():
 def test_one_roll_gives_the_note_too():
     assert "10 is read as a d10" in run("roll", "dawn", "d10 d8 jump 10 feet").stdout
     assert "4 is read as a d4" in run("odds", "dawn", "3d8", "--vs", "hard 4", "--json").stdout
-    assert "10 is read as a d10" in jobs.odds("dawn", "d10 d8 jump 10 feet", {}, {})["charts"][0]["note"]
+    assert "10 is read as a d10" in odds_of("dawn", "d10 d8 jump 10 feet", {}, {})["charts"][0]["note"]
 
 
 def test_both_sides_are_never_one_pool():

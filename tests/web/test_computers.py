@@ -12,7 +12,8 @@ import uvicorn
 
 from affray.web.app import application
 from affray.web.hosting import Hosting
-from affray.web.network import Network, configured, listen
+from affray.web.listening import configured, listen
+from affray.web.network import Network
 
 
 def test_scripts_are_served_as_scripts_whatever_the_registry_says(campaigns):

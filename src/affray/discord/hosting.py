@@ -24,7 +24,8 @@ from affray.games import game_name
 from affray.scenarios.encounters import for_a_new_table
 from affray.scenarios.reading import examples
 from affray.table import long_files
-from affray.table.uploads import Source, Upload
+from affray.table.bodies import Upload
+from affray.table.uploads import Source
 
 _NO_SHELF = "The shelf is empty. Encounters are put there on the page, under Prepare."
 

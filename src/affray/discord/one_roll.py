@@ -17,7 +17,7 @@ from affray.games import find_single_roll, game_name
 from affray.games.roll_line import example_line, read_rules, split
 from affray.kit.params import Name, Param, Text
 from affray.kit.rulings import read_rulings
-from affray.table import jobs
+from affray.table.one_roll import odds_of
 
 _RULE: dict[str, Param] = {"rule": Text("Rulings, each as KEY=VALUE")}
 _FACES: dict[str, Param] = {"faces": Name("Real dice, in the order of the pool")}
@@ -47,7 +47,7 @@ async def odds(tables: Tables, caller: Caller, game: str, line: str) -> Card:
         lambda: _read(tables, caller, game, line, rolling=False)
     )
     found = await rooms.runner.in_worker(
-        caller.key, "odds", partial(jobs.odds, game_name(game), pool, raw, rulings)
+        caller.key, "odds", partial(odds_of, game_name(game), pool, raw, rulings)
     )
     return Card(embeds=[Embed("", "\n\n".join(map(telling.odds, found["charts"])))])
 

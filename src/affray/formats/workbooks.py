@@ -2,6 +2,7 @@
 
 Calamine lays a sheet out as one block from its first cell to its last, and ends the process if it cannot. Its
 own limit lets one stray cell ask for gigabytes, so it runs in a process of its own, with a cap on memory.
+A browser has no processes. There the page caps Python's memory, and starts it again if it ends.
 """
 
 import contextlib
@@ -33,17 +34,29 @@ def read_workbook(data: bytes, source: str) -> dict[str, str]:
     try:
         if _unpacked_size(data) > limits.WORKBOOK_BYTES:
             raise too_large
-        # -P keeps the working directory, where the user's files are, out of the search for modules.
-        command = [sys.executable, "-P", "-m", __name__]
-        done = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS, check=False)
+        found = _read(data) if sys.platform == "emscripten" else _read_apart(data)
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
         raise unreadable from None
     except subprocess.TimeoutExpired:
         raise too_large from None
-    if done.returncode:
-        raise unreadable if done.returncode == _UNREADABLE else too_large
-    sheets: dict[str, str] = json.loads(done.stdout)
-    return sheets
+    if isinstance(found, int):
+        raise unreadable if found == _UNREADABLE else too_large
+    return found
+
+
+def _read(data: bytes) -> dict[str, str] | int:
+    """The sheets, or else a status to exit with."""
+    try:
+        return _sheets(data)
+    except BaseException as error:  # A panic in Rust is no Exception.
+        return 1 if isinstance(error, MemoryError) or "limit exceeded" in str(error) else _UNREADABLE
+
+
+def _read_apart(data: bytes) -> dict[str, str] | int:
+    # -P keeps the working directory, where the user's files are, out of the search for modules.
+    command = [sys.executable, "-P", "-m", __name__]
+    done = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS, check=False)
+    return done.returncode or dict(json.loads(done.stdout))
 
 
 def _unpacked_size(data: bytes) -> int:
@@ -122,11 +135,9 @@ def _main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError):  # A lower cap stands already.
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
-    try:
-        json.dump(_sheets(sys.stdin.buffer.read()), sys.stdout)
-    except BaseException as error:  # A panic in Rust is no Exception.
-        too_large = isinstance(error, MemoryError) or "limit exceeded" in str(error)
-        sys.exit(1 if too_large else _UNREADABLE)
+    if isinstance(found := _read(sys.stdin.buffer.read()), int):
+        sys.exit(found)
+    json.dump(found, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,13 @@
 """What the worker processes do. Positions travel as their saved JSON, and NumPy loads only here."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from affray.campaign.changes import Saved
 from affray.campaign.commands import Command
 from affray.engine.saving import restore
-from affray.games import find_game, find_single_roll
-from affray.kit.rulings import read_rulings
+from affray.games import find_game
 
 if TYPE_CHECKING:
     from affray.analysis.advise import Advisor
@@ -66,15 +64,3 @@ def best_command(
     return next_command(
         position, _advisor(campaign) if solve else SamplingAdvisor(), only, hurry=hurry or not solve
     )
-
-
-def odds(
-    game: str, pool: str | int, options: Mapping[str, Any], rulings: Mapping[str, Any]
-) -> dict[str, Any]:
-    single = find_single_roll(game)
-    # Read here first, with no folder, so that a ruling can never name a file on this computer.
-    ruled = read_rulings(single.rulings, rulings)
-    chances = single.odds(pool, rulings=ruled, **single.read(options, rolling=False))
-    first, *rest = chances.charts()
-    first = replace(first, note=" ".join([*single.notes(pool, options), first.note]).strip())
-    return {"odds": chances.to_json(), "charts": [bars.to_json() for bars in (first, *rest)]}

@@ -1,37 +1,14 @@
 """The JSON that a page sends to a table."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, RootModel, model_validator
+from pydantic import Field, RootModel
 
 from affray import limits
 from affray.campaign import commands
+from affray.table.bodies import Body, Number, Short, Values
 
-Short = Annotated[str, Field(max_length=2 * limits.NAME_CHARS)]
-Number = Annotated[int, Field(ge=0, le=10**9)]
-Values = Annotated[dict[Short, Any], Field(max_length=50)]
 Faces = Annotated[list[str | list[int] | None], Field(max_length=10)]
-
-_DEEPEST = 2 * limits.NESTING
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _not_too_deep(cls, sent: object) -> object:
-        """Free-form values are later copied and pickled, which takes a call for each level."""
-        level = [sent]
-        for _ in range(_DEEPEST):
-            held = (
-                each.values() if isinstance(each, dict) else each
-                for each in level
-                if isinstance(each, (dict, list))
-            )
-            if not (level := [item for items in held for item in items]):
-                return sent
-        raise ValueError(f"it is nested over {_DEEPEST} deep")
 
 
 class _Sent(Body):

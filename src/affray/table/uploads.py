@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
-from pydantic import Base64Bytes, Field
+from pydantic import Field
 
 from affray import words
 from affray.campaign.commands import Bring, Make
@@ -26,21 +26,11 @@ from affray.scenarios.reading import (
 )
 from affray.scenarios.scenario import Scenario
 from affray.scenarios.updates import loads_update
-from affray.table.requests import Body
+from affray.table.bodies import Body, Upload
 
 
-class Upload(Body):
-    name: Annotated[str, Field(max_length=255)]
-    content: Base64Bytes
-    """The file's bytes as they are on disk, in base64."""
-
-    def document(self, game: str) -> str:
-        """What a ruling of this game keeps of the table in this file."""
-        return read_document([game], self.content, self.name)[2]
-
-    @property
-    def is_table(self) -> bool:
-        return PurePosixPath(self.name).suffix.lower() in TABLE_SUFFIXES
+def _is_table(file: Upload) -> bool:
+    return PurePosixPath(file.name).suffix.lower() in TABLE_SUFFIXES
 
 
 class Source(Body):
@@ -81,13 +71,15 @@ class Source(Body):
 
     @property
     def _spreadsheet(self) -> Upload | None:
-        return self.files[0] if len(self.files) == 1 and self.files[0].is_table and not self.example else None
+        return (
+            self.files[0] if len(self.files) == 1 and _is_table(self.files[0]) and not self.example else None
+        )
 
 
 def _uploaded(files: Sequence[Upload], game: str) -> Scenario:
-    scenarios = [file for file in files if not file.is_table]
+    scenarios = [file for file in files if not _is_table(file)]
     if len(scenarios) == 1:
-        beside = {file.name: file.content for file in files if file.is_table}
+        beside = {file.name: file.content for file in files if _is_table(file)}
         return read_file(scenarios[0].content, scenarios[0].name, beside=beside)
     if game and len(files) == 1:
         return loads_party(game, files[0].content, files[0].name)

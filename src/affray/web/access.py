@@ -12,6 +12,7 @@ from affray.campaign.seats import Seat
 from affray.errors import Forbidden
 from affray.table.room import Room
 from affray.web.hosting import Hosting
+from affray.web.reception import stranger
 from affray.web.refusals import NoSuchLink
 
 
@@ -25,17 +26,6 @@ class Sitting:
 
 def hosting_of(connection: HTTPConnection) -> Hosting:
     hosting: Hosting = connection.app.state.hosting
-    return hosting
-
-
-def address_of(connection: HTTPConnection) -> str:
-    return connection.client.host if connection.client else ""
-
-
-def stranger(connection: HTTPConnection) -> Hosting:
-    """Count a request that shows no link against its address."""
-    hosting = hosting_of(connection)
-    hosting.strangers.spend(address_of(connection))
     return hosting
 
 
@@ -97,11 +87,6 @@ class _Seated(Bearer):
         return sitting
 
 
-async def _anyone(request: Request) -> Hosting:
-    return stranger(request)
-
-
-Anyone = Annotated[Hosting, Depends(_anyone)]
 Host = Annotated[Hosting, Depends(_Host())]
 Invited = Annotated[Room, Depends(_Invited())]
 Watcher = Annotated[Sitting, Depends(_Seated())]

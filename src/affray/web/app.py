@@ -1,23 +1,28 @@
-"""The application: its routes, its refusals and its lifetime."""
+"""The application: its routes and its lifetime."""
 
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from starlette.exceptions import HTTPException
+from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
-from affray import __version__, words
-from affray.errors import AffrayError, Malformed
+from affray import __version__
+from affray.errors import AffrayError
 from affray.web import shapes
 from affray.web.guard import Guard
 from affray.web.hosting import Hosting
-from affray.web.refusals import refusal, reply
-from affray.web.routes import bestiary, boards, files, live, lobby, odds, pages, play, prepare, seating, shelf
+from affray.web.reception import Reception
+from affray.web.refusals import HANDLERS
+from affray.web.routes import (
+    boards,
+    games,
+    lobby,
+    odds,
+    pages,
+)
+from affray.web.routes.campaigns import ROUTERS
 
 _ABOUT = """\
 Send the part of a link after its `#` as `Authorization: Bearer TOKEN`. The token alone says which table and seat.
@@ -58,16 +63,11 @@ def application(hosting: Hosting) -> FastAPI:
         redoc_url=None,
         responses={"4XX": {"model": shapes.Refusal}},
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={
-            AffrayError: _refused,
-            RequestValidationError: _misshapen,
-            HTTPException: _not_here,
-            ClientDisconnect: _cut_off,
-        },
+        exception_handlers=HANDLERS,
     )
-    app.state.hosting = hosting
-    for routes in (play, live, files, seating, lobby, odds, prepare, bestiary, shelf, pages, boards):
-        app.include_router(routes.router)
+    app.state.hosting, app.state.reception = hosting, Reception(hosting.runner)
+    for router in (*ROUTERS, games.router, odds.router, pages.router, boards.router):
+        app.include_router(router)
     app.mount("/static", GZipMiddleware(StaticFiles(packages=[("affray.web", "static")])))
     app.add_middleware(Guard, network=hosting.network)
 
@@ -91,23 +91,3 @@ async def _reopen(hosting: Hosting, app: FastAPI, address: str) -> None:
                 f"Phones can still join, at {hosting.network.join_url}. The host's page switches that off.",
                 flush=True,
             )
-
-
-async def _refused(request: Request, error: AffrayError) -> Response:
-    return refusal(error)
-
-
-async def _misshapen(request: Request, error: RequestValidationError) -> Response:
-    told = (f"{'.'.join(str(part)[:60] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors()[:5])
-    return refusal(Malformed(words.plain(f"{'; '.join(told)}. /openapi.json has the shape of each request.")))
-
-
-async def _cut_off(request: Request, error: ClientDisconnect) -> Response:
-    return refusal(Malformed("The upload was cut off. Send it again."))
-
-
-async def _not_here(request: Request, error: HTTPException) -> Response:
-    return reply(
-        {"error": "malformed", "message": f"{error.detail}. /openapi.json lists the routes."},
-        error.status_code,
-    )

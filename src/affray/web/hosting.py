@@ -1,13 +1,12 @@
-"""What the web server holds beyond its rooms: where it listens, and how fast strangers may ask."""
+"""What the web server holds beyond its rooms: where it listens."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import Self
 
 from affray.campaign.campaigns import Campaigns
-from affray.concurrency.runner import ConcurrentRunner
-from affray.table.rates import Rate
 from affray.table.rooms import Rooms
+from affray.table.runner import Runner
 from affray.web.network import Network
 
 Face = Callable[[Rooms, Callable[[], str]], AbstractAsyncContextManager[None]]
@@ -15,10 +14,15 @@ Face = Callable[[Rooms, Callable[[], str]], AbstractAsyncContextManager[None]]
 
 
 class Hosting(Rooms):
-    def __init__(self, campaigns: Campaigns, network: Network, beside: Face | None = None) -> None:
-        super().__init__(campaigns, ConcurrentRunner())
+    def __init__(
+        self, campaigns: Campaigns, network: Network, beside: Face | None = None, runner: Runner | None = None
+    ) -> None:
+        if runner is None:
+            from affray.concurrency.runner import ConcurrentRunner  # A browser has no processes to import.
+
+            runner = ConcurrentRunner()
+        super().__init__(campaigns, runner)
         self.network = network
-        self.strangers = Rate("requests without a link", 10, 100)
         self._beside, self._faces = beside, AsyncExitStack()
 
     async def __aenter__(self) -> Self:

@@ -1,20 +1,23 @@
-"""Where the table listens: on loopback alone, until the host lets phones join."""
+"""Where the table listens: on loopback alone, until the host lets phones join.
+
+The site has no sockets, so what needs them is imported where it is used.
+"""
 
 import asyncio
 import ipaddress
 import os
 import re
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-import ifaddr
-import uvicorn
 from starlette.types import ASGIApp
 
 from affray import words
 from affray.errors import Illegal, Malformed, Unavailable
+
+if TYPE_CHECKING:
+    from affray.web.listening import SecondListener
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -25,47 +28,6 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 _WIRELESS = re.compile("^wl|wi-?fi|wireless|wlan|802.11", re.IGNORECASE)
-_MESSAGE_BYTES = 4096
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        listening = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
-    except (OSError, TypeError) as error:
-        number = getattr(error, "errno", None) or 0
-        reason = os.strerror(number) if number > 0 else "no such address"
-        raise Unavailable(
-            f"Cannot listen on {host} port {port}: {reason}. If Affray is running already, use that one; "
-            "otherwise choose another --port or --host."
-        ) from None
-    # Connections inherit this. Without it, each reply waits 40 ms for an acknowledgement of its headers.
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listening
-
-
-def configured(app: ASGIApp, *, lifespan: bool) -> uvicorn.Config:
-    return uvicorn.Config(
-        app,
-        lifespan="on" if lifespan else "off",
-        # Windows' default loop closes the listening socket if one phone drops off while it is being accepted.
-        loop="asyncio:SelectorEventLoop",
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        ws="websockets-sansio",
-        ws_max_size=_MESSAGE_BYTES,
-        ws_per_message_deflate=False,  # a compressor for each phone would cost more memory than its table
-        timeout_keep_alive=30,
-        timeout_graceful_shutdown=2,
-    )
-
-
-class _SecondListener(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield  # The first listener hears Ctrl-C, and closes this one.
 
 
 class Network:
@@ -73,7 +35,7 @@ class Network:
         self.host, self.port = host, port
         self.public_url = _origin(public_url) if public_url else ""
         self.lan = ""
-        self._second: tuple[_SecondListener, asyncio.Task[None]] | None = None
+        self._second: tuple[SecondListener, asyncio.Task[None]] | None = None
         machine = socket.gethostname().lower()
         self._names = {
             *_LOOPBACK,
@@ -106,6 +68,8 @@ class Network:
 
     def addresses(self) -> list[str]:
         """This computer's addresses on home networks, the likeliest first."""
+        import ifaddr
+
         if chosen := os.environ.get("AFFRAY_LAN_ADDRESS"):
             return [chosen]
         found = [
@@ -117,6 +81,8 @@ class Network:
         return [address for _, address in sorted(found)]
 
     async def open(self, app: ASGIApp, address: str = "") -> None:
+        from affray.web.listening import SecondListener, configured, listen
+
         addresses = self.addresses()
         if self.fixed:
             raise Illegal(
@@ -128,7 +94,7 @@ class Network:
         if address != self.lan:
             listening = listen(address, self.port)
             await self.close()
-            server = _SecondListener(configured(app, lifespan=False))
+            server = SecondListener(configured(app, lifespan=False))
             self._second, self.lan = (server, asyncio.create_task(server.serve([listening]))), address
 
     async def close(self) -> None:

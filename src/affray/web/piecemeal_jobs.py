@@ -15,7 +15,7 @@ from pydantic import Field
 from affray import limits, words
 from affray.errors import Malformed
 from affray.scenarios.scenario import Snapshot
-from affray.table.requests import Short
+from affray.table.bodies import Short
 from affray.web.prepare_jobs import Bench, Played, Tonight, Variant, Written, ended, read
 
 _PIECE_SECONDS = 0.4

@@ -24,7 +24,7 @@ from affray.scenarios.reading import loads
 from affray.scenarios.scenario import Scenario, Snapshot, check
 from affray.scenarios.starters import Starters
 from affray.scenarios.toml import require_shallow
-from affray.table.requests import Body, Number, Short, Values
+from affray.table.bodies import Body, Number, Short, Values
 from affray.table.uploads import Source
 
 if TYPE_CHECKING:

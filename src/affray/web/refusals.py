@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from fastapi.exceptions import RequestValidationError
 from pydantic_core import to_json
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from affray import errors
-from affray.errors import AffrayError
+from affray import errors, words
+from affray.errors import AffrayError, Malformed
 from affray.table.rates import TooFast
 from affray.web.shapes import Cause, Refusal
 
@@ -39,3 +42,31 @@ def refusal(error: AffrayError) -> Response:
     if status == 429:
         response.headers["Retry-After"] = "1"
     return response
+
+
+async def _refused(request: Request, error: AffrayError) -> Response:
+    return refusal(error)
+
+
+async def _misshapen(request: Request, error: RequestValidationError) -> Response:
+    told = (f"{'.'.join(str(part)[:60] for part in e['loc'])}: {e['msg'][:200]}" for e in error.errors()[:5])
+    return refusal(Malformed(words.plain(f"{'; '.join(told)}. /openapi.json has the shape of each request.")))
+
+
+async def _cut_off(request: Request, error: ClientDisconnect) -> Response:
+    return refusal(Malformed("The upload was cut off. Send it again."))
+
+
+async def _not_here(request: Request, error: HTTPException) -> Response:
+    return reply(
+        {"error": "malformed", "message": f"{error.detail}. /openapi.json lists the routes."},
+        error.status_code,
+    )
+
+
+HANDLERS: dict[int | type[Exception], Any] = {
+    AffrayError: _refused,
+    RequestValidationError: _misshapen,
+    HTTPException: _not_here,
+    ClientDisconnect: _cut_off,
+}

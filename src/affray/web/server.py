@@ -13,8 +13,9 @@ from affray.campaign.campaigns import Campaigns
 from affray.signals import Stopped
 from affray.web.app import application
 from affray.web.hosting import Face, Hosting
-from affray.web.network import Network, configured, listen
-from affray.web.routes.odds import catalogue
+from affray.web.listening import configured, listen
+from affray.web.network import Network
+from affray.web.routes.games import catalogue
 
 
 def run(

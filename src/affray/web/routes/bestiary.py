@@ -8,8 +8,7 @@ from affray.engine.position import Position
 from affray.games import find_game
 from affray.scenarios.bestiary import read_bestiary
 from affray.scenarios.scenario import Snapshot
-from affray.table.requests import Body, Short
-from affray.table.uploads import Upload
+from affray.table.bodies import Body, Short, Upload
 from affray.web.refusals import reply
 from affray.web.routes.prepare import Preparer
 from affray.web.shapes import Shape, gives

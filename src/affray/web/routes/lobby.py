@@ -9,7 +9,7 @@ from affray import limits
 from affray.errors import TooLarge
 from affray.scenarios.encounters import for_a_new_table
 from affray.table import long_files
-from affray.table.requests import Body, Short
+from affray.table.bodies import Body, Short
 from affray.table.uploads import Source
 from affray.web import shapes
 from affray.web.access import Host

@@ -11,7 +11,7 @@ from affray.campaign.links import Link
 from affray.errors import Forbidden, Illegal, Unknown
 from affray.games import TITLES
 from affray.table import seating
-from affray.table.requests import Body, Short
+from affray.table.bodies import Body, Short
 from affray.web import shapes
 from affray.web.access import GameMaster, Invited, Player, Sitting
 from affray.web.refusals import reply

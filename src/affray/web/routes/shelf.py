@@ -15,7 +15,7 @@ from affray.scenarios.landing import party_of
 from affray.scenarios.printing import Part, printed
 from affray.scenarios.sheets import MEDIA_TYPES, write_sheets
 from affray.scenarios.updates import compare, is_correction
-from affray.table.requests import Number, Short
+from affray.table.bodies import Number, Short
 from affray.table.uploads import Source
 from affray.web import prepare_jobs, shapes
 from affray.web.access import GameMaster
