@@ -9,6 +9,11 @@ type Control = Partial<Api["Field"]>;
 /** An uploaded party, and how it differs from the table's. */
 type Offer = Api["Differences"] & { files: Api["Upload"][]; newcomers?: string[]; private?: boolean };
 
+interface Window {
+  /** On the static site: what the top document offers the page in its frame. */
+  shell?: { connect: Function; follow: () => void };
+}
+
 interface Node {
   given?: Record<string, any>;
 }

@@ -37,10 +37,11 @@ _CAUSES = {
 
 
 def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
+    if chosen := given or os.environ.get("AFFRAY_DATA"):
+        return Path(chosen).expanduser().absolute()
     from platformdirs import user_data_path
 
-    chosen = given or os.environ.get("AFFRAY_DATA")
-    return Path(chosen).expanduser().absolute() if chosen else user_data_path("affray", appauthor=False)
+    return user_data_path("affray", appauthor=False)
 
 
 @contextmanager

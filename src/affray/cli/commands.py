@@ -13,6 +13,7 @@ from affray.signals import stop_in_order
 # Each command is a function in one of these modules. Only the one that is asked for gets imported.
 COMMANDS = {
     "serve": "serve",
+    "site": "site",
     "discord": "discord",
     "play": "play",
     "roll": "single_roll",

@@ -12,9 +12,13 @@ _PAGES = {"/": "home", "/table": "table", "/join": "join", "/odds": "odds", "/pr
 _TEMPLATES = Environment(loader=PackageLoader("affray.web"), autoescape=True, trim_blocks=True)
 
 
+def rendered(page: str, *, site: bool = False) -> str:
+    return _TEMPLATES.get_template(f"{page}.html").render(page=page, site=site)
+
+
 def _page(name: str) -> Callable[[], Awaitable[HTMLResponse]]:
     async def page() -> HTMLResponse:
-        return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(page=name))
+        return HTMLResponse(rendered(name))
 
     return page
 

@@ -4,6 +4,7 @@ import { shape } from "./lib/dice.js";
 import { h } from "./lib/dom.js";
 import { colophon, columnsRead, draw, dress, fileButton, guarded, masthead, plural, remarksOn } from "./lib/page.js";
 import { phonesSwitch } from "./lib/phones.js";
+import { site } from "./lib/site.js";
 
 let host = hostToken();
 /** @type {Api["Game"][]} */
@@ -98,6 +99,7 @@ function tableRow(table) {
     table.deleted
       ? h(".about", h("b", table.name), facts)
       : h("a.about", { href: tableUrl(table.token) }, h("b", table.name), facts),
+    !table.deleted && deleting !== table.id && site?.listedExport(table, paint),
     table.deleted ? button("Restore", () => change("POST", `/tables/${table.id}/restore`)) : deletion(),
   );
 }
@@ -114,7 +116,7 @@ function hosting() {
       columnsRead(read.columns),
       h("button.primary", { onclick: () => enter(read) }, `Open ${read.name}`),
     ],
-    h("section.card", { "aria-label": "Phones" }, phonesSwitch(host, network, switched)),
+    site ? site.keeping(paint) : h("section.card", { "aria-label": "Phones" }, phonesSwitch(host, network, switched)),
     tables.length > 0 &&
       h(
         "section.saved",
@@ -188,13 +190,15 @@ const paint = () =>
 
 async function load() {
   try {
-    if (host)
-      [{ tables }, { games }, network] = await Promise.all([
-        call(host, "GET", "/tables"),
-        call(host, "GET", "/games"),
-        call(host, "GET", "/network"),
-      ]);
-    await Promise.all(games.map((game) => dress(game.name)));
+    if (!host) return;
+    const own = Promise.all([call(host, "GET", "/tables"), !site && call(host, "GET", "/network")]);
+    const offered = call(host, "GET", "/games").then(async (listed) => {
+      await Promise.all(listed.games.map((game) => dress(game.name)));
+      games = listed.games;
+      // The site's tables wait for Python, and its games need not.
+      if (site) paint();
+    });
+    [[{ tables }, network]] = await Promise.all([own, offered]);
   } catch (error) {
     if (error.kind === "no_such_link" || error.kind === "forbidden") remember("host", null);
     host = "";

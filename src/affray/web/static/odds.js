@@ -1,9 +1,10 @@
-// The exact odds of one roll, with no table.
+// The exact odds of one roll, with no table. The page's address holds the roll.
 import { call, recall, remember, uploads } from "./lib/api.js";
 import { chip, control, plainValue } from "./lib/controls.js";
 import { h } from "./lib/dom.js";
+import { rewriteUrl, sharedUrl } from "./lib/host.js";
 import { chart, strip } from "./lib/odds.js";
-import { colophon, draw, dress, guarded, masthead } from "./lib/page.js";
+import { colophon, draw, dress, guarded, masthead, warn } from "./lib/page.js";
 import { rulingsForm } from "./lib/rulings.js";
 
 /** @type {Api["Game"][]} */
@@ -15,15 +16,54 @@ let unused = [];
 let problem = "";
 let asking = false;
 let askAgain = false;
+let writing;
+
+const RULE = "rule.";
+const isWritten = ({ kind }) => !["flag", "some", "ratings"].includes(kind);
+
+function writeAddress({ game, values, rulings }) {
+  const query = new URLSearchParams({ game: game.name });
+  for (const field of game.odds) {
+    const value = values[field.key];
+    if (value != null) query.append(field.key, isWritten(field) ? value : JSON.stringify(value));
+  }
+  for (const [key, value] of Object.entries(rulings)) query.append(RULE + key, value);
+  rewriteUrl(`?${query}`);
+}
+
+/** Whatever cannot be read is named, since the odds of another roll would pass for those of this one. */
+function readAddress(game, given) {
+  const [values, rulings, unread] = [{}, {}, []];
+  for (const [key, text] of given) {
+    const field = game.odds.find((each) => each.key === key);
+    const ruling = game.rulings.find((each) => RULE + each.key === key);
+    const value = field && !isWritten(field) ? parsed(field, text) : text;
+    if (ruling) rulings[ruling.key] = text;
+    else if (field && value !== undefined) values[key] = value;
+    else unread.push(key);
+  }
+  if (unread.length) warn(`These odds leave out a part of the link that could not be read: ${unread.join(", ")}.`);
+  return { values, rulings };
+}
+
+function parsed({ kind }, text) {
+  const fits = {
+    flag: (value) => typeof value === "boolean",
+    some: (value) => value.every((each) => typeof each === "string"),
+    ratings: (value) => (Array.isArray(value) ? value.every(Array.isArray) : typeof value === "object"),
+  };
+  try {
+    const value = JSON.parse(text);
+    return fits[kind](value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** @param {Api["Game"]} game */
-async function pick(game) {
-  question = {
-    game,
-    values: Object.fromEntries(game.odds.map((field) => [field.key, field.value])),
-    rulings: {},
-    files: {},
-  };
+async function pick(game, { values, rulings } = { values: {}, rulings: {} }) {
+  const usual = Object.fromEntries(game.odds.map((field) => [field.key, field.value]));
+  question = { game, values: { ...usual, ...values }, rulings, files: {} };
   [charts, unused] = [[], []];
   remember("odds", game.name);
   await dress(game.name);
@@ -32,6 +72,12 @@ async function pick(game) {
 }
 
 async function refresh() {
+  // Safari refuses more than a few changes of address a second.
+  clearTimeout(writing);
+  writing = setTimeout(() => {
+    writeAddress(question);
+    paint();
+  }, 300);
   paint();
   if (asking) return void (askAgain = true);
   asking = true;
@@ -106,6 +152,13 @@ function paint() {
             problem ? h("p.problem", problem) : charts.length ? chart(charts[0]) : h("p.hint", "Working it out…"),
           ),
           !problem && charts.slice(1).map(chart),
+          Object.keys(files).length
+            ? h("p.hint", "A link cannot carry your spreadsheet.")
+            : h(
+                "label.field",
+                h("span.label", "A link to these odds"),
+                h("input", { readonly: true, value: sharedUrl(), onfocus: ({ target }) => target.select() }),
+              ),
         ),
       ),
     ),
@@ -115,5 +168,11 @@ function paint() {
 
 guarded(async () => {
   ({ games } = await call("", "GET", "/games"));
-  await pick(games.find((game) => game.name === recall("odds")) ?? games[0]);
+  const given = [...new URLSearchParams(location.search)];
+  const place = given.findIndex(([key]) => key === "game");
+  const [[, asked] = []] = place < 0 ? [] : given.splice(place, 1);
+  const named = (name) => games.find((game) => game.name === name && game.odds.length);
+  if (named(asked)) return pick(named(asked), readAddress(named(asked), given));
+  if (asked) warn(`The link is to a roll of ${asked}, which is not among the games here.`);
+  await pick(named(recall("odds")) ?? games[0]);
 })();

@@ -1,8 +1,9 @@
 // Preparing an encounter: write the opposition, watch the odds, and send exactly that to a table.
+import { prepareUrl } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { colophon, draw, masthead } from "./lib/page.js";
 import { bench } from "./prepare/bench.js";
-import { atTable, desk, onPaint, prepareUrl } from "./prepare/desk.js";
+import { atTable, desk, onPaint } from "./prepare/desk.js";
 import { examplePick, openFile, shelf, unfinished } from "./prepare/shelf.js";
 import { run, work } from "./prepare/work.js";
 

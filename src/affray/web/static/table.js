@@ -2,6 +2,7 @@
 import { recall, remember } from "./lib/api.js";
 import { h, svg } from "./lib/dom.js";
 import { draw, dress, guarded, masthead } from "./lib/page.js";
+import { site } from "./lib/site.js";
 import { openMove, setPrivate } from "./table/composer.js";
 import { log } from "./table/log.js";
 import { play } from "./table/play.js";
@@ -11,6 +12,7 @@ import { acting, connect, isGm, redraw, send, store, token, watch } from "./tabl
 import { playerOf } from "./table/words.js";
 
 const TABS = { play: "Play", board: "Table", log: "Log" };
+const SEATS = site ? "Pass" : "Invite";
 
 // The menu is a tenth of the page's code, and a first roll needs none of it.
 /** @type {typeof import("./table/menu.js")} */
@@ -102,11 +104,14 @@ function bar() {
           acting(() => send({ type: "redo" }), { key: "redo" }),
           "Redo",
         ),
-      h("button.wide-only", { key: "invite", onclick: () => openMenu("Invite") }, "Invite"),
+      h("button.wide-only", { key: "invite", onclick: () => openMenu(SEATS) }, SEATS),
     ],
     h(
       "button",
-      { key: "menu", onclick: () => openMenu(isGm() ? (store.view.seats.length ? "Settings" : "Invite") : "Seat") },
+      {
+        key: "menu",
+        onclick: () => openMenu(isGm() ? (store.view.seats.length && !site ? "Settings" : SEATS) : "Seat"),
+      },
       "Menu",
     ),
   );
@@ -183,4 +188,5 @@ function page() {
   );
 }
 
+site?.persist();
 connect(() => draw(page()));

@@ -1,5 +1,6 @@
 // Talking to the server, and the little that the browser remembers.
 // Nothing here needs a secure context, because a home network has no HTTPS.
+import { fetchApi, onSite, pageUrl, storageName } from "./host.js";
 
 export class Refusal extends Error {
   constructor(kind, message) {
@@ -12,15 +13,15 @@ const USUAL_MS = 10_000;
 /** For what is slow by nature: a file, or a solver. */
 export const LONG_MS = 600_000;
 
-/** The clock covers the reply's body too, since Wi-Fi can drop in the middle of one. */
+/** The clock covers the reply's body too, since Wi-Fi can drop in the middle of one. The site has no Wi-Fi to lose. */
 async function request(token, method, path, body, patience, read, signal) {
   const raw = body instanceof Blob;
   const clock = new AbortController();
-  const timer = setTimeout(() => clock.abort(), patience);
+  const timer = onSite ? 0 : setTimeout(() => clock.abort(), patience);
   signal?.addEventListener("abort", () => clock.abort());
   let response;
   try {
-    response = await fetch(`/api${path}`, {
+    response = await fetchApi(path, {
       method,
       signal: clock.signal,
       headers: {
@@ -96,7 +97,7 @@ export const uniqueId = () => crypto.getRandomValues(new Uint32Array(3)).join("-
 /** Storage may be switched off, and then the link in the address bar is all that is kept. */
 export function recall(key, otherwise = null) {
   try {
-    return JSON.parse(localStorage.getItem(`affray.${key}`)) ?? otherwise;
+    return JSON.parse(localStorage.getItem(`${storageName}.${key}`)) ?? otherwise;
   } catch {
     return otherwise;
   }
@@ -104,18 +105,22 @@ export function recall(key, otherwise = null) {
 
 export function remember(key, value) {
   try {
-    localStorage.setItem(`affray.${key}`, JSON.stringify(value));
+    localStorage.setItem(`${storageName}.${key}`, JSON.stringify(value));
     return true;
   } catch {
     return false;
   }
 }
 
+/** On the site, whoever holds the device is the host. */
+export const savedHost = () => (onSite ? "host" : recall("host", ""));
+
 /** The host's token: from the printed link, which is then taken out of sight, or from an earlier visit. */
 export function hostToken() {
-  const given = location.hash.slice(1);
+  const given = onSite ? "" : location.hash.slice(1);
   if (given && remember("host", given)) history.replaceState(null, "", location.pathname);
-  return given || recall("host", "");
+  return given || savedHost();
 }
 
-export const tableUrl = (token) => `/table#${token}`;
+export const tableUrl = (token) => `${pageUrl("table")}#${token}`;
+export const prepareUrl = (token) => `${pageUrl("prepare")}?table#${token}`;

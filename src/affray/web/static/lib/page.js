@@ -1,11 +1,14 @@
 // What every page has: the masthead, the theme, alerts and announcements.
-import { recall, remember } from "./api.js";
+import { recall, remember, savedHost } from "./api.js";
 import { h, patch } from "./dom.js";
+import { isHere, pageUrl } from "./host.js";
 
 const root = document.documentElement;
 const NEXT_THEME = { auto: "dark", dark: "light", light: "auto" };
 root.dataset.theme = recall("theme", "auto");
 addEventListener("hashchange", () => location.reload());
+
+const asset = (name) => new URL(name, new URL("../", import.meta.url)).pathname;
 
 export const draw = (...children) => patch(document.getElementById("app"), ...children);
 
@@ -20,16 +23,21 @@ export function themeButton() {
 }
 
 export function masthead() {
-  const link = (href, text) => h("a", { href, "aria-current": location.pathname === href ? "page" : null }, text);
+  const link = (name, text) => h("a", { href: pageUrl(name), "aria-current": isHere(name) ? "page" : null }, text);
   return h(
     "header.masthead",
-    h("a.wordmark", { href: "/" }, h("img", { src: "/static/icon.svg", alt: "", width: 26, height: 26 }), "Affray"),
+    h(
+      "a.wordmark",
+      { href: pageUrl("") },
+      h("img", { src: asset("icon.svg"), alt: "", width: 26, height: 26 }),
+      "Affray",
+    ),
     h(
       "nav",
       { "aria-label": "Pages" },
-      link("/", "Tables"),
-      link("/odds", "Odds"),
-      recall("host") && link("/prepare", "Prepare"),
+      link("", "Tables"),
+      link("odds", "Odds"),
+      savedHost() && link("prepare", "Prepare"),
     ),
   );
 }
@@ -38,9 +46,10 @@ export const colophon = () =>
   h("footer.colophon", h("p", "Affray is unofficial. Each game belongs to its authors."), themeButton());
 
 /** Load a game's colours and type, which apply inside any element with its data-game. */
-export const dress = (game) => stylesheet(`/static/games/${game}.css`);
+export const dress = (game) => stylesheet(`games/${game}.css`);
 
-export function stylesheet(href) {
+export function stylesheet(name) {
+  const href = asset(name);
   if (document.querySelector(`link[href="${href}"]`)) return Promise.resolve();
   return new Promise((done) =>
     document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),

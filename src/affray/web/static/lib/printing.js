@@ -39,7 +39,7 @@ export function printButton(token, label) {
   const onclick = guarded(async () => {
     const [{ table, game, sheets }] = await Promise.all([
       call(token, "GET", "/table/sheets/printed"),
-      stylesheet("/static/print.css"),
+      stylesheet("print.css"),
     ]);
     const paper = h(".paper", sheets.map(page(`${table} · ${game}`)));
     document.querySelector("body > .paper")?.remove();

@@ -4,7 +4,6 @@ import { guarded } from "../lib/page.js";
 
 export const atTable = new URLSearchParams(location.search).has("table");
 export const token = atTable ? location.hash.slice(1) : hostToken();
-export const prepareUrl = (gmToken) => `/prepare?table#${gmToken}`;
 
 /** `table` is the party, the shelf and the revision. While a `long` question is asked, the slower figures wait. */
 export const desk = {

@@ -1,9 +1,9 @@
 // The encounter being prepared: what has been written and turned, what to ask about it, and what can be done with it.
-import { recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
+import { prepareUrl, recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
 import { announce, dress, guarded } from "../lib/page.js";
 import { isPrivate } from "../lib/private.js";
 import { answer, asker, retry } from "./answers.js";
-import { ask, atTable, desk, leave, once, paint, prepareUrl, readForm, readTable, token, tonight } from "./desk.js";
+import { ask, atTable, desk, leave, once, paint, readForm, readTable, token, tonight } from "./desk.js";
 import { draftOf, keysOf } from "./form.js";
 import { discard, keep, place, unsaved } from "./unsaved.js";
 

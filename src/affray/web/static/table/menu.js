@@ -1,17 +1,19 @@
 // The dialog behind Invite and Menu: seats and links, rulings, what players see, and files.
-import { call, download, isExport, LONG_MS, recall, tableUrl, uploads } from "../lib/api.js";
+import { call, download, isExport, LONG_MS, prepareUrl, savedHost, tableUrl, uploads } from "../lib/api.js";
 import { chip, humane, toggle, rulingValue } from "../lib/controls.js";
 import { compared } from "../lib/corrections.js";
 import { h } from "../lib/dom.js";
+import { pageUrl } from "../lib/host.js";
 import { columnsRead, fileButton, guarded, remarksOn, report, themeButton, warn } from "../lib/page.js";
 import { phonesSwitch } from "../lib/phones.js";
 import { printButton } from "../lib/printing.js";
 import { PRIVATE_BRINGING } from "../lib/private.js";
 import { rulingsForm } from "../lib/rulings.js";
+import { site } from "../lib/site.js";
 import { reviewUpdate } from "../lib/updates.js";
-import { act, acting, ask, isGm, prepareUrl, redraw, store, token, watch } from "./store.js";
+import { act, acting, ask, isGm, redraw, store, token, watch } from "./store.js";
 
-const host = recall("host", "");
+const host = savedHost();
 let page = null;
 /** @type {Api["AllLinks"]} */
 let links = null;
@@ -26,8 +28,8 @@ let remarks = [];
 
 const load = guarded(async () => {
   if (!isGm()) return;
-  const hosted = host ? call(host, "GET", "/network").catch(() => null) : null;
-  const [games, ...loaded] = await Promise.all([call("", "GET", "/games"), ask("GET", "/links"), hosted]);
+  const reach = site ? [] : [ask("GET", "/links"), host && call(host, "GET", "/network").catch(() => null)];
+  const [games, ...loaded] = await Promise.all([call("", "GET", "/games"), ...reach]);
   [links, network] = loaded;
   examples = games.games.find((game) => game.name === store.view.table.game).examples;
   redraw();
@@ -235,8 +237,9 @@ function settings() {
   ];
 }
 
-const saver = (label, path) =>
-  h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`)) }, label);
+function saver(label, path, saved = () => {}) {
+  return h("button", { key: label, onclick: guarded(() => download(token, `/table${path}`).then(saved)) }, label);
+}
 
 async function bringFiles(picked) {
   forgetFiles();
@@ -290,12 +293,14 @@ const files = () => [
     saver("Recap without secrets", "/recap?players=true"),
     saver("The party's sheets", "/sheets"),
     printButton(token, "Print the sheets"),
-    saver("Export the campaign", "/export"),
+    saver("Export the campaign", "/export", () => site?.exported(store.view.table.id)),
   ),
 ];
 
 const seatPage = () => [
-  store.view.seat.role === "player" && [h("h3", "Your characters"), characterChips(store.view.seat)],
+  site
+    ? site.passing(store.view)
+    : store.view.seat.role === "player" && [h("h3", "Your characters"), characterChips(store.view.seat)],
   h("h3", "Rulings at this table"),
   h(
     "ul.plain",
@@ -308,6 +313,7 @@ const seatPage = () => [
 
 const UNDER_PRIVATE = {
   Invite: "It does not cover this page: players see who sits where.",
+  Pass: "It does not cover this page.",
   Rulings: "Players are not told of a change, but their menu lists the rulings in force.",
   Settings:
     "It covers only a change of tactics. Players see the name and the switches, and Affray plays handed characters in the open.",
@@ -315,7 +321,8 @@ const UNDER_PRIVATE = {
 };
 
 export function menu() {
-  const pages = isGm() ? { Invite: invite, Rulings: rulings, Settings: settings, Files: files } : { Seat: seatPage };
+  const seats = site ? { Pass: () => site.passing(store.view) } : { Invite: invite };
+  const pages = isGm() ? { ...seats, Rulings: rulings, Settings: settings, Files: files } : { Seat: seatPage };
   const turnTo = (name) => () => {
     page = name;
     warn("");
@@ -345,9 +352,9 @@ export function menu() {
         h(".leaf", { key: page }, pages[page]()),
         h(
           ".row.spread.foot",
-          h("a", { href: "/" }, "All tables"),
-          isGm() && h("a", { href: prepareUrl }, "Prepare"),
-          h("a", { href: "/odds", target: "_blank" }, "Odds"),
+          h("a", { href: pageUrl("") }, "All tables"),
+          isGm() && h("a", { href: prepareUrl(token) }, "Prepare"),
+          h("a", { href: pageUrl("odds"), target: site ? null : "_blank" }, "Odds"),
           themeButton(),
         ),
       ),

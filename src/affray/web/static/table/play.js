@@ -1,23 +1,14 @@
 // The Play pane: who is here, what just happened, and the one thing that this seat is asked.
 // Its buttons sit in a dock below the part that scrolls, so they are always in reach and never cover a field.
+import { prepareUrl } from "../lib/api.js";
 import { chip } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { site } from "../lib/site.js";
 import { composing, moveChips, moveCommit, moveForm, myTurn } from "./composer.js";
 import { markSeen, mustBeSeen, news } from "./news.js";
 import { askedOfMe, answering, asides, holdingUp, promptCard } from "./prompts.js";
 import { exchanges } from "./result.js";
-import {
-  acting,
-  asking,
-  isGm,
-  mayBeAdvised,
-  narrow,
-  prepareUrl,
-  redraw,
-  redrawAndRefocus,
-  store,
-  watch,
-} from "./store.js";
+import { acting, asking, isGm, mayBeAdvised, narrow, token, redraw, redrawAndRefocus, store, watch } from "./store.js";
 import { awaited } from "./words.js";
 
 // A GM's first roll needs neither of these, so they are loaded when there is a use for them.
@@ -139,7 +130,8 @@ export function play(table) {
         !view.under_way &&
         !holding &&
         !question &&
-        h("p.hint", "No conflict is under way. ", h("a", { href: prepareUrl }, "Start from the shelf")),
+        h("p.hint", "No conflict is under way. ", h("a", { href: prepareUrl(token) }, "Start from the shelf")),
+      isGm() && !question && site?.exportOffer(view, token, redraw),
       advice?.pausedCard(),
       advice?.adviceCard(),
       !watching && !holding && moveChips(Boolean(form), adviceChip()),

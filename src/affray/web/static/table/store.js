@@ -1,5 +1,6 @@
 // The table as this seat knows it, kept up to date over the live channel, and the commands that it sends.
-import { call, recall, remember, uniqueId } from "../lib/api.js";
+import { call, LONG_MS, recall, remember, uniqueId } from "../lib/api.js";
+import { liveChannel, onSite } from "../lib/host.js";
 import { announce, warn } from "../lib/page.js";
 import { store } from "./state.js";
 import { spoken, said } from "./words.js";
@@ -8,10 +9,9 @@ const REVOKED = 4401;
 const UNOPENED = 4409;
 const KEPT_ENTRIES = 300;
 const SETTLE_MS = 400;
-const PATIENCE_MS = 6000;
+const PATIENCE_MS = onSite ? LONG_MS : 6000;
 
 export const token = location.hash.slice(1);
-export const prepareUrl = `/prepare?table#${token}`;
 export { store };
 
 /** @type {Caller<"/api/table">} */
@@ -74,7 +74,7 @@ function open() {
     socket.onclose = socket.onmessage = null;
     socket.close();
   }
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/table/live`);
+  socket = liveChannel();
   timer = setTimeout(lost, PATIENCE_MS);
   socket.onopen = () => socket.send(token);
   socket.onclose = ({ code }) => (code === REVOKED ? revoked() : code === UNOPENED ? unopened() : lost());

@@ -1,0 +1,120 @@
+// What only the site shows: how its campaigns are kept, and passing the device round.
+import { call, download, recall, remember, savedHost, tableUrl } from "./api.js";
+import { h } from "./dom.js";
+import { guarded } from "./page.js";
+
+const EVERYONE = "The players";
+const BETWEEN_EVENINGS_MS = 6 * 3600_000;
+
+let offline = false;
+const isInstalled = matchMedia("(display-mode: standalone)").matches;
+
+const phones = () =>
+  h(
+    "p.hint",
+    "For players to join from their own phones, the GM installs Affray on a computer, as its guide A first evening explains. " +
+      "A campaign moves there as an export.",
+  );
+
+/** On the front page, above the buttons that start a table. */
+function keeping(paint) {
+  if (!offline)
+    navigator.serviceWorker?.ready.then(() => {
+      offline = true;
+      paint();
+    });
+  return h(
+    "section.card",
+    { key: "keeping", "aria-label": "Where campaigns are kept" },
+    h(
+      "p",
+      h("b", "Campaigns are kept on this device alone, so export yours after each evening. "),
+      isInstalled
+        ? "Removing this app removes them."
+        : "Safari clears them after a week of use without a visit here, unless the site is on your home screen.",
+    ),
+    h(
+      "details",
+      h("summary", offline ? "It now works offline. Home screen and phones" : "Home screen and phones"),
+      h(
+        "p.hint",
+        "Choose Add to Home Screen, or Install, in the browser's Share or main menu. On an iPhone or iPad do that first: " +
+          "the icon has storage of its own, and a campaign moves there only as an export. " +
+          "A private window forgets everything when it closes.",
+      ),
+      phones(),
+    ),
+  );
+}
+
+const exported = (id) => remember(`exported.${id}`, Date.now());
+const isUnexported = (id, played) => Date.parse(played) > recall(`exported.${id}`, 0);
+
+function exportButton({ id, name }, token, paint) {
+  const onclick = guarded(async () => {
+    await download(token, "/table/export");
+    exported(id);
+    paint();
+  });
+  return h("button", { key: "export", "aria-label": `Export ${name}`, onclick }, "Export");
+}
+
+/** Beside a table that has been played at since it was last exported. @param {Api["Listed"]} table */
+const listedExport = (table, paint) => isUnexported(table.id, table.played) && exportButton(table, table.token, paint);
+
+/** For the GM, once a conflict has ended or an evening has passed. @param {Api["View"]} view */
+function exportOffer({ table, log, outcome, under_way }, token, paint) {
+  const { time } = log.at(-1);
+  const paused = (outcome && !under_way) || Date.now() - Date.parse(time) > BETWEEN_EVENINGS_MS;
+  return (
+    paused &&
+    isUnexported(table.id, time) &&
+    h(
+      ".row.spread",
+      { key: "export" },
+      h("p.hint", "The latest play is on this device alone."),
+      exportButton(table, token, paint),
+    )
+  );
+}
+
+/** Seats are made as they are needed. Whoever holds the device can take any, the GM's too. */
+async function pass(id, name, characters) {
+  const { token } = (await call(savedHost(), "GET", "/tables")).tables.find((table) => table.id === id);
+  if (!characters) return token;
+  const [{ seats }, links] = await Promise.all([call(token, "GET", "/table"), call(token, "GET", "/table/links")]);
+  const seat = seats.find((each) => each.name === name);
+  const theirs = seat ? links.players[seat.id] : await call(links.invite.token, "POST", "/seats", { name });
+  const { id: place } = seat ?? (await call(theirs.token, "GET", "/table")).seat;
+  // The GM's list may have someone whom the players are not to know of.
+  const known = (await call(links.invite.token, "GET", "/invitation")).characters.map((each) => each.name);
+  await call(token, "PUT", `/table/seats/${place}`, { characters: name === EVERYONE ? known : characters });
+  return theirs.token;
+}
+
+/** In the menu, where the server invites phones. @param {Api["View"]} view */
+function passing({ table, cast, seat }) {
+  const party = cast.filter((member) => member.party).map(({ name }) => name);
+  const to = (name, characters) => {
+    const onclick = guarded(async () => location.replace(tableUrl(await pass(table.id, name, characters))));
+    const here = characters ? seat.role !== "gm" && seat.name === name : seat.role === "gm";
+    return h("button", { key: `${name} ${Boolean(characters)}`, disabled: here, onclick }, name);
+  };
+  return [
+    h("h3", "Pass this device to"),
+    h(
+      ".row",
+      { role: "group", "aria-label": "Pass to" },
+      to("The GM"),
+      to(EVERYONE, party),
+      party.map((name) => to(name, [name])),
+    ),
+    h("p.hint", "A player's seat shows none of the GM's secrets. The GM can also play for everyone."),
+    seat.role === "gm" && phones(),
+  ];
+}
+
+/** Chrome and Safari decide for themselves, and Firefox asks. */
+const persist = () => void navigator.storage?.persist?.();
+
+export const site = { keeping, listedExport, exportOffer, exported, passing, persist };
