@@ -27,6 +27,7 @@ _SAMPLED_MOVES, _FEWEST_RUNS = 6, 5
 # A sample aims at so many exchanges, and stops at twice that. The seconds are only for a game with slow exchanges.
 _SAMPLED_EXCHANGES, _SAMPLED_SECONDS = 6_000, 30.0
 _QUICK_EXCHANGES, _QUICK_SECONDS = 1_500, 4.0
+_worked = getattr(time, "thread_time", time.process_time)  # a browser has one thread, and no clock for it
 
 
 class Advisor:
@@ -147,11 +148,11 @@ class _Bounded(Player[Any]):
 
     def __init__(self, game: Game[Any], moves: float, seconds: float) -> None:
         super().__init__(game)
-        self._moves, self._deadline = moves, time.thread_time() + seconds
+        self._moves, self._deadline = moves, _worked() + seconds
 
     def move(self, state: State) -> Move[Any] | None:
         self._moves -= 1
-        if self._moves < 0 or time.thread_time() > self._deadline:
+        if self._moves < 0 or _worked() > self._deadline:
             raise OutOfReach
         return super().move(state)
 
