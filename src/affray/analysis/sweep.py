@@ -33,7 +33,7 @@ class Sweep(Tabular):
         self._grid, self._lock = grid, threading.Lock()
         self._spool = tempfile.SpooledTemporaryFile(2**18)  # noqa: SIM115 (closed with this object)
         weakref.finalize(self, self._spool.close)
-        self._offsets = np.full(grid.size, -1)
+        self._offsets = np.full(grid.size, -1, np.int64)
         self._wins = np.full(grid.size, np.nan)
         self._sampled = np.zeros(grid.size, dtype=bool)
         self._errors: dict[str, float] = {}

@@ -76,13 +76,13 @@ class Chain:
         self, start: int, runs: int, random: Generator, marks: Collection[int]
     ) -> tuple[Ints, Ints, Ints]:
         """Where each run stops, its length, and how many of the marked points it passes."""
-        marked, passed = np.zeros(self._size, dtype=np.int64), np.zeros(runs, dtype=np.int64)
+        marked, passed = np.zeros(self._size, dtype=np.intp), np.zeros(runs, dtype=np.intp)
         marked[list(marks)] = 1
         # Each point's links share out one unit of this scale, so one search finds every run's next link.
         scale, rank = np.cumsum(self._chances), np.cumsum(self._live) - 1
         lasts = np.append(self._starts[1:], len(scale)) - 1
         floors = scale[self._starts] - self._chances[self._starts]
-        at, length, going = np.full(runs, start), np.zeros(runs, dtype=np.int64), np.arange(runs)
+        at, length, going = np.full(runs, start), np.zeros(runs, dtype=np.intp), np.arange(runs)
         while len(going):
             here = rank[at[going]]
             length[going] += self._between[at[going]]

@@ -27,9 +27,9 @@ class Tally:
     @classmethod
     def of(cls, runs: Runs) -> "Tally":
         won, lost = np.asarray(runs.won, dtype=bool), int(np.count_nonzero(runs.lost))
-        wins, lengths = int(np.count_nonzero(won)), np.bincount(np.asarray(runs.length, dtype=np.int64))
+        wins, lengths = int(np.count_nonzero(won)), np.bincount(np.asarray(runs.length, dtype=np.intp))
         toll, out, sides = (
-            {name: float(np.sum(amounts)) for name, amounts in each.items()}
+            {name: float(np.sum(amounts, dtype=float)) for name, amounts in each.items()}
             for each in (runs.toll, runs.out, runs.sides)
         )
         return cls(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from affray.analysis.default_analyst.graph import Graph
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Ints = NDArray[np.intp]
 
 WORTH = {"win": 1.0, "lose": 0.0, "draw": 0.5}
 ROUNDING = 1e-12
@@ -33,8 +33,10 @@ class Values:
     """`value` and `choice` are by point, and `worth` by option. `error` is 0 unless play can come round."""
 
     def __init__(self, graph: Graph[Any]) -> None:
-        self.first_option, self.first_link = np.asarray(graph.first_option), np.asarray(graph.first_link)
-        self.targets, self.chances = np.asarray(graph.targets), np.asarray(graph.chances)
+        self.first_option, self.first_link, self.targets = (
+            np.asarray(places, np.intp) for places in (graph.first_option, graph.first_link, graph.targets)
+        )
+        self.chances = np.asarray(graph.chances)
         self.sign = 1.0 - 2.0 * np.asarray(graph.foes_choose)
         self.two_sided = bool((self.sign < 0).any())
         self.value, self.worth = np.zeros(len(self.sign)), np.zeros(len(self.first_link) - 1)

@@ -23,7 +23,10 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 Pool = int
-"""The number of dice of each size and the effect die's steps, seven bits each. So pools add, even in arrays."""
+"""The number of dice of each size and the effect die's steps, seven bits each. So pools add, even in arrays.
+
+That is over 32 bits, which is all that NumPy's default integer has in a browser. So an array of pools is `np.int64`.
+"""
 
 MOST_IN_TOTAL = 4
 """The verdicts are tabulated for every pair of totals, so the solver goes no further."""

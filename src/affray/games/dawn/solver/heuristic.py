@@ -210,7 +210,7 @@ def options(
     track: Track, gear: int, against: Opposition, loans: Sequence[Pool], later: Floats
 ) -> tuple[Floats, Floats]:
     """The mean of `later` by purchase, loan and state in the scene; and the chances that it was weighed with."""
-    ours = track.fighter.pools[gear][:, None] + np.array(loans) + against.gift
+    ours = track.fighter.pools[gear][:, None] + np.array(loans, np.int64) + against.gift
     chances = track.chances(against.kind, ours, against.pool, 0)[..., 0]
     reached = later[np.arange(len(later)), track.following(against.kind)]
     worths = np.einsum("plhsv,pshv->pls", chances[:, :, :, track.row], reached)

@@ -34,7 +34,6 @@ class _BestRolls:
     def __init__(self, terms: Terms, worth: Heuristic, place: int, kind: Kind) -> None:
         self._terms, self._worth, self._place, self._kind = terms, worth, place, kind
         self.track = worth.tracks[place]
-        self._shape = (len(self.track.fighter.gears), terms.costs.size, EFFECT_STEP)
         self.forget()
 
     def forget(self) -> None:
@@ -59,7 +58,8 @@ class _BestRolls:
         return worths + self._worth.price * ones[self.track.row], progress[:, :, self.track.row]
 
     def _learn(self, key: int) -> None:
-        gear, armed, offered = map(int, np.unravel_index(key, self._shape))
+        setting, offered = divmod(key, EFFECT_STEP)
+        gear, armed = divmod(setting, self._terms.costs.size)
         loans = largest_first(offered, self.track.fighter.helpers)
         worths, progress = (each.reshape(-1, each.shape[2]) for each in self.options(gear, armed, loans))
         appeal = worths + np.reshape(HASTES, (-1, 1, 1)) * progress
@@ -67,11 +67,12 @@ class _BestRolls:
         self.appeal.append(appeal.max(axis=1).ravel())
         self.expected.append(worths[best, np.arange(worths.shape[1])].ravel())
         self.purchases.append(best.ravel() // len(loans))
-        self.loans.append(np.array(loans)[best.ravel() % len(loans)])
+        self.loans.append(np.array(loans, np.int64)[best.ravel() % len(loans)])
 
     def places(self, gear: Ints, armed: Ints, offered: Ints, state: Ints, haste: int) -> Ints:
         """In the flattened tables."""
-        key = (gear * self._shape[1] + self._worth.alike[armed]) * self._shape[2] + offered
+        setting = gear * self._terms.costs.size + self._worth.alike[armed]
+        key = setting.astype(np.int64, copy=False) * EFFECT_STEP + offered
         return (self._numbered(key) * len(HASTES) + haste) * (self.track.width - 1) + state
 
 

@@ -172,7 +172,7 @@ class Terms:
         sheets = self._table.characters
         self.dearest = max(tactics.dearest(sheets[name]) if name else 0 for name in self._spenders)
         armed = [[self._armed(each, cp) for cp in range(self.dearest + 1)] for each in self.obstacles]
-        self._pools, self.costs = np.moveaxis(np.array(armed), 2, 0)
+        self._pools, self.costs = np.moveaxis(np.array(armed, np.int64), 2, 0)
         """What an opponent spends on a roll, by obstacle and by its CP up to `dearest`."""
         held = [each.complication if isinstance(each, Foe) else 0 for each in self.obstacles]
         self.gifts: Ints = self.given[self.round[0].kind][held]
@@ -181,7 +181,8 @@ class Terms:
     def pools(self, kind: Kind) -> Ints:
         """The GM's dice before any complication, indexed as `costs` is."""
         if kind == "buy":
-            return np.broadcast_to(pool_of(difficulty_dice(BuyBeats().difficulty)), self._pools.shape)
+            pool = np.int64(pool_of(difficulty_dice(BuyBeats().difficulty)))
+            return np.broadcast_to(pool, self._pools.shape)
         pools: Ints = self._pools
         return pools
 

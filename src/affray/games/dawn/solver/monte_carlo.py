@@ -24,7 +24,7 @@ class Numbered:
 
     def __init__(self, on_new: Callable[[int], None]) -> None:
         self._on_new = on_new
-        self._keys, self._numbers = np.array([np.iinfo(np.int64).max]), np.array([NO])
+        self._keys, self._numbers = np.array([np.iinfo(np.int64).max], np.int64), np.array([NO])
 
     def __call__(self, keys: Ints) -> Ints:
         places = np.searchsorted(self._keys, keys)
@@ -60,7 +60,8 @@ def _inverse_cdf(pools: PoolChances, pool: int, ones_first: bool) -> tuple[Ints,
     chances, numbers = (chances, numbers) if ones_first else (chances.T, numbers.T)
     throws, likely = numbers[chances > 0], chances[chances > 0]
     bounds = (np.minimum(np.cumsum(likely) - likely, 1 - 1e-12) * 2**40).astype(np.int64)
-    edges = np.searchsorted(bounds, np.arange(_SLICES + 1) * (2**40 // _SLICES), side="right") - 1
+    lots = np.arange(_SLICES + 1, dtype=np.int64) * (2**40 // _SLICES)
+    edges = np.searchsorted(bounds, lots, side="right") - 1
     return throws, bounds, np.where(edges[:-1] == edges[1:], throws[edges[:-1]], NO).astype(np.int16)
 
 
@@ -90,7 +91,7 @@ class _Thrower:
                 len(self._bounds),
             )
         (bounds, listed), between = self._searched[0], np.flatnonzero(throws == NO)
-        exactly = (numbers[between] << 40) + (at[between] * 2**40).astype(np.int64)
+        exactly = (numbers[between].astype(np.int64) << 40) + (at[between] * 2**40).astype(np.int64)
         throws[between] = listed[np.searchsorted(bounds, exactly, side="right") - 1]
         results = len(self._pools.results)
         ones = throws // results

@@ -18,7 +18,7 @@ from affray.games.dawn.state import DawnTable
 class Best(Player):
     def __init__(self, solved: ValueIteration) -> None:
         self._solved = solved
-        self._prep, self._target, self._purchase, self._lent = np.array(list(solved.actions)).T
+        self._prep, self._target, self._purchase, self._lent = np.array(list(solved.actions), np.int64).T
         # Fronts are looked up one number at a time, so that the tables stay as small as the fronts are few.
         fronts = np.array([(front.turn, *front.obstacles, *front.purses) for front in solved.places])
         self._steps, so_far = [], np.zeros(len(fronts), dtype=np.intp)

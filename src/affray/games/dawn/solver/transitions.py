@@ -150,7 +150,7 @@ class Space:
         return found
 
     def can_lend(self, place: int, lent: Pool) -> Flags:
-        offered: Ints = np.full([1] * len(self.shape), self._bystanders)
+        offered: Ints = np.full([1] * len(self.shape), self._bystanders, np.int64)
         for other, track in enumerate(self.tracks):
             if other != place:
                 offered = offered + self.along(
@@ -191,7 +191,7 @@ class Space:
         """
         key = (place, against, spread.tobytes())
         if key not in self._matrices:
-            track, lent = self.tracks[place], np.array(self.loans[place])
+            track, lent = self.tracks[place], np.array(self.loans[place], np.int64)
             gears, purchases = track.fighter.pools.shape
             ones = min(self.bank, len(dice_in(against.pool)) + 1)
             matrices = np.zeros(

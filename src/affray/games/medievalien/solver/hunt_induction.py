@@ -5,6 +5,7 @@ There is an array of values for each Conflict: [Seals left or knight who is down
 
 from collections.abc import Iterator
 from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ class HuntValues:
         order = np.argsort(away, kind="stable")
         most = max(int(each.fatigue.max()) for each in states.conditions)
         sizes = np.searchsorted(away[order], most * np.arange(len(self.founds)), side="right").tolist()
-        _require_budget(states.down * int(np.dot(self.founds, sizes)))
+        _require_budget(states.down * sum(map(mul, self.founds, sizes)))
         self.parties: Ints = order[: sizes[-1]]
         self.column: Ints = np.argsort(order)
         first = solve_fight(states.showdown(0, surprise=False), 2 * self.founds[-1])

@@ -46,7 +46,7 @@ class HuntRuns:
     def __call__(self, runs: int, random: Generator) -> Runs:
         table, states, (first, *start) = self._table, self._states, self._spot
         tendings = len(table.hunters) - len(table.standing_company)
-        row, found, party, length, seals = (np.full(runs, each) for each in (*start, tendings, 0))
+        row, found, party, length, seals = (np.full(runs, each, np.int64) for each in (*start, tendings, 0))
         state = _Hunts(row, found, party, length, seals, np.zeros((len(states.names), runs), bool))
         hunting = np.flatnonzero(state.row)
         for place in range(first, len(states.ways)):

@@ -44,8 +44,9 @@ class Way:
 class HuntStates:
     """A state is a Conflict's place, a `row`, the Clues `found` since the start, and the `party`.
 
-    The party is the knights' conditions as the digits of one number, with 0 for all rested. The row is the Seals left,
-    for a knight who goes KO is tended at once. Past those are the rows where a knight stays `down`, one for each.
+    The party is the knights' conditions as the digits of one number, with 0 for all rested. It can need 64 bits. The
+    row is the Seals left, for a knight who goes KO is tended at once. Past those are the rows where a knight stays
+    `down`, one for each.
     """
 
     def __init__(self, table: KnightsTable) -> None:
@@ -99,7 +100,7 @@ class HuntStates:
         down = ko & ((seals == 0) | self.lone)
         return (
             np.where(down, self.down + seat, seals),
-            party + (conditions.left.take(at) - before) * self.strides[seat],
+            party + (conditions.left.take(at) - before) * np.int64(self.strides[seat]),
             ko & ~down,
         )
 

@@ -103,7 +103,7 @@ class Rungs:
 
     def key(self, rungs: Ints) -> Ints:
         """One number for each party."""
-        key: Ints = len(self._sheets) ** np.arange(len(rungs)) @ rungs
+        key: Ints = len(self._sheets) ** np.arange(len(rungs), dtype=np.int64) @ rungs
         return key
 
 
