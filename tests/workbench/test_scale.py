@@ -106,7 +106,7 @@ def test_resuming_solves_only_what_is_missing_or_torn(ford, solved):
 def test_another_scenario_or_release_never_resumes_from_old_cells(ford, solved, monkeypatch):
     affray.sweep(ford, LEVELS, workers=1, resume="kept")
     affray.sweep(ford.vary({"tasks.2.level": 3}), LEVELS, workers=1, resume="kept")
-    monkeypatch.setattr("affray.analysis.journal._RELEASE", "99")
+    monkeypatch.setattr("affray.analysis.journal.__version__", "99")
     affray.sweep(ford, LEVELS, workers=1, resume="kept")
     assert len(solved) == 60
 

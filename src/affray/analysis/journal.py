@@ -5,14 +5,12 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
+from affray import __version__
 from affray.analysis.grid import Figures, Grid
 from affray.errors import StorageError
 from affray.games import plugins
-
-_RELEASE = version("affray")
 
 Folder = str | os.PathLike[str]
 
@@ -31,7 +29,7 @@ class Journal:
         ]
         keys = [axis.key for axis in grid.axes]
         name = _digest(
-            [_RELEASE, code, purpose, grid.policies, grid.scenario.data, grid.scenario.table, keys]
+            [__version__, code, purpose, grid.policies, grid.scenario.data, grid.scenario.table, keys]
         )
         self.path = None if folder is None else Path(folder, f"{name}.jsonl")
         self._marks = [[_digest(value) for value in axis.entered] for axis in grid.axes] if self.path else []
