@@ -11,7 +11,22 @@ Typed = Sequence[str | Sequence[int] | None]
 
 
 @dataclass(frozen=True)
-class Make:
+class Narrated:
+    """A command that may carry its sender's own words."""
+
+    # Buttons that are posted hold a digest of the repr.
+    narration: str = field(default="", kw_only=True, repr=False)
+
+
+@dataclass(frozen=True)
+class Narrate(Narrated):
+    """Add words to an exchange, even one that is over; with None, to the latest that the seat knows of."""
+
+    exchange: int | None = None
+
+
+@dataclass(frozen=True)
+class Make(Narrated):
     """Make a move and, with `roll`, throw the dice that it calls for, all or nothing."""
 
     verb: str
@@ -22,13 +37,13 @@ class Make:
 
 
 @dataclass(frozen=True)
-class ThrowDice:
+class ThrowDice(Narrated):
     exchange: int
     faces: Typed = ()
 
 
 @dataclass(frozen=True)
-class Choose:
+class Choose(Narrated):
     """Answer a choice; with None, by its default."""
 
     exchange: int
@@ -59,4 +74,4 @@ class Redo:
     pass
 
 
-Command = Make | ThrowDice | Choose | Bring | Undo | Redo
+Command = Make | ThrowDice | Choose | Narrate | Bring | Undo | Redo

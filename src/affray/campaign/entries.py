@@ -17,6 +17,9 @@ Kind = Literal["start", "scenario", "move", "answer", "undo", "redo"]
 PLAYED: tuple[Kind, ...] = ("scenario", "move", "answer")
 """The kinds that make up an exchange, and so can be undone."""
 
+NARRATION = "narration"
+"""The one key of a command that only adds its sender's words to an exchange."""
+
 FIGURE, RESTATED, TOUCHES = "figure", "restated", "touches"
 """The kinds of event that say what a reversal changes, how later lines then read, and what a correction corrects."""
 

@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 from affray import limits
 from affray.campaign.changes import Saved
 from affray.campaign.database import Database, explained
-from affray.campaign.entries import PLAYED, Entry
+from affray.campaign.entries import NARRATION, PLAYED, Entry
 from affray.errors import StorageError
 
 _COLUMNS = "number, exchange, kind, time, undone, body"
@@ -74,8 +74,9 @@ class Log:
         return sorted(self._select("retry = ?", retry), key=lambda entry: entry.number)
 
     def last_live(self, most: int) -> list[int]:
-        """The exchange of each of the latest entries that still stand, newest first."""
-        query = f"SELECT exchange FROM entries WHERE campaign = ? AND {_LIVE} ORDER BY number DESC LIMIT ?"
+        """The exchange of each of the latest entries that still stand, newest first. Narration is not play."""
+        played = f"{_LIVE} AND json_extract(body, '$.command.{NARRATION}') IS NULL"
+        query = f"SELECT exchange FROM entries WHERE campaign = ? AND {played} ORDER BY number DESC LIMIT ?"
         return [row[0] for row in self._rows(query, most)]
 
     def live_after(self, number: int) -> int:

@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any
 
 from affray import words
-from affray.campaign.entries import FIGURE, PLAYED, RESTATED, Entry
-from affray.campaign.seats import Seat
+from affray.campaign.entries import FIGURE, NARRATION, PLAYED, RESTATED, Entry
+from affray.campaign.seats import GM_SEAT, Seat
 from affray.campaign.sessions import Session, local, read_since
 from affray.campaign.standing import brought, standing
 from affray.engine.position import Position
@@ -185,7 +185,10 @@ def _summary(sessions: list[_Told], headings: Mapping[str, str]) -> list[str]:
 
 
 def _item(event: Event, entry: Entry, opens: bool) -> str:
-    line = f"~~{_line(event)}~~" if entry.undone else _line(event)
+    # The GM's own notes are the voice of the record.
+    signed = event.kind == "note" and (NARRATION in entry.command or entry.seat != GM_SEAT.id)
+    line = f"*{_text(entry.by)}:* " * (signed and entry.kind == "move") + _line(event)
+    line = f"~~{line}~~" if entry.undone else line
     line += " *(restated after an undo)*" if event.data.get(RESTATED) and not entry.undone else ""
     if not opens:
         return f"  - {line}"

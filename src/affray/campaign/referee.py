@@ -8,8 +8,8 @@ from typing import Any
 from affray import limits, words
 from affray.campaign import corrections, reversing
 from affray.campaign.changes import Change, effect
-from affray.campaign.commands import Bring, Choose, Command, Make, ThrowDice, Typed, Undo
-from affray.campaign.entries import PLAYED
+from affray.campaign.commands import Bring, Choose, Command, Make, Narrate, Narrated, ThrowDice, Typed, Undo
+from affray.campaign.entries import NARRATION, PLAYED, Entry
 from affray.campaign.entry_writer import EntryWriter
 from affray.campaign.snapshots import Snapshot
 from affray.dice.sources import Dice
@@ -17,9 +17,9 @@ from affray.engine.attribution import attributed
 from affray.engine.position import Position, read_picks
 from affray.engine.record_moves import Overrule
 from affray.engine.secrecy import off_stage
-from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Stale
+from affray.errors import AffrayError, Forbidden, Illegal, Malformed, Missing, Stale
 from affray.kit.events import Event
-from affray.kit.move_fields import move_to_json
+from affray.kit.move_fields import move_to_json, narration_field
 from affray.kit.moves import Move
 from affray.kit.prompts import Choice, Prompt, Roll
 from affray.kit.references import actor_of
@@ -44,15 +44,20 @@ class Referee(EntryWriter):
     def handle(self, command: Command) -> None:
         if self.seat.role == "screen":
             raise Forbidden("This link only watches. Ask the GM for a player's link.")
-        if self.seat.role == "player" and isinstance(command, (Make, Choose)):
+        if self.seat.role == "player" and isinstance(command, Narrated):
             # Only what was sent: a value that the table filled in may be the GM's words.
-            self.sent = list(command.values.values()) if isinstance(command, Make) else command.picks
+            values = command.values.values() if isinstance(command, Make) else vars(command).get("picks")
+            self.sent = [*(values or ()), *filter(None, [command.narration])]
         if isinstance(command, Make):
             self._make(command)
         elif isinstance(command, ThrowDice):
             self._throw(command.exchange, self._prompt(command.exchange), command.faces)
+            self._narrate(command.exchange, command.narration)
         elif isinstance(command, Choose):
             self._choose(command)
+            self._narrate(command.exchange, command.narration)
+        elif isinstance(command, Narrate):
+            self._narrate_later(command)
         elif isinstance(command, Bring):
             self._bring(command)
         elif isinstance(command, Undo):
@@ -62,6 +67,9 @@ class Referee(EntryWriter):
 
     def _make(self, command: Make) -> None:
         self._close_old_asides()
+        kind = self.now.position.moves.get(command.verb)
+        if command.narration and kind and (key := narration_field(kind)) and not command.values.get(key):
+            command = replace(command, values={**command.values, key: command.narration}, narration="")
         number = self.next
         move, made, after, events = self._begin(self.now, command)
         if then := self._as_seen():
@@ -75,6 +83,7 @@ class Referee(EntryWriter):
         self.add("move", number, recorded, made, events, self.seat.id if private else "")
         if move.corrects:
             self._say_what_it_corrects(made, move.corrected())
+        self._narrate(number, command.narration)
         prompt = self.now.position.ask(number) if command.roll and number in self.now.position.open else None
         if isinstance(prompt, Roll) and self.seat.sight(self.now.position).owns(prompt.who):
             self._throw(number, prompt, command.faces)
@@ -82,6 +91,27 @@ class Referee(EntryWriter):
             raise Illegal(
                 "This move does not call for your dice yet. Make it first, and type them when asked."
             )
+
+    def _narrate_later(self, command: Narrate) -> None:
+        if not words.prose(command.narration, "The narration"):
+            raise Missing("There are no words to add. Write what happens.")
+        wanted = self.log.last_live(_LOOK_BACK) if command.exchange is None else [command.exchange]
+        for number in wanted:
+            own = self._entries_of(number) if 0 < number <= self.revision else []
+            if any(each.seen_by(self.seat) and not each.undone for each in own):
+                return self._narrate(number, command.narration)
+        raise Illegal("That is not in the log, or has been undone. To tell something else, use `note`.")
+
+    def _narrate(self, exchange: int, narration: str) -> None:
+        """The words are undone with their exchange, and are as secret as it is."""
+        if text := words.prose(narration, "The narration"):
+            own = self._entries_of(exchange)
+            private = own[0].private or ("" if any(each.shown for each in own) else self.seat.id)
+            self.add("move", exchange, {NARRATION: text}, [], [Event("note", text)], private)
+
+    def _entries_of(self, exchange: int) -> list[Entry]:
+        found = (*self.log.after(exchange - 1, _LOOK_BACK), *self.entries)
+        return [each for each in found if each.exchange == exchange and each.kind in PLAYED]
 
     def _close_old_asides(self) -> None:
         """Questions that nobody has to answer would otherwise fill the table."""

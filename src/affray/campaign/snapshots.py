@@ -7,6 +7,7 @@ from typing import Any
 
 from affray.campaign import changes
 from affray.campaign.changes import Change, Saved
+from affray.campaign.entries import NARRATION
 from affray.engine.attribution import attributed
 from affray.engine.masking import NO_MASK, Mask
 from affray.engine.position import Position, Turn
@@ -76,6 +77,8 @@ class Snapshot:
 
 def take(now: Position[Any], command: Mapping[str, Any], exchange: int, mask: Mask = NO_MASK) -> Turn[Any]:
     """The step that a logged command takes, perhaps on the table as a mask leaves it."""
+    if NARRATION in command:
+        return now, (Event("note", mask.over(command[NARRATION])),)
     now, first = now.making_way(command["claims"]) if "claims" in command else (now, ())
     table, deed = mask.over_position(now), None
     if "verb" in command:

@@ -16,7 +16,7 @@ from affray.engine.forms import Field, form, require_open
 from affray.engine.position import Position
 from affray.engine.sight import GM_SIGHT, Sight
 from affray.errors import Ambiguous, Malformed, Unknown
-from affray.formats.tokens import Token, first_word, tokens, unquoted
+from affray.formats.tokens import Token, comment_in, commented, first_word, tokens, unquoted
 from affray.kit.move_fields import params
 from affray.kit.moves import Move
 from affray.kit.params import Flag, Number, Param, Pick, Pool, Ratings, Some, Text, read_items
@@ -35,6 +35,7 @@ class Line:
     verb: str
     values: dict[str, Any]
     notes: tuple[str, ...] = ()
+    comment: str = ""
 
 
 def read_line(position: Position[Any], line: str, sight: Sight = GM_SIGHT) -> tuple[str, dict[str, Any]]:
@@ -51,7 +52,7 @@ def parse_line(position: Position[Any], line: str, sight: Sight = GM_SIGHT) -> L
     for key, (param, _) in list(known.items())[:1]:
         if isinstance(param, Text) and param.rest:
             return Line(kind.verb, {key: unquoted(rest)})
-    typed = tokens(rest)
+    typed, comment = commented(rest)
     raw, added = _keyed(kind, [token for token in typed if token.key])
     pools = [key for key, (param, _) in known.items() if isinstance(param, Pool)]
     notes = [note for key in pools for note in pool_notes(raw.get(key, ""))]
@@ -60,6 +61,7 @@ def parse_line(position: Position[Any], line: str, sight: Sight = GM_SIGHT) -> L
         token, had = loose[0], dict(raw)
         loose = _place(kind, open_fields(kind, position.state, raw, sight), loose, raw)
         if raw == had:
+            comment = (loose and comment_in(rest, loose[0].text)) or comment
             continue
         key = next(reversed(raw), "")
         if token.plus and key not in had and _adds(known[key][0], raw[key]):
@@ -70,7 +72,7 @@ def parse_line(position: Position[Any], line: str, sight: Sight = GM_SIGHT) -> L
     notes += map(bare_die_note, bare_dice if len(bare_dice) == 1 else ())
     for key in filter(added.__contains__, known):
         raw[key] = _with_usual(kind, position.state, raw, key, sight)
-    return Line(kind.verb, raw, tuple(notes))
+    return Line(kind.verb, raw, tuple(notes), comment)
 
 
 def _keyed(kind: type[Move[Any]], keyed: Sequence[Token]) -> tuple[dict[str, Any], set[str]]:

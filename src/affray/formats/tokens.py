@@ -54,7 +54,11 @@ class Token:
 
 
 def tokens(line: str) -> list[Token]:
-    """The words up to any comment, which starts at a ! that stands first in a word or follows dice."""
+    return commented(line)[0]
+
+
+def commented(line: str) -> tuple[list[Token], str]:
+    """The words, and then any comment, which starts at a ! that stands first in a word or follows dice."""
     found: list[Token] = []
     typed = words.Typed(words.prose(line, "A command"))
     for match in _TOKEN.finditer(typed.plain):
@@ -63,12 +67,21 @@ def tokens(line: str) -> list[Token]:
         if bare and bare[0] in _OPENING:
             raise Malformed(f"The quote in {words.quoted(bare)} is never closed. Add the closing one.")
         if _STARTS_COMMENT.match(words.plain_keys(bare)) and not (key and bare[0] == "!"):
-            dice = uncommented(words.plain_keys(typed.cut(match.start("bare"), len(typed.plain))))
-            return [*found, Token(dice, key, plus=plus)] if dice else found
+            rest = typed.cut(match.start("bare"), len(typed.plain))
+            dice = uncommented(words.plain_keys(rest))
+            return [*found, Token(dice, key, plus=plus)] if dice else found, comment_in(rest)
         if len(found) == limits.ITEMS:
             raise TooLarge(f"That line has over {limits.ITEMS} words. Put long text in quotes.")
         found.append(Token(bare or typed.cut(*match.span("quoted"))[1:-1], key, not bare, plus))
-    return found
+    return found, ""
+
+
+def comment_in(text: str, after: str = "") -> str:
+    """What follows the first ! or, given a word, the one that comes straight `after` it."""
+    typed = words.Typed(text)
+    mark = f"{words.Typed(after).plain}!"
+    start = typed.plain.find(mark)
+    return typed.cut(start + len(mark), len(typed.plain)).strip() if start >= 0 else ""
 
 
 def unquoted(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 
 from affray.caching import per_class
 from affray.kit.moves import Move
-from affray.kit.params import Param
+from affray.kit.params import Param, Text
 
 EMPTY: tuple[object, ...] = (None, "", (), [], {})
 
@@ -23,6 +23,11 @@ def params(kind: type[Move[Any]]) -> Params:
         param = next(mark for mark in hints[field.name].__metadata__ if isinstance(mark, Param))
         found[field.name] = (replace(param, required=True), None) if default is MISSING else (param, default)
     return found
+
+
+def narration_field(kind: type[Move[Any]]) -> str:
+    """The field in which a move takes its own narration, if it has one."""
+    return next((key for key, (p, _) in params(kind).items() if isinstance(p, Text) and p.narrates), "")
 
 
 def help_line(kind: type[Any]) -> str:

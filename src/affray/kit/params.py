@@ -74,11 +74,16 @@ class Name(Param):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Text(Param):
-    """Prose. At the terminal it is quoted, unless it takes the `rest` of the line; `ask` prompts for it."""
+    """Prose. At the terminal it is quoted, unless it takes the `rest` of the line; `ask` prompts for it.
+
+    One that `narrates` takes whatever its move is narrated with.
+    """
 
     kind = "text"
     rest: bool = False
     ask: bool = False
+    _: KW_ONLY
+    narrates: bool = False
 
     def read(self, raw: object, options: Sequence[Option] = ()) -> str:
         return words.prose(raw, self.label)

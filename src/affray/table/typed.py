@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from affray import limits, words
-from affray.campaign.commands import Choose, Command, Redo, ThrowDice, Undo
+from affray.campaign.commands import Choose, Command, Narrate, Redo, ThrowDice, Undo
 from affray.engine.answers import SPELT, WHOLE_LINE, is_answer, typed_faces, typed_picks
 from affray.engine.completion import Offer, begun_by, next_words
 from affray.engine.lines import Line, parse_line
 from affray.engine.position import Position
 from affray.engine.sight import GM_SIGHT, Sight
 from affray.errors import AffrayError, Forbidden, Illegal, Missing
-from affray.formats.tokens import before_comment, first_word, unquoted
+from affray.formats.tokens import before_comment, comment_in, first_word, unquoted
 from affray.kit.move_fields import help_line
 from affray.kit.prompts import Choice, Prompt, Roll
 
@@ -22,6 +22,7 @@ R_co = TypeVar("R_co", covariant=True)
 P = TypeVar("P", Roll, Choice)
 
 _WHY = re.compile(r"(?i)(?<!\S)-*why(?!\S)")
+_ANSWERS = ("roll", "skip")
 
 
 class Face(Protocol[R_co]):
@@ -48,6 +49,7 @@ class Typed(Generic[R]):
     """One seat's lines on one position. `asked` has the prompts that it may answer, as it is shown them.
 
     Each method in `COMMANDS` takes the rest of the line, and its docstring is its help.
+    In `chat`, what follows a ! is narration, where at the terminal it is only a remark.
     """
 
     face: Face[R]
@@ -55,11 +57,13 @@ class Typed(Generic[R]):
     asked: Mapping[int, Prompt]
     handed: Sequence[str] = ()
     sight: Sight = GM_SIGHT
+    chat: bool = False
 
     def obey(self, line: str) -> R:
         verb, rest = first_word(line)
         if verb.startswith("!"):
-            return self.face.nothing()
+            said = self._narration(line)
+            return self.face.submit(Narrate(narration=said)) if said else self.face.nothing()
         if self.is_answer(line):
             return (self.roll if isinstance(self._latest, Roll) else self.choose)(line.strip())
         if not verb:
@@ -67,11 +71,16 @@ class Typed(Generic[R]):
         verb = words.match(SPELT.get(verb, verb), self._verbs, "command")
         if verb not in COMMANDS:
             return self.face.make(self._read(line), private=False)
-        done: R = COMMANDS[verb](self, rest if verb in WHOLE_LINE else before_comment(rest))
+        done: R = COMMANDS[verb](self, rest if verb in (*WHOLE_LINE, *_ANSWERS) else before_comment(rest))
         return done
 
     def is_answer(self, line: str) -> bool:
-        return self._latest is not None and is_answer(line, self._latest, (*self._verbs, *SPELT))
+        verbs, word = (*self._verbs, *SPELT), first_word(line)[0]
+        if self._latest is None or not is_answer(line, self._latest, verbs):
+            return False
+        # In chat an aside stays open and out of sight, so a mistyped move must not be taken for its answer.
+        unseen = self.chat and not self.position.open[max(self.asked)].waits(self.position.state)
+        return not (unseen and (word[:1].islower() or word.lower() in verbs))
 
     def completions(self, line: str, loadable: Iterable[str] = ()) -> tuple[str, list[Offer]]:
         """The word that is being typed, and what could stand in its place."""
@@ -82,16 +91,22 @@ class Typed(Generic[R]):
 
     def roll(self, rest: str) -> R:
         """Roll the dice that wait, or type real ones: roll 5 3 1. Part pools with /; Affray rolls an empty one."""
-        return self.face.submit(ThrowDice(self._waiting(Roll, " Make a move first.")[0], typed_faces(rest)))
+        number, faces = self._waiting(Roll, " Make a move first.")[0], typed_faces(before_comment(rest))
+        return self.face.submit(ThrowDice(number, faces, narration=self._narration(rest)))
 
     def choose(self, rest: str) -> R:
         """Answer the choice that waits, by name or number. Alone, it takes the default."""
         number, choice = self._waiting(Choice)
-        return self.face.submit(Choose(number, typed_picks(choice, rest) if rest else None))
+        answer = before_comment(rest)
+        said = self._narration(rest.removeprefix(answer)) if unquoted(rest) == rest else ""
+        answer = answer if said else rest
+        return self.face.submit(
+            Choose(number, typed_picks(choice, answer) if answer else None, narration=said)
+        )
 
     def skip(self, rest: str) -> R:
         """Answer the choice that waits with nothing, where that is allowed."""
-        return self.face.submit(Choose(self._waiting(Choice)[0], ()))
+        return self.face.submit(Choose(self._waiting(Choice)[0], (), narration=self._narration(rest)))
 
     def undo(self, rest: str) -> R:
         """Take back the latest exchange, or an earlier one by its number in the log: undo 12."""
@@ -168,12 +183,11 @@ class Typed(Generic[R]):
     def _latest(self) -> Prompt | None:
         return self.asked[max(self.asked)] if self.asked else None
 
-    @property
-    def _cast(self) -> list[str]:
-        return [name for name in self.position.state.characters if self.sight.sees([name])]
+    def _narration(self, typed: str) -> str:
+        return comment_in(typed) if self.chat else ""
 
     def _character(self, typed: str) -> str:
-        return words.match(unquoted(typed), self._cast, "character", loose=True)
+        return words.match(unquoted(typed), cast_seen(self.position, self.sight), "character", loose=True)
 
     def _require_gm(self, deed: str) -> None:
         if not self.sight.gm:
@@ -199,7 +213,10 @@ class Typed(Generic[R]):
             yield from ((kind.verb, help_line(kind)) for kind in self.position.offered(self.sight))
             yield from HELP.items()
         elif before in ("hand", "advise", "load"):
-            yield from ((name, "") for name in (loadable if before == "load" else self._cast))
+            yield from (
+                (name, "")
+                for name in (loadable if before == "load" else cast_seen(self.position, self.sight))
+            )
         elif before.partition(" ")[0] not in COMMANDS:
             yield from self.sight.mask(list(next_words(self.position, before, word, self.sight)))
 
@@ -226,3 +243,7 @@ HELP = {verb: command.__doc__ or "" for verb, command in COMMANDS.items()}
 
 def plays(handed: Sequence[str]) -> str:
     return f"Affray plays {words.series(handed) or 'nobody'}."
+
+
+def cast_seen(position: Position[Any], sight: Sight) -> list[str]:
+    return [name for name in position.state.characters if sight.sees([name])]

@@ -150,7 +150,7 @@ DICE = Number(
     {word: dice for dice, word in EFFORTS.items()} | {f"{dice}d6": dice for dice in range(1, MOST_DICE + 1)},
     fill=lambda table, _: min(3, table.rulings.max_exertion),
 )
-DESCRIPTION = Text("Describe it, or say it aloud", ask=True)
+DESCRIPTION = Text("Describe it, or say it aloud", ask=True, narrates=True)
 SPHERE = Term(
     "Sphere",
     lambda table, given: spheres_of(table, given["who"]),
