@@ -76,7 +76,8 @@ class Choice:
 
     `default` is always a valid answer, and the sensible one, because unattended play takes it. A `tactical`
     choice is a single pick that policies differ on, such as where Fatigue goes. Where they differ on several
-    picks together, `answers` lists each such answer, the default first.
+    picks together, `answers` lists each such answer, the default first. The default of a `routine` choice is so
+    nearly always wanted that a face may take it for someone who plays by one tap.
     """
 
     text: str
@@ -89,6 +90,7 @@ class Choice:
     about: tuple[str, ...] = ()
     tactical: bool = False
     answers: tuple[tuple[str, ...], ...] = ()
+    routine: bool = field(default=False, kw_only=True)
 
 
 Prompt = Roll | Choice

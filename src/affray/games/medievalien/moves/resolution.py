@@ -177,7 +177,7 @@ class ChooseDie(Attempt):
             Option(face, RESULT_WORDS[result].title, f"the {face}")
             for face, result in self._offered(state).items()
         )
-        return Choice("Choose one die.", self.deed.who, options, (options[0].value,))
+        return Choice("Choose one die.", self.deed.who, options, (options[0].value,), routine=True)
 
     def step(self, state: KnightsTable, answer: Answer) -> Step[KnightsTable]:
         said = f"{self.deed.who or 'The knight'} takes the {answer.pick}."
