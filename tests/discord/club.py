@@ -44,7 +44,7 @@ class Club:
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._thread.start()
         self.run(self._open())
-        self.env = simcord.Env(self.bot, settle_timeout=120)
+        self.env = simcord.Env(self.bot, settle_timeout=60)
         self.run(self.env.start())
         self.guild = self.call(self.env.create_guild)
         self.channel = self.call(self.guild.create_text_channel, "game")
@@ -158,6 +158,22 @@ class Club:
     def board(self):
         return next(each for each in self.messages() if each.message.id == self.announcer.table.board)
 
+    def sent(self, method, since=0):
+        """The bot's requests to channels."""
+        self.settle()
+        return [
+            e
+            for e in self.env.http_requests[since:]
+            if e.method == method and e.path.startswith("/channels/")
+        ]
+
+    def mentions(self, member):
+        """How often they have been notified. Only a new message does that."""
+        return sum(member.actor.mention in str(each.json) for each in self.sent("POST"))
+
+    def private(self, member):
+        return [each for each in self.messages(member) if each.message.flags.ephemeral]
+
     @property
     def said(self):
         return "\n".join(each.text for each in self.messages())
@@ -174,6 +190,7 @@ class Shown:
             message.content,
             *(part for each in message.embeds for part in (each.title, each.description)),
         ]
+        self.foot = [each.description for each in message.embeds]
         self.markdown = "\n".join(filter(None, parts))
         self.text = re.sub(r"\\(.)|\*\*", lambda found: found[1] or "", self.markdown)
 
@@ -244,6 +261,10 @@ class Member:
         picks = [values[_starting(label, values)] for label in labels]
         return self._reply(self.actor.select(shown.message, picks, custom_id=found["custom_id"]), shown)
 
+    def type_in(self, form, field, text):
+        """A field that has no box of its own on the form."""
+        return self.fill(self.tap(self.pick(form, "Change something", field), field), text)
+
     def fill(self, opened, *texts, **by_label):
         """Type into the modal that a tap has just opened."""
         boxes = {each["label"]: each["component"] for each in opened.result.modal["components"]}
@@ -256,6 +277,8 @@ class Member:
         """A tap that Discord passes on although the message has changed since, as a slow phone's is."""
         from simcord.actors import _component_interaction
 
+        there = {each.message.id for each in self.club.messages(self)}
+        shown = shown if shown.message.id in there else self.club.board
         stored = self.club.env.backend.get_message(shown.message.channel.id, shown.message.id)
         return self._reply(
             _component_interaction(self.actor, stored, {"custom_id": id, "component_type": 2}), shown

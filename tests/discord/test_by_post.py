@@ -1,11 +1,7 @@
 """Days between taps, restarts, double taps, and Discord failing."""
 
 from affray import Campaigns
-from affray.discord import announcer
-
-
-def mentions(club, member):
-    return sum(member.actor.mention in each.message.content for each in club.messages())
+from affray.discord import news
 
 
 def twice(club):
@@ -30,11 +26,10 @@ def test_whoever_is_waited_for_is_mentioned_once_if_the_table_wants_it(club):
     gm.do("note The river rises.")
     club.restart()
     gm.do("note It is still rising.")
-    assert (mentions(club, ann), mentions(club, bo), mentions(club, gm)) == (1, 0, 0)
+    assert (club.mentions(ann), club.mentions(bo), club.mentions(gm)) == (1, 0, 0)
+    assert ann.actor.mention in club.said
     ann.tap(club.board, club.board.green)
-    while club.campaign.waiting:
-        gm.do("skip")
-    assert (mentions(club, ann), mentions(club, bo)) == (1, 1)
+    assert (club.mentions(ann), club.mentions(bo), club.mentions(gm)) == (1, 1, 0)
 
 
 def test_a_form_and_a_button_work_days_later_and_after_a_restart(club):
@@ -101,12 +96,12 @@ def test_two_who_want_one_character_do_not_both_get_it(club):
 
 def test_a_result_that_discord_failed_to_take_is_posted_when_it_is_back(club, monkeypatch, caplog):
     _, ann = club.table("dragons", "Ysolde")
-    board, club.env.settle_timeout = club.board, 4
+    board = club.board
     club.env.inject_error("*", "/channels/*", status=503, times=None)
-    ann.tap(board, board.green)
+    assert "saved, and will be posted" in ann.tap(board, board.green)
     assert club.campaign.revision == 3 and "🎲" not in club.said and "could not be posted" in caplog.text
     club.env.backend.faults.clear()
-    club.run(club.env.advance_time(6))
+    club.run(club.env.advance_time(101))
     assert club.said.count("🎲") == 1 and club.board.text != board.text
 
 
@@ -117,13 +112,13 @@ def test_what_was_played_while_the_bot_was_off_is_posted_once(club):
     def at_the_terminal():
         with Campaigns(club.data) as campaigns:
             campaign = campaigns.open(id)
-            for number in range(announcer._ENTRIES_AT_ONCE + 5):
+            for number in range(news.ENTRIES_AT_ONCE + 5):
                 campaign.do(f"note Entry {number} of many, each long enough to fill the channel.")
 
     club.restart(at_the_terminal)
     club.restart()
     told = "".join(next(iter(each.files.values()), b"").decode() or each.text for each in club.messages())
-    assert all(told.count(f"Entry {number} of") == 1 for number in range(announcer._ENTRIES_AT_ONCE + 5))
+    assert all(told.count(f"Entry {number} of") == 1 for number in range(news.ENTRIES_AT_ONCE + 5))
     assert len(club.messages()) <= 5
 
 
@@ -134,7 +129,7 @@ def test_the_board_comes_back_if_it_is_deleted_and_can_be_moved(club):
     first = club.board.message.id
     gm.slash("table board")
     ids = [each.message.id for each in club.messages()]
-    assert first not in ids and ids[-1] == club.board.message.id
+    assert ids == [first, club.board.message.id] and "Rain." in club.said and not club.messages()[0].rows
 
 
 def test_slow_work_is_acknowledged_before_it_starts(club):
@@ -151,3 +146,20 @@ def test_slow_work_is_acknowledged_before_it_starts(club):
     gm.fill(gm.tap(form, "Real dice"), "5 5 5")
     gm.tap(club.board, "Log")
     assert seen and all(seen)
+
+
+def test_a_form_whose_message_is_gone_comes_back_as_it_was_left_until_it_is_played(club):
+    gm, ann = club.table("dawn", "Wren")
+    ann.pick(ann.slash("play"), "Traits", "Agility", "Lore")
+    gm.type_in(gm.do("odds foe"), "Name", "Ferryman")
+    club.restart()
+    assert "2d8 against" in ann.slash("play") and "2d8 against" in ann.tap(club.board, "Wren: Attack")
+    assert "Ferryman" in gm.pick(gm.slash("play"), "Pick a move", "Go on with")
+    ann.do("attack")
+    gm.do("undo")
+    assert "d10 2d8 against" in ann.slash("play")
+
+    gm.do('strike "The Drowned Sexton" Wren')
+    ann.pick(ann.slash("play"), "Your picks", "Lore")
+    club.restart()
+    assert "Your picks: Lore\n" in ann.slash("play")

@@ -1,63 +1,48 @@
-"""Whole conflicts by tapping, with a restart in the middle and a seat on the page."""
-
-from itertools import count
+"""Whole conflicts by tapping."""
 
 import pytest
 
+from tests.discord.group import Group
 from tests.support import ROOT
 
-EXAMPLES = ("dawn", "dragons-melee", "donjons", "medievalien", "skirmish", "score")
 ENDINGS = {"win": "The party won.", "lose": "The party lost.", "draw": "It ended in a draw."}
+# With these dice: exchanges, taps, the GM's taps, and posts, of which some replace their exchange's first.
+COUNTS = {
+    "dawn": (13, 18, 5, 15),
+    "dragons": (19, 19, 10, 19),
+    "donjons": (4, 5, 0, 5),
+    "medievalien": (13, 20, 0, 19),
+}
 
 
-def carry_on(person, form):
-    """Pick whatever the form still needs, and tap its green button."""
-    while form.buttons[form.green]["disabled"]:
-        name = next(name for name in form.menus if f"Still needed: {name}" in form)
-        form = person.pick(form, name, form.menus[name]["options"][0]["label"])
-    person.tap(form, form.green)
+def told_once(club):
+    """Each roll has one message with its verdict, and only the newest message has the board."""
+    messages, said = club.messages(), club.said
+    told = [event["text"] for entry in club.campaign.entries() for event in entry.told if "outcome" in event]
+    assert told and all(said.count(f"\n{text}") == told.count(text) for text in told)
+    assert [each.message.id for each in messages if each.foot] == [messages[-1].message.id]
+    assert ENDINGS[club.campaign.outcome] in messages[-1]
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_a_whole_conflict(club, monkeypatch, example):
+@pytest.mark.parametrize("game", COUNTS)
+def test_the_taps_and_posts_of_a_whole_fight(club, game):
+    group = Group(club, game).fight()
+    assert (len(group.rolls()), group.taps.total(), group.taps[group.gm], group.posts()) == COUNTS[game]
+    assert len(club.messages()) == 1 + len(group.rolls()) and "<@" not in club.said
+    assert [len(club.private(each)) for each in (group.gm, *group.players)] == [1] * 5  # their welcome
+    told_once(club)
+
+
+@pytest.mark.parametrize("example", ["skirmish", "score"])
+def test_a_plug_ins_conflict_across_a_restart_and_beside_the_page(club, monkeypatch, example):
     monkeypatch.setenv("AFFRAY_PLUGINS", str(ROOT / "examples" / "games"))
-    (gm,) = club.table(example, mentions=True)
-    players = [club.member("Ann"), club.member("Bo")]
-    for player in players:
-        player.tap(club.board, "Take ")
-    people = {each.actor.id: each for each in (gm, *players)}
-    browser, acted = club.page.invite("Pat"), set()
-
-    for step in count():
-        assert step < 100
-        if not browser.view["under_way"] and not club.campaign.waiting:
-            break
-        if step == 1:
-            browser.move("note", text="A word from the page.")
-            club.restart()
-        revision, board = club.campaign.revision, club.board
-        # A player who has not acted yet goes as soon as the rules let them. Otherwise, whoever is waited for.
-        for person in (each for each in players if each not in acted):
-            if (form := person.slash("play")).green:
-                break
-        else:
-            person = people[club.announcer.table.waited[0]]
-            form = person.tap(board, board.green or "Play")
-        if club.campaign.revision == revision:
-            carry_on(person, form)
-        assert club.campaign.revision > revision
-        acted.add(person)
-
-    assert step > 2 and acted >= set(players)
-    assert ENDINGS[browser.view["outcome"]] in club.board
-    told = [
-        event["text"] for entry in browser.view["log"] for event in entry["events"] if event.get("outcome")
-    ]
-    said = club.said
-    assert told and all(said.count(text) >= told.count(text) for text in told)
-    assert said.count("A word from the page.") == 1
-    # Only the board and the latest result have buttons.
-    assert len([each for each in club.messages() if each.rows]) == 2
+    group = Group(club, example, players=2)
+    group.go_on()
+    club.page.invite("Pat").move("note", text="A word from the page.")
+    club.restart()
+    group.fight()
+    assert club.said.count("> Pat: A word from the page.") == 1
+    told_once(club)
 
 
 def test_a_browser_and_discord_play_one_fight(browser, club):
@@ -77,8 +62,6 @@ def test_a_browser_and_discord_play_one_fight(browser, club):
         assert "Osric's Bonesetting (from Ben)" in form
         ann.fill(ann.tap(form, "Real dice"), "10 8 8 8")
         osric.sees("Real dice for Wren, typed in by Ann.")
-        while club.campaign.waiting:
-            gm.do("choose")
         osric.open("attack").submit()
         assert "Osric attacks" in club.said
     finally:

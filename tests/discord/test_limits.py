@@ -33,7 +33,7 @@ def test_users_text_stays_text_and_mentions_nobody(club):
     player.tap(club.board, "Take @everyone")
     gm.do(f"note # {HOSTILE}\n> quoted\n- listed")
     shown = [*club.messages(), player.slash("play"), player.slash("sheet"), player.do(f"task {HOSTILE}")]
-    assert f"# {HOSTILE}\n> quoted\n- listed" in club.said and HOSTILE in club.board
+    assert f"> GM: # {HOSTILE}\n> > quoted\n> - listed" in club.said and HOSTILE in club.board
     for each in shown:
         assert not re.search(r"(?<!\\)(@everyone|@here|<@|<#|\*\*b|\|\||\[a|://)", each.markdown), (
             each.markdown
@@ -47,7 +47,7 @@ def test_the_largest_cast_and_story_are_paged_or_attached(club):
     gm = started(club, f'game = "donjons"\nstory = "{story}"\n{party}')
     assert story in club.messages()[0].files["in-full.txt"].decode()
     board = club.board
-    assert "attached file" in board and all(name in board.files["in-full.txt"].decode() for name in names)
+    assert "/do state shows all" in board and names[0] in board
 
     ann, offered = club.member("Ann"), set()
     menu = ann.tap(board, "Characters")
@@ -81,7 +81,7 @@ def test_the_largest_pool_is_picked_across_pages_and_rolled(club):
     second = heirlooms(form)[0]
     form = gm.pick(form, "Traits", second)
     assert first != second and "d8 2d6" in form
-    form = gm.fill(gm.pick(form, "Change something", "Plain dice"), f"{limits.POOL_DICE - 3}d12")
+    form = gm.type_in(form, "Plain dice", f"{limits.POOL_DICE - 3}d12")
     gm.tap(form, "Roll")
     assert len(club.campaign.entries()[2].command["faces"][0]) == limits.POOL_DICE
 

@@ -56,7 +56,8 @@ class Ear:
         ana.do(f"odds {verb} {guess}")
         ana.do(luck.choice(["log", "state", "load Moth", f"advise {guess}", f"hide {guess}", "rules"]))
         ana.slash("sheet", character=luck.choice([guess, "Ash"]))
-        ana.tap(self.club.board, luck.choice(["Play", "Help"]))
+        board = self.club.board
+        ana.tap(board, luck.choice([b for b in board.buttons if b.startswith(("Play", "Help", "Loose"))]))
 
 
 @pytest.fixture

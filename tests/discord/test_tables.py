@@ -84,10 +84,15 @@ def test_the_gm_hands_over_and_frees_a_seat(club):
     form, secret = bo.slash("play"), gm.do("odds end")
     assert gm.complete("table free", "player", "") == ["Ann", "Bo"]
     gm.slash("table free", player="Bo")
-    assert "another seat" in bo.pick(form, "Pick a move", "Attack") and "Take Osric" in club.board.buttons
+    assert (
+        "another seat" in bo.send(form, form.buttons["Roll"]["custom_id"])
+        and "Take Osric" in club.board.buttons
+    )
     gm.slash("table handover", to=ann.actor)
     club.restart()
-    assert "another seat" in gm.tap(secret, "Private") and "Only the GM" in gm.slash("table export")
+    assert "another seat" in gm.send(
+        secret, secret.buttons[secret.green]["custom_id"]
+    ) and "Only the GM" in gm.slash("table export")
     assert "You play Wren" in gm.tap(club.board, "Take Wren")
     ann.do("end")
     assert club.campaign.revision == 2
@@ -117,7 +122,8 @@ def test_each_user_has_a_links_limit_on_commands(club):
     gm, ann = club.table("dawn", "Wren")
     club.hosting.commands = type(club.hosting.commands)("commands", 0.001, 1)
     ann.do("note one")
-    assert "Too many commands" in ann.do("note two") and "Done" in gm.do("note three")
+    assert "Too many commands" in ann.do("note two") and gm.do("note three") is None
+    assert "three" in club.said
 
 
 def test_a_blank_in_a_spreadsheet_is_pointed_out(club):

@@ -29,13 +29,13 @@ def test_the_odds_follow_each_pick_and_real_dice_are_typed(club):
     _, ann = club.table("dawn", "Wren")
     form = ann.pick(ann.tap(club.board, "Play"), "Traits", "Agility", "Lore")
     assert "2d8 against" in form
-    form = ann.fill(ann.pick(form, "Change something", "Plain dice"), "d7")
+    form = ann.type_in(form, "Plain dice", "d7")
     assert "d7" in form and form.buttons[form.green]["disabled"]
-    form = ann.fill(ann.pick(form, "Change something", "Plain dice"), "d12")
+    form = ann.type_in(form, "Plain dice", "d12")
     assert "2d8 d12 against" in form
     assert "9" in ann.fill(ann.tap(form, "Real dice"), "9 1 1") and club.campaign.revision == 1
     ann.fill(ann.tap(form, "Real dice"), "8 7 12")
-    assert "Real dice for Wren, typed in by Ann." in club.said and "total 20" in club.said
+    assert "Real dice for Wren, typed in by Ann." in club.said and "Wren: 20, " in club.said
 
 
 def test_words_and_numbers_reach_the_move(club):
@@ -47,19 +47,31 @@ def test_words_and_numbers_reach_the_move(club):
     assert (made["dice"], made["description"]) == (2, "She folds her wings.")
 
 
-def test_a_helper_can_come_first_and_the_player_sees_their_die_before_rolling(club):
+def test_a_helper_can_come_first_and_everyone_sees_the_new_odds(club):
     _, ann, bo = club.table("dawn", "Wren", "Osric")
-    offer = bo.pick(bo.tap(club.board, "Help"), "Add your help", "Osric's Strength")
-    form = ann.tap(club.board, "Wren: Attack")
-    assert "Osric's Strength (from Bo)" in form and club.campaign.revision == 1
+    before, form = club.board, ann.slash("play")
+    assert bo.pick(bo.tap(before, "Help"), "Add your help", "Osric's Strength") is None
+    board, form = club.board, ann.again(form)
+    odds = form.foot[-1].splitlines()[1]
+    assert "Bo helps: Osric's Strength" in board and odds in board.markdown and odds not in before.markdown
+    assert "Osric's Strength (from Bo)" in form
     assert not any("Osric" in option["label"] for menu in form.menus.values() for option in menu["options"])
-    offer = bo.pick(offer, "Add your help", "Take back")
-    assert "from Bo" not in ann.again(form)
+    bo.pick(bo.tap(board, "Help"), "Add your help", "Take back")
+    assert "from Bo" not in ann.again(form) and "Bo helps" not in club.board
     # Her phone still showed the pool with his die.
+    assert "moved on" in ann.send(board, board.buttons["Wren: Attack"]["custom_id"])
     assert "has changed since you looked" in ann.send(form, form.buttons["Roll"]["custom_id"])
-    bo.pick(offer, "Add your help", "Osric's Boathook")
-    ann.tap(ann.again(form), "Roll")
+    bo.pick(bo.tap(board, "Help"), "Add your help", "Osric's Boathook")
+    ann.tap(club.board, "Wren: Attack")
     assert "and Osric's Boathook d6." in club.said
+
+
+def test_a_friend_who_is_asked_for_help_is_called_and_may_decline(club):
+    _, ann, bo = club.table("dawn", "Wren", "Osric", mentions=True)
+    form = ann.tap(ann.slash("play"), "Ask for help")
+    assert "Wren asks Osric for help." in club.board and club.mentions(bo) == 1
+    bo.pick(bo.tap(club.board, "Help"), "Add your help", "Decline")
+    assert "Osric declines to help." in ann.again(form) and "asks Osric" not in club.board
 
 
 def test_a_defence_is_picked_and_rolled_from_one_form(club):
@@ -73,13 +85,13 @@ def test_a_defence_is_picked_and_rolled_from_one_form(club):
         and club.campaign.revision == revision
     )
     ann.fill(ann.tap(form, "Real dice"), "8 8")
-    assert "total 16" in club.said
+    assert "Wren: 16, " in club.said
 
 
 def test_a_choice_takes_a_button_or_ones_own_words(club):
     gm, _ = club.table("dawn", "Wren")
-    choice = gm.fill(gm.tap(gm.do("attack Wren"), "Real dice"), "2 2 2", "8 8 8 8 8 8")
-    gm.fill(gm.tap(choice, "Write your own"), "Deafened")
+    assert gm.fill(gm.tap(gm.do("attack Wren"), "Real dice"), "2 2 2", "8 8 8 8 8 8") is None
+    gm.fill(gm.tap(gm.tap(club.board, "Loose ends"), "Write your own"), "Deafened")
     assert "Deafened" in club.board
 
 
@@ -92,7 +104,7 @@ def test_the_gm_rules_on_an_action_and_approves_it(club):
     gm.fill(gm.tap(gm.tap(club.board, "Play"), "Send back"), "The ford is deeper.")
     assert "sent it back. The ford is deeper." in ann.again(form)
     form = ann.tap(ann.again(form), "Ask the GM")
-    judged = gm.fill(gm.pick(gm.slash("play"), "Change something", "Challenge Level"), "3")
+    judged = gm.type_in(gm.slash("play"), "Challenge Level", "3")
     gm.tap(judged, "Approve")
     form = ann.again(form)
     assert "Challenge Level: 3 (from GM)" in form and "approved" in form
@@ -102,16 +114,16 @@ def test_the_gm_rules_on_an_action_and_approves_it(club):
 
 def test_undo_takes_back_the_whole_exchange_and_is_the_gms_once_rolled(club):
     gm, ann = club.table("dragons", "Ysolde")
-    before = club.board.text
+    before = club.board.foot
     ann.tap(club.board, "Ysolde: Assault")
     board = club.board
-    assert board.text != before and "Only the GM" in ann.tap(board, "Undo")
+    assert board.foot != before and "Only the GM" in ann.tap(board, "Undo")
     gm.tap(board, "Undo")
-    assert club.board.text == before and "Undone: " in club.said
+    assert club.board.foot == before and "Undone: " in club.board and "-# Undone." in club.messages()[-2]
     assert "moved on" in gm.send(board, board.buttons["Undo"]["custom_id"])
     gm.do("redo")
     gm.slash("undo")
-    assert club.board.text == before
+    assert club.board.foot == before
 
 
 def test_a_sheet_is_shown_and_edited_without_losing_the_gms_change(club):
@@ -119,11 +131,11 @@ def test_a_sheet_is_shown_and_edited_without_losing_the_gms_change(club):
     sheet = ann.tap(club.board, "Sheet")
     assert "Agility d8, Strength d6" in sheet
     form = ann.tap(sheet, "Edit")
-    opened = ann.pick(form, "Change something", "Assets")
+    opened = ann.tap(ann.pick(form, "Change something", "Assets"), "Assets")
     form = ann.fill(opened, "Copper staff d6\nTide tables d6\nRope d8")
     gm.do('edit Wren assets="Copper staff d10, Tide tables d6"')
     form = ann.tap(form, form.green)
-    if form.green:
+    if form:
         ann.tap(form, form.green)
     assert "Copper staff d10, Tide tables d6, Rope d8" in ann.slash("sheet")
     assert "Edit…" not in ann.slash("sheet", character="Osric").buttons
@@ -173,11 +185,27 @@ def test_advice_and_affrays_own_play(club):
 
 @pytest.mark.parametrize("example", ["dawn", "dragons", "donjons", "medievalien"])
 def test_every_move_has_a_form_and_every_form_its_modals(club, example):
-    (gm,) = club.table(example)
+    (gm,), opened = club.table(example), set()
     for verb in club.campaign.moves:
         form = gm.do(f"odds {verb}")
         assert form.green and club.campaign.position.moves[verb].title in form, (verb, form)
         for label, button in form.buttons.items():
-            if button["custom_id"].startswith("type:"):
+            if button["custom_id"].startswith("type:") and (label == "Type…" or label not in opened):
+                opened.add(label)
                 assert gm.tap(form, label).result.modal
     assert club.campaign.revision == 1
+
+
+def test_a_cancelled_box_can_be_opened_again(club):
+    """Discord sends nothing when a menu's chosen option is picked again, so no pick may leave it chosen."""
+    _, ann = club.table("dawn", "Wren")
+    form = ann.pick(ann.slash("play"), "Change something", "Plain dice")
+    assert form.result.modal is None and ann.tap(form, "Plain dice").result.modal
+    form = ann.fill(ann.tap(form, "Plain dice"), "d12")
+    assert "Plain dice: d12" in form
+
+    club.hosting.requests = type(club.hosting.requests)("requests", 0.001, 0)
+    since = len(club.env.http_requests)
+    ann.pick(form, "Change something", "Private")
+    (redrawn,) = (each for each in club.env.http_requests[since:] if each.method == "PATCH")
+    assert len(redrawn.json["components"]) == len(form.rows) and "Too many" in club.private(ann)[-1]

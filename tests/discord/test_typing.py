@@ -17,7 +17,8 @@ def test_one_roll_needs_no_table(club, monkeypatch):
         "d10 2d8 faces=9 8 1",
     ):
         assert "total 17" in ann.slash("roll", game="dawn", dice=line)
-    assert "d7" in ann.slash("roll", game="dawn", dice="d7")
+    typo = ann.slash("roll", game="dawn", dice="d7")
+    assert "d7" in typo and typo.message.flags.ephemeral
     assert "dawn, dragons" in ann.slash("roll", game="chess", dice="2")
     assert ann.slash(
         "roll", game="dragons", dice="3 technique 60 vs 50", private=True
@@ -29,6 +30,31 @@ def test_one_roll_needs_no_table(club, monkeypatch):
             assert "🎲" in ann.slash("roll", game=game, dice=line), (game, line)
     assert "3 level" in ann.complete("odds", "dice", "3 le", game="donjons")
     assert "There is no table" in ann.slash("play")
+
+
+def test_plain_dice_roll_anywhere_and_a_tables_own_need_no_game(club, monkeypatch):
+    ann = club.member("Ann")
+    rolled = ann.slash("roll", dice="1d20+5 faces 12 ! For the door")
+    assert "Total: 17" in rolled and "> Ann: For the door" in rolled and not rolled.message.flags.ephemeral
+    assert "name a game" in ann.slash("roll", dice="3 technique 60")
+    club.table("dawn")
+    for dice, game in {
+        "2d8": "dawn",
+        "d10 2d8 vs hard": "dawn",
+        "d8+4": "plain",
+        "d8+4 faces 3": "plain",
+        "d20": "plain",
+    }.items():
+        assert ann.slash("roll", dice=dice).text.startswith(f"-# {game} {dice}\n🎲")
+    assert "-# plain" in ann.slash("roll", dice="2d8", game="plain") and "d8 vs" in ann.complete(
+        "roll", "dice", "d8 v"
+    )
+
+    # Slow work is acknowledged in public, and still refused in private.
+    monkeypatch.setattr("affray.discord.replying._QUICK_SECONDS", 0)
+    public = len(club.messages())
+    assert "5.0%` 25" in ann.slash("odds", dice="1d20+5")
+    assert ann.slash("roll", dice="d10 2d7").message.flags.ephemeral and len(club.messages()) == public + 1
 
 
 def test_one_roll_follows_the_rulings_of_the_channels_table(club):

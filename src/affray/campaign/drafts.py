@@ -85,6 +85,12 @@ class Drafts:
         except AffrayError as error:
             raise self._views.sight(draft.seat).having_sent(draft.verb).refusal(error) from None
 
+    def as_helped(self, draft: Draft, views: Views) -> Preview:
+        """Try a draft on a table as players know it, with their help in it and nothing of the GM's."""
+        held = self._parts.held.items()
+        helps = {key: [p for p in parts if p.helper and p.by != GM_SEAT.name] for key, parts in held}
+        return Preview(draft, views, self._players, helps)
+
     def put(self, draft: Draft, *, ready: bool = False) -> Preview:
         """Keep a seat's draft in place of its last. `ready` asks the GM to approve it.
 

@@ -5,50 +5,39 @@ It works from the log and from what the channel was last told, so after any fail
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import discord
-from aiohttp import ClientError
 
-from affray.campaign.seats import GM_SEAT, ONLOOKER
-from affray.discord import sending, telling
-from affray.discord.board import Cue, board, cue
+from affray import limits
+from affray.campaign.seats import GM_SEAT
+from affray.discord import sending
 from affray.discord.cards import Card, lines
+from affray.discord.edits import Edits
 from affray.discord.memory import ChannelTable, Memory
+from affray.discord.news import Backlog, News, Told, gather
+from affray.discord.outages import OUTAGES, UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, code_of, may_pass
 from affray.discord.permissions import HOW_TO_ALLOW
 from affray.discord.text import digest, length
 from affray.errors import AffrayError
 from affray.table.room import Change, Room
-from affray.table.views import seen_by
 
-OUTAGES = (discord.HTTPException, ClientError, OSError)
+T = TypeVar("T")
 
 _FIRST_RETRY_SECONDS = 5
 _LAST_RETRY_SECONDS = 300
-_ENTRIES_AT_ONCE = 200
-_MOST_MESSAGES = 4
-_MENTIONS_AT_ONCE = 20
-_UNKNOWN_MESSAGE = 10008
+_EDIT_SECONDS = 2
+"""A result whose edit takes longer is posted afresh."""
+_POSTS_KEPT = 2 * limits.OPEN_EXCHANGES
 _CLOSED = (
     "This table is closed here, since its GM's link was renewed or its campaign deleted. "
     "The GM can take it up again with /table resume."
 )
 
 log = logging.getLogger("affray")
-
-
-@dataclass(frozen=True)
-class _News:
-    """`told` holds each exchange's text after its last entry's number, and reaches the entry `until`."""
-
-    told: Sequence[tuple[int, str]]
-    until: int
-    more: bool
-    cue: Cue
-    board: Card
-    waited: Sequence[int]
 
 
 class Announcer:
@@ -58,44 +47,56 @@ class Announcer:
         room: Room,
         memory: Memory,
         channel: discord.PartialMessageable,
-        close: Callable[[], Awaitable[None]],
+        close: Callable[[], Coroutine[None, None, None]],
     ) -> None:
         self.table, self.room = table, room
         self.taps = asyncio.Lock()
         """Held from checking a tap until it has acted, so that a second tap sees what the first did."""
         self.mirrors: dict[int, Callable[[], None]] = {}
-        """For each user with a form in view, what to call when the drafts have changed."""
+        """For each user with a form in view, what to call when the table or its drafts have changed."""
+        self.failure: Exception | None = None
+        """Why the channel is behind, if it is."""
         self._memory, self._channel, self._close = memory, channel, close
+        self._edits = Edits(channel, self.begin, self._edited)
         self._task: asyncio.Task[None] | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
         self._retry: asyncio.TimerHandle | None = None
         self._due, self._stopped, self._patience = False, False, _FIRST_RETRY_SECONDS
-        self._closed = False
-        self._shown: _News | None = None
-        room.watchers.append(self.wake)
-        room.draft_watchers.append(self._drafted)
+        self._closed, self._moving = False, False
+        self._shown: Card | None = None
+        self._called = table.waited
+        """Those whom the board's message mentions. It goes on doing so for as long as they are waited for."""
+        room.watchers.append(self._changed)
+        room.draft_watchers.append(self._changed)
 
-    def wake(self, change: Change | None = None) -> None:
+    def wake(self) -> None:
         self._due = True
         if not self._stopped and (self._task is None or self._task.done()):
             self._task = self.begin(self._keep_up())
 
-    def begin(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+    def begin(self, work: Coroutine[None, None, T]) -> asyncio.Task[T]:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
         return task
 
     async def idle(self) -> None:
         """Until the channel is up to date, or Discord has failed."""
-        if self._tasks:
+        while self._tasks:
             await asyncio.wait(self._tasks)
+
+    async def told(self, seconds: float) -> None:
+        """Until the news is posted, whatever edits are still on their way."""
+        if not (self._shown or self._retry):
+            self.wake()
+        if self._task:
+            await asyncio.wait([self._task], timeout=seconds)
 
     def stop(self, *, closed: bool = False) -> None:
         """What is being posted is still recorded, unless the table is `closed`."""
         self._closed |= closed
         if not self._stopped:
-            self.room.watchers.remove(self.wake)
-            self.room.draft_watchers.remove(self._drafted)
+            self.room.watchers.remove(self._changed)
+            self.room.draft_watchers.remove(self._changed)
         self._stopped = True
         if self._retry:
             self._retry.cancel()
@@ -103,15 +104,12 @@ class Announcer:
     async def keep(self) -> None:
         await self.room.work(lambda: None if self._closed else self._memory.keep(self.table))
 
-    async def move_board(self) -> None:
+    def move_board(self) -> None:
         """Put the board at the foot of the channel."""
-        await self.idle()
-        old, self.table.board = self.table.board, 0
+        self._moving = True
         self.wake()
-        with suppress(*OUTAGES):
-            await self._channel.get_partial_message(old).delete()
 
-    def _drafted(self) -> None:
+    def _changed(self, change: Change | None = None) -> None:
         self.wake()
         for refresh in list(self.mirrors.values()):
             refresh()
@@ -119,110 +117,134 @@ class Announcer:
     async def _keep_up(self) -> None:
         if self._retry:
             self._retry.cancel()
+        self._retry = None
+        self._edits.retry()
         try:
             while self._due and not self._stopped:
-                self._due = False
+                # One tap may make several commands, and they are told as one.
+                async with self.taps:
+                    self._due = False
                 await self._tell()
-            self._patience = _FIRST_RETRY_SECONDS
+            self.failure = None
         except (*OUTAGES, AffrayError) as error:
-            if self._patience == _FIRST_RETRY_SECONDS:
-                why = HOW_TO_ALLOW if isinstance(error, discord.Forbidden) else "It will be tried again."
-                log.warning("%s could not be posted in Discord (%s). %s", self.room.campaign.name, error, why)
-            self._retry = asyncio.get_running_loop().call_later(self._patience, self.wake)
-            self._patience = min(2 * self._patience, _LAST_RETRY_SECONDS)
+            self.failure, self._shown = error, None
+            self._failed(error)
         except Exception:
             log.exception("%s could not be drawn for Discord.", self.room.campaign.name)
+
+    def _edited(self, error: Exception | None, message: int) -> None:
+        if error is None:
+            self._patience = _FIRST_RETRY_SECONDS
+            return
+        if message == self.table.board:
+            self._shown = None
+            if code_of(error) == UNKNOWN_MESSAGE:
+                self.move_board()
+        # An archived thread is left asleep. Its board is drawn at the next post or tap.
+        if may_pass(error) or code_of(error) == UNKNOWN_CHANNEL:
+            self._failed(error)
+
+    def _failed(self, error: Exception) -> None:
+        if self._stopped or self._retry:
+            return
+        why = HOW_TO_ALLOW if isinstance(error, discord.Forbidden) else "It will be tried again."
+        if code_of(error) == UNKNOWN_CHANNEL:
+            why = "Its channel is gone. Its GM can take it up elsewhere with /table resume."
+            self.stop()
+            self.begin(self._close())
+        elif may_pass(error):
+            self._retry = asyncio.get_running_loop().call_later(self._patience, self.wake)
+        if self._patience == _FIRST_RETRY_SECONDS or self._stopped:
+            log.warning("%s could not be posted in Discord (%s). %s", self.room.campaign.name, error, why)
+        self._patience = min(2 * self._patience, _LAST_RETRY_SECONDS)
+
+    def _news(self) -> News | Backlog | None:
+        table = self.table
+        if self.room.links.find(table.token) is None:
+            return None
+        users = {seat: user for user, seat in self._memory.seats(table.campaign).items()}
+        return gather(self.room, table, users | {GM_SEAT.id: table.gm})
 
     async def _tell(self) -> None:
         table, news = self.table, await self.room.work(self._news)
         if news is None:
             await self._close()
-            await self._channel.send(**sending.new(Card(_CLOSED)))
-            return
-        *earlier, last = _messages(news.told) or [(news.until, "")]
-        for until, text in earlier:
-            await self._post(Card(text), until)
-        fresh = [user for user in news.waited if user not in table.waited][:_MENTIONS_AT_ONCE]
-        self._due |= news.more or len(fresh) == _MENTIONS_AT_ONCE
-        # Only the end of the news has the cue, and the board will have it if that is still to come.
-        if last[1] and (news.more or not (table.board or fresh)):
-            await self._post(Card(last[1]), news.until)
-        elif last[1] or (fresh and not news.more):
-            await self._post_cue(last[1], news, fresh)
-        elif table.cue and (self._shown is None or self._shown.cue != news.cue):
-            await self._change_cue(table.cue, Card(embeds=[news.cue.embed], rows=[news.cue.buttons]))
-        waited = [user for user in table.waited if news.more or user in news.waited]
-        if (table.posted, list(table.waited)) != (news.until, waited):
-            table.posted, table.waited = news.until, waited
+            await self._send(Card(_CLOSED))
+        elif isinstance(news, Backlog):
+            for until, text in news.texts:
+                if text:
+                    await self._send(Card(text))
+                table.posted, self._due = until, True
+                await self.keep()
+        else:
+            before = replace(table)
+            await self._show(news)
+            reached = {each.post.exchange: each.post.until for each in news.amended}
+            table.posts = [
+                each._replace(until=reached.get(each.exchange, each.until)) for each in table.posts
+            ]
+            table.posted, table.waited = news.until, news.waited
+            if table != before:
+                await self.keep()
+
+    async def _show(self, news: News) -> None:
+        """Posts come first, so that none waits for an edit, and since a post wakes an archived thread."""
+        table, held = self.table, news.held
+        self._called = [user for user in self._called if user in news.waited and user not in news.present]
+        for told in news.posted[:-1]:
+            await self._post(told, told.card)
             await self.keep()
-        if not news.more:
-            await self._draw(news.board)
-            self._shown = news
+        if news.posted or news.called or self._moving or not table.board:
+            await self._post_board(news, news.posted[-1] if news.posted else None)
+        elif (card := _calling(news.board, held, self._called)) != self._shown or news.amended:
+            self._shown, edit = card, self._edits.ask(table.board, card)
+            if news.amended:
+                await asyncio.wait([edit], timeout=_EDIT_SECONDS)
+                if not (edit.done() and edit.result()):
+                    await self._post_board(news, held if held in news.amended else None)
+        for told in news.amended:
+            if told is not held:
+                self._edits.ask(told.post.message, told.card)
 
-    def _news(self) -> _News | None:
-        room, table = self.room, self.table
-        if room.links.find(table.token) is None:
-            return None
-        until = min(room.campaign.revision, table.posted + _ENTRIES_AT_ONCE)
-        entries = room.campaign.entries(max(0, until - table.posted), before=until + 1)
-        now = cue(room)
-        users = {seat: user for user, seat in self._memory.seats(table.campaign).items()} | {
-            GM_SEAT.id: table.gm
-        }
-        waited = sorted({users[seat] for seat in now.waited if seat in users and table.mentions})
-        told = telling.exchanges(seen_by(ONLOOKER, entries))
-        return _News(told, until, until < room.campaign.revision, now, board(room, now), waited)
+    async def _post_board(self, news: News, told: Told | None) -> None:
+        """Under a new message. The one that had it keeps only its own text, or goes if it has none."""
+        table, old, older = self.table, self.table.board, self.table.cue
+        card = _calling(news.board, told, news.called)
+        table.board = await self._post(told, card)
+        left = _calling(news.held.card if news.held else Card(), news.held, self._called)
+        table.cue, self._moving, self._shown, self._called = 0, False, card, news.called
+        if old and (news.held is None or any(post.message == old for post in table.posts)):
+            self._edits.ask(old, left if left.text else None)
+        if older:
+            self.begin(self._strip(older))
 
-    async def _post(self, card: Card, until: int) -> int:
+    async def _strip(self, message: int) -> None:
+        with suppress(*OUTAGES):
+            await self._channel.get_partial_message(message).edit(embeds=[], view=None)
+
+    async def _post(self, told: Told | None, card: Card) -> int:
+        """An exchange has one message, so any that it had goes."""
+        table, message = self.table, await self._send(card)
+        if told:
+            others = [post for post in table.posts if post.exchange != told.post.exchange]
+            table.posts = [*others, told.post._replace(message=message)][-_POSTS_KEPT:]
+            if told.post.message:
+                self._edits.ask(told.post.message, None)
+        return message
+
+    async def _send(self, card: Card) -> int:
+        table = self.table
         # If Discord took it and we never heard, the same nonce keeps it from being shown twice.
-        nonce = digest(
-            self.table.channel, self.table.campaign, self.table.posted, until, card, self.table.cue
-        )
+        nonce = digest(table.channel, table.campaign, table.posted, table.board, table.posts[-1:], card)
         message = await self._channel.send(**sending.new(card), nonce=nonce)
-        self.table.posted, self.table.waited = until, [*self.table.waited, *card.mentions]
-        if card.rows:
-            self.table.cue = message.id
-        await self.keep()
+        self._patience = _FIRST_RETRY_SECONDS
         return message.id
 
-    async def _post_cue(self, text: str, news: _News, fresh: Sequence[int]) -> None:
-        old, called = self.table.cue, " ".join(f"<@{user}>" for user in fresh)
-        called = f"{called}, the table waits for you." if fresh else ""
-        # What is too long is cut from the end, and a mention must not be.
-        whole = lines(text, called) if length(text + called) < sending.CONTENT_CHARS else lines(called, text)
-        await self._post(Card(whole, [news.cue.embed], [news.cue.buttons], mentions=fresh), news.until)
-        if old:
-            await self._change_cue(old, Card())
 
-    async def _change_cue(self, message: int, card: Card) -> None:
-        keywords = sending.changed(card)
-        with suppress(discord.NotFound):
-            await self._channel.get_partial_message(message).edit(
-                embeds=keywords["embeds"], view=keywords["view"]
-            )
-
-    async def _draw(self, card: Card) -> None:
-        table = self.table
-        if table.board and self._shown and self._shown.board == card:
-            return
-        if table.board:
-            try:
-                await self._channel.get_partial_message(table.board).edit(**sending.changed(card))
-            except discord.NotFound as error:
-                if error.code != _UNKNOWN_MESSAGE:
-                    raise
-            else:
-                return
-        table.board = (await self._channel.send(**sending.new(card))).id
-        await self.keep()
-
-
-def _messages(told: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
-    """As many exchanges to a message as fit. A flood goes as one, which is then attached."""
-    packed: list[tuple[int, str]] = []
-    for until, text in told:
-        if packed and length(both := f"{packed[-1][1]}\n\n{text}") <= sending.CONTENT_CHARS:
-            packed[-1] = until, both
-        else:
-            packed.append((until, text))
-    return packed if len(packed) <= _MOST_MESSAGES else [(told[-1][0], "\n\n".join(text for _, text in told))]
+def _calling(card: Card, told: Told | None, users: Sequence[int]) -> Card:
+    """The card with an exchange's text, and a mention of these users."""
+    text, called = told.card.text if told else "", " ".join(f"<@{user}>" for user in users)
+    called = f"{called}, the table waits for you." if called else ""
+    # What is too long is cut from the end, and a mention must not be.
+    text = lines(text, called) if length(text + called) < sending.CONTENT_CHARS else lines(called, text)
+    return replace(card, text=text, mentions=users)

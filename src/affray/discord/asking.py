@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from affray import limits
 from affray.campaign import replies
 from affray.campaign.parts import Draft
 from affray.discord.memory import Slip
@@ -69,6 +70,19 @@ def ask(visit: Visit, slip: Slip, *, keep: bool = False, ready: bool = False) ->
     title = (prompt["who"] or "GM") if prompt else preview.subject.title
     return Asked(
         replace(slip, verb=form["verb"], values=values), revision, title, fields, form["roll"], prompt, form
+    )
+
+
+def spent(visit: Visit, slip: Slip) -> bool:
+    """Whether what a form is for has been played in some other way since it was drawn."""
+    campaign = visit.room.campaign
+    since = (
+        campaign.entries(min(campaign.revision - slip.revision, limits.UNDO_DEPTH)) if slip.revision else ()
+    )
+    return any(
+        (each.kind, each.exchange) == ("answer", slip.exchange)
+        or (each.seat, each.command.get("verb")) == (visit.seat.id, slip.verb)
+        for each in since
     )
 
 

@@ -1,72 +1,28 @@
-"""What the whole channel sees: the board, and the cue that says who is waited for. Build them in `Room.work`."""
+"""The board, which stands at the foot of the newest message. Build it in `Room.work`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from typing import Any
 
 from affray import words
-from affray.campaign import replies
-from affray.campaign.commands import Make, ThrowDice
 from affray.campaign.entries import PLAYED
-from affray.campaign.parts import Draft
-from affray.campaign.preview import Preview
-from affray.campaign.seats import GM_SEAT, ONLOOKER, Seat
-from affray.campaign.views import Views
+from affray.campaign.seats import ONLOOKER, Seat
 from affray.discord import telling
 from affray.discord.cards import BUTTONS, Button, Card, Embed, lines
+from affray.discord.cues import Cue
 from affray.discord.taps import Act, Tap
-from affray.discord.text import bold, digest, escaped, small
+from affray.discord.text import digest, small, within
 from affray.engine.masking import Mask
 from affray.engine.position import Position
 from affray.engine.sight import Sight
-from affray.errors import AffrayError
 from affray.games import TITLES
-from affray.kit.display import Panel
-from affray.kit.display import Row as PanelRow
+from affray.kit.display import Panel, Row
+from affray.kit.move_fields import params
+from affray.kit.params import Some
 from affray.table import seating
 from affray.table.room import Room
-from affray.table.views import log_page
 
-_ENDINGS = {"win": "The party won.", "lose": "The party lost.", "draw": "It ended in a draw."}
-
-
-@dataclass(frozen=True)
-class Usual:
-    """What one tap does for the character `who`."""
-
-    label: str
-    who: str
-    command: Make | ThrowDice
-
-
-@dataclass(frozen=True)
-class Cue:
-    """`waited` holds seats' ids. `mark` is the latest entry that the channel may know of, and dates its buttons."""
-
-    campaign: str
-    text: str
-    waited: Sequence[str] = ()
-    usual: Usual | None = None
-    mark: int = 0
-    undo: int = 0
-
-    @property
-    def stamp(self) -> str:
-        return digest(self.mark, self.usual)
-
-    @property
-    def embed(self) -> Embed:
-        return Embed("", self.text)
-
-    @property
-    def buttons(self) -> list[Button]:
-        usual = [Button(self.usual.label, self._id(Act.USUAL, self.stamp), "success")] if self.usual else []
-        undo = [Button("Undo", self._id(Act.UNDO, str(self.mark), str(self.undo)))] if self.undo else []
-        play = Button("Play\u2026", self._id(Act.PLAY), "primary")
-        return [*usual, play, Button("Help\u2026", self._id(Act.HELP)), *undo]
-
-    def _id(self, act: Act, *args: str) -> str:
-        return Tap(act, self.campaign, "", args).id
+# Together they fit a message, so that a file beside it is only ever its result's.
+_STATE_CHARS, _CUE_CHARS, _LATE_CHARS = 2_500, 2_000, 1_000
 
 
 def panels(position: Position[Any], seat: Seat) -> list[Panel]:
@@ -74,90 +30,65 @@ def panels(position: Position[Any], seat: Seat) -> list[Panel]:
         return [asdict(panel) for panel in table.game.panels(table.state, sight.gm)]
 
     shown = Mask(seat.sight(position)).shown(position, drawn)
-    return [Panel(each["title"], tuple(PanelRow(**row) for row in each["rows"])) for each in shown]
+    return [Panel(each["title"], tuple(Row(**row) for row in each["rows"])) for each in shown]
 
 
-def board(room: Room, now: Cue) -> Card:
+def board(room: Room, now: Cue, late: str) -> Card:
+    """`late` is what has just been added to a message further up."""
     campaign, party = room.campaign, seating.party(room)
     playing = "; ".join(f"{link.name} plays {name}" for name, link in party.items() if link)
-    body = lines(
-        telling.panels(panels(campaign.position, ONLOOKER)) or "Nobody is at the table yet.", small(playing)
+    state = telling.panels(panels(campaign.position, ONLOOKER)) or "Nobody is at the table yet."
+    title = " \u00b7 ".join(dict.fromkeys((campaign.name, TITLES[campaign.game])))
+    asked = words.series(dict.fromkeys(each["who"] or "the GM" for each in now.asides))
+    embeds = [
+        Embed("Added above", within(late, _LATE_CHARS, "The Log has all of it.")),
+        Embed(title, within(lines(state, small(playing)), _STATE_CHARS, "/do state shows all of it.")),
+        Embed(
+            "",
+            lines(
+                within(now.text, _CUE_CHARS - 300, "Play shows all of it."),
+                small(f"Loose ends for {asked}, which play does not wait for.") if asked else "",
+            ),
+        ),
+    ]
+
+    def button(label: str, act: Act, *args: object, green: bool = False) -> Button:
+        style: Any = "success" if green else "primary" if act == Act.PLAY else "secondary"
+        return Button(label, Tap(act, campaign.id, "", [str(each) for each in args]).id, style)
+
+    acting = [
+        button(each.label, Act.USUAL, now.stamp(each), green=not n) for n, each in enumerate(now.usuals)
+    ]
+    if asking := now.question:
+        label = f"{asking['who'] or 'GM'}: Decide\u2026"
+        acting.append(button(label, Act.QUESTION, asking["exchange"], green=not acting))
+    last = _last_played(now)
+    wanted = (
+        (button("Play\u2026", Act.PLAY), True),
+        (button("Help\u2026", Act.HELP), _takes_help(campaign.position)),
+        (button("Narrate\u2026", Act.NARRATE, last), last),
+        (button(f"Loose ends ({len(now.asides)})\u2026", Act.QUESTION, 0), now.asides),
+        (button("Undo", Act.UNDO, now.mark, last), last),
     )
-
-    def button(label: str, act: Act, *args: str) -> Button:
-        return Button(label, Tap(act, campaign.id, "", args).id)
-
     free = [button(f"Take {name}", Act.TAKE, digest(name)) for name, link in party.items() if not link]
-    others = [
-        button("Characters\u2026", Act.CHARACTERS),
+    looking = [
         button("Sheet", Act.SHEET),
         button("Advice", Act.ADVICE),
         button("Log", Act.LOG),
+        button("Characters\u2026", Act.CHARACTERS),
     ]
     return Card(
-        embeds=[Embed(f"{campaign.name} \u00b7 {TITLES[campaign.game]}", body), now.embed],
-        rows=[now.buttons, free if len(free) <= BUTTONS else [], others],
+        embeds=[each for each in embeds if each.body],
+        rows=[acting, [each for each, on in wanted if on], looking, free if len(free) <= BUTTONS else []],
     )
 
 
-def cue(room: Room) -> Cue:
-    shown, log = room.shown, log_page(room.campaign, ONLOOKER)
-    prompts = shown.own(ONLOOKER)["waiting"]
-    found = _on_prompts(room, prompts) if prompts else _on_turn(room, shown)
-    asking = [each for each in room.drafts.seen_by(ONLOOKER) if each["stage"] == "asking"]
-    if asking:
-        text = f"{bold('Waiting for the GM')} to approve {escaped(asking[0]['who'])}'s action."
-        found = Cue(found.campaign, text, [GM_SEAT.id])
-    last = next((entry for entry in reversed(log) if entry["kind"] in PLAYED and not entry["undone"]), None)
-    return replace(found, mark=log[-1]["number"] if log else 0, undo=last["exchange"] if last else 0)
+def _last_played(now: Cue) -> int:
+    """Words or a name that are added to an earlier exchange do not make it the latest."""
+    live = (entry for entry in reversed(now.log) if entry["kind"] in PLAYED and not entry["undone"])
+    return next((e["exchange"] for e in live if e["number"] == e["exchange"] or telling.rolled([e])), 0)
 
 
-def _seats_of(room: Room, who: str) -> list[str]:
-    """Whoever decides for a character: its player, or else the GM, unless Affray does."""
-    holder = seating.party(room).get(who)
-    return [] if who in room.settings.handed else [(holder or GM_SEAT).id]
-
-
-def _on_prompts(room: Room, prompts: Sequence[replies.Prompt]) -> Cue:
-    text = lines(lines(bold(each["text"]), telling.roll(each)) for each in prompts)
-    last, party = prompts[-1], seating.party(room)
-    rolls = last["kind"] == "roll" and last["who"] in party
-    usual = Usual(f"{last['who']}: Roll", last["who"], ThrowDice(last["exchange"])) if rolls else None
-    return Cue(
-        room.campaign.id, text, [seat for each in prompts for seat in _seats_of(room, each["who"])], usual
-    )
-
-
-def _on_turn(room: Room, shown: Views) -> Cue:
-    common, id = shown.common(False), room.campaign.id
-    if not common["turns"]:
-        return Cue(
-            id, bold(_ENDINGS[common["outcome"]]) if common["outcome"] else "No conflict is under way."
-        )
-    turn = common["turns"][0]
-    preview = _usual_move(room, shown, turn)
-    if preview is None:
-        whose = f": it is {escaped(turn['who'])}'s turn" if turn["who"] else ""
-        return Cue(id, f"{bold('Waiting for the GM')}{whose}.", _seats_of(room, turn["who"]))
-    form, who, title = preview.form(0), preview.who, preview.subject.title
-    others = [each["who"] for each in common["turns"][1:] if each["verb"] and each["who"] not in ("", who)]
-    text = lines(
-        bold(f"{who or 'The party'} to act: {title}"),
-        telling.roll(form["roll"]),
-        small(f"Or {words.series(others, 'or', most=8)} may act.") if others else "",
-    )
-    waited = _seats_of(room, who) if who else [link.id for link in room.players()] or [GM_SEAT.id]
-    move = Make(turn["verb"], {"who": who} if who else {}, roll=True)
-    return Cue(id, text, waited, Usual(f"{who}: {title}" if who else title, who, move))
-
-
-def _usual_move(room: Room, shown: Views, turn: replies.Turn) -> Preview | None:
-    """As any player would see it, with nobody's draft in it and no private exchange in its way."""
-    if not turn["verb"]:
-        return None
-    anyone = Seat("", "player", "", tuple(seating.party(room)))
-    known = Views(shown.known_to(ONLOOKER), shown.settings, {})
-    try:
-        return Preview(Draft(anyone, turn["verb"], values={"who": turn["who"] or None}), known, {}, {})
-    except AffrayError:
-        return None
+def _takes_help(position: Position[Any]) -> bool:
+    asked = (param for kind in position.moves.values() for param, _ in params(kind).values())
+    return any(isinstance(param, Some) and param.helpers and not param.gm for param in asked)

@@ -8,9 +8,9 @@ import discord
 from discord import app_commands
 
 from affray.discord import filling, helping, hosting, playing, reading, seating, sending
-from affray.discord.announcer import OUTAGES
 from affray.discord.cards import Card
 from affray.discord.commands import COMMANDS
+from affray.discord.outages import OUTAGES
 from affray.discord.replying import caller_of, reply
 from affray.discord.tables import Handler, Tables, Visit
 from affray.discord.taps import Act, Tap
@@ -26,6 +26,8 @@ _LOOKING: Mapping[Act, Handler] = {
 _CHANGING: Mapping[Act, Handler] = {
     Act.USUAL: playing.usual,
     Act.PLAY: playing.play,
+    Act.QUESTION: playing.question,
+    Act.NARRATED: playing.narrate,
     Act.MOVES: playing.moves,
     Act.UNDO: playing.undo,
     Act.TAKE: seating.take,
@@ -37,6 +39,7 @@ _CHANGING: Mapping[Act, Handler] = {
     Act.FIELDS: filling.other_field,
     Act.TYPED: filling.take_typing,
     Act.PRIVATE: filling.switch_private,
+    Act.ASK_HELP: filling.ask_help,
     Act.SEND: filling.send,
     Act.ANSWER: filling.answer,
     Act.DECIDE: filling.decide,
@@ -68,6 +71,8 @@ class Bot(discord.Client):
             max_messages=None,
         )
         self.tables, self.tree = Tables(self, rooms, page), command_tree(self)
+        self.connected: Callable[[], None] = lambda: None
+        """Called whenever Discord has taken the bot in."""
 
     async def setup_hook(self) -> None:
         await self.tables.load()
@@ -76,8 +81,18 @@ class Bot(discord.Client):
     async def on_ready(self) -> None:
         self.tables.wake()
 
+    async def on_connect(self) -> None:
+        self.connected()
+
     async def on_resumed(self) -> None:
+        self.connected()
         self.tables.wake()
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self.tables.wake(thread.id)
+
+    async def on_raw_thread_update(self, change: discord.RawThreadUpdateEvent) -> None:
+        self.tables.wake(change.thread_id)
 
     async def close(self) -> None:
         await self.tables.stop()

@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from affray.discord import one_roll, playing, reading, typed
-from affray.discord.replying import caller_of, named, reply
+from affray.discord.replying import caller_of, named, reply, reply_aloud
 from affray.discord.slash import at_table, game_names, suggest_at_table, suggest_from, tables_of
 from affray.discord.table_commands import table
 
@@ -16,7 +16,10 @@ Interaction = discord.Interaction
 
 async def _dice(interaction: Interaction, now: str) -> list[Choice[str]]:
     game, rolling = interaction.namespace.game or "", interaction.command is roll
-    return await suggest_from(interaction, lambda: [now, *one_roll.completions(game, now, rolling=rolling)])
+    tables, caller = tables_of(interaction), caller_of(interaction)
+    return await suggest_from(
+        interaction, lambda: [now, *one_roll.completions(tables, caller, game, now, rolling=rolling)]
+    )
 
 
 async def _lines(interaction: Interaction, now: str) -> list[Choice[str]]:
@@ -25,32 +28,38 @@ async def _lines(interaction: Interaction, now: str) -> list[Choice[str]]:
 
 
 async def _characters(interaction: Interaction, now: str) -> list[Choice[str]]:
-    return await suggest_at_table(interaction, lambda visit: named(now, reading.cast(visit)))
+    return await suggest_at_table(interaction, lambda visit: named(now, visit.cast))
 
 
 _ONE_ROLL = {
-    "game": "Which game",
-    "dice": "The pool and any options, such as: d10 2d8 vs hard",
+    "game": "Whose rules, or plain. By default the table's, and plain dice where there is none",
+    "dice": "The pool and any options, such as d10 2d8 vs hard, or plain dice such as 1d20+5",
     "private": "Show it only to you",
 }
 
 
 @app_commands.command()
+@app_commands.allowed_contexts(guilds=True, dms=True)
 @app_commands.describe(**_ONE_ROLL)
 @app_commands.autocomplete(game=game_names, dice=_dice)
-async def roll(interaction: Interaction, game: str, dice: str, private: bool = False) -> None:
-    """Roll once by a game's rules. It needs no table."""
+async def roll(interaction: Interaction, dice: str, game: str = "", private: bool = False) -> None:
+    """Roll once, plain or by a game's rules. It needs no table."""
     tables, caller = tables_of(interaction), caller_of(interaction)
-    await reply(tables, interaction, lambda: one_roll.roll(tables, caller, game, dice), public=not private)
+    await (reply if private else reply_aloud)(
+        tables, interaction, lambda: one_roll.roll(tables, caller, game, dice)
+    )
 
 
 @app_commands.command()
+@app_commands.allowed_contexts(guilds=True, dms=True)
 @app_commands.describe(**_ONE_ROLL)
 @app_commands.autocomplete(game=game_names, dice=_dice)
-async def odds(interaction: Interaction, game: str, dice: str, private: bool = False) -> None:
+async def odds(interaction: Interaction, dice: str, game: str = "", private: bool = False) -> None:
     """The odds of one roll. It needs no table."""
     tables, caller = tables_of(interaction), caller_of(interaction)
-    await reply(tables, interaction, lambda: one_roll.odds(tables, caller, game, dice), public=not private)
+    await (reply if private else reply_aloud)(
+        tables, interaction, lambda: one_roll.odds(tables, caller, game, dice)
+    )
 
 
 @app_commands.command()
@@ -62,7 +71,7 @@ async def play(interaction: Interaction) -> None:
 
 @app_commands.command()
 @app_commands.guild_only()
-@app_commands.describe(line="A move or a command, as at the terminal. Try: help")
+@app_commands.describe(line="A move or a command, and after a ! your own words. Try: help")
 @app_commands.autocomplete(line=_lines)
 async def do(interaction: Interaction, line: str) -> None:
     """Type a move or an answer."""

@@ -16,7 +16,10 @@ _HINTS = {
 
 
 def name_of(option: Option) -> str:
-    return option["value"] if option.get("owner") else option.get("label", option["value"])
+    """A friend's die goes by its value, which says whose it is."""
+    return (
+        option["value"] if option.get("owner") and "die" in option else option.get("label", option["value"])
+    )
 
 
 def in_words(field: Field) -> str:

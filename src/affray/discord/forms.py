@@ -8,6 +8,7 @@ from affray.dice.pools import show_pool
 from affray.discord import fields, telling
 from affray.discord.asking import Asked, ask
 from affray.discord.cards import (
+    BOX_CHARS,
     BOXES,
     BUTTONS,
     ROWS,
@@ -24,14 +25,17 @@ from affray.discord.cards import (
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
 from affray.discord.taps import Act
-from affray.discord.text import bold, digest, escaped, small
+from affray.discord.text import bold, digest, escaped, length, signed, small
 from affray.formats.replies import Field
+from affray.kit.move_fields import narration_field
 
 WORDS, DICE, REASON, OWN_ANSWER = "words", "dice", "reason", "answer"
 """The modals that are not one field's."""
+NARRATION = Box("narration", "Narrate", hint="In your own words. They go with the result, signed.", long=True)
+PRIVATE = "private"
 DEFAULT, NOTHING = "default", "nothing"
 TYPE_IN = "type "
-"""Starts an item in the list of fields that opens a modal."""
+"""Starts an item in the list of fields that asks for its box."""
 
 _STAGES = {
     "asking": "The GM has been asked.",
@@ -51,7 +55,9 @@ def draw(visit: Visit, asked: Asked, notice: str = "") -> Card:
     outlook = [Embed("", text)] if (text := drawing.outlook()) else []
     card = Card(notice, [Embed(asked.title, drawing.body()), *outlook], drawing.rows(), form=asked.slip.id)
     visit.tables.memory.keep_slip(
-        visit.room.campaign.id, visit.seat.id, replace(asked.slip, modals=drawing.modals)
+        visit.room.campaign.id,
+        visit.seat.id,
+        replace(asked.slip, modals=drawing.modals, revision=asked.revision),
     )
     return card
 
@@ -76,12 +82,15 @@ class _Drawing:
         asked, form, prompt = self._asked, self._asked.form, self._asked.prompt
         choice = prompt if prompt and prompt["kind"] == "choice" else None
         options = choice["options"] if choice and not form and len(choice["options"]) <= BUTTONS else ()
+        asks = form["asked"] if form else ()
         return lines(
             escaped(telling.worded(choice["text"])) if choice else "",
             (small(f"{fields.name_of(each)}: {each['hint']}") for each in options if "hint" in each),
             escaped(asked.draft.get("says", "")) if asked.draft else "",
             map(self._line, self._fields),
             (escaped(f"{each['label']}: {each['text']} (from {each['by']})") for each in asked.held),
+            (small(f"{e['who']} {'declines' if e['declined'] else 'is asked'} to help.") for e in asks),
+            signed(self._slip.narration, self._visit.seat.name) if self._slip.narration else "",
         )
 
     def outlook(self) -> str:
@@ -140,13 +149,22 @@ class _Drawing:
             ):
                 items.append(Item(label, key, now))
             if fields.is_typed(field):
-                self.modals[key] = [self._box(field)]
                 items.append(Item(f"{label}: type it" if field["options"] else label, TYPE_IN + key, now))
+        if self._slip.verb:
+            items.append(Item("Private", PRIVATE, "yes" if self._slip.private else "no"))
         page = page_of(items, self._slip.pages.get("", 0))
         return Menu("Change something else\u2026", self._id(Act.FIELDS), page) if items else []
 
     def _box(self, field: Field) -> Box:
         return fields.box(field, self._slip.values.get(field["key"]))
+
+    def _narration(self) -> list[Box]:
+        asked, kinds = self._asked, self._visit.room.campaign.position.moves
+        acts = asked.form["action"] if asked.form else bool(asked.prompt)
+        if not acts or (self._slip.verb and narration_field(kinds[self._slip.verb])):
+            return []
+        said = self._slip.narration
+        return [replace(NARRATION, value=said if length(said) <= BOX_CHARS else "")]
 
     def _modal(self, label: str, name: str, boxes: Sequence[Box]) -> list[Button]:
         self.modals[name] = boxes[:BOXES]
@@ -154,7 +172,10 @@ class _Drawing:
 
     def _buttons(self) -> list[Button]:
         asked, form = self._asked, self._asked.form
-        boxes = [self._box(field) for field in self._fields if fields.is_typed(field) and not field["more"]]
+        # Only a button opens a modal: a menu sends nothing for the same pick again, so could not reopen it.
+        typed = [field for field in self._fields if fields.is_typed(field)]
+        wanted = [self._box(field) for field in typed if TYPE_IN + field["key"] == self._slip.focus]
+        boxes = wanted or [*(self._box(field) for field in typed if not field["more"]), *self._narration()]
         words = self._modal(f"{boxes[0].label}\u2026" if len(boxes) == 1 else "Type\u2026", WORDS, boxes)
         back = Button("Other moves\u2026", self._visit.id(Act.MOVES))
         if asked.draft:
@@ -176,12 +197,13 @@ class _Drawing:
             for place, hand in enumerate(hands)
             if hand["mine"] and hand["dice"]
         ]
-        private = Button(f"Private: {'on' if self._slip.private else 'off'}", self._id(Act.PRIVATE))
+        asks = form and not all(each["declined"] for each in form["asked"])
+        call = Button("Stop asking" if asks else "Ask for help", self._id(Act.ASK_HELP, int(not asks)))
         return [
             Button(label, self._sending(Act.SEND), "success", blocked),
             *self._modal("Real dice\u2026", DICE, dice),
             *words,
-            *([] if asked.prompt else [private]),
+            *([call] if form and form["helpers"] and not self._slip.private else []),
             back,
         ]
 

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from affray.campaign.database import scratch_in
 from affray.campaign.seats import GM_SEAT
 from affray.discord.cards import Button, Card, Embed, Item, Menu, lines, page_of, turned_to
 from affray.discord.memory import ChannelTable
-from affray.discord.playing import afterwards, done
+from affray.discord.playing import afterwards
 from affray.discord.sending import FILE_BYTES
 from affray.discord.tables import Caller, Tables, Visit
 from affray.discord.taps import Act, Tap
@@ -27,6 +28,7 @@ from affray.table import long_files
 from affray.table.bodies import Upload
 from affray.table.uploads import Source
 
+_FIRST_POST_SECONDS = 10
 _NO_SHELF = "The shelf is empty. Encounters are put there on the page, under Prepare."
 
 
@@ -47,14 +49,22 @@ async def start(
     return await _open(tables, table, notes)
 
 
+def resumable(tables: Tables, caller: Caller) -> dict[str, str]:
+    """The GM's link of each campaign that this user last ran here, by its name."""
+    return {name: link for name, link in tables.memory.run_by(caller.user) if tables.rooms.links.find(link)}
+
+
 async def resume(tables: Tables, caller: Caller, typed: str, *, mentions: bool) -> Card:
-    """Only a GM's own link opens a campaign, and every other is refused in the same words."""
+    """Only a GM's own link opens a campaign, or its name if it is theirs. All else is refused in the same words."""
     tables.rooms.commands.spend(caller.key)
-    link = tables.rooms.links.find(re.split("[#/]", typed.strip(" <>"))[-1])
+    own = resumable(tables, caller)
+    names = words.matches(typed, own, loose=True) if typed else list(own)
+    link = tables.rooms.links.find(
+        own[names[0]] if len(names) == 1 else re.split("[#/]", typed.strip(" <>"))[-1]
+    )
     if link is None or link.purpose != "gm" or link.campaign is None:
-        raise Forbidden(
-            "That is not a table's GM link. Open the table on the page, and copy the GM's link there."
-        )
+        yours = f" Or name one of your own: {words.series(own, 'or', most=8)}." if own else ""
+        raise Forbidden(f"Give a table's GM link. Open the table on the page, and copy it there.{yours}")
     _require_free(tables, caller, link.campaign)
     room = await tables.rooms.room(link.campaign)
     await room.catch_up()
@@ -74,8 +84,15 @@ def _require_free(tables: Tables, caller: Caller, but_for: str = "") -> None:
 
 async def _open(tables: Tables, table: ChannelTable, notes: str = "") -> Card:
     table.waited = [table.gm]  # They are here, and need no mention.
-    campaign = (await tables.open(table)).room.campaign
-    text = f"You are the GM of {bold(campaign.name)}. Players take a character with a button on the board."
+    announcer = await tables.open(table)
+    await announcer.told(_FIRST_POST_SECONDS)
+    campaign = announcer.room.campaign
+    told = (
+        "Players take a character with a button on the board."
+        if table.board
+        else "Its board is not posted yet."
+    )
+    text = f"You are the GM of {bold(campaign.name)}. {told}"
     return Card(lines(text, notes), rows=[[Button("Play\u2026", Tap(Act.PLAY, campaign.id).id, "primary")]])
 
 
@@ -89,8 +106,18 @@ def _read_as(columns: Mapping[str, str], remarks: Sequence[str]) -> str:
 async def uploads(attached: Sequence[discord.Attachment | None]) -> list[Upload]:
     files = [each for each in attached if each]
     if large := next((each for each in files if each.size > limits.FILE_BYTES), None):
-        raise TooLarge(f"{large.filename} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
-    return [Upload.model_construct(name=each.filename, content=await each.read()) for each in files]
+        raise TooLarge(f"{_as_named(large)} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
+    return [Upload.model_construct(name=_as_named(each), content=await each.read()) for each in files]
+
+
+def _as_named(file: discord.Attachment) -> str:
+    """Discord strips accents and signs from a name, and keeps the original as the title, perhaps with no suffix."""
+    suffix = f".{file.filename.rpartition('.')[2]}" if "." in file.filename else ""
+    return (
+        unicodedata.normalize("NFC", file.title.removesuffix(suffix) + suffix)
+        if file.title
+        else file.filename
+    )
 
 
 async def close(tables: Tables, caller: Caller, *, manages: bool) -> Card:
@@ -101,7 +128,7 @@ async def close(tables: Tables, caller: Caller, *, manages: bool) -> Card:
     if caller.user != table.gm and not manages:
         raise Forbidden("Only the GM, or someone who may manage this channel, can close its table.")
     await tables.close(table)
-    again = f"To go on anywhere, use /table resume with this link, and keep it to yourself: `{table.token}`"
+    again = f"To go on anywhere, use /table resume. Its GM's link, to keep to yourself, is `{table.token}`"
     return Card(
         lines("The table is closed here. Its campaign is kept.", again if caller.user == table.gm else "")
     )
@@ -221,7 +248,7 @@ def bringable(visit: Visit) -> list[str]:
     )
 
 
-async def bring(visit: Visit, title: str, files: list[Upload]) -> Card:
+async def bring(visit: Visit, title: str, files: list[Upload]) -> Card | None:
     """A title is looked for on the shelf and among the examples, and never on the disk."""
     visit.require_gm()
     if not (title or files):
@@ -237,7 +264,7 @@ async def bring(visit: Visit, title: str, files: list[Upload]) -> Card:
         return command, _read_as(columns, remarks)
 
     command, notes = await visit.tables.rooms.runner.in_thread(find)
-    return await afterwards(visit, await visit.submit(command), notes) or done(visit)
+    return await afterwards(visit, await visit.submit(command), notes)
 
 
 async def shelf(visit: Visit, tap: Tap | None = None) -> Card:
@@ -262,11 +289,11 @@ async def shelf(visit: Visit, tap: Tap | None = None) -> Card:
     return await visit.room.work(draw)
 
 
-async def start_encounter(visit: Visit, tap: Tap) -> Card:
+async def start_encounter(visit: Visit, tap: Tap) -> Card | None:
     visit.require_gm()
     shelved, (wanted, revision) = visit.room.campaign.shelf, tap.args
     found = await visit.room.work(lambda: [shelved[title] for title in shelved if digest(title) == wanted])
     if not found:
         raise Stale("That encounter is no longer on the shelf.")
     entries = await visit.submit(Bring(found[0]), f"bring {wanted} {revision}", int(revision))
-    return await afterwards(visit, entries) or done(visit)
+    return await afterwards(visit, entries)

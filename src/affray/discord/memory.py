@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray.campaign.database import Database
 from affray.discord.cards import Box
@@ -12,12 +12,21 @@ from affray.discord.cards import Box
 _FORMS_A_SEAT = 5
 
 
+class Post(NamedTuple):
+    """A message that tells one exchange, or one undo, from the entry `since` to the entry `until`."""
+
+    exchange: int
+    message: int
+    since: int
+    until: int
+
+
 @dataclass
 class ChannelTable:
     """A campaign in a channel, for as long as `token` is its GM's link.
 
     The channel has been told of the log up to `posted`, and that the users in `waited` are waited for.
-    `board` and `cue` are the messages that hold the board and the latest buttons, or 0.
+    `board` is the message that has the board at its foot. `cue` is one on which an earlier release left buttons.
     """
 
     channel: int
@@ -29,6 +38,7 @@ class ChannelTable:
     board: int = 0
     cue: int = 0
     waited: Sequence[int] = ()
+    posts: Sequence[Post] = ()
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,7 @@ class Slip:
     """A form that a seat has open: on a `verb`, on an `exchange` or, for the GM, on another seat's `draft`.
 
     `modals` holds what each of its modals would ask. A modal cannot be deferred, so cannot wait for the table.
+    `revision` is the table's when it was last drawn.
     """
 
     verb: str = ""
@@ -47,6 +58,12 @@ class Slip:
     pages: Mapping[str, int] = field(default_factory=dict)
     modals: Mapping[str, Sequence[Box]] = field(default_factory=dict)
     id: str = field(default_factory=lambda: secrets.token_hex(6))
+    narration: str = ""
+    revision: int = 0
+
+    @property
+    def touched(self) -> bool:
+        return bool(self.values.keys() - {"who"} or self.narration or self.private)
 
 
 class Memory:
@@ -57,16 +74,30 @@ class Memory:
         with self._database.transaction(writing=False) as connection:
             rows = connection.execute("SELECT * FROM discord_tables").fetchall()
         return [
-            ChannelTable(channel, campaign, gm, token, bool(mentions), posted, board, cue, json.loads(waited))
-            for channel, campaign, gm, token, mentions, posted, board, cue, waited in rows
+            replace(
+                table,
+                mentions=bool(table.mentions),
+                waited=json.loads(waited),
+                posts=[Post(*each) for each in json.loads(posts)],
+            )
+            for *plain, waited, posts in rows
+            for table in [ChannelTable(*plain)]
         ]
 
     def keep(self, table: ChannelTable) -> None:
         with self._database.transaction() as connection:
-            row = {**vars(table), "waited": json.dumps(table.waited)}
+            row = {**vars(table), "waited": json.dumps(table.waited), "posts": json.dumps(table.posts)}
             connection.execute(
                 f"INSERT OR REPLACE INTO discord_tables VALUES ({', '.join(f':{key}' for key in row)})", row
             )
+            connection.execute("INSERT OR REPLACE INTO discord_gms VALUES (:campaign, :gm, :token)", row)
+
+    def run_by(self, user: int) -> list[tuple[str, str]]:
+        """The name and the GM's link of each campaign whose last GM in Discord this was, the latest first."""
+        with self._database.transaction(writing=False) as connection:
+            query = """SELECT name, token FROM discord_gms JOIN campaigns ON id = campaign
+                WHERE user = ? ORDER BY discord_gms.rowid DESC"""
+            return connection.execute(query, (user,)).fetchall()
 
     def close(self, table: ChannelTable) -> None:
         """Its seats are kept, for when the campaign is taken up again."""

@@ -1,15 +1,16 @@
-"""Keeping a user's latest form up to date, as friends add their help and the GM rules on it."""
+"""Keeping a user's latest form up to date, as friends add their help and the GM rules on it, until it is spent."""
 
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import copy_context
 
+import discord
+
 from affray.discord import sending
-from affray.discord.announcer import OUTAGES
-from affray.discord.asking import ask
+from affray.discord.asking import ask, spent
 from affray.discord.cards import Card
 from affray.discord.forms import draw
+from affray.discord.outages import OUTAGES
 from affray.discord.tables import Visit
 from affray.errors import AffrayError
 
@@ -20,8 +21,10 @@ TOKEN_SECONDS = 14 * 60
 class Mirror:
     """When it has lapsed the form still works, and shows what changed at the next tap."""
 
-    def __init__(self, visit: Visit, card: Card, edit: Callable[..., Awaitable[object]]) -> None:
-        self._visit, self._card, self._edit = visit, card, edit
+    def __init__(
+        self, visit: Visit, card: Card, message: discord.WebhookMessage | discord.InteractionMessage
+    ) -> None:
+        self._visit, self._card, self._message = visit, card, message
         self._until = time.monotonic() + TOKEN_SECONDS
         # discord.py keeps the means of answering an interaction in its context.
         self._context = copy_context()
@@ -41,11 +44,17 @@ class Mirror:
                     del announcer.mirrors[caller.user]
                     return
                 card = await visit.room.work(lambda: self._redrawn(visit))
-            if card and card.embeds != self._card.embeds:
+                if card is None:
+                    del announcer.mirrors[caller.user]
+            if card is None:
+                await self._message.delete()
+            elif card.embeds != self._card.embeds:
                 self._card = card
-                await self._edit(**sending.changed(card))
+                await self._message.edit(**sending.changed(card))
 
     def _redrawn(self, visit: Visit) -> Card | None:
         slips = visit.tables.memory.slips(visit.room.campaign.id, visit.seat.id)
         slip = next((each for each in slips if each.id == self._card.form), None)
-        return draw(visit, ask(visit, slip), self._card.text) if slip else None
+        if slip is None or spent(visit, slip):
+            return None
+        return draw(visit, ask(visit, slip), self._card.text)

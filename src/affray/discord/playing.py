@@ -1,67 +1,123 @@
 """The buttons that play: the usual action, whatever is asked of this seat, the other moves, and undo."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from affray import limits
 from affray.campaign import replies
-from affray.campaign.commands import Make, Undo
+from affray.campaign.commands import Choose, Make, Narrate, ThrowDice, Undo
 from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
-from affray.campaign.seats import ONLOOKER
+from affray.campaign.seats import GM_SEAT, ONLOOKER
 from affray.discord import forms, telling
-from affray.discord.board import Usual, cue
+from affray.discord.asking import spent
 from affray.discord.cards import Button, Card, Item, Menu, Row, lines, page_of, turned_to
+from affray.discord.cues import cue
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
 from affray.discord.taps import Act, Tap
 from affray.discord.text import digest, small
 from affray.errors import Forbidden, Stale
 from affray.kit.move_fields import help_line
+from affray.kit.prompts import Roll
 from affray.table import seating
 from affray.table.views import seen_by
 
 _MOVED_ON = "The table has moved on since that button was drawn, so it did nothing. The board has the latest."
 
 
-def done(visit: Visit, text: str = "Done.") -> Card:
-    return Card(text, rows=[[Button("Play\u2026", visit.id(Act.PLAY), "primary")]])
-
-
-async def afterwards(visit: Visit, entries: Sequence[Entry], notes: str = "") -> Card | None:
+async def afterwards(
+    visit: Visit, entries: Sequence[Entry], notes: str = "", *, asides: bool = False
+) -> Card | None:
     """What a seat's command leaves to say to it alone: its secrets, and the next question if that is its own."""
     secret = [entry for entry in entries if entry.seen_by(visit.seat) != entry.seen_by(ONLOOKER)]
-    told = [text for _, text in telling.exchanges(seen_by(visit.seat, secret))]
+    told = [telling.in_full(run) for run in telling.exchanges(seen_by(visit.seat, secret))]
     text = lines(notes, small("Only you see all of this.") if told else "", told)
     began = bool(entries) and entries[-1].kind == "move"
     waiting = await visit.room.work(lambda: _waiting_for(visit, any_roll=began))
-    if entries and any(prompt["exchange"] == entries[-1].exchange for prompt in waiting):
+    if entries and any(p["exchange"] == entries[-1].exchange and (asides or not p["aside"]) for p in waiting):
         return await forms.show(visit, Slip(exchange=entries[-1].exchange), text)
-    return done(visit, text) if text else None
+    return Card(text) if text else None
 
 
 async def usual(visit: Visit, tap: Tap) -> Card | None:
     visit.seated()
+    room, retry = visit.room, f"usual {tap.args[0]}"
 
-    def look() -> tuple[Usual, bool, int]:
-        now = cue(visit.room)
-        if now.usual is None or now.stamp != tap.args[0]:
+    def look() -> tuple[Make | ThrowDice | Choose | Slip, int]:
+        now = cue(room)
+        found = next((each for each in now.usuals if now.stamp(each) == tap.args[0]), None)
+        if found is None:
             raise Stale(_MOVED_ON)
-        who, position = now.usual.who, visit.room.campaign.position
-        if who and not visit.seat.sight(position).owns(who):
-            raise Forbidden(f"That button is for whoever plays {who}. Tap Play for your own moves.")
-        return now.usual, _is_as_shown(visit, now.usual), visit.room.campaign.revision
+        command, who = found.command, found.who
+        if (who or not isinstance(command, Make)) and not room.shown.sight(visit.seat).owns(who):
+            raise _not_yours(who)
+        if command is None:
+            turn = room.shown.common(True)["turns"][0]
+            command = Make(turn["verb"], {"who": turn["who"]} if turn["who"] else {}, roll=True)
+        return _to_look_at(visit, command) or command, room.campaign.revision
 
-    found, as_shown, revision = await visit.room.work(look)
-    if isinstance(found.command, Make) and not as_shown:
-        return await forms.show(visit, Slip(found.command.verb, values=found.command.values))
-    return await afterwards(visit, await visit.submit(found.command, f"usual {tap.args[0]}", revision))
+    found, revision = await room.work(look)
+    if isinstance(found, Slip):
+        return await forms.show(visit, found)
+    entries = list(await visit.submit(found, retry, revision))
+    while command := await room.work(partial(_usual_next, visit, entries)):
+        entries += await visit.submit(command, f"{retry} {len(entries)}")
+    return await afterwards(visit, entries)
 
 
-def _is_as_shown(visit: Visit, usual: Usual) -> bool:
-    """If anyone has added to it, or it lacks something, its player sees the form first."""
-    if not isinstance(usual.command, Make):
-        return True
-    preview = visit.room.drafts.look(Draft(visit.seat, usual.command.verb, values=usual.command.values))
-    return not (preview.parts or preview.needs_approval or preview.form(0)["problem"])
+def _usual_next(visit: Visit, entries: Sequence[Entry]) -> ThrowDice | Choose | None:
+    """What the same tap goes on to: the roll of a pool just picked, a routine choice, or the GM's next usual answer."""
+    shown, only_picks = visit.room.shown, all("picks" in entry.command for entry in entries)
+    mine = [each for each in shown.own(visit.seat)["waiting"] if each["mine"] and not each["aside"]]
+    for each in reversed(mine) if len(entries) < limits.OPEN_EXCHANGES else ():
+        number = each["exchange"]
+        prompt, same = shown.position.ask(number), number == entries[-1].exchange
+        if isinstance(prompt, Roll):
+            if same and only_picks:
+                return ThrowDice(number)
+        elif (same and prompt.routine) or (
+            only_picks and not each["who"] and shown.position.open[number].aside
+        ):
+            return Choose(number)
+    return None
+
+
+def _not_yours(who: str) -> Forbidden:
+    whose = f"whoever plays {who}" if who else "the GM"
+    return Forbidden(f"That button is for {whose}. Tap Play for your own moves.")
+
+
+def _to_look_at(visit: Visit, command: Make | ThrowDice | Choose) -> Slip | None:
+    """The form comes first if its player or the GM has changed it, or if it lacks something."""
+    slip = (
+        Slip(command.verb, values=command.values)
+        if isinstance(command, Make)
+        else Slip(exchange=command.exchange)
+    )
+    if (begun := _resumed(visit, slip)) is not slip:
+        return begun
+    if not slip.verb:
+        return None
+    preview = visit.room.drafts.look(Draft(visit.seat, slip.verb, values=slip.values))
+    ruled = any(part.by == GM_SEAT.name for part in preview.parts)
+    return slip if ruled or preview.needs_approval or preview.form(0)["problem"] else None
+
+
+def _begun(visit: Visit) -> Slip | None:
+    """The form that a seat was filling in, unless it has played that since. Discord forgets its message."""
+    own = visit.room.shown.own(visit.seat)
+    slip = next(iter(visit.tables.memory.slips(visit.room.campaign.id, visit.seat.id)), Slip())
+    asked = any(each["exchange"] == slip.exchange and each["mine"] for each in own["waiting"])
+    return slip if slip.touched and (asked or slip.verb in own["moves"]) and not spent(visit, slip) else None
+
+
+def _resumed(visit: Visit, slip: Slip) -> Slip:
+    """The form that is begun, if it is for the same thing."""
+    begun = _begun(visit) or slip
+    who = slip.values.get("who")
+    same = (begun.verb, begun.exchange, begun.values.get("who", who)) == (slip.verb, slip.exchange, who)
+    return begun if same else slip
 
 
 async def play(visit: Visit, tap: Tap | None = None) -> Card:
@@ -69,6 +125,27 @@ async def play(visit: Visit, tap: Tap | None = None) -> Card:
     visit.seated()
     slip = await visit.room.work(lambda: _next_for(visit))
     return await (forms.show(visit, slip) if slip else moves(visit))
+
+
+async def question(visit: Visit, tap: Tap) -> Card:
+    """The question of one exchange or, for 0, the latest that is this seat's to answer in its own time."""
+    visit.seated()
+
+    def find() -> Slip:
+        if number := int(tap.args[0]):
+            waiting = {each["exchange"]: each for each in visit.room.shown.own(visit.seat)["waiting"]}
+            if number in waiting and not waiting[number]["mine"]:
+                raise _not_yours(waiting[number]["who"])
+        elif not (number := max((p["exchange"] for p in _waiting_for(visit) if p["aside"]), default=0)):
+            raise Stale("None of the loose ends is yours.")
+        return _resumed(visit, Slip(exchange=number))
+
+    return await forms.show(visit, await visit.room.work(find))
+
+
+async def narrate(visit: Visit, tap: Tap) -> Card | None:
+    said = "".join(tap.typed.values())
+    return await afterwards(visit, await visit.submit(Narrate(int(tap.args[0]), narration=said)))
 
 
 def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt]:
@@ -84,25 +161,27 @@ def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt
 
 def _next_for(visit: Visit) -> Slip | None:
     room, shown = visit.room, visit.room.shown
-    if waiting := _waiting_for(visit):
-        return Slip(exchange=waiting[-1]["exchange"])
+    if waiting := [each for each in _waiting_for(visit) if not each["aside"]]:
+        return _resumed(visit, Slip(exchange=waiting[-1]["exchange"]))
     drafts = room.drafts.seen_by(visit.seat)
     if asking := [each["seat"] for each in drafts if each["stage"] == "asking" and "fields" in each]:
         return Slip(draft=asking[0])
-    own = shown.own(visit.seat)
-    begun = next(iter(visit.tables.memory.slips(room.campaign.id, visit.seat.id)), None)
-    touched = any(each["seat"] == visit.seat.id and each["touched"] for each in drafts)
-    if begun and begun.verb in own["moves"] and touched and not visit.gm:
+    own, begun = shown.own(visit.seat), _begun(visit)
+    if begun and begun.verb and room.campaign.position.moves[begun.verb].has_dice and not visit.gm:
         return begun
     sight, party = shown.sight(visit.seat), seating.party(room)
-    for turn in () if own["waiting"] else shown.common(visit.gm)["turns"]:
+    turns = shown.common(visit.gm)["turns"] if all(each["aside"] for each in own["waiting"]) else []
+    for turn in turns:
         who = turn["who"]
         if (
             turn["verb"] in own["moves"]
             and (not who or sight.owns(who))
             and not (visit.gm and party.get(who))
         ):
-            return Slip(turn["verb"], values={"who": who} if who else {})
+            return _resumed(visit, Slip(turn["verb"], values={"who": who} if who else {}))
+    # Where the order is free, a player may do as the one who is next would.
+    if turns and not visit.gm and (verb := turns[0]["verb"]) in own["moves"]:
+        return _resumed(visit, Slip(verb)) if room.drafts.look(Draft(visit.seat, verb)).allows() else None
     return None
 
 
@@ -126,11 +205,17 @@ async def moves(visit: Visit, tap: Tap | None = None) -> Card:
 def _offers(visit: Visit) -> list[tuple[Item, Slip]]:
     room = visit.room
     own, kinds = room.shown.own(visit.seat), room.campaign.position.moves
-    offers = [
-        (f"Answer for {each['who'] or 'the GM'}", each["text"], Slip(exchange=each["exchange"]))
-        for each in own["waiting"]
-        if each["mine"]
-    ]
+
+    def answers(*, aside: bool) -> list[tuple[str, str, Slip]]:
+        return [
+            (f"Answer for {each['who'] or 'the GM'}", each["text"], Slip(exchange=each["exchange"]))
+            for each in own["waiting"]
+            if each["mine"] and each["aside"] == aside
+        ]
+
+    begun, offers = _begun(visit), answers(aside=False)
+    if begun and begun.verb:
+        offers.append((f"Go on with {kinds[begun.verb].title}", "As you left it", begun))
     offers += [
         (f"Judge {each['who'] or each['name']}'s action", each["title"], Slip(draft=each["seat"]))
         for each in room.drafts.seen_by(visit.seat)
@@ -139,7 +224,10 @@ def _offers(visit: Visit) -> list[tuple[Item, Slip]]:
     offers += [
         (kinds[verb].title, telling.worded(help_line(kinds[verb])), Slip(verb)) for verb in own["moves"]
     ]
-    return [(Item(label, digest(s.verb, s.exchange, s.draft), hint), s) for label, hint, s in offers]
+    return [
+        (Item(label, "begun" if s is begun else digest(s.verb, s.exchange, s.draft), hint), s)
+        for label, hint, s in (*offers, *answers(aside=True))
+    ]
 
 
 async def undo(visit: Visit, tap: Tap) -> Card | None:

@@ -22,12 +22,6 @@ from affray.table.views import log_page
 _RANKED = 8
 
 
-def cast(visit: Visit) -> list[str]:
-    position = visit.room.campaign.position
-    sight = visit.seat.sight(position)
-    return [name for name in position.state.characters if sight.sees([name])]
-
-
 async def board(visit: Visit) -> Card:
     """The GM's has its secrets."""
     shown = await visit.room.work(lambda: panels(visit.room.campaign.position, visit.seat))
@@ -37,7 +31,7 @@ async def board(visit: Visit) -> Card:
 async def sheet(visit: Visit, tap: Tap | None = None, who: str = "") -> Card:
     """A character's: by default one's own, or for a seat with none the whole table."""
     own = sorted(visit.seat.sight(visit.room.campaign.position).own)
-    names = [words.match(who, cast(visit), "character", loose=True)] if who else own
+    names = [words.match(who, visit.cast, "character", loose=True)] if who else own
     if not names:
         return await board(visit)
     return await visit.room.work(lambda: _sheets(visit, names))
@@ -76,7 +70,7 @@ def _parts(visit: Visit, name: str) -> Iterator[str]:
 
 
 async def edit(visit: Visit, tap: Tap) -> Card:
-    for name in cast(visit):
+    for name in visit.cast:
         if digest(name) == tap.args[0]:
             return await forms.show(visit, Slip(Editing.verb, values={"who": name}))
     raise Stale("That character is no longer at the table.")
@@ -87,7 +81,7 @@ async def log(visit: Visit, tap: Tap | None = None, most: int = 8) -> Card:
     entries = (await visit.room.work(lambda: log_page(visit.room.campaign, visit.seat, before)))[-most:]
     if not entries:
         return Card("There is nothing earlier.")
-    body = lines(text for _, text in telling.exchanges(entries, numbered=True))
+    body = lines(map(telling.in_full, telling.exchanges(entries)))
     first = entries[0]["number"]
     earlier = [Button("Earlier", visit.id(Act.LOG, first))] if first > 1 else []
     return Card(embeds=[Embed("The log", body)], rows=[earlier])

@@ -2,23 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import discord
 from discord.app_commands import Choice
 
 from affray import words
 from affray.discord import permissions, sending, telling
-from affray.discord.announcer import OUTAGES
-from affray.discord.cards import OPTIONS, Card
+from affray.discord.cards import OPTIONS, Card, lines
 from affray.discord.mirror import TOKEN_SECONDS, Mirror
+from affray.discord.outages import OUTAGES
 from affray.discord.tables import Caller, Tables
 from affray.discord.text import escaped, length, start_of
 from affray.errors import AffrayError
 
 _COMPLETION_SECONDS = 2
 """A completion cannot be deferred, and has 3 seconds in all."""
+_QUICK_SECONDS = 1
+_POST_SECONDS = 3
 _CHOICE_CHARS = 100
 
 log = logging.getLogger("affray")
@@ -34,40 +37,80 @@ def refusal(error: AffrayError) -> Card:
 
 
 async def reply(
-    tables: Tables,
-    interaction: discord.Interaction,
-    work: Callable[[], Awaitable[Card | None]],
-    *,
-    public: bool = False,
+    tables: Tables, interaction: discord.Interaction, work: Callable[[], Awaitable[Card | None]]
 ) -> None:
-    """Only the user sees the reply, unless it is `public`. A tap on a private message redraws that message."""
+    """Only the user sees the reply. It replaces a private message that was tapped, which goes if there is none."""
     command = interaction.type is discord.InteractionType.application_command
     try:
-        await interaction.response.defer(ephemeral=not public, thinking=command)
+        await interaction.response.defer(ephemeral=True, thinking=command)
     except OUTAGES:
         return  # It is a replay, or the user has been told that it failed. Either way nothing must happen.
-    caller = caller_of(interaction)
+    caller, message, board = caller_of(interaction), interaction.message, 0
+    private = message is not None and message.flags.ephemeral
     if announcer := tables.announcers.get(caller.channel):
-        announcer.mirrors.pop(caller.user, None)
+        board = announcer.table.board
+        if private:
+            announcer.mirrors.pop(caller.user, None)
     card, refused = await _outcome(tables, interaction, work)
-    in_place = command or (
-        not refused and interaction.message is not None and interaction.message.flags.ephemeral
-    )
-    try:
-        edit: Callable[..., Awaitable[object]] = interaction.edit_original_response
-        if in_place:
-            await edit(**sending.changed(card or Card("Done.")))
-        elif card:
-            edit = (await interaction.followup.send(**sending.new(card), ephemeral=True, wait=True)).edit
-        if card and card.form:
+    if announcer := tables.announcers.get(caller.channel):
+        await announcer.told(_POST_SECONDS)
+        if not refused and (trouble := permissions.trouble(interaction, announcer.failure)):
+            card = replace(
+                card or Card(), text=lines(f"\u26a0 {escaped(trouble)}", card.text if card else "")
+            )
+    with _unless_discord_fails():
+        sent: discord.InteractionMessage | discord.WebhookMessage | None = None
+        # A reply goes below the result that it follows from.
+        moved = announcer is not None and announcer.table.board != board
+        if not (command or (private and not refused)):
+            if message and private and "values" in (interaction.data or ()):
+                await interaction.edit_original_response(view=sending.as_it_was(message))
+            if card:
+                sent = await interaction.followup.send(**sending.new(card), ephemeral=True, wait=True)
+        elif card is None:
+            await interaction.delete_original_response()
+        elif moved:
+            sent = await _afresh(interaction, card)
+        else:
+            sent = await interaction.edit_original_response(**sending.changed(card))
+        if card and card.form and sent:
             with suppress(AffrayError):
-                Mirror(await tables.visit(caller), card, edit)
-        if (
-            not refused
-            and interaction.channel_id in tables.saved
-            and (lacking := permissions.lacking(interaction))
-        ):
-            await interaction.followup.send(**sending.new(Card(lacking)), ephemeral=True)
+                Mirror(await tables.visit(caller), card, sent)
+
+
+async def reply_aloud(
+    tables: Tables, interaction: discord.Interaction, work: Callable[[], Awaitable[Card | None]]
+) -> None:
+    """For work that changes nothing. A refusal is private, so the acknowledgement waits a moment for the outcome."""
+    outcome = asyncio.create_task(_outcome(tables, interaction, work))
+    await asyncio.wait([outcome], timeout=_QUICK_SECONDS)
+    with _unless_discord_fails():
+        if slow := not outcome.done():
+            await interaction.response.defer(thinking=True)
+        card, refused = await outcome
+        assert card
+        if not slow:
+            await interaction.response.send_message(**sending.new(card), ephemeral=refused)
+        elif refused:
+            await _afresh(interaction, card)
+        else:
+            await interaction.edit_original_response(**sending.changed(card))
+
+
+async def _afresh(interaction: discord.Interaction, card: Card) -> discord.WebhookMessage:
+    """A new private message in place of the response."""
+    if interaction.type is discord.InteractionType.application_command:
+        # Until a deferred response is edited, Discord takes a follow-up for that edit, public or not.
+        await interaction.edit_original_response(content="\u2026")
+    sent = await interaction.followup.send(**sending.new(card), ephemeral=True, wait=True)
+    await interaction.delete_original_response()
+    return sent
+
+
+@contextmanager
+def _unless_discord_fails() -> Iterator[None]:
+    try:
+        yield
     except OUTAGES as error:
         # A network error's own words may hold the interaction's token.
         said = error if isinstance(error, discord.HTTPException) else type(error).__name__

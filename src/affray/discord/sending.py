@@ -8,14 +8,14 @@ import discord
 from discord import ui
 
 from affray.discord.cards import BOX_CHARS, Box, Card, Menu, Row, lines
-from affray.discord.text import escaped, label, length, start_of, unmarked
+from affray.discord.text import escaped, label, length, unmarked, within
 
 CONTENT_CHARS = 2_000
 FILE_BYTES = 10 * 2**20
 _BODY_CHARS = 4_096
 _EMBEDS_CHARS = 6_000
 _TITLE_CHARS = 256
-_CONTINUED = "\n\u2026\n-# Too long for Discord. All of it is in the attached file."
+_CONTINUED = "Too long for Discord. All of it is in the attached file."
 
 
 def new(card: Card) -> dict[str, Any]:
@@ -40,6 +40,14 @@ def changed(card: Card) -> dict[str, Any]:
     return keywords
 
 
+def as_it_was(message: discord.Message) -> ui.View:
+    """A message's own components, to clear a pick that was refused. A menu does not send the same one twice."""
+    view = ui.View.from_message(message, timeout=None)
+    view.stop()
+    assert isinstance(view, ui.View)
+    return view
+
+
 def modal(title: str, id: str, boxes: Sequence[Box]) -> ui.Modal:
     made = ui.Modal(title=label(title, 45), custom_id=id)
     for box in boxes:
@@ -58,13 +66,15 @@ def modal(title: str, id: str, boxes: Sequence[Box]) -> ui.Modal:
 
 def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[tuple[str, bytes]]]:
     """What does not fit is cut short, and then the whole is attached."""
-    content = _within(card.text, CONTENT_CHARS)
+    content = within(card.text, CONTENT_CHARS, _CONTINUED)
     titles = [label(escaped(each.title), _TITLE_CHARS) if each.title else "" for each in card.embeds]
     left, bodies = _EMBEDS_CHARS - sum(map(length, titles)), {}
     # The shortest first, so that what one leaves of its share goes to the others.
     order = sorted(range(len(card.embeds)), key=lambda place: length(card.embeds[place].body))
     for done, place in enumerate(order):
-        bodies[place] = _within(card.embeds[place].body, min(_BODY_CHARS, left // (len(order) - done)))
+        bodies[place] = within(
+            card.embeds[place].body, min(_BODY_CHARS, left // (len(order) - done)), _CONTINUED
+        )
         left -= length(bodies[place])
     embeds = [
         discord.Embed(title=title or None, description=bodies[n] or None) for n, title in enumerate(titles)
@@ -76,14 +86,6 @@ def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[tuple[str, bytes
     ).encode()
     pieces = [whole[start : start + FILE_BYTES] for start in range(0, len(whole), FILE_BYTES)]
     return content, embeds, [(f"in-full{n or ''}.txt", piece) for n, piece in enumerate(pieces)]
-
-
-def _within(text: str, most: int) -> str:
-    if length(text) <= most:
-        return text
-    start = start_of(text, most - length(_CONTINUED))
-    whole_lines = start.rpartition("\n")[0]
-    return (whole_lines if len(whole_lines) > len(start) // 2 else start.rstrip("\\")) + _CONTINUED
 
 
 def _view(rows: Sequence[Row]) -> ui.View:

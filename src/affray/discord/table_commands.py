@@ -34,7 +34,17 @@ async def _encounters(interaction: Interaction, now: str) -> list[Choice[str]]:
     return await suggest_at_table(interaction, lambda visit: named(now, hosting.bringable(visit)))
 
 
-table = app_commands.Group(name="table", description="Start and run this channel's table.", guild_only=True)
+async def _campaigns(interaction: Interaction, now: str) -> list[Choice[str]]:
+    tables, caller = tables_of(interaction), caller_of(interaction)
+    return await suggest_from(interaction, lambda: named(now, hosting.resumable(tables, caller)))
+
+
+table = app_commands.Group(
+    name="table",
+    description="Start and run this channel's table.",
+    guild_only=True,
+    allowed_contexts=app_commands.AppCommandContext(guild=True),
+)
 
 
 async def _opening(interaction: Interaction, work: Callable[[], Awaitable[Card]]) -> None:
@@ -79,8 +89,11 @@ async def start(
 
 
 @table.command()
-@app_commands.describe(link="The GM's link to it. Nobody else sees what you type here", mentions=_MENTIONS)
-async def resume(interaction: Interaction, link: str, mentions: bool = False) -> None:
+@app_commands.describe(
+    link="One that you ran before, or a GM's link. Nobody else sees what you type here", mentions=_MENTIONS
+)
+@app_commands.autocomplete(link=_campaigns)
+async def resume(interaction: Interaction, link: str = "", mentions: bool = False) -> None:
     """Take up a saved campaign here."""
     tables, caller = tables_of(interaction), caller_of(interaction)
     await _opening(interaction, lambda: hosting.resume(tables, caller, link, mentions=mentions))
@@ -97,7 +110,7 @@ async def bring(
 ) -> None:
     """GM: start an encounter from the shelf, or bring in a file."""
 
-    async def work(visit: Visit) -> Card:
+    async def work(visit: Visit) -> Card | None:
         visit.require_gm()
         return await hosting.bring(visit, encounter, await hosting.uploads([file, beside]))
 
@@ -111,7 +124,7 @@ async def board(interaction: Interaction) -> None:
     async def work(visit: Visit) -> None:
         visit.seated()
         visit.spend()
-        await visit.announcer.move_board()
+        visit.announcer.move_board()
 
     await at_table(interaction, work)
 

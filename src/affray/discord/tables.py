@@ -21,6 +21,7 @@ from affray.errors import AffrayError, Forbidden, Illegal
 from affray.table import playing
 from affray.table.room import Room
 from affray.table.rooms import Rooms
+from affray.table.typed import cast_seen
 
 _LAST_WORDS_SECONDS = 5
 
@@ -61,9 +62,10 @@ class Tables:
             except AffrayError as error:
                 log.warning("%s", error)
 
-    def wake(self) -> None:
+    def wake(self, channel: int | None = None) -> None:
         for announcer in self.announcers.values():
-            announcer.wake()
+            if channel in (None, announcer.table.channel):
+                announcer.wake()
 
     async def stop(self) -> None:
         for announcer in self.announcers.values():
@@ -141,6 +143,11 @@ class Visit:
     @property
     def gm(self) -> bool:
         return self.seat.role == "gm"
+
+    @property
+    def cast(self) -> list[str]:
+        position = self.room.campaign.position
+        return cast_seen(position, self.seat.sight(position))
 
     def seated(self) -> Link:
         if self.link is None:

@@ -12,6 +12,9 @@ class Act(StrEnum):
 
     USUAL = "usual"
     PLAY = "play"
+    QUESTION = "question"
+    NARRATE = "narrate"
+    NARRATED = "narrated"
     MOVES = "moves"
     UNDO = "undo"
     TAKE = "take"
@@ -29,6 +32,7 @@ class Act(StrEnum):
     TYPE = "type"
     TYPED = "typed"
     PRIVATE = "private"
+    ASK_HELP = "ask"
     SEND = "send"
     ANSWER = "answer"
     DECIDE = "decide"

@@ -1,6 +1,7 @@
 """Results, pools, odds and panels as Markdown. All that comes here is already as its reader may see it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -8,13 +9,16 @@ from affray import words
 from affray.campaign import replies
 from affray.dice.pools import show_pool
 from affray.discord.cards import lines
-from affray.discord.text import bold, escaped, small
+from affray.discord.text import bold, escaped, signed, small
 from affray.formats.replies import Bars, Die, Event
 from affray.kit.display import Panel, Row
 from affray.kit.events import REASONING
 
 _BAR = 10
 _PEOPLES_WORDS = ("note", "title", "action")
+_SMALL_PRINT = ("pool", "real", "hint", "restated")
+"""The reasoning that a result keeps."""
+_SENTENCE_END = re.compile(r"(?<=\w{3}[.!]) ")
 
 
 def worded(text: str) -> str:
@@ -22,32 +26,76 @@ def worded(text: str) -> str:
     return re.sub(r"`([a-z]+)`", r"/do \1", text)
 
 
-def exchanges(entries: Iterable[replies.Entry], *, numbered: bool = False) -> list[tuple[int, str]]:
-    """Each run of entries from one exchange as one text, after the number of its last entry."""
-    told = []
-    for (exchange, _), group in groupby(entries, lambda entry: (entry["exchange"], entry["undone"])):
-        run = list(group)
-        first = run[0]
-        marks = [word for word, on in (("undone", first["undone"]), ("private", first["private"])) if on]
-        head = small(", ".join([f"No. {exchange} by {first['by']}", *marks])) if numbered else ""
-        told.append(
-            (run[-1]["number"], lines(head, events(each for entry in run for each in entry["events"])))
-        )
-    return told
+def exchanges(entries: Iterable[replies.Entry]) -> Iterator[list[replies.Entry]]:
+    """Each run of entries from one exchange."""
+    return (list(run) for _, run in groupby(entries, lambda entry: (entry["exchange"], entry["undone"])))
 
 
-def events(told: Iterable[Event]) -> Iterator[str]:
-    """The verdict stands out, and the reasoning is in small print."""
-    for event in told:
-        kind = event["kind"]
-        text = event["text"] if kind in _PEOPLES_WORDS else worded(event["text"])
-        if dice := event.get("dice"):
-            caption = event.get("data", {}).get("caption", "")
-            yield f"\U0001f3b2 {' '.join(map(_die, dice))} {escaped(caption)}".rstrip()
-        if event.get("outcome") or kind in ("title", "end"):
-            yield lines(map(bold, text.splitlines()))
-        else:
-            yield small(text) if kind in REASONING else escaped(text)
+def in_full(run: Sequence[replies.Entry]) -> str:
+    """With its number, and all its reasoning."""
+    first = run[0]
+    marks = [word for word, on in (("undone", first["undone"]), ("private", first["private"])) if on]
+    head = small(", ".join([f"No. {first['exchange']} by {first['by']}", *marks]))
+    return lines(head, (line(event, _teller(entry)) for entry in run for event in entry["events"]))
+
+
+def result(run: Sequence[replies.Entry]) -> str:
+    """What was done, the pools, the dice once, the verdict and what changed. The log has the reasoning."""
+    told = [(event, entry) for entry in run for event in entry["events"]]
+    if all(_explains(event) for event, _ in told) and not any("dice" in event for event, _ in told):
+        return lines(line(event) for event, _ in told)
+    shown = [small("Undone.")] if run[0]["undone"] else []
+    for kind, group in groupby(told, lambda each: each[0]["kind"]):
+        if kind in _SMALL_PRINT:
+            shown.append(small(" ".join(event["text"] for event, _ in group)))
+            continue
+        for event, entry in group:
+            if not _explains(event):
+                shown.append(line(event, _teller(entry)))
+            elif "dice" in event and not _thrown_again(event, entry, told):
+                shown.append(line({**event, "text": event.get("data", {}).get("caption") or event["text"]}))
+    return lines(shown)
+
+
+def _thrown_again(event: Event, entry: replies.Entry, told: Sequence[tuple[Event, replies.Entry]]) -> bool:
+    """Whether a later entry shows these dice too, as after a reroll or the choice of one."""
+    faces = Counter((die["size"], die["face"]) for die in event["dice"])
+    later = (each.get("dice", ()) for each, its in told if its["number"] > entry["number"])
+    return event["kind"] == "reroll" or any(
+        faces <= Counter((d["size"], d["face"]) for d in dice) for dice in later
+    )
+
+
+def rolled(run: Iterable[replies.Entry]) -> bool:
+    return any("dice" in event or "outcome" in event for entry in run for event in entry["events"])
+
+
+def _explains(event: Event) -> bool:
+    return event["kind"] in REASONING and not event.get("outcome")
+
+
+def _teller(entry: replies.Entry) -> str:
+    """A scenario's story is nobody's."""
+    return entry["by"] if entry["kind"] == "move" else ""
+
+
+def line(event: Event, by: str = "") -> str:
+    """The verdict stands out, reasoning is in small print, and people's own words are signed."""
+    kind = event["kind"]
+    text = event["text"] if kind in _PEOPLES_WORDS else worded(event["text"])
+    dice = faces(event)
+    if kind == "note" and by:
+        return signed(text, by)
+    if kind in ("title", "end"):
+        return lines(map(bold, text.splitlines()))
+    if event.get("outcome"):
+        verdict, *rest = _SENTENCE_END.split(" ".join(text.split()), maxsplit=1)
+        return lines(dice, " ".join([bold(verdict), *map(escaped, rest)]))
+    return f"{dice} {escaped(text)}" if dice else small(text) if kind in REASONING else escaped(text)
+
+
+def faces(event: Event) -> str:
+    return " ".join(["\U0001f3b2", *map(_die, event["dice"])]) if event.get("dice") else ""
 
 
 def _die(die: Die) -> str:

@@ -23,6 +23,10 @@ def small(text: str) -> str:
     return "\n".join(f"-# {line}" for line in escaped(text).splitlines() if line.strip())
 
 
+def signed(text: str, by: str) -> str:
+    return "\n".join(f"> {line}" for line in f"{bold(f'{by}:')} {escaped(text)}".splitlines())
+
+
 def unmarked(markdown: str) -> str:
     """What the functions above wrote, as plain text for a file."""
     return _MARKUP.sub(lambda found: found[1] or "", markdown)
@@ -35,6 +39,16 @@ def length(text: str) -> int:
 
 def start_of(text: str, most: int) -> str:
     return text.encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
+
+
+def within(text: str, most: int, ending: str) -> str:
+    """Markdown that is cut short, at the end of a line if it can be, with an `ending` that says so."""
+    if length(text) <= most:
+        return text
+    ending = f"\n\u2026\n{small(ending)}"
+    start = start_of(text, most - length(ending))
+    whole_lines = start.rpartition("\n")[0]
+    return (whole_lines if len(whole_lines) > len(start) // 2 else start.rstrip("\\")) + ending
 
 
 def label(text: str, most: int) -> str:

@@ -9,7 +9,7 @@ from affray.campaign.parts import Draft
 from affray.discord import forms, hosting, reading, telling
 from affray.discord.cards import Card, Embed, lines
 from affray.discord.memory import Slip
-from affray.discord.playing import afterwards, done, play
+from affray.discord.playing import afterwards, play
 from affray.discord.tables import Visit
 from affray.discord.text import bold, escaped, small
 from affray.engine.lines import Line
@@ -21,7 +21,7 @@ from affray.table import playing
 from affray.table.typed import HELP, Typed, plays
 
 
-async def obey(visit: Visit, line: str) -> Card:
+async def obey(visit: Visit, line: str) -> Card | None:
     await visit.room.catch_up()
     return await (await visit.room.work(lambda: _typed(visit).obey(line)))
 
@@ -33,10 +33,10 @@ def completions(visit: Visit, line: str) -> list[str]:
     return [line.lstrip().removesuffix(word) + text for text, _ in offers]
 
 
-def _typed(visit: Visit) -> Typed[Awaitable[Card]]:
+def _typed(visit: Visit) -> Typed[Awaitable[Card | None]]:
     room, position = visit.room, visit.room.campaign.position
     face = _Chat(visit, room.campaign.revision)
-    return Typed(face, position, _asked(visit), room.settings.handed, visit.seat.sight(position))
+    return Typed(face, position, _asked(visit), room.settings.handed, visit.seat.sight(position), chat=True)
 
 
 def _asked(visit: Visit) -> dict[int, Prompt]:
@@ -63,25 +63,29 @@ class _Chat:
     async def nothing(self) -> Card:
         return await play(self.visit)
 
-    async def submit(self, command: Command, notes: str = "") -> Card:
+    async def submit(self, command: Command, notes: str = "") -> Card | None:
         entries = await self.visit.submit(command, seen=self.revision)
-        return await afterwards(self.visit, entries, notes) or done(self.visit)
+        return await afterwards(self.visit, entries, notes)
 
-    async def make(self, move: Line, *, private: bool) -> Card:
+    async def make(self, move: Line, *, private: bool) -> Card | None:
         """If it lacks a value or the GM's approval, its form opens with the rest filled in."""
         visit, notes = self.visit, lines(map(small, move.notes))
         visit.seated()
         draft = Draft(visit.seat, move.verb, 0, move.values, private)
         if not await visit.room.work(lambda: visit.room.drafts.look(draft).needs_approval):
             with suppress(Missing):
-                return await self.submit(Make(move.verb, move.values, private), notes)
-        return await forms.show(visit, Slip(move.verb, values=move.values, private=private), notes)
+                return await self.submit(Make(move.verb, move.values, private, narration=move.comment), notes)
+        return await forms.show(
+            visit, Slip(move.verb, values=move.values, private=private, narration=move.comment), notes
+        )
 
     async def odds(self, of: Line | int) -> Card:
         self.visit.seated()
         if isinstance(of, int):
             return await forms.show(self.visit, Slip(exchange=of))
-        return await forms.show(self.visit, Slip(of.verb, values=of.values), lines(map(small, of.notes)))
+        return await forms.show(
+            self.visit, Slip(of.verb, values=of.values, narration=of.comment), lines(map(small, of.notes))
+        )
 
     async def advise(self, who: str) -> Card:
         return await reading.advice(self.visit, who=who)
@@ -89,12 +93,12 @@ class _Chat:
     async def solve(self, tactics: str, *, why: bool) -> Card:
         return await reading.solution(self.visit, tactics)
 
-    async def auto(self, exchanges: int) -> Card:
+    async def auto(self, exchanges: int) -> Card | None:
         visit = self.visit
         visit.spend()
         entries = await playing.play_exchange(visit.tables.rooms, visit.room, exchanges=exchanges)
         last = [entry for entry in entries if entry.exchange == entries[-1].exchange]
-        return await afterwards(visit, last) or done(visit)
+        return await afterwards(visit, last)
 
     async def hand(self, handed: tuple[str, ...]) -> Card:
         room = self.visit.room
@@ -107,7 +111,7 @@ class _Chat:
     async def log(self, entries: int | None) -> Card:
         return await reading.log(self.visit, most=entries or 8)
 
-    async def load(self, name: str) -> Card:
+    async def load(self, name: str) -> Card | None:
         return await hosting.bring(self.visit, name, [])
 
     async def rules(self) -> Card:
@@ -128,7 +132,10 @@ class _Chat:
         told = (
             f"{bold(each)} {escaped(telling.worded(about[each]))}" for each in ([verb] if verb else about)
         )
-        return Card(embeds=[Embed("What /do takes", lines(told, keys))])
+        narrating = small(
+            "Narrate after a !, as in: attack ! Over the wall. Alone, it tells of the latest result."
+        )
+        return Card(embeds=[Embed("What /do takes", lines(told, keys, narrating))])
 
     async def quit(self) -> Card:
         return Card(
