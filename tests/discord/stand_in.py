@@ -16,13 +16,17 @@ _APPLICATION = {
     "verify_key": "",
     "owner": _USER,
 }
-_HELLO, _IDENTIFY = 10, 2
+_HELLO, _IDENTIFY, _RESUME = 10, 2, 6
 
 
 class StandIn:
-    """It takes one token. `heard` has each request's Authorization header."""
+    """It takes one token. `heard` has each request's Authorization header.
+
+    `gateway` is what becomes of the next connections to it: each is "refused", or "dropped" once it is ready.
+    """
 
     def __init__(self, token):
+        self.gateway = []
         self.heard, self.commands, self.identified = [], [], queue.Queue()
         self._token, self._loop = token, asyncio.new_event_loop()
         self._socket = socket.create_server(("127.0.0.1", 0))
@@ -59,10 +63,23 @@ class StandIn:
         return reply
 
     async def _gateway(self, request):
-        channel = web.WebSocketResponse()
+        fate, channel = self.gateway.pop(0) if self.gateway else "", web.WebSocketResponse()
+        if fate == "refused":
+            return web.Response(status=503)
         await channel.prepare(request)
         await channel.send_json({"op": _HELLO, "d": {"heartbeat_interval": 45_000}})
         async for message in channel:
             if message.json()["op"] == _IDENTIFY:
                 self.identified.put(message.json()["d"])
+                ready = {
+                    "user": _USER,
+                    "guilds": [],
+                    "session_id": "s",
+                    "resume_gateway_url": str(request.url),
+                }
+                await channel.send_json({"op": 0, "t": "READY", "s": 1, "d": ready})
+                if fate == "dropped":
+                    await channel.close(code=4000)
+            elif message.json()["op"] == _RESUME:
+                await channel.send_json({"op": 0, "t": "RESUMED", "s": 2, "d": {}})
         return channel

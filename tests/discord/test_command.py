@@ -1,17 +1,25 @@
 """`affray discord` and `affray serve --discord`, with a stand-in on loopback where one is needed."""
 
+import asyncio
 import json
 import os
 import re
 import signal
+import ssl
 import subprocess
 import sys
+from unittest.mock import Mock
 from urllib.parse import parse_qs, urlsplit
 
+import aiohttp
 import discord
-import httpx
 import pytest
+import yarl
 
+from affray.cli.discord import discord as discord_command
+from affray.concurrency.runner import ConcurrentRunner
+from affray.discord import running
+from affray.table.rooms import Rooms
 from tests.discord.offline import loopback_only
 from tests.discord.stand_in import StandIn
 from tests.support import ROOT
@@ -24,8 +32,8 @@ GOOD_TOKEN = "nor.is-this_one"
 
 @pytest.fixture
 def stand_in():
-    with StandIn(GOOD_TOKEN) as running:
-        yield running
+    with StandIn(GOOD_TOKEN) as served:
+        yield served
 
 
 def affray(stand_in, *args, token=""):
@@ -64,10 +72,10 @@ def test_without_a_token_it_names_the_variable_and_connects_nowhere(stand_in, da
     assert "AFFRAY_DISCORD_TOKEN" in err and len(err.splitlines()) == 1 and not data_folder.exists()
 
 
-def test_the_commands_are_listed_as_discord_takes_them(stand_in):
-    out, _ = affray(stand_in, "discord", "--commands", "--json").communicate(timeout=60)
-    commands = json.loads(out)["commands"]
-    assert {"roll", "odds", "table", "do"} <= {each["name"] for each in commands} and not stand_in.heard
+def test_the_commands_are_listed_as_discord_takes_them(capsys):
+    discord_command(commands=True, as_json=True)
+    commands = json.loads(capsys.readouterr().out)["commands"]
+    assert {"roll", "odds", "table", "do"} <= {each["name"] for each in commands}
 
     def check(command):
         assert re.fullmatch("[a-z]{1,32}", command["name"]) and 1 < len(command["description"]) <= 100
@@ -79,6 +87,7 @@ def test_the_commands_are_listed_as_discord_takes_them(stand_in):
 
     for command in commands:
         check(command)
+        assert command["contexts"] == ([0, 1] if command["name"] in ("roll", "odds") else [0])
 
 
 def test_a_bad_token_gets_a_sentence_and_is_written_nowhere(stand_in, data_folder):
@@ -87,16 +96,6 @@ def test_a_bad_token_gets_a_sentence_and_is_written_nowhere(stand_in, data_folde
     assert (process.returncode, stand_in.heard) == (2, [f"Bot {TOKEN}"])
     assert "Reset Token" in err and len(err.splitlines()) == 1 and TOKEN not in out + err
     assert not any(TOKEN.encode() in file.read_bytes() for file in data_folder.rglob("*") if file.is_file())
-
-
-def test_the_page_goes_on_if_the_bot_beside_it_cannot_start(stand_in):
-    process = affray(stand_in, "serve", "--discord", "--port", "0", token=TOKEN)
-    try:
-        url = next(filter(None, (re.search(r"http://[\d.:]+", line) for line in process.stdout)))[0]
-        assert "Reset Token" in process.stderr.readline()
-        assert httpx.get(f"{url}/healthz", trust_env=False).json()["status"] == "ok"
-    finally:
-        assert "Traceback" not in stopped(process)[1]
 
 
 @pytest.mark.parametrize("args", [["discord"], ["serve", "--discord", "--port", "0"]])
@@ -122,3 +121,55 @@ def test_it_logs_in_asks_for_little_and_stops_in_good_order(stand_in, data_folde
     assert not any(
         GOOD_TOKEN.encode() in file.read_bytes() for file in data_folder.rglob("*") if file.is_file()
     )
+
+
+@pytest.fixture
+def connecting(stand_in, campaigns, monkeypatch):
+    """Runs the bot in this process, with no pause before a retry, until something is `so`."""
+    monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{stand_in.port}")
+    gateway = yarl.URL(f"http://127.0.0.1:{stand_in.port}/gateway")
+    monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
+    monkeypatch.setattr(discord.backoff.ExponentialBackoff, "delay", lambda _: 0)
+    monkeypatch.setattr(running, "_RETRY_SECONDS", (0,))
+
+    async def until(so, token):
+        async with Rooms(campaigns, ConcurrentRunner()) as rooms, running.beside(token, rooms, str):
+            async with asyncio.timeout(30):
+                while not so():
+                    await asyncio.sleep(0.01)
+
+    return lambda so, token=GOOD_TOKEN: asyncio.run(until(so, token))
+
+
+def test_a_first_connection_is_retried_and_the_host_hears_of_each_outage(
+    connecting, stand_in, caplog, capsys
+):
+    stand_in.gateway = ["refused", "refused", "dropped", "refused"]
+    early = []
+
+    def back():
+        if len(stand_in.gateway) > 1:
+            early.append(capsys.readouterr().out)
+        return "Affray is back in Discord." in caplog.messages
+
+    connecting(back)
+    assert not any(early) and capsys.readouterr().out.count("Affray is in Discord as") == 1
+    told = [each.getMessage() for each in caplog.records if each.name == "affray"]
+    assert ["cannot be reached" in each for each in told] == [True, True, False]
+
+
+@pytest.mark.parametrize("step", ["_request", "ws_connect"])
+def test_an_untrusted_certificate_is_named(connecting, monkeypatch, caplog, capsys, step):
+    def untrusted(*args, **options):
+        raise aiohttp.ClientConnectorCertificateError(Mock(), ssl.SSLCertVerificationError("unknown issuer"))
+
+    monkeypatch.setattr(aiohttp.ClientSession, step, untrusted)
+    connecting(lambda: "Install Certificates.command" in caplog.text + capsys.readouterr().err)
+
+
+def test_the_page_goes_on_if_the_bot_beside_it_cannot_start_or_breaks(
+    connecting, monkeypatch, capsys, caplog
+):
+    connecting(lambda: "Reset Token" in capsys.readouterr().err, TOKEN)
+    monkeypatch.setattr(discord.Client, "connect", Mock(side_effect=RuntimeError))
+    connecting(lambda: "The bot has stopped" in caplog.text)

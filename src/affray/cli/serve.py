@@ -32,8 +32,6 @@ def serve(
     data: Data = None,
 ) -> None:
     """Host the shared table, for a group to play from their browsers and phones."""
-    from affray.web.server import run
-
     bot = None
     if discord:
         token = take_token()
@@ -41,4 +39,6 @@ def serve(
         from affray.discord.running import beside
 
         bot = partial(beside, token)
+    from affray.web.server import run
+
     run(data, host, port, public_url, browser=browser, new_host_link=new_host_link, beside=bot)
