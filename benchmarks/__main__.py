@@ -24,6 +24,7 @@ GROUPS = (
     "table",
     "neighbours",
     "sweep",
+    "site",
 )
 PEERS = ("icepool", "dyce")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.site.hosts import built_once
+from tests.site.hosts import Host, built_once
 
 PLUGINS = Path(__file__).parents[2] / "examples" / "games"
 
@@ -26,3 +26,17 @@ def in_pyodide(site):
     from affray.web.site.writing import run_on
 
     return lambda source: run_on(site / "python", runtime(print), source)
+
+
+@pytest.fixture
+def host(site):
+    with Host(site) as serving:
+        yield serving
+
+
+@pytest.fixture
+def device(tmp_path):
+    from tests.site.visitors import device_with
+
+    with device_with(tmp_path / "profile") as own:
+        yield own

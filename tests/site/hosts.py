@@ -1,4 +1,4 @@
-"""A host of plain files, and a visitor whose browser keeps its storage on disk."""
+"""A host of plain files."""
 
 import sqlite3
 import subprocess

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,8 @@ expect.set_options(timeout=20_000)
 
 
 @contextmanager
-def chromium():
+def chromium(profile=None, **options):
+    """The browser or, given a folder for its profile, its one context."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     found = os.environ.get("AFFRAY_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
@@ -36,8 +38,10 @@ def chromium():
             missing = "No Chromium. Put one on PATH, or name it in AFFRAY_CHROMIUM."
             (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
         rules = f"MAP {HOME_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2"
-        browser = playwright.chromium.launch(
-            executable_path=found, args=["--disable-quic", f"--host-resolver-rules={rules}"]
+        engine = playwright.chromium
+        launch = partial(engine.launch_persistent_context, profile) if profile else engine.launch
+        browser = launch(
+            executable_path=found, args=["--disable-quic", f"--host-resolver-rules={rules}"], **options
         )
         yield browser
         browser.close()

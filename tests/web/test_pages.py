@@ -153,6 +153,11 @@ def test_the_page_of_odds_needs_no_table_and_no_link(room):
         expect(odds.locator(".bar").first).to_be_visible()
     visitor.button("Challenge Level: one less").click()
     expect(odds).to_contain_text("Passes 80.2%")
+    link = visitor.page.get_by_label("A link to these odds")
+    expect(link).to_have_value(re.compile("/odds.game=donjons&pool=4&level=1&"))
+    friend = room.person(f"{link.input_value()}&rule.advantage=die&colour=red").page
+    expect(friend.get_by_role("region", name="The odds")).to_contain_text("Passes 80.2%")
+    expect(friend.get_by_role("alert")).to_contain_text("could not be read: colour.")
     visitor.check_page().page.get_by_role("textbox", name="Challenge Level").fill("11")
     expect(odds).to_contain_text("no Challenge Level 11")
 

@@ -9,6 +9,7 @@ import contextlib
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -49,7 +50,10 @@ def _read(data: bytes) -> dict[str, str] | int:
     try:
         return _sheets(data)
     except BaseException as error:  # A panic in Rust is no Exception.
-        return 1 if isinstance(error, MemoryError) or "limit exceeded" in str(error) else _UNREADABLE
+        too_large = isinstance(error, MemoryError) or re.search(
+            "limit exceeded|capacity overflow", str(error)
+        )
+        return 1 if too_large else _UNREADABLE
 
 
 def _read_apart(data: bytes) -> dict[str, str] | int:

@@ -98,7 +98,7 @@ def _python(kept: Path) -> tuple[Files, bytes]:
         games, files = (work / "games.json").read_bytes(), {f.name: f.read_bytes() for f in python.iterdir()}
     if failure := json.loads(games).get("failure"):
         raise Malformed(
-            f"{failure} On the site, a plug-in has only Affray, NumPy and the files that it imports."
+            f"{failure.rstrip('.')}. On the site, a plug-in has only Affray, NumPy and the files that it imports."
         )
     sizes = {name: len(content) for name, content in sorted(files.items())}
     files["index.json"] = json.dumps(index | {"sizes": sizes, "boot": source_of("boot")}).encode()

@@ -133,7 +133,7 @@ function paint() {
         h(
           ".card.gist",
           { "aria-hidden": true, inert: true },
-          problem ? h("p.problem", problem) : charts.length > 0 && strip(charts[0]),
+          problem ? h("p.problem", problem) : charts.length ? strip(charts[0]) : h("p.hint", "Working it out…"),
         ),
         h(
           "section.card.question",

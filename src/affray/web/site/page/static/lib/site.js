@@ -26,9 +26,9 @@ function keeping(paint) {
   return h(
     "section.card",
     { key: "keeping", "aria-label": "Where campaigns are kept" },
+    h("b", "Campaigns stay on this device. Export yours after each evening."),
     h(
-      "p",
-      h("b", "Campaigns are kept on this device alone, so export yours after each evening. "),
+      "p.hint",
       isInstalled
         ? "Removing this app removes them."
         : "Safari clears them after a week of use without a visit here, unless the site is on your home screen.",

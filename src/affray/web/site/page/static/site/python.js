@@ -2,14 +2,13 @@
 import { root } from "./place.js";
 
 const folder = new URL("python/", root).href;
-const MOST_MEMORY = 1_500_000_000;
 const PAGE_BYTES = 65536;
 
 // Pyodide asks for these by name. They are sent gzipped, since a host may not do that.
 const PACKED = { "pyodide.asm.wasm": "wasm.bin", "python_stdlib.zip": "library.bin" };
 
 /** `bundles` are fetched now, and any other when it is imported. `progress` hears the bytes so far, and in all. */
-export async function startPython(bundles, progress) {
+export async function startPython({ bundles, memory }, progress) {
   const index = await (await fetched("index.json")).json();
   const names = [...Object.values(PACKED), ...bundles.map((name) => `${name}.bin`)];
   const total = names.reduce((sum, name) => sum + index.sizes[name], 0);
@@ -39,7 +38,7 @@ export async function startPython(bundles, progress) {
   };
   self.fetch = async (url) =>
     new Response(take(PACKED[String(url).split("/").pop()]), { headers: { "Content-Type": "application/wasm" } });
-  capMemory();
+  capMemory(memory);
   const pyodide = await loadPyodide({ indexURL: folder, lockFileContents, createPyodideModule: syncing(create) });
   const booting = pyodide.runPython(
     `${index.boot}\nlambda index, take: boot(index, lambda name: take(name).to_bytes())`,
@@ -74,10 +73,10 @@ const syncing = (create) => (settings) => {
 };
 
 /** Better that Python runs out of memory than that the browser ends the tab. */
-function capMemory() {
+function capMemory(most) {
   const { grow } = WebAssembly.Memory.prototype;
   WebAssembly.Memory.prototype.grow = function (pages) {
-    if (this.buffer.byteLength + pages * PAGE_BYTES > MOST_MEMORY) throw new RangeError("Out of memory.");
+    if (this.buffer.byteLength + pages * PAGE_BYTES > most) throw new RangeError("Out of memory.");
     return grow.call(this, pages);
   };
 }

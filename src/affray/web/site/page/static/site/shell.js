@@ -2,6 +2,7 @@
 import { offerUpdate } from "./notices.js";
 import { pageAt, root, shellOf, siteName } from "./place.js";
 import { connect, table } from "./table.js";
+import { startSolver } from "./workers.js";
 
 const frame = document.querySelector("iframe");
 const show = () =>
@@ -22,6 +23,8 @@ frame.onload = () => {
   watcher.observe(frame.contentDocument.documentElement, { attributeFilter: ["data-theme"] });
   follow();
   frame.contentWindow.focus();
+  // Prepare's first question is coming, so the solver need not wait for it.
+  if (pageAt(location) === "prepare.html") table().ready.then(startSolver);
 };
 
 /** A new version waits until it is asked for or every tab is closed, so that none changes in mid-play. */

@@ -3,9 +3,9 @@ import { startPython } from "./python.js";
 import { mountCampaigns } from "./store.js";
 
 const COMMON = ["affray", "annotated_types", "pydantic", "pydantic_core", "typing_extensions", "typing_inspection"];
-const BUNDLES = {
-  table: [...COMMON, "annotated_doc", "anyio", "fastapi", "opentelemetry_api", "starlette"],
-  solver: [...COMMON, "numpy"],
+const KINDS = {
+  table: { memory: 800e6, bundles: [...COMMON, "annotated_doc", "anyio", "fastapi", "opentelemetry_api", "starlette"] },
+  solver: { memory: 1500e6, bundles: [...COMMON, "numpy"] },
 };
 
 const say = (what, ...told) => postMessage({ what, told });
@@ -24,7 +24,7 @@ const browser = {
 };
 
 async function start() {
-  const pyodide = await startPython(BUNDLES[self.name], (got, total) => say("fetching", got, total));
+  const pyodide = await startPython(KINDS[self.name], (got, total) => say("fetching", got, total));
   pyodide._api.on_fatal = () => say("ended");
   if (self.name === "solver") {
     const { work } = pyodide.pyimport("affray.web.site.runner");

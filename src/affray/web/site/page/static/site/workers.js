@@ -40,17 +40,21 @@ let solver = null;
 let job = null;
 let idle;
 
-/** The job's result, or a sentence on why there is none, or nothing if it was hurried to an end. */
-export async function solve(pickled, seconds) {
+export function startSolver() {
   clearTimeout(idle);
-  const mine = (job = { timers: [], done: null, begun: null });
-  const answer = new Promise((done) => (mine.done = done));
-  solver ??= startWorker("solver", "the solver", {
+  if (!job) idle = setTimeout(endSolver, IDLE_MS);
+  return (solver ??= startWorker("solver", "the solver", {
     worked: (result) => job.done(result),
     ended: () => endSolver(TOO_MUCH),
-  });
+  }));
+}
+
+/** The job's result, or a sentence on why there is none, or nothing if it was hurried to an end. */
+export async function solve(pickled, seconds) {
+  const mine = (job = { timers: [], done: null, begun: null });
+  const answer = new Promise((done) => (mine.done = done));
   // Its clock does not run while Python starts.
-  mine.begun = solver.ready.then((failure) => {
+  mine.begun = startSolver().ready.then((failure) => {
     if (failure) return endSolver("The solver could not be fetched. Connect to the internet, and try again.");
     solver.say("work", pickled);
     mine.timers.push(setTimeout(endSolver, seconds * 1000, TOO_MUCH));
