@@ -198,6 +198,7 @@ def test_with_no_storage_a_table_is_refused_and_the_odds_wait_for_none_of_it(dev
     # Chromium gives a page that is not secure no private files, no locks and no service worker.
     visitor = device.visit(host.url.replace("127.0.0.1", "table.test"))
     visitor.stopped("This browser will not keep campaigns").get_by_text("The odds of one roll").click()
+    visitor.wait_for(".question").button("Dawn of the Merciless").click()
     visitor.wait_for("text=74.2%")
     assert not {"numpy", "seldom", "segno"} & {re.sub(r"python/|\.bin", "", path) for path in fetched(host)}
 

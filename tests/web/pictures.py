@@ -21,6 +21,14 @@ def photograph(person):
     return Image.open(BytesIO(person.page.screenshot())).convert("RGB")
 
 
+def side_by_side(phones):
+    width, height = phones[0].size
+    row = Image.new("RGB", (len(phones) * (width + GAP) - GAP, height), "gray")
+    for place, each in enumerate(phones):
+        row.paste(each, (place * (width + GAP), 0))
+    return row
+
+
 def settle(gm):
     for prompt in gm.view["waiting"]:
         gm.send("choose", exchange=prompt["exchange"])
@@ -51,11 +59,7 @@ def draw(room):
     odo.button(re.compile("^Brother Odo"), odo.draft_of("Dame Isaut")).click()
 
     phones = [photograph(person) for person in (wren, ysolde, maud, isaut)]
-    width, height = phones[0].size
-    row = Image.new("RGB", (4 * width + 3 * GAP, height), "gray")
-    for place, each in enumerate(phones):
-        row.paste(each, (place * (width + GAP), 0))
-    row.save(IMAGES / "phones.webp", quality=85)
+    side_by_side(phones).save(IMAGES / "phones.webp", quality=85)
 
 
 if __name__ == "__main__":

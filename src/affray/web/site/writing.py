@@ -27,11 +27,12 @@ _LIST = "affray-site.json"
 _CATALOGUE = """
 from affray.errors import AffrayError
 from affray.games import plugins
+from affray.games.built_in import BUILT_IN
 from affray.web.routes.games import catalogue
 try:
     for file in plugins.files():
         plugins.games_of(file)
-    answer = {"games": catalogue()}
+    answer = {"games": sorted(catalogue(), key=lambda game: game["name"] in BUILT_IN)}
 except AffrayError as error:
     answer = {"failure": str(error).replace(f"{file.parent}/", "")}
 Path("/work/games.json").write_text(json.dumps(answer))
@@ -81,7 +82,7 @@ def _require_ours(folder: Path, names: list[str], earlier: list[str]) -> None:
 
 
 def _python(kept: Path) -> tuple[Files, bytes]:
-    """The `python` folder, and the reply of /api/games. That is worked out there, which tries each plug-in."""
+    """The `python` folder, and the reply of /api/games with the plug-ins first. Working that out tries each one."""
     sources = [
         {f"affray-plugins/{place}/{name}": content for name, content in files.items()}
         for place, files in enumerate(plugins.sources())

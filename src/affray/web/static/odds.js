@@ -142,6 +142,13 @@ function paint() {
             .filter((field) => !unused.includes(field.key))
             .map((field) => control(field, values[field.key], setter(field.key))),
           h("details", h("summary", "Rulings"), rulingsForm(game.rulings, shown, rule, upload)),
+          Object.keys(files).length
+            ? h("p.hint", "A link cannot carry your spreadsheet.")
+            : h(
+                "label.field",
+                h("span.label", "A link to these odds"),
+                h("input", { readonly: true, value: sharedUrl(), onfocus: ({ target }) => target.select() }),
+              ),
         ),
         h(
           "section.card",
@@ -152,13 +159,6 @@ function paint() {
             problem ? h("p.problem", problem) : charts.length ? chart(charts[0]) : h("p.hint", "Working it out…"),
           ),
           !problem && charts.slice(1).map(chart),
-          Object.keys(files).length
-            ? h("p.hint", "A link cannot carry your spreadsheet.")
-            : h(
-                "label.field",
-                h("span.label", "A link to these odds"),
-                h("input", { readonly: true, value: sharedUrl(), onfocus: ({ target }) => target.select() }),
-              ),
         ),
       ),
     ),

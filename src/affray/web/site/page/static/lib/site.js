@@ -12,8 +12,8 @@ const isInstalled = matchMedia("(display-mode: standalone)").matches;
 const phones = () =>
   h(
     "p.hint",
-    "For players to join from their own phones, the GM installs Affray on a computer, as its guide A first evening explains. " +
-      "A campaign moves there as an export.",
+    "For players to join from their own phones, install Affray on a computer, and open an export there. " +
+      "The steps are in its manual, under “A first evening”.",
   );
 
 /** On the front page, above the buttons that start a table. */
@@ -69,12 +69,7 @@ function exportOffer({ table, log, outcome, under_way }, token, paint) {
   return (
     paused &&
     isUnexported(table.id, time) &&
-    h(
-      ".row.spread",
-      { key: "export" },
-      h("p.hint", "The latest play is on this device alone."),
-      exportButton(table, token, paint),
-    )
+    h(".row.spread", { key: "export" }, h("p.hint", "Keep a copy of this evening."), exportButton(table, token, paint))
   );
 }
 

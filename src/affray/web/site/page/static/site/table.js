@@ -51,7 +51,7 @@ function endPython() {
 const elsewhere = (take) =>
   showStop(
     "Affray is open in another tab",
-    "Only one tab at a time can keep the campaigns. Nothing is lost by moving them.",
+    "Only one tab at a time can keep the campaigns. Moving to this one loses nothing.",
     {
       "Use this tab": take,
       ...toOdds,
