@@ -135,7 +135,10 @@ def test_a_gm_prepares_passes_the_device_round_and_runs_out_of_room(device, host
 
     assert bring("party.xlsx", xlsx(Party=cells(ASH)))["columns"]
     assert "damaged" in bring("party.xlsx", xlsx(Party=cells(ASH))[:-30])["message"]
-    for stray, told in (("CL1000000", "limit of 20 MB"), ("AX1000000", "started again. Nothing was lost")):
+    for stray, told in (
+        ("CL1000000", "limit of 20 MB"),
+        ("AX1000000", "started again, and nothing was lost"),
+    ):
         far = f'<row><c r="{stray}"><v>1</v></c></row>'
         assert told in bring("party.xlsx", xlsx(Party=cells(ASH) + far))["message"]
     note = {"type": "move", "verb": "note", "values": {"text": "The sergeant is a spy"}, "private": True}

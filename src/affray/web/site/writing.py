@@ -21,7 +21,7 @@ Files = dict[str, bytes]
 _PACKAGE = Path(affray.__file__).parent
 _NOT_SENT = ("cli", "concurrency", "discord", "web/static", "web/site/page")
 _TEXT = (".js", ".css", ".svg", ".webmanifest")
-_LIST = "affray-site.json"
+_LIST = "affray-site.txt"
 """The files that a build wrote, which the next may replace."""
 
 _CATALOGUE = """
@@ -43,7 +43,7 @@ def write_site(folder: Path, say: Callable[[str], object]) -> list[str]:
     """Write or update the site, and give its games' titles. Other files in the folder are left alone."""
     if folder.exists() and not folder.is_dir():
         raise StorageError(f"{folder} is a file. Name a folder for the site.")
-    earlier = json.loads((folder / _LIST).read_bytes()) if (folder / _LIST).exists() else []
+    earlier = (folder / _LIST).read_text("utf-8", "replace").split() if (folder / _LIST).exists() else []
     _require_ours(folder, ["index.html"], earlier)  # before the wait, for the usual mistake
     for file in plugins.files():
         plugins.games_of(file)
@@ -54,14 +54,14 @@ def write_site(folder: Path, say: Callable[[str], object]) -> list[str]:
     files |= {"offline.js": _service_worker(files), "licences.txt": _licences(kept), ".nojekyll": b""}
     _require_ours(folder, [name for name, content in files.items() if content], earlier)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / _LIST).write_text(json.dumps(sorted({*files, *earlier})), "utf-8")  # in case this is cut short
+    (folder / _LIST).write_text("\n".join(sorted({*files, *earlier})), "utf-8")  # in case this is cut short
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     for stale in (folder / name for name in earlier if name not in files):
-        if stale.resolve().is_relative_to(folder.resolve()):
-            stale.unlink(missing_ok=True)
-    (folder / _LIST).write_text(json.dumps(sorted(files), indent=0), "utf-8")
+        if stale.is_file() and stale.resolve().is_relative_to(folder.resolve()):
+            stale.unlink()
+    (folder / _LIST).write_text("\n".join(sorted(files)), "utf-8")
     return [game["title"] for game in listed]
 
 

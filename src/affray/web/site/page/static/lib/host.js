@@ -32,7 +32,8 @@ async function connect(type, url, method, headers, hear) {
 
 const LOST = {
   error: "unavailable",
-  message: "That needed more memory than a browser has, so Affray has started again. Nothing was lost.",
+  message:
+    "Affray has started again, and nothing was lost. If it happens again, that needs more memory than a browser has.",
 };
 const text = (bytes) => new TextDecoder().decode(new Uint8Array(bytes));
 

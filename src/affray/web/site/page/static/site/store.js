@@ -5,8 +5,11 @@ const FOLDER = "/campaigns";
 const [EIO, ENOSPC] = [29, 51];
 const TRIES = 50;
 
-/** Throws a NoModificationAllowedError if another tab has them open. */
-export async function mountCampaigns(FS) {
+let lost;
+
+/** Throws a NoModificationAllowedError if another tab has them open. `onLost` hears if the browser closes them. */
+export async function mountCampaigns(FS, onLost) {
+  lost = onLost;
   const kept = await privateFolder();
   const handles = new Map();
   for (const name of FILES) handles.set(name, await held(await kept.getFileHandle(name, { create: true })));
@@ -47,6 +50,7 @@ function guarded(FS, deed) {
   try {
     return deed();
   } catch (error) {
+    if (error.name === "InvalidStateError") lost();
     throw new FS.ErrnoError(error.name === "QuotaExceededError" ? ENOSPC : EIO);
   }
 }

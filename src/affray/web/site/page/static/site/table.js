@@ -36,7 +36,7 @@ export function table() {
   return (python = { ...worker, ready: worker.ready.then((failure) => failure && unstarted(failure)) });
 }
 
-/** All that was acknowledged is on disk, so a Python that has run out of memory is simply replaced. */
+/** All that was acknowledged is on disk, so a Python that has lost its memory or its files is simply replaced. */
 function restart() {
   endPython();
   for (const hear of [...connections.values()]) hear({ type: "lost" });

@@ -41,7 +41,7 @@ async function start() {
     hear: (id, message) => bridge.hear(id, message),
     solved: (answer) => solved(answer),
     open: () =>
-      mountCampaigns(pyodide.FS)
+      mountCampaigns(pyodide.FS, () => say("ended"))
         .then(() => say("opened", bridge.open_campaigns() ? "" : "Damaged"))
         .catch((error) => {
           console.error(error);
