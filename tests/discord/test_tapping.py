@@ -209,3 +209,12 @@ def test_a_cancelled_box_can_be_opened_again(club):
     ann.pick(form, "Change something", "Private")
     (redrawn,) = (each for each in club.env.http_requests[since:] if each.method == "PATCH")
     assert len(redrawn.json["components"]) == len(form.rows) and "Too many" in club.private(ann)[-1]
+
+
+def test_a_form_goes_when_it_is_played_or_taken_back_in_some_other_way(club):
+    gm, ann = club.table("dawn", "Wren")
+    for ending in ("undo", "roll"):
+        form = ann.do("attack")
+        assert club.private(ann)[-1].message.id == form.message.id
+        gm.do(ending)
+        assert len(club.private(ann)) == 1

@@ -12,7 +12,7 @@ from affray.discord.cards import Card
 from affray.discord.forms import draw
 from affray.discord.outages import OUTAGES
 from affray.discord.tables import Visit
-from affray.errors import AffrayError
+from affray.errors import AffrayError, Stale
 
 TOKEN_SECONDS = 14 * 60
 """A private message can be edited only with its interaction's token, which lasts 15 minutes."""
@@ -55,6 +55,7 @@ class Mirror:
     def _redrawn(self, visit: Visit) -> Card | None:
         slips = visit.tables.memory.slips(visit.room.campaign.id, visit.seat.id)
         slip = next((each for each in slips if each.id == self._card.form), None)
-        if slip is None or spent(visit, slip):
-            return None
-        return draw(visit, ask(visit, slip), self._card.text)
+        with suppress(Stale):
+            if slip and not spent(visit, slip):
+                return draw(visit, ask(visit, slip), self._card.text)
+        return None

@@ -42,9 +42,7 @@ def in_full(run: Sequence[replies.Entry]) -> str:
 def result(run: Sequence[replies.Entry]) -> str:
     """What was done, the pools, the dice once, the verdict and what changed. The log has the reasoning."""
     told = [(event, entry) for entry in run for event in entry["events"]]
-    if all(_explains(event) for event, _ in told) and not any("dice" in event for event, _ in told):
-        return lines(line(event) for event, _ in told)
-    shown = [small("Undone.")] if run[0]["undone"] else []
+    shown = []
     for kind, group in groupby(told, lambda each: each[0]["kind"]):
         if kind in _SMALL_PRINT:
             shown.append(small(" ".join(event["text"] for event, _ in group)))
@@ -54,7 +52,8 @@ def result(run: Sequence[replies.Entry]) -> str:
                 shown.append(line(event, _teller(entry)))
             elif "dice" in event and not _thrown_again(event, entry, told):
                 shown.append(line({**event, "text": event.get("data", {}).get("caption") or event["text"]}))
-    return lines(shown)
+    # Reasoning is told when there is nothing else to tell.
+    return lines(small("Undone.") if run[0]["undone"] else "", shown or [line(event) for event, _ in told])
 
 
 def _thrown_again(event: Event, entry: replies.Entry, told: Sequence[tuple[Event, replies.Entry]]) -> bool:
