@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from functools import partial
 
 from affray import limits
-from affray.campaign import replies
 from affray.campaign.commands import Choose, Make, Narrate, ThrowDice, Undo
 from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
 from affray.campaign.seats import GM_SEAT, ONLOOKER
 from affray.discord import forms, telling
-from affray.discord.asking import spent
 from affray.discord.cards import Button, Card, Item, Menu, Row, lines, page_of, turned_to
 from affray.discord.cues import cue
 from affray.discord.memory import Slip
+from affray.discord.resuming import left_open, next_form, resumed, waiting_for
 from affray.discord.tables import Visit
 from affray.discord.taps import Act, Tap
 from affray.discord.text import digest, small
 from affray.errors import Forbidden, Stale
 from affray.kit.move_fields import help_line
 from affray.kit.prompts import Roll
-from affray.table import seating
 from affray.table.views import seen_by
 
 _MOVED_ON = "The table has moved on since that button was drawn, so it did nothing. The board has the latest."
@@ -34,7 +32,7 @@ async def afterwards(
     told = [telling.in_full(run) for run in telling.exchanges(seen_by(visit.seat, secret))]
     text = lines(notes, small("Only you see all of this.") if told else "", told)
     began = bool(entries) and entries[-1].kind == "move"
-    waiting = await visit.room.work(lambda: _waiting_for(visit, any_roll=began))
+    waiting = await visit.room.work(lambda: waiting_for(visit, any_roll=began))
     if entries and any(p["exchange"] == entries[-1].exchange and (asides or not p["aside"]) for p in waiting):
         return await forms.show(visit, Slip(exchange=entries[-1].exchange), text)
     return Card(text) if text else None
@@ -95,7 +93,7 @@ def _to_look_at(visit: Visit, command: Make | ThrowDice | Choose) -> Slip | None
         if isinstance(command, Make)
         else Slip(exchange=command.exchange)
     )
-    if (begun := _resumed(visit, slip)) is not slip:
+    if (begun := resumed(visit, slip)) is not slip:
         return begun
     if not slip.verb:
         return None
@@ -104,26 +102,10 @@ def _to_look_at(visit: Visit, command: Make | ThrowDice | Choose) -> Slip | None
     return slip if ruled or preview.needs_approval or preview.form(0)["problem"] else None
 
 
-def _begun(visit: Visit) -> Slip | None:
-    """The form that a seat was filling in, unless it has played that since. Discord forgets its message."""
-    own = visit.room.shown.own(visit.seat)
-    slip = next(iter(visit.tables.memory.slips(visit.room.campaign.id, visit.seat.id)), Slip())
-    asked = any(each["exchange"] == slip.exchange and each["mine"] for each in own["waiting"])
-    return slip if slip.touched and (asked or slip.verb in own["moves"]) and not spent(visit, slip) else None
-
-
-def _resumed(visit: Visit, slip: Slip) -> Slip:
-    """The form that is begun, if it is for the same thing."""
-    begun = _begun(visit) or slip
-    who = slip.values.get("who")
-    same = (begun.verb, begun.exchange, begun.values.get("who", who)) == (slip.verb, slip.exchange, who)
-    return begun if same else slip
-
-
 async def play(visit: Visit, tap: Tap | None = None) -> Card:
     """Whatever the table waits for from this seat, or else its other moves."""
     visit.seated()
-    slip = await visit.room.work(lambda: _next_for(visit))
+    slip = await visit.room.work(lambda: next_form(visit))
     return await (forms.show(visit, slip) if slip else moves(visit))
 
 
@@ -136,9 +118,9 @@ async def question(visit: Visit, tap: Tap) -> Card:
             waiting = {each["exchange"]: each for each in visit.room.shown.own(visit.seat)["waiting"]}
             if number in waiting and not waiting[number]["mine"]:
                 raise _not_yours(waiting[number]["who"])
-        elif not (number := max((p["exchange"] for p in _waiting_for(visit) if p["aside"]), default=0)):
+        elif not (number := max((p["exchange"] for p in waiting_for(visit) if p["aside"]), default=0)):
             raise Stale("None of the loose ends is yours.")
-        return _resumed(visit, Slip(exchange=number))
+        return resumed(visit, Slip(exchange=number))
 
     return await forms.show(visit, await visit.room.work(find))
 
@@ -146,43 +128,6 @@ async def question(visit: Visit, tap: Tap) -> Card:
 async def narrate(visit: Visit, tap: Tap) -> Card | None:
     said = "".join(tap.typed.values())
     return await afterwards(visit, await visit.submit(Narrate(int(tap.args[0]), narration=said)))
-
-
-def _waiting_for(visit: Visit, *, any_roll: bool = False) -> list[replies.Prompt]:
-    """The GM may answer for anyone, but is asked only what no player is, or to roll a move just made."""
-    played = {name for name, link in seating.party(visit.room).items() if link and visit.gm}
-    waiting = visit.room.shown.own(visit.seat)["waiting"]
-    return [
-        each
-        for each in waiting
-        if each["mine"] and (each["who"] not in played or (any_roll and each["kind"] == "roll"))
-    ]
-
-
-def _next_for(visit: Visit) -> Slip | None:
-    room, shown = visit.room, visit.room.shown
-    if waiting := [each for each in _waiting_for(visit) if not each["aside"]]:
-        return _resumed(visit, Slip(exchange=waiting[-1]["exchange"]))
-    drafts = room.drafts.seen_by(visit.seat)
-    if asking := [each["seat"] for each in drafts if each["stage"] == "asking" and "fields" in each]:
-        return Slip(draft=asking[0])
-    own, begun = shown.own(visit.seat), _begun(visit)
-    if begun and begun.verb and room.campaign.position.moves[begun.verb].has_dice and not visit.gm:
-        return begun
-    sight, party = shown.sight(visit.seat), seating.party(room)
-    turns = shown.common(visit.gm)["turns"] if all(each["aside"] for each in own["waiting"]) else []
-    for turn in turns:
-        who = turn["who"]
-        if (
-            turn["verb"] in own["moves"]
-            and (not who or sight.owns(who))
-            and not (visit.gm and party.get(who))
-        ):
-            return _resumed(visit, Slip(turn["verb"], values={"who": who} if who else {}))
-    # Where the order is free, a player may do as the one who is next would.
-    if turns and not visit.gm and (verb := turns[0]["verb"]) in own["moves"]:
-        return _resumed(visit, Slip(verb)) if room.drafts.look(Draft(visit.seat, verb)).allows() else None
-    return None
 
 
 async def moves(visit: Visit, tap: Tap | None = None) -> Card:
@@ -213,7 +158,7 @@ def _offers(visit: Visit) -> list[tuple[Item, Slip]]:
             if each["mine"] and each["aside"] == aside
         ]
 
-    begun, offers = _begun(visit), answers(aside=False)
+    begun, offers = left_open(visit), answers(aside=False)
     if begun and begun.verb:
         offers.append((f"Go on with {kinds[begun.verb].title}", "As you left it", begun))
     offers += [
