@@ -106,3 +106,12 @@ def test_a_channel_of_an_earlier_release_plays_on(club):
     ann.send(board, f"usual:{table.campaign}::ae7fe854218c")  # as that release drew the green button
     earlier, newest = club.messages()
     assert earlier.text == "A result." and "Wren attacks" in newest
+
+
+def test_an_end_that_waited_for_an_old_question_is_told_at_the_foot(club):
+    (gm,) = club.table("dawn")
+    for who, faces in (("Wren", "1 1 1"), ("Osric", "1 1 1 1")):
+        gm.do(f"attack {who}")
+        gm.do(f"{faces} / 6 6 6 6 6 6")
+    gm.tap(club.board, "GM: Usual answer")
+    assert club.board.text.startswith("The whole party is out") and not club.campaign.waiting

@@ -104,8 +104,9 @@ def gather(room: Room, table: ChannelTable, users: Mapping[str, int]) -> News | 
 
 
 def _key(entry: replies.Entry) -> int:
-    """An undo carries the number of the exchange that it takes back, but has a message of its own."""
-    return entry["exchange"] if entry["kind"] in PLAYED else entry["number"]
+    """An undo has a message of its own. So has a conflict's end that only waited for an old question's answer."""
+    ending = entry["kind"] == "answer" and all(event["kind"] == "end" for event in entry["events"])
+    return entry["exchange"] if entry["kind"] in PLAYED and not ending else entry["number"]
 
 
 def _by_message(entries: Sequence[replies.Entry]) -> dict[int, list[replies.Entry]]:
