@@ -7,7 +7,7 @@ The rest may change.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from affray.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from affray import dawn as dawn

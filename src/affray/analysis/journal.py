@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from affray import __version__
 from affray.analysis.grid import Figures, Grid
 from affray.errors import StorageError
 from affray.games import plugins
+from affray.version import __version__
 
 Folder = str | os.PathLike[str]
 
