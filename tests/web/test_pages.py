@@ -3,6 +3,9 @@ import re
 
 from playwright.sync_api import expect
 
+import affray
+from affray.campaign.commands import Narrate
+from affray.campaign.seats import Seat
 from tests.web.browser import HOME_NAME, PHONE, Room
 from tests.web.server import PHONES, Caller, Server
 
@@ -44,6 +47,15 @@ def test_someone_elses_roll_wipes_no_typing_and_steals_no_cursor(room):
     ana.real("6 2 2")
     gm.sees("Hold up the line").page.keyboard.type(" bolts")
     expect(story).to_have_value("The mule bolts")
+
+
+def test_words_added_in_chat_are_signed_on_the_page(room):
+    gm = room.gm("donjons")
+    caller(room, gm).move("task", who="Rifleman Tobit", faces=["6 5 5 2 2"])
+    with affray.Campaigns(room.server.data) as campaigns:
+        (table,) = campaigns.list()
+        campaigns.open(table.id).submit(Narrate(narration="The rope holds"), Seat("a", "player", "Ana"))
+    gm.sees("Ana: The rope holds")
 
 
 def test_a_double_tap_or_a_lost_reply_rolls_once(room):

@@ -34,6 +34,12 @@ function restated(log) {
   });
 }
 
+/** Words that were added to an exchange in chat may be anybody's. @param {Api["Entry"]} entry */
+const signed = (entry) =>
+  entry.kind === "move" && entry.number !== entry.exchange
+    ? { ...entry, events: entry.events.map((event) => ({ ...event, text: `${entry.by}: ${event.text}` })) }
+    : entry;
+
 /**
  * Exchanges, the one that moved last first. An undo or a redo stands alone, and so `inTurn` does an answer that
  * comes after its roll and after other play.
@@ -42,7 +48,7 @@ function restated(log) {
 export function exchanges({ inTurn = false } = {}) {
   const found = new Map();
   let latest = null;
-  for (const entry of restated(store.view.log)) {
+  for (const entry of restated(store.view.log).map(signed)) {
     const decided = found.get(entry.exchange)?.events.some((event) => event.outcome);
     const key = reverses(entry) || (inTurn && decided && latest !== entry.exchange) ? entry.number : entry.exchange;
     const group = found.get(key) ?? { ...entry, key, events: [], entries: [] };
