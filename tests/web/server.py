@@ -4,13 +4,15 @@ import base64
 import json
 import os
 import re
-import subprocess
-import sys
 import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 from websockets.sync.client import connect
+
+from tests.forks import launch
+from tests.support import pipe
 
 PHONES = "127.0.0.2"
 """Stands in for the home network's address, so that nothing in a test leaves loopback."""
@@ -23,24 +25,12 @@ class Server:
         self.start()
 
     def start(self):
-        command = [
-            sys.executable,
-            "-m",
-            "affray",
-            "serve",
-            "--port",
-            str(self.port),
-            "--data",
-            str(self.data),
-        ]
-        self.process = subprocess.Popen(
-            [*command, *self.options],
-            stdout=subprocess.PIPE,
-            stderr=self.errors,
-            text=True,
-            env={**os.environ, "AFFRAY_LAN_ADDRESS": PHONES},
-        )
-        printed = (re.search(r"http://\S+:(\d+)/#(\S+)", line) for line in self.process.stdout)
+        command = ["serve", "--port", str(self.port), "--data", str(self.data), *self.options]
+        self._output, stdout = pipe()
+        with stdout, Path(os.devnull).open() as stdin:
+            env = {**os.environ, "AFFRAY_LAN_ADDRESS": PHONES}
+            self.process = launch(command, stdin=stdin, stdout=stdout, stderr=self.errors, env=env)
+        printed = (re.search(r"http://\S+:(\d+)/#(\S+)", line) for line in self._output)
         found = next(filter(None, printed), None)
         assert found, self.complaints()
         self.link, self.port, self.token = found[0], int(found[1]), found[2]
@@ -52,7 +42,7 @@ class Server:
         self.http.close()
         self.process.kill()
         self.process.wait()
-        self.process.stdout.close()
+        self._output.close()
 
     def restart(self):
         self.kill()
