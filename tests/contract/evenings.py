@@ -8,7 +8,6 @@ from dataclasses import replace
 from affray.campaign.commands import Bring, Choose, Make, Redo, ThrowDice, Undo
 from affray.campaign.entries import PLAYED
 from affray.campaign.seats import ONLOOKER
-from affray.engine.forms import form
 from affray.engine.saving import save
 from affray.engine.sight import strings
 from affray.errors import AffrayError
@@ -17,6 +16,7 @@ from affray.kit.prompts import Answer, Roll
 from affray.scenarios.encounters import opposition_of
 from affray.scenarios.scenario import check
 from affray.table.views import views
+from tests.contract.players import as_filled
 
 BOOKKEEPING = ("rename", "rename", "note", "edit", "hide", "unhide", "overrule", "correct", "outcome", "foe")
 PROGRAM_WORDS = ("party", "foes", "win", "Assault", "Attack", "GM", "physical", "success", "d8", "1")
@@ -70,11 +70,10 @@ class Evening:
         return self.luck.choice(PROGRAM_WORDS if self.luck.random() < 0.2 else held)
 
     def filled(self, kind):
-        raw, state = {}, self.position.state
-        for key in [field.key for field in form(kind, state, {})]:
-            field = next(field for field in form(kind, state, raw) if field.key == key)
+        raw = {}
+        for field in as_filled(kind, self.position.state, raw):
             if field.applies and field.param.kind != "basis" and (field.problem or self.luck.random() < 0.25):
-                raw[key] = self.value(field)
+                raw[field.key] = self.value(field)
         if kind.verb == "overrule":
             raw["to"] = self.luck.choice(["0", "1", "4", "8", "+1", "-1", "+2"])
         return raw

@@ -39,12 +39,20 @@ def ruling_for(setting):
     )
 
 
+def as_filled(kind, state, raw):
+    """Each field of a form, as it stands once the caller has put the earlier ones in `raw`."""
+    fields, given = list(form(kind, state, raw)), len(raw)
+    for place in range(len(fields)):
+        if len(raw) != given:
+            fields, given = list(form(kind, state, raw)), len(raw)
+        yield fields[place]
+
+
 def filled(draw, position, kind, names=NAMES):
     raw = {}
-    for key in [field.key for field in form(kind, position.state, {})]:
-        field = next(field for field in form(kind, position.state, raw) if field.key == key)
+    for field in as_filled(kind, position.state, raw):
         if field.applies and (field.problem or draw(st.integers(0, 2)) == 0):
-            raw[key] = draw(JUNK if draw(st.integers(0, 24)) == 24 else value_for(field, names))
+            raw[field.key] = draw(JUNK if draw(st.integers(0, 24)) == 24 else value_for(field, names))
     if kind.verb == "overrule":
         raw["to"] = draw(st.sampled_from(["0", "1", "4", "12", "+1", "-1", "+2", "true", "false"]))
     elif kind.verb == "rule" and isinstance(raw.get("ruling"), str):

@@ -31,7 +31,7 @@ from affray.kit.prompts import Answer, Roll
 from affray.kit.state import with_sheet
 from affray.scenarios.reading import template
 from tests.contract import players
-from tests.support import scenarios_of
+from tests.support import by_engine, scenarios_of
 
 pytestmark = pytest.mark.parametrize("game", TITLES)
 
@@ -220,7 +220,7 @@ def test_array_play_agrees_with_play_through_the_engine(game, policy):
     for scenario in filter(lambda scenario: under_way(scenario.position), scenarios_of(game)):
         batch = affray.simulate(scenario, runs=20_000, seed=1, policy=policy)
         assert sum(batch.outcomes.values()) == pytest.approx(1)
-        played = Tally.of(Simulation(scenario.position, policy).by_engine(250, seed=1))
+        played = Tally.of(by_engine(scenario.position, policy, 250, seed=1))
         win = batch.outcomes["win"]
         slack = 3.5 * (win * (1 - win) / played.runs) ** 0.5 + 0.01
         assert played.outcomes.get("win", 0) / played.runs == pytest.approx(win, abs=slack), scenario.source
@@ -232,7 +232,7 @@ def test_simulated_best_play_agrees_with_the_solution(game):
     for scenario in filter(lambda scenario: under_way(scenario.position), scenarios_of(game)):
         solved, sampled = affray.solve(scenario), affray.simulate(scenario, runs=50_000, seed=2)
         assert solved.assumptions
-        json.dumps([solved.to_json(), affray.advise(scenario).to_json()])
+        json.dumps(solved.to_json())
         assert sampled.outcomes == pytest.approx(solved.outcomes, abs=2 * (sampled.error + solved.error))
         assert sampled.length == pytest.approx(solved.length, rel=0.05)
         assert sampled.toll == pytest.approx(solved.toll, rel=0.05, abs=0.03)
@@ -240,7 +240,9 @@ def test_simulated_best_play_agrees_with_the_solution(game):
 
 def test_advice_is_legal_and_best_first(campaigns, game):
     for scenario in filter(lambda scenario: under_way(scenario.position), scenarios_of(game)):
-        ranked = affray.advise(scenario).ranked
+        advice = affray.advise(scenario)
+        json.dumps(advice.to_json())
+        ranked = advice.ranked
         assert all(better.win >= worse.win - 1e-9 for better, worse in pairwise(ranked))
         for each in ranked:
             assert campaigns.start(scenario).submit(Make(each.move.verb, given_values(each.move)))

@@ -27,6 +27,7 @@ from affray.games.dragons.tactics import move_of, plays
 from scripts import fit_dragons_heuristic as fitting
 from tests.dragons.matches import dragon, scenario, share_won, teams
 from tests.dragons.tables import DUEL, act, fight, set_energy
+from tests.support import by_engine
 
 KEEN = {"stat": "technique", "amount": 1, "on": "always"}
 ARMOUR = {"stat": "effect", "amount": -1, "on": "incoming", "action": "finisher"}
@@ -114,7 +115,7 @@ def test_the_referee_played_by_advice_wins_as_often_as_solve_says(tactics):
     red, blue = dragon("party", "Red", 9, sources=["Spell"]), dragon("foes", "Blue", 8, KEEN)
     melee = scenario(red, dragon("party", "Gold", 2), blue, dragon("foes", "Grey", 4), max_exertion=2)
     solved = affray.solve(melee, tactics=tactics)
-    played = Simulation(melee.position.with_tactics(tactics)).by_engine(80, seed=1)
+    played = by_engine(melee.position.with_tactics(tactics), "best", 80, seed=1)
     assert (solved.method, solved.policy) == ("sampled", "good")
     assert np.mean(played.won) == pytest.approx(solved.outcomes["win"], abs=0.14)
     assert np.mean(played.lost) == pytest.approx(solved.outcomes["lose"], abs=0.14)

@@ -22,6 +22,7 @@ from affray.medievalien import Attack, NextConflict, Pass, Rulings, Tend
 from affray.scenarios.scenario import check
 from benchmarks.medievalien import showdown
 from tests.medievalien.tables import HUNTING, SHOWDOWN, Perverse, play, state
+from tests.support import by_engine
 
 MIXES = [list(mix) for size in (1, 2, 3) for mix in combinations(("assist", "tend", "pass"), size)]
 RULINGS = st.fixed_dictionaries(
@@ -231,7 +232,7 @@ def test_good_play_past_the_budget_is_near_the_best_and_below_its_own_bound():
 def test_the_real_rules_played_by_advice_win_as_often_and_last_as_long_as_solved(text, tactics):
     scenario = affray.loads(text).vary({"clues": 1, "foes.0.lethality": 3, "seals": 2})
     solved = affray.solve(scenario, tactics=tactics)
-    played = Simulation(scenario.position.with_tactics(tactics), "best").by_engine(100, 1)
+    played = by_engine(scenario.position.with_tactics(tactics), "best", 100, 1)
     win = solved.outcomes["win"]
     assert sum(played.won) / 100 == pytest.approx(win, abs=3 * (win * (1 - win) / 100) ** 0.5 + 0.01)
     assert sum(played.length) / 100 == pytest.approx(solved.length, rel=0.15)

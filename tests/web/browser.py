@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -23,6 +23,7 @@ WAIT = """async (selector) => {
   }
   return Boolean(document.querySelector(selector));
 }"""
+VIOLATIONS = "async (options) => (await axe.run(options)).violations"
 
 expect.set_options(timeout=20_000)
 
@@ -226,12 +227,12 @@ class Person:
 
     def check_page(self):
         """axe-core finds nothing serious, in light or dark, and nothing scrolls sideways."""
+        if not self.page.evaluate('"axe" in window'):
+            self.page.evaluate(AXE_SCRIPT)
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
             only = {"runOnly": ["color-contrast"]} if scheme == "dark" else {}
-            found = (
-                Axe().run(self.page, options={"resultTypes": ["violations"], **only}).response["violations"]
-            )
+            found = self.page.evaluate(VIOLATIONS, {"resultTypes": ["violations"], **only})
             serious = [v for v in found if v["impact"] in ("serious", "critical")]
             assert not serious, [
                 (v["id"], scheme, [(n["html"], n["failureSummary"]) for n in v["nodes"][:3]]) for v in serious
