@@ -13,7 +13,7 @@ from affray.campaign import replies
 from affray.scenarios.reading import examples
 from affray.table.replies import View
 from affray.web import shapes
-from affray.web.routes import odds, seating
+from affray.web.routes import games, odds, seating
 from tests.support import TESTS, run
 from tests.web.server import PHONES, Caller, Server, hear, listen, upload
 
@@ -62,7 +62,7 @@ def test_a_bot_plays_from_the_documented_shapes_alone(server, name):
 
 def test_the_other_replies_match_their_documented_shapes(server, gm):
     shaped(shapes.Tables, server.host.get("/tables"))
-    odds.Games.model_validate(gm.get("/games"))
+    games.Games.model_validate(gm.get("/games"))
     seating.AllLinks.model_validate(gm.get("/table/links"))
     seating.Invitation.model_validate(gm.link("invite").get("/invitation"))
     shaped(shapes.Refusal, gm.move("nonsense", status=400))
