@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 import affray
+from affray.analysis import simulation
 from affray.analysis.briefing import cautions
 from affray.analysis.policies import ORDINARY, rule_of_thumb
 from affray.analysis.solve import solve_position
@@ -77,6 +78,7 @@ def fight(game, size):
 def test_no_side_gains_by_its_rule_of_thumb_and_that_beats_chance(game, size, monkeypatch):
     monkeypatch.setenv("AFFRAY_PLUGINS", str(ROOT / "examples" / "games"))
     position = fight(game, size)
+    monkeypatch.setattr(simulation, "Planner", cache(simulation.Planner))  # one plan serves every pairing
 
     @cache
     def solved(*policies):
