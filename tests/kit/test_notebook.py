@@ -81,3 +81,12 @@ def test_any_games_single_roll_has_a_library_call():
     assert affray.odds("dawn", "d8 d6", vs="2d6").to_json() == affray.dawn.odds("d8 d6", vs="2d6").to_json()
     with pytest.raises(affray.AffrayError, match=r"Did you mean .?skill"):
         affray.odds("salvage", 2, skil=1)
+
+
+def test_a_full_game_with_no_single_roll_adds_dice_up_and_one_with_no_example_says_so(tmp_path):
+    (file := tmp_path / "bare.py").write_text(
+        "from affray import kit\nfrom affray.kit.full import Game\n\n\n"
+        "class Bare(Game):\n    name = 'bare'\n    state = kit.Conflict\n"
+    )
+    assert "16.7%" in run("odds", "bare", "2d6", "--plugin", file).stdout
+    assert "has no example" in run("solve", "bare", "--plugin", file, status=2).stderr

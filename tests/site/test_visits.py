@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import affray
 from affray.analysis.briefing import rounded
 from tests.files.test_spreadsheets import ASH, cells, xlsx
+from tests.site.conftest import PLUGINS
 from tests.site.hosts import Host
 from tests.site.visitors import SLOW_MS
 from tests.support import TESTS, run
@@ -93,7 +94,7 @@ def test_an_exchange_in_each_game_outlives_a_killed_tab_and_is_whole_offline(
     assert {status for _, status in host.asked} <= {200, 304}
 
 
-def test_one_tab_keeps_the_campaigns_and_an_update_loses_none(device, site, tmp_path):
+def test_one_tab_keeps_the_campaigns_and_an_update_loses_none(device, site, tmp_path, campaigns, monkeypatch):
     with Host(shutil.copytree(site, tmp_path / "www")) as host:
         first = device.visit(host.url).wait_for("text=It now works offline").start("donjons").roll()
         log = first.call("GET", "/table")["log"]
@@ -105,19 +106,25 @@ def test_one_tab_keeps_the_campaigns_and_an_update_loses_none(device, site, tmp_
         first.stopped("Affray is open in another tab")
         second.wait_for("text=Still here")
         first.window.close()
+        second.start("skirmish").go("All tables").wait_for(".saved")
 
         (host.folder / "CNAME").write_text("kept")
-        run("site", host.folder)
+        assert "Skirmish is no longer on the site" in run("site", host.folder).stdout
         assert (host.folder / "CNAME").exists() and not list(host.folder.rglob("skirmish*"))
         host.asked.clear()
         second.window.evaluate("navigator.serviceWorker.ready.then((found) => void found.update())")
         expect(second.window.get_by_text("A new version is ready")).to_be_visible(timeout=SLOW_MS)
-        expect(second.page.locator('.game[data-game="skirmish"]')).to_be_visible()
+        expect(second.page.locator(".game")).to_have_count(10)
         assert "python/affray.bin" in fetched(host) and "python/wasm.bin" not in fetched(host)
         with second.window.expect_navigation():
             second.window.get_by_role("button", name="Update").click()
         second.wait_for("text=Still here")
         expect(second.page.locator(".game")).to_have_count(4)
+        stranded = second.saved(
+            second.button(re.compile("^Export"), second.page.locator('li[data-game="skirmish"]'))
+        )
+        monkeypatch.setenv("AFFRAY_PLUGINS", str(PLUGINS))
+        assert campaigns.import_(stranded.read_text("utf-8")).game == "skirmish"
         second.page.get_by_text("Still here").click()
         assert second.seated().call("GET", "/table")["log"] == log
 
@@ -144,7 +151,7 @@ def test_a_gm_prepares_passes_the_device_round_and_runs_out_of_room(device, host
     note = {"type": "move", "verb": "note", "values": {"text": "The sergeant is a spy"}, "private": True}
     gm.call("POST", "/table/commands", note)
     gm.sees("The sergeant is a spy")
-    assert all("abort" in fault for fault in device.faults)
+    assert all("wasm-function" in fault for fault in device.faults)
     device.faults.clear()
 
     for seat, role in (("The players", "player"), ("Sergeant Maud", "player"), ("The GM", "gm")):
@@ -154,7 +161,11 @@ def test_a_gm_prepares_passes_the_device_round_and_runs_out_of_room(device, host
         view = gm.seated().call("GET", "/table")
         assert view["seat"]["role"] == role
         assert ("is a spy" in json.dumps(view)) == (role == "gm")
-    assert [seat["characters"] for seat in view["seats"]][1] == ["Sergeant Maud"]
+        if seat == "Sergeant Maud":
+            assert [each["characters"] for each in view["seats"]] == [[], [seat]]
+            gm.go("All tables").wait_for(".saved").page.locator("a.about").click()
+            expect(gm.seated().page.locator(".names")).to_contain_text(seat)
+    assert not any(each["characters"] for each in view["seats"])
 
     quota = {"origin": host.url.split("/some")[0]}
     tools = device.context.new_cdp_session(gm.window)
@@ -224,3 +235,22 @@ def test_a_site_that_cannot_be_written_leaves_the_folder_as_it_was(site, tmp_pat
     added = ["--plugin", tmp_path / "game.py"] if "game.py" in files else []
     assert told in run("site", tmp_path / "www", *added, status=2).stderr
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_plugin_brings_its_whole_package_and_its_fault_is_told_with_its_line(device, tmp_path):
+    skirmish = (PLUGINS / "skirmish.py").read_text("utf-8")
+    late = (
+        "def _late(*_):\n    from parts import late\n\n    return late.fail()\n\n\nStrike.resolve = _late\n"
+    )
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "__init__.py").write_text("")
+    (tmp_path / "parts" / "late.py").write_text("def fail():\n    return 1 / 0\n")
+    (tmp_path / "mine.py").write_text(f"{skirmish}\nimport parts\n\n\n{late}", "utf-8")
+    run("site", tmp_path / "www", "--plugin", tmp_path / "mine.py")
+    (tmp_path / "www" / "python" / "xlsxwriter.bin").unlink()
+    with Host(tmp_path / "www") as host:
+        gm = device.visit(host.url).start("skirmish")
+        told = gm.ask("POST", "/table/commands", {"type": "move", "verb": "strike", "roll": True})["message"]
+        assert re.match(r"The plug-in mine.py fails, at line \d+. ZeroDivisionError", told)
+        gm.button("The party's sheets", gm.menu("Files")).click()
+        gm.stopped("A part of Affray is still to come")

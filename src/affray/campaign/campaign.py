@@ -25,7 +25,7 @@ from affray.engine.lines import parse_line
 from affray.engine.position import Position
 from affray.errors import AffrayError, Illegal, StorageError, TooLarge, Unavailable
 from affray.games import TITLES, find_game
-from affray.games.built_in import BUILT_IN
+from affray.games.built_in import BUILT_IN, plugin_fix
 from affray.kit.display import Bars
 from affray.kit.events import Event
 from affray.kit.move_fields import given_values
@@ -75,9 +75,10 @@ class Campaign:
                 "SELECT name, game, created, snapshot, snapshot_at FROM campaigns WHERE id = ?", (id,)
             ).fetchone()
             if self.game not in TITLES:
+                fix = plugin_fix("Start Affray with --plugin and that game's file.")
                 raise Unavailable(
                     f"{self.name} is a campaign of {words.quoted(self.game)}, which is not loaded. "
-                    "Start Affray with --plugin and that game's file. The campaign is unchanged."
+                    f"{fix} The campaign is unchanged."
                 )
             try:
                 self._now = Snapshot(find_game(self.game), json.loads(snapshot))
@@ -87,9 +88,10 @@ class Campaign:
                 raise
             except (AffrayError, ValueError) as error:
                 if isinstance(error, Illegal) and self.game not in BUILT_IN:
+                    fix = plugin_fix("Load the version that it was played with, or give new fields defaults.")
                     raise Unavailable(
-                        f"{self.name} no longer fits the plug-in {words.quoted(self.game)}. {error} Load the "
-                        "version that it was played with, or give new fields defaults. The campaign is unchanged."
+                        f"{self.name} no longer fits the plug-in {words.quoted(self.game)}. {error} {fix} "
+                        "The campaign is unchanged."
                     ) from None
                 raise self._log.damaged() from None
 

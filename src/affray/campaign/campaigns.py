@@ -17,6 +17,7 @@ from affray.campaign.commands import Bring
 from affray.campaign.database import Database, data_folder
 from affray.campaign.entries import Entry
 from affray.campaign.entry_writer import timestamp
+from affray.campaign.links import Links
 from affray.campaign.log import Log
 from affray.campaign.referee import Referee
 from affray.campaign.seats import GM_SEAT, Settings
@@ -182,6 +183,8 @@ class Campaigns:
                 ),
             )
             Log(self.database, id).append(entries)
+            # Now, so that a disk which then fills up cannot leave a table that nobody can list.
+            Links(self.database).standing(id, "gm")
 
 
 def _new_id() -> str:

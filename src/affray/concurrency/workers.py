@@ -119,6 +119,7 @@ class Workers:
         A question that finds its lane full is first given a few seconds in the express lane, so that a short one
         never waits for long ones.
         """
+        lane = "prepare" if lane == "reading" else lane
         seconds = seconds or (inf if lane in _UNBOUNDED else limits.QUESTION_SECONDS)
         own, express = (self._lanes.setdefault(each, _Lane()) for each in (lane, "express"))
         if own.waiting[asker] >= _MOST_WAITING:

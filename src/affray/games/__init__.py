@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from affray import words
 from affray.errors import Unknown
-from affray.games.built_in import BUILT_IN
+from affray.games.built_in import BUILT_IN, plugin_fix
 
 if TYPE_CHECKING:
     from affray.kit.game import Game
@@ -47,7 +47,7 @@ def game_name(typed: object) -> str:
     try:
         return next(titled, None) or words.match(word, TITLES, "game")
     except Unknown as error:
-        raise Unknown(f"{error} If it is a plug-in, load it with --plugin FILE.") from None
+        raise Unknown(f"{error} {plugin_fix('If it is a plug-in, load it with --plugin FILE.')}") from None
 
 
 def find_game(typed: object) -> "Game[Any]":
@@ -61,6 +61,10 @@ def find_single_roll(typed: object) -> "SingleRoll":
         found: SingleRoll = import_module(f"{__name__}.{name}.single_roll").SINGLE_ROLL
         return found
     game = _added()[name]
+    if not (game.single_roll or _changed_by(game)):
+        from affray.kit.plain_roll import added_up, single_roll
+
+        return single_roll(added_up).under(game.rulings)
     return (game.single_roll or find_single_roll(_changed_by(game))).under(game.rulings)
 
 

@@ -27,6 +27,16 @@ def with_imports(path: Path) -> list[Path]:
     return list(dict.fromkeys([path, *_beside.get(path.parent, {}).values()]))
 
 
+def with_packages(path: Path) -> list[Path]:
+    """The same, and the rest of any package among them, which may be imported only later, as a solver often is."""
+    files = with_imports(path)
+    tops = sorted({path.parent / file.relative_to(path.parent).parts[0] for file in files})
+    rest = (
+        file for top in tops for file in sorted(top.rglob("*")) if file.suffix in (".py", ".toml", ".csv")
+    )
+    return list(dict.fromkeys([*files, *rest]))
+
+
 def forget_if_edited(path: Path) -> None:
     if any(
         _as_run.get(file) != (file.is_file() and file.read_bytes())

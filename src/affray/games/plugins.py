@@ -20,7 +20,7 @@ from affray import words
 from affray.caching import forget_results
 from affray.errors import Malformed
 from affray.games.built_in import BUILT_IN, VARIABLE
-from affray.games.plugin_files import forget_if_edited, run_file, with_imports
+from affray.games.plugin_files import forget_if_edited, run_file, with_imports, with_packages
 from affray.games.plugin_mistakes import collisions, idle_members, loose_ends
 from affray.kit.game import Game
 from affray.kit.move_fields import params
@@ -67,7 +67,7 @@ def sources() -> list[dict[str, bytes]]:
     return [
         {
             each.relative_to(path.parent).as_posix(): each.read_bytes()
-            for each in with_imports(path)
+            for each in with_packages(path)
             if each.is_file()
         }
         for path in files()

@@ -7,6 +7,8 @@ from affray import limits
 from affray.campaign.campaign import Campaign
 from affray.campaign.campaigns import Campaigns
 from affray.campaign.database import Database
+from affray.campaign.rescue import export_as_stored
+from affray.errors import Unavailable
 from affray.formats.documents import read_text
 
 
@@ -16,7 +18,11 @@ def stem(campaign: str) -> str:
 
 
 def write_export(database: Database, campaign: str, file: Path) -> None:
-    file.write_bytes(Campaign(database, campaign).export().encode())
+    try:
+        text = Campaign(database, campaign).export()
+    except Unavailable:
+        text = export_as_stored(database, campaign)
+    file.write_bytes(text.encode())
 
 
 def write_recap(database: Database, campaign: str, file: Path, players: bool, since: str | None) -> None:

@@ -7,8 +7,11 @@ from affray.errors import Unavailable
 
 T = TypeVar("T")
 
-Lane = Literal["advice", "odds", "prepare", "teamwork", "search", "rules", "files"]
-"""A kind of work for the workers. Long work in one lane never delays another."""
+Lane = Literal["advice", "odds", "reading", "prepare", "teamwork", "search", "rules", "files"]
+"""A kind of work for the workers. Long work in one lane never delays another.
+
+"reading" is the part of "prepare" that solves nothing, and a runner may treat them as one.
+"""
 
 
 class Overrun(Unavailable):

@@ -83,6 +83,10 @@ def _uploaded(files: Sequence[Upload], game: str) -> Scenario:
         return read_file(scenarios[0].content, scenarios[0].name, beside=beside)
     if game and len(files) == 1:
         return loads_party(game, files[0].content, files[0].name)
+    if len(files) == 1:
+        raise Malformed(
+            f"{files[0].name} is a spreadsheet, so give its game. On the front page, use From a file under it."
+        )
     raise Malformed(
         "Send one scenario (.toml) with any spreadsheets that it names, or a party's spreadsheet with a name column."
     )

@@ -60,14 +60,14 @@ async def recap(at: Watcher, file: Scratch, players: bool = False, since: str | 
     Only the GM's has the secrets, unless they ask for the `players`' copy.
     """
     await _write(at, long_files.write_recap, file, players or at.seat.role != "gm", since)
-    return _download(at, file, "text/markdown; charset=utf-8", "md")
+    return download(file, "text/markdown; charset=utf-8", f"{file_name(at)}.md")
 
 
 @router.get("/export", response_class=Response, responses={200: {"content": {"application/json": {}}}})
 async def export(at: GameMaster, file: Scratch) -> Response:
     """The whole campaign, secrets included, for /api/imports or `affray import`."""
     await _write(at, long_files.write_export, file)
-    return _download(at, file, "application/json", "json")
+    return download(file, "application/json", f"{file_name(at)}.json")
 
 
 async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
@@ -76,10 +76,10 @@ async def _write(at: Sitting, job: Callable[..., None], *args: object) -> None:
     await at.hosting.runner.in_worker(id, "files", partial(job, at.room.database, id, *args))
 
 
-def _download(at: Sitting, file: Path, kind: str, suffix: str) -> Response:
-    download = FileResponse(file, media_type=kind, filename=f"{file_name(at)}.{suffix}")
-    download.chunk_size = PIECE_BYTES
-    return download
+def download(file: Path, kind: str, name: str) -> Response:
+    sent = FileResponse(file, media_type=kind, filename=name)
+    sent.chunk_size = PIECE_BYTES
+    return sent
 
 
 def file_name(at: Sitting) -> str:

@@ -15,7 +15,7 @@ from affray.web import shapes
 from affray.web.access import Host
 from affray.web.hosting import Hosting
 from affray.web.refusals import reply
-from affray.web.routes.files import PIECE_BYTES, Scratch
+from affray.web.routes.files import PIECE_BYTES, Scratch, download
 from affray.web.shapes import gives
 
 router = APIRouter(prefix="/api", tags=["host"])
@@ -91,6 +91,17 @@ async def import_table(request: Request, hosting: Host, file: Scratch) -> Respon
                 raise TooLarge(f"The export is over the limit of {limits.EXPORT_BYTES // 1_000_000} MB.")
     made = await hosting.runner.in_worker("", "files", partial(long_files.import_, hosting.campaigns, file))
     return reply(await run_in_threadpool(seated, hosting, *made))
+
+
+@router.get(
+    "/tables/{id}/export", response_class=Response, responses={200: {"content": {"application/json": {}}}}
+)
+async def export_table(id: str, hosting: Host, file: Scratch) -> Response:
+    """A table's export, even if its game is not loaded."""
+    listing = await hosting.runner.in_thread(hosting.campaigns.find, id)
+    job = partial(long_files.write_export, hosting.campaigns.database, listing.id, file)
+    await hosting.runner.in_worker(listing.id, "files", job)
+    return download(file, "application/json", f"{long_files.stem(listing.name)}.json")
 
 
 @router.delete("/tables/{id}")

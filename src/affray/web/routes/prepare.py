@@ -25,7 +25,7 @@ router = APIRouter(prefix="/api/prepare", tags=["prepare"])
 B = TypeVar("B")
 T = TypeVar("T")
 
-_LANES: dict[str, Lane] = {"quick": "prepare", "teamwork": "teamwork", "rest": "search"}
+_LANES: dict[str, Lane] = {"reading": "reading", "quick": "prepare", "teamwork": "teamwork", "rest": "search"}
 
 
 class Knob(Shape):
@@ -82,7 +82,7 @@ class Desk:
     async def table(self, seen: int | None = None) -> Snapshot | None:
         return await snapshot(self.room, seen) if self.room else None
 
-    async def ask(self, job: Callable[[B, Any], T], body: B, queue: str = "quick") -> T:
+    async def ask(self, job: Callable[[B, Any], T], body: B, queue: str = "reading") -> T:
         table = await self.table(body.seen if isinstance(body, Tonight) else None)
         asker = self.room.campaign.id if self.room else ""
         return await self.hosting.runner.in_worker(asker, _LANES[queue], partial(job, body, table))

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-import segno
 from fastapi import APIRouter, Response
 from pydantic import Field
 
@@ -148,6 +147,8 @@ async def revoke_seat(seat: str, at: GameMaster) -> None:
 @router.get("/table/links", responses=gives(AllLinks))
 def links(at: GameMaster) -> Response:
     """The table's links, each with its QR code."""
+    import segno  # It brings in much else, and most evenings on the site never need it.
+
     network, campaign = at.hosting.network, at.room.campaign.id
     base = network.join_url
 

@@ -16,7 +16,7 @@ from affray.web.network import Network
 from affray.web.reception import Reception
 from affray.web.refusals import HANDLERS, refusal
 from affray.web.routes import odds
-from affray.web.site.runner import BrowserRunner
+from affray.web.site.runner import BrowserRunner, described
 
 _FOLDER = "/campaigns"
 _HOST = b"Bearer host"
@@ -76,7 +76,8 @@ class Bridge:
         return self._application([odds.router], None)
 
     def _application(self, routers: list[APIRouter], hosting: object) -> ASGIApp:
-        app = FastAPI(openapi_url=None, exception_handlers={**HANDLERS, StorageError: _not_saved})
+        handlers = {**HANDLERS, StorageError: _not_saved, Exception: _failed}
+        app = FastAPI(openapi_url=None, exception_handlers=handlers)
         app.state.hosting, app.state.reception = hosting, Reception(self._runner)
         for router in routers:
             app.include_router(router)
@@ -98,6 +99,10 @@ class Bridge:
 async def _on_the_spot(job: Any, *args: object, **_: object) -> Any:
     """Starlette hands whatever blocks to a thread, and here there are none."""
     return job(*args)
+
+
+async def _failed(request: Request, error: Exception) -> Response:
+    return refusal(described(error))
 
 
 async def _not_saved(request: Request, error: StorageError) -> Response:

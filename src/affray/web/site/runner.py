@@ -2,19 +2,22 @@
 
 import asyncio
 import pickle
+import re
 import traceback
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from affray import limits
-from affray.errors import AffrayError
+from affray.errors import AffrayError, Unavailable
 from affray.table.runner import InlineRunner, Lane, Overrun
 
 T = TypeVar("T")
 
-_HERE: tuple[Lane, ...] = ("rules", "files", "odds")
-"""The first two need the database, and odds would take longer to send away than to work out."""
+_HERE: tuple[Lane, ...] = ("rules", "files", "odds", "reading")
+"""The first two need the database, and the others are too brief to wait for the solver."""
 _CAN_WAIT: tuple[Lane, ...] = ("teamwork", "search")
+_LULL_SECONDS = 1
+"""Short questions come in runs, and each that found a long one begun would end the solver."""
 _SLOWER = 3
 """Python is about this much slower here, so a question's budget is this much longer."""
 
@@ -53,7 +56,7 @@ class BrowserRunner(InlineRunner):
     async def _when_free(self, job: bytes, seconds: float) -> Any:
         async with self._one_that_can_wait:
             while (answer := await self._solve(job, seconds, gives_way=True)) is None:
-                pass
+                await asyncio.sleep(_LULL_SECONDS)
             return answer
 
     async def _solve(self, job: bytes, seconds: float, *, gives_way: bool) -> Any:
@@ -62,7 +65,6 @@ class BrowserRunner(InlineRunner):
         self._gives_way = gives_way
         if gives_way and self._urgent:
             self._turn.release()  # to those behind it
-            await asyncio.sleep(0)
             return None
         solving = asyncio.ensure_future(self._browser.solve(job, seconds))
         solving.add_done_callback(lambda _: self._turn.release())
@@ -81,7 +83,17 @@ def work(job: Any) -> bytes:
         return pickle.dumps(
             Overrun("That needs more memory than a browser has. Ask for less, or install Affray.")
         )
-    except Exception as error:
-        if not isinstance(error, AffrayError):
-            traceback.print_exc()
+    except AffrayError as error:
         return pickle.dumps(error)
+    except Exception as error:
+        traceback.print_exc()
+        return pickle.dumps(described(error))
+
+
+def described(fault: Exception) -> AffrayError:
+    """A visitor has no terminal to read, and needs something to pass on to the site's owner."""
+    from affray.games import plugins
+
+    blamed = re.sub(r"/\S*affray-plugins/\d+/", "", plugins.culprit(fault).partition("\n")[0])
+    what = blamed or f"Affray has a fault. {type(fault).__name__}: {fault}"
+    return Unavailable(f"{what.rstrip('.')}. Tell whoever publishes this site.")

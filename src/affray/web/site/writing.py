@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path, PurePosixPath
 
@@ -53,6 +54,10 @@ def write_site(folder: Path, say: Callable[[str], object]) -> list[str]:
     files = {**python, "app/games.json": games, **_pages([game["name"] for game in listed])}
     files |= {"offline.js": _service_worker(files), "licences.txt": _licences(kept), ".nojekyll": b""}
     _require_ours(folder, [name for name, content in files.items() if content], earlier)
+    for title in sorted(_titles_in(folder) - {game["title"] for game in listed}):
+        say(
+            f"{title} is no longer on the site, so its campaigns there can only be exported. Keep it with --plugin."
+        )
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _LIST).write_text("\n".join(sorted({*files, *earlier})), "utf-8")  # in case this is cut short
     for name, content in files.items():
@@ -71,6 +76,12 @@ def run_on(python: Path, kept: Path, source: str, mounts: Mapping[str, Path] = {
     return run_in(
         kept, {"/python": python, **mounts}, "\n".join([before, source_of("boot"), booting, source])
     )
+
+
+def _titles_in(folder: Path) -> set[str]:
+    with suppress(OSError, ValueError):
+        return {game["title"] for game in json.loads((folder / "app" / "games.json").read_bytes())["games"]}
+    return set()
 
 
 def _require_ours(folder: Path, names: list[str], earlier: list[str]) -> None:

@@ -19,6 +19,7 @@ let askAgain = false;
 let writing;
 
 const RULE = "rule.";
+const TRACKERS = /^(utm_|fbclid$|gclid$)/;
 const isWritten = ({ kind }) => !["flag", "some", "ratings"].includes(kind);
 
 function writeAddress({ game, values, rulings }) {
@@ -168,11 +169,12 @@ function paint() {
 
 guarded(async () => {
   ({ games } = await call("", "GET", "/games"));
-  const given = [...new URLSearchParams(location.search)];
+  const given = [...new URLSearchParams(location.search)].filter(([key]) => !TRACKERS.test(key));
   const place = given.findIndex(([key]) => key === "game");
   const [[, asked] = []] = place < 0 ? [] : given.splice(place, 1);
-  const named = (name) => games.find((game) => game.name === name && game.odds.length);
+  const named = (name) => games.find((game) => game.name === name?.toLowerCase() && game.odds.length);
   if (named(asked)) return pick(named(asked), readAddress(named(asked), given));
   if (asked) warn(`The link is to a roll of ${asked}, which is not among the games here.`);
+  else if (given.length) warn("The link names no game, so these are not its odds.");
   await pick(named(recall("odds")) ?? games[0]);
 })();

@@ -12,6 +12,9 @@ import { acting, connect, isGm, redraw, send, store, token, watch } from "./tabl
 import { playerOf } from "./table/words.js";
 
 const TABS = { play: "Play", board: "Table", log: "Log" };
+const NO_TABLE = site
+  ? "A table stays in the browser that started it, and moves to another only as an export."
+  : "It is incomplete or was revoked, or the table was deleted. Ask the GM.";
 const SEATS = site ? "Pass" : "Invite";
 
 // The menu is a tenth of the page's code, and a first roll needs none of it.
@@ -141,7 +144,7 @@ function page() {
   if (status === "revoked" || (!view && status === "offline")) {
     const why =
       status === "revoked"
-        ? ["This link opens no table", "It is incomplete or was revoked, or the table was deleted. Ask the GM."]
+        ? ["This link opens no table", NO_TABLE]
         : store.refusal
           ? ["This table cannot be opened", store.refusal]
           : ["Affray cannot be reached", "Check that it is running. This page keeps trying."];

@@ -2,6 +2,7 @@
 import { prepareUrl, recall, remember, save, tableUrl, uniqueId, uploads } from "../lib/api.js";
 import { announce, dress, guarded } from "../lib/page.js";
 import { isPrivate } from "../lib/private.js";
+import { site } from "../lib/site.js";
 import { answer, asker, retry } from "./answers.js";
 import { ask, atTable, desk, leave, once, paint, readForm, readTable, token, tonight } from "./desk.js";
 import { draftOf, keysOf } from "./form.js";
@@ -247,6 +248,7 @@ const thenRead = (name, action) =>
   once(name, async (...given) => {
     try {
       await action(...given);
+      site?.changed(desk.table.id);
     } finally {
       if (desk.busy !== "left") await readTable().then(refresh);
     }

@@ -246,7 +246,7 @@ async function bringFiles(picked) {
   redraw();
   if (await isExport(picked[0]))
     return warn(
-      `${picked[0].name} is a whole campaign, so it cannot join this one. The host opens it under All tables.`,
+      `${picked[0].name} is a whole campaign, so it cannot join this one. ${site ? "Open" : "The host opens"} it under All tables.`,
     );
   const read = await uploads(picked);
   // Whatever is no party, or cannot be read, is for `bring` to take or to refuse.

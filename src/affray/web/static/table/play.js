@@ -131,7 +131,7 @@ export function play(table) {
         !holding &&
         !question &&
         h("p.hint", "No conflict is under way. ", h("a", { href: prepareUrl(token) }, "Start from the shelf")),
-      isGm() && !question && site?.exportOffer(view, token, redraw),
+      isGm() && !question && site?.exportOffer(view, redraw),
       advice?.pausedCard(),
       advice?.adviceCard(),
       !watching && !holding && moveChips(Boolean(form), adviceChip()),

@@ -1,12 +1,16 @@
 // The site's stand-in for the file of this name: the routes are answered by the shell's Python.
-import { pageAt, root, shellOf, siteName } from "../site/place.js";
+import { lentTo, pageAt, root, shellOf, siteName } from "../site/place.js";
 
-if (parent === window) location.replace(shellOf(location));
+const player = lentTo(location.hash.slice(1));
 
 // After a reload, the frame may be back before its shell is.
-const shell = new Promise((done) =>
-  parent.shell ? done(parent.shell) : parent.addEventListener("shell", () => done(parent.shell)),
-);
+const shell = new Promise((done) => {
+  if (parent === window) location.replace(shellOf(location));
+  // With a query, so that it is another page and not a jump within this one.
+  else if (player) location.replace(`table.html?passed#${player}`);
+  else if (parent.shell) done(parent.shell);
+  else parent.addEventListener("shell", () => done(parent.shell));
+});
 
 export const onSite = true;
 export const storageName = siteName;

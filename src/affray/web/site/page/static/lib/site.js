@@ -1,6 +1,7 @@
 // What only the site shows: how its campaigns are kept, and passing the device round.
 import { call, download, recall, remember, savedHost, tableUrl } from "./api.js";
 import { h } from "./dom.js";
+import { lend } from "../site/place.js";
 import { guarded } from "./page.js";
 
 const EVERYONE = "The players";
@@ -48,11 +49,12 @@ function keeping(paint) {
 }
 
 const exported = (id) => remember(`exported.${id}`, Date.now());
+const changed = (id) => remember(`exported.${id}`, null);
 const isUnexported = (id, played) => Date.parse(played) > recall(`exported.${id}`, 0);
 
-function exportButton({ id, name }, token, paint) {
+function exportButton({ id, name }, paint) {
   const onclick = guarded(async () => {
-    await download(token, "/table/export");
+    await download(savedHost(), `/tables/${id}/export`);
     exported(id);
     paint();
   });
@@ -60,31 +62,41 @@ function exportButton({ id, name }, token, paint) {
 }
 
 /** Beside a table that has been played at since it was last exported. @param {Api["Listed"]} table */
-const listedExport = (table, paint) => isUnexported(table.id, table.played) && exportButton(table, table.token, paint);
+const listedExport = (table, paint) => isUnexported(table.id, table.played) && exportButton(table, paint);
 
 /** For the GM, once a conflict has ended or an evening has passed. @param {Api["View"]} view */
-function exportOffer({ table, log, outcome, under_way }, token, paint) {
+function exportOffer({ table, log, outcome, under_way }, paint) {
   const { time } = log.at(-1);
   const paused = (outcome && !under_way) || Date.now() - Date.parse(time) > BETWEEN_EVENINGS_MS;
   return (
     paused &&
     isUnexported(table.id, time) &&
-    h(".row.spread", { key: "export" }, h("p.hint", "Keep a copy of this evening."), exportButton(table, token, paint))
+    h(".row.spread", { key: "export" }, h("p.hint", "Keep a copy of this evening."), exportButton(table, paint))
   );
 }
 
-/** Seats are made as they are needed. Whoever holds the device can take any, the GM's too. */
+/**
+ * Seats are made as they are needed, and only the one in use has characters, so that nobody waits for another.
+ * Whoever holds the device can take any, the GM's too.
+ */
 async function pass(id, name, characters) {
   const { token } = (await call(savedHost(), "GET", "/tables")).tables.find((table) => table.id === id);
-  if (!characters) return token;
-  const [{ seats }, links] = await Promise.all([call(token, "GET", "/table"), call(token, "GET", "/table/links")]);
-  const seat = seats.find((each) => each.name === name);
-  const theirs = seat ? links.players[seat.id] : await call(links.invite.token, "POST", "/seats", { name });
-  const { id: place } = seat ?? (await call(theirs.token, "GET", "/table")).seat;
-  // The GM's list may have someone whom the players are not to know of.
-  const known = (await call(links.invite.token, "GET", "/invitation")).characters.map((each) => each.name);
-  await call(token, "PUT", `/table/seats/${place}`, { characters: name === EVERYONE ? known : characters });
-  return theirs.token;
+  const give = (seat, given) => call(token, "PUT", `/table/seats/${seat.id}`, { characters: given });
+  const { seats } = await call(token, "GET", "/table");
+  const theirs = characters && (await seatNamed(name, seats, token));
+  if (theirs) await give(theirs, name === EVERYONE ? theirs.known : characters);
+  for (const seat of seats) if (seat.id !== theirs?.id && seat.characters.length) await give(seat, []);
+  lend(token, theirs?.token);
+  return theirs?.token ?? token;
+}
+
+/** With the characters that are `known` to players, since the GM's list may have more. */
+async function seatNamed(name, seats, gm) {
+  const { invite, players } = await call(gm, "GET", "/table/links");
+  const made = seats.find((each) => each.name === name);
+  const { token } = made ? players[made.id] : await call(invite.token, "POST", "/seats", { name });
+  const { id } = made ?? (await call(token, "GET", "/table")).seat;
+  return { id, token, known: (await call(invite.token, "GET", "/invitation")).characters.map((each) => each.name) };
 }
 
 /** In the menu, where the server invites phones. @param {Api["View"]} view */
@@ -112,4 +124,4 @@ function passing({ table, cast, seat }) {
 /** Chrome and Safari decide for themselves, and Firefox asks. */
 const persist = () => void navigator.storage?.persist?.();
 
-export const site = { keeping, listedExport, exportOffer, exported, passing, persist };
+export const site = { keeping, listedExport, exportOffer, exported, changed, passing, persist };

@@ -1,13 +1,18 @@
 // What the shell says over the page: progress, a new version, and whatever stops play.
 import { h, patch } from "../lib/dom.js";
+import { pageAt } from "./place.js";
+
+/** A notice with this button stops only the other pages. */
+export const ODDS = "The odds of one roll";
 
 const progress = new Map();
 let update = null;
-let stop = null;
+let stopping = null;
 
 const button = ([label, onclick], place) => h(place ? "button" : "button.primary", { key: label, onclick }, label);
 
-function paint() {
+export function paint() {
+  const stop = stopping?.buttons?.[ODDS] && pageAt(location) === "odds.html" ? null : stopping;
   const [text, share] = [...progress.values()][0] ?? [];
   document.querySelector("iframe").inert = Boolean(stop);
   patch(
@@ -42,7 +47,7 @@ export function showProgress(what, text, share) {
 
 /** Cover the page or, with no title, uncover it. `buttons` has a function under each label. */
 export function showStop(title, text = "", buttons = {}) {
-  stop = title && { title, text, buttons };
+  stopping = title && { title, text, buttons };
   paint();
 }
 

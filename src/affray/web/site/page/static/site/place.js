@@ -13,3 +13,13 @@ export const FILES = ["campaigns.sqlite3", "campaigns.sqlite3-wal", "campaigns.s
 
 export const privateFolder = async () =>
   (await navigator.storage.getDirectory()).getDirectoryHandle(siteName, { create: true });
+
+/** While the device is passed to a player, the GM's links to that table lead to their seat, as does Back. */
+export function lentTo(gm) {
+  try {
+    return localStorage.getItem(`${siteName}.lent.${gm}`);
+  } catch {
+    return null;
+  }
+}
+export const lend = (gm, player = "") => localStorage.setItem(`${siteName}.lent.${gm}`, player);

@@ -7,8 +7,9 @@ const PAGE_BYTES = 65536;
 // Pyodide asks for these by name. They are sent gzipped, since a host may not do that.
 const PACKED = { "pyodide.asm.wasm": "wasm.bin", "python_stdlib.zip": "library.bin" };
 
-/** `bundles` are fetched now, and any other when it is imported. `progress` hears the bytes so far, and in all. */
-export async function startPython({ bundles, memory }, progress) {
+/** `bundles` are fetched now, and any other when it is imported. `progress` hears the bytes so far, and in all.
+`unfetched` hears of a later one that could not be had. Python has then failed an import, and must not go on. */
+export async function startPython({ bundles, memory }, progress, unfetched) {
   const index = await (await fetched("index.json")).json();
   const names = [...Object.values(PACKED), ...bundles.map((name) => `${name}.bin`)];
   const total = names.reduce((sum, name) => sum + index.sizes[name], 0);
@@ -32,7 +33,7 @@ export async function startPython({ bundles, memory }, progress) {
   ]);
   const ready = Object.fromEntries(files);
   const take = (name) => {
-    const content = ready[name] ?? fetchedNow(name);
+    const content = ready[name] ?? fetchedNow(name, unfetched);
     delete ready[name];
     return new Uint8Array(content);
   };
@@ -54,11 +55,15 @@ async function fetched(name) {
 }
 
 /** An import cannot wait for a promise. */
-function fetchedNow(name) {
+function fetchedNow(name, unfetched) {
   const request = new XMLHttpRequest();
   request.open("GET", folder + name, false);
   request.responseType = "arraybuffer";
-  request.send();
+  try {
+    request.send();
+  } finally {
+    if (request.status !== 200) unfetched();
+  }
   return request.response;
 }
 

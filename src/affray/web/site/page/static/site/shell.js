@@ -1,5 +1,5 @@
 // The site's top document. It shows each page in a frame, so that Python outlives a move from one to the next.
-import { offerUpdate } from "./notices.js";
+import { offerUpdate, paint } from "./notices.js";
 import { pageAt, root, shellOf, siteName } from "./place.js";
 import { connect, table } from "./table.js";
 import { startSolver } from "./workers.js";
@@ -13,6 +13,7 @@ function follow() {
   const { documentElement, location: there, title } = frame.contentDocument;
   history.replaceState(null, "", shellOf(there));
   document.title = title;
+  paint();
   document.documentElement.dataset.theme = documentElement.dataset.theme;
 }
 

@@ -1,5 +1,5 @@
 // The worker that answers the routes, and this tab's hold on the campaigns.
-import { showProgress, showStop } from "./notices.js";
+import { ODDS, showProgress, showStop } from "./notices.js";
 import { FILES, privateFolder, root, siteName } from "./place.js";
 import { endSolver, hurry, solve, startWorker } from "./workers.js";
 
@@ -9,7 +9,7 @@ let python = null;
 let holding = null;
 
 const again = { "Try again": () => location.reload() };
-const toOdds = { "The odds of one roll": () => location.assign(new URL("odds.html", root)) };
+const toOdds = { [ODDS]: () => location.assign(new URL("odds.html", root)) };
 const never = new Promise(() => {});
 
 function stopped(...notice) {
@@ -26,6 +26,10 @@ export function table() {
     hurry,
     opened: (failure) => python.opened(failure),
     ended: restart,
+    unfetched() {
+      halt();
+      stopped("A part of Affray is still to come", "Connect to the internet, and try again. Nothing was lost.", again);
+    },
   });
   const unstarted = (why) =>
     stopped(
@@ -48,13 +52,19 @@ function endPython() {
   endSolver();
 }
 
-const elsewhere = (take) =>
+/** For good: only a reload starts it again. */
+function halt() {
+  endPython();
+  python = { ready: never, say() {}, end() {} };
+}
+
+const elsewhere = (take, others) =>
   showStop(
     "Affray is open in another tab",
     "Only one tab at a time can keep the campaigns. Moving to this one loses nothing.",
     {
       "Use this tab": take,
-      ...toOdds,
+      ...others,
     },
   );
 
@@ -62,16 +72,15 @@ const elsewhere = (take) =>
 const hold = (steal) =>
   new Promise((held) => {
     const granted = (lock) => {
-      if (!lock) return elsewhere(() => held(hold(true)));
+      if (!lock) return elsewhere(() => held(hold(true)), toOdds);
       showStop("");
       held();
       return never;
     };
     navigator.locks.request(siteName, steal ? { steal } : { ifAvailable: true }, granted).catch((error) => {
       if (error.name !== "AbortError") return UNOPENED.otherwise();
-      endPython();
-      python = { ready: never, say() {} };
-      elsewhere(() => hold(true).then(() => location.reload()));
+      halt();
+      elsewhere(() => hold(true).then(() => location.reload()), {});
     });
   });
 

@@ -9,6 +9,11 @@ const KINDS = {
 };
 
 const say = (what, ...told) => postMessage({ what, told });
+/** At once, so that a broken Python does nothing more with the files. */
+const ending = (why) => () => {
+  say(why);
+  close();
+};
 const plain = (value) => value.toJs({ dict_converter: Object.fromEntries });
 
 let solved;
@@ -24,8 +29,8 @@ const browser = {
 };
 
 async function start() {
-  const pyodide = await startPython(KINDS[self.name], (got, total) => say("fetching", got, total));
-  pyodide._api.on_fatal = () => say("ended");
+  const pyodide = await startPython(KINDS[self.name], (got, total) => say("fetching", got, total), ending("unfetched"));
+  pyodide._api.on_fatal = ending("ended");
   if (self.name === "solver") {
     const { work } = pyodide.pyimport("affray.web.site.runner");
     return {
@@ -41,7 +46,7 @@ async function start() {
     hear: (id, message) => bridge.hear(id, message),
     solved: (answer) => solved(answer),
     open: () =>
-      mountCampaigns(pyodide.FS, () => say("ended"))
+      mountCampaigns(pyodide.FS, ending("ended"))
         .then(() => say("opened", bridge.open_campaigns() ? "" : "Damaged"))
         .catch((error) => {
           console.error(error);

@@ -35,6 +35,7 @@ export function startWorker(name, called, heard) {
 }
 
 const TOO_MUCH = "That needed more time or memory than a browser has. Ask for less, or ask the installed Affray.";
+const UNFETCHED = "The solver could not be fetched. Connect to the internet, and try again.";
 
 let solver = null;
 let job = null;
@@ -46,6 +47,7 @@ export function startSolver() {
   return (solver ??= startWorker("solver", "the solver", {
     worked: (result) => job.done(result),
     ended: () => endSolver(TOO_MUCH),
+    unfetched: () => endSolver(UNFETCHED),
   }));
 }
 
@@ -55,7 +57,7 @@ export async function solve(pickled, seconds) {
   const answer = new Promise((done) => (mine.done = done));
   // Its clock does not run while Python starts.
   mine.begun = startSolver().ready.then((failure) => {
-    if (failure) return endSolver("The solver could not be fetched. Connect to the internet, and try again.");
+    if (failure) return endSolver(UNFETCHED);
     solver.say("work", pickled);
     mine.timers.push(setTimeout(endSolver, seconds * 1000, TOO_MUCH));
   });
