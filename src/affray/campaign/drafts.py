@@ -64,9 +64,8 @@ class Drafts:
         if self._parts != Parts():
             self._parts.follow(position, news)
         for entry in news:
-            key = f"exchange {entry.exchange}" if entry.kind == "answer" else entry.seat
-            if key in self._drafts and self._drafts[key].verb == entry.command.get("verb", ""):
-                del self._drafts[key]
+            left = (each for each in self._drafts.values() if not each.spent_by(entry, position))
+            self._drafts = {each.id: each.renamed_by(entry) for each in left}
         # Friends can help with a defence before its own player has so much as looked.
         for number in position.open:
             choice = position.ask(number)
@@ -104,6 +103,9 @@ class Drafts:
             preview.draft = replace(preview.draft, stage="asking", why="")
         self._drafts[draft.id], self._previews[draft.id] = preview.draft, preview
         return preview
+
+    def kept(self, id: str) -> Draft | None:
+        return self._drafts.get(id)
 
     def discard(self, seat: Seat) -> None:
         self._drafts.pop(seat.id, None)

@@ -9,6 +9,7 @@ from affray.campaign.seats import Seat
 from affray.engine.forms import Amended, Field, Granted
 from affray.engine.position import Position
 from affray.kit.references import actor_field
+from affray.kit.renaming import Rename
 
 Stage = Literal["building", "asking", "approved", "returned"]
 
@@ -36,6 +37,36 @@ class Draft:
     def id(self) -> str:
         """A choice has one draft, whoever answers it."""
         return f"exchange {self.exchange}" if self.exchange else self.seat.id
+
+    def spent_by(self, entry: Entry, position: Position[Any]) -> bool:
+        """Whether that entry is what it was for, or its character's turn, whoever played it."""
+        if self.exchange:
+            return (entry.kind, entry.exchange) == ("answer", self.exchange)
+        kind = position.moves.get(entry.command.get("verb", ""))
+        if kind is None or (entry.seat, kind.verb) == (self.seat.id, self.verb):
+            return kind is not None
+        own = position.moves.get(self.verb)
+        if not (own and own.has_dice and (kind.has_dice or kind.group == "act") and entry.seen_by(self.seat)):
+            return False
+        actor, named = entry.command["values"].get(actor_field(kind)), self.values.get(actor_field(own))
+        return actor == named if named else actor in position.state.now_called(self.seat.characters)
+
+    def renamed_by(self, entry: Entry) -> "Draft":
+        """Only by names that its seat was told, so that no guess is confirmed."""
+        seen = entry.command.get("verb") == Rename.verb and entry.seen_by(self.seat)
+        if not seen:
+            return self
+        given = entry.command["values"]
+        old, new = given.get("what") or given["who"], given["to"]
+        if not any(old in event["text"] and new in event["text"] for event in seen["events"]):
+            return self
+
+        def follow(value: Any) -> Any:
+            if isinstance(value, (list, tuple)):
+                return [follow(each) for each in value]
+            return new if value == old else value
+
+        return replace(self, values={key: follow(value) for key, value in self.values.items()})
 
 
 @dataclass(frozen=True)
