@@ -1,5 +1,6 @@
 """One line of the log."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
@@ -22,6 +23,9 @@ NARRATION = "narration"
 
 FIGURE, RESTATED, TOUCHES = "figure", "restated", "touches"
 """The kinds of event that say what a reversal changes, how later lines then read, and what a correction corrects."""
+
+
+_DESCRIPTION = re.compile("(?<=[.!?]) \u201c(.+)\u201d$", re.DOTALL)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,13 +75,20 @@ class Entry:
         }
 
 
-def headline(entries: Iterable[Entry], *, gm: bool = True) -> str:
+def described(kind: str, text: str) -> tuple[str, str]:
+    """A move's event as the rules' words, and then its sender's: a note, or what an action ends by quoting."""
+    if kind == "action" and (found := _DESCRIPTION.search(text)):
+        return text[: found.start()], found[1]
+    return ("", text) if kind == "note" else (text, "")
+
+
+def headline(entries: Iterable[Entry], *, gm: bool = True, signed: bool = False) -> str:
     """What an exchange was, in one of the sentences that the GM was told, or else the players."""
-    events = [event for entry in entries for event in (entry.told if gm else entry.shown)]
-    first = min(
-        events, key=lambda event: (event["kind"] != "action", event["kind"] in REASONING), default=None
-    )
-    return str(first["text"]) if first else ""
+    events = [(event, entry) for entry in entries for event in (entry.told if gm else entry.shown)]
+    if not events:
+        return ""
+    first, entry = min(events, key=lambda each: (each[0]["kind"] != "action", each[0]["kind"] in REASONING))
+    return f"{entry.by}: " * (signed and (first["kind"], entry.kind) == ("note", "move")) + str(first["text"])
 
 
 def restated(entries: Sequence[Entry]) -> Iterator[Entry]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
 from affray import words
-from affray.campaign.entries import FIGURE, NARRATION, PLAYED, RESTATED, Entry
+from affray.campaign.entries import FIGURE, NARRATION, PLAYED, RESTATED, Entry, described
 from affray.campaign.seats import GM_SEAT, Seat
 from affray.campaign.sessions import Session, local, read_since
 from affray.campaign.standing import brought, standing
@@ -186,8 +186,12 @@ def _summary(sessions: list[_Told], headings: Mapping[str, str]) -> list[str]:
 
 def _item(event: Event, entry: Entry, opens: bool) -> str:
     # The GM's own notes are the voice of the record.
-    signed = event.kind == "note" and (NARRATION in entry.command or entry.seat != GM_SEAT.id)
-    line = f"*{_text(entry.by)}:* " * (signed and entry.kind == "move") + _line(event)
+    record = event.kind == "note" and NARRATION not in entry.command and entry.seat == GM_SEAT.id
+    deed, story = described(event.kind, event.text)
+    line = _line(event)
+    if story and entry.kind == "move" and not record:
+        own = replace(event, text=event.text.removeprefix(deed))
+        line = f"{_text(deed)} *{_text(entry.by)}:* {_line(own)}".lstrip()
     line = f"~~{line}~~" if entry.undone else line
     line += " *(restated after an undo)*" if event.data.get(RESTATED) and not entry.undone else ""
     if not opens:

@@ -100,7 +100,9 @@ class Referee(EntryWriter):
             own = self._entries_of(number) if 0 < number <= self.revision else []
             if any(each.seen_by(self.seat) and not each.undone for each in own):
                 return self._narrate(number, command.narration)
-        raise Illegal("That is not in the log, or has been undone. To tell something else, use `note`.")
+        why = "There is no result to add words to yet"
+        why = why if command.exchange is None else "That is not in the log, or has been undone"
+        raise Illegal(f"{why}. To tell something else, use `note`.")
 
     def _narrate(self, exchange: int, narration: str) -> None:
         """The words are undone with their exchange, and are as secret as it is."""

@@ -88,14 +88,14 @@ def _add_reversal(
         )
 
     writer.add(kind, number, {}, made, moved(NO_MASK)[1], own[0].private, moved)
-    entry, seen = writer.entries[-1], headline(played, gm=False)
+    entry, seen = writer.entries[-1], headline(played, gm=False, signed=True)
 
     def said(text: str) -> Told:
         return Event(
             kind, f"{word}: {text} (exchange {number})" if text else f"{word}: exchange {number}."
         ).to_json()
 
-    told = [said(headline(played)), *entry.told, *later[0]]
+    told = [said(headline(played, signed=True)), *entry.told, *later[0]]
     writer.entries[-1] = replace(
         entry, told=told, shown=[said(seen), *entry.shown, *later[1]] if seen else []
     )

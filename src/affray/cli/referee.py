@@ -158,10 +158,10 @@ class Terminal:
 
     def _tell(self, entries: Iterable[Entry], style: str = "") -> None:
         for entry in entries:
-            events = entry.events
+            events = table_view.signed(entry)
             show_events((e for e in events if (e.kind, e.text) != ("title", self.campaign.name)), style)
             if self._keep_events:
-                self.events += events
+                self.events += entry.events
 
 
 def _noted(move: Line) -> Line:

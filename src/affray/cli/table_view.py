@@ -1,13 +1,14 @@
 """The table, its prompts, its log and its help, drawn at the terminal."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rich.text import Text
 
 from affray import words
 from affray.campaign.campaign import Campaign
-from affray.campaign.entries import Entry, restated
+from affray.campaign.entries import NARRATION, Entry, restated
 from affray.cli.output import TONES, console, glyph, say, show_bars, show_events, show_table, styled
 from affray.dice.pools import show_pool
 from affray.engine.answers import numbered
@@ -15,6 +16,7 @@ from affray.engine.forms import Field, form
 from affray.engine.position import Position
 from affray.errors import AffrayError
 from affray.kit.display import Row
+from affray.kit.events import Event
 from affray.kit.move_fields import help_line, params
 from affray.kit.params import Number, Ratings
 from affray.kit.prompts import Choice, Prompt, Roll
@@ -146,6 +148,12 @@ def _show_grouped(choice: Choice) -> None:
     show_table(((group, Text("\n").join(lines)) for group, lines in groups.items()), first="dim")
 
 
+def signed(entry: Entry) -> Sequence[Event]:
+    """Words that were added to an exchange in chat may be anybody's."""
+    by = f"{entry.by}: " * (NARRATION in entry.command)
+    return [replace(event, text=by + event.text) for event in entry.events]
+
+
 def show_log(entries: Sequence[Entry]) -> None:
     last = None
     for entry in restated(entries):
@@ -153,7 +161,7 @@ def show_log(entries: Sequence[Entry]) -> None:
             marks = (" (undone)" if entry.undone else "") + (" (private)" if entry.private else "")
             say(f"#{entry.exchange} {entry.by}{marks}", "bold")
             last = (entry.exchange, entry.undone)
-        show_events(entry.events, "strike dim" if entry.undone else "", indent="  ")
+        show_events(signed(entry), "strike dim" if entry.undone else "", indent="  ")
 
 
 def show_help(position: Position[Any], own: Mapping[str, str]) -> None:
