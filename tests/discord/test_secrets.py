@@ -92,3 +92,10 @@ def test_the_gm_is_told_secrets_in_private_only(club):
     ann.tap(club.board, "Log")
     ann.complete("do", "line", "attack ")
     assert not any("Abbot" in text for text in (*ann.heard, *(each.everything for each in club.messages())))
+
+
+def test_the_gms_words_with_a_roll_lose_a_hidden_name_and_a_players_guess_does_not(club):
+    gm, ann = club.table("dragons", "Ysolde")
+    gm.do("hide Maugrim")
+    assert "Hidden opponent sneaks" in gm.slash("roll", dice="1d20 ! Maugrim sneaks")
+    assert "Maugrim sneaks" in ann.slash("roll", dice="1d20 ! Maugrim sneaks")

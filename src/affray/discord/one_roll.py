@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any
 
 from affray import words
+from affray.campaign.seats import ONLOOKER
 from affray.dice.formulas import read_formula
 from affray.discord import plain_dice, telling
 from affray.discord.cards import Card, Embed, lines
 from affray.discord.tables import Caller, Tables
 from affray.discord.text import bold, signed, small
 from affray.engine.completion import begun_by
-from affray.errors import AffrayError, Malformed, Missing
+from affray.errors import AffrayError, Missing
 from affray.formats.tokens import before_comment, comment_in
 from affray.games import find_single_roll, game_name
 from affray.games.roll_line import example_line, read_rules, split
@@ -43,10 +44,18 @@ async def roll(tables: Tables, caller: Caller, named: str, line: str) -> Card:
             told = [f"{telling.faces(thrown.to_json())} Total: {bold(total.text)}"]
         else:
             notes[:0] = single.notes(pool, raw)
-        said = signed(comment, caller.name) if (comment := comment_in(line)) else ""
+        said = signed(_aloud(tables, caller, comment), caller.name) if (comment := comment_in(line)) else ""
         return Card(lines(small(f"{game} {before_comment(line)}"), said, told, map(small, notes)))
 
     return await tables.rooms.runner.in_thread(throw)
+
+
+def _aloud(tables: Tables, caller: Caller, said: str) -> str:
+    """The GM's words lose their hidden names. A player's keep them, or a guess would be confirmed."""
+    announcer = tables.announcers.get(caller.channel)
+    if announcer is None or announcer.table.gm != caller.user:
+        return said
+    return ONLOOKER.sight(announcer.room.campaign.position).mask(said)
 
 
 async def odds(tables: Tables, caller: Caller, named: str, line: str) -> Card:
@@ -132,10 +141,8 @@ def _read(
     if not typed or (typed[0].startswith("--") and game == plain_dice.NAME):
         raise Missing("Give the dice. The command suggests some as you type.")
     pool, raw = split(game, "roll", list(filter(None, typed)), known)
-    if game == plain_dice.NAME and not plain_dice.are_dice(pool):
-        raise Malformed(
-            f"{words.quoted(pool)} is not plain dice, such as 1d20+5. For a game's own rules, name a game."
-        )
+    if game == plain_dice.NAME:
+        plain_dice.require_dice(pool)
     return pool, raw, _table_rulings(tables, caller, game) | read_rules(raw.pop("rule", "").split())
 
 
