@@ -72,7 +72,7 @@ class Group:
 
     def go_on(self):
         """Until the table has moved, and has nothing more to ask of them in private."""
-        person = self._people[self.club.announcer.table.waited[0]]
+        person = self._people[self.club.announcer.table.waited[0].user]
         shown, revision = self.club.board, self.club.campaign.revision
         while shown and (self.club.campaign.revision == revision or shown.green):
             self.taps[person] += 1

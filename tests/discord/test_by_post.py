@@ -30,6 +30,7 @@ def test_whoever_is_waited_for_is_mentioned_once_if_the_table_wants_it(club):
     assert ann.actor.mention in club.said
     ann.tap(club.board, club.board.green)
     assert (club.mentions(ann), club.mentions(bo), club.mentions(gm)) == (1, 1, 0)
+    assert ann.actor.mention not in club.said
 
 
 def test_a_form_and_a_button_work_days_later_and_after_a_restart(club):
@@ -163,3 +164,14 @@ def test_a_form_whose_message_is_gone_comes_back_as_it_was_left_until_it_is_play
     ann.pick(ann.slash("play"), "Your picks", "Lore")
     club.restart()
     assert "Your picks: Lore\n" in ann.slash("play")
+
+
+def test_edits_that_discord_failed_are_made_after_a_restart(club):
+    gm, ann = club.table("dawn", "Wren")
+    ann.do("attack")
+    for method in ("PATCH", "DELETE"):
+        club.env.inject_error(method, "/channels/*/messages/*", status=503, times=None)
+    gm.do("note Rain.")
+    ann.do("roll")
+    club.restart(club.env.backend.faults.clear)
+    assert club.said.count("Wren attacks") == 1 and sum(bool(each.foot) for each in club.messages()) == 1

@@ -2,8 +2,11 @@
 
 import pytest
 
+from affray.cli.output import console
+from affray.cli.table_view import show_log
 from affray.discord import news
 from tests.discord.group import Group
+from tests.support import ROOT
 
 
 def at_a_cost(club, knight):
@@ -86,7 +89,8 @@ def test_a_loose_end_takes_no_mistyped_move_for_its_answer(club):
     gm.do("attack Wren")
     gm.do("2 2 2 / 8 8 8 8 8 8")
     assert "Did you mean" in gm.do("atack Osric") and "d10" in gm.do("Odds attack Osric")
-    gm.do("Deafened ! The bell cracks.")
+    assert "start with /do choose" in gm.do("Atack") and club.campaign.waiting
+    gm.do("Choose Deafened ! The bell cracks.")
     assert "complication is Deafened.\n> GM: The bell cracks." in club.board and not club.campaign.waiting
     assert "Which" not in club.said and not any("attack" in each.buttons for each in club.private(gm))
 
@@ -115,3 +119,60 @@ def test_an_end_that_waited_for_an_old_question_is_told_at_the_foot(club):
         gm.do(f"{faces} / 6 6 6 6 6 6")
     gm.tap(club.board, "GM: Usual answer")
     assert club.board.text.startswith("The whole party is out") and not club.campaign.waiting
+
+
+def test_long_words_are_cut_and_the_result_stays(club):
+    gm, ann = club.table("dragons", "Ysolde")
+    assert "no result to add words to" in ann.do("! Early.") and "private note" in ann.do("private ! Hush.")
+    gm.do(f"assault Ysolde ! {'word ' * 380}")
+    ann.do(f"roll ! {'more ' * 380}")
+    content = club.board.message.content
+    assert "> **GM:** word" in content and "> **Ann:** more" in content and "🎲" in content
+    assert "**Assault" in content and club.board.everything.count("more") > 380
+    assert "*GM:* “word" in ann.slash("table recap").everything
+
+
+def test_every_throw_of_an_exploding_die_is_shown(club, monkeypatch):
+    monkeypatch.setenv("AFFRAY_PLUGINS", str(ROOT / "examples" / "games"))
+    (gm,) = club.table("standoff")
+    for line in ("shoot June Cobb", "8 / 1", "8", "8", "2"):
+        gm.do(line)
+    assert club.board.text.count("`d8:8`") == 3
+
+
+def test_undo_means_the_same_typed_as_tapped_and_signs_a_note(club):
+    gm, ann = club.table("dawn", "Wren")
+    for line in ("attack Wren", "2 2 2 / 8 8 8 8 8 8"):
+        gm.do(line)
+    ann.do("note Ouch.")
+    gm.do("choose Deafened")
+    gm.slash("undo")
+    assert "Undone: Ann: Ouch." in club.board and "Deafened" in club.board.foot[0]
+
+
+def test_a_channel_is_told_when_its_table_changes_hands_moves_or_closes(club):
+    gm, ann = club.table("dawn", "Wren")
+    gm.slash("table handover", to=ann.actor)
+    assert "Ann is now the GM" in club.said and club.board.message.id == club.messages()[-1].message.id
+    other = club.call(club.guild.create_text_channel, "other")
+    ann.slash("table resume", channel=other)
+    assert "has moved" in club.messages()[-1] and not any(each.foot for each in club.messages())
+    club.channel = other
+    ann.slash("table close")
+    assert [each.text for each in club.messages()] == ["Ann has closed this table. Its campaign is kept."]
+
+
+def test_a_large_party_can_be_taken_from_the_board(club):
+    sheets = "Name,Fervor,Vigor,Wits\n" + "".join(f"Knight {n},2,3,2\n" for n in "ABCDEF")
+    club.table(game="medievalien", file=("party.csv", sheets.encode()))
+    ann = club.member("Ann")
+    assert "Take Knight A" in club.board.buttons
+    assert "You play Knight F" in ann.pick(ann.tap(club.board, "Take another"), "Pick a", "Knight F")
+
+
+def test_the_terminals_log_signs_words_from_chat(club):
+    _, ann = club.table("dawn", "Wren")
+    ann.do("attack ! Over the wall.")
+    with console().capture() as printed:
+        show_log(club.campaign.entries())
+    assert "Ann: Over the wall." in printed.get()

@@ -64,7 +64,10 @@ def test_a_closed_table_is_taken_up_again_with_its_seats(club):
     assert token in gm.slash("table close")
     club.restart()
     gm.slash("table start", example="dawn")
-    assert "no longer in this channel" in ann.tap(old, "Wren: Attack") and club.campaign.revision == 1
+    assert (
+        "no longer in this channel" in ann.send(old, old.buttons["Wren: Attack"]["custom_id"])
+        and club.campaign.revision == 1
+    )
     role = club.call(club.guild.create_role, "Keepers", permissions=discord.Permissions(manage_channels=True))
     other = club.announcer.table.token
     assert other not in club.member("Kit", roles=[role]).slash("table close")

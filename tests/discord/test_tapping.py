@@ -172,7 +172,7 @@ def test_an_encounter_starts_from_the_shelf_once(club):
 
 
 def test_advice_and_affrays_own_play(club):
-    gm, ann = club.table("dragons", "Ysolde")
+    gm, ann = club.table("dragons", "Ysolde", mentions=True)
     assert "advice switched off" in ann.slash("advice") and "advice switched off" in ann.do("solve")
     gm.slash("table settings", advice=True)
     advice = ann.tap(club.board, "Advice")
@@ -181,6 +181,7 @@ def test_advice_and_affrays_own_play(club):
     assert "Only the GM" in ann.do("auto") and "Only the GM" in ann.do("hand Maugrim")
     gm.do("auto all")
     assert club.campaign.outcome and "Assault" in club.said
+    assert not club.mentions(ann) and "waits for you" not in club.said
 
 
 @pytest.mark.parametrize("example", ["dawn", "dragons", "donjons", "medievalien"])

@@ -79,7 +79,7 @@ def test_do_takes_the_terminals_lines(club):
     assert "only your own dice" in ann.do("11 7 1 / 2 3 4 5 1 2")
     gm.do("11 7 1 / 2 3 4 5 1 2")
     assert "No choice is waiting for you" in ann.do("skip")
-    gm.do("Deafened")
+    gm.do("choose Deafened")
     assert "Deafened" in club.board and "No. 2 by Ann" in ann.do("log")
     assert "hitch_cp = each" in ann.do("rules") and "traits=" in ann.do("help attack")
     assert "Did you mean" in ann.do("atack") and "Only the GM" in ann.do("end")
@@ -115,3 +115,10 @@ def test_no_line_reads_a_file_of_the_hosts(club, tmp_path):
     gm.slash("table bring", file=("table.csv", table.read_bytes()))
     assert club.campaign.position.state.rulings.table
     assert "stand-in" not in (odds := gm.slash("odds", game="donjons", dice="1")) and "(exact)" in odds
+
+
+def test_dice_that_are_not_plain_are_told_why(club):
+    ann = club.member("Ann")
+    causes = {"1d20+1d4-1d6": "only a number taken away", "1d20+5 attack": "after a !", "1000d6": "at most"}
+    assert all(cause in ann.slash("roll", dice=dice) for dice, cause in causes.items())
+    assert "no target" in ann.slash("odds", dice="1d20+5 vs 15")

@@ -40,6 +40,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     ("CREATE TABLE drafts (campaign TEXT PRIMARY KEY REFERENCES campaigns, body BLOB NOT NULL)",),
     (
         "ALTER TABLE discord_tables ADD COLUMN posts TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE discord_tables ADD COLUMN calls TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE discord_tables ADD COLUMN untidy TEXT NOT NULL DEFAULT '[]'",
         """CREATE TABLE discord_gms (
             campaign TEXT PRIMARY KEY REFERENCES campaigns, user INTEGER NOT NULL, token TEXT NOT NULL)""",
         "INSERT INTO discord_gms SELECT campaign, gm, token FROM discord_tables",

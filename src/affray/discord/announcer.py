@@ -5,8 +5,8 @@ It works from the log and from what the channel was last told, so after any fail
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from affray.campaign.seats import GM_SEAT
 from affray.discord import sending
 from affray.discord.cards import Card, lines
 from affray.discord.edits import Edits
-from affray.discord.memory import ChannelTable, Memory
+from affray.discord.memory import Call, ChannelTable, Memory
 from affray.discord.news import Backlog, News, Told, gather
 from affray.discord.outages import OUTAGES, UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, code_of, may_pass
 from affray.discord.permissions import HOW_TO_ALLOW
@@ -47,7 +47,7 @@ class Announcer:
         room: Room,
         memory: Memory,
         channel: discord.PartialMessageable,
-        close: Callable[[], Coroutine[None, None, None]],
+        close: Callable[[str], Coroutine[None, None, None]],
     ) -> None:
         self.table, self.room = table, room
         self.taps = asyncio.Lock()
@@ -64,8 +64,11 @@ class Announcer:
         self._due, self._stopped, self._patience = False, False, _FIRST_RETRY_SECONDS
         self._closed, self._moving = False, False
         self._shown: Card | None = None
-        self._called = table.waited
-        """Those whom the board's message mentions. It goes on doing so for as long as they are waited for."""
+        self._held: Told | None = None
+        """The exchange that has the board under it."""
+        self._here: list[int] = []
+        self._hushed, self._notices = 0, list[str]()
+        self._untidy = dict(table.untidy)
         room.watchers.append(self._changed)
         room.draft_watchers.append(self._changed)
 
@@ -104,10 +107,49 @@ class Announcer:
     async def keep(self) -> None:
         await self.room.work(lambda: None if self._closed else self._memory.keep(self.table))
 
-    def move_board(self) -> None:
-        """Put the board at the foot of the channel."""
+    def move_board(self, notice: str = "") -> None:
+        """Put the board at the foot of the channel, under any `notice`."""
         self._moving = True
+        self._notices += filter(None, [notice])
         self.wake()
+
+    @contextmanager
+    def attending(self, user: int) -> Iterator[None]:
+        """Nobody is mentioned for what their own tap has brought about."""
+        self._here.append(user)
+        try:
+            yield
+        finally:
+            self._here.remove(user)
+
+    @contextmanager
+    def hushed(self) -> Iterator[None]:
+        """While Affray plays for everyone, the table waits for nobody."""
+        self._hushed += 1
+        try:
+            yield
+        finally:
+            self._hushed -= 1
+            self.wake()
+
+    async def leave(self, notice: str, seconds: float) -> None:
+        """Once it is stopped. What Discord fails now is not tried again."""
+        posting = None if self._task is asyncio.current_task() else self._task
+
+        async def take_down() -> None:
+            if posting:
+                await asyncio.wait([posting])
+            board = self.table.board
+            if notice:
+                with suppress(*OUTAGES):
+                    await self._send(Card(notice))
+            held = self._held
+            if held is None and self._tells(board):
+                await self._strip(board)
+            elif board:
+                await self._edits.ask(board, held.card if held else None)
+
+        await asyncio.wait([self.begin(take_down())], timeout=seconds)
 
     def _changed(self, change: Change | None = None) -> None:
         self.wake()
@@ -151,7 +193,7 @@ class Announcer:
         if code_of(error) == UNKNOWN_CHANNEL:
             why = "Its channel is gone. Its GM can take it up elsewhere with /table resume."
             self.stop()
-            self.begin(self._close())
+            self.begin(self._close(""))
         elif may_pass(error):
             self._retry = asyncio.get_running_loop().call_later(self._patience, self.wake)
         if self._patience == _FIRST_RETRY_SECONDS or self._stopped:
@@ -163,13 +205,13 @@ class Announcer:
         if self.room.links.find(table.token) is None:
             return None
         users = {seat: user for user, seat in self._memory.seats(table.campaign).items()}
-        return gather(self.room, table, users | {GM_SEAT.id: table.gm})
+        users = users | {GM_SEAT.id: table.gm} if table.mentions and not self._hushed else {}
+        return gather(self.room, table, users, list(self._here), self._untidy)
 
     async def _tell(self) -> None:
         table, news = self.table, await self.room.work(self._news)
         if news is None:
-            await self._close()
-            await self._send(Card(_CLOSED))
+            await self._close(_CLOSED)
         elif isinstance(news, Backlog):
             for until, text in news.texts:
                 if text:
@@ -184,19 +226,23 @@ class Announcer:
                 each._replace(until=reached.get(each.exchange, each.until)) for each in table.posts
             ]
             table.posted, table.waited = news.until, news.waited
+            table.untidy = [each for each in self._edits.pending if each[0] != table.board]
             if table != before:
                 await self.keep()
 
     async def _show(self, news: News) -> None:
         """Posts come first, so that none waits for an edit, and since a post wakes an archived thread."""
         table, held = self.table, news.held
-        self._called = [user for user in self._called if user in news.waited and user not in news.present]
+        self._held, were = held, table.calls
+        while self._notices:
+            await self._send(Card(self._notices[0]))
+            del self._notices[0]
         for told in news.posted[:-1]:
             await self._post(told, told.card)
             await self.keep()
         if news.posted or news.called or self._moving or not table.board:
             await self._post_board(news, news.posted[-1] if news.posted else None)
-        elif (card := _calling(news.board, held, self._called)) != self._shown or news.amended:
+        elif (card := _calling(news.board, held, _called(news, table.board))) != self._shown or news.amended:
             self._shown, edit = card, self._edits.ask(table.board, card)
             if news.amended:
                 await asyncio.wait([edit], timeout=_EDIT_SECONDS)
@@ -204,19 +250,31 @@ class Announcer:
                     await self._post_board(news, held if held in news.amended else None)
         for told in news.amended:
             if told is not held:
-                self._edits.ask(told.post.message, told.card)
+                self._redraw(news, told.post.message, told)
+        answered = {call.message for call in were if call not in news.calls}
+        for message in answered | {message for message, goes in self._untidy.items() if goes}:
+            if message != table.board and not self._tells(message):
+                self._redraw(news, message, None)
+        self._untidy = {}
+        table.calls = [*news.calls, *(Call(user, table.board) for user in news.called)]
 
     async def _post_board(self, news: News, told: Told | None) -> None:
         """Under a new message. The one that had it keeps only its own text, or goes if it has none."""
         table, old, older = self.table, self.table.board, self.table.cue
         card = _calling(news.board, told, news.called)
         table.board = await self._post(told, card)
-        left = _calling(news.held.card if news.held else Card(), news.held, self._called)
-        table.cue, self._moving, self._shown, self._called = 0, False, card, news.called
-        if old and (news.held is None or any(post.message == old for post in table.posts)):
-            self._edits.ask(old, left if left.text else None)
+        table.cue, self._moving, self._shown, self._held = 0, False, card, told
+        if old and (news.held is None or self._tells(old)):
+            self._redraw(news, old, news.held)
         if older:
             self.begin(self._strip(older))
+
+    def _redraw(self, news: News, message: int, told: Told | None) -> None:
+        card = _calling(told.card if told else Card(), told, _called(news, message))
+        self._edits.ask(message, card if card.text else None)
+
+    def _tells(self, message: int) -> bool:
+        return any(post.message == message for post in self.table.posts)
 
     async def _strip(self, message: int) -> None:
         with suppress(*OUTAGES):
@@ -227,7 +285,11 @@ class Announcer:
         table, message = self.table, await self._send(card)
         if told:
             others = [post for post in table.posts if post.exchange != told.post.exchange]
-            table.posts = [*others, told.post._replace(message=message)][-_POSTS_KEPT:]
+            # One with a mention in it is still to be amended.
+            old = [
+                post for post in others[:-_POSTS_KEPT] if any(c.message == post.message for c in table.calls)
+            ]
+            table.posts = [*old, *others[-_POSTS_KEPT:], told.post._replace(message=message)]
             if told.post.message:
                 self._edits.ask(told.post.message, None)
         return message
@@ -239,6 +301,10 @@ class Announcer:
         message = await self._channel.send(**sending.new(card), nonce=nonce)
         self._patience = _FIRST_RETRY_SECONDS
         return message.id
+
+
+def _called(news: News, message: int) -> list[int]:
+    return [call.user for call in news.calls if call.message == message]
 
 
 def _calling(card: Card, told: Told | None, users: Sequence[int]) -> Card:

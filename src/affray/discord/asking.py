@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from affray import limits
 from affray.campaign import replies
+from affray.campaign.entries import Entry
 from affray.campaign.parts import Draft
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
@@ -62,7 +64,8 @@ def ask(visit: Visit, slip: Slip, *, keep: bool = False, ready: bool = False) ->
         return Asked(slip, revision, prompt["text"], roll=prompt, prompt=prompt)
     if prompt and prompt["most"] < 2:
         return Asked(slip, revision, prompt["who"] or "GM", prompt=prompt)
-    wanted = Draft(seat, slip.verb, slip.exchange, slip.values, slip.private, shared=not slip.private)
+    slip = renamed(visit, slip)
+    wanted = _draft(visit, slip)
     preview = room.drafts.put(wanted, ready=ready) if keep else room.drafts.look(wanted)
     form = preview.form(revision)
     values = {key: value for key, value in slip.values.items() if key not in form["dropped"]} | form["kept"]
@@ -75,15 +78,23 @@ def ask(visit: Visit, slip: Slip, *, keep: bool = False, ready: bool = False) ->
 
 def spent(visit: Visit, slip: Slip) -> bool:
     """Whether what a form is for has been played in some other way since it was drawn."""
+    draft, position = _draft(visit, slip), visit.room.campaign.position
+    return any(draft.spent_by(entry, position) for entry in _since(visit, slip))
+
+
+def renamed(visit: Visit, slip: Slip) -> Slip:
+    draft = reduce(Draft.renamed_by, _since(visit, slip), _draft(visit, slip))
+    return replace(slip, values=draft.values)
+
+
+def _draft(visit: Visit, slip: Slip) -> Draft:
+    return Draft(visit.seat, slip.verb, slip.exchange, slip.values, slip.private, shared=not slip.private)
+
+
+def _since(visit: Visit, slip: Slip) -> Sequence[Entry]:
     campaign = visit.room.campaign
-    since = (
-        campaign.entries(min(campaign.revision - slip.revision, limits.UNDO_DEPTH)) if slip.revision else ()
-    )
-    return any(
-        (each.kind, each.exchange) == ("answer", slip.exchange)
-        or (each.seat, each.command.get("verb")) == (visit.seat.id, slip.verb)
-        for each in since
-    )
+    missed = min(campaign.revision - slip.revision, limits.UNDO_DEPTH)
+    return campaign.entries(missed) if slip.revision and missed else ()
 
 
 def _prompt(visit: Visit, exchange: int) -> replies.Prompt:

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from affray import words
-from affray.campaign.entries import PLAYED
 from affray.campaign.seats import ONLOOKER, Seat
 from affray.discord import telling
 from affray.discord.cards import BUTTONS, Button, Card, Embed, lines
@@ -62,7 +61,7 @@ def board(room: Room, now: Cue, late: str) -> Card:
     if asking := now.question:
         label = f"{asking['who'] or 'GM'}: Decide\u2026"
         acting.append(button(label, Act.QUESTION, asking["exchange"], green=not acting))
-    last = _last_played(now)
+    last = telling.last_played(now.log)
     wanted = (
         (button("Play\u2026", Act.PLAY), True),
         (button("Help\u2026", Act.HELP), _takes_help(campaign.position)),
@@ -71,6 +70,8 @@ def board(room: Room, now: Cue, late: str) -> Card:
         (button("Undo", Act.UNDO, now.mark, last), last),
     )
     free = [button(f"Take {name}", Act.TAKE, digest(name)) for name, link in party.items() if not link]
+    if len(free) > BUTTONS:
+        free[BUTTONS - 1 :] = [button("Take another\u2026", Act.CHARACTERS, "more")]
     looking = [
         button("Sheet", Act.SHEET),
         button("Advice", Act.ADVICE),
@@ -79,14 +80,8 @@ def board(room: Room, now: Cue, late: str) -> Card:
     ]
     return Card(
         embeds=[each for each in embeds if each.body],
-        rows=[acting, [each for each, on in wanted if on], looking, free if len(free) <= BUTTONS else []],
+        rows=[acting, [each for each, on in wanted if on], looking, free],
     )
-
-
-def _last_played(now: Cue) -> int:
-    """Words or a name that are added to an earlier exchange do not make it the latest."""
-    live = (entry for entry in reversed(now.log) if entry["kind"] in PLAYED and not entry["undone"])
-    return next((e["exchange"] for e in live if e["number"] == e["exchange"] or telling.rolled([e])), 0)
 
 
 def _takes_help(position: Position[Any]) -> bool:

@@ -28,6 +28,11 @@ class Edits:
         self._wanted[message] = card
         return self._start(message)
 
+    @property
+    def pending(self) -> list[tuple[int, bool]]:
+        """Each message that is not yet as it should be, with whether it is to be deleted."""
+        return [(message, card is None) for message, card in self._wanted.items()]
+
     def retry(self) -> None:
         for message in self._wanted:
             self._start(message)
@@ -41,18 +46,19 @@ class Edits:
         posted, done = self._channel.get_partial_message(message), False
         try:
             while message in self._wanted:
-                card = self._wanted.pop(message)
+                card = self._wanted[message]
                 try:
                     await (posted.edit(**sending.changed(card)) if card else posted.delete())
                 except OUTAGES as error:
                     done = False
                     self._heard(error, message)
                     if may_pass(error):
-                        self._wanted.setdefault(message, card)
                         break
                 else:
                     done = True
                     self._heard(None, message)
+                if self._wanted[message] is card:
+                    del self._wanted[message]
         finally:
             del self._sending[message]
         return done

@@ -14,7 +14,7 @@ from affray.campaign.commands import Bring, Command
 from affray.campaign.database import scratch_in
 from affray.campaign.seats import GM_SEAT
 from affray.discord.cards import Button, Card, Embed, Item, Menu, lines, page_of, turned_to
-from affray.discord.memory import ChannelTable
+from affray.discord.memory import ChannelTable, Wait
 from affray.discord.playing import afterwards
 from affray.discord.sending import FILE_BYTES
 from affray.discord.tables import Caller, Tables, Visit
@@ -83,7 +83,7 @@ def _require_free(tables: Tables, caller: Caller, but_for: str = "") -> None:
 
 
 async def _open(tables: Tables, table: ChannelTable, notes: str = "") -> Card:
-    table.waited = [table.gm]  # They are here, and need no mention.
+    table.waited = [Wait(table.gm)]  # They are here, and need no mention.
     announcer = await tables.open(table)
     await announcer.told(_FIRST_POST_SECONDS)
     campaign = announcer.room.campaign
@@ -127,7 +127,7 @@ async def close(tables: Tables, caller: Caller, *, manages: bool) -> Card:
         raise Illegal("There is no table in this channel.")
     if caller.user != table.gm and not manages:
         raise Forbidden("Only the GM, or someone who may manage this channel, can close its table.")
-    await tables.close(table)
+    await tables.close(table, f"{escaped(caller.name)} has closed this table. Its campaign is kept.")
     again = f"To go on anywhere, use /table resume. Its GM's link, to keep to yourself, is `{table.token}`"
     return Card(
         lines("The table is closed here. Its campaign is kept.", again if caller.user == table.gm else "")
@@ -167,7 +167,8 @@ async def hand_over(visit: Visit, to: discord.Member) -> Card:
                 room.links.revoke(link)
 
     await room.reseat(unseat)
-    return Card(f"{bold(to.display_name)} is now the {GM_SEAT.name}. You can take a character on the board.")
+    visit.announcer.move_board(told := f"{bold(to.display_name)} is now the {GM_SEAT.name}.")
+    return Card(f"{told} You can take a character on the board.")
 
 
 def players(visit: Visit) -> list[str]:

@@ -21,12 +21,27 @@ class Post(NamedTuple):
     until: int
 
 
+class Wait(NamedTuple):
+    """A user is mentioned once for each thing that is wanted of them. Their own turn or roll has no `why`."""
+
+    user: int
+    why: str = ""
+
+
+class Call(NamedTuple):
+    """A mention stays in its message until it is answered, since Discord's badge for it would go too."""
+
+    user: int
+    message: int
+
+
 @dataclass
 class ChannelTable:
     """A campaign in a channel, for as long as `token` is its GM's link.
 
-    The channel has been told of the log up to `posted`, and that the users in `waited` are waited for.
+    The channel has been told of the log up to `posted`, and who is `waited` for.
     `board` is the message that has the board at its foot. `cue` is one on which an earlier release left buttons.
+    `untidy` has the messages that may still need an edit, each with whether it is to be deleted.
     """
 
     channel: int
@@ -37,8 +52,10 @@ class ChannelTable:
     posted: int = 0
     board: int = 0
     cue: int = 0
-    waited: Sequence[int] = ()
+    waited: Sequence[Wait] = ()
     posts: Sequence[Post] = ()
+    calls: Sequence[Call] = ()
+    untidy: Sequence[tuple[int, bool]] = ()
 
 
 @dataclass(frozen=True)
@@ -77,16 +94,21 @@ class Memory:
             replace(
                 table,
                 mentions=bool(table.mentions),
-                waited=json.loads(waited),
+                # An earlier release kept only the user.
+                waited=[Wait(each) if isinstance(each, int) else Wait(*each) for each in json.loads(waited)],
                 posts=[Post(*each) for each in json.loads(posts)],
+                calls=[Call(*each) for each in json.loads(calls)],
+                untidy=json.loads(untidy),
             )
-            for *plain, waited, posts in rows
+            for *plain, waited, posts, calls, untidy in rows
             for table in [ChannelTable(*plain)]
         ]
 
     def keep(self, table: ChannelTable) -> None:
         with self._database.transaction() as connection:
-            row = {**vars(table), "waited": json.dumps(table.waited), "posts": json.dumps(table.posts)}
+            row = vars(table) | {
+                key: json.dumps(vars(table)[key]) for key in ("waited", "posts", "calls", "untidy")
+            }
             connection.execute(
                 f"INSERT OR REPLACE INTO discord_tables VALUES ({', '.join(f':{key}' for key in row)})", row
             )

@@ -1,22 +1,20 @@
 """What a channel has not been told yet, as one message for each exchange. Gather it in `Room.work`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from affray.campaign import replies
 from affray.campaign.entries import PLAYED
-from affray.campaign.seats import ONLOOKER
 from affray.discord import telling
 from affray.discord.board import board
 from affray.discord.cards import Button, Card
 from affray.discord.cues import cue
-from affray.discord.memory import ChannelTable, Post
+from affray.discord.memory import Call, ChannelTable, Post, Wait
 from affray.discord.sending import CONTENT_CHARS
 from affray.discord.taps import Act, Tap
 from affray.discord.text import length
 from affray.table.room import Room
-from affray.table.views import seen_by
 
 ENTRIES_AT_ONCE = 200
 _MOST_MESSAGES = 4
@@ -43,7 +41,7 @@ class News:
     """What is `posted` goes to the foot of the channel, and what is `amended` is edited where it stands.
 
     `held` is the exchange that has the board under it now. Of the users who are `waited` for, some are to be
-    `called`, and those who have just acted are `present`.
+    `called`, and the earlier `calls` of others still stand.
     """
 
     until: int
@@ -51,38 +49,49 @@ class News:
     amended: Sequence[Told]
     held: Told | None
     board: Card
-    waited: Sequence[int]
+    waited: Sequence[Wait]
     called: Sequence[int]
-    present: Sequence[int]
+    calls: Sequence[Call]
 
 
-def gather(room: Room, table: ChannelTable, users: Mapping[str, int]) -> News | Backlog:
-    """`users` gives each seat's."""
+def gather(
+    room: Room, table: ChannelTable, users: Mapping[str, int], here: Collection[int], stale: Collection[int]
+) -> News | Backlog:
+    """`users` has those who may be mentioned, by seat, and `here` those whose tap is being answered.
+
+    The `stale` messages are amended in any case.
+    """
     campaign, posts = room.campaign, {post.exchange: post for post in table.posts}
     until = min(campaign.revision, table.posted + ENTRIES_AT_ONCE)
     entries = campaign.entries(max(0, until - table.posted), before=until + 1)
-    fresh = _by_message(seen_by(ONLOOKER, entries))
+    seen = telling.heard(entries)
+    fresh = _by_message(seen)
     if until < campaign.revision:
-        return Backlog([*_packed(seen_by(ONLOOKER, entries)), (until, "")])
+        return Backlog([*_packed(seen), (until, "")])
     if len(fresh.keys() - posts.keys()) > _MOST_MESSAGES:
-        *earlier, _ = telling.exchanges(seen_by(ONLOOKER, entries))
+        *earlier, _ = telling.exchanges(seen)
         if earlier:
             return Backlog(_packed([entry for run in earlier for entry in run]))
 
     now, foot = cue(room), next((post for post in table.posts if post.message == table.board), None)
-    waited = sorted({users[seat] for seat in now.waited if seat in users and table.mentions})
+    # Only one who had asked for help is told that the answers are in.
+    answered = [(seat, why) for seat, why in now.helped if any(why == old.why for old in table.waited)]
+    waited = sorted({Wait(users[seat], why) for seat, why in (*now.waited, *answered) if seat in users})
     present = [users.get(entry.seat, 0) for entry in entries if entry.number == now.mark]
-    called = [user for user in waited if user not in (*table.waited, *present)]
+    called = sorted({each.user for each in waited if each not in table.waited} - {*present, *here})
+    # A tap alone answers no mention, or the channel would learn of private play.
+    unheard = {each.user for each in waited} - {*present, *called}
+    calls = [call for call in table.calls if call.user in unheard]
+    stale = {*stale, *(call.message for call in table.calls if call not in calls)} - {table.board}
     # What was posted before a failure is not news.
     fresh = {
         key: run for key, run in fresh.items() if key not in posts or run[-1]["number"] > posts[key].until
     }
     reversed_ = {run[0]["exchange"] for run in fresh.values() if run[0]["kind"] not in PLAYED}
+    reversed_ |= {post.exchange for post in table.posts if post.message in stale}
     wanted = [*(reversed_ & posts.keys() - fresh.keys()), *fresh, *([foot.exchange] if foot else [])]
     since = {key: posts[key].since if key in posts else fresh[key][0]["number"] for key in wanted}
-    read = _by_message(
-        seen_by(ONLOOKER, campaign.entries(until + 1 - min(since.values(), default=until + 1)))
-    )
+    read = _by_message(telling.heard(campaign.entries(until + 1 - min(since.values(), default=until + 1))))
 
     posted, amended, told = [], [], {}
     for key, first in since.items():
@@ -100,7 +109,7 @@ def gather(room: Room, table: ChannelTable, users: Mapping[str, int]) -> News | 
     above = {post.exchange for post in newest if post.exchange != newest[-1].exchange}
     late = telling.result(now.log[-1:]) if now.log and _key(now.log[-1]) in above else ""
     held = told[foot.exchange] if foot else None
-    return News(until, posted, amended, held, board(room, now, late), waited, called, present)
+    return News(until, posted, amended, held, board(room, now, late), waited, called, calls)
 
 
 def _key(entry: replies.Entry) -> int:

@@ -1,6 +1,7 @@
 """The buttons that play: the usual action, whatever is asked of this seat, the other moves, and undo."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from affray import limits
@@ -10,16 +11,21 @@ from affray.campaign.parts import Draft
 from affray.campaign.seats import GM_SEAT, ONLOOKER
 from affray.discord import forms, telling
 from affray.discord.cards import Button, Card, Item, Menu, Row, lines, page_of, turned_to
-from affray.discord.cues import cue
+from affray.discord.cues import Cue, cue
 from affray.discord.memory import Slip
 from affray.discord.resuming import left_open, next_form, resumed, waiting_for
 from affray.discord.tables import Visit
 from affray.discord.taps import Act, Tap
 from affray.discord.text import digest, small
+from affray.engine.sight import GM_SIGHT
 from affray.errors import Forbidden, Stale
 from affray.kit.move_fields import help_line
 from affray.kit.prompts import Roll
+from affray.table import seating
 from affray.table.views import seen_by
+
+_Opening = tuple[Slip, str]
+"""A form, and a notice to go above it."""
 
 _MOVED_ON = "The table has moved on since that button was drawn, so it did nothing. The board has the latest."
 
@@ -42,7 +48,7 @@ async def usual(visit: Visit, tap: Tap) -> Card | None:
     visit.seated()
     room, retry = visit.room, f"usual {tap.args[0]}"
 
-    def look() -> tuple[Make | ThrowDice | Choose | Slip, int]:
+    def look() -> tuple[Make | ThrowDice | Choose | _Opening, int]:
         now = cue(room)
         found = next((each for each in now.usuals if now.stamp(each) == tap.args[0]), None)
         if found is None:
@@ -53,11 +59,11 @@ async def usual(visit: Visit, tap: Tap) -> Card | None:
         if command is None:
             turn = room.shown.common(True)["turns"][0]
             command = Make(turn["verb"], {"who": turn["who"]} if turn["who"] else {}, roll=True)
-        return _to_look_at(visit, command) or command, room.campaign.revision
+        return _to_look_at(visit, now, who, command) or command, room.campaign.revision
 
     found, revision = await room.work(look)
-    if isinstance(found, Slip):
-        return await forms.show(visit, found)
+    if isinstance(found, tuple):
+        return await forms.show(visit, *found)
     entries = list(await visit.submit(found, retry, revision))
     while command := await room.work(partial(_usual_next, visit, entries)):
         entries += await visit.submit(command, f"{retry} {len(entries)}")
@@ -86,7 +92,7 @@ def _not_yours(who: str) -> Forbidden:
     return Forbidden(f"That button is for {whose}. Tap Play for your own moves.")
 
 
-def _to_look_at(visit: Visit, command: Make | ThrowDice | Choose) -> Slip | None:
+def _to_look_at(visit: Visit, now: Cue, who: str, command: Make | ThrowDice | Choose) -> _Opening | None:
     """The form comes first if its player or the GM has changed it, or if it lacks something."""
     slip = (
         Slip(command.verb, values=command.values)
@@ -94,12 +100,32 @@ def _to_look_at(visit: Visit, command: Make | ThrowDice | Choose) -> Slip | None
         else Slip(exchange=command.exchange)
     )
     if (begun := resumed(visit, slip)) is not slip:
-        return begun
+        return begun, ""
+    if theirs := _as_its_player_has_it(visit, now, who, slip):
+        return theirs
     if not slip.verb:
         return None
     preview = visit.room.drafts.look(Draft(visit.seat, slip.verb, values=slip.values))
     ruled = any(part.by == GM_SEAT.name for part in preview.parts)
-    return slip if ruled or preview.needs_approval or preview.form(0)["problem"] else None
+    return (slip, "") if ruled or preview.needs_approval or preview.form(0)["problem"] else None
+
+
+def _as_its_player_has_it(visit: Visit, now: Cue, who: str, usual: Slip) -> _Opening | None:
+    """A copy of the pool on the board, which may be from the page, or else of their own form."""
+    link = seating.party(visit.room).get(who)
+    player = replace(visit, link=link)
+    begun = resumed(player, usual) if link else usual
+    if draft := visit.room.drafts.kept(now.drafts.get(who, "")):
+        shown = Slip(draft.verb, draft.exchange, values=draft.values)
+        begun = shown if shown.touched or shown.verb != usual.verb else begun
+    if begun is usual or (begun.exchange != usual.exchange):
+        return None
+    sight = visit.room.shown.sight(ONLOOKER) if visit.gm else GM_SIGHT
+    values = {key: sight.unmask(value) for key, value in begun.values.items()}
+    own = usual.values if begun.verb == usual.verb else {}
+    copy = Slip(begun.verb, begun.exchange, values={**own, **values}, private=begun.private)
+    notice = f"This is as {player.seat.name} has it. Their own words go with it only if they roll it."
+    return copy, small(notice) if link and visit.gm else ""
 
 
 async def play(visit: Visit, tap: Tap | None = None) -> Card:

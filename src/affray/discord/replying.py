@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 import discord
@@ -51,13 +51,12 @@ async def reply(
         board = announcer.table.board
         if private:
             announcer.mirrors.pop(caller.user, None)
-    card, refused = await _outcome(tables, interaction, work)
-    if announcer := tables.announcers.get(caller.channel):
-        await announcer.told(_POST_SECONDS)
-        if not refused and (trouble := permissions.trouble(interaction, announcer.failure)):
-            card = replace(
-                card or Card(), text=lines(f"\u26a0 {escaped(trouble)}", card.text if card else "")
-            )
+    with announcer.attending(caller.user) if announcer else nullcontext():
+        card, refused = await _outcome(tables, interaction, work)
+        if announcer := tables.announcers.get(caller.channel):
+            await announcer.told(_POST_SECONDS)
+    if announcer and not refused and (trouble := permissions.trouble(interaction, announcer.failure)):
+        card = replace(card or Card(), text=lines(f"\u26a0 {escaped(trouble)}", card.text if card else ""))
     with _unless_discord_fails():
         sent: discord.InteractionMessage | discord.WebhookMessage | None = None
         # A reply goes below the result that it follows from.

@@ -2,7 +2,7 @@
 
 from affray.campaign import replies
 from affray.campaign.parts import Draft
-from affray.discord.asking import spent
+from affray.discord.asking import renamed, spent
 from affray.discord.memory import Slip
 from affray.discord.tables import Visit
 from affray.table import seating
@@ -50,7 +50,8 @@ def left_open(visit: Visit) -> Slip | None:
     own = visit.room.shown.own(visit.seat)
     slip = next(iter(visit.tables.memory.slips(visit.room.campaign.id, visit.seat.id)), Slip())
     asked = any(each["exchange"] == slip.exchange and each["mine"] for each in own["waiting"])
-    return slip if slip.touched and (asked or slip.verb in own["moves"]) and not spent(visit, slip) else None
+    stands = slip.touched and (asked or slip.verb in own["moves"]) and not spent(visit, slip)
+    return renamed(visit, slip) if stands else None
 
 
 def resumed(visit: Visit, slip: Slip) -> Slip:

@@ -80,14 +80,17 @@ class Tables:
         """A campaign is in one channel at a time, so it leaves any other."""
         for other in list(self.saved.values()):
             if other.campaign == table.campaign or other.channel == table.channel:
-                await self.close(other)
+                moves = other.campaign == table.campaign and other.channel != table.channel
+                # The other channel may be private, or in another server, so it is not named.
+                await self.close(other, "This table has moved to another channel." if moves else "")
         self.saved[table.channel] = table
         announcer = await self._announcer(table)
         await announcer.keep()
         announcer.wake()
         return announcer
 
-    async def close(self, table: ChannelTable) -> None:
+    async def close(self, table: ChannelTable, notice: str = "") -> None:
+        """The board is taken down, and the channel is given the `notice`."""
         if self.saved.get(table.channel) is not table:
             return
         del self.saved[table.channel]
@@ -96,6 +99,8 @@ class Tables:
             announcer.stop(closed=True)
         forget = partial(self.memory.close, table)
         await (announcer.room.work(forget) if announcer else self.rooms.runner.in_thread(forget))
+        if announcer:
+            await announcer.leave(notice, _LAST_WORDS_SECONDS)
 
     async def visit(self, caller: Caller) -> "Visit":
         table = self.saved.get(caller.channel)

@@ -1,12 +1,13 @@
 """Results, pools, odds and panels as Markdown. All that comes here is already as its reader may see it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from affray import words
 from affray.campaign import replies
+from affray.campaign.entries import PLAYED, Entry, described
+from affray.campaign.seats import ONLOOKER
 from affray.dice.pools import show_pool
 from affray.discord.cards import lines
 from affray.discord.text import bold, escaped, signed, small
@@ -39,30 +40,50 @@ def in_full(run: Sequence[replies.Entry]) -> str:
     return lines(head, (line(event, _teller(entry)) for entry in run for event in entry["events"]))
 
 
+def heard(entries: Iterable[Entry]) -> list[replies.Entry]:
+    """As the channel may read them, with each throw's dice once.
+
+    An entry that throws nothing, as the choice of a die, or that rerolls, shows its exchange's last throw again.
+    """
+    told: list[replies.Entry] = []
+    throws: dict[int, list[Event]] = {}
+    for entry in entries:
+        if seen := entry.seen_by(ONLOOKER):
+            events = [event.copy() for event in seen["events"]]
+            again = "faces" not in entry.command or any(event["kind"] == "reroll" for event in events)
+            if rolls := [event for event in events if event["kind"] == "roll" and "dice" in event]:
+                sizes = [len(event["dice"]) for event in rolls]
+                for old in throws.get(entry.exchange, ()) if again else ():
+                    if len(old["dice"]) in sizes:
+                        del old["dice"]
+                throws[entry.exchange] = rolls
+            told.append({**seen, "events": events})
+    return told
+
+
 def result(run: Sequence[replies.Entry]) -> str:
-    """What was done, the pools, the dice once, the verdict and what changed. The log has the reasoning."""
+    """What was done, the pools, the dice, the verdict and what changed. The log has the reasoning."""
     told = [(event, entry) for entry in run for event in entry["events"]]
-    shown = []
+    shown: list[str] = []
     for kind, group in groupby(told, lambda each: each[0]["kind"]):
         if kind in _SMALL_PRINT:
             shown.append(small(" ".join(event["text"] for event, _ in group)))
             continue
         for event, entry in group:
             if not _explains(event):
-                shown.append(line(event, _teller(entry)))
-            elif "dice" in event and not _thrown_again(event, entry, told):
+                said = line(event, _teller(entry))
+                if said not in shown or kind == "note" or event.keys() & {"dice", "outcome", "changes"}:
+                    shown.append(said)
+            elif "dice" in event and kind != "reroll":
                 shown.append(line({**event, "text": event.get("data", {}).get("caption") or event["text"]}))
     # Reasoning is told when there is nothing else to tell.
     return lines(small("Undone.") if run[0]["undone"] else "", shown or [line(event) for event, _ in told])
 
 
-def _thrown_again(event: Event, entry: replies.Entry, told: Sequence[tuple[Event, replies.Entry]]) -> bool:
-    """Whether a later entry shows these dice too, as after a reroll or the choice of one."""
-    faces = Counter((die["size"], die["face"]) for die in event["dice"])
-    later = (each.get("dice", ()) for each, its in told if its["number"] > entry["number"])
-    return event["kind"] == "reroll" or any(
-        faces <= Counter((d["size"], d["face"]) for d in dice) for dice in later
-    )
+def last_played(log: Sequence[replies.Entry]) -> int:
+    """Words or a name that are added to an earlier exchange do not make it the latest."""
+    live = (entry for entry in reversed(log) if entry["kind"] in PLAYED and not entry["undone"])
+    return next((e["exchange"] for e in live if e["number"] == e["exchange"] or rolled([e])), 0)
 
 
 def rolled(run: Iterable[replies.Entry]) -> bool:
@@ -83,8 +104,9 @@ def line(event: Event, by: str = "") -> str:
     kind = event["kind"]
     text = event["text"] if kind in _PEOPLES_WORDS else worded(event["text"])
     dice = faces(event)
-    if kind == "note" and by:
-        return signed(text, by)
+    deed, story = described(kind, text) if by else (text, "")
+    if story:
+        return lines(escaped(deed), signed(story, by))
     if kind in ("title", "end"):
         return lines(map(bold, text.splitlines()))
     if event.get("outcome"):
@@ -114,11 +136,15 @@ def odds(bars: Bars) -> str:
     return lines(f"{bold(bars['title'])} ({bars['method']})", drawn, small(bars["note"]))
 
 
-def roll(prompt: replies.Prompt | None) -> str:
-    """The odds, if this reader may know them, and then each pool, which may be too long to show."""
+def roll(prompt: replies.Prompt | None, most: int = 0) -> str:
+    """The odds that this reader may know, in at `most` so many bars. Then each pool, which may be too long to show."""
     if prompt is None:
         return ""
     bars = prompt.get("odds")
+    if bars and 0 < most < sum(bool(bar["chance"]) for bar in bars["bars"]):
+        likeliest = sorted(bars["bars"], key=lambda bar: -bar["chance"])[: most // 2]
+        note = f"These are the likeliest, and the form has the rest. {bars['note']}"
+        bars = {**bars, "bars": [bar for bar in bars["bars"] if bar in likeliest], "note": note}
     return lines(odds(bars) if bars else "", map(_hand, prompt.get("hands", ())))
 
 

@@ -9,6 +9,8 @@ from affray import words
 # Discord drops a backslash before any sign. A colon may start a link or an emoji, and a line may start a list.
 _SIGNS = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=[/\w])|^[^\S\n]*\d*[-+.](?=\s)", re.MULTILINE)
 _MARKUP = re.compile(r"\\(.)|\*\*|~~|`|^-# ", re.MULTILINE)
+_SIGNED = re.compile(r"(^> .*(?:\n> (?!\*\*).*)*)", re.MULTILINE)
+_LEAST_QUOTED = 100
 
 
 def escaped(text: object) -> str:
@@ -42,13 +44,27 @@ def start_of(text: str, most: int) -> str:
 
 
 def within(text: str, most: int, ending: str) -> str:
-    """Markdown that is cut short, at the end of a line if it can be, with an `ending` that says so."""
+    """Markdown that is cut short, with an `ending` that says so. People's words go first, and then the last lines."""
     if length(text) <= most:
         return text
     ending = f"\n\u2026\n{small(ending)}"
-    start = start_of(text, most - length(ending))
+    text = _quoted_less(text, most - length(ending))
+    if (start := start_of(text, most - length(ending))) == text:
+        return text + ending
     whole_lines = start.rpartition("\n")[0]
     return (whole_lines if len(whole_lines) > len(start) // 2 else start.rstrip("\\")) + ending
+
+
+def _quoted_less(text: str, most: int) -> str:
+    """The shortest first, so that what one leaves of its share goes to the others."""
+    parts = _SIGNED.split(text)
+    quotes = sorted(range(1, len(parts), 2), key=lambda place: length(parts[place]))
+    left = most - sum(map(length, parts[::2]))
+    for done, place in enumerate(quotes):
+        if length(parts[place]) > (share := max(_LEAST_QUOTED, left // (len(quotes) - done))):
+            parts[place] = start_of(parts[place], share - 1).rstrip("\\>\n ") + "\u2026"
+        left -= length(parts[place])
+    return "".join(parts)
 
 
 def label(text: str, most: int) -> str:

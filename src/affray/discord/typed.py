@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from affray.campaign.commands import Command, Make
+from affray.campaign.commands import Command, Make, Narrate, Undo
+from affray.campaign.entries import PLAYED
 from affray.campaign.parts import Draft
 from affray.discord import forms, hosting, reading, telling
 from affray.discord.cards import Card, Embed, lines
@@ -19,6 +20,7 @@ from affray.kit.prompts import Choice, Option, Prompt, Roll
 from affray.kit.rulings import settings, shown_rulings
 from affray.table import playing
 from affray.table.typed import HELP, Typed, plays
+from affray.table.views import log_page
 
 
 async def obey(visit: Visit, line: str) -> Card | None:
@@ -64,8 +66,17 @@ class _Chat:
         return await play(self.visit)
 
     async def submit(self, command: Command, notes: str = "") -> Card | None:
+        if isinstance(command, (Undo, Narrate)) and command.exchange is None:
+            command = replace(command, exchange=await self.visit.room.work(self._latest))
         entries = await self.visit.submit(command, seen=self.revision)
         return await afterwards(self.visit, entries, notes)
+
+    def _latest(self) -> int | None:
+        """As the board's buttons mean it. None leaves it to the referee, if that would pick the same."""
+        log = log_page(self.visit.room.campaign, self.visit.seat)
+        last = telling.last_played(log)
+        live = [each["exchange"] for each in log if each["kind"] in PLAYED and not each["undone"]]
+        return last if last and last != live[-1] else None
 
     async def make(self, move: Line, *, private: bool) -> Card | None:
         """If it lacks a value or the GM's approval, its form opens with the rest filled in."""
@@ -96,7 +107,8 @@ class _Chat:
     async def auto(self, exchanges: int) -> Card | None:
         visit = self.visit
         visit.spend()
-        entries = await playing.play_exchange(visit.tables.rooms, visit.room, exchanges=exchanges)
+        with visit.announcer.hushed():
+            entries = await playing.play_exchange(visit.tables.rooms, visit.room, exchanges=exchanges)
         last = [entry for entry in entries if entry.exchange == entries[-1].exchange]
         return await afterwards(visit, last)
 

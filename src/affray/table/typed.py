@@ -12,7 +12,7 @@ from affray.engine.completion import Offer, begun_by, next_words
 from affray.engine.lines import Line, parse_line
 from affray.engine.position import Position
 from affray.engine.sight import GM_SIGHT, Sight
-from affray.errors import AffrayError, Forbidden, Illegal, Missing
+from affray.errors import AffrayError, Forbidden, Illegal, Missing, Unknown
 from affray.formats.tokens import before_comment, comment_in, first_word, unquoted
 from affray.kit.move_fields import help_line
 from affray.kit.prompts import Choice, Prompt, Roll
@@ -68,19 +68,27 @@ class Typed(Generic[R]):
             return (self.roll if isinstance(self._latest, Roll) else self.choose)(line.strip())
         if not verb:
             return self.face.nothing()
-        verb = words.match(SPELT.get(verb, verb), self._verbs, "command")
+        try:
+            verb = words.match(SPELT.get(verb, verb), self._verbs, "command")
+        except Unknown as error:
+            if self._aside:
+                raise Unknown(f"{error} To answer a loose end, start with `choose`.") from None
+            raise
         if verb not in COMMANDS:
             return self.face.make(self._read(line), private=False)
         done: R = COMMANDS[verb](self, rest if verb in (*WHOLE_LINE, *_ANSWERS) else before_comment(rest))
         return done
 
     def is_answer(self, line: str) -> bool:
-        verbs, word = (*self._verbs, *SPELT), first_word(line)[0]
-        if self._latest is None or not is_answer(line, self._latest, verbs):
+        prompt, verbs = self._latest, (*self._verbs, *SPELT)
+        if prompt is None or not is_answer(line, prompt, verbs):
             return False
-        # In chat an aside stays open and out of sight, so a mistyped move must not be taken for its answer.
-        unseen = self.chat and not self.position.open[max(self.asked)].waits(self.position.state)
-        return not (unseen and (word[:1].islower() or word.lower() in verbs))
+        if not self.chat or isinstance(prompt, Roll):
+            return True
+        listed = words.matches(before_comment(line), (option.value for option in prompt.options))
+        # A phone capitalises a verb. An aside is out of sight, so a mistyped move must not be taken for its answer.
+        command = bool(words.matches(first_word(line)[0], verbs))
+        return bool(listed) and not command if self._aside else bool(listed) or not command
 
     def completions(self, line: str, loadable: Iterable[str] = ()) -> tuple[str, list[Offer]]:
         """The word that is being typed, and what could stand in its place."""
@@ -147,8 +155,9 @@ class Typed(Generic[R]):
 
     def private(self, rest: str) -> R:
         """Make a move that only you and the GM are told of: private MOVE."""
-        if not rest:
-            raise Missing("Name the move to keep private, after the word private.")
+        if not before_comment(rest):
+            hint = " For words alone: private note TEXT." if self._narration(rest) else ""
+            raise Missing(f"Name the move to keep private, after the word private.{hint}")
         return self.face.make(self._read(rest), private=True)
 
     def state(self, rest: str) -> R:
@@ -182,6 +191,15 @@ class Typed(Generic[R]):
     @property
     def _latest(self) -> Prompt | None:
         return self.asked[max(self.asked)] if self.asked else None
+
+    @property
+    def _aside(self) -> bool:
+        """Whether the latest prompt is one that chat does not show."""
+        return (
+            self.chat
+            and bool(self.asked)
+            and not self.position.open[max(self.asked)].waits(self.position.state)
+        )
 
     def _narration(self, typed: str) -> str:
         return comment_in(typed) if self.chat else ""
