@@ -51,7 +51,7 @@ def _first(visit: Callable[[Opened], None], host: Host) -> tuple[float, float]:
         ours = time.perf_counter() - began
     with _device() as device, tempfile.TemporaryDirectory() as data:
         began = time.perf_counter()
-        with Server(data) as server:
+        with Server(data, warm=False) as server:
             visit(lambda name: device.visit(f"{server.url}/{name}" if name else server.link).window)
             return ours, time.perf_counter() - began
 

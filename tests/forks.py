@@ -26,9 +26,9 @@ _LEFT_COLD = ("affray.cli.discord", "affray.analysis.cluster", "affray.analysis.
 _asking = threading.Lock()
 
 
-def launch(args, *, stdin, stdout, stderr, env, cwd=None):
+def launch(args, *, stdin, stdout, stderr, env, cwd=None, warm=True):
     """Start `affray`. The streams are files, and what comes back can be signalled and waited for as a Popen can."""
-    if sys.platform == "linux":
+    if warm and sys.platform == "linux":
         return _Forked(args, (stdin, stdout, stderr), env, cwd)
     command = [sys.executable, "-m", "affray", *args]
     return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, env=env, cwd=cwd)

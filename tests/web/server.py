@@ -19,8 +19,8 @@ PHONES = "127.0.0.2"
 
 
 class Server:
-    def __init__(self, data, *options):
-        self.data, self.options, self.port = data, options, 0
+    def __init__(self, data, *options, warm=True):
+        self.data, self.options, self.port, self._warm = data, options, 0, warm
         self.errors = tempfile.TemporaryFile("w+")  # noqa: SIM115 (it outlives restarts)
         self.start()
 
@@ -29,7 +29,9 @@ class Server:
         self._output, stdout = pipe()
         with stdout, Path(os.devnull).open() as stdin:
             env = {**os.environ, "AFFRAY_LAN_ADDRESS": PHONES}
-            self.process = launch(command, stdin=stdin, stdout=stdout, stderr=self.errors, env=env)
+            self.process = launch(
+                command, stdin=stdin, stdout=stdout, stderr=self.errors, env=env, warm=self._warm
+            )
         printed = (re.search(r"http://\S+:(\d+)/#(\S+)", line) for line in self._output)
         found = next(filter(None, printed), None)
         assert found, self.complaints()
