@@ -1,5 +1,6 @@
 """Someone at the site, in a browser that keeps its storage on disk."""
 
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -91,8 +92,12 @@ class Device:
     def kill_tabs(self):
         killed = self.processes()
         assert killed
-        for each in killed:
-            each.kill()
+        # A tab that is opened before the browser has noticed may be given to a process that is gone.
+        with self.context.pages[-1].expect_event("crash"):
+            for each in killed:
+                each.kill()
+        psutil.wait_procs(killed, 10)
+        time.sleep(1)
 
 
 def _running(parent, argument):
