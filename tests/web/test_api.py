@@ -55,7 +55,8 @@ def test_a_bot_plays_from_the_documented_shapes_alone(server, name):
         elif view["outcome"] or view["revision"] > 6:
             break
         else:
-            best = shapes.Advice.model_validate(gm.get("/table/advice")).ranked[0]
+            quick = name != "dawn"  # as the page asks first. The shape is the same, and the full one is slow.
+            best = shapes.Advice.model_validate(gm.get(f"/table/advice?quick={quick}")).ranked[0]
             gm.move(best.verb, **{key: value for key, value in best.values.items() if value not in ("", [])})
     assert view["outcome"] or view["revision"] > 6
 
