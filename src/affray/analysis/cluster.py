@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -21,10 +20,11 @@ from affray.errors import AffrayError, Malformed, Unavailable
 from affray.extras import require_extra
 from affray.games import plugins
 from affray.games.built_in import VARIABLE
+from affray.version import __version__
 
 Result = TypeVar("Result")
 
-_RELEASE = version("affray")
+_RELEASE = __version__
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>\d{1,5})", re.ASCII)
 _CONNECT_SECONDS = 3
 _UNSTAFFED_SECONDS = 5

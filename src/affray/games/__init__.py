@@ -61,11 +61,13 @@ def find_single_roll(typed: object) -> "SingleRoll":
         found: SingleRoll = import_module(f"{__name__}.{name}.single_roll").SINGLE_ROLL
         return found
     game = _added()[name]
-    if not (game.single_roll or _changed_by(game)):
-        from affray.kit.plain_roll import added_up, single_roll
+    if game.single_roll:
+        return game.single_roll.under(game.rulings)
+    if base := _changed_by(game):
+        return find_single_roll(base).under(game.rulings)
+    from affray.kit.plain_roll import added_up, single_roll
 
-        return single_roll(added_up).under(game.rulings)
-    return (game.single_roll or find_single_roll(_changed_by(game))).under(game.rulings)
+    return single_roll(added_up).under(game.rulings)
 
 
 def _changed_by(game: "Game[Any]") -> str:

@@ -80,9 +80,9 @@ def read_scenario(path: str | os.PathLike[str], rulings: Mapping[str, object] | 
             [f"{file.name} is JSON, and a scenario is TOML. Bring in an export with affray import."]
         )
     if name := None if os.path.isfile(file) else _example_named(str(path)):  # noqa: PTH113 (it never raises)
-        if name not in examples():
+        if name not in (texts := examples()):
             raise Malformed(f"The game {name} has no example. Write a scenario with affray new {name}.")
-        scenario = loads(examples()[name], name)
+        scenario = loads(texts[name], name)
     else:
         scenario = read_file(read_bytes(file), file.name, folder=file.parent)
     if not rulings:

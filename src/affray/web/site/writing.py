@@ -20,7 +20,7 @@ from affray.web.site.runtime import HERE, PYODIDE, run_in, runtime, source_of
 Files = dict[str, bytes]
 
 _PACKAGE = Path(affray.__file__).parent
-_NOT_SENT = ("cli", "concurrency", "discord", "web/static", "web/site/page")
+_NOT_SENT = ("cli", "concurrency", "discord")
 _TEXT = (".js", ".css", ".svg", ".webmanifest")
 _LIST = "affray-site.txt"
 """The files that a build wrote, which the next may replace."""
